@@ -1,0 +1,45 @@
+"""The check that stands between an edit and the document."""
+
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.plan import Plan
+
+_WOULD_DISTURB = "the change would alter text around it. Look for an open code fence or comment, and close it"
+
+
+class RefusedError(Exception):
+    """An edit that must not be made. The message says why, in words for the person or model that asked."""
+
+
+def require(holds: object, reason: str = _WOULD_DISTURB) -> None:
+    if not holds:
+        raise RefusedError(reason)
+
+
+def changed_fork(before: Plan, after: Plan, fork: Fork) -> Fork:
+    """`fork` as it is in `after`, once it is certain that no other fork changed and no Input lost a word."""
+    require(len(after.forks) == len(before.forks))
+    index = before.forks.index(fork)
+    _require_same(before.forks[:index] + before.forks[index + 1 :], after.forks[:index] + after.forks[index + 1 :])
+    changed = after.forks[index]
+    require(len(changed.inputs) >= len(fork.inputs))
+    require([option.text for option in changed.options] == [option.text for option in fork.options])
+    for old, new in zip(fork.inputs, changed.inputs, strict=False):
+        require(new.source.strip().startswith(old.source.strip()))
+    return changed
+
+
+def added_fork(before: Plan, after: Plan) -> Fork:
+    """The one fork that `after` has beyond those of `before`."""
+    require(len(after.forks) == len(before.forks) + 1)
+    _require_same(before.forks, after.forks[:-1])
+    return after.forks[-1]
+
+
+def same_forks(before: Plan, after: Plan) -> Plan:
+    require(len(after.forks) == len(before.forks))
+    _require_same(before.forks, after.forks)
+    return after
+
+
+def _require_same(old: list[Fork], new: list[Fork]) -> None:
+    require(old == new or all(a is b or a.ref == b.ref for a, b in zip(old, new, strict=True)))

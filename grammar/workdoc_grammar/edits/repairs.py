@@ -1,0 +1,46 @@
+"""Small repairs to the text around forks."""
+
+from workdoc_grammar.edits.guard import changed_fork, require, same_forks
+from workdoc_grammar.edits.writing import insert_lines, insert_paragraphs, replace_columns
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import content_end
+from workdoc_grammar.unclosed import Unclosed
+
+
+def close_block(plan: Plan, index: int, unclosed: Unclosed) -> Plan:
+    """Closes the open fence or comment of part `index` above the first thing that it hides."""
+    lines, block = plan.parts[index].section.lines, unclosed.block
+    end = content_end(lines, block.start + 1, unclosed.first_hidden)
+    if end > block.start + 1 and lines[end - 1].strip() == "---":
+        end = content_end(lines, block.start + 1, end - 1)
+    after = insert_lines(plan, plan.starts[index] + end, block.mark)
+    require(sum(len(f.slots) + 1 for f in after.forks) > sum(len(f.slots) + 1 for f in plan.forks))
+    return after
+
+
+def demote_heading(plan: Plan, fork: Fork, line: int) -> Plan:
+    """Makes the heading on `line` deep enough to be part of the fork's answer."""
+    text = plan.line(line)
+    start = len(text) - len(text.lstrip(" "))
+    level = min(max(fork.heading.level, fork.inputs[-1].level or 0) + 1, 6)
+    after = replace_columns(plan, line, (start, len(text) - len(text[start:].lstrip("#"))), "#" * level)
+    require(changed_fork(plan, after, fork).end > fork.end)
+    return after
+
+
+def end_fork(plan: Plan, fork: Fork) -> Plan:
+    """Adds the rule that says where the fork ends."""
+    return same_forks(plan, insert_paragraphs(plan, plan.line_of(fork) + fork.end, "---"))
+
+
+def dismiss(plan: Plan, line: int, code: str) -> Plan:
+    """Adds the comment that silences `code` in the fork or section that holds `line`."""
+    index = plan.index_at(line)
+    section, _, fork, _ = plan.parts[index]
+    below = plan.starts[index] + section.headings[0].end if section.headings else line
+    after = insert_paragraphs(plan, below, f"<!-- workdoc-ignore: {code} -->")
+    if not fork:
+        return same_forks(plan, after)
+    changed_fork(plan, after, fork)
+    return after

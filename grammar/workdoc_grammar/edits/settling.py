@@ -1,0 +1,103 @@
+"""Settling a fork, and with it the losing side of a contradiction."""
+
+from workdoc_grammar.edits.forks import answer, append_to_fork, set_marker, write_resolution
+from workdoc_grammar.edits.guard import changed_fork, require, same_forks
+from workdoc_grammar.edits.writing import append_to_line, insert_paragraphs
+from workdoc_grammar.fork import NO_DECISION, Fork
+from workdoc_grammar.headings import Marker
+from workdoc_grammar.inline import comparable
+from workdoc_grammar.options import Option
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.statements import Side, Statement, answer_statement, binding_statements, quoted_sides
+
+
+def settle(plan: Plan, fork: Fork, option: Option | None, text: str) -> Plan:
+    """Writes the Resolution. Where the option says that one side of a contradiction stands, the others lose."""
+    after, settled = write_resolution(plan, fork, option, text)
+    sides = quoted_sides(settled)
+    winners = [side for side in sides if option and comparable(option.text) == comparable(stands(side, sides))]
+    for side in sides if len(winners) == 1 else []:
+        if side != winners[0] and (loser := _statement_of(after, side)):
+            after = supersede(
+                after, loser, by=settled, in_favour_of_answer=winners[0].label == f"{side.label}'s answer"
+            )
+    return after
+
+
+def stands(side: Side, sides: list[Side]) -> str:
+    """The option that lets one side win."""
+    if [other.label for other in sides].count(side.label) > 1:
+        return f"The {('first', 'second', 'last')[min(sides.index(side), 2)]} stands."
+    has_rival_answer = any(other.label == f"{side.label}'s answer" for other in sides)
+    return f"{side.label}'s Resolution stands." if has_rival_answer else f"{side.label} stands."
+
+
+def _statement_of(plan: Plan, side: Side) -> Statement | None:
+    answers = [answer_statement(plan, fork) for fork in plan.forks if side.label.endswith("'s answer")]
+    return next((found for found in [*answers, *binding_statements(plan)] if found and side.is_of(found)), None)
+
+
+def supersede(plan: Plan, loser: Statement, *, by: Fork, in_favour_of_answer: bool = False) -> Plan:
+    """Marks a statement so that it binds no longer. Its words stay."""
+    require(by.number is not None, f"{by.name} needs a number before it can supersede anything")
+    require(loser.fork is not by, "a fork cannot supersede itself")
+    mark = f"Superseded by fork {by.number}."
+    fork = loser.fork
+    if not fork:
+        row = plan.line(loser.end - 1).rstrip()
+        if row.endswith("|"):
+            return same_forks(plan, _append_to_row(plan, loser.end - 1, mark))
+        return same_forks(plan, append_to_line(plan, loser.end - 1, f" {mark}" if row[-1] in ".!?" else f". {mark}"))
+    if not fork.resolution:
+        return write_resolution(plan, fork, None, mark)[0]
+    if loser.kind == "answer" and fork.answer.option != fork.resolved_option:
+        mark = f"Answer superseded by fork {by.number}."
+    after = insert_paragraphs(plan, plan.line_of(fork) + fork.resolution.end, mark)
+    marked = changed_fork(plan, after, fork)
+    require(marked.superseded)
+    return resolve_from_answer(after, marked) if in_favour_of_answer else after
+
+
+def _append_to_row(plan: Plan, line: int, text: str) -> Plan:
+    row = plan.line(line)
+    cells, _, ending = row.rpartition("|")
+    return plan.spliced(line, line + 1, [f"{cells.rstrip()} {text} |{ending}"])
+
+
+def resolve_from_answer(plan: Plan, fork: Fork) -> Plan:
+    """Settles a fork on what its Input says, word for word where that is free text."""
+    said = fork.answer
+    if said.option:
+        return settle(plan, fork, said.option, said.option.text)
+    if said.kind == "plain" and fork.advice:
+        return settle(plan, fork, None, fork.advice.text)
+    return settle(plan, fork, None, said.text or NO_DECISION)
+
+
+def mark_resolved(plan: Plan, fork: Fork) -> Plan:
+    """The human's own way to settle. It keeps a Resolution that is there already and fits the answer."""
+    require(fork.state != "settled" or not fork.resolution, f"{fork.name} is settled already")
+    if fork.resolution and fork.answer.option in (None, fork.resolved_option):
+        return append_to_fork(plan, fork, marker=Marker.SETTLED)[0]
+    return resolve_from_answer(plan, fork)
+
+
+def choose(plan: Plan, fork: Fork, option: Option) -> Plan:
+    """Records the choice in the Input, and settles the fork on it."""
+    after = plan if fork.answer.option == option else answer(plan, fork, option.label)
+    return settle(after, changed_fork(plan, after, fork), option, option.text)
+
+
+def accept(plan: Plan, fork: Fork) -> Plan:
+    """Records agreement in the Input, and settles the fork on its recommendation."""
+    advice = fork.advice
+    require(advice and not advice.unknown_name, f"{fork.name} has no recommendation to accept")
+    assert advice
+    agrees_already = fork.answer.kind == "plain" and fork.answer.option == advice.option
+    after = plan if agrees_already else answer(plan, fork, "I agree.")
+    return settle(after, changed_fork(plan, after, fork), advice.option, (advice.option or advice).text)
+
+
+def fix_marker(plan: Plan, fork: Fork) -> Plan:
+    """Sets the marker that the fork's contents call for."""
+    return set_marker(plan, fork, Marker.SETTLED if fork.resolution else Marker.OPEN)

@@ -1,0 +1,70 @@
+"""Puts text into a plan in the file's own style, and keeps that text from becoming structure."""
+
+import re
+
+from workdoc_grammar.blocks import read_blocks
+from workdoc_grammar.headings import SLOT_LABEL
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import bare, one_line, split_lines
+
+_STRUCTURE = re.compile(
+    r" {0,3}(?=#{1,6}(?:\s|$)|```|~~~|[-=]+\s*$|(?:[-*_]\s*+){3,}+$|<(?i:pre|script|style|textarea))"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def as_text(text: str) -> str:
+    """`text`, escaped so that it can be no heading, rule, slot or comment. Closed code fences stay as they are."""
+    lines = split_lines(_CONTROL.sub("\ufffd", text).strip())
+    fences = [block for block in read_blocks(lines) if block.kind == "fence" and block.closed and not block.level]
+    fenced = {line for block in fences for line in range(block.start, block.end)}
+    return "\n".join(bare(line) if index in fenced else _escaped(bare(line)) for index, line in enumerate(lines))
+
+
+def _escaped(line: str) -> str:
+    if SLOT_LABEL.match(line):
+        line = "\\" + line.lstrip()
+    elif structure := _STRUCTURE.match(line):
+        line = f"{structure[0]}\\{line[structure.end() :]}"
+    return line.replace("<!--", "<\\!--")
+
+
+def as_line(text: str) -> str:
+    """`text` on one line, to follow a bullet, a label or a heading's number."""
+    return _escaped(one_line(_CONTROL.sub("\ufffd", text)))
+
+
+def insert_lines(plan: Plan, line: int, text: str) -> Plan:
+    """Inserts whole lines above `line`."""
+    lines = [piece + plan.newline for piece in text.split("\n")]
+    above = plan.line(line - 1)
+    if line and above == bare(above):
+        return plan.spliced(line - 1, line, [above + plan.newline, *lines])
+    return plan.spliced(line, line, lines)
+
+
+def insert_paragraphs(plan: Plan, line: int, *paragraphs: str) -> Plan:
+    """Inserts paragraphs above `line`, with one blank line on each side."""
+    above = "\n" if plan.line(line - 1).strip() else ""
+    below = "\n" if plan.line(line).strip() else ""
+    return insert_lines(plan, line, above + "\n\n".join(paragraphs) + below)
+
+
+def replace_columns(plan: Plan, line: int, columns: tuple[int, int], text: str) -> Plan:
+    old = plan.line(line)
+    new = old[: columns[0]] + text.replace("\n", plan.newline) + old[columns[1] :]
+    return plan.spliced(line, line + 1, split_lines(new))
+
+
+def append_to_line(plan: Plan, line: int, text: str) -> Plan:
+    end = len(bare(plan.line(line)).rstrip())
+    return replace_columns(plan, line, (end, end), text)
+
+
+def bullet(plan: Plan) -> str:
+    """The bullet that the file used last."""
+    for part in reversed(plan.parts):
+        for block in part.section.blocks:
+            if block.kind == "item" and (mark := part.section.lines[block.start].lstrip()[:1]) in ("-", "*", "+"):
+                return mark
+    return "-"

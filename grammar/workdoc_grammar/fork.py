@@ -1,0 +1,135 @@
+"""One decision. Its positions count from its heading; `Plan.line_of` says where that is."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.answers import Answer, read_answer, spoken
+from workdoc_grammar.headings import Heading, Marker, SlotKind
+from workdoc_grammar.options import Option, Recommendation, leading_name, option_named, read_recommendation
+from workdoc_grammar.references import Reference, find_references
+from workdoc_grammar.sections import Section
+from workdoc_grammar.text import digest, joined, shorten
+
+State = Literal["open", "answered", "working", "settled"]
+
+NO_DECISION = "Closed without a decision."
+SUPERSEDED = re.compile(r"(?:^|(?<=[\s(*_]))(?P<answer>Answer )?superseded by fork (?P<number>\d{1,6})\b", re.I)
+
+
+class Slot(NamedTuple):
+    kind: SlotKind
+    line: int
+    body: int
+    """The first line below its heading or label."""
+    end: int
+    source: str
+    level: int | None
+    """None for a bold label."""
+
+    @property
+    def text(self) -> str:
+        return spoken(self.source)
+
+
+@dataclass(frozen=True, eq=False)
+class Fork:
+    section: Section
+    options: tuple[Option, ...]
+    recommendation: Recommendation | None
+    slots: tuple[Slot, ...]
+    end: int
+    """The line after its last text. Its rule and the notes come after that."""
+    rule: int | None
+    live_input: Slot | None
+    resolution: Slot | None
+    """The one below the live Input. Earlier ones are history."""
+
+    @property
+    def heading(self) -> Heading:
+        return self.section.headings[0]
+
+    @property
+    def number(self) -> int | None:
+        return self.heading.number
+
+    @property
+    def title(self) -> str:
+        return self.heading.title
+
+    @property
+    def name(self) -> str:
+        """How a sentence refers to it."""
+        return f"fork {self.short_name}"
+
+    @property
+    def short_name(self) -> str:
+        return f"“{shorten(self.title, 40)}”" if self.number is None else str(self.number)
+
+    @property
+    def inputs(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.kind == "input"]
+
+    @cached_property
+    def ref(self) -> str:
+        return digest(joined(self.section.lines[: self.end]).lstrip("\ufeff"))
+
+    @cached_property
+    def advice(self) -> Recommendation | None:
+        """What "I agree" means now: a Reply can recommend anew, or cast doubt by naming another option."""
+        advice = self.recommendation
+        for reply in self.slots:
+            if reply.kind == "reply" and self.live_input and reply.line < self.live_input.line:
+                named = {option_named(self.options, name) for name in re.findall(r"\b[B-Z]\b|\bA\b(?! \w)", reply.text)}
+                doubted = advice and named - {None, advice.option}
+                renewed = read_recommendation(self.section, reply.line, reply.end, self.options)
+                advice = renewed or (None if doubted else advice)
+        return advice
+
+    @cached_property
+    def answer(self) -> Answer:
+        return read_answer(self.live_input.source if self.live_input else "", self.options, self.advice)
+
+    @cached_property
+    def state(self) -> State:
+        marker = self.heading.marker
+        if marker is Marker.SETTLED or (marker is None and self.resolution):
+            return "settled"
+        if marker is Marker.WORKING:
+            return "working"
+        return "open" if self.answer.kind == "empty" else "answered"
+
+    @cached_property
+    def resolved_option(self) -> Option | None:
+        name = leading_name(self.resolution.text, self.options, strict=True) if self.resolution else None
+        return option_named(self.options, name) if name else None
+
+    @cached_property
+    def superseded(self) -> Literal["fork", "answer"] | None:
+        marks = list(SUPERSEDED.finditer(self.resolution.text)) if self.resolution else []
+        return None if not marks else "answer" if all(mark["answer"] for mark in marks) else "fork"
+
+    @property
+    def choice(self) -> Option | None:
+        """The option that binds, if one does."""
+        if self.superseded == "fork":
+            return None
+        if self.state == "settled" and self.resolution:
+            return self.resolved_option
+        return self.answer.option
+
+    @property
+    def is_held(self) -> bool:
+        return self.state == "working" and bool(self.slots) and self.slots[-1].kind == "reply"
+
+    @cached_property
+    def references(self) -> tuple[Reference, ...]:
+        """What its live answer and its recommendation refer to."""
+        extents = [(part.line, part.end) for part in (self.recommendation, self.live_input) if part]
+        return tuple(
+            reference
+            for start, end in extents
+            for line, text in self.section.prose(start, end)
+            for reference in find_references(text, line)
+        )

@@ -1,0 +1,187 @@
+"""An immutable snapshot of a document. Editing it gives a new one that shares every untouched section."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from workdoc_grammar.blocks import opens_front_matter
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.fork_reader import is_ordinary_title, read_fork
+from workdoc_grammar.sections import Section, read_sections
+from workdoc_grammar.text import BOM, Span, TextEdit, bare, split_lines
+from workdoc_grammar.unclosed import Unclosed, find_unclosed
+
+
+class Part(NamedTuple):
+    """A section, with what can be read from it alone."""
+
+    section: Section
+    size: int
+    fork: Fork | None
+    unclosed: Unclosed | None
+
+
+def _part(section: Section) -> Part:
+    return Part(section, len(section.lines), read_fork(section), find_unclosed(section))
+
+
+def parse(text: str) -> "Plan":
+    """Never fails: every string is a Plan."""
+    return Plan(tuple(map(_part, read_sections(split_lines(text), at_top=True))))
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    parts: tuple[Part, ...]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The first line of each part, and then the number of lines."""
+        return [0, *accumulate([part.size for part in self.parts])]
+
+    @property
+    def line_count(self) -> int:
+        return self.starts[-1]
+
+    @property
+    def text(self) -> str:
+        return "".join(["".join(part.section.lines) for part in self.parts])
+
+    @cached_property
+    def newline(self) -> str:
+        first = self.line(0)
+        return first[len(bare(first)) :] or "\n"
+
+    def index_at(self, line: int) -> int:
+        """Which part holds `line`. Lines past the end belong to the last."""
+        return min(bisect_right(self.starts, max(line, 0)), len(self.parts)) - 1
+
+    def line(self, line: int) -> str:
+        """A line with its line end; nothing if there is no such line."""
+        if not 0 <= line < self.line_count:
+            return ""
+        index = self.index_at(line)
+        return self.parts[index].section.lines[line - self.starts[index]]
+
+    def line_span(self, line: int) -> Span:
+        text = bare(self.line(line))
+        return Span(line, len(text) - len(text.lstrip(BOM + " \t")), line, len(text))
+
+    @cached_property
+    def title(self) -> str:
+        headings = (part.section.headings[0] for part in self.parts[:3] if part.section.headings and not part.fork)
+        return next((heading.text for heading in headings if not is_ordinary_title(heading.title)), "")
+
+    @cached_property
+    def _fork_lines(self) -> dict[Fork, int]:
+        return {part.fork: start for part, start in zip(self.parts, self.starts, strict=False) if part.fork}
+
+    @cached_property
+    def forks(self) -> list[Fork]:
+        return [part.fork for part in self.parts if part.fork]
+
+    @cached_property
+    def forks_by_number(self) -> dict[int, list[Fork]]:
+        numbered: dict[int, list[Fork]] = {}
+        for fork in self.forks:
+            if (number := fork.number) is not None:
+                numbered.setdefault(number, []).append(fork)
+        return numbered
+
+    @property
+    def next_number(self) -> int:
+        return max(self.forks_by_number, default=0) + 1
+
+    def fork_numbered(self, number: int | None) -> Fork | None:
+        """The one fork with that number; None also where two share it."""
+        forks = [] if number is None else self.forks_by_number.get(number, [])
+        return forks[0] if len(forks) == 1 else None
+
+    def line_of(self, fork: Fork) -> int:
+        return self._fork_lines[fork]
+
+    def fork_at(self, line: int) -> Fork | None:
+        """The fork that holds `line`, from its heading to its rule."""
+        index = self.index_at(line)
+        fork = self.parts[index].fork
+        return fork if fork and (fork.rule is None or line - self.starts[index] <= fork.rule) else None
+
+    def is_swallowed(self, fork: Fork) -> bool:
+        """Whether an open fence or comment starts inside the fork and hides what follows."""
+        unclosed = self.parts[self.index_at(self.line_of(fork))].unclosed
+        return unclosed is not None and unclosed.block.start < fork.end
+
+    def heading_cutting(self, fork: Fork) -> int | None:
+        """The line of a heading that seems typed into the fork's answer, and that ends the answer early."""
+        if fork.rule is not None or not fork.slots or fork.slots[-1].kind != "input":
+            return None
+        index = self.index_at(self.line_of(fork)) + 1
+        if index == len(self.parts):
+            return None
+        section, _, next_fork, _ = self.parts[index]
+        heading = section.headings[0]
+        if is_ordinary_title(heading.title) or (next_fork and (heading.marker or next_fork.live_input)):
+            return None
+        rest_of_fork_follows = any(b.kind == "rule" for b in section.blocks) or any(h.slot for h in section.headings)
+        groups_forks = heading.level < fork.heading.level and not "".join(section.lines[heading.end :]).strip()
+        follows_answer_directly = bool(fork.section.lines[-1].strip()) and fork.answer.kind != "empty"
+        out_of_place = heading.level in (1, fork.heading.level) or follows_answer_directly
+        return self.starts[index] if rest_of_fork_follows or (out_of_place and not groups_forks) else None
+
+    def edited(self, edit: TextEdit) -> "Plan":
+        line, column, end_line, end_column = edit.span
+        text = self.line(line)[:column] + edit.text + self.line(end_line)[end_column:]
+        if self.line(line - 1).endswith("\r"):
+            # A line feed typed after a lone carriage return joins it.
+            line, text = line - 1, self.line(line - 1) + text
+        return self.spliced(line, min(end_line + 1, self.line_count), split_lines(text))
+
+    def with_text(self, text: str) -> "Plan":
+        """The plan for a whole new text, re-parsing only from the first line that differs to the last."""
+        old, new = [line for part in self.parts for line in part.section.lines], split_lines(text)
+        head = _common_length(old, new)
+        tail = _common_length(old[head:][::-1], new[head:][::-1])
+        return (
+            self if head == len(old) == len(new) else self.spliced(head, len(old) - tail, new[head : len(new) - tail])
+        )
+
+    def spliced(self, start: int, end: int, lines: Sequence[str]) -> "Plan":
+        """The plan with lines `start` up to `end` replaced. It equals a fresh parse of the new text."""
+        top = self.parts[0].section
+        # Front matter that lacks its end is closed by the next rule, however far down that is typed.
+        open_ended = opens_front_matter([self.line(0), self.line(1)]) and not _has_front_matter(top)
+        first = 0 if open_ended else max(self.index_at(start) - 1, 0)
+        reach = len(self.parts) if open_ended else 1
+        while True:
+            # `anchor` is an untouched part. If it still starts a section, so does every part after it.
+            anchor = min(self.index_at(end) + reach, len(self.parts))
+            window = [line for part in self.parts[first : anchor + 1] for line in part.section.lines]
+            window[start - self.starts[first] : end - self.starts[first]] = lines
+            sections = read_sections(window, at_top=first == 0)
+            if anchor >= len(self.parts) - 1:
+                return self._with(first, len(self.parts), sections)
+            unfinished = first == 0 and opens_front_matter(window) and not _has_front_matter(sections[0])
+            if not unfinished and sections[-1].lines == self.parts[anchor].section.lines:
+                return self._with(first, anchor, sections[:-1])
+            reach *= 8
+
+    def _with(self, first: int, last: int, sections: list[Section]) -> "Plan":
+        """Keeps the old part wherever the text is the same, and with it all that was derived from it."""
+        reusable = {part.section.lines: part for part in self.parts[first:last]}
+        parts = []
+        for section in sections:
+            old = reusable.pop(section.lines, None)
+            same = old and old.section.blocks == section.blocks and old.section.headings == section.headings
+            parts.append(old if old and same else _part(section))
+        return Plan((*self.parts[:first], *parts, *self.parts[last:]))
+
+
+def _has_front_matter(section: Section) -> bool:
+    return bool(section.blocks) and section.blocks[0].kind == "front_matter"
+
+
+def _common_length(old: list[str], new: list[str]) -> int:
+    return next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))

@@ -1,0 +1,1 @@
+"""The workdoc language server and command."""

@@ -1,0 +1,1 @@
+"""Backends that propose operations, and the checks that those operations pass through."""

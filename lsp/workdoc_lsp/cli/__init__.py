@@ -1,0 +1,1 @@
+"""The `workdoc` command: the only layer that knows the terminal."""

@@ -1,0 +1,65 @@
+"""The command group. Each command is imported when it is called, so that none pays for another's libraries."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain
+
+COMMANDS = {
+    "check": "check",
+    "status": "status",
+    "pass": "agent_pass",
+    "serve": "serve",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"workdoc_lsp.cli.{COMMANDS[cmd_name]}")
+        return next(
+            value for value in vars(module).values() if isinstance(value, click.Command) and value.name == cmd_name
+        )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from workdoc_grammar.edits.guard import RefusedError
+        from workdoc_lsp.workspace.errors import WorkspaceError
+
+        try:
+            return super().invoke(ctx)
+        except WorkspaceError as error:
+            complain(str(error))
+            ctx.exit(UNREADABLE)
+        except RefusedError as refusal:
+            complain(f"refused: {refusal}.")
+            ctx.exit(FAILED)
+
+
+@click.group(
+    "workdoc",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit codes: 0 fine; 1 findings, drift, a refusal or a failed pass; 2 bad usage or an unreadable file.",
+)
+@click.version_option(package_name="workdoc-lsp", message="workdoc %(version)s")
+def workdoc() -> None:
+    """Settle a plan with a coding agent, in one Markdown file.
+
+    A workdoc has one fork for each decision. Type your answers under its Input headings, in any order, and run a
+    pass: it writes up what you answered and asks what follows.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    workdoc()

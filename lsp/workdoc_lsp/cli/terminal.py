@@ -1,0 +1,34 @@
+"""Writing to a terminal. Colour goes only where a person is looking, and a plan's text is never an escape code."""
+
+import json
+import os
+import re
+from typing import Any
+
+import click
+
+FAILED = 1
+UNREADABLE = 2
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def safe(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def paint(text: str, **style: Any) -> str:
+    return click.style(safe(text), **style)
+
+
+def show(line: str = "", *, err: bool = False) -> None:
+    """Prints text that came through `safe` or `paint`."""
+    click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def complain(message: str) -> None:
+    show(f"{paint('workdoc:', fg='red', bold=True)} {safe(message)}", err=True)
+
+
+def show_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))

@@ -1,0 +1,1 @@
+"""When a pass runs, its lock and memory, and where its edits go."""

@@ -1,0 +1,58 @@
+"""What a pass tells the user when it ends."""
+
+from typing import NamedTuple
+
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import listed
+from workdoc_lsp.agent.rebase import Outcome
+
+_MOST_NAMED = 8
+
+
+class Report(NamedTuple):
+    summary: str
+    """One line."""
+    before: Plan
+    after: Plan
+    refusals: tuple[str, ...] = ()
+    advice: str = ""
+
+    @property
+    def changed(self) -> bool:
+        return self.after is not self.before
+
+
+def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = "") -> Report:
+    plan = outcome.plan
+    sentences = [f"{verb} {_names(names)}." for verb, names in outcome.done.items()]
+    if outcome.overtaken:
+        sentences.append(_about(outcome.overtaken, "changed meanwhile and waits", "changed meanwhile and wait"))
+    overtaken = {fork.short_name for fork in outcome.overtaken}
+    waiting = [f for f in plan.forks if f.state in ("answered", "working") and f.short_name not in overtaken]
+    flawed = [f for f in waiting if f.resolution or plan.is_swallowed(f) or plan.heading_cutting(f) is not None]
+    free_text = [fork for fork in waiting if by_rules and fork.answer.kind == "free" and fork not in flawed]
+    if free_text:
+        sentences.append(_about(free_text, "needs a model or Mark resolved", "need a model or Mark resolved"))
+    if flawed:
+        sentences.append(_about(flawed, "has a problem to fix first", "have problems to fix first"))
+    if not sentences:
+        sentences.append("Nothing new.")
+    if still_open := sum(fork.state == "open" for fork in plan.forks):
+        sentences.append(f"{still_open} still open.")
+    elif any(part.unclosed for part in plan.parts):
+        sentences.append("An open code fence or comment hides part of the plan.")
+    elif plan.forks and all(fork.state == "settled" for fork in plan.forks):
+        sentences.append("Every fork is settled.")
+    return Report(" ".join(filter(None, [*sentences, usage])), before, plan, tuple(outcome.refusals))
+
+
+def _names(names: list[str]) -> str:
+    return listed(
+        names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    )
+
+
+def _about(forks: list[Fork], singular: str, plural: str) -> str:
+    names = _names([fork.short_name for fork in forks])
+    return f"Fork {names} {singular}." if len(forks) == 1 else f"Forks {names} {plural}."

@@ -1,0 +1,23 @@
+from collections.abc import Iterator
+
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import sentence_case
+from workdoc_lsp.rules.rule import Finding, Rule
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    for fork in plan.forks:
+        if fork.state in ("answered", "working"):
+            yield Finding(plan.line_span(plan.line_of(fork)), f"{sentence_case(fork.name)} {_what_next(fork)}")
+
+
+def _what_next(fork: Fork) -> str:
+    if fork.state == "working":
+        return "is with the agent. The next pass looks at it again; Mark resolved settles it now."
+    if fork.answer.kind == "plain":
+        return "is answered. Save, or run a pass, to settle it."
+    return "is answered in your own words. Run a pass with a model, or use Mark resolved."
+
+
+RULE = Rule("awaiting-agent", "hint", "A fork is answered or on hold, and no pass has settled it yet.", check)

@@ -1,0 +1,106 @@
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
+from workdoc_grammar.edits.settling import resolve_from_answer
+from workdoc_grammar.options import option_named
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.references import find_references
+from workdoc_grammar.statements import (
+    Statement,
+    answer_statement,
+    binding_statements,
+    quoted_sides,
+    resolution_statement,
+    side_of,
+)
+from workdoc_grammar.text import shorten
+from workdoc_lsp.rules.rule import Action, Finding, Rule, Severity
+
+# A sentence that weighs or rejects an option does not rely on it.
+_HEDGE = re.compile(
+    r"\b(?:if|unless|whether|not|no|never|unlike|instead|rather|than|over|rejected|dropped|against|either|or|would"
+    r"|had|should|were|was|earlier|previously|replaces|supersedes?)\b|n['’]t\b",
+    re.I,
+)
+
+
+class _Clash(NamedTuple):
+    here: Statement
+    there: Statement
+    message: str
+    severity: Severity | None = None
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    statements = binding_statements(plan)
+    clashes = [*_answers_against_resolutions(plan), *_reliance_on_options(plan, statements)]
+    raised = [sides for fork in plan.forks if (sides := quoted_sides(fork))] if clashes else []
+    reported = set()
+    for here, there, message, severity in clashes:
+        pair = frozenset([here.line, there.line])
+        has_fork = any(all(any(side.is_of(s) for side in sides) for s in (here, there)) for sides in raised)
+        if pair not in reported and not has_fork:
+            reported.add(pair)
+            yield Finding(plan.line_span(here.line), message, severity, sides=(here, there))
+
+
+def _answers_against_resolutions(plan: Plan) -> Iterator[_Clash]:
+    for fork in plan.forks:
+        picked, resolved = fork.answer.option, fork.resolved_option
+        if not picked or not resolved or picked == resolved:
+            continue
+        answer, resolution = answer_statement(plan, fork), resolution_statement(plan, fork)
+        if answer and resolution:
+            message = (
+                f"The Input of {fork.name} picks {picked.label}, but its Resolution says {resolved.label}. "
+                "Resolve it again from the answer, or turn this into a fork."
+            )
+            yield _Clash(resolution, answer, message)
+
+
+def _reliance_on_options(plan: Plan, statements: list[Statement]) -> Iterator[_Clash]:
+    by_fork = {statement.fork: statement for statement in statements}
+    for statement in statements:
+        for number, name in _relied_on(statement.text):
+            other = plan.fork_numbered(number)
+            if not other or other is statement.fork or other not in by_fork or not other.choice:
+                continue
+            if option_named(other.options, name) not in (None, other.choice):
+                message = (
+                    f"This relies on {name} in fork {number}, but fork {number} chose {other.choice.label} "
+                    f"(“{shorten(other.choice.text, 40)}”). Change one of them, or turn this into a fork."
+                )
+                yield _Clash(statement, by_fork[other], message)
+
+
+@lru_cache(maxsize=16384)
+def _relied_on(text: str) -> tuple[tuple[int, str], ...]:
+    return tuple(
+        (reference.number, reference.option)
+        for sentence in re.split(r"(?<=[.;!?])\s+", text)
+        if not _HEDGE.search(sentence)
+        for reference in find_references(sentence)
+        if reference.number is not None and reference.option
+    )
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
+    assert finding.sides
+    here, there = finding.sides
+    draft = contradiction_draft(side_of(there), side_of(here))
+    yield Action("Turn this contradiction into a fork", lambda: add_fork(plan, draft))
+    if (fork := here.fork) and fork is there.fork:
+        yield Action("Resolve again from the answer", lambda: resolve_from_answer(plan, fork))
+
+
+RULE = Rule(
+    "contradiction",
+    "error",
+    "Two binding statements cannot both hold: an answer differs from its Resolution, or a statement relies on an "
+    "option that another fork did not choose.",
+    check,
+    fixes,
+)

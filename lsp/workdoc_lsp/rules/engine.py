@@ -1,0 +1,94 @@
+"""Runs the rules over a plan."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Literal
+
+from workdoc_grammar.edits.guard import RefusedError
+from workdoc_grammar.edits.repairs import dismiss
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.rules import (
+    ambiguous_input,
+    awaiting_agent,
+    contradiction,
+    duplicate_number,
+    missing_input,
+    status_mismatch,
+    unanswered_fork,
+    unclosed_block,
+    unknown_reference,
+)
+from workdoc_lsp.rules.rule import Action, Finding, Rule, Severity
+
+Severities = Mapping[str, Severity | Literal["off"]]
+
+RULES: dict[str, Rule] = {
+    module.RULE.code: module.RULE
+    for module in (
+        unanswered_fork,
+        awaiting_agent,
+        missing_input,
+        status_mismatch,
+        unclosed_block,
+        ambiguous_input,
+        duplicate_number,
+        unknown_reference,
+        contradiction,
+    )
+}
+
+_log = logging.getLogger(__name__)
+
+
+def check(plan: Plan, severities: Severities) -> list[Finding]:
+    """Every finding that is neither turned off nor dismissed, in document order."""
+    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities)]
+    return sorted(findings, key=lambda finding: finding.span)
+
+
+def run_rule(rule: Rule, plan: Plan, severities: Severities) -> list[Finding]:
+    configured = severities.get(rule.code)
+    if configured == "off":
+        return []
+    try:
+        return [
+            Finding(found.span, found.message, configured or found.severity or rule.severity, rule.code, found.sides)
+            for found in rule.check(plan)
+            if not any(_is_dismissed(plan, line, rule.code) for line in lines_of(found))
+        ]
+    except Exception:
+        _log.exception("The rule %s failed; its findings are left out.", rule.code)
+        return []
+
+
+def lines_of(finding: Finding) -> list[int]:
+    return [side.line for side in finding.sides] if finding.sides else [finding.span.line]
+
+
+def _is_dismissed(plan: Plan, line: int, code: str) -> bool:
+    return any(name == code for _, name in plan.parts[plan.index_at(line)].section.ignores)
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
+    yield from RULES[finding.code].fixes(plan, finding)
+    if finding.code not in ("unanswered-fork", "awaiting-agent"):
+        yield Action(f"Dismiss {finding.code} here", lambda: dismiss(plan, finding.span.line, finding.code))
+
+
+def apply_safe_fixes(plan: Plan, severities: Severities) -> tuple[Plan, int]:
+    """The plan with every safe fix applied, and how many that was."""
+    count = 0
+    # From the bottom up, so that no fix moves a finding that is still to come. Numbers go top down, in order.
+    findings = sorted(check(plan, severities), key=_fix_order)
+    for finding in findings:
+        for action in RULES[finding.code].fixes(plan, finding):
+            if action.safe:
+                with suppress(RefusedError):
+                    plan, count = action.run(), count + 1
+    return plan, count
+
+
+def _fix_order(finding: Finding) -> tuple[bool, int]:
+    renumbers = finding.code == duplicate_number.RULE.code
+    return not renumbers, finding.span.line if renumbers else -finding.span.line

@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.options import option_named
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.references import Reference
+from workdoc_grammar.statements import slot_extent
+from workdoc_grammar.text import Span, listed, sentence_case
+from workdoc_lsp.rules.rule import Finding, Rule
+
+# `#7` just past the last fork is a slip; `#1234` is an issue, and Q1 to Q4 may be quarters.
+_NEAR_MISS = 5
+_QUARTERS = 4
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    if any(part.unclosed for part in plan.parts):
+        return
+    highest = plan.next_number - 1
+    for fork in plan.forks:
+        if fork.state != "settled" or not fork.resolution:
+            yield from _in_fork(plan, fork, highest)
+
+
+def _in_fork(plan: Plan, fork: Fork, highest: int) -> Iterator[Finding]:
+    found: dict[int, Finding] = {}
+    if fork.answer.unknown_name and fork.live_input:
+        line = slot_extent(plan, fork, fork.live_input)[0]
+        found[line] = Finding(plan.line_span(line), _no_option(fork, fork.answer.unknown_name))
+    if fork.recommendation and fork.recommendation.unknown_name:
+        line = plan.line_of(fork) + fork.recommendation.line
+        found[line] = Finding(plan.line_span(line), _no_option(fork, fork.recommendation.unknown_name))
+    yield from found.values()
+    for reference in fork.references:
+        line = plan.line_of(fork) + reference.line
+        if line not in found and (message := _problem(plan, fork, reference, highest)):
+            yield Finding(Span(line, reference.column, line, reference.end_column), message)
+
+
+def _problem(plan: Plan, fork: Fork, reference: Reference, highest: int) -> str | None:
+    number = reference.number
+    if reference.kind == "step":
+        return None
+    if number is not None and number not in plan.forks_by_number:
+        is_a_slip = reference.certain or _QUARTERS < number <= highest + _NEAR_MISS
+        return f"There is no fork {number}. Correct the number, or add that fork." if is_a_slip else None
+    target = fork if number is None else plan.fork_numbered(number)
+    if reference.option and target and target.options and not option_named(target.options, reference.option):
+        return _no_option(target, reference.option)
+    return None
+
+
+def _no_option(fork: Fork, name: str) -> str:
+    names = listed([option.label for option in fork.options], "or")
+    return f"{sentence_case(fork.name)} has no option {name}. Name {names}, or spell out what you mean."
+
+
+RULE = Rule(
+    "unknown-reference",
+    "warning",
+    "An answer or recommendation names an option, fork or step that is not there.",
+    check,
+)

@@ -1,0 +1,29 @@
+"""What the client can do, resolved once."""
+
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.lsp._capabilities import get_capability
+
+
+class Client(NamedTuple):
+    nested_symbols: bool = False
+    versioned_edits: bool = False
+    configuration: bool = False
+    progress: bool = False
+    show_document: bool = False
+
+
+def read_client(params: types.InitializeParams) -> Client:
+    def has(name: str) -> bool:
+        return bool(get_capability(params.capabilities, name))
+
+    # Neovim checks an edit's version, though it does not say that it takes one.
+    is_neovim = bool(params.client_info and params.client_info.name.casefold() == "neovim")
+    return Client(
+        nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
+        versioned_edits=is_neovim or has("workspace.workspace_edit.document_changes"),
+        configuration=has("workspace.configuration"),
+        progress=has("window.work_done_progress"),
+        show_document=has("window.show_document.support"),
+    )

@@ -1,0 +1,31 @@
+"""Quick fixes, and the actions of a fork."""
+
+from lsprotocol import types
+
+from workdoc_lsp.rules.actions import offers
+from workdoc_lsp.server.diagnostics import to_diagnostic
+from workdoc_lsp.server.positions import Json
+from workdoc_lsp.server.protocol import Raw, raw
+from workdoc_lsp.server.session import Session
+
+_FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite
+
+
+def register(session: Session) -> None:
+    @session.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[_FIX, _REWRITE]))
+    def code_action(params: types.CodeActionParams) -> Raw:
+        document = session.plan_document(params.text_document.uri)
+        if not document:
+            return raw([])
+        actions: list[Json] = []
+        for offer in offers(document.plan, document.findings, params.range.start.line, params.range.end.line):
+            # "New fork" applies everywhere. As a quick fix it would light the bulb on every line.
+            kind = (_REWRITE if offer.title == "New fork" else _FIX).value
+            if params.context.only and not any(kind.startswith(wanted) for wanted in params.context.only):
+                continue
+            actions.append({"title": offer.title, "kind": kind, "edit": session.workspace_edit(document, offer.result)})
+            if offer.fixes:
+                actions[-1]["diagnostics"] = [
+                    to_diagnostic(offer.fixes, document.plan, document.uri, session.positions)
+                ]
+        return raw(actions)

@@ -1,0 +1,79 @@
+"""Delivers a pass's edits through the editor, and holds on to them until the editor shows that they arrived."""
+
+import asyncio
+from contextlib import suppress
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.agent.backend import PassError
+from workdoc_lsp.agent.rebase import Outcome
+from workdoc_lsp.passes.target import Change, FileTarget
+from workdoc_lsp.server.document import Document, document_key
+from workdoc_lsp.server.session import Session
+from workdoc_lsp.workspace.cache import identity
+
+PASS_LABEL = "workdoc pass"
+
+_REFUSALS_OF_ONE_VERSION = 3
+_CONFIRMATION_SECONDS = 2.0
+_TYPING_PAUSE_SECONDS = 0.25
+
+
+class EditorTarget:
+    """Follows the plan if its document is closed or reopened during the pass."""
+
+    def __init__(self, session: Session, document: Document) -> None:
+        self._session = session
+        self._uri = document.uri
+        self._path = document.path
+        self.key = identity(document.path) if document.path else document_key(document.uri)
+        self.name = document.path.name if document.path else document.uri
+
+    def _file(self) -> FileTarget:
+        if not self._path:
+            raise PassError(f"{self.name} was closed before the pass ended.")
+        return FileTarget(self._path)
+
+    async def read(self) -> Plan:
+        document = self._session.document(self._uri)
+        return document.plan if document else await self._file().read()
+
+    async def commit(self, change: Change) -> tuple[Plan, Outcome]:
+        refusals = 0
+        while document := self._session.document(self._uri):
+            before = document.plan
+            outcome = await asyncio.to_thread(change, before)
+            if document.plan is not before or self._session.document(self._uri) is not document:
+                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+                continue
+            if outcome.plan is before or await self._deliver(document, outcome.plan):
+                return before, outcome
+            refusals = refusals + 1 if document.plan is before else 0
+            if refusals == _REFUSALS_OF_ONE_VERSION:
+                raise PassError(f"The editor did not accept the pass's edit. Is {self.name} read-only?")
+        return await self._file().commit(change)
+
+    async def _deliver(self, document: Document, after: Plan) -> bool:
+        """Neovim reports a stale edit as applied, so the proof is our text turning up in a change."""
+        before = document.plan
+        old_parts = {part.section.lines for part in before.parts}
+        written = {part.section.lines for part in after.parts} - old_parts
+        changed, arrived = asyncio.Event(), asyncio.Event()
+
+        def watch(plan: Plan) -> None:
+            changed.set()
+            if any(part.section.lines in written for part in plan.parts):
+                arrived.set()
+
+        document.watchers.append(watch)
+        try:
+            if await self._session.apply_edit(document, after, PASS_LABEL):
+                await _wait(changed, _CONFIRMATION_SECONDS)
+            await _wait(arrived, _TYPING_PAUSE_SECONDS)
+        finally:
+            document.watchers.remove(watch)
+        return arrived.is_set()
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)

@@ -1,0 +1,74 @@
+"""Start-up, settings, and the opening, changing and closing of documents."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from workdoc_lsp.server.capabilities import read_client
+from workdoc_lsp.server.document import Document, document_key, path_of
+from workdoc_lsp.server.positions import Positions
+from workdoc_lsp.server.session import Session
+
+
+def register(session: Session) -> None:
+    @session.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        session.client = read_client(params)
+        encoding = session.workspace.position_encoding
+        session.positions = Positions(getattr(encoding, "value", encoding) or "utf-16")
+        session.initial_options = session.editor_settings = _section(params.initialization_options)
+
+    @session.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        _fetch_settings(session)
+
+    @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
+        if pushed := _section(params.settings):
+            _use_settings(session, pushed)
+        else:
+            _fetch_settings(session)
+
+    @session.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        document = Document(item, session.project_of(path_of(item.uri)))
+        session.documents[document_key(item.uri)] = document
+        announce(session, document)
+
+    @session.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        if document := session.document(params.text_document.uri):
+            document.change(params, session.positions)
+            announce(session, document)
+
+    @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        if document := session.documents.pop(document_key(params.text_document.uri), None):
+            document.is_plan = False
+            announce(session, document)
+
+
+def announce(session: Session, document: Document) -> None:
+    for listener in session.on_change:
+        listener(document)
+
+
+def _section(settings: Any) -> dict[str, Any]:
+    section = settings.get("workdoc", settings) if isinstance(settings, dict) else None
+    return section if isinstance(section, dict) else {}
+
+
+def _use_settings(session: Session, section: dict[str, Any]) -> None:
+    """Lays the configuration over the initialisation options, key by key."""
+    layers = [layer.get("agent") for layer in (session.initial_options, section)]
+    agent = {
+        key: value for layer in layers if isinstance(layer, dict) for key, value in layer.items() if value is not None
+    }
+    session.editor_settings = {"agent": agent}
+
+
+def _fetch_settings(session: Session) -> None:
+    if session.client.configuration:
+        params = types.ConfigurationParams([types.ConfigurationItem(section="workdoc")])
+        session.workspace_configuration(params, lambda found: _use_settings(session, _section(found and found[0])))

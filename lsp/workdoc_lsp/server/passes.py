@@ -1,0 +1,71 @@
+"""Starts and cancels passes, on command and on save."""
+
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types
+
+from workdoc_lsp.server.arguments import Arguments
+from workdoc_lsp.server.document import Document, document_key
+from workdoc_lsp.server.lifecycle import announce
+from workdoc_lsp.server.positions import Json
+from workdoc_lsp.server.session import Session
+
+if TYPE_CHECKING:
+    from workdoc_lsp.passes.coordinator import Coordinator
+
+
+def register(session: Session) -> None:
+    coordinators: dict[str, Coordinator] = {}
+
+    def coordinator_of(document: Document) -> "Coordinator":
+        # Not needed until the first save, and start-up is quicker without them.
+        from workdoc_lsp.passes.coordinator import Coordinator
+        from workdoc_lsp.server.editor_host import EditorHost
+        from workdoc_lsp.server.editor_target import EditorTarget
+
+        key = document_key(document.uri)
+        if key not in coordinators:
+            target, host = EditorTarget(session, document), EditorHost(session, document)
+            coordinators[key] = Coordinator(target, host, document.opened)
+        return coordinators[key]
+
+    def forget_if_closed(document: Document) -> None:
+        key = document_key(document.uri)
+        if key not in session.documents and key in coordinators and not coordinators[key].is_running:
+            del coordinators[key]
+
+    session.on_change.append(forget_if_closed)
+
+    @session.feature(types.TEXT_DOCUMENT_WILL_SAVE)
+    def will_save(params: types.WillSaveTextDocumentParams) -> None:
+        if document := session.document(params.text_document.uri):
+            document.save_is_explicit = params.reason == types.TextDocumentSaveReason.Manual
+
+    @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        document = session.document(params.text_document.uri)
+        if not document:
+            return
+        explicit, document.save_is_explicit = document.save_is_explicit, True
+        document.saved = document.plan
+        if (project := session.project_of(document.path)) != document.project:
+            document.join(project)
+            announce(session, document)
+        if document.is_plan and document.plan.forks:
+            coordinator_of(document).saved(document.plan, explicit=explicit)
+
+    @session.command("workdoc.agentPass")
+    async def agent_pass(*values: Any) -> Json | None:
+        document = Arguments(session, values).document
+        if not document:
+            session.say("This file is not a plan, so there is no pass to run.", types.MessageType.Warning)
+            return None
+        result = await coordinator_of(document).run_now()
+        if result is None or isinstance(result, Exception):
+            return {"ok": False, "changed": False, "message": str(result)}
+        return {"ok": not result.refusals, "changed": result.changed, "message": result.summary}
+
+    @session.command("workdoc.cancelPass")
+    def cancel_pass(*values: Any) -> bool:
+        coordinator = coordinators.get(document_key(Arguments(session, values).uri))
+        return bool(coordinator and coordinator.cancel())

@@ -1,0 +1,93 @@
+"""The state that every request shares."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from workdoc_grammar.diff import edits_between
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.server.capabilities import Client
+from workdoc_lsp.server.document import Document, document_key, path_of
+from workdoc_lsp.server.positions import Json, Positions
+from workdoc_lsp.server.protocol import Protocol
+from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.workspace.project import Project, find_root, load_project
+
+
+class Session(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__("workdoc", version("workdoc-lsp"), protocol_cls=Protocol)
+        self.client = Client()
+        self.positions = Positions()
+        self.documents: dict[str, Document] = {}
+        self.initial_options: dict[str, Any] = {}
+        self.editor_settings: dict[str, Any] = {}
+        self.in_hand: dict[str, set[Fork]] = {}
+        """The forks that a running pass works on, by document key."""
+        self.on_change: list[Callable[[Document], None]] = []
+        self._said: set[str] = set()
+
+    def document(self, uri: str) -> Document | None:
+        return self.documents.get(document_key(uri))
+
+    def plan_document(self, uri: str) -> Document | None:
+        """The open document, if it is a plan. On all other Markdown the server is silent."""
+        document = self.document(uri)
+        return document if document and document.is_plan else None
+
+    @property
+    def folders(self) -> list[Path]:
+        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
+        return [path for uri in uris if uri and (path := path_of(uri))]
+
+    def root_of(self, path: Path | None) -> Path:
+        folders = self.folders
+        if not path:
+            return find_root(folders[0] if folders else Path.cwd())
+        return find_root(path.parent, next((folder for folder in folders if path.is_relative_to(folder)), None))
+
+    def project_of(self, path: Path | None) -> Project:
+        """With the default settings where the project's own are broken, which the user is told."""
+        root = self.root_of(path)
+        try:
+            project = load_project(root)
+        except WorkspaceError as error:
+            self.warn_once(str(error))
+            return Project(root)
+        for warning in project.warnings:
+            self.warn_once(warning)
+        return project
+
+    def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, message))
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self.say(message, types.MessageType.Warning)
+
+    def workspace_edit(self, document: Document, after: Plan) -> Json:
+        """One edit of one document, so that it is one undo step and its version is checked."""
+        before = document.plan
+        edits = [
+            {"range": self.positions.range(before, edit.span), "newText": edit.text}
+            for edit in edits_between(before, after)
+        ]
+        if not self.client.versioned_edits:
+            return {"changes": {document.uri: edits}}
+        return {
+            "documentChanges": [{"textDocument": {"uri": document.uri, "version": document.version}, "edits": edits}]
+        }
+
+    async def apply_edit(self, document: Document, after: Plan, label: str) -> bool:
+        """Whether the editor says that it applied the edit. Only `didChange` can confirm that."""
+        edit = self.protocol._converter.structure(self.workspace_edit(document, after), types.WorkspaceEdit)
+        result = await self.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, label))
+        return result.applied

@@ -1,0 +1,91 @@
+"""Reads plans from disk, and replaces them whole or not at all."""
+
+import codecs
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from workdoc_grammar.plan import Plan, parse
+from workdoc_lsp.workspace.errors import WorkspaceError
+
+MAX_FILE_BYTES = 10_000_000
+
+
+class PlanFile(NamedTuple):
+    path: Path
+    raw: bytes
+    plan: Plan
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise WorkspaceError(f"{path}: {'a folder' if path.is_dir() else 'a device or pipe'}, not a file")
+        with path.open("rb") as file:
+            return file.read(min(status.st_size + 65536, MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise WorkspaceError(f"{path}: {error.strerror}") from error
+
+
+def decode(path: Path, raw: bytes) -> str:
+    if len(raw) > MAX_FILE_BYTES:
+        raise WorkspaceError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it")
+    try:
+        text = raw.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise WorkspaceError(f"{path}: not UTF-8 (line {line}); save it as UTF-8") from error
+    if "\0" in text:
+        raise WorkspaceError(f"{path}: not UTF-8 text (it holds NUL bytes); save it as UTF-8")
+    return text
+
+
+def read_text(path: Path) -> str:
+    return decode(path, read_bytes(path))
+
+
+def read_plan(path: Path) -> PlanFile:
+    raw = read_bytes(path)
+    return PlanFile(path, raw, parse(decode(path, raw)))
+
+
+def replace_plan(file: PlanFile, plan: Plan) -> bool:
+    """Writes `plan` over the file, unless the file is no longer what was read."""
+    bom = codecs.BOM_UTF8 if file.raw.startswith(codecs.BOM_UTF8) else b""
+    return replace_bytes(file.path, bom + plan.text.encode(), expected=file.raw)
+
+
+def replace_bytes(path: Path, content: bytes, *, expected: bytes | None = None) -> bool:
+    """Renames a finished copy into place, so that a crash leaves the old file or the new one."""
+    target = path.resolve()
+    draft = target.with_name(f".workdoc-{os.urandom(6).hex()}.tmp")
+    try:
+        old = target.stat() if expected is not None or target.exists() else None
+        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise WorkspaceError(f"{path}: read-only; nothing was written")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            if old:
+                _take_over(draft, old)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if expected is not None and read_bytes(path) != expected:
+            return False
+        draft.replace(target)
+        return True
+    except OSError as error:
+        raise WorkspaceError(f"{path}: {error.strerror}; nothing was written") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _take_over(draft: Path, old: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):
+            os.chown(draft, old.st_uid, old.st_gid)
+    draft.chmod(stat.S_IMODE(old.st_mode))

@@ -1,0 +1,106 @@
+"""A project: its root, its `.workdoc.toml`, and which of its files are plans."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.recognition import declared, looks_like_plan
+from workdoc_lsp.rules.engine import RULES, Severities
+from workdoc_lsp.workspace.errors import WorkspaceError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+SETTINGS_FILE = ".workdoc.toml"
+PLAN_SUFFIXES = (".workdoc.md", ".plan.md")
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    severities: Severities = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def _patterns(self) -> "tuple[GitIgnoreSpec, GitIgnoreSpec]":
+        from pathspec import GitIgnoreSpec
+
+        return GitIgnoreSpec.from_lines(self.include), GitIgnoreSpec.from_lines(self.exclude)
+
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is inside the project once its symlinks are followed."""
+        return path.resolve().is_relative_to(self.root)
+
+    def name_of(self, path: Path) -> str:
+        located = path.absolute().parent.resolve() / path.name
+        return located.relative_to(self.root).as_posix() if located.is_relative_to(self.root) else path.name
+
+    def verdict_on_name(self, path: Path) -> bool | None:
+        """Whether the file's name and place settle that it is a plan, or that it is not."""
+        if self.exclude and self._patterns[1].match_file(self.name_of(path)):
+            return False
+        if path.name.lower().endswith(PLAN_SUFFIXES):
+            return True
+        return True if self.include and self._patterns[0].match_file(self.name_of(path)) else None
+
+
+def is_plan(plan: Plan, by_name: bool | None, *, was_plan: bool = False) -> bool:
+    stated = declared(plan)
+    if by_name is False or stated is False:
+        return False
+    return bool(was_plan or by_name or stated) or looks_like_plan(plan)
+
+
+def find_root(folder: Path, fallback: Path | None = None) -> Path:
+    """The nearest folder with settings or a repository; else `fallback` if it holds `folder`; else `folder`."""
+    folder = folder.resolve()
+    marked = (parent for parent in (folder, *folder.parents) if _is_root(parent))
+    return next(marked, fallback.resolve() if fallback and folder.is_relative_to(fallback.resolve()) else folder)
+
+
+def _is_root(folder: Path) -> bool:
+    try:
+        return (folder / SETTINGS_FILE).exists() or (folder / ".git").exists()
+    except OSError:
+        return False
+
+
+def load_project(root: Path) -> Project:
+    path = root / SETTINGS_FILE
+    if not _is_root(root) or not path.exists():
+        return Project(root)
+    if not Project(root).holds(path):
+        raise WorkspaceError(f"{path}: a link to a file outside the project; replace it with a file")
+    from workdoc_lsp.workspace.settings import TEXTS, checked, one_of, read_toml, table
+
+    values = read_toml(path)
+    rules = table(values, "rules", path)
+    levels = one_of("error", "warning", "information", "hint", "off")
+    unknown = [key for key in values if key not in ("include", "exclude", "rules", "agent")]
+    unknown += [f"rules.{code}" for code in rules if code not in RULES]
+    project = Project(
+        root,
+        include=checked(values.get("include", []), TEXTS, "include", path),
+        exclude=checked(values.get("exclude", []), TEXTS, "exclude", path),
+        severities={code: checked(level, levels, f"rules.{code}", path) for code, level in rules.items()},
+        warnings=(
+            *(f"{path}: unknown setting {key}; ignored" for key in unknown),
+            *(
+                f"{path}: agent.{key} is a user setting, which a project cannot set; ignored"
+                for key in table(values, "agent", path)
+            ),
+        ),
+    )
+    try:
+        project.verdict_on_name(path)
+    except ValueError as error:
+        raise WorkspaceError(f"{path}: include or exclude: {error}") from error
+    return project
+
+
+def project_of(path: Path, fallback: Path | None = None) -> Project:
+    return load_project(find_root(path.absolute().parent, fallback))

@@ -1,0 +1,103 @@
+"""The user's settings: `config.toml`, with the editor's on top. Only these can run a program or spend money."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.workspace.files import read_text
+
+BACKENDS = ("auto", "rules")
+
+
+class Kind(NamedTuple):
+    """The values that a setting takes."""
+
+    description: str
+    admits: Callable[[Any], bool]
+
+
+def one_of(*names: str) -> Kind:
+    return Kind(f"one of {', '.join(names)}", lambda value: isinstance(value, str) and value in names)
+
+
+TEXT = Kind("a string", lambda value: isinstance(value, str))
+TEXTS = Kind("a list of strings", lambda value: isinstance(value, list) and all(isinstance(v, str) for v in value))
+COUNT = Kind("a whole number above 0", lambda value: type(value) is int and value > 0)
+SECONDS = Kind("a number of seconds above 0", lambda value: type(value) in (int, float) and value > 0)
+
+
+def about(kind: Kind, meaning: str) -> dict[str, Any]:
+    return {"kind": kind, "meaning": meaning}
+
+
+@dataclass(frozen=True)
+class AgentSettings:
+    backend: str = field(default="auto", metadata=about(one_of(*BACKENDS), "What runs a pass."))
+    on_save: str = field(
+        default="ask",
+        metadata=about(
+            one_of("ask", "manual", "always", "off"),
+            "Which saves start a pass. `manual`: explicit saves, not autosave. `ask`: the same, but asks once for "
+            "each project before text first goes to a model.",
+        ),
+    )
+
+
+class Settings(NamedTuple):
+    agent: AgentSettings
+    origins: dict[str, str]
+    """Where each value that is not the default came from."""
+    warnings: list[str]
+
+
+def toml_key(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", name).lower()
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise WorkspaceError(f"{path}: not valid TOML: {error}") from error
+
+
+def table(values: Mapping[str, Any], key: str, origin: object) -> dict[str, Any]:
+    found = values.get(key, {})
+    if not isinstance(found, dict):
+        raise WorkspaceError(f"{origin}: {key} must be a table")
+    return found
+
+
+def checked(value: Any, kind: Kind, key: str, origin: object) -> Any:
+    if not kind.admits(value):
+        raise WorkspaceError(f"{origin}: {key} must be {kind.description}")
+    return tuple(value) if isinstance(value, list) else value
+
+
+def user_settings_path() -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path("workdoc", appauthor=False) / "config.toml"
+
+
+def load_settings(overrides: Mapping[str, Any] | None = None, origin: str = "the editor's settings") -> Settings:
+    path = user_settings_path()
+    known = {toml_key(setting.name): setting for setting in fields(AgentSettings)}
+    stored = read_toml(path) if path.exists() else {}
+    values, origins = {}, {}
+    warnings = [f"{path}: unknown setting {key}; ignored" for key in stored if key != "agent"]
+    for source, layer in ((str(path), stored), (origin, overrides or {})):
+        for key, value in table(layer, "agent", source).items() if layer.get("agent") else ():
+            # Editors send null, "" or [] for a setting that was left alone.
+            if value in (None, "", []):
+                continue
+            if setting := known.get(toml_key(key)):
+                values[setting.name] = checked(value, setting.metadata["kind"], f"agent.{key}", source)
+                origins[setting.name] = source
+            else:
+                warnings.append(f"{source}: unknown setting agent.{key}; ignored")
+    return Settings(AgentSettings(**values), origins, warnings)

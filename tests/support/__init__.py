@@ -1,0 +1,40 @@
+"""What tests share."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "docs" / "examples"
+WORKDOC = shutil.which("workdoc", path=Path(sys.executable).parent)
+
+
+def workdoc(*arguments, cwd=None, stdin=""):
+    """Runs the real command."""
+    command = [WORKDOC, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=120)
+
+
+def program(name):
+    """The path of a program that a test needs. Without it the test is skipped, or fails in CI."""
+    if path := shutil.which(name):
+        return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+def fork(number, answer="", *, marker="❗", resolution="", title=None):
+    """A fork in the written form, with options A and B, recommending A."""
+    parts = [
+        f"### {marker} {number}. {title or f'Question {number}?'}",
+        "- **A.** The first way.\n- **B.** The second way.",
+        "**Recommendation:** A. It is simpler.",
+        "#### Input",
+        answer,
+        resolution and f"#### Resolution\n\n{resolution}",
+        "---",
+    ]
+    return "".join(f"{part}\n\n" for part in parts if part)
