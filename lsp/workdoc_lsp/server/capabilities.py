@@ -9,6 +9,7 @@ from pygls.lsp._capabilities import get_capability
 class Client(NamedTuple):
     nested_symbols: bool = False
     versioned_edits: bool = False
+    ignores_version_zero: bool = False
     configuration: bool = False
     progress: bool = False
     show_document: bool = False
@@ -23,6 +24,7 @@ def read_client(params: types.InitializeParams) -> Client:
     return Client(
         nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
         versioned_edits=is_neovim or has("workspace.workspace_edit.document_changes"),
+        ignores_version_zero=is_neovim,
         configuration=has("workspace.configuration"),
         progress=has("window.work_done_progress"),
         show_document=has("window.show_document.support"),

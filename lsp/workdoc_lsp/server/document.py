@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -22,7 +21,7 @@ def path_of(uri: str) -> Path | None:
 
 def document_key(uri: str) -> str:
     """The same for every spelling of one URI, such as `c%3A` and `C:`."""
-    return str(path_of(f"file:{unquote(uri[5:]).replace('%', '%25')}") or uri) if uri.startswith("file:") else uri
+    return str(path_of(uri) or uri)
 
 
 class Document:

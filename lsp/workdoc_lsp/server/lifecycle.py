@@ -24,8 +24,9 @@ def register(session: Session) -> None:
 
     @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-        if pushed := _section(params.settings):
-            _use_settings(session, pushed)
+        # What is pushed may be nothing, or only other servers' settings.
+        if isinstance(params.settings, dict) and params.settings.keys() & {"workdoc", "agent"}:
+            _use_settings(session, _section(params.settings))
         else:
             _fetch_settings(session)
 

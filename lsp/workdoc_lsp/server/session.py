@@ -82,9 +82,9 @@ class Session(LanguageServer):
         ]
         if not self.client.versioned_edits:
             return {"changes": {document.uri: edits}}
-        return {
-            "documentChanges": [{"textDocument": {"uri": document.uri, "version": document.version}, "edits": edits}]
-        }
+        # Neovim would apply a stale edit of version 0. It checks 1, and its first change is numbered above that.
+        number = max(document.version, 1) if self.client.ignores_version_zero else document.version
+        return {"documentChanges": [{"textDocument": {"uri": document.uri, "version": number}, "edits": edits}]}
 
     async def apply_edit(self, document: Document, after: Plan, label: str) -> bool:
         """Whether the editor says that it applied the edit. Only `didChange` can confirm that."""
