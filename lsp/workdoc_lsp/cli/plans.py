@@ -38,7 +38,7 @@ class Finder:
         for path in dict.fromkeys(self._files(paths or [Path()])):
             try:
                 project = self.project_in(path.parent)
-                by_name = project.verdict_on_name(path)
+                by_name = None if path == STDIN else project.verdict_on_name(path)
                 plan = None if by_name is False else _read(path)
             except WorkspaceError as error:
                 self.fail(error)
@@ -71,7 +71,7 @@ class Finder:
             from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES, Ignores
 
             top = path.resolve()
-            files = Ignores(self.project_in(path).root).files(top, MARKDOWN_SUFFIXES)
+            files = Ignores(self.project_in(path).root, self.fail).files(top, MARKDOWN_SUFFIXES)
             yield from (path / file.relative_to(top) for file in files)
 
 

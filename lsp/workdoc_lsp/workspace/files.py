@@ -19,6 +19,20 @@ class PlanFile(NamedTuple):
     plan: Plan
 
 
+def real_path(path: Path) -> Path:
+    """Before Python 3.13, `Path.resolve` raises on a loop of links. Reading the file reports that better."""
+    return Path(os.path.realpath(path))
+
+
+def is_there(path: Path) -> bool:
+    """Also true for a broken link, and where we may not look, so that reading it says what is wrong."""
+    try:
+        path.lstat()
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+    return True
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         status = path.stat()

@@ -1,5 +1,6 @@
 """A project: its root, its `.workdoc.toml`, and which of its files are plans."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.recognition import declared, looks_like_plan
 from workdoc_lsp.rules.engine import RULES, Severities
 from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.workspace.files import is_there, real_path
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -33,10 +35,10 @@ class Project:
 
     def holds(self, path: Path) -> bool:
         """Whether `path` is inside the project once its symlinks are followed."""
-        return path.resolve().is_relative_to(self.root)
+        return real_path(path).is_relative_to(self.root)
 
     def name_of(self, path: Path) -> str:
-        located = path.absolute().parent.resolve() / path.name
+        located = real_path(path.parent) / path.name
         return located.relative_to(self.root).as_posix() if located.is_relative_to(self.root) else path.name
 
     def verdict_on_name(self, path: Path) -> bool | None:
@@ -57,7 +59,7 @@ def is_plan(plan: Plan, by_name: bool | None, *, was_plan: bool = False) -> bool
 
 def find_root(folder: Path, fallback: Path | None = None) -> Path:
     """The nearest folder with settings or a repository; else `fallback` if it holds `folder`; else `folder`."""
-    folder = folder.resolve()
+    folder = real_path(folder)
     marked = (parent for parent in (folder, *folder.parents) if _is_root(parent))
     return next(marked, fallback.resolve() if fallback and folder.is_relative_to(fallback.resolve()) else folder)
 
@@ -71,7 +73,7 @@ def _is_root(folder: Path) -> bool:
 
 def load_project(root: Path) -> Project:
     path = root / SETTINGS_FILE
-    if not _is_root(root) or not path.exists():
+    if not _is_root(root) or not is_there(path):
         return Project(root)
     if not Project(root).holds(path):
         raise WorkspaceError(f"{path}: a link to a file outside the project; replace it with a file")
@@ -97,7 +99,7 @@ def load_project(root: Path) -> Project:
     )
     try:
         project.verdict_on_name(path)
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise WorkspaceError(f"{path}: include or exclude: {error}") from error
     return project
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workdoc_lsp.workspace.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_text
+from workdoc_lsp.workspace.files import is_there, read_text
 
 BACKENDS = ("auto", "rules")
 
@@ -87,7 +87,7 @@ def user_settings_path() -> Path:
 def load_settings(overrides: Mapping[str, Any] | None = None, origin: str = "the editor's settings") -> Settings:
     path = user_settings_path()
     known = {toml_key(setting.name): setting for setting in fields(AgentSettings)}
-    stored = read_toml(path) if path.exists() else {}
+    stored = read_toml(path) if is_there(path) else {}
     values, origins = {}, {}
     warnings = [f"{path}: unknown setting {key}; ignored" for key in stored if key != "agent"]
     for source, layer in ((str(path), stored), (origin, overrides or {})):

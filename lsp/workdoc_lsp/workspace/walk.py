@@ -1,45 +1,57 @@
 """Walks a project's folders, leaving out what git ignores. It never starts git, whose settings can run programs."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from workdoc_lsp.workspace.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_text
+from workdoc_lsp.workspace.files import read_text, real_path
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash"})
 
 
+class _Pattern(NamedTuple):
+    glob: GitIgnoreSpecPattern
+    folders_only: bool
+
+    def names(self, path: str, *, is_folder: bool) -> bool:
+        """Whether it matches the entry itself. pathspec also matches all below a folder, and captures that slash."""
+        found = self.glob.match_file(path) if is_folder or not self.folders_only else None
+        return found is not None and found.match.lastgroup is None
+
+
 class Ignores:
     """The `.gitignore` files under one root, each read when it is first needed."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, on_error: Callable[[WorkspaceError], None] = lambda _: None) -> None:
         self.root = root
-        self._specs: dict[Path, list[tuple[int, GitIgnoreSpec]]] = {}
+        self._on_error = on_error
+        self._patterns: dict[Path, list[tuple[int, _Pattern]]] = {}
 
-    def _in_force(self, folder: Path) -> list[tuple[int, GitIgnoreSpec]]:
-        """Nearest first, each with the length of its folder's path."""
-        if folder not in self._specs:
+    def _in_force(self, folder: Path) -> list[tuple[int, _Pattern]]:
+        """Strongest first, each with the length of its folder's path."""
+        if folder not in self._patterns:
             is_top = folder == self.root or not folder.is_relative_to(self.root)
             files = [folder / ".gitignore", *([folder / ".git" / "info" / "exclude"] if is_top else [])]
             length = len(folder.as_posix().rstrip("/")) + 1
-            own = [(length, spec) for file in files if (spec := _read_spec(file))]
-            self._specs[folder] = own + ([] if is_top else self._in_force(folder.parent))
-        return self._specs[folder]
+            own = [(length, pattern) for file in files for pattern in reversed(_read_patterns(file))]
+            self._patterns[folder] = own + ([] if is_top else self._in_force(folder.parent))
+        return self._patterns[folder]
 
     def hides_entry(self, path: Path, *, is_folder: bool) -> bool:
         """Whether `path` is ignored, given that its folder is not."""
         if path.name in _NEVER_ENTERED:
             return True
-        for length, spec in self._in_force(path.parent):
-            verdict = spec.check_file(path.as_posix()[length:] + ("/" if is_folder else "")).include
-            if verdict is not None:
-                return verdict
+        name = path.as_posix()
+        for length, pattern in self._in_force(path.parent):
+            if pattern.names(name[length:], is_folder=is_folder):
+                return bool(pattern.glob.include)
         return False
 
     def hides(self, path: Path) -> bool:
@@ -50,10 +62,13 @@ class Ignores:
 
     def walk(self, top: Path) -> Iterator[tuple[Path, list[str]]]:
         """Each folder from `top` down that is not ignored, with the names of all its files."""
-        for name, folders, files in os.walk(top):
+        for name, folders, files in os.walk(top, onerror=self._unreadable):
             folder = Path(name)
             folders[:] = sorted(f for f in folders if not self.hides_entry(folder / f, is_folder=True))
             yield folder, sorted(files)
+
+    def _unreadable(self, error: OSError) -> None:
+        self._on_error(WorkspaceError(f"{error.filename}: {error.strerror}"))
 
     def files(self, top: Path, suffixes: tuple[str, ...] = ("",)) -> Iterator[Path]:
         for folder, names in self.walk(top):
@@ -62,16 +77,25 @@ class Ignores:
     def files_among(self, folder: Path, names: list[str], suffixes: tuple[str, ...]) -> Iterator[Path]:
         """The files that are not ignored, and not links out of the project."""
         for path in (folder / name for name in names if name.lower().endswith(suffixes)):
-            leads_outside = path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(self.root)
+            leads_outside = _is_link(path) and not real_path(path).is_relative_to(self.root)
             if not leads_outside and not self.hides_entry(path, is_folder=False):
                 yield path
 
 
-def _read_spec(path: Path) -> GitIgnoreSpec | None:
+def _is_link(path: Path) -> bool:
+    try:
+        return path.is_symlink()
+    except OSError:
+        return False
+
+
+def _read_patterns(path: Path) -> list[_Pattern]:
     """Like git, passes over a file that is a link, and over a pattern that makes no sense."""
     patterns = []
     with suppress(WorkspaceError, OSError):
         for line in [] if path.is_symlink() else read_text(path).splitlines():
-            with suppress(ValueError):
-                patterns.append(GitIgnoreSpecPattern(line))
-    return GitIgnoreSpec(patterns) if patterns else None
+            folders_only = line.rstrip(" ").endswith("/")
+            with suppress(ValueError, re.error):
+                glob = GitIgnoreSpecPattern(line.rstrip(" ")[:-1] if folders_only else line)
+                patterns.append(_Pattern(glob, folders_only))
+    return patterns
