@@ -60,7 +60,7 @@ def read_answer(source: str, options: Sequence[Option], recommendation: Recommen
     picked = {*by_text, *([by_name] if by_name else [])}
     if picked:
         return Answer("plain", text, picked.pop()) if len(picked) == 1 else Answer("free", text)
-    if _AGREEMENT.fullmatch(words) and recommendation and not recommendation.unknown_name:
+    if _AGREEMENT.fullmatch(words) and recommendation:
         return Answer("plain", text, recommendation.option)
     if named and options and (named["option"] or named["name"].isdigit() == options[0].label.isdigit()):
         return Answer("free", text, unknown_name=None if words in ("y", "n") else named["name"].upper())
@@ -68,5 +68,5 @@ def read_answer(source: str, options: Sequence[Option], recommendation: Recommen
 
 
 def _words(text: str) -> str:
-    words = re.sub(r"[*_`]", "", one_line(text)).casefold().strip()
-    return words.removeprefix("- ").removeprefix("answer: ").rstrip(".! ")
+    words = re.sub(r"[*_]|(?<!`)`(?!`)", "", one_line(text)).casefold().strip()
+    return words.removeprefix("- ").removeprefix("answer: ").removesuffix(".").rstrip("! ")

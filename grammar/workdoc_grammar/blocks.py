@@ -77,12 +77,12 @@ class _Parser(BlockParser):
     """Departs from CommonMark where that would hide a person's text.
 
     A quote ends where its `>` marks end, a tag such as `<details>` covers its own line only, and link
-    definitions are prose, since `[Answer]: C` is one.
+    definitions are prose, since `[Answer]: C` is one. A fork's heading may lack the space after its `###`.
     """
 
     SPECIFICATION: ClassVar[dict[str, str]] = {
         **BlockParser.SPECIFICATION,
-        "atx_heading": r"^ {0,3}(?P<atx_1>#{1,6})(?:[ \t].*)?$",
+        "atx_heading": r"^ {0,3}(?P<atx_1>#{1,6})(?:(?:[ \t\xa0❗⚠✅]|(?<=##)Input\b).*)?$",
         "setex_heading": r"^ {0,3}(?P<setext_1>=++|-++)[ \t]*+$",
         "thematic_break": r"^ {0,3}(?:(?:-[ \t]*+){3,}+|(?:_[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+)$",
         "indent_code": r"^(?: {4}| {0,3}\t).+\n?",

@@ -75,21 +75,30 @@ class Fork:
     def ref(self) -> str:
         return digest(joined(self.section.lines[: self.end]).lstrip("\ufeff"))
 
+    @property
+    def _last_reply(self) -> Slot | None:
+        """The Reply that the live Input answers."""
+        above = [slot for slot in self.slots if self.live_input and slot.line < self.live_input.line]
+        return above[-1] if above and above[-1].kind == "reply" else None
+
     @cached_property
     def advice(self) -> Recommendation | None:
-        """What "I agree" means now: a Reply can recommend anew, or cast doubt by naming another option."""
+        """What "I agree" means now. A Reply can recommend anew, or leave it unclear."""
         advice = self.recommendation
-        for reply in self.slots:
-            if reply.kind == "reply" and self.live_input and reply.line < self.live_input.line:
-                named = {option_named(self.options, name) for name in re.findall(r"\b[B-Z]\b|\bA\b(?! \w)", reply.text)}
-                doubted = advice and named - {None, advice.option}
-                renewed = read_recommendation(self.section, reply.line, reply.end, self.options)
-                advice = renewed or (None if doubted else advice)
-        return advice
+        if reply := self._last_reply:
+            named = {option_named(self.options, name) for name in re.findall(r"\b[B-Z]\b|\bA\b(?! \w)", reply.text)}
+            was_reopened = any(slot.kind == "resolution" for slot in self.slots[:-1] if slot.line < reply.line)
+            unclear = advice and (named - {None, advice.option} or "?" in reply.text or was_reopened)
+            renewed = read_recommendation(self.section, reply.line, reply.end, self.options)
+            advice = renewed or (None if unclear else advice)
+        return advice if advice and (advice.option or not (self.options or advice.unknown_name)) else None
 
     @cached_property
     def answer(self) -> Answer:
-        return read_answer(self.live_input.source if self.live_input else "", self.options, self.advice)
+        reply = self._last_reply
+        # Where a Reply has lettered options of its own, a letter could mean either set.
+        options = () if reply and re.search(r"^\W*A[.)]", reply.text, re.M) else self.options
+        return read_answer(self.live_input.source if self.live_input else "", options, self.advice)
 
     @cached_property
     def state(self) -> State:

@@ -39,6 +39,8 @@ def read_fork(section: Section) -> Fork | None:
         return None
     heading = section.headings[0]
     rules = [block.start for block in section.blocks if block.kind == "rule"]
+    # `***` ends a fork only in a file that does not use dashes for that.
+    rules = [line for line in rules if "-" in section.lines[line]] or rules
     slots = _read_slots(section, rules)
     if not slots and not heading.marker:
         return None

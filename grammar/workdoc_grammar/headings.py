@@ -34,7 +34,7 @@ _HEADING_TAIL = re.compile(r"(?:[\W_]|<!--.*?-->|\{#[\w-]+\}|\^[\w-]+)*+$")
 SlotKind = Literal["input", "reply", "resolution"]
 _SLOT_KINDS: dict[str, SlotKind] = {"input": "input", "answer": "input", "reply": "reply", "resolution": "resolution"}
 _SLOT_NAME = re.compile(
-    r"[\W_]{0,8}(?:your )?(input|answer|reply|resolution)[*_ ]*+(?::[*_]*+\s*(.*)|<!--.*-->)?$", re.I
+    r"[\W_]{0,8}(?:your )?(input|answer|reply|resolution)[*_ ]*+(?::[*_]*+\s*(.*)|<!--.*-->|\([^()]*\))?$", re.I
 )
 SLOT_LABEL = re.compile(r" {0,3}(\*\*|__)(?i:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
 _PART_NAME = re.compile(r"(?:options?|choices|recommendation|recommended)\b|\(?[a-z][.):](?:\s|$)", re.I)

@@ -2,6 +2,8 @@
 
 import re
 
+from workdoc_grammar.fork import Fork
+from workdoc_grammar.headings import Marker
 from workdoc_grammar.plan import Plan
 
 _DECLARATION = re.compile(r"""workdoc\s*:\s*["']?(?:(true|yes)|false|no)\b""", re.I)
@@ -18,4 +20,11 @@ def declared(plan: Plan) -> bool | None:
 
 
 def looks_like_plan(plan: Plan) -> bool:
-    return any(fork.heading.marker and fork.live_input for fork in plan.forks)
+    return any(map(is_unmistakable, plan.forks))
+
+
+def is_unmistakable(fork: Fork) -> bool:
+    """A marker heading with an Input. A bold `Answer:`, which any FAQ has, needs more beside it."""
+    if not fork.heading.marker or not fork.live_input:
+        return False
+    return bool(fork.live_input.level or fork.options or fork.heading.marker is Marker.OPEN)

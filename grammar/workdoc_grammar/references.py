@@ -41,6 +41,6 @@ def find_references(text: str, line: int = 0) -> list[Reference]:
         elif not _TRACKER.search(text, max(0, match.start() - 12), match.start()) or "ork" in match[0].lower():
             option = match["option_before"] or match["option_after"]
             number = int(match["fork"] or match["fork_after"])
-            certain = "fork" in match[0].lower() or option is not None
+            certain = "fork" in match[0].lower()
             references.append(Reference("option" if option else "fork", *place, number, option, certain))
     return references

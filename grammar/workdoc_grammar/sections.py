@@ -60,12 +60,16 @@ class _Draft:
     blocks: list[Block] = field(default_factory=list)
     in_slot: bool = False
     ruled_off: bool = False
+    last_rule: int = 0
 
-    def takes(self, heading: Heading) -> bool:
+    def takes(self, heading: Heading, lines: Sequence[str]) -> bool:
         """Whether `heading` is a part of this section, and not the start of the next."""
         if not self.headings:
             return False
         own = self.headings[0]
+        if heading.slot == "input" and self.ruled_off and any(other.slot for other in self.headings):
+            # Below a finished fork and some notes, it is more likely the slot of a fork with a broken heading.
+            return not any(line.strip() for line in lines[self.last_rule + 1 : heading.line])
         if heading.slot:
             return own.marker is not None or heading.level >= own.level
         if heading.names_part and not self.in_slot and heading.level >= own.level + bool(heading.marker):
@@ -84,7 +88,7 @@ class _Draft:
         if not self.in_slot:
             since = max(self.headings[-1].end, self.blocks[-1].end if self.blocks[-1].kind != "item" else 0)
             self.in_slot = any(SLOT_LABEL.match(line) for line in lines[since : heading.end])
-        if heading.marker and heading.asks and heading.level <= own.level:
+        if (heading.slot and not self.in_slot) or (heading.marker and heading.asks and heading.level <= own.level):
             return False
         if own.is_setext:
             return self.in_slot and not (heading.slot or heading.marker)
@@ -114,7 +118,7 @@ def read_sections(lines: Sequence[str], *, at_top: bool) -> list[Section]:
                     continue
                 block = Block("rule", block.end - 1, block.end)
             else:
-                if not draft.takes(heading):
+                if not draft.takes(heading, lines):
                     if heading.line > draft.start:
                         sections.append(draft.finish(lines, heading.line))
                     draft = _Draft(heading.line)
@@ -122,7 +126,7 @@ def read_sections(lines: Sequence[str], *, at_top: bool) -> list[Section]:
                     draft.in_slot, draft.ruled_off = True, False
                 draft.headings.append(heading)
         if block.kind == "rule":
-            draft.in_slot, draft.ruled_off = False, True
+            draft.in_slot, draft.ruled_off, draft.last_rule = False, True, block.start
         draft.blocks.append(block)
     return [*sections, draft.finish(lines, len(lines))]
 
@@ -131,7 +135,7 @@ def _read_heading_or_slot(lines: Sequence[str], block: Block, draft: _Draft) -> 
     """An underlined slot name is a slot even with no blank line above it."""
     if block.end - block.start > 2:
         last_line = read_heading(lines, block._replace(start=block.end - 2))
-        if last_line.slot and draft.takes(last_line):
+        if last_line.slot and draft.takes(last_line, lines):
             return last_line
     return read_heading(lines, block)
 

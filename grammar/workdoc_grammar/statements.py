@@ -37,7 +37,7 @@ def answer_statement(plan: Plan, fork: Fork) -> Statement | None:
 def plain_resolution(fork: Fork) -> str:
     """What a plain answer decides, in the form of a Resolution."""
     if option := fork.answer.option:
-        return f"**{option.label}.** {option.text}".rstrip()
+        return f"**{option.label}.** {option.in_full}".rstrip()
     return fork.advice.text if fork.advice else ""
 
 

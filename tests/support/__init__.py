@@ -21,9 +21,10 @@ def workdoc(*arguments, cwd=None, stdin=""):
 
 def program(name):
     """The path of a program that a test needs. Without it the test is skipped, or fails in CI."""
-    if path := shutil.which(name):
-        return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    path = shutil.which(name)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
 
 
 def fork(number, answer="", *, marker="❗", resolution="", title=None):

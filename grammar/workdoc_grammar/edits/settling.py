@@ -68,7 +68,7 @@ def resolve_from_answer(plan: Plan, fork: Fork) -> Plan:
     """Settles a fork on what its Input says, word for word where that is free text."""
     said = fork.answer
     if said.option:
-        return settle(plan, fork, said.option, said.option.text)
+        return settle(plan, fork, said.option, said.option.in_full)
     if said.kind == "plain" and fork.advice:
         return settle(plan, fork, None, fork.advice.text)
     return settle(plan, fork, None, said.text or NO_DECISION)
@@ -85,17 +85,19 @@ def mark_resolved(plan: Plan, fork: Fork) -> Plan:
 def choose(plan: Plan, fork: Fork, option: Option) -> Plan:
     """Records the choice in the Input, and settles the fork on it."""
     after = plan if fork.answer.option == option else answer(plan, fork, option.label)
-    return settle(after, changed_fork(plan, after, fork), option, option.text)
+    return settle(after, changed_fork(plan, after, fork), option, option.in_full)
 
 
 def accept(plan: Plan, fork: Fork) -> Plan:
     """Records agreement in the Input, and settles the fork on its recommendation."""
     advice = fork.advice
-    require(advice and not advice.unknown_name, f"{fork.name} has no recommendation to accept")
+    require(advice, f"{fork.name} has no recommendation to accept")
     assert advice
     agrees_already = fork.answer.kind == "plain" and fork.answer.option == advice.option
     after = plan if agrees_already else answer(plan, fork, "I agree.")
-    return settle(after, changed_fork(plan, after, fork), advice.option, (advice.option or advice).text)
+    return settle(
+        after, changed_fork(plan, after, fork), advice.option, advice.option.in_full if advice.option else advice.text
+    )
 
 
 def fix_marker(plan: Plan, fork: Fork) -> Plan:

@@ -41,7 +41,7 @@ def find_fork(plan: Plan, name: ops.ForkName) -> Fork:
         found = plan.forks_by_number.get(int(digits), [])
         require(found, f"there is no fork {digits}")
     require(found, f"no fork has the ref {shorten(str(name), 20)}; a ref goes stale when its fork changes")
-    require(len(found) == 1, f"{len(found)} forks answer to {name}; name one by its ref, or renumber them")
+    require(len(found) == 1, f"{len(found)} forks answer to {name}; give each its own number")
     return found[0]
 
 

@@ -56,7 +56,7 @@ def fork_actions(plan: Plan, fork: Fork) -> dict[str, Action]:
     """By the name that an editor's command uses: `accept`, `choose B`, `resolve` or `reopen`."""
     actions = {}
     if fork.state != "settled":
-        if fork.advice and not fork.advice.unknown_name:
+        if fork.advice:
             which = f" ({_summary(fork.advice.option)})" if fork.advice.option else ""
             actions["accept"] = Action(f"Accept recommendation{which}", partial(settling.accept, plan, fork))
         for option in fork.options:

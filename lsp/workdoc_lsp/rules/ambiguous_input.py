@@ -13,11 +13,14 @@ def check(plan: Plan) -> Iterator[Finding]:
                 "Make it deeper if it is part of the answer, or put --- above it if not."
             )
             yield Finding(plan.line_span(line), message)
+    for above, part, start in zip(plan.parts, plan.parts[1:], plan.starts[1:], strict=False):
+        if above.fork and part.section.headings[0].slot == "input":
+            yield Finding(plan.line_span(start), "This Input belongs to no fork. Give it a heading with ❗ above it.")
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
     line = finding.span.line
-    if fork := plan.fork_at(line - 1):
+    if (fork := plan.fork_at(line - 1)) and fork.rule is None:
         if plan.line(line).lstrip().startswith("#"):
             yield Action("Make this heading part of the answer", lambda: demote_heading(plan, fork, line))
         yield Action(f"End {fork.name} above this heading", lambda: end_fork(plan, fork))
@@ -26,7 +29,7 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
 RULE = Rule(
     "ambiguous-input",
     "warning",
-    "A heading typed in an answer cuts it short. Rules do not settle such an answer.",
+    "A heading typed in an answer cuts it short, or an Input belongs to no fork. Rules do not settle such an answer.",
     check,
     fixes,
 )

@@ -9,15 +9,17 @@ from workdoc_lsp.rules.rule import Finding, Rule
 def check(plan: Plan) -> Iterator[Finding]:
     for fork in plan.forks:
         if fork.state in ("answered", "working"):
-            yield Finding(plan.line_span(plan.line_of(fork)), f"{sentence_case(fork.name)} {_what_next(fork)}")
+            yield Finding(plan.line_span(plan.line_of(fork)), f"{sentence_case(fork.name)} {_what_next(plan, fork)}")
 
 
-def _what_next(fork: Fork) -> str:
+def _what_next(plan: Plan, fork: Fork) -> str:
     if fork.state == "working":
         return "is with the agent. The next pass looks at it again; Mark resolved settles it now."
-    if fork.answer.kind == "plain":
+    if fork.resolution or plan.is_swallowed(fork) or plan.heading_cutting(fork) is not None:
+        return "is answered, but has another finding to fix before it can settle."
+    if fork.answer.kind == "plain" and fork.slots[-1].kind == "input":
         return "is answered. Save, or run a pass, to settle it."
-    return "is answered in your own words. Run a pass with a model, or use Mark resolved."
+    return "has an answer that is not simply one of its options. Run a pass with a model, or use Mark resolved."
 
 
 RULE = Rule("awaiting-agent", "hint", "A fork is answered or on hold, and no pass has settled it yet.", check)

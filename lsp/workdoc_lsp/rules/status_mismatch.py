@@ -21,6 +21,8 @@ def _problem(fork: Fork) -> str | None:
         return f"has no marker. Start its heading with {'✅' if fork.resolution else '❗'}."
     if marker is Marker.SETTLED and not fork.resolution and fork.answer.kind == "empty":
         return "is marked ✅ but has no answer and no Resolution. Mark it ❗, or close it with Mark resolved."
+    if marker is Marker.SETTLED and not fork.resolution and any(s.kind == "resolution" and s.text for s in fork.slots):
+        return "is marked ✅ but has a new answer below its Resolution. Mark it ❗ for a pass, or use Mark resolved."
     if marker is Marker.OPEN and fork.resolution:
         return "is marked ❗ but has a Resolution. Mark it ✅, or reopen it."
     return None

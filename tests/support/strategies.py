@@ -1,0 +1,34 @@
+"""Documents for property tests: real forks, mixed with the fragments that trip parsers."""
+
+from hypothesis import strategies as st
+
+from support import fork
+
+FRAGMENTS = [
+    *("", "", "", "---", "---", "===", "***", "...", "```", "```py", "~~~", "<!--", "-->", "<pre>", "<div>", "%%"),
+    *("# Title", "## Forks", "## ", "### ❗ 1. Where?", "### ✅ 2. When?", "## ⚠️ Cache", "### 3. Plain", "❗ 4. Set?"),
+    *("#### Input", "### Input", "Input", "**Input:** B", "#### Reply", "#### Resolution", "**Resolution:** x"),
+    *("##### Deep", "#### Options", "- **A.** One", "- **B.** Two", "1. First", "  - nested", "-", "    code", "\tx"),
+    *("**Recommendation:** A.", "**B.** Two", "A", "B", "I agree", "TODO", "given A in fork 1", "> quote", "key: 1"),
+    *("[Answer]: C", "a | b", "é😀\u2028\x0c", "\ufeff", "Superseded by fork 2.", "<!-- workdoc-ignore: x -->"),
+]
+
+words = st.sampled_from(["", "", "A", "B", "I agree.", "B, if it is cheap", "given A in fork 1", "x\n\n```\n# y\n```"])
+forks = st.builds(
+    fork,
+    st.integers(1, 4),
+    words,
+    marker=st.sampled_from(["❗", "❗", "✅", "⚠️"]),
+    resolution=st.sampled_from(["", "", "**A.** The first way.", "Uses A in fork 2."]),
+)
+lines = st.sampled_from(FRAGMENTS).map(lambda line: line + "\n")
+
+
+@st.composite
+def documents(draw):
+    text = "".join(draw(st.lists(st.one_of(lines, lines, lines, forks), max_size=25)))
+    text = text.removesuffix(draw(st.sampled_from(["", "\n", "\n\n"])))
+    return text.replace("\n", draw(st.sampled_from(["\n", "\n", "\r\n"])))
+
+
+typing = st.one_of(lines, st.sampled_from([*FRAGMENTS, "\n", "\r", "#", " ", "-"]), forks)
