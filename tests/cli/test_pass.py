@@ -20,7 +20,10 @@ sys.stdin.read()
 
 def test_a_pass_reports_in_a_line_and_a_second_writes_nothing(export):
     first = workdoc("pass", export)
-    assert (first.returncode, first.stderr) == (0, "")
+    assert (first.returncode, first.stderr) == (
+        0,
+        "1 answer needs a model: set ANTHROPIC_API_KEY, or choose another agent.backend.\n",
+    )
     assert first.stdout == "Settled 2 and 5. Fork 4 needs a model or Mark resolved. 1 still open.\n"
     written = export.read_bytes(), export.stat().st_mtime_ns
     assert workdoc("pass", export).stdout == "Fork 4 needs a model or Mark resolved. 1 still open.\n"

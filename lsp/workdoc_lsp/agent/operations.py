@@ -69,8 +69,13 @@ class Contradiction(Ask):
     """Where each quote is from, for words that stand in more than one place."""
 
 
-ForkOperation = Settle | Reply | Hold | Reopen | Supersede
-Operation = ForkOperation | Ask | Contradiction
+@dataclass(frozen=True)
+class Note:
+    key: str
+    text: str
+
+
+Operation = Settle | Reply | Hold | Reopen | Supersede | Ask | Contradiction | Note
 
 OPERATIONS: dict[str, type[Operation]] = {
     "settle": Settle,
@@ -80,6 +85,7 @@ OPERATIONS: dict[str, type[Operation]] = {
     "supersede": Supersede,
     "ask": Ask,
     "contradiction": Contradiction,
+    "note": Note,
 }
 
 

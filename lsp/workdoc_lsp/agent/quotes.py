@@ -6,8 +6,11 @@ from workdoc_grammar.edits.guard import RefusedError
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.sections import Section
 from workdoc_grammar.statements import Statement, answer_statement, binding_statements, slot_extent
-from workdoc_grammar.text import content_end, joined, sentence_case, shorten
+from workdoc_grammar.text import joined, sentence_case, shorten
+
+NOTE = "The note"
 
 
 def find_quote(plan: Plan, quote: str, within: Fork | None = None) -> Statement:
@@ -28,16 +31,25 @@ def _passages(plan: Plan) -> Iterator[Statement]:
             label = f"{sentence_case(fork.name)}'s answer"
             yield Statement("answer", label, slot.text, *slot_extent(plan, fork, slot), fork)
     # Notes and other prose come before the rest of a fork, which may only be quoting them.
-    for part, start in zip(plan.parts, plan.starts, strict=False):
-        lines = part.section.lines
-        first = 0 if not part.fork else len(lines) if part.fork.rule is None else part.fork.rule + 1
-        for line in range(first, len(lines)):
-            yield Statement("text", "The plan", lines[line], start + line, start + line + 1)
-        yield Statement(
-            "text", "The plan", joined(lines[first:]), start + first, start + content_end(lines, 0, len(lines))
-        )
+    for (section, size, owner, _), start in zip(plan.parts, plan.starts, strict=False):
+        first = 0 if not owner else size if owner.rule is None else owner.rule + 1
+        title = comparable(section.headings[0].title) if section.headings else ""
+        label = NOTE if owner else {"invariants": "The invariant", "goal": "The goal"}.get(title, "The plan")
+        for line, end in _paragraphs(section, first):
+            yield Statement("text", label, joined(section.lines[line:end]), start + line, start + end)
     for fork in plan.forks:
         at = plan.line_of(fork)
         yield Statement(
             "text", sentence_case(fork.name), joined(fork.section.lines[: fork.end]), at, at + fork.end, fork
         )
+
+
+def _paragraphs(section: Section, first: int) -> Iterator[tuple[int, int]]:
+    """Each paragraph, list item and table row from line `first` on."""
+    breaks = {block.start for block in section.blocks} | {heading.end for heading in section.headings}
+    start = first
+    for line, text in enumerate([*section.lines[first:], ""], first):
+        if not text.strip() or line in breaks or text.startswith("|"):
+            if start < line:
+                yield start, line
+            start = line if text.strip() else line + 1

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from workdoc_grammar.edits import forks, settling
 from workdoc_grammar.edits.guard import RefusedError, require
 from workdoc_grammar.edits.new_forks import Draft, add_fork
+from workdoc_grammar.edits.notes import add_note
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.inline import comparable, plain
 from workdoc_grammar.options import Option, leading_name, option_named, without_name
@@ -13,7 +14,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.statements import Side, Statement, answer_statement, quoted_sides, resolution_statement
 from workdoc_grammar.text import shorten
 from workdoc_lsp.agent import operations as ops
-from workdoc_lsp.agent.quotes import find_quote
+from workdoc_lsp.agent.quotes import NOTE, find_quote
 
 MAX_NEW_FORKS = 10
 
@@ -46,10 +47,15 @@ def find_fork(plan: Plan, name: ops.ForkName) -> Fork:
 
 
 def apply_operations(
-    snapshot: Plan, current: Plan, operations: Sequence[object], off_limits: Collection[Fork] = ()
+    snapshot: Plan,
+    current: Plan,
+    operations: Sequence[object],
+    off_limits: Collection[Fork] = (),
+    *,
+    is_draft: bool = False,
 ) -> Outcome:
     """Each operation applies whole or not at all, and a refusal does not stop the others."""
-    rebase = _Rebase(snapshot, current, off_limits)
+    rebase = _Rebase(snapshot, current, off_limits, is_draft)
     for position, raw in enumerate(operations, 1):
         before = rebase.plan
         try:
@@ -63,14 +69,16 @@ def apply_operations(
             if overtaken.fork not in rebase.outcome.overtaken:
                 rebase.outcome.overtaken.append(overtaken.fork)
         else:
-            if rebase.plan is not before:
+            if rebase.plan is not before and (verb == "Settled" or subject not in rebase.outcome.done.get(verb, [])):
                 rebase.outcome.done.setdefault(verb, []).append(subject)
     rebase.outcome.plan = rebase.plan
     return rebase.outcome
 
 
 class _Rebase:
-    def __init__(self, snapshot: Plan, current: Plan, off_limits: Collection[Fork]) -> None:
+    def __init__(self, snapshot: Plan, current: Plan, off_limits: Collection[Fork], is_draft: bool) -> None:
+        # The goal and invariants bind. Only a first draft, which the human has yet to read, may propose them.
+        self.note_keys = ("facts", "unknowns", "next_action", *(("goal", "invariants") if is_draft else ()))
         self.snapshot = snapshot
         self.plan = current
         self.outcome = Outcome(current)
@@ -89,6 +97,13 @@ class _Rebase:
         if isinstance(operation, ops.Ask):
             self._ask(operation)
             return "Opened", self.plan.forks[-1].short_name
+        if isinstance(operation, ops.Note):
+            key = next(
+                (key for key in self.note_keys if comparable(operation.key) in (comparable(key), key[:-1])), None
+            )
+            require(key, f"`key` must be one of {', '.join(self.note_keys)}")
+            self.plan = add_note(self.plan, str(key), operation.text)
+            return "Added to", str(key).replace("_", " ")
         original = find_fork(self.snapshot, operation.fork)
         fork = self.now(original)
         if isinstance(operation, ops.Reopen):
@@ -119,7 +134,8 @@ class _Rebase:
     def _loser(self, name: ops.ForkName) -> Statement | None:
         if isinstance(name, str) and not name.isdecimal() and all(fork.ref != name for fork in self.snapshot.forks):
             quoted = self._quoted(name, None)
-            if quoted.kind != "text" or not quoted.fork:
+            require(quoted.label != NOTE, "that is the human's note, which stays as it is")
+            if not quoted.fork or quoted.kind == "resolution":
                 return quoted
             fork = quoted.fork
         else:

@@ -12,7 +12,9 @@ from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain
 COMMANDS = {
     "check": "check",
     "status": "status",
+    "new": "new",
     "pass": "agent_pass",
+    "apply": "agent_pass",
     "serve": "serve",
 }
 

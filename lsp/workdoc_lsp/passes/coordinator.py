@@ -8,11 +8,13 @@ from typing import Protocol
 
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.agent.backend import Backend, PassError
+from workdoc_lsp.agent.backend import Backend, PassError, Request
+from workdoc_lsp.agent.rules_backend import RulesBackend
 from workdoc_lsp.agent.selection import choose_backend
 from workdoc_lsp.passes.memory import Memory, baseline_of, form
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.run import pass_lock, run_pass
+from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
 from workdoc_lsp.passes.target import Target
 from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.project import Project
@@ -29,8 +31,13 @@ class Host(Protocol):
 
     def configuration(self) -> tuple[AgentSettings, Project]: ...
 
-    def working(self, forks: list[Fork], backend: Backend) -> AbstractAsyncContextManager[Callable[[str], None]]:
+    def working(
+        self, forks: list[Fork], backend: Backend, cancel: Callable[[], object]
+    ) -> AbstractAsyncContextManager[Callable[[str], None]]:
         """Shows that a pass has these forks in hand, and gives a way to show its progress."""
+
+    async def consents(self, question: str, topic: str) -> bool:
+        """Asks the user. A refusal stands for the same `topic` until the program restarts."""
 
     def finished(self, result: Report | PassError) -> None: ...
 
@@ -42,6 +49,8 @@ class Coordinator:
         self._opened = opened
         self._saved: tuple[Plan, bool] | None = None
         self._task: asyncio.Task[Result] | None = None
+        self._is_asking = False
+        self._unheard: asyncio.Task[Result] | None = None
 
     @property
     def is_running(self) -> bool:
@@ -56,6 +65,10 @@ class Coordinator:
 
     async def run_now(self) -> Result:
         """A pass on command. Asked for during another, it is that one."""
+        if self._is_asking:
+            # The command answers the question that the save raised, for this once.
+            self._unheard = self._task
+            self.cancel()
         while task := self._task:
             if (result := await self._result_of(task)) is not None:
                 return result
@@ -82,11 +95,11 @@ class Coordinator:
 
     async def _result_of(self, task: asyncio.Task[Result]) -> Result:
         await asyncio.wait([task])
-        return _result(task)
+        return None if task is self._unheard else _result(task)
 
     def _ended(self, task: asyncio.Task[Result]) -> None:
         self._task = None
-        if (result := _result(task)) is not None:
+        if task is not self._unheard and (result := _result(task)) is not None:
             self._host.finished(result)
         if self._saved:
             self._start(self._after_save())
@@ -96,7 +109,7 @@ class Coordinator:
         snapshot = await self._target.read()
         backend = await asyncio.to_thread(choose_backend, settings)
         async with pass_lock(self._target, wait=False):
-            return await self._run(snapshot, backend, project, set())
+            return await self._run(backend, Request(snapshot, self._target.name, project))
 
     async def _after_save(self) -> Report | None:
         if not self._saved:
@@ -106,22 +119,44 @@ class Coordinator:
         if settings.on_save == "off" or (settings.on_save != "always" and not explicit):
             return None
         backend = await asyncio.to_thread(choose_backend, settings)
+        if backend.destination and settings.on_save == "ask" and not has_consent(project, backend):
+            request = await self._request_for(saved, backend, project)
+            if not request or not await self._obtain_consent(request, backend):
+                backend = RulesBackend()
         async with pass_lock(self._target, wait=True):
-            snapshot = await self._target.read()
-            unsaved, unseen = await asyncio.to_thread(self._triage, snapshot, saved, backend)
-            return await self._run(snapshot, backend, project, unsaved) if unseen else None
+            request = await self._request_for(saved, backend, project)
+            if request and backend.destination:
+                take_automatic_pass(settings.passes_per_hour)
+            return await self._run(backend, request) if request else None
 
-    def _triage(self, snapshot: Plan, saved: Plan, backend: Backend) -> tuple[set[Fork], list[Fork]]:
-        """The forks typed in since the save, and those among the rest that no pass has seen."""
-        saved_forms = set(map(form, saved.forks))
-        unsaved = {fork for fork in snapshot.forks if form(fork) not in saved_forms}
-        unseen = Memory(self._target.key, backend).unseen(snapshot, baseline_of(self._opened))
-        return unsaved, [fork for fork in unseen if fork not in unsaved]
+    async def _obtain_consent(self, request: Request, backend: Backend) -> bool:
+        question = await asyncio.to_thread(consent_question, request, backend)
+        self._is_asking = True
+        try:
+            given = await self._host.consents(question, consent_key(request.project, backend))
+        finally:
+            self._is_asking = False
+        if given:
+            record_consent(request.project, backend)
+        return given
 
-    async def _run(self, snapshot: Plan, backend: Backend, project: Project, unsaved: set[Fork]) -> Report:
-        in_hand = [fork for fork in snapshot.forks if fork.state == "answered" and fork not in unsaved]
-        async with self._host.working(in_hand, backend) as on_progress:
-            return await run_pass(self._target, snapshot, backend, project, on_progress, unsaved)
+    async def _request_for(self, saved: Plan, backend: Backend, project: Project) -> Request | None:
+        """None unless the saved text, as far as it still stands, has a fork that no pass has seen."""
+        snapshot = await self._target.read()
+
+        def triage() -> Request | None:
+            saved_forms = set(map(form, saved.forks))
+            unsaved = {fork for fork in snapshot.forks if form(fork) not in saved_forms}
+            memory = Memory(self._target.key, by_model=bool(backend.destination))
+            has_news = set(memory.unseen(snapshot, baseline_of(self._opened))) - unsaved
+            return Request(snapshot, self._target.name, project, unsaved=unsaved) if has_news else None
+
+        return await asyncio.to_thread(triage)
+
+    async def _run(self, backend: Backend, request: Request) -> Report:
+        in_hand = [fork for fork in request.plan.forks if fork.state == "answered" and fork not in request.unsaved]
+        async with self._host.working(in_hand, backend, self.cancel) as on_progress:
+            return await run_pass(self._target, backend, request._replace(on_progress=on_progress))
 
 
 class CancelledPassError(PassError):

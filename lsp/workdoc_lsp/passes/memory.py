@@ -1,6 +1,5 @@
 """What passes have seen of a plan. It is what keeps a save from starting the same pass twice."""
 
-import time
 from collections.abc import Iterable
 
 from workdoc_grammar.fork import Fork
@@ -10,7 +9,6 @@ from workdoc_lsp.agent.backend import Backend
 from workdoc_lsp.workspace.cache import recall, remember
 
 _KEPT = 20_000
-_HOUR = 3600
 
 
 def form(fork: Fork) -> str:
@@ -35,9 +33,9 @@ def baseline_of(plan: Plan) -> frozenset[str]:
 class Memory:
     """One plan's record, as it concerns one backend. What rules have seen, a model has not."""
 
-    def __init__(self, key: str, backend: Backend) -> None:
+    def __init__(self, key: str, *, by_model: bool) -> None:
         self._key = key
-        self._list = "seen_by_model" if backend.destination else "seen_by_rules"
+        self._list = "seen_by_model" if by_model else "seen_by_rules"
 
     def _seen(self) -> list[str]:
         return list(recall(self._key).get(self._list, []))
@@ -61,12 +59,13 @@ class Memory:
         if forms := set(map(form, forks)):
             remember(self._key, **{self._list: [seen for seen in self._seen() if seen not in forms]})
 
+    def left(self, backend: Backend, plan: Plan) -> None:
+        remember(self._key, left=_state(backend, plan))
 
-def take_automatic_pass(limit: int) -> bool:
-    """Counts one automatic pass against the user's allowance for the hour, if any is left."""
-    now = time.time()
-    recent = [started for started in recall("automatic passes").get("started", []) if now - started < _HOUR]
-    if len(recent) >= limit:
-        return False
-    remember("automatic passes", started=[*recent, now])
-    return True
+    def was_left_by(self, backend: Backend, plan: Plan) -> bool:
+        """Whether the plan is exactly as this backend's last complete pass left it."""
+        return recall(self._key).get("left") == _state(backend, plan)
+
+
+def _state(backend: Backend, plan: Plan) -> str:
+    return digest(f"{backend.destination}\n{plan.text}")

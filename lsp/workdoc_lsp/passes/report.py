@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import listed
+from workdoc_grammar.text import counted, listed
 from workdoc_lsp.agent.rebase import Outcome
+from workdoc_lsp.agent.selection import how_to_get_a_model
 
 _MOST_NAMED = 8
 
@@ -31,11 +32,11 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
     overtaken = {fork.short_name for fork in outcome.overtaken}
     waiting = [f for f in plan.forks if f.state in ("answered", "working") and f.short_name not in overtaken]
     flawed = [f for f in waiting if f.resolution or plan.is_swallowed(f) or plan.heading_cutting(f) is not None]
-    free_text = [fork for fork in waiting if by_rules and fork.answer.kind == "free" and fork not in flawed]
+    free_text = [fork for fork in waiting if by_rules and fork.answer.kind != "empty" and fork not in flawed]
     if free_text:
         sentences.append(_about(free_text, "needs a model or Mark resolved", "need a model or Mark resolved"))
     if flawed:
-        sentences.append(_about(flawed, "has a problem to fix first", "have problems to fix first"))
+        sentences.append(_about(flawed, "has a finding to fix first", "have findings to fix first"))
     if not sentences:
         sentences.append("Nothing new.")
     if still_open := sum(fork.state == "open" for fork in plan.forks):
@@ -44,7 +45,9 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
         sentences.append("An open code fence or comment hides part of the plan.")
     elif plan.forks and all(fork.state == "settled" for fork in plan.forks):
         sentences.append("Every fork is settled.")
-    return Report(" ".join(filter(None, [*sentences, usage])), before, plan, tuple(outcome.refusals))
+    need = f"{counted(len(free_text), 'answer')} {'needs' if len(free_text) == 1 else 'need'} a model"
+    advice = f"{need}: {how_to_get_a_model()}." if free_text else ""
+    return Report(" ".join(filter(None, [*sentences, usage])), before, plan, tuple(outcome.refusals), advice)
 
 
 def _names(names: list[str]) -> str:

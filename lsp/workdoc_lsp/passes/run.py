@@ -1,18 +1,15 @@
 """One pass: lock, snapshot, proposal, rebase, report."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from workdoc_grammar.fork import Fork
-from workdoc_grammar.plan import Plan
-from workdoc_lsp.agent.backend import Backend, PassError, Request
-from workdoc_lsp.agent.rebase import apply_operations
+from workdoc_lsp.agent.backend import Backend, PassError, Proposal, Request
+from workdoc_lsp.agent.rebase import Outcome, apply_operations
 from workdoc_lsp.passes.memory import Memory
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.passes.target import Target
 from workdoc_lsp.workspace.cache import try_lock
-from workdoc_lsp.workspace.project import Project
 
 _LOCK_POLL_SECONDS = 0.2
 
@@ -30,29 +27,40 @@ async def pass_lock(target: Target, *, wait: bool) -> AsyncIterator[None]:
         lock.release()
 
 
-async def run_pass(
-    target: Target,
-    snapshot: Plan,
-    backend: Backend,
-    project: Project,
-    on_progress: Callable[[str], None],
-    unsaved: Collection[Fork] = (),
-) -> Report:
-    """The caller holds the lock. `unsaved` forks may be half typed, and are left alone."""
-    memory = Memory(target.key, backend)
+async def run_pass(target: Target, backend: Backend, request: Request, *, again: bool = False) -> Report:
+    """The caller holds the lock. Unless `again`, a model is not paid to read the same text twice."""
+    snapshot, by_model = request.plan, bool(backend.destination)
+    memory = Memory(target.key, by_model=by_model)
+    if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot):
+        return report_on(snapshot, Outcome(snapshot), by_rules=False)
     # Before the call, so that a pass that fails or crashes is retried on command only.
-    await asyncio.to_thread(memory.see, [fork for fork in snapshot.forks if fork not in unsaved])
-    proposal = await backend.propose(Request(snapshot, target.name, project, on_progress))
-    before, outcome = await target.commit(lambda now: apply_operations(snapshot, now, proposal.operations, unsaved))
+    await asyncio.to_thread(memory.see, [fork for fork in snapshot.forks if fork not in request.unsaved])
+    proposal = await _propose(target, backend, request)
+    before, outcome = await target.commit(
+        lambda current: apply_operations(snapshot, current, proposal.operations, request.unsaved)
+    )
     await asyncio.to_thread(memory.forget, outcome.overtaken)
-    return report_on(before, outcome, by_rules=not backend.destination, usage=proposal.usage)
+    if by_model and not outcome.refusals and not request.unsaved and before.text == snapshot.text:
+        await asyncio.to_thread(memory.left, backend, outcome.plan)
+    return report_on(before, outcome, by_rules=not by_model, usage=proposal.usage)
 
 
-async def preview_pass(
-    target: Target, backend: Backend, project: Project, on_progress: Callable[[str], None]
-) -> Report:
+async def preview_pass(target: Target, backend: Backend, request: Request) -> Report:
     """What a pass would do. Nothing is written or remembered."""
-    snapshot = await target.read()
-    proposal = await backend.propose(Request(snapshot, target.name, project, on_progress))
-    outcome = apply_operations(snapshot, snapshot, proposal.operations)
-    return report_on(snapshot, outcome, by_rules=not backend.destination, usage=proposal.usage)
+    proposal = await _propose(target, backend, request)
+    outcome = apply_operations(request.plan, request.plan, proposal.operations)
+    return report_on(request.plan, outcome, by_rules=not backend.destination, usage=proposal.usage)
+
+
+async def apply_given(target: Target, operations: list[object]) -> Report:
+    """Operations that an outside agent made. The forks that they change count as seen by a model."""
+    async with pass_lock(target, wait=False):
+        before, outcome = await target.commit(lambda current: apply_operations(current, current, operations))
+        Memory(target.key, by_model=True).see(set(outcome.plan.forks) - set(before.forks))
+    return report_on(before, outcome, by_rules=False)
+
+
+async def _propose(target: Target, backend: Backend, request: Request) -> Proposal:
+    if backend.destination and target.path and not request.project.holds(target.path):
+        raise PassError(f"{target.name} links to a file outside the project, so it is not sent. Open that file itself.")
+    return await backend.propose(request)

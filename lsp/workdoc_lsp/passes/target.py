@@ -21,6 +21,9 @@ class Target(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def path(self) -> Path | None: ...
+
     async def read(self) -> Plan: ...
 
     async def commit(self, change: Change) -> tuple[Plan, Outcome]:

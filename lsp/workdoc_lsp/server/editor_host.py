@@ -4,15 +4,20 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from workdoc_grammar.fork import Fork
 from workdoc_lsp.agent.backend import Backend, PassError
 from workdoc_lsp.passes.coordinator import CancelledPassError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.server.document import Document, document_key
+from workdoc_lsp.server.progress import progress
 from workdoc_lsp.server.session import Session
 from workdoc_lsp.workspace.project import Project, load_project
 from workdoc_lsp.workspace.settings import AgentSettings, load_settings
+
+SEND = "Send"
+DO_NOT_SEND = "Use rules only"
 
 
 class EditorHost:
@@ -27,11 +32,29 @@ class EditorHost:
             self._session.warn_once(warning)
         return settings.agent, load_project(self._session.root_of(self._path))
 
-    @asynccontextmanager
-    async def working(self, forks: list[Fork], backend: Backend) -> AsyncIterator[Callable[[str], None]]:
-        self._session.in_hand[self._key] = set(forks)
+    async def consents(self, question: str, topic: str) -> bool:
+        if topic in self._session.declined:
+            return False
+        choices = [types.MessageActionItem(SEND), types.MessageActionItem(DO_NOT_SEND)]
+        params = types.ShowMessageRequestParams(types.MessageType.Info, question, choices)
         try:
-            yield lambda _: None
+            choice = await self._session.window_show_message_request_async(params)
+        except JsonRpcException:
+            choice = None
+            self._session.warn_once("This editor cannot ask before sending. Set agent.onSave to manual to allow it.")
+        if not choice or choice.title != SEND:
+            self._session.declined.add(topic)
+            self._session.wants_advice = False
+        return topic not in self._session.declined
+
+    @asynccontextmanager
+    async def working(
+        self, forks: list[Fork], backend: Backend, cancel: Callable[[], object]
+    ) -> AsyncIterator[Callable[[str], None]]:
+        self._session.in_hand[self._key] = {fork.ref for fork in forks}
+        try:
+            async with progress(self._session, "workdoc pass", cancel, shown=bool(backend.destination)) as report:
+                yield report
         finally:
             del self._session.in_hand[self._key]
 
@@ -41,4 +64,6 @@ class EditorHost:
             self._session.say(str(result), types.MessageType.Info if cancelled else types.MessageType.Error)
         else:
             kind = types.MessageType.Warning if result.refusals else types.MessageType.Info
-            self._session.say(" ".join([result.summary, *result.refusals]), kind)
+            advice = [result.advice] if result.advice and self._session.wants_advice else []
+            self._session.wants_advice &= not advice
+            self._session.say(" ".join([result.summary, *result.refusals[:3], *advice]), kind)

@@ -24,14 +24,14 @@ class EditorTarget:
     def __init__(self, session: Session, document: Document) -> None:
         self._session = session
         self._uri = document.uri
-        self._path = document.path
+        self.path = document.path
         self.key = identity(document.path) if document.path else document_key(document.uri)
         self.name = document.path.name if document.path else document.uri
 
     def _file(self) -> FileTarget:
-        if not self._path:
+        if not self.path:
             raise PassError(f"{self.name} was closed before the pass ended.")
-        return FileTarget(self._path)
+        return FileTarget(self.path)
 
     async def read(self) -> Plan:
         document = self._session.document(self._uri)

@@ -64,7 +64,7 @@ class Outline:
         self._nested = nested
         self._templates: WeakKeyDictionary[Fork, _Template] = WeakKeyDictionary()
 
-    def render(self, plan: Plan, in_hand: Collection[Fork] = ()) -> str:
+    def render(self, plan: Plan, in_hand: Collection[str] = ()) -> str:
         pieces: list[str] = []
         open_headings: list[tuple[int, int, int]] = []  # level, part, and place in `pieces`
         templates, starts = self._templates, plan.starts
@@ -85,7 +85,7 @@ class Outline:
             if not fork:
                 open_headings.append((level, index, len(pieces)))
                 pieces.append("")
-            elif fork in in_hand:
+            elif in_hand and fork.ref in in_hand:
                 pieces.append(self._fork(fork, in_hand=True).at(starts[index]))
             else:
                 template = templates.get(fork) or templates.setdefault(fork, self._fork(fork))

@@ -9,7 +9,6 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from workdoc_grammar.diff import edits_between
-from workdoc_grammar.fork import Fork
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.server.capabilities import Client
 from workdoc_lsp.server.document import Document, document_key, path_of
@@ -29,9 +28,12 @@ class Session(LanguageServer):
         self.documents: dict[str, Document] = {}
         self.initial_options: dict[str, Any] = {}
         self.editor_settings: dict[str, Any] = {}
-        self.in_hand: dict[str, set[Fork]] = {}
-        """The forks that a running pass works on, by document key."""
+        self.in_hand: dict[str, set[str]] = {}
+        """The refs of the forks that a running pass works on, by document key."""
         self.on_change: list[Callable[[Document], None]] = []
+        self.declined: set[str] = set()
+        self.wants_advice = True
+        """How to get a model is said once."""
         self._said: set[str] = set()
 
     def document(self, uri: str) -> Document | None:

@@ -103,3 +103,17 @@ def _take_over(draft: Path, old: os.stat_result) -> None:
         with suppress(PermissionError):
             os.chown(draft, old.st_uid, old.st_gid)
     draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def refuse_existing(path: Path) -> None:
+    if is_there(path):
+        raise WorkspaceError(f"{path}: it exists already; choose another name")
+
+
+def create_file(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(text.encode())
+    except OSError as error:
+        raise WorkspaceError(f"{path}: {error.strerror}") from error

@@ -25,6 +25,8 @@ class Project:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     severities: Severities = field(default_factory=dict)
+    instructions: str = ""
+    new_name: str = "{slug}.workdoc.md"
     warnings: tuple[str, ...] = ()
 
     @cached_property
@@ -77,24 +79,24 @@ def load_project(root: Path) -> Project:
         return Project(root)
     if not Project(root).holds(path):
         raise WorkspaceError(f"{path}: a link to a file outside the project; replace it with a file")
-    from workdoc_lsp.workspace.settings import TEXTS, checked, one_of, read_toml, table
+    from workdoc_lsp.workspace.settings import TEXT, TEXTS, Kind, checked, one_of, read_toml, table
 
     values = read_toml(path)
-    rules = table(values, "rules", path)
+    rules, agent = table(values, "rules", path), table(values, "agent", path)
+    inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
     levels = one_of("error", "warning", "information", "hint", "off")
-    unknown = [key for key in values if key not in ("include", "exclude", "rules", "agent")]
+    unknown = [key for key in values if key not in ("include", "exclude", "rules", "agent", "new-name")]
     unknown += [f"rules.{code}" for code in rules if code not in RULES]
     project = Project(
         root,
         include=checked(values.get("include", []), TEXTS, "include", path),
         exclude=checked(values.get("exclude", []), TEXTS, "exclude", path),
         severities={code: checked(level, levels, f"rules.{code}", path) for code, level in rules.items()},
+        instructions=checked(agent.pop("instructions", ""), TEXT, "agent.instructions", path),
+        new_name=checked(values.get("new-name", Project.new_name), inside, "new-name", path),
         warnings=(
             *(f"{path}: unknown setting {key}; ignored" for key in unknown),
-            *(
-                f"{path}: agent.{key} is a user setting, which a project cannot set; ignored"
-                for key in table(values, "agent", path)
-            ),
+            *(f"{path}: agent.{key} is a user setting, which a project cannot set; ignored" for key in agent),
         ),
     )
     try:
@@ -102,7 +104,3 @@ def load_project(root: Path) -> Project:
     except (ValueError, re.error) as error:
         raise WorkspaceError(f"{path}: include or exclude: {error}") from error
     return project
-
-
-def project_of(path: Path, fallback: Path | None = None) -> Project:
-    return load_project(find_root(path.absolute().parent, fallback))

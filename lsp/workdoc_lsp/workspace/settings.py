@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, read_text
 
-BACKENDS = ("auto", "rules")
+BACKENDS = ("auto", "rules", "anthropic", "claude", "codex", "command")
 
 
 class Kind(NamedTuple):
@@ -36,7 +36,16 @@ def about(kind: Kind, meaning: str) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class AgentSettings:
-    backend: str = field(default="auto", metadata=about(one_of(*BACKENDS), "What runs a pass."))
+    backend: str = field(
+        default="auto",
+        metadata=about(
+            one_of(*BACKENDS),
+            "What runs a pass. `auto` is `anthropic` where its SDK finds credentials, and otherwise `rules`.",
+        ),
+    )
+    command: tuple[str, ...] = field(
+        default=(), metadata=about(TEXTS, "The program and arguments of the `command` backend.")
+    )
     on_save: str = field(
         default="ask",
         metadata=about(
@@ -44,6 +53,23 @@ class AgentSettings:
             "Which saves start a pass. `manual`: explicit saves, not autosave. `ask`: the same, but asks once for "
             "each project before text first goes to a model.",
         ),
+    )
+    model: str | None = field(default=None, metadata=about(TEXT, "The model, in place of the backend's own default."))
+    effort: str | None = field(
+        default=None,
+        metadata=about(
+            one_of("low", "medium", "high", "xhigh", "max"), "How hard the model thinks, in place of its default."
+        ),
+    )
+    max_tokens: int = field(
+        default=32_000, metadata=about(COUNT, "The most output tokens of one `anthropic` pass, over all its turns.")
+    )
+    max_prompt_tokens: int = field(
+        default=150_000, metadata=about(COUNT, "A plan whose prompt is estimated above this is not sent.")
+    )
+    timeout: float = field(default=300, metadata=about(SECONDS, "How many seconds one pass may take."))
+    passes_per_hour: int = field(
+        default=30, metadata=about(COUNT, "The most model passes that saves may start in an hour, over all plans.")
     )
 
 

@@ -1,0 +1,86 @@
+"""Claude Code and Codex as programs, started read-only and with the project's hooks and settings off."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from workdoc_grammar.text import shorten
+from workdoc_lsp.agent.backend import PassError, Proposal, Usage
+from workdoc_lsp.agent.command_backend import Program
+from workdoc_lsp.agent.schema import operations_in, operations_in_text, pass_schema
+from workdoc_lsp.agent.secrets import SECRET_NAMES
+from workdoc_lsp.workspace.settings import AgentSettings
+
+
+def claude(settings: AgentSettings) -> Program:
+    denied = [f"Read(**/{name}{below})" for name in SECRET_NAMES for below in ("", "/**")]
+    arguments = [
+        *("claude", "--print", "--output-format", "json", "--json-schema", json.dumps(pass_schema())),
+        *("--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk", "--no-session-persistence"),
+        *("--restricted", "--safe-mode", "--strict-mcp-config"),
+        *("--settings", json.dumps({"permissions": {"deny": denied}})),
+        *(("--model", settings.model) if settings.model else ()),
+        *(("--effort", settings.effort) if settings.effort else ()),
+    ]
+    # Given a key, it would bill that key in place of the subscription that the user chose it for.
+    return Program(arguments, "Anthropic, through Claude Code", _read_claude, _claude_text, ("ANTHROPIC_API_KEY",))
+
+
+def _objects(output: str) -> list[dict[str, Any]]:
+    """The JSON objects that a program printed, one to a line."""
+    found = []
+    for text in (output, *output.split("\n")):
+        with suppress(ValueError, RecursionError):
+            found.append(json.loads(text))
+    return [value for value in found if isinstance(value, dict)]
+
+
+def _claude_result(output: str) -> dict[str, Any]:
+    return next(reversed(_objects(output)), {})
+
+
+def _claude_text(output: str) -> str:
+    return str(_claude_result(output).get("result") or "")
+
+
+def _read_claude(output: str) -> Proposal:
+    result = _claude_result(output)
+    if result.get("is_error"):
+        said = shorten(_claude_text(output) or str(result.get("subtype")), 200).rstrip(".")
+        raise PassError(f"claude failed: {said}. Check that it works in a terminal.")
+    counts, usage = result.get("usage") or {}, Usage()
+    fresh = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0)
+    usage.add(fresh, counts.get("cache_read_input_tokens", 0), counts.get("output_tokens", 0))
+    if structured := result.get("structured_output"):
+        return Proposal(operations_in(structured, "claude"), usage.sentence)
+    return Proposal(operations_in_text(_claude_text(output) or output, "claude"), usage.sentence)
+
+
+def codex(settings: AgentSettings) -> Program:
+    arguments = [
+        *("codex", "exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"),
+        *("--ignore-user-config", "--ignore-rules", "--disable", "hooks"),
+        *(("--model", settings.model) if settings.model else ()),
+        *(("--config", f"model_reasoning_effort={settings.effort}") if settings.effort else ()),
+        "-",
+    ]
+    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error)
+
+
+def _events(output: str, kind: str, key: str) -> list[dict[str, Any]]:
+    return [event[key] for event in _objects(output) if event.get("type") == kind and isinstance(event.get(key), dict)]
+
+
+def _codex_error(output: str) -> str:
+    return "".join(str(error.get("message")) for error in _events(output, "turn.failed", "error")[-1:])
+
+
+def _read_codex(output: str) -> Proposal:
+    said = [
+        item.get("text") for item in _events(output, "item.completed", "item") if item.get("type") == "agent_message"
+    ]
+    usage = Usage()
+    for counts in _events(output, "turn.completed", "usage")[-1:]:
+        cached = counts.get("cached_input_tokens", 0)
+        usage.add(counts.get("input_tokens", 0) - cached, cached, counts.get("output_tokens", 0))
+    return Proposal(operations_in_text(str(said[-1]) if said else output, "codex"), usage.sentence)

@@ -1,0 +1,29 @@
+"""What must reach neither a model nor a message."""
+
+import os
+import re
+from fnmatch import fnmatchcase
+from pathlib import PurePath
+
+SECRET_NAMES = (
+    *(".env", ".env.*", "*.env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd"),
+    *(".git-credentials", ".ssh", ".aws", ".gnupg", ".kube", ".docker", "kubeconfig", ".dev.vars", ".secrets"),
+    *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.tfvars", "*.tfstate*"),
+    *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "secrets", "credentials", "service-account*.json"),
+    *(f"{stem}.{kind}" for stem in ("*secret", "*secrets", "*credentials") for kind in ("json", "y*ml", "toml", "txt")),
+)
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
+_KEY_SHAPED = re.compile(r"\bsk-[\w-]{12,}|\bgh[opsu]_\w{20,}|\bAKIA[A-Z0-9]{16}\b|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
+_SHORTEST_SECRET = 8
+
+
+def is_secret(relative_path: PurePath) -> bool:
+    return any(fnmatchcase(part.lower(), pattern) for part in relative_path.parts for pattern in SECRET_NAMES)
+
+
+def redact(text: str) -> str:
+    """`text` without this process's own keys, or anything shaped like a key."""
+    for name, value in os.environ.items():
+        if len(value.strip()) >= _SHORTEST_SECRET and _SECRET_VARIABLE.search(name):
+            text = text.replace(value.strip(), "[redacted]")
+    return _KEY_SHAPED.sub("[redacted]", text)

@@ -1,0 +1,46 @@
+"""Starts a new workdoc from a task."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from workdoc_grammar.edits.new_forks import BLANK, add_fork
+from workdoc_grammar.edits.notes import add_note
+from workdoc_grammar.edits.writing import as_line, as_text
+from workdoc_grammar.inline import comparable
+from workdoc_grammar.plan import parse
+from workdoc_grammar.text import counted, one_line, sentence_case, shorten
+from workdoc_lsp.agent.backend import Backend, Request
+from workdoc_lsp.agent.rebase import apply_operations
+from workdoc_lsp.agent.selection import how_to_get_a_model
+from workdoc_lsp.passes.report import Report
+from workdoc_lsp.workspace.files import create_file, refuse_existing
+from workdoc_lsp.workspace.project import PLAN_SUFFIXES, Project
+
+
+def name_for(task: str, project: Project) -> Path:
+    slug = "-".join(comparable(task).split()[:6])[:60] or "plan"
+    return project.root / project.new_name.replace("{slug}", slug)
+
+
+async def draft_plan(
+    path: Path, task: str, backend: Backend, project: Project, on_progress: Callable[[str], None]
+) -> Report:
+    """Writes the file once the draft is whole, and never over another."""
+    await asyncio.to_thread(refuse_existing, path)
+    title = sentence_case(shorten(re.split(r"(?<=[.!?])\s|\n", task.strip(), maxsplit=1)[0], 80).rstrip("."))
+    declaration = "" if path.name.lower().endswith(PLAN_SUFFIXES) else "---\nworkdoc: true\n---\n\n"
+    asked = f"{as_text(task)}\n\n" if backend.destination and comparable(task) != comparable(title) else ""
+    start = parse(f"{declaration}# {as_line(title)}\n\n{asked}## Forks\n")
+    if backend.destination:
+        proposal = await backend.propose(Request(start, path.name, project, on_progress, is_draft=True))
+        outcome = apply_operations(start, start, proposal.operations, is_draft=True)
+        summary = f"Drafted {path.name} with {counted(len(outcome.plan.forks), 'fork')}. {proposal.usage}".strip()
+        report = Report(summary, start, outcome.plan, tuple(outcome.refusals))
+    else:
+        skeleton = add_fork(add_note(start, "goal", one_line(task)), BLANK)
+        advice = f"To have the forks drafted for you, {how_to_get_a_model()}."
+        report = Report(f"Wrote a skeleton to {path.name}, because there is no model.", start, skeleton, advice=advice)
+    await asyncio.to_thread(create_file, path, report.after.text)
+    return report

@@ -1,0 +1,42 @@
+"""What stands between a save and a bill: the user's consent, and an allowance for the hour."""
+
+import time
+
+from workdoc_lsp.agent.backend import Backend, PassError, Request
+from workdoc_lsp.agent.prompt import build_prompt
+from workdoc_lsp.workspace.cache import recall, remember
+from workdoc_lsp.workspace.project import Project
+
+_HOUR = 3600
+_ALLOWANCE = "automatic passes"
+
+
+def consent_key(project: Project, backend: Backend) -> str:
+    return f"consent {project.root} {backend.destination}"
+
+
+def has_consent(project: Project, backend: Backend) -> bool:
+    return recall(consent_key(project, backend)).get("given") is True
+
+
+def record_consent(project: Project, backend: Backend) -> None:
+    remember(consent_key(project, backend), given=True)
+
+
+def consent_question(request: Request, backend: Backend) -> str:
+    tokens = round(build_prompt(request).tokens, -2)
+    return (
+        f"Send {request.name} (about {tokens:,} tokens), and the files of {request.project.root.name} that the model "
+        f"asks to read, to {backend.destination}? Saving a new answer in this project will then do so without asking."
+    )
+
+
+def take_automatic_pass(limit: int) -> None:
+    """Counts one pass that nobody commanded, across all plans and processes."""
+    now = time.time()
+    recent = [started for started in recall(_ALLOWANCE).get("started", []) if 0 <= now - started < _HOUR]
+    if len(recent) >= limit:
+        raise PassError(
+            f"Saves have started {limit} passes this hour. Run this one yourself, or raise agent.passesPerHour."
+        )
+    remember(_ALLOWANCE, started=[*recent, now])
