@@ -2,14 +2,14 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import anthropic
 from anthropic.types import Message, ToolUseBlock
 
 from workdoc_grammar.text import shorten
 from workdoc_lsp.agent import tools
-from workdoc_lsp.agent.anthropic_errors import NO_CREDENTIALS, STOP_REASONS, explain
+from workdoc_lsp.agent.anthropic_errors import NO_CREDENTIALS, STOP_REASONS, explain, not_a_stream
 from workdoc_lsp.agent.backend import PassError, Proposal, Request, Usage
 from workdoc_lsp.agent.prompt import Prompt, sendable_prompt
 from workdoc_lsp.agent.schema import operations_in, operations_in_text, pass_schema
@@ -18,17 +18,23 @@ from workdoc_lsp.workspace.settings import AgentSettings
 DEFAULT_MODEL = "claude-sonnet-5-6"
 MAX_TURNS = 12
 
+_CONNECT_SECONDS = 10
 _SUBMIT = "submit_pass"
 _CACHED = {"type": "ephemeral"}
 _LAST_TURN = f"You have one turn left. Call {_SUBMIT} now, with what you know."
 
 
-def find_endpoint() -> str | None:
-    """The host that the SDK would call, or None if it finds no credentials. Nothing is sent."""
+class Endpoint(NamedTuple):
+    host: str
+    has_credentials: bool
+
+
+def find_endpoint() -> Endpoint:
+    """What the SDK would call. Nothing is sent."""
     try:
         with anthropic.Anthropic() as client:
             has_credentials = client.api_key or client.auth_token or client.credentials
-            return client.base_url.netloc.decode() if has_credentials else None
+            return Endpoint(client.base_url.netloc.decode(), bool(has_credentials))
     except Exception as error:
         raise PassError(
             f"The Anthropic SDK could not start ({type(error).__name__}). Check your ANTHROPIC_ settings."
@@ -38,7 +44,7 @@ def find_endpoint() -> str | None:
 @dataclass(frozen=True)
 class AnthropicBackend:
     settings: AgentSettings
-    host: str | None
+    endpoint: Endpoint
     name = "anthropic"
 
     @property
@@ -47,22 +53,38 @@ class AnthropicBackend:
 
     @property
     def destination(self) -> str:
-        return f"{self.model} at {self.host}"
+        return f"{self.model} at {self.endpoint.host}"
 
     async def propose(self, request: Request) -> Proposal:
-        if not self.host:
+        if not self.endpoint.has_credentials:
             raise PassError(NO_CREDENTIALS)
         prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
-        usage = Usage()
+        usage, status = Usage(), 0
+
+        async def note_status(response: Any) -> None:
+            nonlocal status
+            status = response.status_code
+            if status == 429 or status >= 500:
+                request.on_progress(f"{self.endpoint.host} is busy ({status}); waiting to try again")
+
+        def connect() -> anthropic.AsyncAnthropic:
+            # Once connected, agent.timeout is the only clock: a local model can be silent for a long time.
+            return anthropic.AsyncAnthropic(
+                timeout=anthropic.Timeout(None, connect=_CONNECT_SECONDS),
+                http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [note_status]}),
+            )
+
         try:
             async with (
                 asyncio.timeout(self.settings.timeout),
-                await asyncio.to_thread(anthropic.AsyncAnthropic) as client,
+                await asyncio.to_thread(connect) as client,
             ):
                 return Proposal(await self._converse(client, prompt, request, usage), usage.sentence)
         except Exception as error:
             message = (
-                str(error) if isinstance(error, PassError) else explain(error, self.host, self.model, self.settings)
+                str(error)
+                if isinstance(error, PassError)
+                else explain(error, self.endpoint.host, self.model, self.settings, status)
             )
             # No cause is attached: a traceback could carry the request, and with it the key.
             raise PassError(f"{message} {usage.sentence}".strip()) from None
@@ -111,14 +133,16 @@ class AnthropicBackend:
         }
         if self.settings.effort:
             parameters["output_config"] = {"effort": self.settings.effort}
-        is_complete = False
+        last_event = None
         async with client.messages.stream(**parameters) as stream:
             async for event in stream:
-                is_complete |= event.type == "message_stop"
+                last_event = event.type
                 if event.type == "content_block_start" and getattr(event.content_block, "name", "") == _SUBMIT:
                     request.on_progress("Writing up")
+            if not last_event:
+                raise PassError(not_a_stream(self.endpoint.host))
             # The SDK hands back whatever arrived before an early end, with no error.
-            if not is_complete:
+            if last_event != "message_stop":
                 raise PassError("The model's reply ended before it was complete. Try again.")
             reply = await stream.get_final_message()
         cached = reply.usage.cache_read_input_tokens or 0

@@ -19,11 +19,23 @@ STOP_REASONS = {
 }
 
 # An error inside a stream comes with status 200, and only its type says what it is.
-_STATUS_OF_TYPE = {"overloaded_error": 529, "rate_limit_error": 429, "api_error": 500}
+_STATUS_OF_TYPE = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "request_too_large": 413,
+    "rate_limit_error": 429,
+    "overloaded_error": 529,
+}
 
 
-def explain(error: Exception, host: str, model: str, settings: AgentSettings) -> str:
-    if isinstance(error, TimeoutError | anthropic.APITimeoutError):
+def explain(error: Exception, host: str, model: str, settings: AgentSettings, last_status: int) -> str:
+    if isinstance(error, TimeoutError):
+        # The SDK waits as long as Retry-After says, which can be longer than the pass may take.
+        if last_status == 429 or last_status >= 500:
+            return _advice(last_status, "", host, model)
         return f"The pass timed out after {settings.timeout:g} seconds. Try again, or raise agent.timeout."
     if isinstance(error, anthropic.APIConnectionError):
         return f"The connection to {host} failed or was cut. Check the network and ANTHROPIC_BASE_URL, then try again."
@@ -31,7 +43,11 @@ def explain(error: Exception, host: str, model: str, settings: AgentSettings) ->
         return _explain_status(error, host, model)
     if isinstance(error, anthropic.CredentialsError):
         return "Your Anthropic profile gave no usable credentials. Sign in again, or set ANTHROPIC_API_KEY."
-    return f"{host} sent a reply that is not a Messages API stream ({type(error).__name__}). Try again."
+    return f"The reply from {host} could not be read ({type(error).__name__}). Try again."
+
+
+def not_a_stream(host: str) -> str:
+    return f"{host} sent a reply that is empty or not a Messages API stream. Try again, or check ANTHROPIC_BASE_URL."
 
 
 def _explain_status(error: anthropic.APIStatusError, host: str, model: str) -> str:
@@ -39,6 +55,10 @@ def _explain_status(error: anthropic.APIStatusError, host: str, model: str) -> s
     details = body if isinstance(body, dict) else {}
     said = shorten(redact(str(details.get("message") or error.body or "")), 200).rstrip(".")
     status = _STATUS_OF_TYPE.get(str(details.get("type")), 500) if error.status_code == 200 else error.status_code
+    return _advice(status, said, host, model)
+
+
+def _advice(status: int, said: str, host: str, model: str) -> str:
     if status == 401:
         return f"{host} rejected the API key. Check ANTHROPIC_API_KEY, or the key kept in your editor."
     if status in (402, 403):

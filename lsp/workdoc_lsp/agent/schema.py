@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 from workdoc_grammar.text import shorten
 from workdoc_lsp.agent.backend import PassError
 from workdoc_lsp.agent.operations import OPERATIONS
+from workdoc_lsp.agent.secrets import redact
 
 MAX_OPERATIONS = 1000
 _JSON_TYPES = {str: "string", int: "integer", bool: "boolean", type(None): "null"}
@@ -51,7 +52,7 @@ def operations_in_text(text: str, author: str) -> list[object]:
     try:
         value, _ = json.JSONDecoder().raw_decode(text, start)
     except (ValueError, RecursionError) as error:
-        seen = f"It began “{shorten(text, 80)}”" if text.strip() else "It was empty"
+        seen = f"It began “{shorten(redact(text), 80)}”" if text.strip() else "It was empty"
         raise PassError(
             f'{author} did not give valid JSON of the form {{"operations": […]}}. {seen}. Try again.'
         ) from error

@@ -22,8 +22,9 @@ def choose_backend(settings: AgentSettings) -> Backend:
         return RulesBackend()
     from workdoc_lsp.agent.anthropic_backend import AnthropicBackend, find_endpoint
 
-    host = find_endpoint()
-    return AnthropicBackend(settings, host) if host or settings.backend == "anthropic" else RulesBackend()
+    endpoint = find_endpoint()
+    is_wanted = endpoint.has_credentials or settings.backend == "anthropic"
+    return AnthropicBackend(settings, endpoint) if is_wanted else RulesBackend()
 
 
 def _may_have_credentials() -> bool:

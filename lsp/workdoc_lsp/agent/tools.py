@@ -1,5 +1,6 @@
 """The model's view of the project: list, read and search, and nothing outside it, ignored or secret."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any
 from workdoc_grammar.text import bare, shorten, split_lines
 from workdoc_lsp.agent.secrets import is_secret, redact
 from workdoc_lsp.workspace.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_text
+from workdoc_lsp.workspace.files import read_text, real_path
 from workdoc_lsp.workspace.walk import Ignores
 
 MAX_RESULT = 16_000
@@ -52,8 +53,9 @@ class Tools:
         if self._given >= MAX_PER_PASS:
             raise ToolError("This pass has read all that it may. Call submit_pass now.")
         try:
-            result = redact(_bounded(self._lines(name, arguments)))
-        except (OSError, ValueError, RuntimeError, TypeError) as error:
+            # A file's name need not be UTF-8, but a request must be.
+            result = _bounded(self._lines(name, arguments)).encode(errors="replace").decode()
+        except (OSError, ValueError, OverflowError, TypeError) as error:
             raise ToolError("That path or argument cannot be used.") from error
         self._given += len(result)
         return result
@@ -64,25 +66,33 @@ class Tools:
             return iter(sorted(map(self._name, self._files(path)), key=lambda name: (name.count("/"), name)))
         if name == "read_file":
             first = max(int(arguments.get("line") or 1), 1)
-            return (f"{number}\t{line}" for number, line in self._numbered(path) if number >= first)
+            return (f"{number}\t{line}" for number, line in _numbered(self._text(path)) if number >= first)
         if name == "search" and arguments.get("text"):
             return self._search(str(arguments["text"]).casefold(), path)
         raise ToolError("Use list_files, read_file, search with `text`, or submit_pass.")
 
     def _located(self, name: str) -> Path:
-        path = self._root / name
+        path = Path(os.path.normpath(self._root / name))
         if not self._is_readable(path):
-            raise ToolError(f"{shorten(name)} is missing, outside the project, ignored or secret.")
-        return path.resolve()
+            raise ToolError(f"{shorten(name)!r} is missing, outside the project, ignored or secret.")
+        return real_path(path)
 
     def _is_readable(self, path: Path) -> bool:
         """Both the name and what it links to must be allowed."""
-        for form in {path, path.resolve()}:
+        for form in (path, real_path(path)):
             if not form.is_relative_to(self._root) or is_secret(form.relative_to(self._root)):
                 return False
-            if ".." not in form.parts and self._ignores.hides(form):
+            if self._ignores.hides(form) or not self._is_listed(form):
                 return False
         return path.exists()
+
+    def _is_listed(self, path: Path) -> bool:
+        """macOS and Windows also open a file by other spellings of its name, which no pattern would match."""
+        steps = [path, *path.parents][: len(path.relative_to(self._root).parts)]
+        try:
+            return all(any(entry.name == step.name for entry in step.parent.iterdir()) for step in reversed(steps))
+        except OSError:
+            return False
 
     def _files(self, path: Path) -> Iterator[Path]:
         deadline = time.monotonic() + _SEARCH_SECONDS
@@ -95,21 +105,27 @@ class Tools:
     def _name(self, path: Path) -> str:
         return path.relative_to(self._root).as_posix()
 
-    def _numbered(self, path: Path) -> Iterator[tuple[int, str]]:
+    def _text(self, path: Path) -> str:
         try:
             text = read_text(path)
         except WorkspaceError as error:
             raise ToolError(str(error).replace(str(path), self._name(path))) from error
-        if "PRIVATE KEY-----" in text:
+        if "PRIVATE KEY-----" in text or "PRIVATE KEY BLOCK-----" in text:
             raise ToolError(f"{self._name(path)} holds a private key.")
-        return enumerate(map(bare, split_lines(text)), 1)
+        return text
 
     def _search(self, wanted: str, top: Path) -> Iterator[str]:
         for path in self._files(top):
             with suppress(ToolError):
-                for number, line in self._numbered(path):
+                text = self._text(path)
+                for number, line in _numbered(text) if wanted in text.casefold() else ():
                     if wanted in line.casefold():
                         yield f"{self._name(path)}:{number}: {line.strip()}"
+
+
+def _numbered(text: str) -> Iterator[tuple[int, str]]:
+    """Redacted first: a key that is cut in two is not recognised, and a search could spell one out."""
+    return enumerate(map(bare, split_lines(redact(text))), 1)
 
 
 def _bounded(lines: Iterator[str]) -> str:

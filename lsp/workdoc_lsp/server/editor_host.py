@@ -1,7 +1,9 @@
 """Shows a pass to the person in the editor."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -19,6 +21,8 @@ from workdoc_lsp.workspace.settings import AgentSettings, load_settings
 SEND = "Send"
 DO_NOT_SEND = "Use rules only"
 
+_QUESTIONS: WeakKeyDictionary[Session, dict[str, asyncio.Task[bool]]] = WeakKeyDictionary()
+
 
 class EditorHost:
     def __init__(self, session: Session, document: Document) -> None:
@@ -33,8 +37,13 @@ class EditorHost:
         return settings.agent, load_project(self._session.root_of(self._path))
 
     async def consents(self, question: str, topic: str) -> bool:
-        if topic in self._session.declined:
-            return False
+        """A question cannot be taken off the screen, so it outlives its pass, and a project's plans share it."""
+        questions = _QUESTIONS.setdefault(self._session, {})
+        if topic not in questions:
+            questions[topic] = asyncio.create_task(self._ask(question, topic))
+        return await asyncio.shield(questions[topic])
+
+    async def _ask(self, question: str, topic: str) -> bool:
         choices = [types.MessageActionItem(SEND), types.MessageActionItem(DO_NOT_SEND)]
         params = types.ShowMessageRequestParams(types.MessageType.Info, question, choices)
         try:
