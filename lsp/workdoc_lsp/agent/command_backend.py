@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from workdoc_lsp.agent.backend import PassError, Proposal, Request
 from workdoc_lsp.agent.prompt import sendable_prompt
 from workdoc_lsp.agent.schema import operations_in_text
 from workdoc_lsp.agent.secrets import redact
-from workdoc_lsp.workspace.processes import find_program, run_process
+from workdoc_lsp.workspace.processes import find_program, run_process, without_relative_paths
 from workdoc_lsp.workspace.settings import AgentSettings
+
+_DEEPEST_OPERATION = 8
 
 
 class Program(NamedTuple):
@@ -30,8 +33,33 @@ def own_command(settings: AgentSettings) -> Program:
         raise PassError(
             "agent.backend is command, but agent.command is empty. Set it to the program and its arguments."
         )
+    if any("\0" in argument for argument in settings.command):
+        raise PassError("agent.command holds a NUL character, which no program can be given. Remove it.")
     name = settings.command[0]
-    return Program(settings.command, f"the program {name}", lambda output: Proposal(operations_in_text(output, name)))
+    return Program(settings.command, f"the program {name}", lambda output: Proposal(operations_printed(output, name)))
+
+
+def operations_printed(text: str, author: str) -> list[object]:
+    """Redacting JSON can break it, so that is done only for the error, which quotes the start of the text."""
+    with suppress(PassError):
+        return operations_in_text(text, author)
+    return operations_in_text(redact(text), author)
+
+
+def failure(name: str, said: str, status: int = 0) -> PassError:
+    how = f" with status {status}" if status else ""
+    detail = f": {shorten(redact(said), 200).rstrip('.')}" if said else ""
+    return PassError(f"{name} failed{how}{detail}. Check that it works in a terminal.")
+
+
+def _redacted(value: object, depth: int = 0) -> object:
+    if depth > _DEEPEST_OPERATION:
+        return None
+    if isinstance(value, dict):
+        return {redact(key): _redacted(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item, depth + 1) for item in value]
+    return redact(value) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True)
@@ -51,7 +79,8 @@ class CommandBackend:
             remedy = "Give its full path in agent.command" if self.name == "command" else "Install it"
             raise PassError(f"The program {name} was not found. {remedy}, or choose another agent.backend.")
         prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
-        environment = {key: value for key, value in os.environ.items() if key not in self.program.withheld}
+        inherited = without_relative_paths(os.environ)
+        environment = {key: value for key, value in inherited.items() if key not in self.program.withheld}
         # It runs in the project, whose modules must not stand in for its own.
         environment["PYTHONSAFEPATH"] = "1"
         request.on_progress(f"Asking {name}")
@@ -60,13 +89,19 @@ class CommandBackend:
                 [path, *arguments], request.project.root, self.settings.timeout, prompt.as_one_text, environment
             )
         except OSError as error:
-            raise PassError(f"{name} could not be started: {error.strerror}. Check agent.command.") from error
+            raise PassError(
+                f"{name} could not be started in {request.project.root}: {error.strerror}. "
+                "Check that it works there in a terminal."
+            ) from error
         if finished.status is None:
             raise PassError(
                 f"{name} timed out after {self.settings.timeout:g} seconds. Try again, or raise agent.timeout."
             )
         if finished.status:
             said = self.program.complaint(finished.output) or finished.errors.strip().rpartition("\n")[2]
-            detail = f": {shorten(redact(said), 200).rstrip('.')}" if said else ""
-            raise PassError(f"{name} failed with status {finished.status}{detail}. Check that it works in a terminal.")
-        return self.program.read(redact(finished.output))
+            raise failure(name, said, finished.status)
+        return await asyncio.to_thread(self._read, finished.output)
+
+    def _read(self, output: str) -> Proposal:
+        proposal = self.program.read(output)
+        return proposal._replace(operations=[_redacted(operation) for operation in proposal.operations])

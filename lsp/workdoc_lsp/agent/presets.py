@@ -4,10 +4,9 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from workdoc_grammar.text import shorten
-from workdoc_lsp.agent.backend import PassError, Proposal, Usage
-from workdoc_lsp.agent.command_backend import Program
-from workdoc_lsp.agent.schema import operations_in, operations_in_text, pass_schema
+from workdoc_lsp.agent.backend import Proposal, Usage
+from workdoc_lsp.agent.command_backend import Program, failure, operations_printed
+from workdoc_lsp.agent.schema import operations_in, pass_schema
 from workdoc_lsp.agent.secrets import SECRET_NAMES
 from workdoc_lsp.workspace.settings import AgentSettings
 
@@ -27,12 +26,19 @@ def claude(settings: AgentSettings) -> Program:
 
 
 def _objects(output: str) -> list[dict[str, Any]]:
-    """The JSON objects that a program printed, one to a line."""
+    """The JSON objects that a program printed: one to a line, or in one list, as Claude Code does when verbose."""
     found = []
     for text in (output, *output.split("\n")):
         with suppress(ValueError, RecursionError):
-            found.append(json.loads(text))
+            value = json.loads(text)
+            found += value if isinstance(value, list) else [value]
     return [value for value in found if isinstance(value, dict)]
+
+
+def _count(usage: object, key: str) -> int:
+    """A count that is missing or odd is no reason to lose the pass."""
+    count = usage.get(key) if isinstance(usage, dict) else None
+    return count if isinstance(count, int) else 0
 
 
 def _claude_result(output: str) -> dict[str, Any]:
@@ -40,20 +46,20 @@ def _claude_result(output: str) -> dict[str, Any]:
 
 
 def _claude_text(output: str) -> str:
-    return str(_claude_result(output).get("result") or "")
+    result = _claude_result(output)
+    return str(result.get("result") or (result.get("is_error") and result.get("subtype")) or "")
 
 
 def _read_claude(output: str) -> Proposal:
     result = _claude_result(output)
     if result.get("is_error"):
-        said = shorten(_claude_text(output) or str(result.get("subtype")), 200).rstrip(".")
-        raise PassError(f"claude failed: {said}. Check that it works in a terminal.")
-    counts, usage = result.get("usage") or {}, Usage()
-    fresh = counts.get("input_tokens", 0) + counts.get("cache_creation_input_tokens", 0)
-    usage.add(fresh, counts.get("cache_read_input_tokens", 0), counts.get("output_tokens", 0))
+        raise failure("claude", _claude_text(output))
+    counts, usage = result.get("usage"), Usage()
+    fresh = _count(counts, "input_tokens") + _count(counts, "cache_creation_input_tokens")
+    usage.add(fresh, _count(counts, "cache_read_input_tokens"), _count(counts, "output_tokens"))
     if structured := result.get("structured_output"):
         return Proposal(operations_in(structured, "claude"), usage.sentence)
-    return Proposal(operations_in_text(_claude_text(output) or output, "claude"), usage.sentence)
+    return Proposal(operations_printed(_claude_text(output) or output, "claude"), usage.sentence)
 
 
 def codex(settings: AgentSettings) -> Program:
@@ -64,7 +70,8 @@ def codex(settings: AgentSettings) -> Program:
         *(("--config", f"model_reasoning_effort={settings.effort}") if settings.effort else ()),
         "-",
     ]
-    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error)
+    withheld = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error, withheld)
 
 
 def _events(output: str, kind: str, key: str) -> list[dict[str, Any]]:
@@ -76,11 +83,13 @@ def _codex_error(output: str) -> str:
 
 
 def _read_codex(output: str) -> Proposal:
+    if error := _codex_error(output):
+        raise failure("codex", error)
     said = [
         item.get("text") for item in _events(output, "item.completed", "item") if item.get("type") == "agent_message"
     ]
     usage = Usage()
     for counts in _events(output, "turn.completed", "usage")[-1:]:
-        cached = counts.get("cached_input_tokens", 0)
-        usage.add(counts.get("input_tokens", 0) - cached, cached, counts.get("output_tokens", 0))
-    return Proposal(operations_in_text(str(said[-1]) if said else output, "codex"), usage.sentence)
+        cached = _count(counts, "cached_input_tokens")
+        usage.add(_count(counts, "input_tokens") - cached, cached, _count(counts, "output_tokens"))
+    return Proposal(operations_printed(str(said[-1]) if said else output, "codex"), usage.sentence)

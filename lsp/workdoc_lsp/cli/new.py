@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from workdoc_lsp.cli.passing import backend_option, finish, run_with_backend
-from workdoc_lsp.cli.plans import PATH, announced, root_of
+from workdoc_lsp.cli.plans import PATH, STDIN, announced, root_of
 from workdoc_lsp.passes.drafting import draft_plan, name_for
 from workdoc_lsp.workspace.project import load_project
 
@@ -22,6 +22,12 @@ def new(file: Path | None, task: str, backend: str | None) -> None:
     """
     if not any(letter.isalnum() for letter in task):
         raise click.UsageError("--task is empty. Say what the work is.")
+    if any("\ud800" <= letter <= "\udfff" for letter in task):
+        raise click.UsageError("--task is not UTF-8 text.")
+    if file == STDIN:
+        raise click.UsageError("FILE must be the name of a file, not -.")
     project = announced(load_project(root_of(file.parent if file else Path())))
     path = file or name_for(task, project)
+    if not file and not project.holds(path.parent):
+        raise click.UsageError(f"{path} leads outside the project. Give FILE, or change new-name.")
     finish(run_with_backend(backend, lambda chosen, on_progress: draft_plan(path, task, chosen, project, on_progress)))

@@ -1,7 +1,6 @@
 """What the commands that run a backend share: choosing it, showing progress, and reporting."""
 
 import asyncio
-import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +12,7 @@ from workdoc_lsp.agent.backend import Backend, PassError
 from workdoc_lsp.agent.selection import choose_backend
 from workdoc_lsp.cli.terminal import FAILED, complain, safe, show
 from workdoc_lsp.passes.report import Report
+from workdoc_lsp.workspace.processes import ending_signals
 from workdoc_lsp.workspace.settings import BACKENDS, Settings, load_settings
 
 T = TypeVar("T")
@@ -32,9 +32,9 @@ def run_async(work: Callable[[], Awaitable[T]]) -> T:
 
     async def cancellable() -> T:
         task = asyncio.ensure_future(work())
-        with suppress(NotImplementedError):  # Windows has neither signal.
-            for name in ("SIGTERM", "SIGHUP"):
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name, signal.SIGTERM), task.cancel)
+        with suppress(NotImplementedError):  # Windows
+            for number in ending_signals():
+                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         return await task
 
     try:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.plan import Plan
@@ -42,12 +42,19 @@ class Host(Protocol):
     def finished(self, result: Report | PassError) -> None: ...
 
 
+class _Save(NamedTuple):
+    plan: Plan
+    is_explicit: bool
+    opened: Plan
+
+
 class Coordinator:
     def __init__(self, target: Target, host: Host, opened: Plan) -> None:
         self._target = target
         self._host = host
-        self._opened = opened
-        self._saved: tuple[Plan, bool] | None = None
+        self.opened = opened
+        """The plan as it was when last opened. A settled Input counts as changed if it differs from this."""
+        self._saved: _Save | None = None
         self._task: asyncio.Task[Result] | None = None
         self._is_asking = False
         self._unheard: asyncio.Task[Result] | None = None
@@ -58,8 +65,8 @@ class Coordinator:
 
     def saved(self, plan: Plan, *, explicit: bool) -> None:
         """However many saves come during a pass, at most one more pass follows it."""
-        if explicit or not self._saved or not self._saved[1] or self._allows_autosave():
-            self._saved = plan, explicit
+        if explicit or not self._saved or not self._saved.is_explicit or self._allows_autosave():
+            self._saved = _Save(plan, explicit, self.opened)
         if not self._task:
             self._start(self._after_save())
 
@@ -114,9 +121,9 @@ class Coordinator:
     async def _after_save(self) -> Report | None:
         if not self._saved:
             return None
-        (saved, explicit), self._saved = self._saved, None
+        saved, self._saved = self._saved, None
         settings, project = self._host.configuration()
-        if settings.on_save == "off" or (settings.on_save != "always" and not explicit):
+        if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
             return None
         backend = await asyncio.to_thread(choose_backend, settings)
         if backend.destination and settings.on_save == "ask" and not has_consent(project, backend):
@@ -140,22 +147,24 @@ class Coordinator:
             record_consent(request.project, backend)
         return given
 
-    async def _request_for(self, saved: Plan, backend: Backend, project: Project) -> Request | None:
+    async def _request_for(self, saved: _Save, backend: Backend, project: Project) -> Request | None:
         """None unless the saved text, as far as it still stands, has a fork that no pass has seen."""
         snapshot = await self._target.read()
 
         def triage() -> Request | None:
-            saved_forms = set(map(form, saved.forks))
+            saved_forms = set(map(form, saved.plan.forks))
             unsaved = {fork for fork in snapshot.forks if form(fork) not in saved_forms}
             memory = Memory(self._target.key, by_model=bool(backend.destination))
-            has_news = set(memory.unseen(snapshot, baseline_of(self._opened))) - unsaved
+            has_news = set(memory.unseen(snapshot, baseline_of(saved.opened))) - unsaved
             return Request(snapshot, self._target.name, project, unsaved=unsaved) if has_news else None
 
         return await asyncio.to_thread(triage)
 
     async def _run(self, backend: Backend, request: Request) -> Report:
         in_hand = [fork for fork in request.plan.forks if fork.state == "answered" and fork not in request.unsaved]
-        async with self._host.working(in_hand, backend, self.cancel) as on_progress:
+        task = self._task
+        # A cancel button that is pressed late must not end the pass that follows.
+        async with self._host.working(in_hand, backend, lambda: self._task is task and self.cancel()) as on_progress:
             return await run_pass(self._target, backend, request._replace(on_progress=on_progress))
 
 

@@ -11,7 +11,7 @@ from workdoc_grammar.edits.writing import as_line, as_text
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import parse
 from workdoc_grammar.text import counted, one_line, sentence_case, shorten
-from workdoc_lsp.agent.backend import Backend, Request
+from workdoc_lsp.agent.backend import Backend, PassError, Request
 from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.selection import how_to_get_a_model
 from workdoc_lsp.passes.report import Report
@@ -29,6 +29,7 @@ async def draft_plan(
 ) -> Report:
     """Writes the file once the draft is whole, and never over another."""
     await asyncio.to_thread(refuse_existing, path)
+    name = project.name_of(path)
     title = sentence_case(shorten(re.split(r"(?<=[.!?])\s|\n", task.strip(), maxsplit=1)[0], 80).rstrip("."))
     declaration = "" if path.name.lower().endswith(PLAN_SUFFIXES) else "---\nworkdoc: true\n---\n\n"
     asked = f"{as_text(task)}\n\n" if backend.destination and comparable(task) != comparable(title) else ""
@@ -36,11 +37,14 @@ async def draft_plan(
     if backend.destination:
         proposal = await backend.propose(Request(start, path.name, project, on_progress, is_draft=True))
         outcome = apply_operations(start, start, proposal.operations, is_draft=True)
-        summary = f"Drafted {path.name} with {counted(len(outcome.plan.forks), 'fork')}. {proposal.usage}".strip()
+        if outcome.plan.text == start.text:
+            why = "".join(f" {refusal}" for refusal in outcome.refusals[:1])
+            raise PassError(f"The model drafted nothing, so {name} was not written.{why} Try again.")
+        summary = f"Drafted {name} with {counted(len(outcome.plan.forks), 'fork')}. {proposal.usage}".strip()
         report = Report(summary, start, outcome.plan, tuple(outcome.refusals))
     else:
         skeleton = add_fork(add_note(start, "goal", one_line(task)), BLANK)
         advice = f"To have the forks drafted for you, {how_to_get_a_model()}."
-        report = Report(f"Wrote a skeleton to {path.name}, because there is no model.", start, skeleton, advice=advice)
+        report = Report(f"Wrote a skeleton to {name}, because there is no model.", start, skeleton, advice=advice)
     await asyncio.to_thread(create_file, path, report.after.text)
     return report

@@ -68,6 +68,9 @@ class EditorTarget:
         try:
             if await self._session.apply_edit(document, after, PASS_LABEL):
                 await _wait(changed, _CONFIRMATION_SECONDS)
+                if not changed.is_set() and not self._session.client.versioned_edits:
+                    # With no version to check, the editor would apply a second try on top of the first.
+                    raise PassError(f"The editor did not confirm the pass's edit. Check {self.name} before another.")
             await _wait(arrived, _TYPING_PAUSE_SECONDS)
         finally:
             document.watchers.remove(watch)

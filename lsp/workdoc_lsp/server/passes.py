@@ -1,5 +1,9 @@
 """Starts and cancels passes, on command and on save."""
 
+import asyncio
+import signal
+from collections.abc import Coroutine
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
@@ -9,6 +13,7 @@ from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.lifecycle import announce
 from workdoc_lsp.server.positions import Json
 from workdoc_lsp.server.session import Session
+from workdoc_lsp.workspace.processes import ending_signals
 
 if TYPE_CHECKING:
     from workdoc_lsp.passes.coordinator import Coordinator
@@ -16,6 +21,7 @@ if TYPE_CHECKING:
 
 def register(session: Session) -> None:
     coordinators: dict[str, Coordinator] = {}
+    chores: set[asyncio.Task[None]] = set()
 
     def coordinator_of(document: Document) -> "Coordinator":
         # Not needed until the first save, and start-up is quicker without them.
@@ -27,11 +33,41 @@ def register(session: Session) -> None:
         if key not in coordinators:
             target, host = EditorTarget(session, document), EditorHost(session, document)
             coordinators[key] = Coordinator(target, host, document.opened)
+            cancel_on_signals()
+        coordinators[key].opened = document.opened
         return coordinators[key]
+
+    def in_background(work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        chores.add(task)
+        task.add_done_callback(chores.discard)
+
+    def cancel_on_signals() -> None:
+        """A pass's program has a process group of its own, so it would outlive a server that is killed."""
+        loop = asyncio.get_running_loop()
+        with suppress(NotImplementedError):  # Windows
+            for number in ending_signals():
+                loop.add_signal_handler(number, lambda number: in_background(end_by(number)), number)
+
+    async def end_by(number: signal.Signals) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        await cancel_all(None)
+        signal.raise_signal(number)
+
+    @session.feature(types.SHUTDOWN)
+    async def cancel_all(_: None) -> None:
+        """A pass must end while it can still say so: pygls reports a failed write by writing again, without end."""
+        for coordinator in [coordinator for coordinator in coordinators.values() if coordinator.cancel()]:
+            await coordinator.idle()
 
     def forget_if_closed(document: Document) -> None:
         key = document_key(document.uri)
-        if key not in session.documents and key in coordinators and not coordinators[key].is_running:
+        if key not in session.documents and key in coordinators:
+            in_background(forget_when_idle(key, coordinators[key]))
+
+    async def forget_when_idle(key: str, coordinator: "Coordinator") -> None:
+        await coordinator.idle()
+        if key not in session.documents and coordinators.get(key) is coordinator:
             del coordinators[key]
 
     session.on_change.append(forget_if_closed)

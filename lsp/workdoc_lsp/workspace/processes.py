@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 _KEPT_BYTES = 4_000_000
+_SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH")
 
 
 class Finished(NamedTuple):
@@ -24,12 +25,28 @@ class Finished(NamedTuple):
 
 def find_program(name: str) -> str | None:
     """By absolute path or on PATH, and never relative to the working folder, which may be a cloned repository."""
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
     if path.is_absolute():
         return shutil.which(path)
     folders = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()] if path.name == name else []
     found = (shutil.which(name, path=folder) for folder in folders)
     return next((program for program in found if program and Path(program).is_absolute()), None)
+
+
+def without_relative_paths(environment: Mapping[str, str]) -> dict[str, str]:
+    """With `.` or an empty entry on its PATH, `#!/usr/bin/env node` would start the working folder's own `node`."""
+    cleaned = dict(environment)
+    for name in cleaned.keys() & _SEARCH_PATHS:
+        folders = [folder for folder in cleaned.pop(name).split(os.pathsep) if Path(folder).is_absolute()]
+        if folders:
+            cleaned[name] = os.pathsep.join(folders)
+    return cleaned
+
+
+def ending_signals() -> list[signal.Signals]:
+    """The polite requests to end, except one that this process was told to ignore, as by `nohup`."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
 
 
 async def run_process(
