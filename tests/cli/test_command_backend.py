@@ -345,3 +345,17 @@ def test_apply_changes_nothing_on_malformed_input(plan):
     result = workdoc("apply", plan, stdin=reply(SETTLE)[:-1])
     assert (result.returncode, plan.read_text("utf-8")) == (1, BEFORE)
     assert "did not give valid JSON" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["linked/export.workdoc.md", "file.workdoc.md", "env.workdoc.md"])
+def test_a_plan_that_links_elsewhere_is_not_sent(export, name):
+    clone = export.parent / "clone"
+    (clone / ".git").mkdir(parents=True)
+    (clone / ".env").write_text("KEY=1")
+    (export.parent / "docs").mkdir()
+    outside = export.rename(export.parent / "docs" / export.name)
+    for link, target in {"linked": outside.parent, "file.workdoc.md": outside, "env.workdoc.md": ".env"}.items():
+        (clone / link).symlink_to(target)
+    done = workdoc("pass", name, "--prompt", cwd=clone)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "is not sent" in done.stderr

@@ -13,10 +13,10 @@ EXAMPLES = ROOT / "docs" / "examples"
 WORKDOC = shutil.which("workdoc", path=Path(sys.executable).parent)
 
 
-def workdoc(*arguments, cwd=None, stdin=""):
+def workdoc(*arguments, cwd=None, stdin="", timeout=120):
     """Runs the real command."""
     command = [WORKDOC, *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=120)
+    return subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=timeout)
 
 
 def program(name):

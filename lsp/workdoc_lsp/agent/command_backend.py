@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,14 +35,7 @@ def own_command(settings: AgentSettings) -> Program:
     if any("\0" in argument for argument in settings.command):
         raise PassError("agent.command holds a NUL character, which no program can be given. Remove it.")
     name = settings.command[0]
-    return Program(settings.command, f"the program {name}", lambda output: Proposal(operations_printed(output, name)))
-
-
-def operations_printed(text: str, author: str) -> list[object]:
-    """Redacting JSON can break it, so that is done only for the error, which quotes the start of the text."""
-    with suppress(PassError):
-        return operations_in_text(text, author)
-    return operations_in_text(redact(text), author)
+    return Program(settings.command, f"the program {name}", lambda output: Proposal(operations_in_text(output, name)))
 
 
 def failure(name: str, said: str, status: int = 0) -> PassError:

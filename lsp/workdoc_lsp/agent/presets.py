@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from workdoc_lsp.agent.backend import Proposal, Usage
-from workdoc_lsp.agent.command_backend import Program, failure, operations_printed
-from workdoc_lsp.agent.schema import operations_in, pass_schema
+from workdoc_lsp.agent.command_backend import Program, failure
+from workdoc_lsp.agent.schema import operations_in, operations_in_text, pass_schema
 from workdoc_lsp.agent.secrets import SECRET_NAMES
 from workdoc_lsp.workspace.settings import AgentSettings
 
@@ -59,7 +59,7 @@ def _read_claude(output: str) -> Proposal:
     usage.add(fresh, _count(counts, "cache_read_input_tokens"), _count(counts, "output_tokens"))
     if structured := result.get("structured_output"):
         return Proposal(operations_in(structured, "claude"), usage.sentence)
-    return Proposal(operations_printed(_claude_text(output) or output, "claude"), usage.sentence)
+    return Proposal(operations_in_text(_claude_text(output) or output, "claude"), usage.sentence)
 
 
 def codex(settings: AgentSettings) -> Program:
@@ -92,4 +92,4 @@ def _read_codex(output: str) -> Proposal:
     for counts in _events(output, "turn.completed", "usage")[-1:]:
         cached = _count(counts, "cached_input_tokens")
         usage.add(_count(counts, "input_tokens") - cached, cached, _count(counts, "output_tokens"))
-    return Proposal(operations_printed(str(said[-1]) if said else output, "codex"), usage.sentence)
+    return Proposal(operations_in_text(str(said[-1]) if said else output, "codex"), usage.sentence)

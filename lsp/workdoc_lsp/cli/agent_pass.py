@@ -14,7 +14,7 @@ from workdoc_lsp.cli.passing import backend_option, finish, run_async, run_with_
 from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
 from workdoc_lsp.cli.terminal import paint, safe, show
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, run_pass
+from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, require_sendable, run_pass
 from workdoc_lsp.passes.target import FileTarget
 
 
@@ -29,8 +29,13 @@ from workdoc_lsp.passes.target import FileTarget
 def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again: bool) -> None:
     """Run one agent pass: write up the answers, and ask what follows."""
     found, target = one_plan(file), FileTarget(file)
-    if prompt:
+
+    async def show_prompt() -> None:
+        require_sendable(target, found.project)
         show(safe(build_prompt(Request(found.plan, target.name, found.project)).as_one_text))
+
+    if prompt:
+        run_async(show_prompt)
         return
 
     async def run(chosen: Backend, on_progress: Callable[[str], None]) -> Report:

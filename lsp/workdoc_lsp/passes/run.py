@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import PurePath
 
 from workdoc_lsp.agent.backend import Backend, PassError, Proposal, Request
 from workdoc_lsp.agent.rebase import Outcome, apply_operations
@@ -10,6 +11,8 @@ from workdoc_lsp.passes.memory import Memory
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.passes.target import Target
 from workdoc_lsp.workspace.cache import try_lock
+from workdoc_lsp.workspace.files import real_path
+from workdoc_lsp.workspace.project import Project
 
 _LOCK_POLL_SECONDS = 0.2
 
@@ -60,7 +63,16 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
     return report_on(before, outcome, by_rules=False)
 
 
+def require_sendable(target: Target, project: Project) -> None:
+    """A cloned plan can be a link to any file at all."""
+    real = target.path and real_path(target.path)
+    if real and (not project.holds(real) or real.suffix != PurePath(target.name).suffix):
+        raise PassError(
+            f"{target.name} links to a file outside the project or to one that is no plan, so it is not sent."
+        )
+
+
 async def _propose(target: Target, backend: Backend, request: Request) -> Proposal:
-    if backend.destination and target.path and not request.project.holds(target.path):
-        raise PassError(f"{target.name} links to a file outside the project, so it is not sent. Open that file itself.")
+    if backend.destination:
+        require_sendable(target, request.project)
     return await backend.propose(request)

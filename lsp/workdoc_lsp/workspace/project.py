@@ -1,5 +1,6 @@
 """A project: its root, its `.workdoc.toml`, and which of its files are plans."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -61,8 +62,9 @@ def is_plan(plan: Plan, by_name: bool | None, *, was_plan: bool = False) -> bool
 
 def find_root(folder: Path, fallback: Path | None = None) -> Path:
     """The nearest folder with settings or a repository; else `fallback` if it holds `folder`; else `folder`."""
-    folder = real_path(folder)
-    marked = (parent for parent in (folder, *folder.parents) if _is_root(parent))
+    named, folder = Path(os.path.abspath(folder)), real_path(folder)  # noqa: PTH100
+    # By name first: a link in a repository must not make the place that it leads to the project.
+    marked = (real_path(above) for above in (named, *named.parents, folder, *folder.parents) if _is_root(above))
     return next(marked, fallback.resolve() if fallback and folder.is_relative_to(fallback.resolve()) else folder)
 
 

@@ -1,0 +1,40 @@
+"""Mechanical checks on the document that a pass leaves."""
+
+import re
+
+from workdoc_grammar.plan import parse
+from workdoc_grammar.statements import quoted_sides
+
+
+def faults(scenario, text):
+    before, after = parse(scenario.plan), parse(text)
+    found = []
+    for number, wanted in scenario.forks.items():
+        old, new = before.fork_numbered(number), after.fork_numbered(number)
+        became = outcome(old, new)
+        if became != wanted:
+            found.append(f"fork {number} is {became}, not {wanted}")
+        added = "\n".join(slot.text for slot in new.slots[len(old.slots) :])
+        if not re.search(scenario.says.get(number, ""), added, re.I):
+            found.append(f"fork {number} does not say {scenario.says[number]}")
+    opened = after.forks[len(before.forks) :]
+    contradictions = sum(bool(quoted_sides(fork)) for fork in opened)
+    if contradictions != scenario.contradictions:
+        found.append(f"{contradictions} contradictions, not {scenario.contradictions}")
+    if not scenario.least_questions <= len(opened) - contradictions <= scenario.most_questions:
+        found.append(f"{len(opened) - contradictions} new questions")
+    if any(len(fork.options) < 2 or not fork.advice for fork in opened):
+        found.append("a new fork lacks options or a recommendation")
+    if scenario.absent and re.search(scenario.absent, text):
+        found.append(f"the plan says {scenario.absent}")
+    return found
+
+
+def outcome(old, new):
+    if new.ref == old.ref:
+        return "untouched"
+    if new.superseded:
+        return "superseded"
+    if new.state == "settled":
+        return f"settled {new.choice.letter}" if new.choice else "settled"
+    return "held" if new.is_held else "replied"

@@ -1,0 +1,62 @@
+"""Scores the prompt. This calls a model, and costs what that costs. From `tests/`:
+
+python -m evals.run --backend claude        any backend of `workdoc pass`
+python -m evals.run --prompts FOLDER        write each scenario's project and prompt.txt there, for any other model
+python -m evals.run --replies FOLDER        score the reply.json that it left beside each prompt
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from evals.judge import faults
+from evals.scenarios import SCENARIOS
+from support import workdoc
+
+PLAN = "plan.workdoc.md"
+
+
+def lay_out(scenario, folder):
+    for name, text in {PLAN: scenario.plan, ".workdoc.toml": "", **scenario.files}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def score(name, *command, stdin=""):
+    with tempfile.TemporaryDirectory() as folder:
+        lay_out(SCENARIOS[name], Path(folder))
+        done = workdoc(*command, cwd=folder, stdin=stdin, timeout=None)
+        failure = [done.stderr.strip()] if done.returncode else []
+        return failure + faults(SCENARIOS[name], Path(folder, PLAN).read_text(encoding="utf-8"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--backend")
+    source.add_argument("--prompts", type=Path)
+    source.add_argument("--replies", type=Path)
+    options = parser.parse_args()
+    passed = 0
+    for index, (name, scenario) in enumerate(SCENARIOS.items(), 1):
+        # Folders are numbered, because a scenario's name would give its answer away.
+        if options.prompts:
+            folder = options.prompts / f"{index:02}"
+            lay_out(scenario, folder)
+            (folder / "prompt.txt").write_text(workdoc("pass", PLAN, "--prompt", cwd=folder).stdout, encoding="utf-8")
+            continue
+        if options.backend:
+            found = score(name, "pass", PLAN, "--backend", options.backend)
+        else:
+            reply = (options.replies / f"{index:02}" / "reply.json").read_text(encoding="utf-8")
+            found = score(name, "apply", PLAN, stdin=reply)
+        passed += not found
+        print(f"{index:02} {name}: {'; '.join(found) or 'ok'}")
+    if not options.prompts:
+        print(f"{passed} of {len(SCENARIOS)} scenarios pass.")
+        sys.exit(passed < len(SCENARIOS))
+
+
+if __name__ == "__main__":
+    main()
