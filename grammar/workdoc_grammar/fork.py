@@ -64,6 +64,10 @@ class Fork:
         return f"fork {self.short_name}"
 
     @property
+    def label(self) -> str:
+        return self.title if self.number is None else f"{self.number}. {self.title}"
+
+    @property
     def short_name(self) -> str:
         return f"“{shorten(self.title, 40)}”" if self.number is None else str(self.number)
 

@@ -8,6 +8,7 @@ from workdoc_grammar.fork import Fork
 from workdoc_grammar.text import shorten
 from workdoc_lsp.cli.plans import PATH, Finder, Found
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
+from workdoc_lsp.rules.overview import describe
 
 _WAITS_FOR = {"open": ("you", "yellow"), "answered": ("a pass", "cyan"), "working": ("the agent", "cyan")}
 
@@ -24,34 +25,12 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
     finder = Finder()
     plans = list(finder.plans(paths))
     if style == "json":
-        show_json([_as_json(found) for found in plans])
+        show_json([{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in plans])
     elif plans:
         show("\n\n".join(_as_text(found) for found in plans))
     elif not finder.had_errors:
         show("No plans found.")
     context.exit(UNREADABLE if finder.had_errors else 0)
-
-
-def _as_json(found: Found) -> dict[str, object]:
-    plan = found.plan
-    forks = [
-        {
-            "number": fork.number,
-            "ref": fork.ref,
-            "title": fork.title,
-            "line": plan.line_of(fork) + 1,
-            "state": fork.state,
-            "choice": fork.choice and fork.choice.letter,
-        }
-        for fork in plan.forks
-    ]
-    return {
-        "path": str(found.path),
-        "title": plan.title or found.path.name,
-        "dialect": "workdoc",
-        "forks": forks,
-        "steps": [],
-    }
 
 
 def _as_text(found: Found) -> str:

@@ -1,6 +1,6 @@
 """What a person can do at a place in a plan."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> li
     repairs = [(action, finding) for finding in near[:20] for action in fixes(plan, finding)]
     candidates: list[tuple[Action, Finding | None]] = [
         *(repair for repair in repairs if not repair[0].title.startswith("Dismiss")),
-        *((action, None) for action in actions_at(plan, first)),
+        *((action, None) for action in named_actions(plan, first).values()),
         *(repair for repair in repairs if repair[0].title.startswith("Dismiss")),
     ]
     offered: dict[str, Offer] = {}
@@ -46,10 +46,9 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> li
     return list(offered.values())
 
 
-def actions_at(plan: Plan, line: int) -> Iterator[Action]:
-    if fork := plan.fork_at(line):
-        yield from fork_actions(plan, fork).values()
-    yield Action("New fork", partial(add_fork, plan, BLANK))
+def named_actions(plan: Plan, line: int) -> dict[str, Action]:
+    fork = plan.fork_at(line)
+    return (fork_actions(plan, fork) if fork else {}) | {"new": Action("New fork", partial(add_fork, plan, BLANK))}
 
 
 def fork_actions(plan: Plan, fork: Fork) -> dict[str, Action]:

@@ -1,11 +1,31 @@
 """Puts the server together."""
 
-from workdoc_lsp.server import code_actions, diagnostics, lifecycle, navigation, outline, passes
+from workdoc_lsp.server import (
+    acting,
+    code_actions,
+    completion,
+    diagnostics,
+    folding,
+    lenses,
+    lifecycle,
+    links,
+    navigation,
+    new_plan,
+    outline,
+    passes,
+    references,
+    workspace_plans,
+)
 from workdoc_lsp.server.session import Session
+
+_FEATURES = (
+    *(lifecycle, diagnostics, outline, code_actions, navigation, passes),
+    *(acting, lenses, references, completion, folding, links, workspace_plans, new_plan),
+)
 
 
 def serve() -> None:
     session = Session()
-    for feature in (lifecycle, diagnostics, outline, code_actions, navigation, passes):
+    for feature in _FEATURES:
         feature.register(session)
     session.start_io()

@@ -12,6 +12,8 @@ class Arguments:
     def __init__(self, session: Session, values: tuple[Any, ...]) -> None:
         self._session = session
         self.values: dict[str, Any] = values[0] if values and isinstance(values[0], dict) else {}
+        if not values and session.last_used:
+            self.values = {"uri": session.last_used[0], "position": {"line": session.last_used[1]}, "reveal": True}
         if not isinstance(self.values.get("uri"), str):
             raise JsonRpcInvalidParams('The command takes one object, such as {"uri": "file:///…/a.workdoc.md"}.')
         self.uri: str = self.values["uri"]

@@ -13,6 +13,10 @@ class Client(NamedTuple):
     configuration: bool = False
     progress: bool = False
     show_document: bool = False
+    snippets: bool = False
+    lens_refresh: bool = False
+    notifications: bool = False
+    """It listens for `workdoc/…` notifications."""
 
 
 def read_client(params: types.InitializeParams) -> Client:
@@ -21,11 +25,15 @@ def read_client(params: types.InitializeParams) -> Client:
 
     # Neovim checks an edit's version, though it does not say that it takes one.
     is_neovim = bool(params.client_info and params.client_info.name.casefold() == "neovim")
+    options = params.initialization_options
     return Client(
         nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
         versioned_edits=is_neovim or has("workspace.workspace_edit.document_changes"),
         ignores_version_zero=is_neovim,
         configuration=has("workspace.configuration"),
         progress=has("window.work_done_progress"),
+        snippets=has("text_document.completion.completion_item.snippet_support"),
+        lens_refresh=has("workspace.code_lens.refresh_support"),
+        notifications=isinstance(options, dict) and options.get("notifications") is True,
         show_document=has("window.show_document.support"),
     )

@@ -28,4 +28,10 @@ def register(session: Session) -> None:
                 actions[-1]["diagnostics"] = [
                     to_diagnostic(offer.fixes, document.plan, document.uri, session.positions)
                 ]
+        # The way to jump in an editor with no plug-in.
+        is_plain_lsp = session.client.show_document and not session.client.notifications
+        if is_plain_lsp and not params.context.only and any(fork.state == "open" for fork in document.plan.forks):
+            argument = {"uri": document.uri, "position": {"line": params.range.start.line}, "reveal": True}
+            command = {"title": "Go to the next Input", "command": "workdoc.nextInput", "arguments": [argument]}
+            actions.append({"title": command["title"], "kind": _REWRITE.value, "command": command})
         return raw(actions)

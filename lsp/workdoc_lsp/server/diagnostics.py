@@ -8,6 +8,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import shorten
 from workdoc_lsp.rules.rule import Finding
 from workdoc_lsp.server.document import Document
+from workdoc_lsp.server.plan_state import send_plan_state
 from workdoc_lsp.server.positions import Json, Positions
 from workdoc_lsp.server.session import Session
 
@@ -28,6 +29,7 @@ def register(session: Session) -> None:
         diagnostics = [to_diagnostic(finding, document.plan, document.uri, session.positions) for finding in findings]
         params = {"uri": document.uri, "version": document.version, "diagnostics": diagnostics}
         session.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        send_plan_state(session, document)
 
     def schedule(document: Document) -> None:
         if timer := timers.get(document.uri):

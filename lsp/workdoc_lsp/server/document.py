@@ -31,7 +31,9 @@ class Document:
         self.version = item.version
         self.plan = parse(item.text)
         self.opened = self.plan
-        self.saved = self.plan
+        self.saved_for_pass: Plan | None = None
+        """The text that we asked the editor to save. That save starts no pass."""
+        self.last_edited_line = 0
         self.save_is_explicit = True
         self.watchers: list[Callable[[Plan], None]] = []
         """Called after each single change, before the next."""
@@ -49,6 +51,7 @@ class Document:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 ends = sorted(positions.from_client(self.plan, end) for end in (change.range.start, change.range.end))
                 self.plan = self.plan.edited(TextEdit(Span(*ends[0], *ends[1]), change.text))
+                self.last_edited_line = ends[0][0]
             else:
                 self.plan = self.plan.with_text(change.text)
             for watcher in self.watchers:

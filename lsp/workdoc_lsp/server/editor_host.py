@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -13,6 +12,7 @@ from workdoc_lsp.agent.backend import Backend, PassError
 from workdoc_lsp.passes.coordinator import CancelledPassError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.server.document import Document, document_key
+from workdoc_lsp.server.plan_state import send_plan_state
 from workdoc_lsp.server.progress import progress
 from workdoc_lsp.server.session import Session
 from workdoc_lsp.workspace.project import Project, load_project
@@ -20,8 +20,6 @@ from workdoc_lsp.workspace.settings import AgentSettings, load_settings
 
 SEND = "Send"
 DO_NOT_SEND = "Use rules only"
-
-_QUESTIONS: WeakKeyDictionary[Session, dict[str, asyncio.Task[bool]]] = WeakKeyDictionary()
 
 
 class EditorHost:
@@ -38,7 +36,7 @@ class EditorHost:
 
     async def consents(self, question: str, topic: str) -> bool:
         """A question cannot be taken off the screen, so it outlives its pass, and a project's plans share it."""
-        questions = _QUESTIONS.setdefault(self._session, {})
+        questions = self._session.questions
         if topic not in questions:
             questions[topic] = asyncio.create_task(self._ask(question, topic))
         return await asyncio.shield(questions[topic])
@@ -61,11 +59,19 @@ class EditorHost:
         self, forks: list[Fork], backend: Backend, cancel: Callable[[], object]
     ) -> AsyncIterator[Callable[[str], None]]:
         self._session.in_hand[self._key] = {fork.ref for fork in forks}
+        self._show_state()
         try:
             async with progress(self._session, "workdoc pass", cancel, shown=bool(backend.destination)) as report:
                 yield report
         finally:
             del self._session.in_hand[self._key]
+            self._show_state()
+
+    def _show_state(self) -> None:
+        if document := self._session.documents.get(self._key):
+            send_plan_state(self._session, document)
+        if self._session.client.lens_refresh:
+            self._session.workspace_code_lens_refresh(None)
 
     def finished(self, result: Report | PassError) -> None:
         if isinstance(result, PassError):
@@ -73,6 +79,8 @@ class EditorHost:
             self._session.say(str(result), types.MessageType.Info if cancelled else types.MessageType.Error)
         else:
             kind = types.MessageType.Warning if result.refusals else types.MessageType.Info
+            if result.changed:
+                self._session.last_passes[self._key] = result.before, result.after
             advice = [result.advice] if result.advice and self._session.wants_advice else []
             self._session.wants_advice &= not advice
             self._session.say(" ".join([result.summary, *result.refusals[:3], *advice]), kind)

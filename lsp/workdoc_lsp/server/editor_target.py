@@ -10,6 +10,7 @@ from workdoc_lsp.passes.target import Change, FileTarget
 from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.session import Session
 from workdoc_lsp.workspace.cache import identity
+from workdoc_lsp.workspace.errors import WorkspaceError
 
 PASS_LABEL = "workdoc pass"
 
@@ -42,15 +43,27 @@ class EditorTarget:
         while document := self._session.document(self._uri):
             before = document.plan
             outcome = await asyncio.to_thread(change, before)
+            was_clean = self._session.client.notifications and await self._is_on_disk(before)
             if document.plan is not before or self._session.document(self._uri) is not document:
                 await asyncio.sleep(_TYPING_PAUSE_SECONDS)
                 continue
-            if outcome.plan is before or await self._deliver(document, outcome.plan):
+            if outcome.plan is before:
+                return before, outcome
+            if await self._deliver(document, outcome.plan):
+                if was_clean and _same_text(document.plan, outcome.plan):
+                    document.saved_for_pass = document.plan
+                    self._session.tell("workdoc/save", {"uri": document.uri, "version": document.version})
                 return before, outcome
             refusals = refusals + 1 if document.plan is before else 0
             if refusals == _REFUSALS_OF_ONE_VERSION:
                 raise PassError(f"The editor did not accept the pass's edit. Is {self.name} read-only?")
         return await self._file().commit(change)
+
+    async def _is_on_disk(self, plan: Plan) -> bool:
+        try:
+            return _same_text(await self._file().read(), plan)
+        except (PassError, WorkspaceError):
+            return False
 
     async def _deliver(self, document: Document, after: Plan) -> bool:
         """Neovim reports a stale edit as applied, so the proof is our text turning up in a change."""
@@ -75,6 +88,11 @@ class EditorTarget:
         finally:
             document.watchers.remove(watch)
         return arrived.is_set()
+
+
+def _same_text(one: Plan, other: Plan) -> bool:
+    """Editors add a final line end, and make all line ends alike."""
+    return one.text.replace("\r\n", "\n").rstrip("\n") == other.text.replace("\r\n", "\n").rstrip("\n")
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:

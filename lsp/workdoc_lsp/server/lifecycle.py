@@ -35,12 +35,14 @@ def register(session: Session) -> None:
         item = params.text_document
         document = Document(item, session.project_of(path_of(item.uri)))
         session.documents[document_key(item.uri)] = document
+        session.last_used = item.uri, 0
         announce(session, document)
 
     @session.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if document := session.document(params.text_document.uri):
             document.change(params, session.positions)
+            session.last_used = document.uri, document.last_edited_line
             announce(session, document)
 
     @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lsprotocol import types
+
 from workdoc_grammar.navigation import neighbouring_input
 from workdoc_lsp.server.arguments import Arguments
 from workdoc_lsp.server.positions import Json
@@ -28,4 +30,10 @@ def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> Json | 
     if not found:
         return None
     position = session.positions.to_client(document.plan, *found)
+    if arguments.values.get("reveal") and session.client.show_document:
+        cursor = types.Position(**position)
+        session.last_used = document.uri, cursor.line
+        session.window_show_document(
+            types.ShowDocumentParams(document.uri, take_focus=True, selection=types.Range(cursor, cursor))
+        )
     return {**position, "uri": document.uri, "range": {"start": position, "end": position}}

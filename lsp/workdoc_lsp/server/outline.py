@@ -47,9 +47,7 @@ class _Template:
 
 def fork_name(fork: Fork, marker: Marker | None = None) -> str:
     marker = marker or fork.heading.marker
-    number = None if fork.number is None else f"{fork.number}."
-    words = [marker and marker.value, number, shorten(fork.title, _LONGEST_NAME)]
-    return " ".join(filter(None, words)) or "(untitled fork)"
+    return " ".join(filter(None, [marker and marker.value, shorten(fork.label, _LONGEST_NAME)])) or "(untitled fork)"
 
 
 def fork_detail(fork: Fork) -> str:
@@ -115,7 +113,7 @@ class Outline:
         )
         children = []
         for slot in fork.inputs:
-            slot_name = f"Input · {shorten(_bare_name(fork), 80)}"
+            slot_name = f"Input · {shorten(fork.label, 80)}"
             detail = shorten(slot.text, 40) or "empty"
             child = symbol(slot_name, detail, types.SymbolKind.Field, slot.line, min(slot.end - 1, last))
             child_text, child_lines = self._symbol(child, container=name)
@@ -139,10 +137,6 @@ class Outline:
 
     def _width(self, line: str) -> int:
         return self._positions.width(bare(line))
-
-
-def _bare_name(fork: Fork) -> str:
-    return fork.title if fork.number is None else f"{fork.number}. {fork.title}"
 
 
 def _quoted(text: str) -> str:

@@ -56,7 +56,7 @@ def register(session: Session) -> None:
 
     @session.feature(types.SHUTDOWN)
     async def cancel_all(_: None) -> None:
-        """A pass must end while it can still say so: pygls reports a failed write by writing again, without end."""
+        """A pass must end while it can still say so."""
         for coordinator in [coordinator for coordinator in coordinators.values() if coordinator.cancel()]:
             await coordinator.idle()
 
@@ -69,6 +69,7 @@ def register(session: Session) -> None:
         await coordinator.idle()
         if key not in session.documents and coordinators.get(key) is coordinator:
             del coordinators[key]
+            session.last_passes.pop(key, None)
 
     session.on_change.append(forget_if_closed)
 
@@ -83,11 +84,11 @@ def register(session: Session) -> None:
         if not document:
             return
         explicit, document.save_is_explicit = document.save_is_explicit, True
-        document.saved = document.plan
+        is_ours, document.saved_for_pass = document.saved_for_pass is document.plan, None
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)
-        if document.is_plan and document.plan.forks:
+        if document.is_plan and document.plan.forks and not is_ours:
             coordinator_of(document).saved(document.plan, explicit=explicit)
 
     @session.command("workdoc.agentPass")
@@ -100,6 +101,11 @@ def register(session: Session) -> None:
         if result is None or isinstance(result, Exception):
             return {"ok": False, "changed": False, "message": str(result)}
         return {"ok": not result.refusals, "changed": result.changed, "message": result.summary}
+
+    @session.command("workdoc.lastPass")
+    def last_pass(*values: Any) -> Json | None:
+        plans = session.last_passes.get(document_key(Arguments(session, values).uri))
+        return {"before": plans[0].text, "after": plans[1].text} if plans else None
 
     @session.command("workdoc.cancelPass")
     def cancel_pass(*values: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Generator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lsprotocol import types
@@ -42,7 +43,12 @@ class Protocol(LanguageServerProtocol):
     def notify_json(self, method: str, params: object) -> None:
         self._write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}))
 
+    def _send_data(self, data: Any) -> None:
+        self._write(json.dumps(data, default=self._serialize_message))
+
     def _write(self, body: str) -> None:
         data = body.encode()
-        if self.writer:
-            self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(data), data))
+        # The editor has gone. pygls would report that by writing again, without end.
+        with suppress(BrokenPipeError, ValueError):
+            if self.writer:
+                self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(data), data))

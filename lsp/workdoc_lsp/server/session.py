@@ -1,5 +1,6 @@
 """The state that every request shares."""
 
+import asyncio
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -31,6 +32,11 @@ class Session(LanguageServer):
         self.in_hand: dict[str, set[str]] = {}
         """The refs of the forks that a running pass works on, by document key."""
         self.on_change: list[Callable[[Document], None]] = []
+        self.questions: dict[str, asyncio.Task[bool]] = {}
+        self.last_passes: dict[str, tuple[Plan, Plan]] = {}
+        """The text before and after the last pass that changed it, by document key."""
+        self.last_used: tuple[str, int] | None = None
+        """A URI and a line, for editors that send commands with no arguments."""
         self.declined: set[str] = set()
         self.wants_advice = True
         """How to get a model is said once."""
@@ -69,6 +75,10 @@ class Session(LanguageServer):
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, message))
+
+    def tell(self, method: str, params: Json) -> None:
+        if self.client.notifications:
+            self.protocol.notify_json(method, params)
 
     def warn_once(self, message: str) -> None:
         if message not in self._said:

@@ -31,6 +31,8 @@ class Ignores:
 
     def __init__(self, root: Path, on_error: Callable[[WorkspaceError], None] = lambda _: None) -> None:
         self.root = root
+        self.left_out: list[Path] = []
+        """The ignored folders that `walk` has passed over."""
         self._on_error = on_error
         self._patterns: dict[Path, list[tuple[int, _Pattern]]] = {}
 
@@ -64,7 +66,9 @@ class Ignores:
         """Each folder from `top` down that is not ignored, with the names of all its files."""
         for name, folders, files in os.walk(top, onerror=self._unreadable):
             folder = Path(name)
-            folders[:] = sorted(f for f in folders if not self.hides_entry(folder / f, is_folder=True))
+            hidden = {f for f in folders if self.hides_entry(folder / f, is_folder=True)}
+            self.left_out += [folder / f for f in hidden]
+            folders[:] = sorted(set(folders) - hidden)
             yield folder, sorted(files)
 
     def _unreadable(self, error: OSError) -> None:

@@ -1,0 +1,58 @@
+"""Code lenses: counts and Run pass at the top, and the actions of each unsettled fork."""
+
+from lsprotocol import types
+
+from workdoc_grammar.inline import plain
+from workdoc_grammar.text import shorten
+from workdoc_lsp.rules.actions import fork_actions
+from workdoc_lsp.rules.overview import counts_line
+from workdoc_lsp.server.document import Document, document_key
+from workdoc_lsp.server.positions import Json
+from workdoc_lsp.server.protocol import Raw, raw
+from workdoc_lsp.server.session import Session
+
+_OPTION_WIDTH = 24
+
+
+def register(session: Session) -> None:
+    @session.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lens(params: types.CodeLensParams) -> Raw:
+        document = session.plan_document(params.text_document.uri)
+        if not document:
+            return raw([])
+        is_running = document_key(document.uri) in session.in_hand
+        top = [
+            lens(document, 0, counts_line(document.plan), "workdoc.nextInput", reveal=True),
+            lens(
+                document,
+                0,
+                *(("Cancel pass", "workdoc.cancelPass") if is_running else ("Run pass", "workdoc.agentPass")),
+            ),
+        ]
+        return raw(top + _fork_lenses(document))
+
+
+def lens(document: Document, line: int, title: str, command: str, **arguments: object) -> Json:
+    place = {"line": line, "character": 0}
+    # VS Code would draw `$(name)` as an icon.
+    shown = {"title": title.replace("$(", "$ ("), "command": command}
+    return {
+        "range": {"start": place, "end": place},
+        "command": {**shown, "arguments": [{"uri": document.uri, "position": place, **arguments}]},
+    }
+
+
+def action_lens(document: Document, line: int, title: str, action: str) -> Json:
+    return lens(document, line, title, "workdoc.act", action=action, lineText=document.plan.line(line).strip())
+
+
+def _fork_lenses(document: Document) -> list[Json]:
+    plan, lenses = document.plan, []
+    for fork in plan.forks:
+        if fork.state == "settled":
+            continue
+        titles = {f"choose {o.letter}": f"{o.label}: {shorten(plain(o.text), _OPTION_WIDTH)}" for o in fork.options}
+        titles["accept"] = f"Accept {fork.advice.option.label}" if fork.advice and fork.advice.option else "Accept"
+        for name, action in fork_actions(plan, fork).items():
+            lenses.append(action_lens(document, plan.line_of(fork), titles.get(name, action.title), name))
+    return lenses
