@@ -35,9 +35,9 @@ def mentions_in(plan: Plan, index: int) -> Iterator[Mention]:
             target = own if reference.number is None else plan.fork_numbered(reference.number)
             is_repeat = reference.number is None and line in taken
             if target and reference.kind != "step" and not is_repeat:
-                option = option_named(target.options, reference.option) if reference.option else None
-                if option or reference.number is not None:
-                    yield Mention(Span(at + line, reference.column, at + line, reference.end_column), target, option)
+                named = option_named(target.options, reference.option) if reference.option else None
+                if named or reference.number is not None:
+                    yield Mention(Span(at + line, reference.column, at + line, reference.end_column), target, named)
 
 
 def _own_options(fork: Fork) -> Iterator[tuple[int, Option, bool]]:
