@@ -1,0 +1,64 @@
+--- Applies the server's edits, but only to the text that they were made for.
+local messages = require("workdoc.messages")
+local versions = require("workdoc.versions")
+
+local M = {}
+
+--- A command of the client's own, which carries a code action's edit.
+M.COMMAND = "workdoc.applyGuardedEdit"
+
+--- Keeps an edit out of the undo step of whatever is being typed. See :help undo-close-block.
+---@param buf integer
+local function close_undo_block(buf)
+  vim.api.nvim_buf_call(buf, function()
+    vim.cmd("noautocmd let &g:undolevels = &g:undolevels")
+  end)
+end
+
+--- All of the edit or none of it, with a truthful answer.
+---@param edit lsp.WorkspaceEdit
+---@param client_id integer
+---@return lsp.ApplyWorkspaceEditResult
+function M.apply(edit, client_id)
+  local client = vim.lsp.get_client_by_id(client_id)
+  if not client or not edit.documentChanges then
+    return { applied = false, failureReason = "the edit cannot be checked against the text" }
+  end
+  local buffers = {}
+  for index, change in ipairs(edit.documentChanges) do
+    buffers[index] = change.textDocument and versions.unchanged_buffer(change.textDocument)
+    if not buffers[index] then
+      return { applied = false, failureReason = "the text changed meanwhile; try again" }
+    elseif not vim.bo[buffers[index]].modifiable then
+      return { applied = false, failureReason = "the buffer is not modifiable" }
+    end
+  end
+  for index, buf in ipairs(buffers) do
+    close_undo_block(buf)
+    vim.lsp.util.apply_text_edits(edit.documentChanges[index].edits, buf, client.offset_encoding)
+    close_undo_block(buf)
+  end
+  return { applied = true }
+end
+
+--- Neovim applies a code action's edit itself, however long its menu was open. A command comes to us.
+---@param action lsp.CodeAction
+---@return lsp.CodeAction
+function M.guard(action)
+  if action.edit and not action.command then
+    action.command = { title = action.title, command = M.COMMAND, arguments = { action.edit } }
+    action.edit = nil
+  end
+  return action
+end
+
+---@param command lsp.Command
+---@param context { client_id: integer }
+function M.run_guarded(command, context)
+  local result = M.apply(command.arguments[1] --[[@as lsp.WorkspaceEdit]], context.client_id)
+  if not result.applied then
+    messages.warn(("Not done: %s."):format(result.failureReason))
+  end
+end
+
+return M

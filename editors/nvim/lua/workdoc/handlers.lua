@@ -1,0 +1,35 @@
+--- What the server may ask of Neovim. Modules load when they are first needed.
+
+---@type table<string, lsp.Handler>
+return {
+  ["workspace/applyEdit"] = function(_, params, context)
+    return require("workdoc.edits").apply(params.edit, context.client_id)
+  end,
+
+  ["window/showMessage"] = function(_, params)
+    local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+    require("workdoc.messages").show(params.message, levels[params.type])
+  end,
+
+  ["workdoc/planState"] = function(_, params)
+    local buf = require("workdoc.versions").buffer(params.uri)
+    if buf then
+      require("workdoc.state").set(buf, params.isPlan and { running = params.running, counts = params.counts } or nil)
+    end
+  end,
+
+  -- The quickfix list is a snapshot: were entries to vanish as they are answered, :cnext would skip some.
+  ["workdoc/plansChanged"] = function() end,
+
+  ["workdoc/save"] = function(_, params)
+    require("workdoc.saving").after_pass(params)
+  end,
+
+  ["$/progress"] = function(err, params, context)
+    -- Stock Neovim shows no progress, and a model's pass would look like nothing happening.
+    if params.value.kind == "begin" then
+      require("workdoc.messages").show(params.value.title .. "…")
+    end
+    return vim.lsp.handlers["$/progress"](err, params, context)
+  end,
+}

@@ -1,0 +1,60 @@
+--- The <Plug> mappings, and the default keys of a plan's buffer.
+local M = {}
+
+--- By subcommand: the key after <LocalLeader>, if any, and a description.
+---@type table<string, { key?: string, desc: string }>
+local MAPPINGS = {
+  next = { key = "n", desc = "Next unanswered Input" },
+  prev = { key = "p", desc = "Previous unanswered Input" },
+  accept = { key = "a", desc = "Accept the recommendation and go on" },
+  choose = { key = "c", desc = "Choose an option and go on" },
+  resolve = { key = "r", desc = "Mark resolved" },
+  reopen = { key = "u", desc = "Reopen the fork" },
+  pass = { key = "s", desc = "Start a pass" },
+  cancel = { key = "x", desc = "Cancel the pass" },
+  list = { key = "l", desc = "List what waits in every plan" },
+  outline = { key = "o", desc = "Outline of the plan" },
+  diff = { key = "d", desc = "What the last pass changed" },
+  new = { desc = "New workdoc" },
+}
+
+---@param name string
+---@return string
+local function plug(name)
+  return ("<Plug>(workdoc-%s)"):format(name)
+end
+
+function M.define_plugs()
+  for name, mapping in pairs(MAPPINGS) do
+    vim.keymap.set("n", plug(name), ("<Cmd>Workdoc %s<CR>"):format(name), { desc = mapping.desc })
+  end
+end
+
+--- Leaves alone a key that is taken, and a <Plug> mapping that the user has given a key.
+---@param buf integer
+function M.add(buf)
+  if not require("workdoc.options").enabled("mappings") then
+    return
+  end
+  local added = {}
+  vim.api.nvim_buf_call(buf, function()
+    for name, mapping in pairs(MAPPINGS) do
+      local keys = mapping.key and "<LocalLeader>" .. mapping.key
+      if keys and vim.fn.maparg(keys, "n") == "" and vim.fn.hasmapto(plug(name), "n") == 0 then
+        vim.keymap.set("n", keys, plug(name), { buffer = buf, desc = mapping.desc })
+        table.insert(added, keys)
+      end
+    end
+  end)
+  vim.b[buf].workdoc_keys = added
+end
+
+---@param buf integer
+function M.remove(buf)
+  for _, keys in ipairs(vim.b[buf].workdoc_keys or {}) do
+    pcall(vim.keymap.del, "n", keys, { buffer = buf })
+  end
+  vim.b[buf].workdoc_keys = nil
+end
+
+return M

@@ -1,0 +1,85 @@
+--- Requests to the server. A failure is reported here, so callers only see results.
+local messages = require("workdoc.messages")
+
+local M = {}
+
+local PATIENCE_MS = 30000
+
+---@return vim.lsp.Client?
+function M.attached()
+  return vim.lsp.get_clients({ name = "workdoc", bufnr = 0 })[1]
+end
+
+--- The current buffer's server, or else one for the working directory, started if need be.
+---@return vim.lsp.Client?
+function M.for_project()
+  local client = M.attached()
+  if client then
+    return client
+  end
+  local config = vim.deepcopy(vim.lsp.config.workdoc)
+  config.root_dir = vim.fs.root(vim.fn.getcwd(), config.root_markers) or vim.fn.getcwd()
+  local can_run = type(config.cmd) ~= "table" or vim.fn.executable(config.cmd[1]) == 1
+  local id = can_run and vim.lsp.start(config, { attach = false, silent = true })
+  client = id and vim.lsp.get_client_by_id(id) or nil
+  local function is_ready()
+    return client.initialized or client:is_stopped()
+  end
+  if client and vim.wait(PATIENCE_MS, is_ready, 10) and client.initialized then
+    return client
+  end
+  messages.warn("The server did not start. See :checkhealth workdoc.")
+end
+
+--- The parameters of a command at the cursor.
+---@param client vim.lsp.Client
+---@param name string
+---@param extra? table
+---@return lsp.ExecuteCommandParams
+local function command(client, name, extra)
+  local here = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  local argument = vim.tbl_extend("force", { uri = here.textDocument.uri, position = here.position }, extra or {})
+  return { command = "workdoc." .. name, arguments = { argument } }
+end
+
+--- Waits for the answer, so that keys typed ahead act on its outcome.
+---@param client vim.lsp.Client
+---@param name string
+---@param extra? table
+---@return any result Neovim turns false into nil.
+---@return boolean answered
+function M.call(client, name, extra)
+  local buf = vim.api.nvim_get_current_buf() -- Given 0, Neovim would not send the buffer's latest changes first.
+  local params = command(client, name, extra)
+  local response, reason = client:request_sync("workspace/executeCommand", params, PATIENCE_MS, buf)
+  if not response or response.err then
+    messages.warn("The server did not answer: " .. (response and response.err.message or reason or "it has stopped"))
+    return nil, false
+  end
+  return response.result, true
+end
+
+---@param client vim.lsp.Client
+---@param method string
+---@param params table
+---@param on_result? fun(result: any)
+function M.request(client, method, params, on_result)
+  client:request(method, params, function(err, result)
+    if err then
+      messages.show(err.message, vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end, vim.api.nvim_get_current_buf())
+end
+
+--- Starts a command that may take long.
+---@param client vim.lsp.Client
+---@param name string
+---@param extra? table
+---@param on_result? fun(result: any)
+function M.start(client, name, extra, on_result)
+  M.request(client, "workspace/executeCommand", command(client, name, extra), on_result)
+end
+
+return M

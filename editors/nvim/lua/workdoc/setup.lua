@@ -1,0 +1,37 @@
+--- Defines :Workdoc, the <Plug> mappings and the autocommands. Loading it is enough, and loads little else.
+
+vim.api.nvim_create_user_command("Workdoc", function(call)
+  require("workdoc.command").run(call.fargs[1], call.args:match("^%s*%S*%s*(.-)%s*$"), call.bang)
+end, {
+  nargs = "*",
+  bang = true,
+  desc = "Work on a plan",
+  complete = function(lead, line, column)
+    return require("workdoc.command").complete(lead, line:sub(1, column))
+  end,
+})
+
+require("workdoc.mappings").define_plugs()
+
+local group = vim.api.nvim_create_augroup("workdoc", {})
+
+---@param event string
+---@param callback fun(client: vim.lsp.Client, buf: integer)
+local function on(event, callback)
+  vim.api.nvim_create_autocmd(event, {
+    group = group,
+    callback = function(args)
+      local client = vim.lsp.get_client_by_id(args.data.client_id)
+      if client and client.name == "workdoc" then
+        callback(client, args.buf)
+      end
+    end,
+  })
+end
+
+on("LspAttach", function(client, buf)
+  require("workdoc.wire").tap(client, buf)
+end)
+on("LspDetach", function(_, buf)
+  require("workdoc.state").set(buf, nil)
+end)

@@ -1,0 +1,57 @@
+--- Corrects messages between Neovim and the server, where Neovim has no hook for it.
+local edits = require("workdoc.edits")
+local lenses = require("workdoc.lenses")
+local saving = require("workdoc.saving")
+local versions = require("workdoc.versions")
+
+local M = {}
+
+---@type table<integer, true>
+local tapped = {}
+
+--- By method: what to make of each item of the result, given the item before it.
+---@type table<string, fun(item: table, previous: table?): table>
+local CORRECT_ITEM = { ["textDocument/codeAction"] = edits.guard, ["textDocument/codeLens"] = lenses.keep_order }
+
+---@param method string
+---@param params table
+local function correct(method, params)
+  if method == "textDocument/didOpen" or method == "textDocument/didChange" then
+    versions.stamp(params.textDocument)
+  elseif method == "textDocument/didClose" then
+    versions.forget(params.textDocument.uri)
+  elseif method == "textDocument/willSave" and saving.is_automatic() then
+    params.reason = vim.lsp.protocol.TextDocumentSaveReason.AfterDelay
+  end
+end
+
+---@param client vim.lsp.Client
+---@param buf integer The buffer that it has just opened.
+function M.tap(client, buf)
+  if tapped[client.id] then
+    return
+  end
+  tapped[client.id] = true
+  versions.adopt(buf)
+  saving.watch()
+  client.commands[edits.COMMAND] = edits.run_guarded
+
+  local notify, request = client.rpc.notify, client.rpc.request
+  client.rpc.notify = function(method, params)
+    correct(method, params)
+    return notify(method, params)
+  end
+  client.rpc.request = function(method, params, callback, ...)
+    if not CORRECT_ITEM[method] then
+      return request(method, params, callback, ...)
+    end
+    return request(method, params, function(err, items, ...)
+      for index, item in ipairs(type(items) == "table" and items or {}) do
+        items[index] = CORRECT_ITEM[method](item, items[index - 1])
+      end
+      return callback(err, items, ...)
+    end, ...)
+  end
+end
+
+return M
