@@ -1,0 +1,28 @@
+/** The language client's configuration. */
+
+import type { LogOutputChannel } from "vscode";
+import {
+  type Executable,
+  LanguageClient,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  ShowMessageRequest,
+} from "vscode-languageclient/node";
+import { showMessage } from "./messages";
+import { forcedAgentSettings, serverSettings } from "./settings";
+
+export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
+
+export function createClient(executable: Executable, log: LogOutputChannel): LanguageClient {
+  const client = new LanguageClient("workdoc", "workdoc", executable, {
+    documentSelector: MARKDOWN,
+    outputChannel: log,
+    revealOutputChannelOn: RevealOutputChannelOn.Never,
+    // The user's settings are not here: the server would fall back on these after one is unset.
+    initializationOptions: { notifications: true, agent: forcedAgentSettings() },
+    middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+  });
+  client.onNotification(ShowMessageNotification.type, (params) => void showMessage(params));
+  client.onRequest(ShowMessageRequest.type, showMessage);
+  return client;
+}

@@ -1,0 +1,46 @@
+/** The extension's commands. The language client registers the server's, so these have a prefix of their own. */
+
+import { commands, Disposable, type SecretStorage, type TextEditor, window } from "vscode";
+import { clearApiKey, setApiKey } from "./apiKey";
+import { act, actAndGoOn, choose, foldSettled, jump } from "./forkCommands";
+import { LastPass } from "./lastPass";
+import { hint } from "./messages";
+import { newPlan } from "./newPlan";
+import type { PlanStates } from "./planStates";
+import { Queue } from "./queue";
+import type { Server } from "./server";
+
+type EditorCommand = (editor: TextEditor) => Promise<unknown>;
+
+export function registerCommands(server: Server, states: PlanStates, secrets: SecretStorage): Disposable {
+  const lastPass = new LastPass();
+  const keys = new Queue();
+  const inEditor = (command: EditorCommand) => () => window.activeTextEditor && command(window.activeTextEditor);
+  // A key pressed early must act where the one before it leaves the cursor.
+  const inTurn = (command: EditorCommand) => inEditor((editor) => keys.add(() => command(editor)));
+
+  const handlers: Record<string, () => unknown> = {
+    nextInput: inTurn((editor) => jump(server, editor, "next")),
+    previousInput: inTurn((editor) => jump(server, editor, "previous")),
+    accept: inTurn((editor) => actAndGoOn(server, editor, "accept")),
+    choose: inTurn((editor) => choose(server, editor)),
+    resolve: inTurn((editor) => act(server, editor, "resolve")),
+    foldSettled: inTurn((editor) => foldSettled(states, editor)),
+    runPass: inEditor(async ({ document }) => {
+      await keys.add(() => Promise.resolve());
+      await server.execute("workdoc.agentPass", document.uri);
+    }),
+    cancelPass: inEditor(async ({ document }) => {
+      if (!(await server.execute("workdoc.cancelPass", document.uri))) hint("No pass is running.");
+    }),
+    showLastPass: inEditor((editor) => lastPass.show(server, editor)),
+    newPlan: () => newPlan(server),
+    setApiKey: () => setApiKey(secrets),
+    clearApiKey: () => clearApiKey(secrets),
+    restart: () => server.restart(),
+  };
+  const registered = Object.entries(handlers).map(([name, handler]) =>
+    commands.registerCommand(`workdoc.editor.${name}`, handler),
+  );
+  return Disposable.from(lastPass, ...registered);
+}

@@ -1,0 +1,47 @@
+/** Puts the parts together. All knowledge of the format is in the server. */
+
+import { type ExtensionContext, languages, type TextDocument, window, workspace } from "vscode";
+import { MARKDOWN } from "./client";
+import { registerCommands } from "./commands";
+import { contextKeys } from "./contextKeys";
+import { highlights } from "./highlights";
+import { Locator } from "./locator";
+import { outlineRefresh } from "./outline";
+import { PlanStates } from "./planStates";
+import { plansView } from "./plansView";
+import { Server } from "./server";
+import { statusBar } from "./statusBar";
+
+let current: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const log = window.createOutputChannel("workdoc", { log: true });
+  const server = (current = new Server(new Locator(context, log), context.secrets, log));
+  const states = new PlanStates(server);
+  const startFor = (document: TextDocument) => {
+    if (languages.match(MARKDOWN, document)) void server.startOnce();
+  };
+
+  context.subscriptions.push(
+    log,
+    states,
+    contextKeys(states),
+    statusBar(states),
+    highlights(states),
+    outlineRefresh(states),
+    plansView(server, log),
+    registerCommands(server, states, context.secrets),
+    workspace.onDidOpenTextDocument(startFor),
+    workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
+    context.secrets.onDidChange(() => server.restartIfWanted()),
+    workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("workdoc.server")) await server.restartIfWanted();
+      else if (change.affectsConfiguration("workdoc.agent")) await server.sendSettings();
+    }),
+  );
+  workspace.textDocuments.forEach(startFor);
+}
+
+export async function deactivate(): Promise<void> {
+  await current?.stop();
+}

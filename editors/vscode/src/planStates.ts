@@ -1,0 +1,46 @@
+/** The last `workdoc/planState` of every open plan. */
+
+import { Disposable, EventEmitter, type TextDocument, Uri, window } from "vscode";
+import type { PlanState } from "./protocol";
+import type { Server } from "./server";
+
+export class PlanStates {
+  private readonly states = new Map<string, PlanState>();
+  private readonly changed = new EventEmitter<void>();
+  private readonly listeners: Disposable;
+  /** A state changed, or which editors are in sight. */
+  readonly onChange = this.changed.event;
+
+  constructor(server: Server) {
+    this.listeners = Disposable.from(
+      server.onPlanState((state) => {
+        const key = Uri.parse(state.uri).toString();
+        if (state.isPlan) this.states.set(key, state);
+        else this.states.delete(key);
+        this.changed.fire();
+      }),
+      server.onStopped(() => {
+        this.states.clear();
+        this.changed.fire();
+      }),
+      window.onDidChangeActiveTextEditor(() => this.changed.fire()),
+      window.onDidChangeVisibleTextEditors(() => this.changed.fire()),
+    );
+  }
+
+  of(document: TextDocument | undefined): PlanState | undefined {
+    return document && this.states.get(document.uri.toString());
+  }
+
+  get active(): PlanState | undefined {
+    return this.of(window.activeTextEditor?.document);
+  }
+
+  get running(): string[] {
+    return [...this.states].filter(([, state]) => state.running).map(([uri]) => uri);
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+}

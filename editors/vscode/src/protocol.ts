@@ -1,0 +1,51 @@
+/** What the server adds to LSP. docs/lsp.md is the contract. */
+
+import { NotificationType, type Position, RequestType } from "vscode-languageclient/node";
+
+export type ForkState = "open" | "answered" | "working" | "settled";
+
+export interface PlanState {
+  uri: string;
+  version: number;
+  isPlan: boolean;
+  running: boolean;
+  counts: Record<ForkState, number>;
+  emptySlots: number[];
+  settledForks: number[];
+}
+
+export interface Fork {
+  number: number | null;
+  title: string;
+  line: number;
+  state: ForkState;
+  choice: string | null;
+}
+
+export interface Waiting {
+  line: number;
+  text: string;
+}
+
+export interface Plan {
+  uri: string;
+  title: string;
+  forks: Fork[];
+  waiting: Waiting[];
+}
+
+export interface CommandResults {
+  "workdoc.nextInput": Position | null;
+  "workdoc.previousInput": Position | null;
+  "workdoc.listActions": { action: string; title: string }[];
+  "workdoc.act": { ok: boolean };
+  "workdoc.agentPass": unknown;
+  "workdoc.cancelPass": boolean;
+  "workdoc.lastPass": { before: string; after: string } | null;
+  "workdoc.newPlan": { uri: string } | null;
+}
+
+export const plansRequest = new RequestType<object, Plan[], void>("workdoc/plans");
+export const planStateNotification = new NotificationType<PlanState>("workdoc/planState");
+export const plansChangedNotification = new NotificationType<unknown>("workdoc/plansChanged");
+export const saveNotification = new NotificationType<{ uri: string; version: number }>("workdoc/save");

@@ -1,0 +1,112 @@
+/** The server's life, and the one door to it. */
+
+import { homedir } from "node:os";
+import { commands, EventEmitter, type LogOutputChannel, type SecretStorage, type Uri } from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  type LanguageClient,
+  State,
+} from "vscode-languageclient/node";
+import { serverEnvironment } from "./apiKey";
+import { createClient } from "./client";
+import type { Locator } from "./locator";
+import { showFailure } from "./messages";
+import * as protocol from "./protocol";
+import { Queue } from "./queue";
+import { saveAfterPass } from "./saving";
+import { serverSettings } from "./settings";
+
+export class Server {
+  private readonly planState = new EventEmitter<protocol.PlanState>();
+  private readonly plansChanged = new EventEmitter<void>();
+  private readonly stopped = new EventEmitter<void>();
+  readonly onPlanState = this.planState.event;
+  readonly onPlansChanged = this.plansChanged.event;
+  readonly onStopped = this.stopped.event;
+
+  private readonly changes = new Queue();
+  private client: LanguageClient | undefined;
+  private isWanted = false;
+
+  constructor(
+    private readonly locator: Locator,
+    private readonly secrets: SecretStorage,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  /** Only the first call does anything, so a missing server is mentioned once. */
+  async startOnce(): Promise<void> {
+    if (!this.isWanted) await this.restart();
+  }
+
+  /** Whether the server runs, after one more try if it did not. */
+  async ensureRunning(): Promise<boolean> {
+    if (!(await this.running())) await this.restart();
+    return Boolean(await this.running());
+  }
+
+  async restartIfWanted(): Promise<void> {
+    if (this.isWanted) await this.restart();
+  }
+
+  async restart(): Promise<void> {
+    this.isWanted = true;
+    try {
+      const isFound = await this.changes.add(() => this.launch());
+      // Outside the queue, since the offer may never be answered.
+      if (!isFound && (await this.locator.offerInstall())) await this.changes.add(() => this.launch());
+    } catch (error) {
+      void showFailure("The workdoc server is not running.", error, this.log);
+    }
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    if (client?.isRunning()) await client.dispose(5000).catch((error: unknown) => this.log.warn(String(error)));
+  }
+
+  async sendSettings(): Promise<void> {
+    const client = await this.running();
+    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: serverSettings() });
+  }
+
+  async plans(): Promise<protocol.Plan[]> {
+    return (await (await this.running())?.sendRequest(protocol.plansRequest, {})) ?? [];
+  }
+
+  async execute<Name extends keyof protocol.CommandResults>(
+    command: Name,
+    uri: Uri,
+    rest: object = {},
+  ): Promise<protocol.CommandResults[Name]> {
+    const client = await this.running();
+    if (!client) throw new Error("The workdoc server is not running.");
+    const params = { command, arguments: [{ uri: uri.toString(), ...rest }] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params)) as protocol.CommandResults[Name];
+  }
+
+  private running(): Promise<LanguageClient | undefined> {
+    return this.changes.add(() => Promise.resolve(this.client?.isRunning() ? this.client : undefined));
+  }
+
+  private async launch(): Promise<boolean> {
+    await this.stop();
+    const executable = await this.locator.find();
+    if (!executable) return false;
+    this.log.info(`Starting ${executable.command}`);
+    const options = { cwd: homedir(), env: await serverEnvironment(this.secrets) };
+    const client = (this.client = createClient({ ...executable, options }, this.log));
+    client.onNotification(protocol.planStateNotification, (state) => this.planState.fire(state));
+    client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
+    client.onNotification(protocol.saveNotification, saveAfterPass);
+    client.onDidChangeState(({ newState }) => {
+      void commands.executeCommand("setContext", "workdoc.isStarted", newState === State.Running);
+      if (newState === State.Stopped) this.stopped.fire();
+      this.plansChanged.fire();
+    });
+    await client.start();
+    return true;
+  }
+}
