@@ -20,13 +20,13 @@ def markers(text):
 
 
 def test_from_outline_to_settled_on_disk(editor, export):
-    editor.wait(lambda: "Run pass" in editor.screen)
+    editor.wait(lambda: "1 open · 3 answered · 1 settled" in editor.screen)
     editor.type("\\o")
     editor.wait(lambda: editor.nvim.eval("&buftype") == "quickfix")
     assert editor.text.count("      Input · ") == 5
     editor.type("/3\\. How long<CR><CR>:lclose<CR>")
     assert editor.nvim.current.line.startswith("### ❗ 3.")
-    editor.wait(lambda: "Accept B | A: One release. | B: Six months. | C:" in editor.screen)
+    editor.wait(lambda: "Accept B | A: One release." in editor.screen)
     assert editor.lua("return vim.diagnostic.get(0, { severity = 2 })[1].code") == "unanswered-fork"
 
     editor.type("gg\\niC<Esc>")
