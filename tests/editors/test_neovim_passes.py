@@ -127,12 +127,13 @@ def test_autosave_starts_no_pass_by_default(plan, autosave):
 
 
 def test_cancel(editor, model):
+    editor.type("A <Esc>")
     before = editor.text
     editor.type("\\s")
-    editor.wait(lambda: model.calls and "pass running" in editor.status)
+    editor.wait(lambda: model.calls and "pass running" in editor.status and "Cancel pass" in editor.screen)
     editor.type("\\x")
     editor.wait_for_message("ancelled")
-    editor.wait(lambda: "pass running" not in editor.status)
+    editor.wait(lambda: "pass running" not in editor.status and "Run pass" in editor.screen)
     assert editor.text == before
 
 

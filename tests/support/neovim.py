@@ -49,9 +49,13 @@ class Neovim:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (mode := self.nvim.api.get_mode())["blocking"] or not (value := condition()):
             if time.monotonic() > deadline:
-                raise AssertionError(f"Timed out in {mode}" + ("" if mode["blocking"] else f":\n{self.screen}"))
+                raise AssertionError(f"Timed out in {mode}" + ("" if mode["blocking"] else f":\n{self._evidence()}"))
             time.sleep(0.02)
         return value
+
+    def _evidence(self):
+        log = Path(self.lua("return vim.lsp.log.get_filename()"))
+        return "\n".join([self.screen, *self.messages, log.read_text("utf-8")[-3000:] if log.exists() else ""])
 
     def open(self, path):
         """Edits a plan, and waits until the server has recognised it."""

@@ -15,6 +15,15 @@ local function close_undo_block(buf)
   end)
 end
 
+--- The server waits only briefly to see its edit in a change, so that goes out ahead of our answer.
+---@param client vim.lsp.Client
+---@param buf integer
+local function send_changes_now(client, buf)
+  pcall(function() -- Private. Without it, the change follows after Neovim's usual delay.
+    require("vim.lsp._changetracking").flush(client, buf)
+  end)
+end
+
 --- All of the edit or none of it, with a truthful answer.
 ---@param edit lsp.WorkspaceEdit
 ---@param client_id integer
@@ -37,6 +46,7 @@ function M.apply(edit, client_id)
     close_undo_block(buf)
     vim.lsp.util.apply_text_edits(edit.documentChanges[index].edits, buf, client.offset_encoding)
     close_undo_block(buf)
+    send_changes_now(client, buf)
   end
   return { applied = true }
 end

@@ -30,6 +30,16 @@ function M.show(buf)
   M.refresh(buf)
 end
 
+--- For lenses that change while the text does not. After the first edit, 0.12.2 ignores the server's call to refresh.
+---@param buf integer
+function M.restart(buf)
+  if vim.lsp.codelens.enable and vim.lsp.codelens.is_enabled({ bufnr = buf }) then
+    vim.lsp.codelens.enable(false, { bufnr = buf })
+    vim.lsp.codelens.enable(true, { bufnr = buf })
+  end
+  M.refresh(buf)
+end
+
 ---@param buf integer
 function M.hide(buf)
   -- 0.12 drops them itself, and other servers' lenses should stay on.

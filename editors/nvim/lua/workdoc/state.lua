@@ -28,6 +28,8 @@ function M.set(buf, state)
   elseif not old then
     mappings.add(buf)
     lenses.show(buf)
+  elseif old.running ~= state.running then
+    lenses.restart(buf)
   else
     lenses.refresh(buf)
   end
