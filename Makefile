@@ -1,14 +1,17 @@
-# Needs only Python 3.11+ and make. Everything else is installed into .tools/ and .venv/.
+# Needs only Python 3.11+ and make, and npm for the VS Code extension. The rest is installed inside the clone.
 PYTHON ?= python3
 UV := .tools/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
+VSCODE := editors/vscode
+NODE_READY := $(VSCODE)/node_modules/.ready
+VSIX ?= $(VSCODE)/workdoc.vsix
 
 export PATH := $(CURDIR)/.tools/editors/bin:$(PATH):$(CURDIR)/.tools/uv/bin
 
-.PHONY: help demo test lint
+.PHONY: help demo test lint lint-vscode vsix screenshots
 help: ## List these targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 12
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
 
 $(UV):
 	$(PYTHON) -m venv .tools/uv
@@ -26,11 +29,26 @@ demo: $(READY) ## Run a pass on a copy of an example, and show the result
 	@echo; echo '$$ workdoc status'
 	@cd .tools/demo && ../../$(BIN)/workdoc status
 
-test: $(READY) ## Run the tests
-	$(BIN)/pytest -n auto
+test: $(READY) ## Run the tests, and list those skipped for want of an editor
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(READY) ## Run Ruff, mypy and import-linter
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+$(NODE_READY): $(VSCODE)/package.json $(VSCODE)/package-lock.json
+	cd $(VSCODE) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
+
+lint-vscode: $(NODE_READY) ## Run tsc and ESLint on the VS Code extension
+	cd $(VSCODE) && npm run --silent lint
+
+vsix: $(NODE_READY) | $(UV) ## Build the VS Code extension, with the server's wheel inside
+	rm -rf $(VSCODE)/dist
+	$(UV) build --quiet --wheel --out-dir $(VSCODE)/dist
+	cd $(VSCODE) && npm run --silent package -- --out "$(abspath $(VSIX))"
+
+screenshots: $(READY) ## Remake docs/images/, with code-server and Chromium
+	PYTHONPATH=tests $(BIN)/python tests/editors/screenshots.py

@@ -20,5 +20,5 @@ export async function showFailure(what: string, error: unknown, log: LogOutputCh
 
 /** For what is too slight for a notification. */
 export function hint(text: string): void {
-  window.setStatusBarMessage(text, 4000);
+  window.setStatusBarMessage(text, 8000);
 }

@@ -4,7 +4,7 @@ import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, 
 import type { Fork, ForkState, Plan, Waiting } from "./protocol";
 
 const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
-  { state: "open", label: "Open", icon: icon("circle-large-outline", "list.warningForeground") },
+  { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
   { state: "answered", label: "Answered", icon: icon("comment", "charts.blue") },
   { state: "working", label: "Working", icon: icon("watch", "charts.purple") },
   { state: "settled", label: "Settled", icon: icon("pass", "charts.green") },
@@ -27,7 +27,7 @@ export function planRow(plan: Plan): Row {
     const forks = plan.forks.filter((fork) => fork.state === state).map((fork) => forkRow(plan, fork, icon));
     const group = new Row(label, forks, state !== "settled");
     group.id = `${plan.uri} ${state}`;
-    group.description = String(forks.length);
+    group.description = `(${forks.length})`;
     return forks.length > 0 ? [group] : [];
   });
   const row = new Row(plan.title, groups, plan.waiting.length > 0);

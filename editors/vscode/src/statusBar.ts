@@ -20,6 +20,7 @@ export function statusBar(states: PlanStates): Disposable {
     const all = phrases(counts) || "No forks";
     item.text = `$(${icon}) ${unsettled || all}`;
     item.tooltip = `${state.running ? "A pass is running. " : ""}${all}. Click for the next Input.`;
+    item.accessibilityInformation = { label: `Workdoc: ${item.tooltip}` };
     item.show();
   });
   return Disposable.from(item, listener);

@@ -1,0 +1,247 @@
+"""The packaged extension in code-server. The tests share one window, each with a plan of its own."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork
+from support.code_server import open_vscode
+from support.vscode import GatedAgent, until
+
+pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
+
+SETTLE = {"op": "settle", "fork": 1, "choice": "B", "resolution": "The second way, for now."}
+
+
+def plan(*forks):
+    return "# A plan\n\n" + "".join(forks)
+
+
+def answer_line(path, number):
+    lines = path.read_text("utf-8").splitlines()
+    return [index + 2 for index, line in enumerate(lines) if line == "#### Input"][number - 1]
+
+
+def wait_on_disk(path, text):
+    until(lambda: text in path.read_text("utf-8"))
+
+
+@pytest.fixture(scope="module")
+def gated(tmp_path_factory):
+    return GatedAgent(tmp_path_factory.mktemp("agent"))
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory, gated):
+    """config.toml names the gated agent, and the workspace's settings try to undo that. The first save asks."""
+    folder = tmp_path_factory.mktemp("vscode")
+    files = {
+        "home/.config/workdoc/config.toml": f'[agent]\nbackend = "command"\ncommand = {json.dumps(gated.command)}\n',
+        "project/.vscode/settings.json": json.dumps(
+            {"workdoc.server.path": "/missing", "workdoc.agent.onSave": "off", "workdoc.agent.backend": "rules"}
+        ),
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text(text)
+    with open_vscode(folder) as window:
+        path = window.open_plan(plan(fork(1)))
+        window.chord("n")
+        window.expect_line(answer_line(path, 1))
+        window.type("The later one")
+        window.save()
+        gated.release(SETTLE)
+        window.notification(path.name).get_by_role("button", name="Send", exact=True).click()
+        wait_on_disk(path, "✅")
+        yield window
+
+
+@pytest.fixture
+def agent(gated):
+    gated.reset()
+    yield gated
+    gated.release()
+
+
+@pytest.fixture
+def code(window, agent):
+    window.reset()
+    return window
+
+
+def test_outline_diagnostic_jump_type_code_action_save(code):
+    path = code.open_plan(plan(fork(1), fork(2)))
+    expect(code.editor.locator(".squiggly-warning")).to_have_count(2)
+    code.command("Go to Symbol in Editor...")
+    expect(code.page.locator(".quick-input-list")).to_contain_text("Input · 2. Question 2?")
+    code.press("Escape")
+
+    code.chord("n")
+    code.expect_line(answer_line(path, 1))
+    code.type("Whichever is cheaper")
+    expect(code.editor.locator(".squiggly-warning")).to_have_count(1)
+    code.quick_fix("Mark resolved")
+    expect(code.status).to_have_text("1 open")
+    code.save()
+    wait_on_disk(path, "### ✅ 1.")
+    assert "Whichever is cheaper" in path.read_text("utf-8")
+
+
+def test_a_save_settles_on_disk_and_one_undo_takes_the_pass_back(code, agent):
+    path = code.open_plan(plan(fork(1), fork(2)))
+    code.chord("n")
+    code.expect_line(answer_line(path, 1))
+    code.type("The later one")
+    code.save()
+    wait_on_disk(path, "The later one")
+    answered = path.read_text("utf-8")
+    agent.release(SETTLE)
+    wait_on_disk(path, "The second way, for now.")
+    code.expect_dirty(False)
+    assert "### ✅ 1." in path.read_text("utf-8")
+
+    code.chord("d")
+    expect(code.tab).to_contain_text("(last pass)")
+    expect(code.page.locator(".monaco-diff-editor .line-insert").first).to_be_attached()
+    code.open(path)
+    assert agent.calls(path) == 1
+
+    code.press("ControlOrMeta+z")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    code.save()
+    until(lambda: path.read_text("utf-8") == answered)
+
+
+def test_typing_during_a_slow_pass_survives(code, agent):
+    path = code.open_plan(plan(fork(1, "The later one"), fork(2)))
+    code.command("Explorer: Focus on Outline View")
+    expect(code.row("❗ 1. Question 1?").first).to_be_visible()
+    code.open(path)
+    code.chord("Enter")
+    expect(code.status.locator(".codicon-modifier-spin")).to_be_visible()
+    expect(code.row("working")).to_contain_text("1. Question 1?")
+
+    code.chord("n")
+    code.expect_line(answer_line(path, 2))
+    code.type("Typed during")
+    agent.release(SETTLE)
+    code.type(" the pass")
+    expect(code.line("The second way, for now.")).to_be_visible()
+    expect(code.status.locator(".codicon-modifier-spin")).to_have_count(0)
+    expect(code.row("working")).to_have_count(0)
+    code.expect_dirty()
+    assert "✅" not in path.read_text("utf-8")
+    code.save()
+    wait_on_disk(path, "#### Input\nTyped during the pass\n")
+    assert "### ✅ 1." in path.read_text("utf-8")
+
+
+def test_autosave_starts_no_pass_by_default(code, agent):
+    path = code.open_plan(plan(fork(1), fork(2)))
+    code.command("File: Toggle Auto Save")
+    try:
+        code.chord("n")
+        code.expect_line(answer_line(path, 1))
+        code.type("The later one")
+        wait_on_disk(path, "The later one")
+        code.expect_dirty(False)
+        # The server takes messages in order: had the save started a pass, this would find it.
+        code.chord("n")
+        code.expect_line(answer_line(path, 2))
+        code.chord("x")
+        expect(code.page.locator(".statusbar")).to_contain_text("No pass is running.")
+        assert agent.calls(path) == 0
+    finally:
+        code.command("File: Toggle Auto Save")
+    until(lambda: '"files.autoSave": "afterDelay"' not in (code.folder / "data/User/settings.json").read_text())
+
+
+def test_a_pass_is_cancelled_by_its_key(code, agent):
+    path = code.open_plan(plan(fork(1, "The later one")))
+    code.chord("Enter")
+    until(lambda: agent.calls(path))
+    code.chord("x")
+    expect(code.notification("The pass was cancelled.")).to_be_visible()
+    code.expect_dirty(False)
+
+
+def test_ten_forks_from_the_keyboard(code):
+    path = code.open_plan(plan(*map(fork, range(1, 11))))
+    code.chord("p")
+    code.expect_line(answer_line(path, 10))
+    code.chord("c")
+    code.pick("Choose B")
+    code.expect_line(answer_line(path, 1))
+    for _ in range(9):
+        code.chord("a")
+    expect(code.status).to_have_text("10 settled")
+
+
+def test_resolve_and_fold(code):
+    path = code.open_plan(plan(fork(1, "Mine"), fork(2)))
+    code.line("Mine").click()
+    code.chord("r")
+    expect(code.status).to_have_text("1 open")
+    code.chord("f")
+    expect(code.line("Mine")).to_have_count(0)
+    expect(code.line("Recommendation")).to_have_count(1)
+    expect(code.tab).to_contain_text(path.name)
+
+
+def test_the_side_bar_and_status_bar_lead_to_inputs(code):
+    other = code.project / "other.workdoc.md"
+    other.write_text(plan(fork(1, "B"), fork(2, title="Run $(zap) or <b>not</b>?")), "utf-8")
+    path = code.open_plan(plan(fork(1), fork(2)))
+    expect(code.editor.locator(".view-overlays [class*=TextEditorDecorationType]")).to_have_count(2)
+    code.status.click()
+    code.expect_line(answer_line(path, 1))
+    code.type("B")
+    expect(code.editor.locator(".view-overlays [class*=TextEditorDecorationType]")).to_have_count(1)
+
+    expect(code.page.locator(".activitybar .badge[aria-label^=Workdoc]")).to_have_text("2")
+    code.command("Workdoc: Focus on Plans View")
+    code.row("2. Run $(zap) or").click()
+    expect(code.tab).to_contain_text(other.name)
+    code.expect_line(answer_line(other, 2))
+
+
+def test_a_message_keeps_a_plans_link_as_text(code, agent):
+    code.open_plan(plan(fork(1, "The later one")))
+    agent.release({**SETTLE, "fork": "[a](command:b)"})
+    code.chord("Enter")
+    message = code.notification("(command:b)")
+    expect(message).to_be_visible()
+    expect(message.locator(".notification-list-item-message a")).to_have_count(0)
+
+
+def test_other_markdown_is_left_alone(code):
+    code.open_plan(plan(fork(1)))
+    notes = code.project / "notes.md"
+    notes.write_text("# Notes\n")
+    code.open(notes)
+    expect(code.status).to_be_hidden()
+    code.chord("n")
+    expect(code.line("n# Notes")).to_be_visible()
+
+
+def test_new_workdoc(code, agent):
+    question = {"title": "Which store?", "description": "", "options": ["Disk.", "Memory."]}
+    agent.release({"op": "ask", **question, "recommendation": {"choice": "A", "reason": "It lasts."}})
+    code.command("Workdoc: New Workdoc...")
+    code.answer("What is the task?", "Cache the reports")
+    expect(code.tab).to_contain_text("cache-the-reports")
+    expect(code.line("Which store?")).to_be_visible()
+
+
+def test_a_stored_key_reaches_the_server_until_it_is_forgotten(code):
+    def keys():
+        return [server["environ"].get("ANTHROPIC_API_KEY") for server in code.servers()]
+
+    code.open_plan(plan(fork(1)))
+    code.command("Workdoc: Set Anthropic API Key...")
+    code.answer("Anthropic API key", "not-a-real-key")
+    until(lambda: keys() == ["not-a-real-key"])
+    code.command("Workdoc: Forget Anthropic API Key")
+    until(lambda: keys() == [None])
+    expect(code.status).to_be_visible()

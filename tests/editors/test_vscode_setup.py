@@ -1,0 +1,94 @@
+"""How the extension finds or installs its server, in a workspace that is not trusted."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support import WORKDOC, fork, program
+from support.code_server import open_vscode
+from support.vscode import PATIENCE, GatedAgent, until
+
+pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]
+
+PLAN = "# A plan\n\n" + fork(1, "B") + fork(2)
+PYTHON = Path(sys.executable).resolve()
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    """Also checks that the side bar alone starts nothing, which only a fresh window can show."""
+    with open_vscode(tmp_path_factory.mktemp("vscode"), trusted=False) as window:
+        window.command("Workdoc: Forget Anthropic API Key")
+        expect(window.page.locator(".statusbar")).to_contain_text("The API key is forgotten.")
+        window.command("Workdoc: Focus on Plans View")
+        expect(window.page.locator(".sidebar")).to_contain_text("It starts when you open a Markdown file.")
+        assert not window.servers()
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+def storage(code):
+    return code.folder / "data/User/globalStorage/workdoc.workdoc"
+
+
+def restart_with(code, **programs):
+    """Leaves only these programs for the extension to find."""
+    for name in ("workdoc", "uv", "python3"):
+        (code.bin / name).unlink(missing_ok=True)
+    for name, target in programs.items():
+        (code.bin / name).symlink_to(target)
+    for mark in storage(code).glob("server-*/installed"):
+        mark.unlink()
+    code.command("Workdoc: Start or Restart Server")
+
+
+def accept_install(code):
+    until(lambda: not code.servers())
+    code.notification("The workdoc server is not installed.").get_by_role("button", name="Install", exact=True).click()
+
+
+def settle_by_rules(code):
+    path = code.open_plan(PLAN)
+    code.chord("Enter")
+    until(lambda: "### ✅ 1." in path.read_text("utf-8"))
+    return path
+
+
+def test_it_says_what_is_missing(code):
+    restart_with(code)
+    accept_install(code)
+    expect(code.notification("It needs uv or Python 3.11 or later")).to_be_visible()
+
+
+@pytest.mark.parametrize("tool", ["uv", "python"])
+def test_it_installs_its_own_server(code, tool):
+    restart_with(code, python3=PYTHON, **({"uv": program("uv")} if tool == "uv" else {}))
+    accept_install(code)
+    [server] = until(code.servers, 5 * PATIENCE)
+    python, flag = server["cmdline"][:2]
+    assert (Path(python).is_relative_to(storage(code)), flag) == (True, "-I")
+    assert ("uv = " in (Path(python).parents[1] / "pyvenv.cfg").read_text()) == (tool == "uv")
+    settle_by_rules(code)
+
+
+def test_the_setting_comes_before_path_and_no_model_runs_untrusted(code, tmp_path):
+    agent = GatedAgent(tmp_path)
+    agent.release()
+    restart_with(code, workdoc=WORKDOC)
+    try:
+        code.configure({"workdoc.server.path": "bin/workdoc"})
+        expect(code.notification('workdoc.server.path is "bin/workdoc"')).to_be_visible()
+        code.configure(
+            {"workdoc.server.path": WORKDOC, "workdoc.agent.backend": "command", "workdoc.agent.command": agent.command}
+        )
+        until(lambda: any(WORKDOC in server["cmdline"] for server in code.servers()))
+        assert agent.calls(settle_by_rules(code)) == 0
+    finally:
+        code.configure({})

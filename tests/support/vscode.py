@@ -1,0 +1,184 @@
+"""Drives a VS Code window as a person would. Everything waits on a condition."""
+
+import json
+import os
+import re
+import sys
+import time
+from contextlib import suppress
+from itertools import count
+
+import psutil
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
+from playwright.sync_api import expect
+
+PATIENCE = float(os.environ.get("WORKDOC_TEST_PATIENCE", "120"))
+expect.set_options(timeout=PATIENCE * 1000)
+
+_GATED_AGENT = """
+import pathlib, sys, time
+folder = pathlib.Path(sys.argv[1])
+prompt = sys.stdin.buffer.read()
+with (folder / "calls").open("a") as calls:
+    print(prompt, file=calls)
+while not (folder / "reply").exists():
+    time.sleep(0.05)
+print((folder / "reply").read_text())
+"""
+
+
+def until(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition did not come true"
+        time.sleep(0.05)
+    return result
+
+
+class GatedAgent:
+    """A `command` backend that answers when the test lets it."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self.command = [sys.executable, "-c", _GATED_AGENT, str(folder)]
+        self.reset()
+
+    def reset(self):
+        (self._folder / "calls").touch()
+        (self._folder / "reply").unlink(missing_ok=True)
+
+    def calls(self, plan):
+        """How many passes have asked about this file."""
+        return sum(plan.name in prompt for prompt in (self._folder / "calls").read_text().splitlines())
+
+    def release(self, *operations):
+        (self._folder / "draft").write_text(json.dumps({"operations": operations}))
+        (self._folder / "draft").replace(self._folder / "reply")
+
+
+class VSCode:
+    def __init__(self, page, folder, pid):
+        self.page, self.folder, self._pid = page, folder, pid
+        self.project, self.bin = folder / "project", folder / "bin"
+        self.editor = page.locator(".editor-instance .monaco-editor[data-uri]").first
+        self.status = page.locator('[id="workdoc.workdoc.count"]')
+        self.tab = page.locator(".tab.active")
+        self._picker = page.locator(".quick-input-widget")
+        self._numbers = count(1)
+
+    def configure(self, settings):
+        """Replaces the machine's settings. The window notices a moment later."""
+        (self.folder / "data/Machine/settings.json").write_text(json.dumps(settings))
+
+    def open_plan(self, text, *, wait=True):
+        """Writes a new plan and opens it."""
+        path = self.project / f"plan{next(self._numbers)}.workdoc.md"
+        path.write_text(text, "utf-8")
+        self.open(path)
+        if wait:
+            expect(self.status).to_be_visible()
+        return path
+
+    def open(self, path):
+        self._quick_open(str(path), path.name)
+        expect(self.tab).to_contain_text(path.name)
+        expect(self.editor).to_have_class(re.compile(r"\bfocused\b"))
+
+    def command(self, title):
+        self._quick_open(f">{title}", title)
+
+    def _quick_open(self, query, label):
+        """The list is made once for each query, perhaps before what is wanted exists: so ask again."""
+
+        def is_listed():
+            with suppress(PlaywrightTimeoutError):
+                if not self._picker.is_visible():
+                    self.page.keyboard.press("F1")
+                self._picker.locator("input").fill("?", timeout=5000)
+                self._picker.locator("input").fill(query, timeout=5000)
+                self._choice(label).wait_for(timeout=5000)
+                return True
+
+        until(is_listed)
+        self.pick(label)
+
+    def _choice(self, label):
+        return self._picker.locator(".monaco-list-row .label-name", has_text=label).first
+
+    def pick(self, label):
+        self._choice(label).click()
+
+    def quick_fix(self, title):
+        """VS Code drops a request for actions if diagnostics arrive meanwhile: so ask again."""
+        rows = self.page.locator(".action-widget .monaco-list-row")
+
+        def is_listed():
+            with suppress(PlaywrightTimeoutError):
+                if not rows.first.is_visible():
+                    self.press("ControlOrMeta+.")
+                rows.filter(has_text=title).wait_for(timeout=5000)
+                return True
+
+        until(is_listed)
+        focused = rows.and_(self.page.locator(".focused"))
+        until(lambda: title in focused.inner_text() or self.press("ArrowDown"))
+        self.press("Enter")
+
+    def answer(self, prompt, text):
+        expect(self._picker).to_contain_text(prompt)
+        self._picker.locator("input").fill(text)
+        self.press("Enter")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def chord(self, key):
+        self.press("Alt+j", key)
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+
+    def save(self):
+        self.press("ControlOrMeta+s")
+
+    def expect_line(self, number):
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {number},")
+
+    def expect_dirty(self, is_dirty=True):
+        expect(self.page.locator(".tab.active.dirty")).to_have_count(int(is_dirty))
+
+    def line(self, text):
+        """The lines in sight that hold this text."""
+        return self.editor.locator(".view-line", has_text=text)
+
+    def row(self, text):
+        """The rows of the side bar that hold this text."""
+        return self.page.locator(".sidebar .monaco-list-row", has_text=text)
+
+    def notification(self, text):
+        """Toasts time out, so this opens the list of notifications, which takes the focus."""
+        center = self.page.locator(".notifications-center")
+        if not center.is_visible():
+            self.page.locator('[id="status.notifications"]').click()
+        return center.locator(".notification-list-item", has_text=text).first
+
+    def servers(self):
+        """The `cmdline` and `environ` of each workdoc server that this editor runs."""
+        found = []
+        for child in psutil.Process(self._pid).children(recursive=True):
+            with suppress(psutil.Error):
+                if child.cmdline()[-1:] == ["serve"]:
+                    found.append({"cmdline": child.cmdline(), "environ": child.environ()})
+        return found
+
+    def reset(self):
+        """Closes every editor, unsaved or not, and every notification."""
+        self.press("Escape")
+        tabs = self.page.locator(".tab")
+        while number := tabs.count():
+            self.command("View: Revert and Close Editor")
+            expect(tabs).to_have_count(number - 1)
+        self.command("Notifications: Clear All Notifications")
+        for plan in self.project.glob("*.md"):
+            plan.unlink()
