@@ -68,6 +68,8 @@ def _is_a_decision(fork: Fork) -> bool:
         return False
     if heading.marker and fork.slots:
         return True
+    if heading.marker is Marker.SETTLED:
+        return heading.title.endswith("?")  # `✅ 1. Add the table` is a finished step.
     if heading.marker:
         return not is_ordinary_title(heading.title) and (heading.asks or heading.marker is Marker.OPEN)
     if not fork.live_input or (fork.live_input.level is None and not fork.options):

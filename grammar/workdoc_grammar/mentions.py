@@ -20,7 +20,7 @@ class Mention(NamedTuple):
 
 def mentions_in(plan: Plan, index: int) -> Iterator[Mention]:
     """Those in one part of the plan."""
-    section, _, own, _ = plan.parts[index]
+    section, own = plan.parts[index].section, plan.parts[index].fork
     at = plan.starts[index]
     taken = set()
     if own:

@@ -10,9 +10,12 @@ from typing import NamedTuple
 from workdoc_grammar.blocks import opens_front_matter
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.fork_reader import is_ordinary_title, read_fork
+from workdoc_grammar.inline import plain
 from workdoc_grammar.sections import Section, read_sections
 from workdoc_grammar.text import BOM, Span, TextEdit, bare, split_lines
 from workdoc_grammar.unclosed import Unclosed, find_unclosed
+from workdoc_grammar.work.record import Work
+from workdoc_grammar.work.rows import Row, read_rows
 
 
 class Part(NamedTuple):
@@ -22,10 +25,12 @@ class Part(NamedTuple):
     size: int
     fork: Fork | None
     unclosed: Unclosed | None
+    rows: tuple[Row, ...]
 
 
 def _part(section: Section) -> Part:
-    return Part(section, len(section.lines), read_fork(section), find_unclosed(section))
+    fork = read_fork(section)
+    return Part(section, len(section.lines), fork, find_unclosed(section), read_rows(section, fork))
 
 
 def parse(text: str) -> "Plan":
@@ -73,7 +78,23 @@ class Plan:
     @cached_property
     def title(self) -> str:
         headings = (part.section.headings[0] for part in self.parts[:3] if part.section.headings and not part.fork)
-        return next((heading.text for heading in headings if not is_ordinary_title(heading.title)), "")
+        title = next((heading.text for heading in headings if not is_ordinary_title(heading.title)), "")
+        named = (region.opener.value for region in self.work.named("steps") if region.opener)
+        return (
+            title or next(filter(None, named), "") or next((plain(goal.text) for goal in self.work.items("goal")), "")
+        )
+
+    @cached_property
+    def work(self) -> Work:
+        rows: list[Row] = []
+        after_fork = False
+        for part, start in zip(self.parts, self.starts, strict=False):
+            if part.fork and not after_fork:
+                rows.append(Row("heading", start, start + 1, 1, ""))
+            if part.rows:
+                rows += [row.moved(start) for row in part.rows]
+            after_fork = bool(part.fork) and not part.rows
+        return Work(rows)
 
     @cached_property
     def _fork_lines(self) -> dict[Fork, int]:
@@ -121,7 +142,7 @@ class Plan:
         index = self.index_at(self.line_of(fork)) + 1
         if index == len(self.parts):
             return None
-        section, _, next_fork, _ = self.parts[index]
+        section, next_fork = self.parts[index].section, self.parts[index].fork
         heading = section.headings[0]
         if is_ordinary_title(heading.title) or (next_fork and (heading.marker or next_fork.live_input)):
             return None

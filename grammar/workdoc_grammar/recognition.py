@@ -5,8 +5,18 @@ import re
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.headings import Marker
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.labels import STATE_KEYS
+from workdoc_grammar.work.regions import Region
+from workdoc_grammar.work.rows import GATE
 
 _DECLARATION = re.compile(r"""workdoc\s*:\s*["']?(?:(true|yes)|false|no)\b""", re.I)
+_TELLING_KEYS = (
+    {"next_action"},
+    {"evidence_needed"},
+    {"human_checkpoint"},
+    {"goal", "invariants"},
+    {"goal", "unknowns"},
+)
 
 
 def declared(plan: Plan) -> bool | None:
@@ -20,7 +30,23 @@ def declared(plan: Plan) -> bool | None:
 
 
 def looks_like_plan(plan: Plan) -> bool:
-    return any(map(is_unmistakable, plan.forks))
+    return any(map(is_unmistakable, plan.forks)) or _has_work_record(plan)
+
+
+def _has_work_record(plan: Plan) -> bool:
+    """Any essay may have a Goal, Facts or Invariants. A record has several keys, and one that only a record has."""
+    regions = plan.work.regions
+    keys = {region.key for region in regions} & set(STATE_KEYS)
+    is_state = len(keys) > 1 and any(keys >= telling for telling in _TELLING_KEYS)
+    cards = (region for region in plan.work.named("steps") if region.is_labelled and _is_drawn(region))
+    # A gate that is only mentioned in a sentence does not count, unless there are steps for it to hold back.
+    gates = (gate for gate in plan.work.gates if plan.work.steps or GATE.match(plan.line(gate.line).lstrip("#*_ ")))
+    return is_state or any(cards) or any(gates)
+
+
+def _is_drawn(region: Region) -> bool:
+    is_named_plan = region.opener is not None and region.opener.text.upper().startswith("PLAN")
+    return is_named_plan and any(row.is_framed or row.kind == "rule" for row in region.rows[:1])
 
 
 def is_unmistakable(fork: Fork) -> bool:

@@ -2,11 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.fork import NO_DECISION, Fork, Slot
+from workdoc_grammar.fork import NO_DECISION, SUPERSEDED, Fork, Slot
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.sections import blocks_between
 from workdoc_grammar.text import content_end, joined, one_line, sentence_case
+from workdoc_grammar.work.files import ListedFile
+from workdoc_grammar.work.step import Step
 
 
 class Statement(NamedTuple):
@@ -48,10 +50,28 @@ def slot_extent(plan: Plan, fork: Fork, slot: Slot) -> tuple[int, int]:
     return at + next((line for line in range(slot.body, end) if lines[line].strip()), slot.line), at + end
 
 
-def binding_statements(plan: Plan) -> list[Statement]:
+def fork_statements(plan: Plan) -> list[Statement]:
     """One for each fork that has decided something: its Resolution, or else its plain answer."""
     found = (resolution_statement(plan, fork) or answer_statement(plan, fork) for fork in plan.forks)
     return [statement for statement in found if statement]
+
+
+def binding_statements(plan: Plan) -> list[Statement]:
+    work = plan.work
+    recorded = [Statement("invariant", "The invariant", *item[:3]) for item in work.items("invariants")]
+    recorded += [Statement("decision", "The decision", *decision.item[:3]) for decision in work.decisions]
+    recorded += dict.fromkeys(map(file_statement, work.files))
+    live = [statement for statement in recorded if not SUPERSEDED.search(statement.text)]
+    return fork_statements(plan) + [statement for statement in live if not statement.text.startswith("~~")]
+
+
+def file_statement(file: ListedFile) -> Statement:
+    label = f"The list of files to {'change' if file.changes else 'leave'}"
+    return Statement("file", label, file.row.full_text, file.row.line, file.row.end)
+
+
+def step_statement(step: Step) -> Statement:
+    return Statement("step", f"Step {step.number}" if step.number else "The step", step.text, step.line, step.line + 1)
 
 
 class Side(NamedTuple):

@@ -17,13 +17,13 @@ def rules_pass(plan):
 
 def model(plan):
     return [
-        (section.lines, section.headings, section.blocks, fork and fork.slots) for section, _, fork, _ in plan.parts
+        (section.lines, section.headings, section.blocks, fork and fork.slots) for section, _, fork, *_ in plan.parts
     ]
 
 
 def human_text(plan):
     """Every line of every Input, and every line outside the forks."""
-    for section, _, fork, _ in plan.parts:
+    for section, _, fork, *_ in plan.parts:
         if not fork:
             yield from section.lines[1:]
             continue

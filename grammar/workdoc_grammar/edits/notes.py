@@ -1,25 +1,80 @@
 """Adds to the plan's record of where the work stands."""
 
+import json
+
 from workdoc_grammar.edits.guard import require, same_forks
-from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs
+from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, set_box
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import content_end, sentence_case
+from workdoc_grammar.text import sentence_case
+from workdoc_grammar.work.items import Item
+from workdoc_grammar.work.labels import STATE_KEYS
+from workdoc_grammar.work.rows import Row
+
+
+def add_section(plan: Plan, key: str, text: str) -> Plan:
+    """Adds a paragraph under the key's heading, and the heading if there is none: work state above the forks."""
+    if regions := [region for region in plan.work.named(key) if region.opener]:
+        last = [regions[-1].opener, *(row for row in regions[-1].rows if row.kind != "rule")][-1]
+        assert last
+        return insert_paragraphs(plan, last.end, text)
+    openers = [region.opener for region in plan.work.regions if region.opener and not region.is_labelled]
+    level = next((opener.level for opener in openers if opener.level > 1), 2)
+    later = [opener.line for opener in _openers(plan, "approval")] if key != "approval" else []
+    if key in STATE_KEYS:
+        titles = [part.section.headings[0].title.casefold() if part.section.headings else "" for part in plan.parts]
+        later += [
+            at
+            for at, part, title in zip(plan.starts, plan.parts, titles, strict=False)
+            if part.fork or title == "forks"
+        ]
+        later += [opener.line for opener in _openers(plan, "steps") if opener.line]
+    line = min(later, default=plan.line_count)
+    ends_fork = line == plan.line_count and (fork := plan.parts[-1].fork) and fork.rule is None
+    heading = f"{'#' * level} {sentence_case(key.replace('_', ' '))}"
+    return insert_paragraphs(plan, line, *["---"] * bool(ends_fork), heading, text)
+
+
+def _openers(plan: Plan, key: str) -> list[Row]:
+    return [region.opener for region in plan.work.named(key) if region.opener]
 
 
 def add_note(plan: Plan, key: str, text: str) -> Plan:
-    """Adds an item under the key's heading, and the heading if it is not there. The same item is added once."""
+    """Adds an item to the work state, in the form that the plan keeps it in. The same item is added once."""
     require(comparable(text), "the note is empty")
-    name = key.replace("_", " ")
-    item = as_line(text) if key == "goal" else f"{bullet(plan)} {as_line(text)}"
-    titles = [comparable(part.section.headings[0].title) if part.section.headings else "" for part in plan.parts]
-    if name not in titles:
-        index = next((i for i, part in enumerate(plan.parts) if part.fork or titles[i] == "forks"), len(titles))
-        return same_forks(plan, insert_paragraphs(plan, plan.starts[index], f"## {sentence_case(name)}", item))
-    index = titles.index(name)
-    lines = plan.parts[index].section.lines
-    if any(comparable(line) == comparable(text) for line in lines):
+    items = plan.work.items(key)
+    if any(comparable(item.text) == comparable(as_line(text)) for item in items):
         return plan
-    end = content_end(lines, 0, len(lines))
-    insert = insert_lines if end > 1 and key != "goal" else insert_paragraphs
-    return same_forks(plan, insert(plan, plan.starts[index] + end, item))
+    regions = plan.work.named(key)
+    last = items[-1].row if items else regions[-1].opener if regions else None
+    words = json.dumps(as_line(text), ensure_ascii=False) if last and last.is_yaml else as_line(text)
+    if last and last.kind == "item":
+        end = max(row.end for region in regions for row in region.rows if row.kind == "item")
+        after = insert_lines(plan, end, plan.line(last.line)[: last.column] + words)
+    elif last and last.is_yaml:
+        # A value on the key's own line cannot take a list below it, so the item goes under a heading.
+        after = _under_new_heading(plan, key, text) if last.value else insert_lines(plan, last.end, f"- {words}")
+    elif last and last.key and last.kind == "text":
+        after = insert_lines(plan, last.end, f"{bullet(plan)} {words}")
+    else:
+        after = add_section(plan, key, words if key == "goal" else f"{bullet(plan)} {words}")
+    require(any(comparable(as_line(text)) == comparable(item.text) for item in after.work.items(key)))
+    return same_work(plan, after)
+
+
+def _under_new_heading(plan: Plan, key: str, text: str) -> Plan:
+    heading = f"## {sentence_case(key.replace('_', ' '))}"
+    return insert_paragraphs(plan, plan.line_count, heading, f"{bullet(plan)} {as_line(text)}")
+
+
+def same_work(before: Plan, after: Plan) -> Plan:
+    old, new = before.work, same_forks(before, after).work
+    require([step.text for step in old.steps] == [step.text for step in new.steps])
+    require(len(old.approvals) == len(new.approvals) and len(old.gates) <= len(new.gates))
+    return after
+
+
+def tick(plan: Plan, item: Item) -> Plan:
+    """Marks an item of evidence or a checkpoint as met."""
+    require(item.row.kind == "item" and not item.row.is_yaml, "only an item of a Markdown list has a box")
+    return same_work(plan, set_box(plan, item.row, "x"))

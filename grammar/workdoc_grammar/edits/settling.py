@@ -2,13 +2,20 @@
 
 from workdoc_grammar.edits.forks import answer, append_to_fork, set_marker, write_resolution
 from workdoc_grammar.edits.guard import changed_fork, require, same_forks
-from workdoc_grammar.edits.writing import append_to_line, insert_paragraphs
+from workdoc_grammar.edits.writing import append_sentence, insert_paragraphs
 from workdoc_grammar.fork import NO_DECISION, Fork
 from workdoc_grammar.headings import Marker
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.options import Option
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.statements import Side, Statement, answer_statement, binding_statements, quoted_sides
+from workdoc_grammar.statements import (
+    Side,
+    Statement,
+    answer_statement,
+    binding_statements,
+    quoted_sides,
+    step_statement,
+)
 
 
 def settle(plan: Plan, fork: Fork, option: Option | None, text: str) -> Plan:
@@ -34,7 +41,14 @@ def stands(side: Side, sides: list[Side]) -> str:
 
 def _statement_of(plan: Plan, side: Side) -> Statement | None:
     answers = [answer_statement(plan, fork) for fork in plan.forks if side.label.endswith("'s answer")]
-    return next((found for found in [*answers, *binding_statements(plan)] if found and side.is_of(found)), None)
+    return next(
+        (
+            found
+            for found in [*answers, *binding_statements(plan), *map(step_statement, plan.work.steps)]
+            if found and side.is_of(found)
+        ),
+        None,
+    )
 
 
 def supersede(plan: Plan, loser: Statement, *, by: Fork, in_favour_of_answer: bool = False) -> Plan:
@@ -44,10 +58,7 @@ def supersede(plan: Plan, loser: Statement, *, by: Fork, in_favour_of_answer: bo
     mark = f"Superseded by fork {by.number}."
     fork = loser.fork
     if not fork:
-        row = plan.line(loser.end - 1).rstrip()
-        if row.endswith("|"):
-            return same_forks(plan, _append_to_row(plan, loser.end - 1, mark))
-        return same_forks(plan, append_to_line(plan, loser.end - 1, f" {mark}" if row[-1] in ".!?" else f". {mark}"))
+        return same_forks(plan, append_sentence(plan, loser.end - 1, mark))
     if not fork.resolution:
         return write_resolution(plan, fork, None, mark)[0]
     if loser.kind == "answer" and fork.answer.option != fork.resolved_option:
@@ -56,12 +67,6 @@ def supersede(plan: Plan, loser: Statement, *, by: Fork, in_favour_of_answer: bo
     marked = changed_fork(plan, after, fork)
     require(marked.superseded)
     return resolve_from_answer(after, marked) if in_favour_of_answer else after
-
-
-def _append_to_row(plan: Plan, line: int, text: str) -> Plan:
-    row = plan.line(line)
-    cells, _, ending = row.rpartition("|")
-    return plan.spliced(line, line + 1, [f"{cells.rstrip()} {text} |{ending}"])
 
 
 def resolve_from_answer(plan: Plan, fork: Fork) -> Plan:

@@ -6,6 +6,7 @@ from workdoc_grammar.blocks import read_blocks
 from workdoc_grammar.headings import SLOT_LABEL
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import bare, one_line, split_lines
+from workdoc_grammar.work.rows import FRAME, GATE, Row
 
 _STRUCTURE = re.compile(
     r" {0,3}(?=#{1,6}(?:\s|$)|```|~~~|[-=]+\s*$|(?:[-*_]\s*+){3,}+$|<(?i:pre|script|style|textarea))"
@@ -22,7 +23,9 @@ def as_text(text: str) -> str:
 
 
 def _escaped(line: str) -> str:
-    if SLOT_LABEL.match(line):
+    if GATE.match(line.lstrip(" *_")):
+        line = "&#8203;" + line.lstrip()
+    elif SLOT_LABEL.match(line):
         line = "\\" + line.lstrip()
     elif structure := _STRUCTURE.match(line):
         line = f"{structure[0]}\\{line[structure.end() :]}"
@@ -56,9 +59,22 @@ def replace_columns(plan: Plan, line: int, columns: tuple[int, int], text: str) 
     return plan.spliced(line, line + 1, split_lines(new))
 
 
-def append_to_line(plan: Plan, line: int, text: str) -> Plan:
-    end = len(bare(plan.line(line)).rstrip())
-    return replace_columns(plan, line, (end, end), text)
+def append_sentence(plan: Plan, line: int, sentence: str) -> Plan:
+    """Adds a sentence at the end of a line's text, which in a table or a frame is before the closing bar."""
+    text = bare(plan.line(line)).rstrip().removesuffix("|").rstrip(f" \t{FRAME}")
+    ends_sentence = text.rstrip("*_\"'").endswith((".", "!", "?", "|"))
+    end = len(text) - (text[-1:] in "\"'" and text.lstrip("- ")[:1] == text[-1:])
+    return replace_columns(plan, line, (end, end), f"{'' if ends_sentence else '.'} {sentence}")
+
+
+def set_box(plan: Plan, row: Row, mark: str) -> Plan:
+    """Changes the row's box, or gives it one."""
+    if row.box is not None:
+        return replace_columns(plan, row.line, (row.column + 1, plan.line(row.line).index("]", row.column)), mark)
+    text = bare(plan.line(row.line))
+    if row.is_framed and text[-6:-1].isspace():
+        plan = replace_columns(plan, row.line, (len(text) - 5, len(text) - 1), "")
+    return replace_columns(plan, row.line, (row.column, row.column), f"[{mark}] ")
 
 
 def bullet(plan: Plan) -> str:

@@ -75,7 +75,31 @@ class Note:
     text: str
 
 
-Operation = Settle | Reply | Hold | Reopen | Supersede | Ask | Contradiction | Note
+@dataclass(frozen=True, kw_only=True)
+class _StepFields:
+    action: str = ""
+    target: str = ""
+    text: str = ""
+    verify: str = ""
+    gate: bool = False
+    """Put an approval gate before it."""
+    title: str = ""
+    verification: str = ""
+    """These two are other names for `text` and `verify`."""
+
+
+@dataclass(frozen=True)
+class AddStep(_StepFields):
+    pass
+
+
+@dataclass(frozen=True)
+class EditStep(_StepFields):
+    step: int | str
+    state: str = ""
+
+
+Operation = Settle | Reply | Hold | Reopen | Supersede | Ask | Contradiction | Note | AddStep | EditStep
 
 OPERATIONS: dict[str, type[Operation]] = {
     "settle": Settle,
@@ -86,6 +110,8 @@ OPERATIONS: dict[str, type[Operation]] = {
     "ask": Ask,
     "contradiction": Contradiction,
     "note": Note,
+    "add_step": AddStep,
+    "edit_step": EditStep,
 }
 
 
@@ -109,6 +135,7 @@ def _list(value: object, kind: Any) -> list[Any]:
 
 _CONVERTER = cattrs.Converter()
 _CONVERTER.register_structure_hook(str, _text)
+_CONVERTER.register_structure_hook(bool, lambda value, _: value is True)
 _CONVERTER.register_structure_hook(ForkName, _fork_name)
 _CONVERTER.register_structure_hook(ForkName | None, lambda value, kind: value and _fork_name(value, kind))
 _CONVERTER.register_structure_hook_func(lambda kind: getattr(kind, "__origin__", None) is list, _list)

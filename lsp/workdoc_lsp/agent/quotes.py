@@ -7,7 +7,7 @@ from workdoc_grammar.fork import Fork
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.sections import Section
-from workdoc_grammar.statements import Statement, answer_statement, binding_statements, slot_extent
+from workdoc_grammar.statements import Statement, answer_statement, binding_statements, slot_extent, step_statement
 from workdoc_grammar.text import joined, sentence_case, shorten
 
 NOTE = "The note"
@@ -24,6 +24,7 @@ def find_quote(plan: Plan, quote: str, within: Fork | None = None) -> Statement:
 
 def _passages(plan: Plan) -> Iterator[Statement]:
     yield from binding_statements(plan)
+    yield from map(step_statement, plan.work.steps)
     for fork in plan.forks:
         if plain_answer := answer_statement(plan, fork):
             yield plain_answer
@@ -31,10 +32,9 @@ def _passages(plan: Plan) -> Iterator[Statement]:
             label = f"{sentence_case(fork.name)}'s answer"
             yield Statement("answer", label, slot.text, *slot_extent(plan, fork, slot), fork)
     # Notes and other prose come before the rest of a fork, which may only be quoting them.
-    for (section, size, owner, _), start in zip(plan.parts, plan.starts, strict=False):
+    for (section, size, owner, *_), start in zip(plan.parts, plan.starts, strict=False):
         first = 0 if not owner else size if owner.rule is None else owner.rule + 1
-        title = comparable(section.headings[0].title) if section.headings else ""
-        label = NOTE if owner else {"invariants": "The invariant", "goal": "The goal"}.get(title, "The plan")
+        label = NOTE if owner else "The plan"
         for line, end in _paragraphs(section, first):
             yield Statement("text", label, joined(section.lines[line:end]), start + line, start + end)
     for fork in plan.forks:

@@ -15,6 +15,7 @@ from workdoc_grammar.statements import Side, Statement, answer_statement, quoted
 from workdoc_grammar.text import shorten
 from workdoc_lsp.agent import operations as ops
 from workdoc_lsp.agent.quotes import NOTE, find_quote
+from workdoc_lsp.agent.step_operations import add_step, edit_step
 
 MAX_NEW_FORKS = 10
 
@@ -80,9 +81,8 @@ class _Rebase:
         # The goal and invariants bind. Only a first draft, which the human has yet to read, may propose them.
         self.note_keys = ("facts", "unknowns", "next_action", *(("goal", "invariants") if is_draft else ()))
         self.snapshot = snapshot
-        self.plan = current
+        self.start = self.plan = current
         self.outcome = Outcome(current)
-        self.forks_at_start = len(current.forks)
         # Operations only ever add forks at the end, so a fork keeps its index throughout.
         places = {(fork.ref, _is_whole(current, fork)): index for index, fork in enumerate(current.forks)}
         matches = {fork: places.get((fork.ref, _is_whole(snapshot, fork))) for fork in snapshot.forks}
@@ -97,6 +97,12 @@ class _Rebase:
         if isinstance(operation, ops.Ask):
             self._ask(operation)
             return "Opened", self.plan.forks[-1].short_name
+        if isinstance(operation, ops.AddStep):
+            self.plan, step = add_step(self.plan, operation)
+            return "Planned", step.name
+        if isinstance(operation, ops.EditStep):
+            self.plan, step = edit_step(self.snapshot, self.start, self.plan, operation)
+            return "Revised", step.name
         if isinstance(operation, ops.Note):
             key = next(
                 (key for key in self.note_keys if comparable(operation.key) in (comparable(key), key[:-1])), None
@@ -157,7 +163,7 @@ class _Rebase:
 
     def _ask(self, operation: ops.Ask) -> None:
         require(
-            len(self.plan.forks) - self.forks_at_start < MAX_NEW_FORKS, f"a pass opens at most {MAX_NEW_FORKS} forks"
+            len(self.plan.forks) - len(self.start.forks) < MAX_NEW_FORKS, f"a pass opens at most {MAX_NEW_FORKS} forks"
         )
         sides = self._sides(operation) if isinstance(operation, ops.Contradiction) else []
         title = comparable(plain(operation.title))

@@ -10,8 +10,9 @@ from workdoc_grammar.text import bare, split_lines
 from workdoc_lsp.agent.backend import Backend, Request
 from workdoc_lsp.agent.prompt import build_prompt
 from workdoc_lsp.agent.schema import operations_in_text
-from workdoc_lsp.cli.passing import backend_option, finish, run_async, run_with_backend
+from workdoc_lsp.cli.passing import backend_option, finish, run_with_backend
 from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
+from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import paint, safe, show
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, require_sendable, run_pass

@@ -8,7 +8,7 @@ import click
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import Span, bare, counted
-from workdoc_lsp.cli.plans import NOT_A_PLAN, PATH, STDIN, Finder, Found
+from workdoc_lsp.cli.plans import NOT_A_PLAN, PATH, STDIN, Finder, Found, change_plan
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.rules import engine
 from workdoc_lsp.rules.rule import Finding
@@ -38,7 +38,7 @@ def check(context: click.Context, paths: tuple[Path, ...], style: str, fix: bool
         show("Nothing was fixed, because of the error above.", err=True)
     elif fix:
         plans = [_fixed(found, finder) for found in plans]
-    results = [(found, finding) for found in plans for finding in engine.check(found.plan, found.project.severities)]
+    results = [(found, finding) for found in plans for finding in found.project.check(found.plan)]
     if style == "json":
         show_json([_as_json(found.path, finding) for found, finding in results])
     elif style == "github":
@@ -56,8 +56,6 @@ def check(context: click.Context, paths: tuple[Path, ...], style: str, fix: bool
 
 
 def _fixed(found: Found, finder: Finder) -> Found:
-    from workdoc_lsp.workspace.cache import edit_file
-
     count = 0
 
     def apply(plan: Plan) -> Plan:
@@ -66,7 +64,7 @@ def _fixed(found: Found, finder: Finder) -> Found:
         return plan
 
     try:
-        plan = edit_file(found.path, apply)
+        plan = change_plan(found, apply)
     except WorkspaceError as error:
         finder.fail(error)
         return found

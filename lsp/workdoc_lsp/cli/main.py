@@ -15,6 +15,12 @@ COMMANDS = {
     "new": "new",
     "pass": "agent_pass",
     "apply": "agent_pass",
+    "show": "show",
+    "approve": "recording",
+    "step": "recording",
+    "verify": "verify",
+    "drift": "gate",
+    "gate": "gate",
     "serve": "serve",
 }
 

@@ -1,7 +1,7 @@
 """Finds the plans that a command was pointed at."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -111,4 +111,10 @@ def one_plan(path: Path) -> Found:
     return Found(path, plan, project)
 
 
-NOT_A_PLAN = "not a plan: it has no fork, or it is excluded. To make it one, name it *.workdoc.md"
+def change_plan(found: Found, change: Callable[[Plan], Plan]) -> Plan:
+    from workdoc_lsp.workspace.cache import edit_file
+
+    return edit_file(found.path, change)
+
+
+NOT_A_PLAN = "not a plan: it has no fork, work state or gate, or it is excluded. To make it one, name it *.workdoc.md"

@@ -4,13 +4,19 @@ from pathlib import Path
 
 import click
 
-from workdoc_grammar.fork import Fork
-from workdoc_grammar.text import shorten
+from workdoc_grammar.approval import standing
+from workdoc_grammar.text import counted, shorten
 from workdoc_lsp.cli.plans import PATH, Finder, Found
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
-from workdoc_lsp.rules.overview import describe
+from workdoc_lsp.rules.overview import describe, progress_line, waiting_for_human
 
-_WAITS_FOR = {"open": ("you", "yellow"), "answered": ("a pass", "cyan"), "working": ("the agent", "cyan")}
+_WAITS_FOR = {"answered": "a pass", "working": "the agent"}
+_STANDINGS = {
+    "approved": "approved",
+    "stale": "approval is stale",
+    "changes": "changes requested",
+    "rejected": "rejected",
+}
 
 
 @click.command("status")
@@ -18,7 +24,7 @@ _WAITS_FOR = {"open": ("you", "yellow"), "answered": ("a pass", "cyan"), "workin
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print.")
 @click.pass_context
 def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
-    """List plans, and what waits for whom.
+    """List plans and what waits for whom, those that need you first.
 
     A PATH is a file or a folder. The default is the current folder.
     """
@@ -27,6 +33,7 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
     if style == "json":
         show_json([{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in plans])
     elif plans:
+        plans.sort(key=lambda found: not waiting_for_human(found.plan))
         show("\n\n".join(_as_text(found) for found in plans))
     elif not finder.had_errors:
         show("No plans found.")
@@ -34,14 +41,17 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
 
 
 def _as_text(found: Found) -> str:
-    forks = found.plan.forks
-    unsettled = sorted((fork for fork in forks if fork.state != "settled"), key=lambda fork: fork.state != "open")
-    lines = [f"{paint(found.plan.title or found.path.name, bold=True)}  {paint(str(found.path), dim=True)}"]
-    lines.append(f"  {len(forks) - len(unsettled)} of {len(forks)} forks settled")
-    return "\n".join(lines + [_fork_line(fork) for fork in unsettled])
+    plan = found.plan
+    settled = sum(fork.state == "settled" for fork in plan.forks)
+    facts = [f"{settled} of {counted(len(plan.forks), 'fork')} settled"] * bool(plan.forks)
+    facts += [progress_line(plan)] * bool(plan.work.steps)
+    facts += [_STANDINGS[standing(plan)]] if plan.work.approvals else []
+    lines = [f"{paint(plan.title or found.path.name, bold=True)}  {paint(str(found.path), dim=True)}"]
+    lines += [f"  {' · '.join(facts)}"] * bool(facts)
+    lines += [_line("you", "yellow", item.text) for item in waiting_for_human(plan)]
+    lines += [_line(_WAITS_FOR[fork.state], "cyan", fork.label) for fork in plan.forks if fork.state in _WAITS_FOR]
+    return "\n".join(lines)
 
 
-def _fork_line(fork: Fork) -> str:
-    who, colour = _WAITS_FOR[fork.state]
-    number = "" if fork.number is None else f"{fork.number}. "
-    return f"  {paint(f'waits for {who:<9}', fg=colour)}  {number}{safe(shorten(fork.title, 80))}"
+def _line(who: str, colour: str, text: str) -> str:
+    return f"  {paint(f'waits for {who:<9}', fg=colour)}  {safe(shorten(text, 90))}"

@@ -15,6 +15,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import shorten
 from workdoc_lsp.rules.engine import fixes, lines_of
 from workdoc_lsp.rules.rule import Action, Finding
+from workdoc_lsp.rules.work_actions import work_actions
 
 
 class Offer(NamedTuple):
@@ -48,7 +49,8 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> li
 
 def named_actions(plan: Plan, line: int) -> dict[str, Action]:
     fork = plan.fork_at(line)
-    return (fork_actions(plan, fork) if fork else {}) | {"new": Action("New fork", partial(add_fork, plan, BLANK))}
+    actions = fork_actions(plan, fork) if fork else work_actions(plan, line)
+    return actions | {"new": Action("New fork", partial(add_fork, plan, BLANK))}
 
 
 def fork_actions(plan: Plan, fork: Fork) -> dict[str, Action]:

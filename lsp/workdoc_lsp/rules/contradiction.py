@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
 from workdoc_grammar.edits.settling import resolve_from_answer
+from workdoc_grammar.fork import SUPERSEDED
 from workdoc_grammar.options import option_named
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.references import find_references
@@ -12,9 +13,11 @@ from workdoc_grammar.statements import (
     Statement,
     answer_statement,
     binding_statements,
+    file_statement,
     quoted_sides,
     resolution_statement,
     side_of,
+    step_statement,
 )
 from workdoc_grammar.text import shorten
 from workdoc_lsp.rules.rule import Action, Finding, Rule, Severity
@@ -36,7 +39,7 @@ class _Clash(NamedTuple):
 
 def check(plan: Plan) -> Iterator[Finding]:
     statements = binding_statements(plan)
-    clashes = [*_answers_against_resolutions(plan), *_reliance_on_options(plan, statements)]
+    clashes = [*_answers_against_resolutions(plan), *_reliance_on_options(plan, statements), *_files_both_ways(plan)]
     raised = [sides for fork in plan.forks if (sides := quoted_sides(fork))] if clashes else []
     reported = set()
     for here, there, message, severity in clashes:
@@ -76,6 +79,26 @@ def _reliance_on_options(plan: Plan, statements: list[Statement]) -> Iterator[_C
                 yield _Clash(statement, by_fork[other], message)
 
 
+def _files_both_ways(plan: Plan) -> Iterator[_Clash]:
+    work = plan.work
+    staying = {file.name: file for file in work.files if not file.changes}
+    changes = [(file.name, file_statement(file)) for file in work.files if file.changes and file.name in staying]
+    exceptions = {file.name for file in work.files if file.changes}
+    steps = (
+        [step for step in work.steps if step.state != "skipped" and not SUPERSEDED.search(step.text)] if staying else []
+    )
+    changes += [
+        (t, step_statement(step)) for step in steps for t in step.targets if t in staying or t not in exceptions
+    ]
+    for name, statement in changes:
+        folders = (name[: end + 1] for end, letter in enumerate(name) if letter == "/")
+        if kept := next(filter(None, map(staying.get, [name, *folders])), None):
+            message = (
+                f"{name} is to change, but it is listed as unchanged. Take it out of one, or turn this into a fork."
+            )
+            yield _Clash(statement, file_statement(kept), message)
+
+
 @lru_cache(maxsize=16384)
 def _relied_on(text: str) -> tuple[tuple[int, str], ...]:
     return tuple(
@@ -99,8 +122,8 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
 RULE = Rule(
     "contradiction",
     "error",
-    "Two binding statements cannot both hold: an answer differs from its Resolution, or a statement relies on an "
-    "option that another fork did not choose.",
+    "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
+    "option that another fork did not choose, or a file is both to change and to stay.",
     check,
     fixes,
 )

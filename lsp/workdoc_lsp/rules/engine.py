@@ -1,7 +1,7 @@
 """Runs the rules over a plan."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Literal
 
@@ -11,12 +11,20 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.rules import (
     ambiguous_input,
     awaiting_agent,
+    compound_step,
     contradiction,
     duplicate_number,
+    gate_bypassed,
+    missing_evidence,
     missing_input,
+    missing_target,
+    missing_verification,
+    needs_gate,
+    stale_approval,
     status_mismatch,
     unanswered_fork,
     unclosed_block,
+    unconfirmed_decision,
     unknown_reference,
 )
 from workdoc_lsp.rules.rule import Action, Finding, Rule, Severity
@@ -35,26 +43,36 @@ RULES: dict[str, Rule] = {
         duplicate_number,
         unknown_reference,
         contradiction,
+        unconfirmed_decision,
+        missing_verification,
+        compound_step,
+        missing_evidence,
+        missing_target,
+        needs_gate,
+        gate_bypassed,
+        stale_approval,
     )
 }
 
 _log = logging.getLogger(__name__)
 
 
-def check(plan: Plan, severities: Severities) -> list[Finding]:
+def check(plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None) -> list[Finding]:
     """Every finding that is neither turned off nor dismissed, in document order."""
-    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities)]
+    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities, exists)]
     return sorted(findings, key=lambda finding: finding.span)
 
 
-def run_rule(rule: Rule, plan: Plan, severities: Severities) -> list[Finding]:
+def run_rule(
+    rule: Rule, plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None
+) -> list[Finding]:
     configured = severities.get(rule.code)
     if configured == "off":
         return []
     try:
         return [
             Finding(found.span, found.message, configured or found.severity or rule.severity, rule.code, found.sides)
-            for found in rule.check(plan)
+            for found in (rule.check_files(plan, exists) if rule.check_files and exists else rule.check(plan))
             if not any(_is_dismissed(plan, line, rule.code) for line in lines_of(found))
         ]
     except Exception:
@@ -67,7 +85,12 @@ def lines_of(finding: Finding) -> list[int]:
 
 
 def _is_dismissed(plan: Plan, line: int, code: str) -> bool:
-    return any(name == code for _, name in plan.parts[plan.index_at(line)].section.ignores)
+    """A comment in a step holds for that step alone, and any other for its whole fork or section."""
+    index = plan.index_at(line)
+    return any(
+        name == code and plan.work.step_at(plan.starts[index] + offset) in (None, plan.work.step_at(line))
+        for offset, name in plan.parts[index].section.ignores
+    )
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:

@@ -3,8 +3,13 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+from workdoc_grammar.approval import standing
+from workdoc_grammar.inline import plain
 from workdoc_grammar.navigation import answer_position
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import counted
+
+STEP_SIGNS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 
 
 class Waiting(NamedTuple):
@@ -23,12 +28,26 @@ def counts_line(plan: Plan) -> str:
     return " · ".join(f"{count} {state}" for state, count in fork_counts(plan).items() if count) or "No forks"
 
 
+def progress_line(plan: Plan) -> str:
+    steps = [step for step in plan.work.steps if step.state != "skipped"]
+    return f"{sum(step.state == 'done' for step in steps)} of {counted(len(steps), 'step')} done"
+
+
 def waiting_for_human(plan: Plan) -> list[Waiting]:
-    return [
+    work = plan.work
+    waiting = [
         Waiting(answer_position(plan, fork, fork.live_input)[0] if fork.live_input else plan.line_of(fork), fork.label)
         for fork in plan.forks
         if fork.state == "open"
     ]
+    waiting += [Waiting(item.line, f"Confirm: {plain(item.text)}") for item, assumed in work.decisions if assumed]
+    if (work.gates or work.approvals) and all(fork.state == "settled" for fork in plan.forks):
+        if standing(plan) == "none":
+            waiting.append(Waiting(work.gates[0].line, "Approve the plan"))
+        elif standing(plan) == "stale":
+            waiting.append(Waiting(work.approvals[-1].line, "Approve the plan again, as it has changed"))
+    checkpoints = [item for key, item in work.unmet if key == "human_checkpoint"]
+    return waiting + [Waiting(item.line, f"Checkpoint: {plain(item.text)}") for item in checkpoints]
 
 
 def describe(plan: Plan, file_name: str, first_line: int) -> dict[str, Any]:
@@ -44,5 +63,9 @@ def describe(plan: Plan, file_name: str, first_line: int) -> dict[str, Any]:
         }
         for fork in plan.forks
     ]
+    steps = [
+        {"number": step.number, "title": step.title, "line": step.line + first_line, "state": step.state}
+        for step in plan.work.steps
+    ]
     waiting = [{"line": item.line + first_line, "text": item.text} for item in waiting_for_human(plan)]
-    return {"title": plan.title or file_name, "dialect": "workdoc", "forks": forks, "steps": [], "waiting": waiting}
+    return {"title": plan.title or file_name, "dialect": "workdoc", "forks": forks, "steps": steps, "waiting": waiting}

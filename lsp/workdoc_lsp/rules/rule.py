@@ -37,3 +37,5 @@ class Rule(NamedTuple):
     explanation: str
     check: Callable[[Plan], Iterable[Finding]]
     fixes: Callable[[Plan, Finding], Iterable[Action]] = _no_fixes
+    check_files: Callable[[Plan, Callable[[str], bool]], Iterable[Finding]] | None = None
+    """For a rule that must know whether a file of the project exists."""

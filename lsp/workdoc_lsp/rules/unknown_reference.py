@@ -16,6 +16,10 @@ _QUARTERS = 4
 def check(plan: Plan) -> Iterator[Finding]:
     if any(part.unclosed for part in plan.parts):
         return
+    for gate in plan.work.gates:
+        if gate.unknown_step:
+            message = f"There is no step {gate.unknown_step}, so this gate holds back every step. Correct the number."
+            yield Finding(plan.line_span(gate.line), message)
     highest = plan.next_number - 1
     for fork in plan.forks:
         if fork.state != "settled" or not fork.resolution:
@@ -40,7 +44,8 @@ def _in_fork(plan: Plan, fork: Fork, highest: int) -> Iterator[Finding]:
 def _problem(plan: Plan, fork: Fork, reference: Reference, highest: int) -> str | None:
     number = reference.number
     if reference.kind == "step":
-        return None
+        is_missing = plan.work.steps and not plan.work.step_named(str(number))
+        return f"There is no step {number}. Correct the number." if is_missing else None
     if number is not None and number not in plan.forks_by_number:
         is_a_slip = reference.certain or _QUARTERS < number <= highest + _NEAR_MISS
         return f"There is no fork {number}. Correct the number, or add that fork." if is_a_slip else None
@@ -58,6 +63,6 @@ def _no_option(fork: Fork, name: str) -> str:
 RULE = Rule(
     "unknown-reference",
     "warning",
-    "An answer or recommendation names an option, fork or step that is not there.",
+    "An answer, recommendation or gate names an option, fork or step that is not there.",
     check,
 )

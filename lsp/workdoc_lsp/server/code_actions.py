@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from workdoc_lsp.rules.actions import offers
+from workdoc_lsp.rules.work_actions import commands_at
 from workdoc_lsp.server.diagnostics import to_diagnostic
 from workdoc_lsp.server.positions import Json
 from workdoc_lsp.server.protocol import Raw, raw
@@ -21,17 +22,30 @@ def register(session: Session) -> None:
         for offer in offers(document.plan, document.findings, params.range.start.line, params.range.end.line):
             # "New fork" applies everywhere. As a quick fix it would light the bulb on every line.
             kind = (_REWRITE if offer.title == "New fork" else _FIX).value
-            if params.context.only and not any(kind.startswith(wanted) for wanted in params.context.only):
+            if not _is_wanted(kind, params):
                 continue
             actions.append({"title": offer.title, "kind": kind, "edit": session.workspace_edit(document, offer.result)})
             if offer.fixes:
                 actions[-1]["diagnostics"] = [
                     to_diagnostic(offer.fixes, document.plan, document.uri, session.positions)
                 ]
+        line = params.range.start.line
+        commands: list[tuple[str, str, Json]] = [
+            (title, "workdoc.act", {"action": name}) for name, title in commands_at(document.plan, line).items()
+        ]
         # The way to jump in an editor with no plug-in.
         is_plain_lsp = session.client.show_document and not session.client.notifications
-        if is_plain_lsp and not params.context.only and any(fork.state == "open" for fork in document.plan.forks):
-            argument = {"uri": document.uri, "position": {"line": params.range.start.line}, "reveal": True}
-            command = {"title": "Go to the next Input", "command": "workdoc.nextInput", "arguments": [argument]}
-            actions.append({"title": command["title"], "kind": _REWRITE.value, "command": command})
+        if is_plain_lsp and any(fork.state == "open" for fork in document.plan.forks):
+            commands.append(("Go to the next Input", "workdoc.nextInput", {"reveal": True}))
+        for title, name, more in commands if _is_wanted(_REWRITE.value, params) else ():
+            command = {
+                "title": title,
+                "command": name,
+                "arguments": [{"uri": document.uri, "position": {"line": line}, **more}],
+            }
+            actions.append({"title": title, "kind": _REWRITE.value, "command": command})
         return raw(actions)
+
+
+def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
+    return not params.context.only or any(kind.startswith(wanted) for wanted in params.context.only)

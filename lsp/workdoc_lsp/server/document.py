@@ -8,7 +8,6 @@ from pygls.uris import to_fs_path
 
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.text import Span, TextEdit
-from workdoc_lsp.rules.engine import check
 from workdoc_lsp.rules.rule import Finding
 from workdoc_lsp.server.positions import Positions
 from workdoc_lsp.workspace.project import Project, is_plan
@@ -62,5 +61,5 @@ class Document:
     @property
     def findings(self) -> list[Finding]:
         if not self._findings or self._findings[0] is not self.plan:
-            self._findings = self.plan, check(self.plan, self.project.severities) if self.is_plan else []
+            self._findings = self.plan, self.project.check(self.plan) if self.is_plan else []
         return self._findings[1]

@@ -19,7 +19,7 @@ def register(session: Session) -> None:
 def _ranges(plan: Plan) -> list[Json]:
     ranges: list[Json] = []
     enclosing: list[tuple[int, Json]] = []
-    for (section, size, fork, _), start in zip(plan.parts, plan.starts, strict=False):
+    for (section, size, fork, *_), start in zip(plan.parts, plan.starts, strict=False):
         if not section.headings:
             continue
         level, last = section.headings[0].level, start + content_end(section.lines, 1, size) - 1

@@ -2,10 +2,13 @@
 
 from lsprotocol import types
 
+from workdoc_grammar.approval import standing
 from workdoc_grammar.inline import plain
+from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import shorten
 from workdoc_lsp.rules.actions import fork_actions
-from workdoc_lsp.rules.overview import counts_line
+from workdoc_lsp.rules.overview import counts_line, progress_line
+from workdoc_lsp.rules.work_actions import verdicts_due
 from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.positions import Json
 from workdoc_lsp.server.protocol import Raw, raw
@@ -22,14 +25,14 @@ def register(session: Session) -> None:
             return raw([])
         is_running = document_key(document.uri) in session.in_hand
         top = [
-            lens(document, 0, counts_line(document.plan), "workdoc.nextInput", reveal=True),
+            lens(document, 0, _counts(document.plan), "workdoc.nextInput", reveal=True),
             lens(
                 document,
                 0,
                 *(("Cancel pass", "workdoc.cancelPass") if is_running else ("Run pass", "workdoc.agentPass")),
             ),
         ]
-        return raw(top + _fork_lenses(document))
+        return raw(top + _fork_lenses(document) + _work_lenses(document))
 
 
 def lens(document: Document, line: int, title: str, command: str, **arguments: object) -> Json:
@@ -56,3 +59,26 @@ def _fork_lenses(document: Document) -> list[Json]:
         for name, action in fork_actions(plan, fork).items():
             lenses.append(action_lens(document, plan.line_of(fork), titles.get(name, action.title), name))
     return lenses
+
+
+def _counts(plan: Plan) -> str:
+    progress = [progress_line(plan)] if plan.work.steps else []
+    return " · ".join([counts_line(plan)] * bool(plan.forks or not progress) + progress)
+
+
+def _work_lenses(document: Document) -> list[Json]:
+    plan, work = document.plan, document.plan.work
+    offered: list[tuple[int, str, str]] = []
+    if standing(plan) != "approved":
+        headings = [region.opener.line for region in work.named("steps") if region.opener]
+        line = next(iter([gate.line for gate in work.gates] + headings), 0)
+        offered += [(line, title, name) for name, title in verdicts_due(plan).items()]
+    for item, is_assumed in work.decisions:
+        offered += [(item.line, "Confirm", "confirm"), (item.line, "Push back", "push-back")] * is_assumed
+    upcoming = work.next_step
+    for step in work.steps:
+        if step is upcoming or step.state == "in_progress":
+            offered.append((step.line, *(("Start", "start") if step.state == "pending" else ("Mark done", "done"))))
+        if step.state != "skipped" and any(verify.command for verify in step.verifies):
+            offered.append((step.line, "Verify", "verify"))
+    return [action_lens(document, *offer) for offer in offered]

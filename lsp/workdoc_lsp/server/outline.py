@@ -15,6 +15,7 @@ from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.positions import Positions
 from workdoc_lsp.server.protocol import Raw
 from workdoc_lsp.server.session import Session
+from workdoc_lsp.server.work_symbols import Entry, work_symbols
 
 _RANGE = '{"start":{"line":%%d,"character":0},"end":{"line":%%d,"character":%d}}'
 _LONGEST_NAME = 200
@@ -66,39 +67,49 @@ class Outline:
         pieces: list[str] = []
         open_headings: list[tuple[int, int, int]] = []  # level, part, and place in `pieces`
         templates, starts = self._templates, plan.starts
+        entries, details = work_symbols(plan)
 
         def close_down_to(level: int, index: int) -> None:
             while open_headings and open_headings[-1][0] >= level:
                 _, first, place = open_headings.pop()
-                pieces[place] = self._heading(plan, first, index)
+                pieces[place] = self._heading(plan, first, index, details.get(starts[first], ""))
                 pieces[-1] = pieces[-1].removesuffix(",")
                 pieces.append("]}," if self._nested else ",")
 
-        for index, (section, _, fork, _) in enumerate(plan.parts):
-            if not section.headings:
-                continue
-            level = section.headings[0].level
+        for index, (section, _, fork, _, _) in enumerate(plan.parts):
+            level = section.headings[0].level if section.headings else 0
             if open_headings and open_headings[-1][0] >= level:
                 close_down_to(level, index)
             if not fork:
-                open_headings.append((level, index, len(pieces)))
-                pieces.append("")
+                if level:
+                    open_headings.append((level, index, len(pieces)))
+                    pieces.append("")
             elif in_hand and fork.ref in in_hand:
                 pieces.append(self._fork(fork, in_hand=True).at(starts[index]))
             else:
                 template = templates.get(fork) or templates.setdefault(fork, self._fork(fork))
                 pieces.append(template.at(starts[index]))
+            if index in entries:
+                pieces += [self._entry(plan, entry) for entry in entries[index]]
         close_down_to(0, len(plan.parts))
         return f"[{''.join(pieces).removesuffix(',')}]"
 
-    def _heading(self, plan: Plan, index: int, end_index: int) -> str:
+    def _heading(self, plan: Plan, index: int, end_index: int, detail: str) -> str:
         """A heading's symbol, left open for its children."""
         section = plan.parts[index].section
         first, last = plan.starts[index], plan.starts[end_index] - 1
         name = shorten(section.headings[0].text, _LONGEST_NAME) or "(untitled)"
         widths = self._width(section.lines[0]), self._width(plan.line(last))
-        text, lines = self._symbol(_Symbol(name, "", types.SymbolKind.String, first, last, *widths))
+        text, lines = self._symbol(_Symbol(name, detail, types.SymbolKind.String, first, last, *widths))
         return text % tuple(lines) + (',"children":[' if self._nested else "},")
+
+    def _entry(self, plan: Plan, entry: Entry) -> str:
+        widths = self._width(plan.line(entry.first)), self._width(plan.line(entry.last))
+        text, lines = self._symbol(_Symbol(entry.name, entry.detail, entry.kind, entry.first, entry.last, *widths))
+        children = "".join([self._entry(plan, child) for child in entry.children])
+        return text % tuple(lines) + (
+            f',"children":[{children.removesuffix(",")}]}},' if self._nested else f"}},{children}"
+        )
 
     def _fork(self, fork: Fork, *, in_hand: bool = False) -> _Template:
         source = fork.section.lines

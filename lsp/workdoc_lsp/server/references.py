@@ -1,12 +1,11 @@
 """Hover, definition and references, for "fork 3" and for option letters."""
 
-import re
-
 from lsprotocol import types
 
 from workdoc_grammar.inline import plain
 from workdoc_grammar.mentions import Mention, mention_at, mentions_of
 from workdoc_grammar.text import Span, shorten
+from workdoc_lsp.rules.card import inert
 from workdoc_lsp.server.document import Document
 from workdoc_lsp.server.outline import fork_detail, fork_name
 from workdoc_lsp.server.positions import Json
@@ -55,8 +54,7 @@ def register(session: Session) -> None:
 
 
 def _inert(markdown: str) -> str:
-    """A plan's words, with nothing left that could be a link, an image, a tag or an icon."""
-    return re.sub(r"[\\`*_\[\]<>!$&~|#]|:(?=//)", r"\\\g<0>", shorten(plain(markdown), _LONGEST))
+    return inert(shorten(plain(markdown), _LONGEST))
 
 
 def _describe(mention: Mention) -> str:

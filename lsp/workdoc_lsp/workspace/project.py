@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.recognition import declared, looks_like_plan
-from workdoc_lsp.rules.engine import RULES, Severities
+from workdoc_lsp.rules.engine import RULES, Severities, check
+from workdoc_lsp.rules.rule import Finding
 from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, real_path
 
@@ -39,6 +40,16 @@ class Project:
     def holds(self, path: Path) -> bool:
         """Whether `path` is inside the project once its symlinks are followed."""
         return real_path(path).is_relative_to(self.root)
+
+    def has_file(self, name: str) -> bool:
+        """What lies outside the project is not looked at, and counts as there."""
+        try:
+            return not self.holds(self.root / name) or is_there(self.root / name)
+        except ValueError:
+            return False
+
+    def check(self, plan: Plan) -> list[Finding]:
+        return check(plan, self.severities, self.has_file)
 
     def name_of(self, path: Path) -> str:
         located = real_path(path.parent) / path.name

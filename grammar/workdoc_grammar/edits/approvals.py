@@ -1,0 +1,54 @@
+"""The human's verdicts: on the plan, and on the decisions that an agent assumed."""
+
+from typing import NamedTuple
+
+from workdoc_grammar.approval import plan_digest, standing
+from workdoc_grammar.edits.guard import require, same_forks
+from workdoc_grammar.edits.new_forks import Draft, add_fork
+from workdoc_grammar.edits.notes import add_section, same_work
+from workdoc_grammar.edits.writing import append_sentence, as_line
+from workdoc_grammar.inline import plain
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import listed, shorten
+from workdoc_grammar.work.gates import VERDICT_WORDS, Verdict
+from workdoc_grammar.work.items import Item
+from workdoc_grammar.work.record import CONFIRMED
+
+
+class Signature(NamedTuple):
+    name: str
+    date: str
+    commit: str | None
+
+
+def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str = "") -> Plan:
+    if verdict == "approved":
+        unsettled = [fork.short_name for fork in plan.forks if fork.state != "settled"]
+        which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
+        require(not unsettled, f"{which} not settled, so there is no whole plan to approve")
+        require(not any(part.unclosed for part in plan.parts), "an open code fence or comment hides part of the plan")
+        if standing(plan) == "approved" and plan.work.approvals[-1].digest:
+            return plan
+    name = as_line(signature.name).replace(":", "")
+    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {plan_digest(plan)})"
+    if verdict != "approved":
+        entry += f": {as_line(why)}"
+    elif signature.commit:
+        done = [step.number for step in plan.work.steps if step.state == "done" and step.number]
+        progress = f", with step{'s' * (len(done) > 1)} {listed(done)} done" if done else ""
+        entry += f"\nBase commit: {signature.commit}{progress}"
+    after = same_forks(plan, add_section(plan, "approval", entry))
+    require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
+    return after
+
+
+def confirm(plan: Plan, decision: Item) -> Plan:
+    return same_work(plan, append_sentence(plan, decision.end - 1, CONFIRMED))
+
+
+def push_back(plan: Plan, decision: Item) -> Plan:
+    """Makes a fork of a recorded decision, which binds no longer."""
+    topic = shorten(plain(decision.text).split("; ")[0].split(" (")[0], 70).rstrip(".")
+    draft = Draft(f"Does this hold: {topic}?", f"> {as_line(decision.text)}", [f"Keep it: {topic}.", "Drop it."])
+    marked = same_work(plan, append_sentence(plan, decision.end - 1, f"Superseded by fork {plan.next_number}."))
+    return add_fork(marked, draft)

@@ -1,0 +1,133 @@
+"""Changes to steps: their state, their evidence, and their text."""
+
+from typing import NamedTuple
+
+from workdoc_grammar.edits.guard import require, same_forks
+from workdoc_grammar.edits.notes import add_section
+from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
+from workdoc_grammar.inline import comparable
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import bare
+from workdoc_grammar.work.rows import DETAIL, FRAME
+from workdoc_grammar.work.step import MARKS, Step, StepState
+
+
+class StepDraft(NamedTuple):
+    text: str
+    verify: str = ""
+
+
+def find_step(plan: Plan, name: str) -> Step:
+    found = plan.work.step_named(name)
+    require(found, f"there is no step {name}")
+    require(len(found) == 1, f"{len(found)} steps are numbered {name}; give each its own number")
+    return found[0]
+
+
+def changed_step(before: Plan, after: Plan, step: Step) -> Step:
+    """`step` as it is in `after`, once it is certain that no fork and no other step changed."""
+    old, new = before.work.steps, same_forks(before, after).work.steps
+    index = old.index(step)
+    require(len(old) == len(new) and len(before.work.gates) <= len(after.work.gates))
+    require(all(a is step or (a.text, a.state) == (b.text, b.state) for a, b in zip(old, new, strict=True)))
+    return new[index]
+
+
+def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
+    if step.state == state:
+        return plan
+    require(step.row.kind != "table", "a step in a table has no box to tick")
+    after = set_box(plan, step.row, MARKS[state])
+    changed = changed_step(plan, after, step)
+    require((changed.state, changed.text) == (state, step.text))
+    return after
+
+
+def add_evidence(plan: Plan, step: Step, text: str) -> Plan:
+    require(text.strip(), "the evidence is empty")
+    after = _add_detail(plan, step, f"Evidence: {as_line(text)}")
+    require(len(changed_step(plan, after, step).evidence) == len(step.evidence) + 1)
+    return after
+
+
+def add_verify(plan: Plan, step: Step, text: str) -> Plan:
+    after = _add_detail(plan, step, f"Verify: {as_line(text)}")
+    require(len(changed_step(plan, after, step).verifies) == len(step.verifies) + 1)
+    return after
+
+
+def _add_detail(plan: Plan, step: Step, text: str) -> Plan:
+    row = step.row
+    require(row.kind != "table", "a step in a table has no room for that")
+    if row.kind == "heading":
+        follows_detail = DETAIL.match(plan.line(step.end - 1).lstrip("-*+ "))
+        return (insert_lines if follows_detail else insert_paragraphs)(plan, step.end, f"{bullet(plan)} {text}")
+    first = bare(plan.line(row.line))
+    margin = "".join(letter if letter in f"\t{FRAME}" else " " for letter in first[: row.column].lstrip("\ufeff"))
+    if row.is_framed:
+        return insert_lines(plan, step.end, _framed_like(first, margin + text))
+    return insert_lines(plan, step.end, f"{margin}{bullet(plan)} {text}")
+
+
+def _framed_like(model: str, line: str) -> str:
+    """`line`, with the right-hand side of the frame if `model` has one."""
+    model = model.rstrip()
+    return f"{line} ".ljust(len(model) - 1) + model[-1] if model[-1] in FRAME else line
+
+
+def add_step(plan: Plan, draft: StepDraft) -> Plan:
+    """Adds a step after the last one. Steps, like forks, are never renumbered."""
+    steps, text = plan.work.steps, as_line(draft.text)
+    require(comparable(text), "a step needs a text")
+    for step in steps:
+        require(step.state == "skipped" or comparable(step.text) != comparable(text), f"{step.name} says that already")
+    number = (
+        max((int(step.number) for step in steps if step.number and step.number.isdecimal()), default=len(steps)) + 1
+    )
+    if not steps:
+        after = add_section(plan, "steps", f"{bullet(plan)} [ ] {number}. {text}")
+    elif (row := steps[-1].row).kind == "heading":
+        after = insert_paragraphs(plan, steps[-1].end, f"{'#' * row.level} Step {number}: {text}")
+    else:
+        margin = plan.line(row.line)[: row.level] if row.is_framed else " " * row.level
+        numbered = f"{number}. " if steps[-1].number else ""
+        box = "[ ] " if row.box else ""
+        lead = numbered + box if row.number else f"{plan.line(row.line).lstrip()[0]} {box}{numbered}"
+        after = insert_lines(plan, steps[-1].end, _framed_like(plan.line(row.line), margin + lead + text))
+    added = same_forks(plan, after).work.steps
+    require([step.text for step in added[:-1]] == [step.text for step in steps] and len(added) == len(steps) + 1)
+    require(len(after.work.gates) >= len(plan.work.gates) and added[-1].state == "pending")
+    return add_verify(after, added[-1], draft.verify) if draft.verify.strip() else after
+
+
+def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
+    """Replaces the step's own words or its Verify, whichever the draft has. Its details and evidence stay."""
+    after = plan
+    if draft.text and draft.text != step.text:
+        after = _replace_words(after, step.line, step.text, draft.text)
+    if draft.verify and step.verifies:
+        after = _replace_words(after, step.verifies[0].line, step.verifies[0].text, draft.verify)
+    changed = changed_step(plan, after, step)
+    require((changed.state, changed.number, changed.evidence) == (step.state, step.number, step.evidence))
+    return add_verify(after, changed, draft.verify) if draft.verify and not step.verifies else after
+
+
+def _replace_words(plan: Plan, line: int, old: str, new: str) -> Plan:
+    source, words = plan.line(line), old.split()
+    first = start = source.find(words[0] if " ".join(words) not in source else old) if words else -1
+    for word in words:
+        found = source.find(word, start)
+        require(first >= 0 and found >= 0 and not source[start:found].strip(), "that text runs over several lines")
+        start = found + len(word)
+    require(words, "the step has no text to replace")
+    return replace_columns(plan, line, (first, start), as_line(new))
+
+
+def add_gate(plan: Plan, step: Step) -> Plan:
+    if plan.work.is_gated(step):
+        return plan
+    require(step.number, "a gate needs its step to have a number")
+    last = plan.work.steps[-1]
+    after = insert_paragraphs(plan, last.end + last.row.is_framed, f"Approval gate: before step {step.number}")
+    require(after.work.is_gated(changed_step(plan, after, step)))
+    return after

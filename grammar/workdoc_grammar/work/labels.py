@@ -1,0 +1,42 @@
+"""The names that open a part of a plan, whether they stand in a heading or before a colon."""
+
+import re
+from functools import lru_cache
+
+from workdoc_grammar.inline import comparable
+
+STATE_KEYS = ("goal", "invariants", "facts", "unknowns", "next_action", "evidence_needed", "human_checkpoint")
+
+_LEFT = r"(?:unchanged|untouched|alone|not (?:to )?(?:be )?(?:changed?|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?))"
+_NAMES = {
+    "goal": r"goals?",
+    "invariants": r"invariants?",
+    "facts": r"(?:known )?facts",
+    "unknowns": r"unknowns",
+    "next_action": r"next actions?",
+    "evidence_needed": r"evidence (?:needed|required)",
+    "human_checkpoint": r"human checkpoints?",
+    "steps": r"(?:implementation |execution |work )?(?:steps|tasks|plan)|implementation|to ?dos?|task list",
+    "risks": r"(?:key |known )?risks?(?: (?:and )?mitigations?)?",
+    "cost": r"estimated (?:cost|credits?)|cost estimate",
+    "unchanged": rf"(?:files? )?(?:(?:to|that|which|will|must|should|do|stays?|remains?|leave|left|keep) ){{0,3}}"
+    rf"{_LEFT}(?: files?)?|files to leave",
+    "files": r"(?:(?:affected|changed|critical|modified|new) )?files"
+    r"(?: (?:to (?:be )?)?(?:chang|modif|creat|edit|touch|affect|add|delet)\w*"
+    r"(?: (?:or |and )?(?:chang|modif|creat)\w*)?)?",
+    "decisions": r"(?:(?:key|design|locked|assumed|recorded) )*decisions(?: made| taken)?(?: locked.*| assumed.*)?"
+    r"|decision log",
+    "approval": r"approvals?",
+    "gate": r"approval gates?",
+}
+_NAME = re.compile("|".join(f"(?P<{key}>{pattern})$" for key, pattern in _NAMES.items()))
+_LONGEST = 80
+
+
+@lru_cache(maxsize=4096)
+def key_named(name: str) -> str | None:
+    """Letter case, markup, a leading number and an aside in brackets make no difference."""
+    if len(name) > _LONGEST:
+        return None
+    found = _NAME.match(comparable(re.sub(r"\(.*\)", "", name)).lstrip("0123456789 "))
+    return found.lastgroup if found else None

@@ -1,0 +1,100 @@
+"""All that a plan says outside its forks."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from workdoc_grammar.fork import SUPERSEDED
+from workdoc_grammar.work.files import ListedFile, read_files
+from workdoc_grammar.work.gates import Approval, Gate, read_approvals, read_gates
+from workdoc_grammar.work.items import Item, items_of
+from workdoc_grammar.work.regions import Region, read_regions
+from workdoc_grammar.work.rows import Row
+from workdoc_grammar.work.step import Step
+from workdoc_grammar.work.step_reader import read_steps
+
+CONFIRMED = "Confirmed."
+
+_ASSUMED = re.compile(
+    r"unless you (?:push back|object|disagree|say)|\bassumed\b|\bassumption\b|\bauto-? ?resolved\b", re.I
+)
+_CONFIRMED = re.compile(r"(?<!not )(?<!be )(?<!yet )(?<!until )\bconfirmed\b", re.I)
+
+
+class Decision(NamedTuple):
+    item: Item
+    is_assumed: bool
+    """The agent took it for granted, and no human has confirmed it."""
+
+
+class Work:
+    """Positions count from the top of the document."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self.rows = list(rows)
+        self.regions = read_regions(self.rows)
+
+    def named(self, key: str) -> list[Region]:
+        return [region for region in self.regions if region.key == key]
+
+    def items(self, key: str) -> list[Item]:
+        return [item for region in self.named(key) for item in items_of(region)]
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return read_steps(self.regions)
+
+    def step_named(self, name: str) -> list[Step]:
+        """Steps with no numbers go by their place."""
+        name = name.casefold().removeprefix("step").strip(" .")
+        if any(step.number for step in self.steps):
+            return [step for step in self.steps if (step.number or "").casefold() == name]
+        return [step for index, step in enumerate(self.steps, 1) if str(index) == name]
+
+    def step_at(self, line: int) -> Step | None:
+        return next((step for step in reversed(self.steps) if step.line <= line < step.end), None)
+
+    @property
+    def next_step(self) -> Step | None:
+        return next((step for step in self.steps if not step.is_finished), None)
+
+    @cached_property
+    def gates(self) -> list[Gate]:
+        return read_gates(self.regions, self.steps)
+
+    @cached_property
+    def _first_gated_line(self) -> int | None:
+        first = min((gate.first_step for gate in self.gates), default=len(self.steps))
+        return self.steps[first].line if first < len(self.steps) else None
+
+    def is_gated(self, step: Step) -> bool:
+        return self._first_gated_line is not None and step.line >= self._first_gated_line
+
+    @cached_property
+    def approvals(self) -> list[Approval]:
+        return read_approvals(self.regions)
+
+    @cached_property
+    def files(self) -> list[ListedFile]:
+        return read_files(self.regions)
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        decisions = []
+        for region in self.named("decisions"):
+            framing = [
+                row.full_text for row in [region.opener, *region.rows] if row and row.kind in ("heading", "text")
+            ]
+            items = items_of(region)
+            all_assumed = any(item.row.kind != "text" for item in items) and any(map(_ASSUMED.search, framing))
+            for item in items:
+                is_closed = item.is_ticked or _CONFIRMED.search(item.text) or SUPERSEDED.search(item.text)
+                decisions.append(Decision(item, bool(all_assumed or _ASSUMED.search(item.text)) and not is_closed))
+        return decisions
+
+    @property
+    def unmet(self) -> list[tuple[str, Item]]:
+        """The evidence and checkpoints that are not ticked yet, each with its key."""
+        keys = ("evidence_needed", "human_checkpoint")
+        return [(key, item) for key in keys for item in self.items(key) if not item.is_ticked]

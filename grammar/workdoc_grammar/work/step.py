@@ -1,0 +1,104 @@
+"""One step of the work."""
+
+import re
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.inline import CODE_SPAN, plain
+from workdoc_grammar.paths import paths_in
+from workdoc_grammar.work.rows import Row
+
+StepState = Literal["pending", "in_progress", "done", "skipped"]
+Action = Literal["create", "edit", "delete", "run"]
+
+MARKS: dict[StepState, str] = {"pending": " ", "in_progress": "/", "done": "x", "skipped": "-"}
+
+_VERBS: dict[Action, str] = {
+    "create": "create|add|write|new|generate",
+    "edit": "edit|modify|update|change",
+    "delete": "delete|remove",
+    "run": "run|execute",
+}
+_ACTION = re.compile(
+    r"[\W_]*(?:" + "|".join(f"(?P<{a}>{verbs})" for a, verbs in _VERBS.items()) + r")(?![^\W_])[*_:]*\s*", re.I
+)
+_BETWEEN_TARGETS = re.compile(r"(?i:the |a |new |files? |and |[\s,&`*])*")
+
+
+class Verify(NamedTuple):
+    text: str
+    line: int
+
+    @property
+    def command(self) -> str | None:
+        """Only a Verify that is exactly one code span can be run."""
+        span = CODE_SPAN.match(self.text)
+        return span[2].strip() if span and span.end() == len(self.text) else None
+
+
+class Evidence(NamedTuple):
+    text: str
+    line: int
+
+    @property
+    def failed(self) -> bool:
+        return bool(re.match(r"[\W_]*(?:fail(?:ed|s|ure|ing)?|timed out)\b|❌", self.text, re.I))
+
+
+class Step(NamedTuple):
+    number: str | None
+    text: str
+    """Its first line, without its box, number and verification."""
+    state: StepState
+    row: Row
+    end: int
+    verifies: tuple[Verify, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    details: tuple[str, ...] = ()
+
+    @property
+    def line(self) -> int:
+        return self.row.line
+
+    @property
+    def title(self) -> str:
+        return plain(self.text)
+
+    @property
+    def label(self) -> str:
+        return f"{self.number}. {self.title}" if self.number else self.title
+
+    @property
+    def name(self) -> str:
+        return f"step {self.number}" if self.number else f"the step on line {self.line + 1}"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in ("done", "skipped")
+
+    @property
+    def action(self) -> Action | None:
+        verb = _ACTION.match(self.text)
+        return next((action for action in _VERBS if verb and verb[action]), None)
+
+    @property
+    def targets(self) -> list[str]:
+        """The files that directly follow its verb. `Remove the flag from a.py` deletes no file."""
+        verb = _ACTION.match(self.text)
+        if not verb or verb["run"]:
+            return []
+        targets, position = [], verb.end()
+        for path in paths_in(self.text):
+            if not _BETWEEN_TARGETS.fullmatch(self.text, position, path.column):
+                break
+            targets.append(path.name)
+            position = path.end_column
+        return targets
+
+    @property
+    def failures_in_a_row(self) -> int:
+        passes = (count for count, evidence in enumerate(reversed(self.evidence)) if not evidence.failed)
+        return next(passes, len(self.evidence))
+
+    @property
+    def lacks_evidence(self) -> bool:
+        return self.state == "done" and (self.failures_in_a_row > 0 or bool(self.verifies and not self.evidence))

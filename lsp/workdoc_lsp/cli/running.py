@@ -1,0 +1,33 @@
+"""Runs slow work so that it can be interrupted."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+import click
+
+from workdoc_lsp.agent.backend import PassError
+from workdoc_lsp.cli.terminal import FAILED, complain
+from workdoc_lsp.workspace.processes import ending_signals
+
+T = TypeVar("T")
+
+
+def run_async(work: Callable[[], Awaitable[T]]) -> T:
+    """Ctrl-C and a polite kill both cancel the work, which ends any program that it started."""
+
+    async def cancellable() -> T:
+        task = asyncio.ensure_future(work())
+        with suppress(NotImplementedError):  # Windows
+            for number in ending_signals():
+                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        return await task
+
+    try:
+        return asyncio.run(cancellable())
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        complain("cancelled.")
+    except PassError as error:
+        complain(str(error))
+    raise click.exceptions.Exit(FAILED)

@@ -1,0 +1,53 @@
+"""`workdoc show`."""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from workdoc_grammar.text import sentence_case, shorten
+from workdoc_lsp.cli.plans import PATH, one_plan
+from workdoc_lsp.cli.terminal import paint, safe, show, show_json
+from workdoc_lsp.rules.card import Rows, as_markdown, build_card
+from workdoc_lsp.rules.overview import describe
+
+_MOST_LINES = 10
+_NAME_WIDTH = 11
+
+
+@click.command("show")
+@click.argument("file", type=PATH)
+@click.option(
+    "--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text", help="How to print."
+)
+def show_plan(file: Path, style: str) -> None:
+    """Print the plan card and the evidence index.
+
+    Text is cut to fit a screen. Markdown, for a pull request, and JSON are whole.
+    """
+    plan = one_plan(file).plan
+    card = build_card(plan, file.name)
+    if style == "json":
+        show_json({"path": str(file), **describe(plan, file.name, 1), "card": card.card, "index": card.evidence_index})
+    elif style == "markdown":
+        show(safe(as_markdown(card).rstrip()))
+    else:
+        width = max(shutil.get_terminal_size((120, 24)).columns - _NAME_WIDTH - 2, 40)
+        blocks = [paint(card.title, bold=True), _as_text(card.card, width), _as_text(card.evidence_index, width)]
+        show("\n\n".join(filter(None, blocks)))
+
+
+def _as_text(rows: Rows, width: int) -> str:
+    printed = []
+    for name, lines in rows.items():
+        # In a long list, the steps that are finished matter least.
+        finished = next((index for index, line in enumerate(lines) if not line.startswith(("✓", "–"))), len(lines))
+        skipped = max(min(finished, len(lines) - _MOST_LINES), 0)
+        rest = len(lines) - skipped - _MOST_LINES
+        shown = (
+            [f"… {skipped} finished"] * bool(skipped) + lines[skipped:][:_MOST_LINES] + [f"… {rest} more"] * (rest > 0)
+        )
+        for index, line in enumerate(shown):
+            label = paint(("" if index else sentence_case(name)).ljust(_NAME_WIDTH), fg="cyan")
+            printed.append(label + paint(shorten(line, width), fg="yellow" if line.startswith("Needs you") else None))
+    return "\n".join(printed)

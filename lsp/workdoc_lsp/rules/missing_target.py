@@ -1,0 +1,43 @@
+from collections.abc import Callable, Iterator
+
+from workdoc_grammar.edits.steps import StepDraft, rewrite_step
+from workdoc_grammar.paths import paths_in
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import sentence_case
+from workdoc_lsp.rules.rule import Action, Finding, Rule
+
+
+def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:
+    # Any file that an earlier step names, other than to edit or delete it, may be that step's product.
+    made: set[str] = set()
+    for step in plan.work.steps:
+        needed = step.targets if step.action in ("edit", "delete") else []
+        for target in needed if step.state == "pending" else ():
+            # A bare name may be a file anywhere in the project, or no file at all.
+            is_a_path = "*" not in target and ("/" in target or f"`{target}`" in step.text)
+            above = (target[: end + 1] for end, letter in enumerate(target) if letter == "/")
+            if is_a_path and target not in made and not made.intersection(above) and not exists(target):
+                message = (
+                    f"{sentence_case(step.name)} {step.action}s {target}, which does not exist and which no earlier "
+                    "step creates. Correct the path, or create the file first."
+                )
+                yield Finding(plan.line_span(step.line), message)
+        if step.state != "skipped":
+            made |= {path.name for path in paths_in(step.text)} - set(needed)
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
+    step = plan.work.step_at(finding.span.line)
+    if step and step.action == "edit":
+        draft = StepDraft(f"Create {step.text.partition(' ')[2]}")
+        yield Action("Make it create the file", lambda: rewrite_step(plan, step, draft))
+
+
+RULE = Rule(
+    "missing-target",
+    "warning",
+    "A pending step edits or deletes a file that does not exist, and that no earlier step creates.",
+    lambda plan: (),
+    fixes,
+    check_files,
+)
