@@ -14,7 +14,7 @@ async def test_a_forks_actions_are_offered_anywhere_in_it(editor):
             "Mark resolved (close without a decision)",
             "New fork",
         }
-    assert list(await buffer.actions("2. Question")) == ["Reopen fork 2", "New fork"]
+    assert list(await buffer.actions("2. Question")) == ["Reopen fork 2", "New fork", "Go to the next Input"]
     assert list(await buffer.actions("2. Question", only=["refactor"])) == ["New fork"]
 
 

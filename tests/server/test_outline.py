@@ -34,7 +34,7 @@ async def test_flat_symbols_name_their_fork(start_editor, export):
     buffer = (await start_editor(nested=False)).open(export)
     symbols = await buffer.symbols()
     slots = [symbol for symbol in symbols if symbol.name.startswith("Input")]
-    assert len(symbols) == 14
+    assert len(symbols) == 17
     assert [slot.container_name for slot in slots] == FORKS
     assert {slot.location.uri for slot in slots} == {buffer.uri}
     assert {buffer.lines[slot.location.range.start.line] for slot in slots} == {"#### Input"}

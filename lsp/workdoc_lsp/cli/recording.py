@@ -13,6 +13,7 @@ from workdoc_grammar.work.gates import Verdict
 from workdoc_grammar.work.step import MARKS, StepState
 from workdoc_lsp.cli.plans import PATH, change_plan, one_plan
 from workdoc_lsp.cli.terminal import complain, safe, show
+from workdoc_lsp.rules.gate import how_to_prove
 from workdoc_lsp.workspace.git import signature
 
 
@@ -52,7 +53,7 @@ def step(file: Path, number: str, state: StepState, evidence: str | None) -> Non
 
     plan = change_plan(one_plan(file), move)
     moved = find_step(plan, number)
-    reminder = " It has no passing evidence yet: run `workdoc verify`." if moved.lacks_evidence else ""
+    reminder = f" It has no passing evidence yet. {how_to_prove(moved)}" if moved.lacks_evidence else ""
     show(safe(f"{sentence_case(moved.name)} is {state.replace('_', ' ')}.{reminder}"))
     if state in ("in_progress", "done") and plan.work.is_gated(moved) and standing(plan) != "approved":
         complain(f"{moved.name} is behind a gate, and the plan as it stands is not approved. Ask the human first.")

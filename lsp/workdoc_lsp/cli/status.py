@@ -46,7 +46,8 @@ def _as_text(found: Found) -> str:
     facts = [f"{settled} of {counted(len(plan.forks), 'fork')} settled"] * bool(plan.forks)
     facts += [progress_line(plan)] * bool(plan.work.steps)
     facts += [_STANDINGS[standing(plan)]] if plan.work.approvals else []
-    lines = [f"{paint(plan.title or found.path.name, bold=True)}  {paint(str(found.path), dim=True)}"]
+    path = str(found.path)
+    lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
     lines += [f"  {' · '.join(facts)}"] * bool(facts)
     lines += [_line("you", "yellow", item.text) for item in waiting_for_human(plan)]
     lines += [_line(_WAITS_FOR[fork.state], "cyan", fork.label) for fork in plan.forks if fork.state in _WAITS_FOR]

@@ -12,6 +12,7 @@ from workdoc_grammar.work.step import Step, Verify
 from workdoc_lsp.cli.plans import PATH, Found, change_plan, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
+from workdoc_lsp.rules.gate import how_to_prove
 from workdoc_lsp.workspace.verifying import DEFAULT_SECONDS, record, run_verify
 
 
@@ -36,10 +37,10 @@ def verify(context: click.Context, file: Path, numbers: tuple[str, ...], yes: bo
     """
     found = one_plan(file)
     steps = [find_step(found.plan, n) for n in numbers] or [s for s in found.plan.work.steps if s.state != "skipped"]
-    commands = [(step, check) for step in steps for check in step.verifies if check.command]
+    commands = [(step, check) for step in dict.fromkeys(steps) for check in step.verifies if check.command]
     for step in steps:
         if not any(check.command for check in step.verifies) and (numbers or step.verifies):
-            show(f"{sentence_case(step.name)} has no command. Check it yourself, then use `workdoc step --evidence`.")
+            show(f"{sentence_case(step.name)} has no command. {how_to_prove(step)}")
     if not commands:
         show("There is nothing to run.")
     elif not yes and not sys.stdin.isatty():
@@ -49,12 +50,13 @@ def verify(context: click.Context, file: Path, numbers: tuple[str, ...], yes: bo
     failed: list[Step] = []
     for step, check in commands:
         # A later pass must not hide the same step's failure.
-        if step not in failed:
-            _announce(step, check)
-            if (yes or click.confirm(safe(f"Run it in {found.project.root}?"))) and not _passes(
-                found, step, check, timeout
-            ):
-                failed.append(step)
+        if step in failed:
+            continue
+        _announce(step, check)
+        if not yes and not click.confirm(safe(f"Run it in {found.project.root}?")):
+            show("  not run")
+        elif not _passes(found, step, check, timeout):
+            failed.append(step)
     context.exit(FAILED if failed else 0)
 
 

@@ -28,9 +28,8 @@ def build_card(plan: Plan, file_name: str) -> Card:
     def texts(key: str) -> list[str]:
         return [plain(item.text) for item in work.items(key)]
 
-    changing = list(
-        dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in work.steps for t in s.targets])
-    )
+    live = [step for step in work.steps if step.state != "skipped"]
+    changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
     staying = [file.name for file in work.files if not file.changes]
     card = {
         "steps": [f"{STEP_SIGNS[step.state]} {step.label}" for step in work.steps],
@@ -46,7 +45,7 @@ def build_card(plan: Plan, file_name: str) -> Card:
             for found in binding_statements(plan)
             if found.fork or found.kind == "decision"
         ],
-        "evidence": [_evidence(step) for step in work.steps if step.evidence or step.verifies]
+        "evidence": [_evidence(step) for step in live if step.evidence or step.verifies]
         + [f"{'Met' if item.is_ticked else 'Needed'}: {plain(item.text)}" for item in work.items("evidence_needed")],
         "status": _status(plan)
         + [f"Next: {text}" for text in texts("next_action")]

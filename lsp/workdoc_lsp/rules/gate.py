@@ -7,9 +7,14 @@ from workdoc_grammar.approval import standing
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case, shorten
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.rules.overview import MOST_FAILURES, stuck_steps
 from workdoc_lsp.rules.rule import Finding
 
-MOST_FAILURES = 3
+_FORK_NEEDS = {
+    "open": "waits for the human's answer",
+    "answered": "is answered but not settled: run `workdoc pass`",
+    "working": "is with the agent, or on hold: settle it first",
+}
 
 
 class Ruling(NamedTuple):
@@ -33,7 +38,15 @@ def rule_on(
         return Ruling("ask", reasons)
     if done:
         return Ruling("continue", ["Every step is finished, and all the evidence is in."])
+    if step and step.is_finished:
+        return Ruling("continue", [f"{sentence_case(step.name)} is already {step.state}."])
     return Ruling("continue", [f"Go on with {step.name}: {step.title}" if step else "No step is waiting."])
+
+
+def how_to_prove(step: Step) -> str:
+    if any(verify.command for verify in step.verifies):
+        return "Run `workdoc verify`."
+    return "Check it, then record that with `workdoc step --evidence`."
 
 
 def _why(plan: Plan) -> str:
@@ -47,9 +60,8 @@ def _reasons_to_stop(plan: Plan, findings: Sequence[Finding], forbidden_changes:
     for finding in findings:
         if finding.severity == "error":
             yield f"Line {finding.span.line + 1}, {finding.code}: {finding.message}"
-    for step in plan.work.steps:
-        if step.failures_in_a_row >= MOST_FAILURES and step.state != "skipped":
-            yield f"{sentence_case(step.name)} failed {MOST_FAILURES} times in a row. Tell the human what you tried."
+    for step in stuck_steps(plan):
+        yield f"{sentence_case(step.name)} failed {MOST_FAILURES} times in a row. Tell the human what you tried."
     for name in forbidden_changes:
         yield f"{name} has changed, though it is listed as unchanged. Undo that, or have the human change the plan."
 
@@ -57,8 +69,7 @@ def _reasons_to_stop(plan: Plan, findings: Sequence[Finding], forbidden_changes:
 def _reasons_to_ask(plan: Plan, step: Step | None) -> Iterator[str]:
     for fork in plan.forks:
         if fork.state != "settled":
-            need = "waits for the human's answer" if fork.state == "open" else "is answered but not settled: run a pass"
-            yield f"{sentence_case(fork.name)} (line {plan.line_of(fork) + 1}) {need}."
+            yield f"{sentence_case(fork.name)} (line {plan.line_of(fork) + 1}) {_FORK_NEEDS[fork.state]}."
     work, status = plan.work, standing(plan)
     if status == "changes":
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
@@ -73,7 +84,8 @@ def _unfinished(plan: Plan) -> Iterator[str]:
         if not step.is_finished:
             yield f"{sentence_case(step.name)} is {step.state.replace('_', ' ')}. Finish it, or ask whether to skip it."
         elif step.lacks_evidence:
-            yield f"{sentence_case(step.name)} lacks passing evidence. Run `workdoc verify`, or use --evidence."
+            yield f"{sentence_case(step.name)} lacks passing evidence. {how_to_prove(step)}"
     for key, item in plan.work.unmet:
         remedy = "Show it, then tick it" if key == "evidence_needed" else "Ask the human to tick it"
-        yield f"{sentence_case(key.replace('_', ' '))}, line {item.line + 1}: “{shorten(item.text, 80)}” {remedy}."
+        what = shorten(item.text, 80).rstrip(".")
+        yield f"{sentence_case(key.replace('_', ' '))} (line {item.line + 1}): “{what}”. {remedy}."

@@ -8,7 +8,9 @@ from workdoc_grammar.inline import plain
 from workdoc_grammar.navigation import answer_position
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import counted
+from workdoc_grammar.work.step import Step
 
+MOST_FAILURES = 3
 STEP_SIGNS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 
 
@@ -33,6 +35,10 @@ def progress_line(plan: Plan) -> str:
     return f"{sum(step.state == 'done' for step in steps)} of {counted(len(steps), 'step')} done"
 
 
+def stuck_steps(plan: Plan) -> list[Step]:
+    return [step for step in plan.work.steps if step.failures_in_a_row >= MOST_FAILURES and step.state != "skipped"]
+
+
 def waiting_for_human(plan: Plan) -> list[Waiting]:
     work = plan.work
     waiting = [
@@ -46,6 +52,7 @@ def waiting_for_human(plan: Plan) -> list[Waiting]:
             waiting.append(Waiting(work.gates[0].line, "Approve the plan"))
         elif standing(plan) == "stale":
             waiting.append(Waiting(work.approvals[-1].line, "Approve the plan again, as it has changed"))
+    waiting += [Waiting(step.line, f"Keeps failing: {step.label}") for step in stuck_steps(plan)]
     checkpoints = [item for key, item in work.unmet if key == "human_checkpoint"]
     return waiting + [Waiting(item.line, f"Checkpoint: {plain(item.text)}") for item in checkpoints]
 

@@ -69,7 +69,7 @@ async def _run_command(session: Session, document: Document, name: str, line: in
         if name in VERDICTS:
             await give_verdict(session, document, VERDICTS[name][0], why)
         elif step and name in commands_at(document.plan, line):
-            await verify_step(session, document, step)
+            return await verify_step(session, document, step)
         else:
             raise RefusedError("the cursor is not in a step whose Verify is a command")
     except (PassError, WorkspaceError) as error:

@@ -1,4 +1,4 @@
-"""Code lenses: counts and Run pass at the top, and the actions of each unsettled fork."""
+"""Code lenses: counts and Run pass at the top, and the actions of unsettled forks, steps and gates."""
 
 from lsprotocol import types
 
@@ -69,7 +69,8 @@ def _counts(plan: Plan) -> str:
 def _work_lenses(document: Document) -> list[Json]:
     plan, work = document.plan, document.plan.work
     offered: list[tuple[int, str, str]] = []
-    if standing(plan) != "approved":
+    is_approved = standing(plan) == "approved"
+    if not is_approved:
         headings = [region.opener.line for region in work.named("steps") if region.opener]
         line = next(iter([gate.line for gate in work.gates] + headings), 0)
         offered += [(line, title, name) for name, title in verdicts_due(plan).items()]
@@ -77,8 +78,10 @@ def _work_lenses(document: Document) -> list[Json]:
         offered += [(item.line, "Confirm", "confirm"), (item.line, "Push back", "push-back")] * is_assumed
     upcoming = work.next_step
     for step in work.steps:
-        if step is upcoming or step.state == "in_progress":
-            offered.append((step.line, *(("Start", "start") if step.state == "pending" else ("Mark done", "done"))))
+        if step.state == "in_progress":
+            offered.append((step.line, "Mark done", "done"))
+        elif step is upcoming and (is_approved or not work.is_gated(step)):
+            offered.append((step.line, "Start", "start"))
         if step.state != "skipped" and any(verify.command for verify in step.verifies):
             offered.append((step.line, "Verify", "verify"))
     return [action_lens(document, *offer) for offer in offered]

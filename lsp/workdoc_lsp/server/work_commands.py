@@ -47,20 +47,27 @@ async def give_verdict(session: Session, document: Document, verdict: Verdict, w
         )
 
 
-async def verify_step(session: Session, document: Document, step: Step) -> None:
+async def verify_step(session: Session, document: Document, step: Step) -> bool:
+    """False if the user declined a command."""
     root, task = document.project.root, asyncio.current_task()
     for verify in (verify for verify in step.verifies if verify.command):
-        shown = ascii(verify.command)[1:-1] if not str(verify.command).isprintable() else verify.command
+        shown = _in_full(str(verify.command))
         choices = [types.MessageActionItem(RUN), types.MessageActionItem("Cancel")]
         question = types.ShowMessageRequestParams(types.MessageType.Warning, f"Run this in {root}? $ {shown}", choices)
         choice = await session.window_show_message_request_async(question)
         if not choice or choice.title != RUN or not task:
-            return
+            return False
         async with progress(session, f"Verifying {step.name}", task.cancel):
             result = await run_verify(verify, root, DEFAULT_SECONDS)
         await _change(session, document, lambda plan: record(plan, step, verify, result))  # noqa: B023
         if not result.passed:
             lines = [f"{sentence_case(step.name)} {result.how}.", *result.tail[-_SHOWN_LINES:]]
             session.say("\n".join(lines), types.MessageType.Error)
-            return
+            break
         session.say(f"{sentence_case(step.name)} passed.")
+    return True
+
+
+def _in_full(command: str) -> str:
+    """Nothing in it can hide: VS Code would show `[text](https://…)` as its text alone."""
+    return (command if command.isprintable() else ascii(command)[1:-1]).replace("](", "] (")

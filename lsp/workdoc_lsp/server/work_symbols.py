@@ -53,7 +53,9 @@ def work_symbols(plan: Plan) -> WorkSymbols:
             )
     approved = "approved" if (work.gates or work.approvals) and standing(plan) == "approved" else "needs approval"
     for gate in work.gates:
-        if gate.line not in details:
+        if gate.line in details:
+            details[gate.line] = approved
+        else:
             leaves[gate.line] = _entry(
                 gate.line, gate.line + 1, f"Approval gate: {gate.text}", approved, SymbolKind.Key
             )

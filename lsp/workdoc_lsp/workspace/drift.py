@@ -36,7 +36,8 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     planned |= {named.name for step in work.steps if step.state != "skipped" for named in paths_in(step.text)}
     # A file that is listed to change is an exception to a folder that is listed to stay.
     exceptions = {file.name for file in work.files if file.changes} - {f.name for f in work.files if not f.changes}
-    staying = [file for file in work.files if not file.changes]
+    # Before the first commit every file is new to git, which cannot say that one was touched.
+    staying = [file for file in work.files if not file.changes] if commit else []
     forbidden = [name for name in changed if name not in exceptions and any(file.covers(name) for file in staying)]
     unplanned = [name for name in changed if name not in forbidden and not any(_is(p, name) for p in planned)]
     untouched = [
@@ -44,9 +45,12 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
         for step in work.steps
         if step.state == "done" and (step.number or step.text) not in done_before
         for target in step.targets
-        if not any(_is(target, name) for name in changed)
+        if not any(_is(target, name) for name in [*changed, *own_names])
     ]
-    return Drift(since, changed, unplanned, list(dict.fromkeys(untouched)), forbidden)
+    unseen = git.ignored(root, untouched) if untouched else set()
+    return Drift(
+        since, changed, unplanned, [name for name in dict.fromkeys(untouched) if name not in unseen], forbidden
+    )
 
 
 def _is(planned: str, name: str) -> bool:
@@ -68,4 +72,4 @@ def _base(plan: Plan, root: Path, named: str | None) -> tuple[str | None, str, s
         else ""
     )
     commit = git.commit_named(root)
-    return commit, ("HEAD" if commit else "the start") + lost, set()
+    return commit, ("HEAD" if commit else "the start (there is no commit yet)") + lost, set()

@@ -36,6 +36,12 @@ def signature(folder: Path) -> Signature:
     return Signature(git(folder, "config", "user.name") or getpass.getuser(), today, commit_named(folder))
 
 
+def ignored(folder: Path, names: list[str]) -> set[str]:
+    """Those of `names` whose changes git does not see."""
+    inside = "\0".join(name for name in names if ".." not in name.split("/"))
+    return set((git(folder, "check-ignore", "-z", "--stdin", stdin=inside.encode()) or "").split("\0")) - {""}
+
+
 def changed_files(folder: Path, base: str | None) -> list[str]:
     """The files under `folder` that differ from `base`, or from nothing, with the untracked ones."""
     base = base or git(folder, "hash-object", "-t", "tree", "--stdin")
