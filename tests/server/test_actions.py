@@ -15,7 +15,7 @@ async def test_a_forks_actions_are_offered_anywhere_in_it(editor):
             "New fork",
         }
     assert list(await buffer.actions("2. Question")) == ["Reopen fork 2", "New fork", "Go to the next Input"]
-    assert list(await buffer.actions("2. Question", only=["refactor"])) == ["New fork"]
+    assert list(await buffer.actions("2. Question", only=["refactor"])) == ["New fork", "Go to the next Input"]
 
 
 @pytest.mark.parametrize("like", ["vscode", "neovim"])
