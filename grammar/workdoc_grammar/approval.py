@@ -17,7 +17,7 @@ def plan_digest(plan: Plan) -> str:
         [item.text for item in work.items("goal")],
         [item.text for item in work.items("invariants")],
         [statement.text for statement in fork_statements(plan)],
-        [decision.item.text.removesuffix(CONFIRMED).rstrip(". ") for decision in work.decisions],
+        [decision.item.text.removesuffix(CONFIRMED).rstrip(".:; ") for decision in work.decisions],
         [f"{'+' if file.changes else '='}{file.name}" for file in work.files],
         ["".join([step.text, *step.details, *(verify.text for verify in step.verifies)]) for step in work.steps],
     ]

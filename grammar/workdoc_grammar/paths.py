@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 _PATH = re.compile(
-    r"`(?P<quoted>[^`\s()=,;:'\"<>|$]{1,300}?)(?::(?P<quoted_line>\d+)(?:[-:]\d+)?)?`"
+    r"`(?P<quoted>(?:[^`\s()=,;:'\"<>|$]|(?<=/)\([\w-]+\)(?=/)){1,300}?)(?::(?P<quoted_line>\d+)(?:[-:]\d+)?)?`"
     r"|(?<![\w/:.@~`\\-])(?<!\]\()(?P<bare>(?:[\w.@*-]{1,100}+/){1,30}+[\w.@*-]{0,100}+|[\w-]{2,100}+(?:\.[a-z]\w{0,7}+){1,3}+(?![\w(]))"
     r"(?::(?P<bare_line>\d+))?"
 )
 _HAS_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,9}$")
+_PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js")
 _WELL_KNOWN = re.compile(r"(?:.*/)?(?:[A-Z][a-z]+file|LICENSE|README|CODEOWNERS)")
 
 
@@ -28,6 +29,8 @@ def paths_in(text: str) -> list[NamedPath]:
     for match in _PATH.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
         name = match[group] if match["quoted"] else match[group].rstrip(".*")
+        if group == "bare" and _PRODUCT.fullmatch(name):
+            continue
         is_folder = name.endswith("/") or (group == "quoted" and "/" in name)
         if (is_folder or _HAS_EXTENSION.search(name) or _WELL_KNOWN.fullmatch(name)) and not name.startswith("/"):
             line = match[f"{group}_line"]

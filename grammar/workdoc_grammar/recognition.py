@@ -40,8 +40,14 @@ def _has_work_record(plan: Plan) -> bool:
     is_state = len(keys) > 1 and any(keys >= telling for telling in _TELLING_KEYS)
     cards = (region for region in plan.work.named("steps") if region.is_labelled and _is_drawn(region))
     # A gate that is only mentioned in a sentence does not count, unless there are steps for it to hold back.
-    gates = (gate for gate in plan.work.gates if plan.work.steps or GATE.match(plan.line(gate.line).lstrip("#*_ ")))
+    gates = (gate for gate in plan.work.gates if plan.work.steps or _is_plain_gate(plan.line(gate.line)))
     return is_state or any(cards) or any(gates)
+
+
+def _is_plain_gate(line: str) -> bool:
+    """Not quoted, listed or indented, and no mere heading of a manual."""
+    gate = GATE.match(line)
+    return bool(gate and line.lstrip("# ").lstrip("*_")[:1] in "Aa" and line[0] != " " and line[gate.end() :].strip())
 
 
 def _is_drawn(region: Region) -> bool:

@@ -6,6 +6,8 @@ no other finding may appear. After the plan come any number of:
     == 7: Title      the text after the action, offered on line 7, whose title starts so
     == 7: no Title   no such action is offered there
     == pass          the text after a pass with the rules backend; with no text below, it changes nothing
+
+The files of the project are those whose path holds `old`.
 """
 
 import re
@@ -29,7 +31,7 @@ MARKER = re.compile(r" ?«([a-z-]+)(?:: (.*?))?»")
 def test_case(case, newline):
     marked, *rest = re.split(r"^== (.*)\n", case.read_text(encoding="utf-8"), flags=re.M)
     plan = parse(MARKER.sub("", marked).replace("\n", newline))
-    findings = check(plan, {})
+    findings = check(plan, {}, exists=lambda path: "old" in path)
 
     lines = enumerate(marked.split("\n"), 1)
     expected = sorted((number, *found) for number, line in lines for found in MARKER.findall(line))
@@ -64,4 +66,4 @@ def edited(plan, edits):
 
 def test_every_rule_has_a_case():
     marked = {code for case in CASES for code, _ in MARKER.findall(case.read_text(encoding="utf-8"))}
-    assert marked >= set(RULES) - {"missing-target"}
+    assert marked >= set(RULES)

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,6 +11,8 @@ from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.rules_backend import propose
 from workdoc_lsp.rules.actions import offers
 from workdoc_lsp.rules.engine import RULES, check
+
+BOX = re.compile(r"\[[ x/-]\]")
 
 
 def rules_pass(plan):
@@ -50,7 +54,8 @@ def test_no_edit_removes_a_character_of_an_input_or_a_note(text, data):
     plan = parse(text)
     line = data.draw(st.integers(0, plan.line_count))
     for result in [rules_pass(plan), *(offer.result for offer in offers(plan, check(plan, {}), line, line))]:
-        assert is_subsequence("".join(map(bare, human_text(plan))), result.text)
+        assert is_subsequence(BOX.sub("[]", "".join(map(bare, human_text(plan)))), result.text)
+        assert len(result.work.gates) >= len(plan.work.gates)
         assert model(result) == model(parse(result.text))
         assert "\r\n" not in text or "\n" not in result.text.replace("\r\n", "")
         patched = plan

@@ -12,6 +12,14 @@ FRAGMENTS = [
     *("**Recommendation:** A.", "**B.** Two", "A", "B", "I agree", "TODO", "given A in fork 1", "> quote", "key: 1"),
     *("[Answer]: C", "a | b", "é😀\u2028\x0c", "\ufeff", "Superseded by fork 2.", "<!-- workdoc-ignore: x -->"),
 ]
+WORK = [
+    *("## Steps", "## Steps\n- [ ] 1. Run the migration\n  - Verify: `make`", "- [x] 2. Edit `a/b.py`", "3. Three"),
+    *("### Step 4: Four", "1. CREATE a/b.ts   verify: `tsc`", "  - Evidence: failed", "Step 5: Five", "[/] Six"),
+    *("┌─ PLAN ──────────┐\n│ 1. Drop table a      │", "│ 2. Two │", "└──┘", "| 1 | Redis | assumed |", "RISKS:"),
+    *("Approval gate: before step 2", "> APPROVAL GATE", "## Approval", "Approved by Ann (plan 12345678)", "Rejected"),
+    *("## Decisions\n- Redis (assumed)", "## Files\n- `a/b.py`", "goal: Fast", "evidence_needed:\n- Load"),
+]
+FRAGMENTS += WORK
 
 words = st.sampled_from(["", "", "A", "B", "I agree.", "B, if it is cheap", "given A in fork 1", "x\n\n```\n# y\n```"])
 forks = st.builds(
@@ -22,11 +30,12 @@ forks = st.builds(
     resolution=st.sampled_from(["", "", "**A.** The first way.", "Uses A in fork 2."]),
 )
 lines = st.sampled_from(FRAGMENTS).map(lambda line: line + "\n")
+work = st.sampled_from(WORK).map(lambda line: line + "\n")
 
 
 @st.composite
 def documents(draw):
-    text = "".join(draw(st.lists(st.one_of(lines, lines, lines, forks), max_size=25)))
+    text = "".join(draw(st.lists(st.one_of(lines, lines, lines, work, forks), max_size=25)))
     text = text.removesuffix(draw(st.sampled_from(["", "\n", "\n\n"])))
     return text.replace("\n", draw(st.sampled_from(["\n", "\n", "\r\n"])))
 

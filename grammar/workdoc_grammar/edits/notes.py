@@ -53,7 +53,8 @@ def add_note(plan: Plan, key: str, text: str) -> Plan:
         after = insert_lines(plan, end, plan.line(last.line)[: last.column] + words)
     elif last and last.is_yaml:
         # A value on the key's own line cannot take a list below it, so the item goes under a heading.
-        after = _under_new_heading(plan, key, text) if last.value else insert_lines(plan, last.end, f"- {words}")
+        item = f"{' ' * last.level}- {words}"
+        after = _under_new_heading(plan, key, text) if last.value else insert_lines(plan, last.end, item)
     elif last and last.key and last.kind == "text":
         after = insert_lines(plan, last.end, f"{bullet(plan)} {words}")
     else:
@@ -67,10 +68,22 @@ def _under_new_heading(plan: Plan, key: str, text: str) -> Plan:
     return insert_paragraphs(plan, plan.line_count, heading, f"{bullet(plan)} {as_line(text)}")
 
 
+def same_consent(before: Plan, after: Plan) -> None:
+    """No verdict came or went, and no step slipped out from behind a gate."""
+    old, new = before.work, after.work
+    verdicts = [[(entry.verdict, entry.digest) for entry in work.approvals] for work in (old, new)]
+    require(verdicts[0] == verdicts[1], "only a person can approve, reject or request changes")
+    is_held = all(new.is_gated(b) for a, b in zip(old.steps, new.steps, strict=False) if old.is_gated(a))
+    # A gate before a step that was missing held everything back, and rightly lets go once that step is there.
+    found_its_step = len(new.steps) > len(old.steps) and any(gate.unknown_step for gate in old.gates)
+    require(len(old.gates) <= len(new.gates) and (is_held or found_its_step), "that would remove an approval gate")
+
+
 def same_work(before: Plan, after: Plan) -> Plan:
     old, new = before.work, same_forks(before, after).work
-    require([step.text for step in old.steps] == [step.text for step in new.steps])
-    require(len(old.approvals) == len(new.approvals) and len(old.gates) <= len(new.gates))
+    require([(step.text, step.state) for step in old.steps] == [(step.text, step.state) for step in new.steps])
+    require([len(step.evidence) for step in old.steps] == [len(step.evidence) for step in new.steps])
+    same_consent(before, after)
     return after
 
 

@@ -38,7 +38,7 @@ def dismiss(plan: Plan, line: int, code: str) -> Plan:
     """Adds the comment that silences `code` in the fork, step or section that holds `line`."""
     index = plan.index_at(line)
     section, fork = plan.parts[index].section, plan.parts[index].fork
-    if not fork and (step := plan.work.step_at(line)) and step.row.kind == "item" and not step.row.is_framed:
+    if not fork and (step := plan.work.step_at(line)) and step.row.kind != "heading":
         end = len(plan.line(step.line).rstrip())
         return same_forks(plan, replace_columns(plan, step.line, (end, end), f" <!-- workdoc-ignore: {code} -->"))
     below = plan.starts[index] + section.headings[0].end if section.headings else line

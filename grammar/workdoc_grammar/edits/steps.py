@@ -1,13 +1,14 @@
 """Changes to steps: their state, their evidence, and their text."""
 
+import re
 from typing import NamedTuple
 
 from workdoc_grammar.edits.guard import require, same_forks
-from workdoc_grammar.edits.notes import add_section
+from workdoc_grammar.edits.notes import add_section, same_consent
 from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import bare
+from workdoc_grammar.text import BOM, bare
 from workdoc_grammar.work.rows import DETAIL, FRAME
 from workdoc_grammar.work.step import MARKS, Step, StepState
 
@@ -28,9 +29,14 @@ def changed_step(before: Plan, after: Plan, step: Step) -> Step:
     """`step` as it is in `after`, once it is certain that no fork and no other step changed."""
     old, new = before.work.steps, same_forks(before, after).work.steps
     index = old.index(step)
-    require(len(old) == len(new) and len(before.work.gates) <= len(after.work.gates))
-    require(all(a is step or (a.text, a.state) == (b.text, b.state) for a, b in zip(old, new, strict=True)))
+    require(len(old) == len(new))
+    same_consent(before, after)
+    require(all(a is step or _gist(a) == _gist(b) for a, b in zip(old, new, strict=True)))
     return new[index]
+
+
+def _gist(step: Step) -> object:
+    return step.number, step.text, step.state, len(step.evidence)
 
 
 def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
@@ -63,7 +69,7 @@ def _add_detail(plan: Plan, step: Step, text: str) -> Plan:
         follows_detail = DETAIL.match(plan.line(step.end - 1).lstrip("-*+ "))
         return (insert_lines if follows_detail else insert_paragraphs)(plan, step.end, f"{bullet(plan)} {text}")
     first = bare(plan.line(row.line))
-    margin = "".join(letter if letter in f"\t{FRAME}" else " " for letter in first[: row.column].lstrip("\ufeff"))
+    margin = "".join(letter if letter in f"\t{FRAME}" else " " for letter in first[: row.column].lstrip(BOM))
     if row.is_framed:
         return insert_lines(plan, step.end, _framed_like(first, margin + text))
     return insert_lines(plan, step.end, f"{margin}{bullet(plan)} {text}")
@@ -89,15 +95,32 @@ def add_step(plan: Plan, draft: StepDraft) -> Plan:
     elif (row := steps[-1].row).kind == "heading":
         after = insert_paragraphs(plan, steps[-1].end, f"{'#' * row.level} Step {number}: {text}")
     else:
-        margin = plan.line(row.line)[: row.level] if row.is_framed else " " * row.level
-        numbered = f"{number}. " if steps[-1].number else ""
-        box = "[ ] " if row.box else ""
-        lead = numbered + box if row.number else f"{plan.line(row.line).lstrip()[0]} {box}{numbered}"
-        after = insert_lines(plan, steps[-1].end, _framed_like(plan.line(row.line), margin + lead + text))
+        require(row.kind != "table", "the steps are in a table; add its row by hand")
+        line = _lead(plan, steps[-1], number) + (_shouted(text) if steps[-1].text[:3].isupper() else text)
+        after = insert_lines(plan, steps[-1].end, _framed_like(plan.line(row.line), line))
     added = same_forks(plan, after).work.steps
-    require([step.text for step in added[:-1]] == [step.text for step in steps] and len(added) == len(steps) + 1)
-    require(len(after.work.gates) >= len(plan.work.gates) and added[-1].state == "pending")
+    require(len(added) == len(steps) + 1 and list(map(_gist, added[:-1])) == list(map(_gist, steps)))
+    require(added[-1].state == "pending" and not added[-1].evidence, "a new step is pending, and has no evidence")
+    same_consent(plan, after)
     return add_verify(after, added[-1], draft.verify) if draft.verify.strip() else after
+
+
+def _lead(plan: Plan, last: Step, number: int) -> str:
+    """The margin, bullet, box and number for a step that follows `last`."""
+    row = last.row
+    start, box = plan.line(row.line)[: row.column].lstrip(BOM), "[ ] " if row.box else ""
+    if row.number:
+        # A list in which every item is `1.` stays so, or its steps would lose their numbers.
+        return (start.replace(row.number, str(number)) if row.number == last.number else start) + box
+    return (
+        start
+        + box
+        + (f"Step {number}: " if row.text.lstrip("*").startswith("Step ") else f"{number}. " * bool(last.number))
+    )
+
+
+def _shouted(text: str) -> str:
+    return re.sub(r"^(?:create|edit|modify|delete|run)\b", lambda verb: verb[0].upper(), text, flags=re.I)
 
 
 def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
@@ -109,7 +132,11 @@ def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
         after = _replace_words(after, step.verifies[0].line, step.verifies[0].text, draft.verify)
     changed = changed_step(plan, after, step)
     require((changed.state, changed.number, changed.evidence) == (step.state, step.number, step.evidence))
-    return add_verify(after, changed, draft.verify) if draft.verify and not step.verifies else after
+    after = add_verify(after, changed, draft.verify) if draft.verify and not step.verifies else after
+    same_check = changed_step(plan, after, step).verifies == step.verifies
+    has_passed = step.evidence and not step.failures_in_a_row
+    require(same_check or not has_passed, f"{step.name} has passed, and its evidence would vouch for another Verify")
+    return after
 
 
 def _replace_words(plan: Plan, line: int, old: str, new: str) -> Plan:
@@ -126,8 +153,11 @@ def _replace_words(plan: Plan, line: int, old: str, new: str) -> Plan:
 def add_gate(plan: Plan, step: Step) -> Plan:
     if plan.work.is_gated(step):
         return plan
-    require(step.number, "a gate needs its step to have a number")
-    last = plan.work.steps[-1]
-    after = insert_paragraphs(plan, last.end + last.row.is_framed, f"Approval gate: before step {step.number}")
+    steps = plan.work.steps
+    require(step.number or not any(other.number for other in steps), "a gate needs its step to have a number")
+    line = steps[-1].end
+    while plan.line(line).lstrip().startswith(tuple(FRAME)):
+        line += 1
+    after = insert_paragraphs(plan, line, f"Approval gate: before step {step.number or steps.index(step) + 1}")
     require(after.work.is_gated(changed_step(plan, after, step)))
     return after

@@ -23,7 +23,7 @@ def as_text(text: str) -> str:
 
 
 def _escaped(line: str) -> str:
-    if GATE.match(line.lstrip(" *_")):
+    if GATE.match(line):
         line = "&#8203;" + line.lstrip()
     elif SLOT_LABEL.match(line):
         line = "\\" + line.lstrip()
@@ -71,9 +71,6 @@ def set_box(plan: Plan, row: Row, mark: str) -> Plan:
     """Changes the row's box, or gives it one."""
     if row.box is not None:
         return replace_columns(plan, row.line, (row.column + 1, plan.line(row.line).index("]", row.column)), mark)
-    text = bare(plan.line(row.line))
-    if row.is_framed and text[-6:-1].isspace():
-        plan = replace_columns(plan, row.line, (len(text) - 5, len(text) - 1), "")
     return replace_columns(plan, row.line, (row.column, row.column), f"[{mark}] ")
 
 

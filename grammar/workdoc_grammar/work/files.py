@@ -11,9 +11,7 @@ from workdoc_grammar.work.labels import key_named
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.rows import Row
 
-_STAYS = re.compile(
-    r"(?:[(|]|[—–:-] )\s*[*_]*(?:unchanged|untouched|no changes?|do not (?:change|touch|edit))[\W_]*$", re.I
-)
+_CLAUSE_END = re.compile(r"[|(),;—–]|\s-\s|:\s")
 _EXPLANATION = re.compile(r"\s[—–-]\s|\s\(|:\s|\|")
 
 
@@ -41,19 +39,26 @@ def read_files(regions: Sequence[Region]) -> list[ListedFile]:
             if row.level <= group_level and row.kind == "item":
                 group, group_level = region.key == "files", -1
             text = row.full_text
-            label = re.split(r":|\|(?<=.\|)", text, maxsplit=1)[0]
-            says_stays = key_named(label) == "unchanged"
-            names = _names(text)
+            names, says_stays = _entry(text)
             if not names and row is not region.opener and (says_stays or text.rstrip("*_").endswith(":")):
                 group = region.key == "files" and not says_stays
                 group_level = row.level if row.kind == "item" else -1
             if not SUPERSEDED.search(text):
-                files += [ListedFile(name, group and not says_stays and not _STAYS.search(text), row) for name in names]
+                files += [ListedFile(name, group and not says_stays, row) for name in names]
     return files
 
 
-def _names(text: str) -> list[str]:
-    """The files that an entry lists, without those that its explanation mentions."""
+def _entry(text: str) -> tuple[list[str], bool]:
+    """The files that an entry lists, without those that its explanation mentions, and whether it says they stay."""
     paths = paths_in(text)
-    explanation = _EXPLANATION.search(text, paths[0].end_column) if paths else None
-    return [path.name for path in paths if not explanation or path.column < explanation.start()]
+    if not paths:
+        return [], key_named(text.partition(":")[0]) == "unchanged"
+    explanation = _EXPLANATION.search(text, paths[0].end_column)
+    own = [path for path in paths if not explanation or path.column < explanation.start()]
+    others = paths[len(own) :]
+    after = _CLAUSE_END.split(
+        text[own[-1].end_column : others[0].column if others else None].removesuffix("`").rstrip()
+    )
+    # The words that lead up to another file are about that file.
+    clauses = [*_CLAUSE_END.split(text[: own[0].column]), *(after[:-1] if others else after)]
+    return [path.name for path in own], any(key_named(clause) == "unchanged" for clause in clauses)

@@ -17,7 +17,8 @@ class Item(NamedTuple):
 
     @property
     def is_ticked(self) -> bool:
-        return self.row.box in ("x", "X")
+        """A value in YAML, or on its label's line, has its box inside it."""
+        return self.row.box in ("x", "X") or self.text.startswith(("[x] ", "[X] "))
 
 
 def items_of(region: Region) -> list[Item]:

@@ -7,7 +7,10 @@ from workdoc_grammar.inline import comparable
 
 STATE_KEYS = ("goal", "invariants", "facts", "unknowns", "next_action", "evidence_needed", "human_checkpoint")
 
-_LEFT = r"(?:unchanged|untouched|alone|not (?:to )?(?:be )?(?:changed?|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?))"
+_LEFT = (
+    r"(?:unchanged|untouched|alone|no changes?"
+    r"|(?:not|don t|won t) (?:to )?(?:be )?(?:changed?|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?))"
+)
 _NAMES = {
     "goal": r"goals?",
     "invariants": r"invariants?",
@@ -20,7 +23,7 @@ _NAMES = {
     "risks": r"(?:key |known )?risks?(?: (?:and )?mitigations?)?",
     "cost": r"estimated (?:cost|credits?)|cost estimate",
     "unchanged": rf"(?:files? )?(?:(?:to|that|which|will|must|should|do|stays?|remains?|leave|left|keep) ){{0,3}}"
-    rf"{_LEFT}(?: files?)?|files to leave",
+    rf"{_LEFT}(?: files?)?|files to leave|read only(?: files)?",
     "files": r"(?:(?:affected|changed|critical|modified|new) )?files"
     r"(?: (?:to (?:be )?)?(?:chang|modif|creat|edit|touch|affect|add|delet)\w*"
     r"(?: (?:or |and )?(?:chang|modif|creat)\w*)?)?",

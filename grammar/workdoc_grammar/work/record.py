@@ -17,15 +17,28 @@ from workdoc_grammar.work.step_reader import read_steps
 CONFIRMED = "Confirmed."
 
 _ASSUMED = re.compile(
-    r"unless you (?:push back|object|disagree|say)|\bassumed\b|\bassumption\b|\bauto-? ?resolved\b", re.I
+    r"unless you (?:push back|object|disagree|say)|\bauto-? ?resolved\b"
+    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnot )\bassumed\b|(?:(?<![a-z] )|\b(?:an|my|our) )\bassumptions?\b",
+    re.I,
 )
-_CONFIRMED = re.compile(r"(?<!not )(?<!be )(?<!yet )(?<!until )\bconfirmed\b", re.I)
+_CONFIRMED = re.compile(r"(?:(?<![a-z] )|\b(?:you|user|and) )\bconfirmed(?! (?!by|on|with|in)\w)\b", re.I)
 
 
 class Decision(NamedTuple):
     item: Item
     is_assumed: bool
     """The agent took it for granted, and no human has confirmed it."""
+
+
+def _framed_as_assumed(region: Region, items: list[Item]) -> list[bool]:
+    """What is said around the entries holds for them all, but what leads a group holds for that group alone."""
+    entries = {item.line for item in items}
+    framing = [row for row in [region.opener, *region.rows] if row and row.line not in entries and row.kind != "item"]
+    leads = [row for row in framing[1:] if row.kind == "heading" or row.text.rstrip("*_").endswith(":")]
+    if any(_ASSUMED.search(row.full_text) for row in framing if row.kind != "table" and row not in leads):
+        return [True] * len(items)
+    above = (next((row.text for row in reversed(leads) if row.line < item.line), "") for item in items)
+    return [bool(_ASSUMED.search(text)) for text in above]
 
 
 class Work:
@@ -83,12 +96,9 @@ class Work:
     def decisions(self) -> list[Decision]:
         decisions = []
         for region in self.named("decisions"):
-            framing = [
-                row.full_text for row in [region.opener, *region.rows] if row and row.kind in ("heading", "text")
-            ]
             items = items_of(region)
-            all_assumed = any(item.row.kind != "text" for item in items) and any(map(_ASSUMED.search, framing))
-            for item in items:
+            items = [item for item in items if item.row is not region.opener] or items
+            for item, all_assumed in zip(items, _framed_as_assumed(region, items), strict=True):
                 is_closed = item.is_ticked or _CONFIRMED.search(item.text) or SUPERSEDED.search(item.text)
                 decisions.append(Decision(item, bool(all_assumed or _ASSUMED.search(item.text)) and not is_closed))
         return decisions

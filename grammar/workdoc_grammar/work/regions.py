@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from workdoc_grammar.work.rows import Row
+from workdoc_grammar.work.rows import ENTRY, Row
 
 STEP_HEADING = re.compile(
     r"(?:[\W_]|:\w+:){0,8}(?:(?P<word>step|task|phase) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b"
@@ -34,7 +34,7 @@ def read_regions(rows: Iterable[Row]) -> list[Region]:
     for row in rows:
         while len(stack) > 1 and _ends(stack[-1], row):
             stack.pop()
-        if row.kind == "heading" and step_level is not None and row.level <= step_level:
+        if row.kind == "heading" and step_level and (row.level <= step_level or row.key == "approval"):
             step_level = None
         is_nested = row.kind == "item" or (row.kind == "text" and row.level > 3 and not row.is_framed)
         if row.key in (None, "columns") or (row.key == "gate" and row.kind != "heading") or is_nested or step_level:
@@ -60,6 +60,8 @@ def _ends(region: Region, row: Row) -> bool:
         is_prose = row.kind == "text" and row.follows_blank and row.level <= opener.level and not row.key
         return bool(region.rows) and (is_prose or (row.kind == "text" and row.key not in (None, "gate", "cost")))
     has_content = bool(region.rows or opener.value)
+    if opener.value and row.kind == "text" and row.level <= opener.level and ENTRY.match(row.text):
+        return region.key != "files" or row.key not in (None, "unchanged")
     if row.kind == "text" and (row.key or row.text.rstrip("*_").endswith(":")):
         return region.key != "files" or row.key not in (None, "unchanged")
     if opener.value and (row.follows_blank or row.number):

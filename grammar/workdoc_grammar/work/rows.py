@@ -4,26 +4,39 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.blocks import VERBATIM, Block
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.headings import Heading
 from workdoc_grammar.inline import without_code, without_comments
 from workdoc_grammar.sections import Section
-from workdoc_grammar.text import BOM, bare
+from workdoc_grammar.text import BOM, bare, one_line
 from workdoc_grammar.work.labels import STATE_KEYS, key_named
 
 FRAME = "".join(map(chr, range(0x2500, 0x2580)))
-GATE = re.compile(r"approval[ _-]gates?[*_]{0,3} ?(?:[:—–]|- |(?=before|after))[*_]{0,3}\s*(.*)", re.I)
+_GATE = r"approval[\s_-]gates?[*_`]{0,3}"
+GATE = re.compile(
+    rf"[\W_]{{0,200}}?(?:[0-9]{{1,9}}[.)]\W{{1,9}})?{_GATE}"
+    r"(?:\s*[:—–|(]|\s+-\s|\s+(?=before|after)|(?=[\W_]*$))[*_]{0,3}",
+    re.I,
+)
+"""Matches a line that starts with a gate, however it is decorated, up to what the gate says."""
+ENTRY = re.compile(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
 DETAIL = re.compile(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[*_]{0,3}\s*(.*)", re.I)
 
-_ITEM = re.compile(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t]+|$)")
+_GATE_IN_SENTENCE = re.compile(
+    rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
+)
+_VERDICT = re.compile(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
+_ITEM = re.compile(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
 _BOX = re.compile(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t]+|$)")
-_LABEL = re.compile(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=PLAN) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
+_LABEL = re.compile(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
 _YAML_FENCE = re.compile(r"\s*[`~]+\s*ya?ml\b", re.I)
+_YAML_KEY = re.compile(r"( *)(\w[\w -]*):")
 _TABLE_RULE = re.compile(r"[\s|:-]+$")
 
 
 class Row(NamedTuple):
-    kind: Literal["heading", "item", "text", "table", "rule"]
+    kind: Literal["heading", "item", "text", "table", "rule", "verbatim"]
     line: int
     end: int
     """The line after its own text, with the lines that continue it."""
@@ -39,7 +52,7 @@ class Row(NamedTuple):
     key: str | None = None
     """What it is the label of."""
     value: str = ""
-    """What follows a label on its line."""
+    """What follows a label on its line, or the code in a verbatim row."""
     is_framed: bool = False
     follows_blank: bool = False
     is_yaml: bool = False
@@ -58,20 +71,28 @@ class Row(NamedTuple):
 
 def read_rows(section: Section, fork: Fork | None) -> tuple[Row, ...]:
     """Of a fork, only the notes below it count, and any gate in it, which must never go unseen."""
-    if not fork:
-        return tuple(_rows(section, 0))
-    notes = len(section.lines) if fork.rule is None else fork.rule + 1
-    inside = [
-        _row(line, text)
-        for line, text in section.prose(1, notes)
-        if text.lstrip(" *_")[:1] in "Aa" and GATE.match(text.lstrip(" *_"))
-    ]
-    return (*inside, *_rows(section, notes))
+    notes = 0 if not fork else len(section.lines) if fork.rule is None else fork.rule + 1
+    rows = _rows(section, notes)
+    seen = {row.line for row in rows if row.key == "gate" or (row.kind == "table" and row.value)}
+    unseen = [row for row in _gate_lines(section) if row.line not in seen]
+    return tuple(sorted([*rows, *unseen], key=lambda row: row.line) if unseen else rows)
+
+
+def _gate_lines(section: Section) -> Iterator[Row]:
+    """Only a fence or a comment hides a gate. A quote, an indent, front matter or a fork does not."""
+    for line, text in enumerate(section.lines):
+        if "gate" in text.lower() and (gate := GATE.match(text := text.rstrip())):
+            blocks = (block for block in section.blocks if block.kind in ("fence", "comment"))
+            if not any(block.start <= line < block.end for block in blocks):
+                yield Row("text", line, line + 1, 0, text, key="gate", value=text[gate.end() :].strip(f" {FRAME}"))
 
 
 def _rows(section: Section, first: int) -> list[Row]:
-    headings = {heading.line: heading for heading in section.headings}
+    # Several lines above dashes are a pasted paragraph and its rule, whatever Markdown makes of them.
+    headings = {heading.line: heading for heading in section.headings if heading.end - heading.line < 3}
     rules = {block.start for block in section.blocks if block.kind == "rule"}
+    rules |= {heading.end - 1 for heading in section.headings if heading.line not in headings}
+    verbatim = {block.start: block for block in section.blocks if _is_attached(block)}
     rows: list[Row] = []
     continuation: list[str] = []
 
@@ -84,7 +105,11 @@ def _rows(section: Section, first: int) -> list[Row]:
         end = rows[-1].end + len(continuation) if rows else first
         if line < end or not text.strip(f" \t│┃║{BOM}"):
             continue
-        if line in headings:
+        if line in verbatim and not is_yaml:
+            block = verbatim[line]
+            code = "".join(section.lines[line + 1 : block.end - 1]) if block.kind == "fence" else ""
+            row = Row("verbatim", line, block.end, len(text) - len(text.lstrip()), "", value=one_line(code))
+        elif line in headings:
             row = _heading_row(headings[line], text)
         else:
             row = Row("rule", line, line + 1, 0, "") if line in rules else _row(line, text)
@@ -100,29 +125,39 @@ def _rows(section: Section, first: int) -> list[Row]:
     return rows
 
 
+def _is_attached(block: Block) -> bool:
+    """Whether it may be a part of the step above it, which must not be cut off from it."""
+    return block.kind in ("fence", "comment", "quote") and block.closed
+
+
 def _is_continuation(row: Row, above: Row) -> bool:
     if row.kind != "text" or row.key or DETAIL.match(row.text) or row.text.startswith((":::", "[Answer]")):
         return False
-    starts_entry = re.match(
-        r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)|Approved|Rejected|Changes req", row.text
-    )
+    starts_entry = ENTRY.match(row.text) or _VERDICT.match(row.text)
     return not starts_entry and not above.text.startswith(":::") and (not above.key or row.level > above.level)
 
 
 def _readable_lines(section: Section, first: int) -> Iterator[tuple[int, str, bool]]:
-    """Prose, and the YAML of front matter or a fence where that holds a work state."""
-    yaml: list[tuple[int, str, bool]] = []
+    """Prose, the YAML of a work state, and the first line of any other fence, comment or quote."""
+    others: list[tuple[int, str, bool]] = []
     for block in section.blocks:
-        if block.kind == "front_matter" or (block.kind == "fence" and _YAML_FENCE.match(section.lines[block.start])):
-            is_state = False
-            for line in range(max(block.start + 1, first), block.end - block.closed):
-                text = bare(section.lines[line])
-                if text[:1].isalpha():
-                    is_state = key_named(text.partition(":")[0]) in STATE_KEYS
-                if is_state:
-                    yaml.append((line, text, True))
+        if block.start >= first and block.kind in VERBATIM:
+            opener = bare(section.lines[block.start])
+            is_yaml = block.kind == "front_matter" or (block.kind == "fence" and _YAML_FENCE.match(opener))
+            state = list(_state_lines(section, block)) if is_yaml else []
+            others += state or [(block.start, opener, False)] * _is_attached(block)
     prose = ((line, text, False) for line, text in section.prose(first))
-    return iter(sorted([*yaml, *prose])) if yaml else prose
+    return iter(sorted([*others, *prose])) if others else prose
+
+
+def _state_lines(section: Section, block: Block) -> Iterator[tuple[int, str, bool]]:
+    indent = None  # of the work state's key that we are under
+    for line in range(block.start + 1, block.end - block.closed):
+        text = bare(section.lines[line])
+        if (key := _YAML_KEY.match(text)) and (indent is None or len(key[1]) <= indent):
+            indent = len(key[1]) if key_named(key[2]) in (*STATE_KEYS, "gate") else None
+        if indent is not None and not text.lstrip().startswith("#"):
+            yield line, text, True
 
 
 def _heading_row(heading: Heading, source: str) -> Row:
@@ -130,8 +165,10 @@ def _heading_row(heading: Heading, source: str) -> Row:
     box = _BOX.match(text)
     name, _, value = heading.text.partition(":")
     key = key_named(name)
-    if value and key not in ("goal", "gate", "cost"):
-        key = None
+    if gate := GATE.match(heading.text):
+        key, value = "gate", heading.text[gate.end() :]
+    elif value and key not in ("goal", "cost"):
+        key, value = key_named(heading.text), ""
     mark = (box["mark"] or " ") if box else None
     text = text[box.end() :] if box else text
     return Row(
@@ -148,7 +185,8 @@ def _row(line: int, source: str) -> Row:
     if not text:
         return Row("rule", line, line + 1, 0, "")
     if text.startswith("|"):
-        return Row("table", line, line + 1, level, text, column=column)
+        gate = _GATE_IN_SENTENCE.search(without_code(text))
+        return Row("table", line, line + 1, level, text, column=column, value=text[gate.end() :] if gate else "")
     item = _ITEM.match(text)
     box = _BOX.match(text, item.end()) if item else None
     if item:
@@ -161,8 +199,11 @@ def _row(line: int, source: str) -> Row:
 
 
 def _label(text: str, *, is_framed: bool, is_item: bool) -> tuple[str | None, str]:
-    if "ate" in text.casefold() and (gate := GATE.search(without_code(text))):
-        return None if is_item and gate.start() > 4 else "gate", text[gate.start(1) :]
+    if "gate" in text.lower():
+        if gate := GATE.match(text):
+            return "gate", text[gate.end() :].strip()
+        if gate := _GATE_IN_SENTENCE.search(without_code(text)):
+            return None if is_item else "gate", text[gate.end() :].strip()
     label = None if is_item else _LABEL.match(text[:400])
     key = key_named(label["name"]) if label else None
     if not label or not key:
@@ -171,4 +212,5 @@ def _label(text: str, *, is_framed: bool, is_item: bool) -> tuple[str | None, st
         stands_out = is_framed or text.isupper() or text.startswith(("**", "__"))
         return key if stands_out else None, ""
     value = text[label.start("value") :]
-    return None if key == "steps" and value and label["name"].strip("*_ ") != "PLAN" else key, value
+    is_title = label["name"].strip("*_ ") == "PLAN" or is_framed or text[label.end("name")] != ":"
+    return None if key == "steps" and value and not is_title else key, value

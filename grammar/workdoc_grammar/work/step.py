@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.inline import CODE_SPAN, plain
+from workdoc_grammar.inline import CODE_SPAN, plain, without_code
 from workdoc_grammar.paths import paths_in
 from workdoc_grammar.work.rows import Row
 
@@ -21,6 +21,8 @@ _VERBS: dict[Action, str] = {
 _ACTION = re.compile(
     r"[\W_]*(?:" + "|".join(f"(?P<{a}>{verbs})" for a, verbs in _VERBS.items()) + r")(?![^\W_])[*_:]*\s*", re.I
 )
+_PASSED = re.compile(r"[\s*_]*(?:passed\b|✅)", re.I)
+_FAILED = re.compile(r"^[\W_]*fail(?:s|ure|ing)?\b|(?<!\b0 )(?<!\bno )(?<!none )\b(?:failed|timed out)\b|❌", re.I)
 _BETWEEN_TARGETS = re.compile(r"(?i:the |a |new |files? |and |[\s,&`*])*")
 
 
@@ -41,7 +43,8 @@ class Evidence(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        return bool(re.match(r"[\W_]*(?:fail(?:ed|s|ure|ing)?|timed out)\b|❌", self.text, re.I))
+        words = without_code(self.text)
+        return not _PASSED.match(words) and bool(_FAILED.search(words))
 
 
 class Step(NamedTuple):

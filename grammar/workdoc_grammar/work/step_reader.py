@@ -18,7 +18,8 @@ _NUMBER = re.compile(
     r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)+(?=\.?[\s*])|[0-9]{1,6}(?=\\?[.)][\s*]))\\?[.)]?)"
     r"(?P<close>[*_]{0,3})\s*(?:[—–-]\s+)?"
 )
-INLINE_VERIFY = re.compile(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}\s*", re.I)
+INLINE_VERIFY = re.compile(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
+_NOT_YET = re.compile(r"[\W_]*(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*$(?<![✅❌✓✔])", re.I)
 
 
 def read_steps(regions: Sequence[Region]) -> list[Step]:
@@ -37,9 +38,13 @@ def _in_steps_region(rows: Sequence[Row]) -> list[Step]:
     items = [row for row in rows if row.kind == "item" and not row.key and not DETAIL.match(row.text)]
     outermost = min((row.level for row in items), default=0)
     top = {row.line: row for row in items if row.level <= outermost + 1}
-    if not any(row.box for row in top.values()) and (headings := _headings(rows, lambda _: True)):
-        return headings
-    marked = {line for line, row in top.items() if row.box or row.number}
+    # Under numbered headings, boxes are the steps if they have numbers too, or if the headings are phases.
+    boxes = [row for row in top.values() if row.box]
+    if not any(row.number or _NUMBER.match(row.text) for row in boxes):
+        headings = _headings(rows, lambda match: not boxes or (match["word"] or "").casefold() != "phase")
+        if headings:
+            return headings
+    marked = {line for line, row in top.items() if row.box or row.number or row.text.lstrip("*").startswith("Step ")}
     lines = marked if any(row.number or _NUMBER.match(row.text) for row in top.values()) and marked else top.keys()
     lines = lines or {row.line for row in rows if row.kind == "table" and row.cells[0].rstrip(".").isdecimal()}
     return steps_at(rows, lambda row: row.line in lines)
@@ -71,33 +76,48 @@ def steps_at(
 def _belongs(row: Row, head: Row) -> bool:
     if head.kind == "heading":
         return row.kind != "rule" and (row.kind != "heading" or row.level > head.level)
+    if row.kind == "verbatim":
+        return row.level > head.level or not row.follows_blank
     return row.kind in ("item", "text") and (row.level > head.level or bool(DETAIL.match(row.text)))
 
 
 def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> Step:
     number, text = _numbered(head)
-    verifies, evidence, details = [], [], []
+    verifies, evidence, details = _read_below(below)
     more = head.more
     if inline := INLINE_VERIFY.search(without_code(f"{text} {more}")):
         whole = f"{text} {more}"
         own_line = inline.start() < len(text)
         check = (text if own_line else whole)[inline.end() :].strip()
-        verifies.append(Verify(check.removesuffix(")") if inline[0].startswith("(") else check, head.line))
+        verifies.insert(0, Verify(check.removesuffix(")") if inline[0].startswith("(") else check, head.line))
         text, more = (text[: inline.start()], more) if own_line else (text, whole[len(text) : inline.start()])
-    for row in below:
-        detail = DETAIL.match(row.full_text)
-        kind = detail[1].casefold() if detail else ""
-        if detail and kind == "evidence":
-            evidence.append(Evidence(detail[2], row.line))
-        elif detail and kind in ("verify", "verification", "run") and detail[2]:
-            verifies.append(Verify(detail[2], row.line))
-        elif row.key != "gate":
-            details.append(row.full_text)
-    is_ticked_heading = head.kind == "heading" and "✅" in head.text
-    state = states.get(head.box, "pending") if head.box else "done" if is_ticked_heading else "pending"
+    is_ticked = "✅" in head.text if head.kind == "heading" else text.startswith("✅")
+    state = states.get(head.box, "pending") if head.box else "done" if is_ticked else "pending"
     end = max([head.end, *(row.end for row in below if row.key != "gate" or row.level > head.level)])
-    text = " ".join(text.replace("✅", "").split() if is_ticked_heading else text.split())
+    text = " ".join(text.replace("✅", "").split() if is_ticked else text.split())
     return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), tuple(filter(None, [more, *details])))
+
+
+def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list[str]]:
+    """What is nested in a piece of evidence is progress too. A bare `Verify:` or `Evidence:` has its list below it."""
+    verifies: list[Verify] = []
+    evidence: list[Evidence] = []
+    details = []
+    label, label_level, is_bare = "", 0, False
+    for row in rows:
+        if detail := DETAIL.match(row.full_text):
+            label, label_level, is_bare = detail[1].casefold(), row.level, not detail[2]
+        elif row.level <= label_level and row.kind != "verbatim":
+            label = ""
+        text = detail[2] if detail else row.value if row.kind == "verbatim" else row.full_text
+        is_entry = detail or (is_bare and row.kind != "verbatim")
+        if label == "evidence":
+            evidence += [Evidence(text, row.line)] if (detail or is_bare) and not _NOT_YET.match(text) else []
+        elif label in ("verify", "verification", "run") and is_entry:
+            verifies += [Verify(text, row.line)] if text else []
+        elif row.key != "gate":
+            details.append(row.full_text or text)
+    return verifies, evidence, details
 
 
 def _numbered(row: Row) -> tuple[str | None, str]:

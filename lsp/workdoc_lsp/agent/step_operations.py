@@ -12,9 +12,11 @@ def _draft(fields: AddStep | EditStep, old: Step | None = None) -> steps.StepDra
     """`Edit` and `a.py` and `log it` become "Edit `a.py`: log it"."""
     text = (fields.text or fields.title).strip()
     target = fields.target.strip("` ")
-    if target and target not in text:
+    if target and old and old.targets and not text and fields.action in ("", old.action):
+        text = old.text.replace(old.targets[0], target, 1)
+    elif target and target not in text:
         action = fields.action or (old and old.action) or "edit"
-        text = text or (old.text.partition(": ")[2] if old else "")
+        text = text or (old.text.split(": ", 1)[-1] if old else "")
         text = f"{sentence_case(action)} `{target}`" + (f": {text}" if text else "")
     return steps.StepDraft(text, (fields.verify or fields.verification).strip())
 

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from workdoc_grammar.inline import without_code
+from workdoc_grammar.inline import CODE_SPAN
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
 from workdoc_lsp.rules.rule import Finding, Rule
@@ -11,16 +11,22 @@ _VERB = (
     r"|fix|build|set up|configure|install|document)\b"
 )
 _FIRST = re.compile(rf"[\W_]*{_VERB}", re.I)
+_LAST = re.compile(rf"\b{_VERB}$", re.I)
 _FURTHER = re.compile(
-    rf"(?:[,;] (?:and )?(?:then |also )?| and (?:then |also )?|\. (?:then|also) ){_VERB} (?=\S)(?!it\b|them\b)", re.I
+    rf"(?:[,;]| and|\.) (?:and )?(?:then|also) {_VERB} (?!it\b|them\b)"
+    rf"|(?:[,;](?: and)?| and) {_VERB} (?=(?:the|an?|its|all) |`|\S+[./]\w)",
+    re.I,
 )
+# What follows these describes the one concern that came before: "Add a command to build and deploy the site".
+_DESCRIPTION = re.compile(r": | \(| (?:that|which|so|can) | to (?!(?:the|an?) |`|\S+[./]\w)")
 
 
 def check(plan: Plan) -> Iterator[Finding]:
     for step in plan.work.steps:
-        # What follows a colon describes the one concern that came before it.
-        text = without_code(step.text).partition(": ")[0]
-        further = _FURTHER.findall(step.text[: len(text)]) if step.state == "pending" and _FIRST.match(text) else []
+        text = _DESCRIPTION.split(CODE_SPAN.sub("`…`", step.text[:400]), maxsplit=1)[0]
+        first = _FIRST.match(text) if step.state == "pending" else None
+        # Verbs in a row share one object: "Build and deploy the site".
+        further = [m for m in _FURTHER.finditer(text) if not _LAST.search(text, 0, m.start())] if first else []
         if further:
             message = (
                 f"{sentence_case(step.name)} does {len(further) + 1} things. Split it, so that each can be checked."

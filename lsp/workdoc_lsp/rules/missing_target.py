@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable, Iterator
 
 from workdoc_grammar.edits.steps import StepDraft, rewrite_step
@@ -6,6 +7,9 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
 from workdoc_lsp.rules.rule import Action, Finding, Rule
 
+# A bare name may be a file anywhere in the project, or no file at all, and `actions/checkout` is none either.
+_SURE_PATH = re.compile(r"(?![@~])[^*{]+/(?:[^*{/]*\.[A-Za-z]\w*)?")
+
 
 def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:
     # Any file that an earlier step names, other than to edit or delete it, may be that step's product.
@@ -13,17 +17,20 @@ def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:
     for step in plan.work.steps:
         needed = step.targets if step.action in ("edit", "delete") else []
         for target in needed if step.state == "pending" else ():
-            # A bare name may be a file anywhere in the project, or no file at all.
-            is_a_path = "*" not in target and ("/" in target or f"`{target}`" in step.text)
             above = (target[: end + 1] for end, letter in enumerate(target) if letter == "/")
-            if is_a_path and target not in made and not made.intersection(above) and not exists(target):
+            if (
+                _SURE_PATH.fullmatch(target)
+                and target not in made
+                and not made.intersection(above)
+                and not exists(target)
+            ):
                 message = (
                     f"{sentence_case(step.name)} {step.action}s {target}, which does not exist and which no earlier "
                     "step creates. Correct the path, or create the file first."
                 )
                 yield Finding(plan.line_span(step.line), message)
         if step.state != "skipped":
-            made |= {path.name for path in paths_in(step.text)} - set(needed)
+            made |= {path.name for path in paths_in(" ".join([step.text, *step.details]))} - set(needed)
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
