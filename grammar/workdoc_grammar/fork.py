@@ -133,6 +133,13 @@ class Fork:
         return self.answer.option
 
     @property
+    def is_unmistakable(self) -> bool:
+        """A marker heading with an Input. A bold `Answer:`, which any FAQ has, needs more beside it."""
+        if not self.heading.marker or not self.live_input:
+            return False
+        return bool(self.live_input.level or self.options or self.heading.marker is Marker.OPEN)
+
+    @property
     def is_held(self) -> bool:
         return self.state == "working" and bool(self.slots) and self.slots[-1].kind == "reply"
 

@@ -1,5 +1,6 @@
 """Where the next answer goes."""
 
+from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.fork import Fork, Slot
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import bare
@@ -22,19 +23,22 @@ def answer_position(plan: Plan, fork: Fork, slot: Slot) -> tuple[int, int]:
     return line, len(bare(plan.line(line)))
 
 
+def question_position(plan: Plan, question: Question) -> tuple[int, int]:
+    line = question.line if question.slot is None else question.slot
+    return line, question.marker.column if question.marker and question.slot is None else len(bare(plan.line(line)))
+
+
 def neighbouring_input(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> tuple[int, int] | None:
-    """The answer position of the nearest unanswered slot after or before `line`, wrapping round."""
-    stops = [
-        (plan.line_of(fork), fork, slot)
-        for fork in plan.forks
-        for slot in (fork.inputs if every_slot else fork.inputs[-1:] if fork.state == "open" else [])
-    ]
-    if backwards:
-        stops.reverse()
-        ahead = (stop for stop in stops if stop[0] + stop[2].end <= line)
-    else:
-        ahead = (
-            stop for stop in stops if stop[0] + stop[2].line >= line and answer_position(plan, *stop[1:])[0] > line
-        )
-    stop = next(ahead, stops[0] if stops else None)
-    return answer_position(plan, *stop[1:]) if stop else None
+    """The answer position of the nearest unanswered slot or question after or before `line`, wrapping round."""
+    # Each stop's position, the last line from which it lies ahead, and the first from which it lies behind.
+    stops = []
+    for fork in plan.forks:
+        for slot in fork.inputs if every_slot else fork.inputs[-1:] if fork.state == "open" else []:
+            position, at = answer_position(plan, fork, slot), plan.line_of(fork)
+            stops.append((position, min(at + slot.line, position[0] - 1), at + slot.end))
+    for question in plan.work.questions if every_slot else plan.work.open_questions:
+        position = question_position(plan, question)
+        stops.append((position, position[0] - 1, position[0] + 1))
+    stops.sort(reverse=backwards)
+    ahead = (position for position, until, since in stops if (since <= line if backwards else line <= until))
+    return next(ahead, stops[0][0] if stops else None)

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from workdoc_grammar.blocks import opens_front_matter
+from workdoc_grammar.dialects.tools import WORKDOC, Dialect
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.fork_reader import is_ordinary_title, read_fork
 from workdoc_grammar.inline import plain
@@ -28,9 +29,13 @@ class Part(NamedTuple):
     rows: tuple[Row, ...]
 
 
-def _part(section: Section) -> Part:
-    fork = read_fork(section)
-    return Part(section, len(section.lines), fork, find_unclosed(section), read_rows(section, fork))
+def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
+    fork, unclosed = read_fork(section), find_unclosed(section)
+    if dialect.is_foreign:
+        # Its author never heard of our markers, so only a whole fork is one.
+        fork = fork if fork and fork.is_unmistakable else None
+        unclosed = unclosed if fork else None
+    return Part(section, len(section.lines), fork, unclosed, read_rows(section, fork))
 
 
 def parse(text: str) -> "Plan":
@@ -41,6 +46,17 @@ def parse(text: str) -> "Plan":
 @dataclass(frozen=True, eq=False)
 class Plan:
     parts: tuple[Part, ...]
+    dialect: Dialect = WORKDOC
+
+    def in_dialect(self, dialect: Dialect) -> "Plan":
+        if dialect is self.dialect:
+            return self
+        if dialect.is_foreign == self.dialect.is_foreign:
+            return Plan(self.parts, dialect)
+        unaffected = (
+            (lambda part: not part.fork and not part.unclosed) if dialect.is_foreign else (lambda part: part.fork)
+        )
+        return Plan(tuple(part if unaffected(part) else _part(part.section, dialect) for part in self.parts), dialect)
 
     @cached_property
     def starts(self) -> list[int]:
@@ -94,7 +110,7 @@ class Plan:
             if part.rows:
                 rows += [row.moved(start) for row in part.rows]
             after_fork = bool(part.fork) and not part.rows
-        return Work(rows)
+        return Work(rows, self.dialect, self.parts[0].section, self.line)
 
     @cached_property
     def _fork_lines(self) -> dict[Fork, int]:
@@ -196,8 +212,8 @@ class Plan:
         for section in sections:
             old = reusable.pop(section.lines, None)
             same = old and old.section.blocks == section.blocks and old.section.headings == section.headings
-            parts.append(old if old and same else _part(section))
-        return Plan((*self.parts[:first], *parts, *self.parts[last:]))
+            parts.append(old if old and same else _part(section, self.dialect))
+        return Plan((*self.parts[:first], *parts, *self.parts[last:]), self.dialect)
 
 
 def _has_front_matter(section: Section) -> bool:

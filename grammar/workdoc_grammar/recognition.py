@@ -2,8 +2,6 @@
 
 import re
 
-from workdoc_grammar.fork import Fork
-from workdoc_grammar.headings import Marker
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.labels import STATE_KEYS
 from workdoc_grammar.work.regions import Region
@@ -29,11 +27,7 @@ def declared(plan: Plan) -> bool | None:
     return None
 
 
-def looks_like_plan(plan: Plan) -> bool:
-    return any(map(is_unmistakable, plan.forks)) or _has_work_record(plan)
-
-
-def _has_work_record(plan: Plan) -> bool:
+def has_work_record(plan: Plan) -> bool:
     """Any essay may have a Goal, Facts or Invariants. A record has several keys, and one that only a record has."""
     regions = plan.work.regions
     keys = {region.key for region in regions} & set(STATE_KEYS)
@@ -53,10 +47,3 @@ def _is_plain_gate(line: str) -> bool:
 def _is_drawn(region: Region) -> bool:
     is_named_plan = region.opener is not None and region.opener.text.upper().startswith("PLAN")
     return is_named_plan and any(row.is_framed or row.kind == "rule" for row in region.rows[:1])
-
-
-def is_unmistakable(fork: Fork) -> bool:
-    """A marker heading with an Input. A bold `Answer:`, which any FAQ has, needs more beside it."""
-    if not fork.heading.marker or not fork.live_input:
-        return False
-    return bool(fork.live_input.level or fork.options or fork.heading.marker is Marker.OPEN)

@@ -26,6 +26,7 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
         unsettled = [fork.short_name for fork in plan.forks if fork.state != "settled"]
         which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
         require(not unsettled, f"{which} not settled, so there is no whole plan to approve")
+        require(not plan.work.open_questions, "the plan has open questions; answer them first")
         require(not any(part.unclosed for part in plan.parts), "an open code fence or comment hides part of the plan")
         if standing(plan) == "approved" and plan.work.approvals[-1].digest:
             return plan

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from workdoc_grammar.dialects.todos import STATUSES
 from workdoc_grammar.edits.guard import require, same_forks
 from workdoc_grammar.edits.notes import add_section, same_consent
 from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
@@ -10,7 +11,7 @@ from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import BOM, bare
 from workdoc_grammar.work.rows import DETAIL, FRAME
-from workdoc_grammar.work.step import MARKS, Step, StepState
+from workdoc_grammar.work.step import Step, StepState
 
 
 class StepDraft(NamedTuple):
@@ -21,7 +22,7 @@ class StepDraft(NamedTuple):
 def find_step(plan: Plan, name: str) -> Step:
     found = plan.work.step_named(name)
     require(found, f"there is no step {name}")
-    require(len(found) == 1, f"{len(found)} steps are numbered {name}; give each its own number")
+    require(len(found) == 1, f"{len(found)} steps are numbered {name}; name one by its line, as in L12")
     return found[0]
 
 
@@ -43,7 +44,12 @@ def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
     if step.state == state:
         return plan
     require(step.row.kind != "table", "a step in a table has no box to tick")
-    after = set_box(plan, step.row, MARKS[state])
+    if step.status:
+        after = replace_columns(plan, step.status.line, (step.status.column, step.status.end_column), STATUSES[state])
+    else:
+        require(not step.row.is_yaml, "this todo has no status to change")
+        require(state in plan.dialect.marks, f"{plan.dialect.tool} has no mark for {state.replace('_', ' ')}")
+        after = set_box(plan, step.row, plan.dialect.marks[state])
     changed = changed_step(plan, after, step)
     require((changed.state, changed.text) == (state, step.text))
     return after
@@ -64,7 +70,7 @@ def add_verify(plan: Plan, step: Step, text: str) -> Plan:
 
 def _add_detail(plan: Plan, step: Step, text: str) -> Plan:
     row = step.row
-    require(row.kind != "table", "a step in a table has no room for that")
+    require(row.kind != "table" and not row.is_yaml, "a step in a table or in front matter has no room for that")
     if row.kind == "heading":
         follows_detail = DETAIL.match(plan.line(step.end - 1).lstrip("-*+ "))
         return (insert_lines if follows_detail else insert_paragraphs)(plan, step.end, f"{bullet(plan)} {text}")

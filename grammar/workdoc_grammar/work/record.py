@@ -1,11 +1,19 @@
 """All that a plan says outside its forks."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from workdoc_grammar.dialects.boxes import boxed_steps, numbered_headings
+from workdoc_grammar.dialects.marked_questions import Lines
+from workdoc_grammar.dialects.question import Question
+from workdoc_grammar.dialects.reading import read_questions
+from workdoc_grammar.dialects.todos import read_todos
+from workdoc_grammar.dialects.tools import CLAUDE_CODE, Dialect
 from workdoc_grammar.fork import SUPERSEDED
+from workdoc_grammar.sections import Section
 from workdoc_grammar.work.files import ListedFile, read_files
 from workdoc_grammar.work.gates import Approval, Gate, read_approvals, read_gates
 from workdoc_grammar.work.items import Item, items_of
@@ -44,7 +52,8 @@ def _framed_as_assumed(region: Region, items: list[Item]) -> list[bool]:
 class Work:
     """Positions count from the top of the document."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Iterable[Row], dialect: Dialect, top: Section, line_at: Lines) -> None:
+        self._dialect, self._top, self._line_at = dialect, top, line_at
         self.rows = list(rows)
         self.regions = read_regions(self.rows)
 
@@ -56,17 +65,35 @@ class Work:
 
     @cached_property
     def steps(self) -> list[Step]:
-        return read_steps(self.regions)
+        if not self._dialect.is_foreign:
+            return read_steps(self.regions)
+        steps = read_todos(self._top) or boxed_steps(self.rows, self.regions, self.questions, self._dialect)
+        if steps or not self._dialect.numbers_steps:
+            return steps
+        return read_steps(self.regions) or (
+            numbered_headings(self.regions[0].rows) if self._dialect is CLAUDE_CODE else []
+        )
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return read_questions(self.rows, self._line_at)
 
     def step_named(self, name: str) -> list[Step]:
-        """Steps with no numbers go by their place."""
-        name = name.casefold().removeprefix("step").strip(" .")
+        """Steps with no numbers go by their place. Any step also goes by its line, as `L12`."""
+        name = name.casefold().removeprefix("step ").strip(" .")
+        if by_line := [step for step in self.steps if name == f"l{step.line + 1}"]:
+            return by_line
         if any(step.number for step in self.steps):
             return [step for step in self.steps if (step.number or "").casefold() == name]
         return [step for index, step in enumerate(self.steps, 1) if str(index) == name]
 
     def step_at(self, line: int) -> Step | None:
-        return next((step for step in reversed(self.steps) if step.line <= line < step.end), None)
+        index = bisect_right(self.steps, line, key=lambda step: step.line)
+        return self.steps[index - 1] if index and line < self.steps[index - 1].end else None
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if not question.is_answered]
 
     @property
     def next_step(self) -> Step | None:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.inline import CODE_SPAN, plain, without_code
 from workdoc_grammar.paths import paths_in
+from workdoc_grammar.text import Span
 from workdoc_grammar.work.rows import Row
 
 StepState = Literal["pending", "in_progress", "done", "skipped"]
@@ -57,6 +58,9 @@ class Step(NamedTuple):
     verifies: tuple[Verify, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     details: tuple[str, ...] = ()
+    needs_evidence: bool = True
+    status: Span | None = None
+    """For a todo in front matter, which has a word in place of a box."""
 
     @property
     def line(self) -> int:
@@ -68,7 +72,7 @@ class Step(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.number}. {self.title}" if self.number else self.title
+        return f"{self.number}. {self.title}" if self.number and not self.row.is_yaml else self.title
 
     @property
     def name(self) -> str:
@@ -104,4 +108,6 @@ class Step(NamedTuple):
 
     @property
     def lacks_evidence(self) -> bool:
-        return self.state == "done" and (self.failures_in_a_row > 0 or bool(self.verifies and not self.evidence))
+        return self.state == "done" and (
+            self.failures_in_a_row > 0 or bool(self.needs_evidence and self.verifies and not self.evidence)
+        )

@@ -11,6 +11,7 @@ from workdoc_lsp.rules.engine import check
 _BYTES_PER_TOKEN = 3
 _MOST_FINDINGS = 30
 _ROUTINE = ("unanswered-fork", "awaiting-agent")
+_FOREIGN = "This is a {} plan. Its own questions and steps are not yours to change or repeat: work on forks only."
 
 
 class Prompt(NamedTuple):
@@ -40,6 +41,7 @@ def build_prompt(request: Request) -> Prompt:
     parts = [
         _page("draft.md") if request.is_draft else "",
         _enclosed("project-instructions", request.project.instructions),
+        _FOREIGN.format(plan.dialect.tool) if plan.dialect.is_foreign else "",
         f"The plan, {request.name}:",
         _enclosed("plan", text),
         _listing("Its forks, as the program reads them:", [_describe(fork, request) for fork in plan.forks]),

@@ -97,6 +97,9 @@ class _Rebase:
         if isinstance(operation, ops.Ask):
             self._ask(operation)
             return "Opened", self.plan.forks[-1].short_name
+        if isinstance(operation, ops.AddStep | ops.EditStep):
+            dialect = self.plan.dialect
+            require(not dialect.is_foreign, f"the steps of a {dialect.tool} plan are left to that tool")
         if isinstance(operation, ops.AddStep):
             self.plan, step = add_step(self.plan, operation)
             return "Planned", step.name

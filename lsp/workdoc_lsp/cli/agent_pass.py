@@ -29,7 +29,8 @@ from workdoc_lsp.passes.target import FileTarget
 @click.option("--again", is_flag=True, help="Call the model even if the plan is as its last pass left it.")
 def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again: bool) -> None:
     """Run one agent pass: write up the answers, and ask what follows."""
-    found, target = one_plan(file), FileTarget(file)
+    found = one_plan(file)
+    target = FileTarget(file, found.plan.dialect)
 
     async def show_prompt() -> None:
         require_sendable(target, found.project)
@@ -67,6 +68,6 @@ def apply(file: Path) -> None:
     The input is {"operations": [...]}, as a model replies to `workdoc pass --prompt`. An operation that is refused
     is reported, and the others still apply.
     """
-    one_plan(file)
+    target = FileTarget(file, one_plan(file).plan.dialect)
     given = read_standard_input()
-    finish(run_async(lambda: apply_given(FileTarget(file), operations_in_text(given, "Standard input"))))
+    finish(run_async(lambda: apply_given(target, operations_in_text(given, "Standard input"))))

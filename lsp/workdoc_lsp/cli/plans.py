@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import click
 
+from workdoc_grammar.dialects.detection import Place, recognised
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.cli.terminal import complain
 from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import MAX_FILE_BYTES, decode, read_plan
-from workdoc_lsp.workspace.project import Project, find_root, is_plan, load_project
+from workdoc_lsp.workspace.project import Project, find_root, load_project
 
 STDIN = Path("-")
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -28,7 +29,6 @@ class Finder:
 
     def __init__(self) -> None:
         self.had_errors = False
-        self.broken_roots: set[Path] = set()
         self.passed_over: list[Path] = []
         """Files named outright that are not plans."""
         self._roots: dict[Path, Path] = {}
@@ -38,12 +38,12 @@ class Finder:
         for path in dict.fromkeys(self._files(paths or [Path()])):
             try:
                 project = self.project_in(path.parent)
-                by_name = None if path == STDIN else project.verdict_on_name(path)
-                plan = None if by_name is False else _read(path)
+                place = Place() if path == STDIN else project.place_of(path)
+                plan = None if place.is_excluded else recognised(_read(path), place)
             except WorkspaceError as error:
                 self.fail(error)
                 continue
-            if plan and is_plan(plan, by_name):
+            if plan:
                 yield Found(path, plan, project)
             elif path in paths:
                 self.passed_over.append(path)
@@ -59,7 +59,6 @@ class Finder:
                 self._projects[root] = announced(load_project(root))
             except WorkspaceError as error:
                 self.fail(error)
-                self.broken_roots.add(root)
                 self._projects[root] = Project(root)
         return self._projects[root]
 
@@ -104,9 +103,9 @@ def announced(project: Project) -> Project:
 
 def one_plan(path: Path) -> Found:
     """The plan that a command works on. Anything else is an error."""
-    plan = read_plan(path).plan
+    text = read_plan(path).plan
     project = announced(load_project(root_of(path.parent)))
-    if not is_plan(plan, project.verdict_on_name(path)):
+    if not (plan := recognised(text, project.place_of(path))):
         raise WorkspaceError(f"{path}: {NOT_A_PLAN}")
     return Found(path, plan, project)
 
@@ -114,7 +113,7 @@ def one_plan(path: Path) -> Found:
 def change_plan(found: Found, change: Callable[[Plan], Plan]) -> Plan:
     from workdoc_lsp.workspace.cache import edit_file
 
-    return edit_file(found.path, change)
+    return edit_file(found.path, found.plan.dialect, change)
 
 
 NOT_A_PLAN = "not a plan: it has no fork, work state or gate, or it is excluded. To make it one, name it *.workdoc.md"

@@ -7,6 +7,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import counted, listed
 from workdoc_lsp.agent.rebase import Outcome
 from workdoc_lsp.agent.selection import how_to_get_a_model
+from workdoc_lsp.rules.overview import fork_counts
 
 _MOST_NAMED = 8
 
@@ -39,7 +40,7 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
         sentences.append(_about(flawed, "has a finding to fix first", "have findings to fix first"))
     if not sentences:
         sentences.append("Nothing new.")
-    if still_open := sum(fork.state == "open" for fork in plan.forks):
+    if still_open := fork_counts(plan)["open"]:
         sentences.append(f"{still_open} still open.")
     elif any(part.unclosed for part in plan.parts):
         sentences.append("An open code fence or comment hides part of the plan.")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+from workdoc_grammar.dialects.tools import Dialect
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.agent.rebase import Outcome
 from workdoc_lsp.workspace.cache import edit_file, identity
@@ -31,13 +32,13 @@ class Target(Protocol):
 
 
 class FileTarget:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, dialect: Dialect) -> None:
+        self.path, self.dialect = path, dialect
         self.key = identity(path)
         self.name = path.name
 
     async def read(self) -> Plan:
-        return (await asyncio.to_thread(read_plan, self.path)).plan
+        return (await asyncio.to_thread(read_plan, self.path)).plan.in_dialect(self.dialect)
 
     async def commit(self, change: Change) -> tuple[Plan, Outcome]:
         attempts: list[tuple[Plan, Outcome]] = []
@@ -46,5 +47,5 @@ class FileTarget:
             attempts.append((current, change(current)))
             return attempts[-1][1].plan
 
-        await asyncio.to_thread(edit_file, self.path, attempt)
+        await asyncio.to_thread(edit_file, self.path, self.dialect, attempt)
         return attempts[-1]

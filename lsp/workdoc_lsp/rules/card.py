@@ -69,7 +69,9 @@ def _evidence(step: Step) -> str:
 
 def _status(plan: Plan) -> list[str]:
     work = plan.work
-    lines = [f"Forks: {counts_line(plan)}"] * bool(plan.forks) + [progress_line(plan)] * bool(work.steps)
+    lines = [f"Forks: {counts_line(plan)}"] * bool(plan.forks or work.questions) + [progress_line(plan)] * bool(
+        work.steps
+    )
     if work.gates or work.approvals:
         lines.append(_STANDINGS.get(standing(plan)) or plain(work.approvals[-1].text))
     return lines + [f"Needs you: {item.text}" for item in waiting_for_human(plan)]

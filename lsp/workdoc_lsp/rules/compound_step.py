@@ -34,4 +34,4 @@ def check(plan: Plan) -> Iterator[Finding]:
             yield Finding(plan.line_span(step.line), message)
 
 
-RULE = Rule("compound-step", "hint", "One pending step holds several concerns.", check)
+RULE = Rule("compound-step", "hint", "One pending step holds several concerns.", check, is_convention=True)

@@ -20,6 +20,7 @@ from workdoc_grammar.statements import (
     step_statement,
 )
 from workdoc_grammar.text import shorten
+from workdoc_lsp.rules.prose.comparing import find_conflicts
 from workdoc_lsp.rules.rule import Action, Finding, Rule, Severity
 
 # A sentence that weighs or rejects an option does not rely on it.
@@ -39,7 +40,12 @@ class _Clash(NamedTuple):
 
 def check(plan: Plan) -> Iterator[Finding]:
     statements = binding_statements(plan)
-    clashes = [*_answers_against_resolutions(plan), *_reliance_on_options(plan, statements), *_files_both_ways(plan)]
+    clashes = [
+        *_answers_against_resolutions(plan),
+        *_reliance_on_options(plan, statements),
+        *_files_both_ways(plan),
+        *_in_prose(statements),
+    ]
     raised = [sides for fork in plan.forks if (sides := quoted_sides(fork))] if clashes else []
     reported = set()
     for here, there, message, severity in clashes:
@@ -99,6 +105,22 @@ def _files_both_ways(plan: Plan) -> Iterator[_Clash]:
             yield _Clash(statement, file_statement(kept), message)
 
 
+def _decided(statement: Statement) -> str:
+    """Of a table's row, the topic and the choice, without the columns of reasons."""
+    return statement.text.partition("; ")[0] if statement.kind == "decision" else statement.text
+
+
+def _in_prose(statements: list[Statement]) -> Iterator[_Clash]:
+    # A contradiction's own fork restates the side that won.
+    stated = [s for s in statements if s.kind != "file" and not (s.fork and quoted_sides(s.fork))]
+    for earlier, later, earlier_text, later_text in find_conflicts(tuple(map(_decided, stated))):
+        message = (
+            f"“{shorten(later_text, 90)}” seems to contradict “{shorten(earlier_text, 90)}” "
+            f"(line {stated[earlier].line + 1}). Change one of them, or turn this into a fork."
+        )
+        yield _Clash(stated[later], stated[earlier], message, "warning")
+
+
 @lru_cache(maxsize=16384)
 def _relied_on(text: str) -> tuple[tuple[int, str], ...]:
     return tuple(
@@ -123,7 +145,8 @@ RULE = Rule(
     "contradiction",
     "error",
     "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
-    "option that another fork did not choose, or a file is both to change and to stay.",
+    "option that another fork did not choose, or a file is both to change and to stay. It is a warning where it is "
+    "inferred from prose: one subject has two values or two named choices, or is both required and forbidden.",
     check,
     fixes,
 )

@@ -67,7 +67,7 @@ def run_rule(
     rule: Rule, plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None
 ) -> list[Finding]:
     configured = severities.get(rule.code)
-    if configured == "off":
+    if configured == "off" or (rule.is_convention and plan.dialect.is_foreign):
         return []
     try:
         return [

@@ -70,6 +70,8 @@ def _reasons_to_ask(plan: Plan, step: Step | None) -> Iterator[str]:
     for fork in plan.forks:
         if fork.state != "settled":
             yield f"{sentence_case(fork.name)} (line {plan.line_of(fork) + 1}) {_FORK_NEEDS[fork.state]}."
+    for question in plan.work.open_questions:
+        yield f"{sentence_case(question.name)} (line {question.line + 1}) {_FORK_NEEDS['open']}."
     work, status = plan.work, standing(plan)
     if status == "changes":
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."

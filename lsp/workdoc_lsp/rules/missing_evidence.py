@@ -29,4 +29,5 @@ RULE = Rule(
     "A step that has a Verify is done with no evidence, or a step's last evidence is a failure.",
     check,
     fixes,
+    is_convention=True,
 )

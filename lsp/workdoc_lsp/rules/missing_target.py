@@ -47,4 +47,5 @@ RULE = Rule(
     lambda plan: (),
     fixes,
     check_files,
+    is_convention=True,
 )

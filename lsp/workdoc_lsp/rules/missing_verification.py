@@ -25,4 +25,5 @@ RULE = Rule(
     "A step has no way to check it, in a plan whose other steps do.",
     check,
     fixes,
+    is_convention=True,
 )

@@ -49,4 +49,5 @@ RULE = Rule(
     "A step touches migrations, permissions, billing, a public API or the deletion of data, and there is no gate.",
     check,
     fixes,
+    is_convention=True,
 )

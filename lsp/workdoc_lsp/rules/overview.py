@@ -4,8 +4,10 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from workdoc_grammar.approval import standing
+from workdoc_grammar.dialects.question import Question
+from workdoc_grammar.fork import Fork
 from workdoc_grammar.inline import plain
-from workdoc_grammar.navigation import answer_position
+from workdoc_grammar.navigation import answer_position, question_position
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import counted
 from workdoc_grammar.work.step import Step
@@ -22,8 +24,12 @@ class Waiting(NamedTuple):
 
 
 def fork_counts(plan: Plan) -> dict[str, int]:
-    counts = Counter(fork.state for fork in plan.forks)
+    counts = Counter(fork.state for fork in plan.forks) + Counter(question.state for question in plan.work.questions)
     return {state: counts[state] for state in ("open", "answered", "working", "settled")}
+
+
+def is_settled(plan: Plan) -> bool:
+    return all(fork.state == "settled" for fork in plan.forks) and not plan.work.open_questions
 
 
 def counts_line(plan: Plan) -> str:
@@ -46,8 +52,9 @@ def waiting_for_human(plan: Plan) -> list[Waiting]:
         for fork in plan.forks
         if fork.state == "open"
     ]
+    waiting += [Waiting(question_position(plan, question)[0], question.title) for question in work.open_questions]
     waiting += [Waiting(item.line, f"Confirm: {plain(item.text)}") for item, assumed in work.decisions if assumed]
-    if (work.gates or work.approvals) and all(fork.state == "settled" for fork in plan.forks):
+    if (work.gates or work.approvals) and is_settled(plan):
         if standing(plan) == "none":
             waiting.append(Waiting(work.gates[0].line, "Approve the plan"))
         elif standing(plan) == "stale":
@@ -59,20 +66,28 @@ def waiting_for_human(plan: Plan) -> list[Waiting]:
 
 def describe(plan: Plan, file_name: str, first_line: int) -> dict[str, Any]:
     """As JSON, with lines counted from `first_line`."""
+    asked: list[tuple[int, Fork | Question]] = [(plan.line_of(fork), fork) for fork in plan.forks]
+    asked += [(question.line, question) for question in plan.work.questions]
     forks = [
         {
             "number": fork.number,
             "ref": fork.ref,
             "title": fork.title,
-            "line": plan.line_of(fork) + first_line,
+            "line": line + first_line,
             "state": fork.state,
             "choice": fork.choice and fork.choice.letter,
         }
-        for fork in plan.forks
+        for line, fork in sorted(asked, key=lambda entry: entry[0])
     ]
     steps = [
         {"number": step.number, "title": step.title, "line": step.line + first_line, "state": step.state}
         for step in plan.work.steps
     ]
     waiting = [{"line": item.line + first_line, "text": item.text} for item in waiting_for_human(plan)]
-    return {"title": plan.title or file_name, "dialect": "workdoc", "forks": forks, "steps": steps, "waiting": waiting}
+    return {
+        "title": plan.title or file_name,
+        "dialect": plan.dialect.name,
+        "forks": forks,
+        "steps": steps,
+        "waiting": waiting,
+    }

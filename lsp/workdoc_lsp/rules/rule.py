@@ -39,3 +39,5 @@ class Rule(NamedTuple):
     fixes: Callable[[Plan, Finding], Iterable[Action]] = _no_fixes
     check_files: Callable[[Plan, Callable[[str], bool]], Iterable[Finding]] | None = None
     """For a rule that must know whether a file of the project exists."""
+    is_convention: bool = False
+    """It holds a plan to our own way of working, which another tool's plan never agreed to."""

@@ -12,6 +12,11 @@ def check(plan: Plan) -> Iterator[Finding]:
             how = "Type it here, or accept the recommendation" if fork.advice else "Type it here"
             message = f"{sentence_case(fork.name)}{title} waits for your answer. {how}."
             yield Finding(plan.line_span(plan.line_of(fork) + fork.live_input.line), message)
+    for question in plan.work.open_questions:
+        message = f"{sentence_case(question.name)} is open."
+        yield Finding(
+            question.marker or plan.line_span(question.line), f"{message} Answer it, or promote it to a fork."
+        )
 
 
-RULE = Rule("unanswered-fork", "warning", "A fork waits for the human, and its Input is empty.", check)
+RULE = Rule("unanswered-fork", "warning", "A fork, or a question in another tool's plan, waits for the human.", check)

@@ -9,6 +9,8 @@ from workdoc_grammar.edits.steps import set_state
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.gates import Verdict
 from workdoc_grammar.work.step import Step, StepState
+from workdoc_lsp.rules.overview import is_settled
+from workdoc_lsp.rules.question_actions import question_actions
 from workdoc_lsp.rules.rule import Action
 
 VERDICTS: dict[str, tuple[Verdict, str]] = {
@@ -26,6 +28,9 @@ _MOVES: dict[str, tuple[StepState, str]] = {
 
 def work_actions(plan: Plan, line: int) -> dict[str, Action]:
     work = plan.work
+    asked = [question for question in work.questions if question.line <= line < question.end or question.slot == line]
+    if asked:
+        return question_actions(plan, min(asked, key=lambda question: question.is_answered))
     if step := work.step_at(line):
         return step_actions(plan, step)
     actions = {}
@@ -34,7 +39,9 @@ def work_actions(plan: Plan, line: int) -> dict[str, Action]:
             if is_assumed:
                 actions["confirm"] = Action("Confirm", partial(confirm, plan, item))
             if "superseded by fork" not in item.text.casefold():
-                actions["push-back"] = Action("Push back (make it a fork)", partial(push_back, plan, item))
+                actions["push-back"] = Action(
+                    "Push back (make it a fork)" if is_assumed else "Promote to a fork", partial(push_back, plan, item)
+                )
     for _, item in work.unmet:
         if item.line <= line < item.end:
             actions["met"] = Action("Mark as met", partial(tick, plan, item))
@@ -52,10 +59,9 @@ def step_actions(plan: Plan, step: Step) -> dict[str, Action]:
 def verdicts_due(plan: Plan) -> dict[str, str]:
     """The titles of the verdicts that the plan can be given, by action name."""
     work = plan.work
-    is_settled = all(fork.state == "settled" for fork in plan.forks)
-    if not (work.steps or work.gates or work.approvals or (plan.forks and is_settled)):
+    if not (work.steps or work.gates or work.approvals or (plan.forks and is_settled(plan))):
         return {}
-    can_approve = is_settled and standing(plan) != "approved"
+    can_approve = is_settled(plan) and standing(plan) != "approved"
     return {name: title for name, (_, title) in VERDICTS.items() if name != "approve" or can_approve}
 
 

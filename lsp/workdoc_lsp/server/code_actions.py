@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from workdoc_lsp.rules.actions import offers
+from workdoc_lsp.rules.overview import fork_counts
 from workdoc_lsp.rules.work_actions import commands_at
 from workdoc_lsp.server.diagnostics import to_diagnostic
 from workdoc_lsp.server.positions import Json
@@ -35,7 +36,7 @@ def register(session: Session) -> None:
         ]
         # The way to jump in an editor with no plug-in.
         is_plain_lsp = session.client.show_document and not session.client.notifications
-        if is_plain_lsp and any(fork.state == "open" for fork in document.plan.forks):
+        if is_plain_lsp and fork_counts(document.plan)["open"]:
             commands.append(("Go to the next Input", "workdoc.nextInput", {"reveal": True}))
         for title, name, more in commands if _is_wanted(_REWRITE.value, params) else ():
             command = {

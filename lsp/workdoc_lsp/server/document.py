@@ -6,11 +6,12 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from workdoc_grammar.dialects.detection import recognised
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.text import Span, TextEdit
 from workdoc_lsp.rules.rule import Finding
 from workdoc_lsp.server.positions import Positions
-from workdoc_lsp.workspace.project import Project, is_plan
+from workdoc_lsp.workspace.project import Project
 
 
 def path_of(uri: str) -> Path | None:
@@ -41,9 +42,9 @@ class Document:
 
     def join(self, project: Project) -> None:
         self.project = project
-        self._by_name = project.verdict_on_name(self.path or Path(self.uri.rpartition(":")[2]))
+        self._place = project.place_of(self.path or Path(self.uri.rpartition(":")[2]))
         self._findings: tuple[Plan, list[Finding]] | None = None
-        self.is_plan = is_plan(self.plan, self._by_name, was_plan=self.is_plan)
+        self._recognise()
 
     def change(self, params: types.DidChangeTextDocumentParams, positions: Positions) -> None:
         for change in params.content_changes:
@@ -56,7 +57,11 @@ class Document:
             for watcher in self.watchers:
                 watcher(self.plan)
         self.version = params.text_document.version
-        self.is_plan = is_plan(self.plan, self._by_name, was_plan=self.is_plan)
+        self._recognise()
+
+    def _recognise(self) -> None:
+        found = recognised(self.plan, self._place, was_plan=self.is_plan)
+        self.plan, self.is_plan = found or self.plan, found is not None
 
     @property
     def findings(self) -> list[Finding]:

@@ -24,7 +24,7 @@ class EditorTarget:
 
     def __init__(self, session: Session, document: Document) -> None:
         self._session = session
-        self._uri = document.uri
+        self._uri, self._dialect = document.uri, document.plan.dialect
         self.path = document.path
         self.key = identity(document.path) if document.path else document_key(document.uri)
         self.name = document.path.name if document.path else document.uri
@@ -32,7 +32,7 @@ class EditorTarget:
     def _file(self) -> FileTarget:
         if not self.path:
             raise PassError(f"{self.name} was closed before the pass ended.")
-        return FileTarget(self.path)
+        return FileTarget(self.path, self._dialect)
 
     async def read(self) -> Plan:
         document = self._session.document(self._uri)

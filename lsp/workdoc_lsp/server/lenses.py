@@ -8,6 +8,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import shorten
 from workdoc_lsp.rules.actions import fork_actions
 from workdoc_lsp.rules.overview import counts_line, progress_line
+from workdoc_lsp.rules.question_actions import question_actions
 from workdoc_lsp.rules.work_actions import verdicts_due
 from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.positions import Json
@@ -63,21 +64,25 @@ def _fork_lenses(document: Document) -> list[Json]:
 
 def _counts(plan: Plan) -> str:
     progress = [progress_line(plan)] if plan.work.steps else []
-    return " · ".join([counts_line(plan)] * bool(plan.forks or not progress) + progress)
+    return " · ".join([counts_line(plan)] * bool(plan.forks or plan.work.questions or not progress) + progress)
 
 
 def _work_lenses(document: Document) -> list[Json]:
     plan, work = document.plan, document.plan.work
     offered: list[tuple[int, str, str]] = []
     is_approved = standing(plan) == "approved"
-    if not is_approved:
+    # Another tool has its own way to approve and to start, so its plan gets no such lenses unless it has a gate.
+    is_ours = not plan.dialect.is_foreign or bool(work.gates)
+    if is_ours and not is_approved:
         headings = [region.opener.line for region in work.named("steps") if region.opener]
         line = next(iter([gate.line for gate in work.gates] + headings), 0)
         offered += [(line, title, name) for name, title in verdicts_due(plan).items()]
     for item, is_assumed in work.decisions:
         offered += [(item.line, "Confirm", "confirm"), (item.line, "Push back", "push-back")] * is_assumed
     upcoming = work.next_step
-    for step in work.steps:
+    for question in work.open_questions:
+        offered += [(question.line, shorten(a.title, 40), name) for name, a in question_actions(plan, question).items()]
+    for step in work.steps if is_ours else ():
         if step.state == "in_progress":
             offered.append((step.line, "Mark done", "done"))
         elif step is upcoming and (is_approved or not work.is_gated(step)):

@@ -59,6 +59,11 @@ def work_symbols(plan: Plan) -> WorkSymbols:
             leaves[gate.line] = _entry(
                 gate.line, gate.line + 1, f"Approval gate: {gate.text}", approved, SymbolKind.Key
             )
+    for question in work.questions:
+        end = min(question.end, plan.starts[plan.index_at(question.line) + 1])
+        leaves[question.line] = _entry(
+            question.line, end, f"Input · {question.title}", question.state, SymbolKind.Field
+        )
     for approval in work.approvals:
         leaves[approval.line] = _entry(approval.line, approval.end, approval.text, "", SymbolKind.Event)
 

@@ -10,6 +10,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_cache_path
 
+from workdoc_grammar.dialects.tools import Dialect
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_plan, replace_bytes, replace_plan
@@ -56,7 +57,7 @@ def remember(key: str, **values: Any) -> None:
     replace_bytes(cache_file(key, "json"), json.dumps(recall(key) | values).encode())
 
 
-def edit_file(path: Path, change: Callable[[Plan], Plan]) -> Plan:
+def edit_file(path: Path, dialect: Dialect, change: Callable[[Plan], Plan]) -> Plan:
     """Applies `change` to the file as it is now. Our own writers take turns; an outside write means a new try."""
     lock = try_lock(identity(path), "write", _WRITE_WAIT_SECONDS)
     if not lock:
@@ -64,8 +65,9 @@ def edit_file(path: Path, change: Callable[[Plan], Plan]) -> Plan:
     try:
         for _ in range(_WRITE_ATTEMPTS):
             file = read_plan(path)
-            after = change(file.plan)
-            if after is file.plan or replace_plan(file, after):
+            before = file.plan.in_dialect(dialect)
+            after = change(before)
+            if after is before or replace_plan(file, after):
                 return after
     finally:
         lock.release()

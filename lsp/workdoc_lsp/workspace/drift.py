@@ -30,7 +30,11 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     own_names = {project.name_of(path), project.name_of(real_path(path))}
     changed = [name for name in git.changed_files(root, commit) if name not in own_names]
     if commit and (earlier := git.git(root, "show", f"{commit}:./{project.name_of(path)}")):
-        done_before |= {step.number or step.text for step in parse(earlier).work.steps if step.state == "done"}
+        done_before |= {
+            step.number or step.text
+            for step in parse(earlier).in_dialect(plan.dialect).work.steps
+            if step.state == "done"
+        }
 
     planned = {file.name for file in work.files if file.changes}
     planned |= {named.name for step in work.steps if step.state != "skipped" for named in paths_in(step.text)}

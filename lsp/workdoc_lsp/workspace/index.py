@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from workdoc_grammar.dialects.detection import recognised
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_plan
-from workdoc_lsp.workspace.project import Project, find_root, is_plan, load_project
+from workdoc_lsp.workspace.project import Project, find_root, load_project
 from workdoc_lsp.workspace.watching import FolderWatcher
 
 _log = logging.getLogger(__name__)
@@ -53,8 +54,8 @@ class PlanIndex:
         if trust_stamp and self._read_as.get(path) == stamp:
             return
         self._read_as[path] = stamp
-        plan, old = read_plan(path).plan, plans.pop(path, None)
-        if is_plan(plan, project.verdict_on_name(path)):
+        old = plans.pop(path, None)
+        if plan := recognised(read_plan(path).plan, project.place_of(path)):
             is_same = old and old.project == project and old.plan.text == plan.text
             plans[path] = old if old and is_same else Entry(plan, project)
 

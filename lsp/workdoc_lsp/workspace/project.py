@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workdoc_grammar.dialects.detection import Place, place_of
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.recognition import declared, looks_like_plan
 from workdoc_lsp.rules.engine import RULES, Severities, check
 from workdoc_lsp.rules.rule import Finding
 from workdoc_lsp.workspace.errors import WorkspaceError
@@ -55,20 +55,13 @@ class Project:
         located = real_path(path.parent) / path.name
         return located.relative_to(self.root).as_posix() if located.is_relative_to(self.root) else path.name
 
-    def verdict_on_name(self, path: Path) -> bool | None:
-        """Whether the file's name and place settle that it is a plan, or that it is not."""
-        if self.exclude and self._patterns[1].match_file(self.name_of(path)):
-            return False
-        if path.name.lower().endswith(PLAN_SUFFIXES):
-            return True
-        return True if self.include and self._patterns[0].match_file(self.name_of(path)) else None
-
-
-def is_plan(plan: Plan, by_name: bool | None, *, was_plan: bool = False) -> bool:
-    stated = declared(plan)
-    if by_name is False or stated is False:
-        return False
-    return bool(was_plan or by_name or stated) or looks_like_plan(plan)
+    def place_of(self, path: Path) -> Place:
+        name = self.name_of(path)
+        if self.exclude and self._patterns[1].match_file(name):
+            return Place(is_excluded=True)
+        return place_of(
+            name, self.root.as_posix(), is_included=bool(self.include) and self._patterns[0].match_file(name)
+        )
 
 
 def find_root(folder: Path, fallback: Path | None = None) -> Path:
@@ -113,7 +106,7 @@ def load_project(root: Path) -> Project:
         ),
     )
     try:
-        project.verdict_on_name(path)
+        project.place_of(path)
     except (ValueError, re.error) as error:
         raise WorkspaceError(f"{path}: include or exclude: {error}") from error
     return project

@@ -1,0 +1,183 @@
+"""Questions under a heading such as "Open questions": list items, table rows, sub-headings or paragraphs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from workdoc_grammar.dialects.question import Question
+from workdoc_grammar.inline import comparable, plain, without_code
+from workdoc_grammar.work.items import row_text
+from workdoc_grammar.work.rows import Row
+
+_SECTION = re.compile(
+    r"(?:\d+ )*(?:\w+ ){0,3}?(?:(?:open|unresolved|outstanding|remaining|pending"
+    r"|unanswered) (?:\w+ ){0,2}?(?:questions?|decisions)"
+    r"|questions (?:for|to) \w+|decisions (?:needed|required|to make))(?: .*)?"
+)
+_CLOSED_SECTION = re.compile(
+    r"(?<!be )\b(?:resolved|answered|closed|decided|settled)\b(?! (?:during|before|in|at|by|later)\b)"
+)
+_NOTHING = re.compile(
+    r"[\W_]*(?:none|n/?a|nothing|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)|there are (?:currently )?no"
+    r"|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled))\b(?! of)[^?]*$|[\W_]*$|\[[^\]]+\]:",
+    re.I,
+)
+ANSWER = re.compile(
+    r"[\W_]{0,6}(?:(?:a|ans|answer|decision|decided|resolution|resolved|response|outcome)\b(?: \([^)]*\))?[*_]*\s*[:—–]"
+    r"|(?:resolved|decided|answered)\b[*_]*(?= |\.|$)|status[*_: ]+(?=resolved|decided|answered"
+    r"|closed))[*_]*\s*(?P<text>.*)",
+    re.I,
+)
+_UNDECIDED = re.compile(r"[\W_]*(?:tbd|todo|pending|open|undecided|unknown|unresolved|to be \w+)\b|[\W_]*$", re.I)
+_MARKED = re.compile(
+    r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅|^[*_]*~~|(?:→|->|\?[*_]* ?[—–-]?) ?[*_]*(?:A|Answer"
+    r"|Decision)[*_]*:[*_]* ?(?!TBD)[^\s*_]"
+    r"|(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b"
+    r"|\*\*(?:Decision|Answer|Resolution)[*_]*:[*_]* ?(?!TBD)[^\s*_]"
+    r"|Superseded by fork"
+)
+_PARTLY = re.compile(r"\b(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)", re.I)
+_NUMBERED = re.compile(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
+_ANSWER_COLUMN = re.compile(r"answer|decision|resolution", re.I)
+
+
+def listed_questions(rows: Sequence[Row]) -> Iterator[Question]:
+    index, is_about_questions = 0, False
+    while index < len(rows):
+        row = rows[index]
+        index += 1
+        is_label = (
+            row.kind == "text"
+            and not row.more
+            and row.text.rstrip("*_").endswith(":" if row.text[0] not in "*_" else "")
+        )
+        name = comparable(row.text) if (row.kind == "heading" or is_label) and len(row.text) < 120 else ""
+        opens = _SECTION.fullmatch(name) or (name in ("open", "unresolved") and is_about_questions)
+        is_about_questions |= row.kind == "heading" and "questions" in name
+        if opens and not row.text.endswith("?"):
+            end = _section_end(rows, index, row)
+            yield from _in_section(rows[index:end], is_closed=bool(_CLOSED_SECTION.search(name)))
+            index = end
+
+
+def _section_end(rows: Sequence[Row], start: int, opener: Row) -> int:
+    for index in range(start, len(rows)):
+        row = rows[index]
+        if opener.kind == "heading":
+            if row.kind == "heading" and row.level <= opener.level:
+                return index
+        elif row.kind in ("heading", "rule") or (row.kind == "text" and not row.level):
+            return index
+    return len(rows)
+
+
+def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
+    """Sub-headings are questions if they look it, and otherwise groups of them."""
+    level = min((row.level for row in rows if row.kind == "heading"), default=0)
+    starts = [index for index, row in enumerate(rows) if row.kind == "heading" and row.level == level]
+    parts = [(rows[start], rows[start + 1 : end]) for start, end in zip(starts, [*starts[1:], len(rows)], strict=False)]
+    asking = {head.line for head, _ in parts if "?" in head.text or _NUMBERED.match(head.text)}
+    lead = rows[: starts[0]] if starts else rows
+    yield from _in_text(lead, is_closed=is_closed, takes_paragraphs=not asking)
+    for head, body in parts:
+        closes = bool(_CLOSED_SECTION.search(comparable(head.text))) and head.line not in asking
+        has_list = (
+            bool(body)
+            and (body[0].kind != "text" or len(body[0].full_text) < 100)
+            and any(row.kind in ("item", "heading", "table") for row in body)
+        )
+        if head.line in asking or not (
+            has_list or closes or asking or all(_NOTHING.match(row.full_text) for row in body)
+        ):
+            yield _question(head, body, is_closed)
+        elif not asking:
+            yield from _in_section(body, is_closed=is_closed or closes)
+
+
+def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) -> Iterator[Question]:
+    rows = [row for row in rows if row.kind != "rule" and not re.match(r"\[[^\]]+\]:", row.text)]
+    outermost = min((row.level for row in rows if row.kind == "item"), default=0)
+    first_item = next((row.line for row in rows if row.kind in ("item", "table")), None)
+    # A paragraph that asks owns the list below it, which then holds its options.
+    asks_first = takes_paragraphs and any(
+        _asks(row) and (first_item is None or row.line < first_item) and _stands_out(row, first_item) for row in rows
+    )
+    groups: list[tuple[Row, list[Row], bool]] = []
+    columns: list[str] = []
+    for row in rows:
+        if row.kind == "table":
+            if row.key:
+                columns = row.cells
+            else:
+                yield _in_table(row, columns, is_closed)
+        elif groups and ANSWER.match(row.full_text) and not _is_group_label(row):
+            groups[-1][1].append(row)
+        elif row.kind == "verbatim":
+            if groups and (asks_first or row.level > outermost):
+                groups[-1][1].append(row)
+        elif _asks(row) if asks_first else row.kind == "item" and row.level <= outermost + 1:
+            if not _NOTHING.match(row.full_text):
+                groups.append((row, [], is_closed))
+        elif row.kind == "text" and row.level <= outermost and (_is_group_label(row) or not groups):
+            says_closed = _CLOSED_SECTION.search(comparable(row.full_text)) and (
+                _is_group_label(row) or "all " in row.text.casefold()
+            )
+            is_closed = bool(says_closed or _NOTHING.match(row.full_text) or (is_closed and not _is_group_label(row)))
+        elif groups and (asks_first or row.level > outermost):
+            groups[-1][1].append(row)
+    for head, body, closed in groups:
+        yield _question(head, body, closed)
+
+
+def _asks(row: Row) -> bool:
+    return row.kind == "text" and "?" in without_code(row.full_text) and not row.level
+
+
+def _stands_out(row: Row, first_item: int | None) -> bool:
+    return first_item is None or row.text.startswith(("**", "__")) or bool(_NUMBERED.match(row.text))
+
+
+def _is_group_label(row: Row) -> bool:
+    return (
+        row.kind == "text"
+        and not row.level
+        and len(row.full_text) < 60
+        and row.full_text.rstrip("*_").endswith(":")
+        and not row.text.startswith("**Answer")
+    )
+
+
+def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
+    text = head.full_text
+    answers = [
+        (row, answer) for row in body if (answer := ANSWER.match(row.full_text)) and not _PARTLY.search(row.text)
+    ]
+    has_answer = any(
+        not _UNDECIDED.match(answer["text"]) or "resolved" in answer[0].casefold()[:12] for _, answer in answers
+    )
+    is_marked = (
+        head.box in ("x", "X")
+        or bool(_MARKED.search(without_code(text)))
+        or bool(ANSWER.match(text) and "?" not in text)
+    )
+    is_answered = is_closed or ((has_answer or is_marked) and not _PARTLY.search(text))
+    slot = next((row.line for row, answer in answers if not answer["text"]), None)
+    numbered = _NUMBERED.match(text)
+    number = (numbered and (numbered["q"] or numbered["n"])) or head.number
+    title = plain(
+        re.sub(r"^[*_]*Q[*_]*:[*_]*\s*|<a [^>]*></a>", "", text[numbered.end() :] if numbered else text)
+    ).strip("* ")
+    end = max([head.end, *(row.end for row in body if row.kind != "rule")])
+    return Question("listed", head, head.line, end, title, is_answered, int(number) if number else None, slot=slot)
+
+
+def _in_table(row: Row, columns: Sequence[str], is_closed: bool) -> Question:
+    cells = list(zip(columns, row.cells, strict=False))[1:]
+    is_answered = any(
+        (_ANSWER_COLUMN.fullmatch(plain(name)) and "?" not in cell and not _UNDECIDED.match(cell))
+        or (comparable(name) == "status" and _CLOSED_SECTION.search(comparable(cell)))
+        for name, cell in cells
+    )
+    is_answered = is_answered or is_closed or bool(_MARKED.search(row_text(row)))
+    return Question(
+        "listed", row, row.line, row.end, plain(row_text(row).split("?")[0]) + "?" * ("?" in row.text), is_answered
+    )

@@ -1,0 +1,104 @@
+"""A statement's clauses, each reduced to its subject's words, its quantities, its names and its polarity."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from workdoc_lsp.rules.prose import words
+from workdoc_lsp.rules.prose.quantities import QUANTITY, Quantity, read_quantity
+
+_LONGEST_STATEMENT = 2000
+_MOST_WORDS = 14
+_AMOUNT, _NOT = "\ue000", "\ue001"
+_TOKEN = re.compile(rf"`[^`]+`|[^\W_][\w.+#/']*[\w+#]|[^\W_]|[,:{_AMOUNT}{_NOT}]")
+_LABEL = re.compile(r"^(?:[A-Z0-9]\.|Decision:) ")
+_RHYTHM = re.compile(r"\b(hour|dai|week|month|year)ly$")
+_CITATION = re.compile(r"\b(?:step|fork|task|section|line|issue|requirement|option)s?:? #?\d[\d., ]*", re.I)
+_CEILING = re.compile(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b", re.I)
+_FLOOR = re.compile(r"\b(?:min(?:imum)?|floor)\b(?<!\d min)", re.I)
+
+
+class Word(NamedTuple):
+    stem: str
+    is_name: bool
+    previous: str
+    """The content word or amount before it, or nothing at the start."""
+    link: str
+    """What stands between the two: nothing, `is` for an auxiliary, a preposition, or `,` for anything else."""
+
+
+class Claim(NamedTuple):
+    text: str
+    words: tuple[Word, ...]
+    subject: frozenset[str]
+    quantities: tuple[Quantity, ...]
+    is_ban: bool
+    is_plainly_positive: bool
+    negated: str
+    """The word that directly follows a negation."""
+
+
+@lru_cache(maxsize=16384)
+def claims_in(statement: str) -> tuple[Claim, ...]:
+    text = _LABEL.sub("", " ".join(statement[:_LONGEST_STATEMENT].replace("*", "").replace("’", "'").split()))
+    text = re.sub(r"\b(?:can|won|shan)'t\b|\b(\w+)n't\b", r"\1 not", text.partition(" Rationale:")[0], flags=re.I)
+    if words.EXCEPTIONS.search(text):
+        return ()
+    sentences = [sentence for sentence in re.split(r"(?<=[.!?;]) ", text) if not words.WEIGHING.search(sentence)]
+    clauses = [words.ASIDES.sub("", sentence).strip(" .;") for sentence in sentences]
+    if any(map(words.QUALIFIERS.search, clauses)):
+        return ()
+    return tuple(claim for claim in map(_read, clauses) if 0 < len(claim.subject) <= _MOST_WORDS)
+
+
+def _read(clause: str) -> Claim:
+    text = re.sub(r"`:?([\d.:-]+ ?\w{0,3})`", r"\1", re.sub(r"'(?:ll|re|ve)\b", "", clause))
+    text = re.sub(r"`([\w.-]+) ?[:=] ?(\d+)`", r"`\1` \2", text)
+    # "May not be kept longer than" sets a bound, and bans nothing.
+    text = re.sub(r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger) than\b", r"\1 at most", text, flags=re.I)
+    text = _CITATION.sub("", text)
+    text = _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", text)
+    bound = "at_most" if _CEILING.search(text) else "at_least" if _FLOOR.search(text) else ""
+    quantities = tuple(read_quantity(match, bound) for match in QUANTITY.finditer(text))
+    text = QUANTITY.sub(lambda match: f" {_AMOUNT} {match['kind'] or ''} {match['counted'] or ''} ", text)
+    # Beside an amount, as in "an hour without a touch", it bans nothing.
+    text = text.replace(" without ", " with ") if quantities else text
+    text, negations = words.NEGATIONS.subn(f" {_NOT} ", text)
+    tokens = _TOKEN.findall(text)
+    found: list[Word] = []
+    previous = link = negated = ""
+    for index, token in enumerate(tokens):
+        stem = words.stem(token.strip("`"))
+        is_name = _is_name(tokens, index)
+        if token == _AMOUNT:
+            previous, link = _AMOUNT, ""
+        elif token == _NOT or (stem in words.AUXILIARIES and not is_name):
+            link = link or "is"
+        elif token in ",:" or (stem in words.FUNCTION_WORDS | words.LIGHT_VERBS and not is_name):
+            link = stem if stem in words.PREPOSITIONS else link if link in words.PREPOSITIONS else ","
+        else:
+            found.append(Word(stem, is_name and link not in ("for", "to", "from"), previous, link))
+            negated = stem if index and tokens[index - 1] == _NOT else negated
+            previous, link = stem, ""
+    is_opposed = bool(words.OPPOSING.search(text))
+    subject = frozenset(word.stem for word in found)
+    return Claim(
+        clause,
+        tuple(found),
+        subject,
+        quantities,
+        negations == 1 and not is_opposed,
+        not negations and not is_opposed,
+        negated,
+    )
+
+
+def _is_name(tokens: list[str], index: int) -> bool:
+    """Going by its spelling, or by its place in "X is the …" or "we chose x"."""
+    token = tokens[index]
+    if token[0] == "`" or any(letter.isupper() or letter.isdigit() for letter in token[1:]):
+        return True
+    if index == 0:
+        return tokens[1:3] in (["is", "our"], ["is", "the"])
+    is_chosen = tokens[index - 1] in ("picked", "chose") and index == len(tokens) - 1
+    return is_chosen or (token[0].isupper() and token != "I" and tokens[index - 1] != ":")
