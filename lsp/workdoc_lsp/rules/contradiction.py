@@ -113,6 +113,7 @@ def _decided(statement: Statement) -> str:
 def _in_prose(statements: list[Statement]) -> Iterator[_Clash]:
     # A contradiction's own fork restates the side that won.
     stated = [s for s in statements if s.kind != "file" and not (s.fork and quoted_sides(s.fork))]
+    stated.sort(key=lambda statement: statement.line)
     for earlier, later, earlier_text, later_text in find_conflicts(tuple(map(_decided, stated))):
         message = (
             f"“{shorten(later_text, 90)}” seems to contradict “{shorten(earlier_text, 90)}” "
