@@ -1,7 +1,9 @@
 """Where a pass reads a plan and where its edits go: a file here, an editor's buffer in the server."""
 
 import asyncio
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -12,6 +14,9 @@ from workdoc_lsp.workspace.cache import edit_file, identity
 from workdoc_lsp.workspace.files import read_plan
 
 Change = Callable[[Plan], Outcome]
+
+_LULL_SECONDS = 0.05
+_LULL_TRIES = 40
 
 
 class Target(Protocol):
@@ -47,5 +52,15 @@ class FileTarget:
             attempts.append((current, change(current)))
             return attempts[-1][1].plan
 
+        await self._lull()
         await asyncio.to_thread(edit_file, self.path, self.dialect, attempt)
         return attempts[-1]
+
+    async def _lull(self) -> None:
+        """In the middle of a save, the file may be missing or half written."""
+        for _ in range(_LULL_TRIES):
+            with suppress(OSError):
+                status = self.path.stat()
+                if status.st_size and abs(time.time() - status.st_mtime) > _LULL_SECONDS:
+                    return
+            await asyncio.sleep(_LULL_SECONDS)

@@ -2,6 +2,7 @@
 
 from workdoc_lsp.server import (
     acting,
+    claims,
     code_actions,
     completion,
     diagnostics,
@@ -20,7 +21,7 @@ from workdoc_lsp.server.session import Session
 
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, passes),
-    *(acting, lenses, references, completion, folding, links, workspace_plans, new_plan),
+    *(acting, lenses, references, completion, folding, links, workspace_plans, new_plan, claims),
 )
 
 

@@ -45,6 +45,12 @@ def try_lock(key: str, purpose: str, wait_seconds: float = 0) -> BaseFileLock | 
     return lock
 
 
+def is_locked(key: str, purpose: str) -> bool:
+    if lock := try_lock(key, purpose):
+        lock.release()
+    return not lock
+
+
 def recall(key: str) -> dict[str, Any]:
     try:
         record = json.loads(cache_file(key, "json").read_bytes())

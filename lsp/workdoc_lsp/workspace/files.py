@@ -3,6 +3,8 @@
 import codecs
 import os
 import stat
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +13,7 @@ from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.workspace.errors import WorkspaceError
 
 MAX_FILE_BYTES = 10_000_000
+_SAVE_SECONDS = 0.05
 
 
 class PlanFile(NamedTuple):
@@ -87,15 +90,31 @@ def replace_bytes(path: Path, content: bytes, *, expected: bytes | None = None) 
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if expected is not None and read_bytes(path) != expected:
-            return False
-        draft.replace(target)
-        return True
+        if expected is None:
+            draft.replace(target)
+            return True
+        return _swap(draft, target, expected)
     except OSError as error:
         raise WorkspaceError(f"{path}: {error.strerror}; nothing was written") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _swap(draft: Path, target: Path, expected: bytes) -> bool:
+    with target.open("rb") as old:
+        if old.read(len(expected) + 1) != expected:
+            return False
+        if sys.platform == "win32":
+            old.close()  # An open file cannot be replaced there.
+        draft.replace(target)
+        if old.closed or os.pread(old.fileno(), len(expected) + 1, 0) == expected:
+            return True
+        # An editor wrote to the old file between our check and our rename. Its text wins.
+        time.sleep(_SAVE_SECONDS)
+        old.seek(0)
+        replace_bytes(target, old.read())
+        return False
 
 
 def _take_over(draft: Path, old: os.stat_result) -> None:

@@ -79,7 +79,7 @@ QUALIFIERS = _any_of(
     r"\b(?:too|either|aim\w*|typical\w*|usually)\b|^(?:once|after|before|while|from|starting|at launch)\b",
 )
 WEIGHING = _any_of(
-    r"\b(?:consider\w+|propos\w+|suggested|looked at|evaluat\w+|ruled out|tri(?:all?)?ed|w(?:as|ere) rejected"
+    r"\b(?:consider\w+|propos\w+|suggested|looked at|evaluat\w+|ruled out|we tried|triall?ed|w(?:as|ere) rejected"
     r"|alternatives?)\b|\?"
 )
 ASIDES = _any_of(
