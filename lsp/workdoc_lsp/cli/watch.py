@@ -1,7 +1,9 @@
 """`workdoc watch`."""
 
 import asyncio
+import errno
 import os
+import signal
 import sys
 import threading
 import time
@@ -57,7 +59,7 @@ def watch(paths: tuple[Path, ...], quiet_period: float, backend: str | None) -> 
         lines = (
             [f"{result} Press Enter to try again."]
             if isinstance(result, PassError)
-            else [result.summary, *result.refusals]
+            else filter(None, [result.summary, result.advice, *result.refusals])
         )
         say(
             f"{time.strftime('%H:%M:%S')} {_name(path)}: {' '.join(lines)}",
@@ -91,9 +93,19 @@ def watch(paths: tuple[Path, ...], quiet_period: float, backend: str | None) -> 
 
 def _listen(watcher: Watcher) -> None:
     """Unbuffered, because a thread that holds the buffer's lock breaks Python's exit."""
-    with suppress(OSError, ValueError, AttributeError):
-        while os.read(sys.stdin.fileno(), 4096):
-            watcher.hurry()
+    if sys.platform != "win32":
+        # As a background job, reading the terminal then fails, where it would stop the whole process.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
+    with suppress(ValueError, AttributeError):
+        while True:
+            try:
+                if not os.read(sys.stdin.fileno(), 4096):
+                    return
+                watcher.hurry()
+            except OSError as error:
+                if error.errno != errno.EIO:
+                    return
+                time.sleep(1)
 
 
 def _name(path: Path) -> str:
@@ -105,7 +117,7 @@ def _row(watched: Watched, watcher: Watcher) -> tuple[str, ...]:
     state = watched.activity or ("failed; Enter tries again" if watched.has_failed else "")
     if watched.is_in_editor:
         state = "open in an editor, which runs its passes"
-    elif not state and watched.changed_at is not None and watched.may_have_news:
+    elif not state and watched.changed_at is not None and watched.may_have_news(plan):
         state = f"pass in {max(watched.changed_at + watcher.quiet_seconds - time.monotonic(), 0):.0f} s"
     return plan.title or watched.path.name, _name(watched.path), counts_line(plan), state
 

@@ -43,6 +43,7 @@ class FileTarget:
         self.name = path.name
 
     async def read(self) -> Plan:
+        await self._lull()
         return (await asyncio.to_thread(read_plan, self.path)).plan.in_dialect(self.dialect)
 
     async def commit(self, change: Change) -> tuple[Plan, Outcome]:

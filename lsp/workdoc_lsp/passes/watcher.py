@@ -10,7 +10,7 @@ from pathlib import Path
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.agent.backend import Backend, PassError
-from workdoc_lsp.passes.coordinator import Coordinator
+from workdoc_lsp.passes.coordinator import CancelledPassError, Coordinator
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.target import FileTarget
 from workdoc_lsp.workspace.cache import is_locked
@@ -40,9 +40,7 @@ class Watched:
         self.coordinator = Coordinator(self.target, self, entry.plan)
         self._settings, self._on_result = settings, on_result
 
-    @property
-    def may_have_news(self) -> bool:
-        plan = self.entry.plan
+    def may_have_news(self, plan: Plan) -> bool:
         return any(fork.state == "answered" for fork in plan.forks) and plan.text != self.written
 
     def configuration(self) -> tuple[AgentSettings, Project]:
@@ -62,6 +60,8 @@ class Watched:
             self.activity = ""
 
     def finished(self, result: Report | PassError) -> None:
+        if isinstance(result, CancelledPassError):
+            return  # Only the watcher's own end cancels one.
         self.has_failed = isinstance(result, PassError)
         self.written = None if isinstance(result, PassError) else result.after.text
         self._on_result(self.path, result)
@@ -81,7 +81,7 @@ class Watcher:
         self._known: dict[Path, Watched] = {}
         """A plan stays here when its file goes, since many editors save by removing it first."""
         self._is_hurried = False
-        self._retries: set[asyncio.Task[object]] = set()
+        self._commands: set[asyncio.Task[object]] = set()
         self.plans: list[Watched] = []
 
     @property
@@ -89,7 +89,7 @@ class Watcher:
         return all(index.watcher.scanned.is_set() for index in self._indexes)
 
     def hurry(self) -> None:
-        """Waits for no quiet, and tries again where a pass failed."""
+        """Waits for no quiet, and tries again wherever an answer still waits, as after a failed or cancelled pass."""
         self._is_hurried = True
 
     async def run(self, on_tick: Callable[[], None]) -> None:
@@ -133,11 +133,12 @@ class Watcher:
         if watched.is_in_editor:
             return
         # The last event may still be on its way.
-        plan: Plan = await watched.target.read() if is_hurried else watched.entry.plan
+        plan = await watched.target.read() if is_hurried and watched.entry.plan.text else watched.entry.plan
         watched.changed_at = None
-        if is_hurried and watched.has_failed:
-            retry = asyncio.create_task(watched.coordinator.run_now())
-            self._retries.add(retry)
-            retry.add_done_callback(self._retries.discard)
+        # A command would only join a running pass, which has not seen this text.
+        if is_hurried and not watched.coordinator.is_running and (watched.has_failed or watched.may_have_news(plan)):
+            command = asyncio.create_task(watched.coordinator.run_now())
+            self._commands.add(command)
+            command.add_done_callback(self._commands.discard)
         elif plan.forks:
             watched.coordinator.saved(plan, explicit=True)

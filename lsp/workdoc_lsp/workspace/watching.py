@@ -95,13 +95,13 @@ class FolderWatcher(events.FileSystemEventHandler):
                 return
             if scan:
                 started = time.monotonic()
-                self._scan()
+                self._scan(touched)
                 rest = (time.monotonic() - started) * 10
             else:
                 kept = (self._ignores.files_among(path.parent, [path.name], MARKDOWN_SUFFIXES) for path in touched)
                 self._on_change({path for found in kept for path in found}, False)
 
-    def _scan(self) -> None:
+    def _scan(self, touched: set[Path]) -> None:
         self._ignores = Ignores(self._root)
         files: set[Path] = set()
         subfolders: dict[Path, list[Path]] = {}
@@ -115,6 +115,9 @@ class FolderWatcher(events.FileSystemEventHandler):
         # A file made between the walk and a new watch is caught by one more scan.
         has_new_watch = self._watch(watches_for(subfolders, mixed, self._top))
         self._on_change(files, True)
+        # A scan goes by size and time, which a quick second save can leave as they were.
+        if touched & files:
+            self._on_change(touched & files, False)
         self.scanned.set()
         if has_new_watch:
             self._note(scan=True)
