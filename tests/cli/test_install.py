@@ -39,3 +39,5 @@ def test_an_installed_command_runs_a_pass(origin, export, tmp_path_factory, inst
     report = run(tools / "bin" / "workdoc", "pass", export.name, cwd=export.parent, env=None)
     assert report.startswith("Settled 2 and 5.")
     assert "### ✅ 2." in export.read_text("utf-8")
+    run(tools / "bin" / "workdoc", "init", cwd=export.parent, env=None)
+    assert (export.parent / ".claude/skills/workdoc/SKILL.md").read_text("utf-8").startswith("---\nname: workdoc\n")

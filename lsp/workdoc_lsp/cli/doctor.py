@@ -15,6 +15,7 @@ from workdoc_lsp.agent.selection import choose_backend, how_to_get_a_model
 from workdoc_lsp.cli.passing import settings_with
 from workdoc_lsp.cli.plans import announced, root_of
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
+from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.processes import find_program
 from workdoc_lsp.workspace.project import SETTINGS_FILE, Project, load_project
@@ -79,8 +80,11 @@ def _backend(settings: AgentSettings) -> tuple[bool, str]:
         return True, f"{chosen} It settles plain answers and sends nothing. For a model, {how_to_get_a_model()}."
     if isinstance(backend, CommandBackend) and not find_program(backend.program.arguments[0]):
         return False, f"{chosen} But {backend.program.arguments[0]} is not on PATH: install it, or give its full path."
-    if backend.name == "anthropic" and not getattr(backend, "host", None):
-        return False, f"{chosen} But there are no credentials: set ANTHROPIC_API_KEY."
+    if backend.name == "anthropic":
+        from workdoc_lsp.agent.anthropic_backend import AnthropicBackend
+
+        if isinstance(backend, AnthropicBackend) and not backend.endpoint.has_credentials:
+            return False, f"{chosen} But there are no credentials: set ANTHROPIC_API_KEY."
     return True, f"{chosen} A pass sends the plan to {backend.destination}."
 
 
@@ -90,11 +94,17 @@ def _tools(root: Path) -> Iterator[str]:
         ("git", "drift and evidence need it"),
     ):
         yield f"{name}: {find_program(name) or f'not on PATH, and {need}'}"
-    for in_project, in_home in zip(pieces(root), pieces(Path.home()), strict=True):
+    try:
+        pairs = list(zip(pieces(root), pieces(Path.home()), strict=True))
+    except WorkspaceError as error:
+        yield f"the skill and the hook: {error}"
+        return
+    for in_project, in_home in pairs:
         places = [str(piece.path) for piece in dict.fromkeys([in_project, in_home]) if piece.content is None]
         differs = in_project.replaces_edits or in_home.replaces_edits
         missing = (
-            "differs from this version's; `workdoc init --force` replaces it"
+            f"differs from this version's; `workdoc init{'' if in_project.replaces_edits else ' --user'} --force` "
+            "replaces it"
             if differs
             else "missing; `workdoc init` adds it"
         )

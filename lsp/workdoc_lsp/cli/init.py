@@ -34,7 +34,7 @@ def init(user: bool, force: bool) -> None:
         elif replaces_edits and not force:
             show(safe(f"Left alone: {name} differs from this version's skill. --force replaces it."))
         else:
-            replace_bytes(path, content.encode())
+            replace_bytes(path, content.encode(errors="backslashreplace"))
             show(safe(f"{'Replaced' if replaces_edits else 'Added'} {what}, in {name}"))
     if not find_program("workdoc"):
         complain("`workdoc` is not on PATH, so agents and the hook will not find it.")

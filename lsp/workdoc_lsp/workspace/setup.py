@@ -27,9 +27,8 @@ def pieces(base: Path) -> list[Piece]:
     found = []
     for agent, name in SKILLS.items():
         present = read_text(base / name).replace("\r\n", "\n") if is_there(base / name) else None
-        found.append(
-            Piece(f"the skill for {agent}", base / name, None if present == skill else skill, present is not None)
-        )
+        content = None if present == skill else skill
+        found.append(Piece(f"the skill for {agent}", base / name, content, present not in (None, skill)))
     return [*found, Piece("the hook for Claude Code", base / CLAUDE_SETTINGS, _with_hook(base / CLAUDE_SETTINGS))]
 
 
