@@ -1,4 +1,4 @@
-"""The real `workdoc watch`. Where nothing may happen, a later pass on another plan is the proof that time has passed."""
+"""The real `workdoc watch`. Where nothing may happen, a later pass on another plan shows that time has passed."""
 
 import asyncio
 import json
