@@ -2,11 +2,11 @@ import pytest
 
 from support import EXAMPLES, fork
 from workdoc_grammar.approval import plan_digest, standing
+from workdoc_grammar.dialects.detection import Place, recognised
 from workdoc_grammar.edits.approvals import Signature, confirm, record_verdict
 from workdoc_grammar.edits.repairs import dismiss
 from workdoc_grammar.edits.steps import StepDraft, add_evidence, add_step, set_state
 from workdoc_grammar.plan import parse
-from workdoc_grammar.recognition import looks_like_plan
 
 STEPS = "## Steps\n- [ ] 1. One\n- [ ] 2. Two\n- [ ] 3. Three\n"
 ANN = Signature("Ann", "2026-03-04", "3f2a9c1")
@@ -17,6 +17,10 @@ WHOLE = (
     + "## Files\n- `a.py`\n- Unchanged: `b.py`\n"
     + "## Steps\n- [ ] 1. Edit `a.py`\n  - [ ] with care\n  ```\n  code\n  ```\n  - Verify: `make`\n"
 )
+
+
+def looks_like_plan(plan):
+    return recognised(plan, Place()) is not None
 
 
 @pytest.fixture(params=["\n", "\r\n"], ids=["lf", "crlf"])

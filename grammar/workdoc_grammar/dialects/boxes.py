@@ -28,8 +28,10 @@ def boxed_steps(
     return _made_unique([step._replace(needs_evidence=False) for step in steps], rows)
 
 
-def numbered_headings(rows: Sequence[Row]) -> list[Step]:
+def numbered_headings(rows: Sequence[Row], questions: Sequence[Question]) -> list[Step]:
     """For a plan whose work is under no heading that we know."""
+    asked = {question.line for question in questions}
+    rows = [row for row in rows if row.line not in asked]
     numbered = [row for row in rows if row.kind == "heading" and row.level > 1 and STEP_HEADING.match(row.text)]
     level = min((row.level for row in numbered), default=0)
     lines = {row.line for row in numbered if row.level == level and not row.key}

@@ -16,6 +16,7 @@ _NOT_A_PLAN = re.compile(
     r"|/(?:readme|index|contributing|changelog|skill|agents|claude)\.md$"
 )
 _BANNER = re.compile(r"[>\s*_]*For (?:agentic workers|Claude)\b", re.I)
+_PROMOTED = re.compile(r"(?:See|Superseded by) fork 1\.")
 _TOP = 20
 
 
@@ -62,11 +63,16 @@ def recognised(plan: Plan, place: Place, *, was_plan: bool = False) -> Plan | No
         return plan.in_dialect(tool)
     foreign = tool or (tools.GENERIC if place.is_named or place.is_in_plans else None)
     is_ours = has_work_record(plan) or (place.is_ours_by_name and read_steps(plan.work.regions))
-    # Someone else's plan does not lose its boxes by gaining a fork.
-    if is_ours or (has_forks and not (foreign and any(row.box for row in plan.work.regions[0].rows))):
+    if is_ours or (has_forks and not (foreign and _began_elsewhere(plan.in_dialect(foreign)))):
         return plan.in_dialect(tools.WORKDOC)
     is_blank_plan = place.is_ours_by_name and not plan.work.questions and not any(row.box for row in plan.work.rows)
     return plan.in_dialect(tools.WORKDOC if is_blank_plan else foreign) if foreign else plan if was_plan else None
+
+
+def _began_elsewhere(plan: Plan) -> bool:
+    """Someone else's plan stays theirs on gaining a fork: it has loose boxes, or its first fork was promoted."""
+    work = plan.work
+    return any(row.box for row in work.regions[0].rows) or any(_PROMOTED.search(row.full_text) for row in work.rows)
 
 
 def _by_signature(plan: Plan) -> Dialect | None:

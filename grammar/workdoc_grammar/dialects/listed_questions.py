@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from workdoc_grammar.dialects.phrases import ANSWER, CLOSED, MARKED, NOTHING, PARTLY, PROMPT, UNDECIDED
 from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.inline import comparable, plain, without_code
 from workdoc_grammar.work.items import row_text
@@ -13,30 +14,8 @@ _SECTION = re.compile(
     r"|unanswered) (?:\w+ ){0,2}?(?:questions?|decisions)"
     r"|questions (?:for|to) \w+|decisions (?:needed|required|to make))(?: .*)?"
 )
-_CLOSED_SECTION = re.compile(
-    r"(?<!be )\b(?:resolved|answered|closed|decided|settled)\b(?! (?:during|before|in|at|by|later)\b)"
-)
-_NOTHING = re.compile(
-    r"[\W_]*(?:none|n/?a|nothing|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)|there are (?:currently )?no"
-    r"|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled))\b(?! of)[^?]*$|[\W_]*$|\[[^\]]+\]:",
-    re.I,
-)
-ANSWER = re.compile(
-    r"[\W_]{0,6}(?:(?:a|ans|answer|decision|decided|resolution|resolved|response|outcome)\b(?: \([^)]*\))?[*_]*\s*[:—–]"
-    r"|(?:resolved|decided|answered)\b[*_]*(?= |\.|$)|status[*_: ]+(?=resolved|decided|answered"
-    r"|closed))[*_]*\s*(?P<text>.*)",
-    re.I,
-)
-_UNDECIDED = re.compile(r"[\W_]*(?:tbd|todo|pending|open|undecided|unknown|unresolved|to be \w+)\b|[\W_]*$", re.I)
-_MARKED = re.compile(
-    r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅|^[*_]*~~|(?:→|->|\?[*_]* ?[—–-]?) ?[*_]*(?:A|Answer"
-    r"|Decision)[*_]*:[*_]* ?(?!TBD)[^\s*_]"
-    r"|(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b"
-    r"|\*\*(?:Decision|Answer|Resolution)[*_]*:[*_]* ?(?!TBD)[^\s*_]"
-    r"|Superseded by fork"
-)
-_PARTLY = re.compile(r"\b(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)", re.I)
 _NUMBERED = re.compile(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
+_PART = re.compile(r"[*_]*(?:question|options|context)[*_]*:", re.I)
 _ANSWER_COLUMN = re.compile(r"answer|decision|resolution", re.I)
 
 
@@ -55,7 +34,7 @@ def listed_questions(rows: Sequence[Row]) -> Iterator[Question]:
         is_about_questions |= row.kind == "heading" and "questions" in name
         if opens and not row.text.endswith("?"):
             end = _section_end(rows, index, row)
-            yield from _in_section(rows[index:end], is_closed=bool(_CLOSED_SECTION.search(name)))
+            yield from _in_section(rows[index:end], is_closed=bool(CLOSED.search(name)))
             index = end
 
 
@@ -75,26 +54,36 @@ def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
     level = min((row.level for row in rows if row.kind == "heading"), default=0)
     starts = [index for index, row in enumerate(rows) if row.kind == "heading" and row.level == level]
     parts = [(rows[start], rows[start + 1 : end]) for start, end in zip(starts, [*starts[1:], len(rows)], strict=False)]
-    asking = {head.line for head, _ in parts if "?" in head.text or _NUMBERED.match(head.text)}
+    asking = {head.line for head, body in parts if _heads_question(head, body)}
     lead = rows[: starts[0]] if starts else rows
     yield from _in_text(lead, is_closed=is_closed, takes_paragraphs=not asking)
     for head, body in parts:
-        closes = bool(_CLOSED_SECTION.search(comparable(head.text))) and head.line not in asking
+        closes = bool(CLOSED.search(comparable(head.text))) and head.line not in asking
         has_list = (
             bool(body)
             and (body[0].kind != "text" or len(body[0].full_text) < 100)
             and any(row.kind in ("item", "heading", "table") for row in body)
         )
-        if head.line in asking or not (
-            has_list or closes or asking or all(_NOTHING.match(row.full_text) for row in body)
-        ):
+        is_group = has_list or closes or PROMPT.match(head.text) or all(NOTHING.match(row.full_text) for row in body)
+        if head.line in asking or not (is_group or asking):
             yield _question(head, body, is_closed)
         elif not asking:
             yield from _in_section(body, is_closed=is_closed or closes)
 
 
+def _heads_question(head: Row, body: Sequence[Row]) -> bool:
+    if PROMPT.match(head.text):
+        return False
+    is_laid_out = not any(row.kind == "heading" for row in body) and any(_PART.match(row.text) for row in body[:1])
+    return "?" in head.text or bool(_NUMBERED.match(head.text)) or is_laid_out
+
+
 def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) -> Iterator[Question]:
     rows = [row for row in rows if row.kind != "rule" and not re.match(r"\[[^\]]+\]:", row.text)]
+    rows = [row for row in rows if not PROMPT.match(row.text)]
+    if rows and rows[0].kind == "item" and NOTHING.match(rows[0].full_text):
+        # What follows "None" is a remark, unless it asks.
+        rows = [row for row in rows if "?" in row.full_text or ANSWER.match(row.text)]
     outermost = min((row.level for row in rows if row.kind == "item"), default=0)
     first_item = next((row.line for row in rows if row.kind in ("item", "table")), None)
     # A paragraph that asks owns the list below it, which then holds its options.
@@ -115,13 +104,13 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
             if groups and (asks_first or row.level > outermost):
                 groups[-1][1].append(row)
         elif _asks(row) if asks_first else row.kind == "item" and row.level <= outermost + 1:
-            if not _NOTHING.match(row.full_text):
+            if not NOTHING.match(row.full_text):
                 groups.append((row, [], is_closed))
         elif row.kind == "text" and row.level <= outermost and (_is_group_label(row) or not groups):
-            says_closed = _CLOSED_SECTION.search(comparable(row.full_text)) and (
+            says_closed = CLOSED.search(comparable(row.full_text)) and (
                 _is_group_label(row) or "all " in row.text.casefold()
             )
-            is_closed = bool(says_closed or _NOTHING.match(row.full_text) or (is_closed and not _is_group_label(row)))
+            is_closed = bool(says_closed or NOTHING.match(row.full_text) or (is_closed and not _is_group_label(row)))
         elif groups and (asks_first or row.level > outermost):
             groups[-1][1].append(row)
     for head, body, closed in groups:
@@ -148,19 +137,14 @@ def _is_group_label(row: Row) -> bool:
 
 def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     text = head.full_text
-    answers = [
-        (row, answer) for row in body if (answer := ANSWER.match(row.full_text)) and not _PARTLY.search(row.text)
-    ]
-    has_answer = any(
-        not _UNDECIDED.match(answer["text"]) or "resolved" in answer[0].casefold()[:12] for _, answer in answers
-    )
-    is_marked = (
-        head.box in ("x", "X")
-        or bool(_MARKED.search(without_code(text)))
-        or bool(ANSWER.match(text) and "?" not in text)
-    )
-    is_answered = is_closed or ((has_answer or is_marked) and not _PARTLY.search(text))
-    slot = next((row.line for row, answer in answers if not answer["text"]), None)
+    answers = [(row, said) for row in body if (said := ANSWER.match(row.full_text)) and not PARTLY.search(row.text)]
+    given = [row for row, said in answers if _decides(row, said, body)]
+    is_marked = head.box in ("x", "X") or MARKED.search(without_code(text)) or (ANSWER.match(text) and "?" not in text)
+    if PARTLY.search(text):
+        # What is decided below is only the part, so it takes an answer to close the rest.
+        is_marked, given = False, [row for row in given if row.text.startswith("**Answer")]
+    is_answered = bool(is_closed or is_marked or given)
+    slot = next((row.line for row, said in answers if not said["text"]), None)
     numbered = _NUMBERED.match(text)
     number = (numbered and (numbered["q"] or numbered["n"])) or head.number
     title = plain(
@@ -170,14 +154,25 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     return Question("listed", head, head.line, end, title, is_answered, int(number) if number else None, slot=slot)
 
 
+def _decides(row: Row, said: re.Match[str], body: Sequence[Row]) -> bool:
+    """A label's words are on its own line, or else directly below it."""
+    if "resolved" in said[0].casefold()[:12]:
+        return True
+    below = next((other for other in body if other.line > row.line), None)
+    if not said["text"] and below and below.kind in ("item", "text"):
+        is_nested = below.level > row.level or (row.kind == "text" and not below.text.startswith("**"))
+        return is_nested and not UNDECIDED.match(below.full_text)
+    return not UNDECIDED.match(said["text"])
+
+
 def _in_table(row: Row, columns: Sequence[str], is_closed: bool) -> Question:
     cells = list(zip(columns, row.cells, strict=False))[1:]
     is_answered = any(
-        (_ANSWER_COLUMN.fullmatch(plain(name)) and "?" not in cell and not _UNDECIDED.match(cell))
-        or (comparable(name) == "status" and _CLOSED_SECTION.search(comparable(cell)))
+        (_ANSWER_COLUMN.fullmatch(plain(name)) and "?" not in cell and not UNDECIDED.match(cell))
+        or (comparable(name) == "status" and CLOSED.search(comparable(cell)))
         for name, cell in cells
     )
-    is_answered = is_answered or is_closed or bool(_MARKED.search(row_text(row)))
+    is_answered = is_answered or is_closed or bool(MARKED.search(row_text(row)))
     return Question(
         "listed", row, row.line, row.end, plain(row_text(row).split("?")[0]) + "?" * ("?" in row.text), is_answered
     )

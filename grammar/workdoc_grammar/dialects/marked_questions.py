@@ -4,21 +4,26 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
+from workdoc_grammar.dialects.phrases import UNDECIDED
 from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.inline import comparable, plain, without_code, without_comments
 from workdoc_grammar.options import Option, option_named
-from workdoc_grammar.text import Span, bare
+from workdoc_grammar.text import Span, bare, one_line
 from workdoc_grammar.work.rows import Row
 
 Lines = Callable[[int], str]
 
 _MARKER = re.compile(
     r"\[NEEDS CLARIFICATION(?::| [—–-])\s*(?P<question>(?:[^\[\]]|\[[^\[\]]*\]){1,600})\]"
-    r"|(?<=: )NEEDS CLARIFICATION(?=\.?\s*$| [(—–-])"
+    r"|(?<=: )NEEDS CLARIFICATION(?=\.?[ \t]*$| [(—–-])",
+    re.M,
 )
-_PLACEHOLDER = re.compile(r"(?:specific |your |the )?(?:question|reason|description|details?)?(?: here)?")
+_PLACEHOLDER = re.compile(
+    r"(?:specific |your |the )?(?:question|reason|description|details?)?(?: here| required| needed)?"
+    r"|none(?: \w+){0,3}|n a"
+)
 CLARIFIED = re.compile(r"Q: (?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
-TAG = re.compile(r"[*_]*\[Answer\]:[*_]*", re.I)
+TAG = re.compile(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
 _TAG_OPTION = re.compile(r"\s*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
 _QUESTION_NUMBER = re.compile(r"(?:\w+ )?(?:Question |Q)(\d{1,4})\b[.:]?\s*", re.I)
 
@@ -29,40 +34,38 @@ def clarifications(rows: Sequence[Row], line_at: Lines) -> Iterator[Question]:
         if row.kind == "item" and row.text.startswith("Q: ") and (entry := CLARIFIED.match(row.full_text[:2000])):
             recorded[comparable(entry["question"])] = row, entry
     for row in rows:
-        for line in range(row.line, row.end) if "NEEDS CLARIFICATION" in row.full_text else ():
-            source = bare(line_at(line))
-            for marker in _MARKER.finditer(without_code(source)):
-                asked = (
-                    source[marker.start("question") : marker.end("question")]
-                    if marker["question"]
-                    else row.text.partition(":")[0]
-                )
-                if not _PLACEHOLDER.fullmatch(comparable(asked)) and source[
-                    marker.start() : marker.start() + 20
-                ] in without_comments(source):
-                    begun = recorded.pop(comparable(asked), None)
-                    place = Span(line, marker.start(), line, marker.end())
-                    yield Question(
-                        "marker",
-                        row,
-                        line,
-                        line + 1,
-                        plain(asked),
-                        False,
-                        slot=begun[0].line if begun else None,
-                        marker=place,
-                    )
+        for asked, place in _markers(row, line_at) if "NEEDS CLARIFICATION" in row.full_text else ():
+            begun = recorded.pop(comparable(asked), None)
+            slot = begun[0].line if begun else None
+            yield Question("marker", row, place.line, place.end_line + 1, plain(asked), False, slot=slot, marker=place)
     for row, entry in recorded.values():
         if entry["answer"]:
             yield Question("marker", row, row.line, row.end, plain(entry["question"]), True)
 
 
+def _markers(row: Row, line_at: Lines) -> Iterator[tuple[str, Span]]:
+    """What each marker asks, and where it is. One may be wrapped over several lines."""
+    lines = [bare(line_at(line)) for line in range(row.line, row.end)]
+    source = "\n".join(lines)
+    uncommented = without_comments(source)
+
+    def position(offset: int) -> tuple[int, int]:
+        return row.line + source.count("\n", 0, offset), offset - source.rfind("\n", 0, offset) - 1
+
+    for marker in _MARKER.finditer("\n".join(map(without_code, lines))):
+        start, end = marker.span()
+        asked = one_line(source[slice(*marker.span("question"))] if marker["question"] else row.text.partition(":")[0])
+        if not _PLACEHOLDER.fullmatch(comparable(asked)) and source[start : start + 20] in uncommented:
+            yield asked, Span(*position(start), *position(end))
+
+
 def tagged_questions(rows: Sequence[Row], line_at: Lines) -> Iterator[Question]:
     start = 0
     for index, row in enumerate(rows):
-        if row.kind == "heading" and (_QUESTION_NUMBER.match(plain(row.text)) or not _is_numbered(rows[start])):
+        is_numbered = _is_numbered(row) and (row.kind == "heading" or not _is_numbered(rows[start]))
+        if is_numbered or (row.kind == "heading" and not _is_numbered(rows[start])):
             start = index
-        elif row.kind == "text" and (tag := TAG.match(row.text)):
+        elif row.kind in ("text", "item") and (tag := TAG.match(row.text)):
             start = min(start, index)
             above = rows[start:index] or [row]
             below = rows[index + 1 : index + 3]
@@ -76,7 +79,8 @@ def tagged_questions(rows: Sequence[Row], line_at: Lines) -> Iterator[Question]:
 
 
 def _is_numbered(row: Row) -> bool:
-    return row.kind == "heading" and bool(_QUESTION_NUMBER.match(plain(row.text)))
+    stands_out = row.kind == "heading" or row.text.startswith(("**", "Q"))
+    return stands_out and bool(_QUESTION_NUMBER.match(plain(row.text)))
 
 
 def _answer_below(rows: Sequence[Row]) -> str:
@@ -93,7 +97,7 @@ def _answer_below(rows: Sequence[Row]) -> str:
 def _tagged(above: Sequence[Row], tag: Row, answer: str, line_at: Lines) -> Question:
     head = above[0]
     found = [(line, _TAG_OPTION.match(bare(line_at(line)))) for line in range(head.line + 1, tag.line)]
-    options = tuple(Option(match[1], match[1], match[2].strip(), line) for line, match in found if match)
+    options = tuple(Option(match[1], match[1], _unwrapped(match[2]), line) for line, match in found if match)
     numbered = _QUESTION_NUMBER.match(plain(head.text))
     title = plain(head.text)[numbered.end() if numbered else 0 :] or next(
         (plain(row.text) for row in above[1:]), head.text
@@ -102,8 +106,13 @@ def _tagged(above: Sequence[Row], tag: Row, answer: str, line_at: Lines) -> Ques
     choice = option_named(options, letter[1]) if letter else None
     number = int(numbered[1]) if numbered else None
     return Question(
-        "tag", head, head.line, tag.end, title, bool(answer.strip("_ ")), number, options, choice, slot=tag.line
+        "tag", head, head.line, tag.end, title, not UNDECIDED.match(answer), number, options, choice, slot=tag.line
     )
+
+
+def _unwrapped(option: str) -> str:
+    """Without the end of emphasis that began before the option's letter."""
+    return (option.replace("**", "", 1) if option.count("**") % 2 else option).strip()
 
 
 def directives(rows: Sequence[Row]) -> Iterator[Question]:

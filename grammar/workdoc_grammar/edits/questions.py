@@ -1,6 +1,7 @@
 """Answers a foreign question in its own tool's syntax."""
 
-from workdoc_grammar.dialects.marked_questions import CLARIFIED
+from workdoc_grammar.dialects.marked_questions import CLARIFIED, TAG
+from workdoc_grammar.dialects.phrases import UNDECIDED
 from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.edits.guard import require, same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
@@ -50,6 +51,7 @@ def choose_option(plan: Plan, question: Question, option: Option) -> Plan:
 
 def answer_question(plan: Plan, question: Question, text: str) -> Plan:
     require(text.strip(), "the answer is empty")
+    require(not UNDECIDED.match(text), "that answer leaves the question open")
     if question.kind == "directive":
         named = [
             option_named(question.options, text.strip(" .")),
@@ -80,6 +82,10 @@ def _write(plan: Plan, question: Question, text: str) -> Plan:
         return _clarify(plan, question, text)
     if question.slot is not None:
         return _append(plan, question.slot, text)
+    if row.kind == "table" and row.cells[-1].endswith(_ANSWER):
+        require(text, "there is a place to answer")
+        end = plan.line(row.line).rindex(_ANSWER) + len(_ANSWER)
+        return replace_columns(plan, row.line, (end, end), " " + text.replace("|", "\\|"))
     if row.kind == "table":
         return append_sentence(plan, row.line, f"{_ANSWER} {text.replace('|', chr(92) + '|')}")
     if question.kind == "directive":
@@ -92,24 +98,25 @@ def _write(plan: Plan, question: Question, text: str) -> Plan:
 
 def _append(plan: Plan, line: int, text: str) -> Plan:
     source = bare(plan.line(line))
+    if (tag := TAG.search(source)) and source[tag.end() :].strip():
+        return replace_columns(plan, line, (tag.end(), len(source)), f" {text}")  # over a placeholder
     return replace_columns(plan, line, (len(source), len(source)), text if source.endswith(" ") else f" {text}")
 
 
 def _clarify(plan: Plan, question: Question, text: str) -> Plan:
     """Records the answer under Clarifications, and puts it in the marker's place."""
     assert question.marker
-    line, column, _, end_column = question.marker
+    line, column, end_line, end_column = question.marker
     after = plan
     if text:
-        after = replace_columns(
-            plan, line, (column, end_column), text.replace("|", "\\|") if question.row.kind == "table" else text
+        written = text.replace("|", "\\|") if question.row.kind == "table" else text
+        after = plan.spliced(
+            line, end_line + 1, [plan.line(line)[:column] + written + plan.line(end_line)[end_column:]]
         )
     if question.slot is not None:
-        return (
-            after
-            if comparable(typed_clarification(plan, question)) == comparable(text)
-            else _append(after, question.slot, text)
-        )
+        slot = question.slot - (end_line - line) * (question.slot > line)
+        is_typed = comparable(typed_clarification(plan, question)) == comparable(text)
+        return after if is_typed else _append(after, slot, text)
     entry, rows = f"- Q: {as_line(question.title)} → A: {text}", after.work.rows
     headings = [row for row in rows if row.kind == "heading"]
     own = next((row for row in headings if comparable(row.text) == "clarifications"), None)

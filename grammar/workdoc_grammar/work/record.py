@@ -71,7 +71,7 @@ class Work:
         if steps or not self._dialect.numbers_steps:
             return steps
         return read_steps(self.regions) or (
-            numbered_headings(self.regions[0].rows) if self._dialect is CLAUDE_CODE else []
+            numbered_headings(self.regions[0].rows, self.questions) if self._dialect is CLAUDE_CODE else []
         )
 
     @cached_property
