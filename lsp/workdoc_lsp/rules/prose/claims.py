@@ -11,9 +11,11 @@ _LONGEST_STATEMENT = 2000
 _MOST_WORDS = 14
 _AMOUNT, _NOT = "\ue000", "\ue001"
 _TOKEN = re.compile(rf"`[^`]+`|[^\W_][\w.+#/']*[\w+#]|[^\W_]|[,:{_AMOUNT}{_NOT}]")
-_LABEL = re.compile(r"^(?:[A-Z0-9]\.|Decision:) ")
+_LABEL = re.compile(r"^(?:[A-Z0-9]\.|Decision:|[A-Z]{1,4}-?\d+:) ")
 _RHYTHM = re.compile(r"\b(hour|dai|week|month|year)ly$")
-_CITATION = re.compile(r"\b(?:step|fork|task|section|line|issue|requirement|option)s?:? #?\d[\d., ]*", re.I)
+_CITATION = re.compile(r"(?<![a-z])(?:step|fork|task|section|line|issue|requirement|option)s?:? #?\d[\d., ]*", re.I)
+_SHARES = {"half": 2, "a quarter": 4, "a fifth": 5, "a tenth": 10}
+_SHARE = re.compile(rf"\b({'|'.join(_SHARES)}) of(?! an? )")
 _CEILING = re.compile(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b", re.I)
 _FLOOR = re.compile(r"\b(?:min(?:imum)?|floor)\b(?<!\d min)", re.I)
 
@@ -56,6 +58,7 @@ def _read(clause: str) -> Claim:
     text = re.sub(r"`([\w.-]+) ?[:=] ?(\d+)`", r"`\1` \2", text)
     # "May not be kept longer than" sets a bound, and bans nothing.
     text = re.sub(r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger) than\b", r"\1 at most", text, flags=re.I)
+    text = _SHARE.sub(lambda match: f"{100 // _SHARES[match[1]]}% of", text)
     text = _CITATION.sub("", text)
     text = _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", text)
     bound = "at_most" if _CEILING.search(text) else "at_least" if _FLOOR.search(text) else ""
@@ -96,6 +99,8 @@ def _read(clause: str) -> Claim:
 def _is_name(tokens: list[str], index: int) -> bool:
     """Going by its spelling, or by its place in "X is the …" or "we chose x"."""
     token = tokens[index]
+    if token[0].isdigit() or tokens[index + 1 : index + 2] == [":"]:
+        return False
     if token[0] == "`" or any(letter.isupper() or letter.isdigit() for letter in token[1:]):
         return True
     if index == 0:

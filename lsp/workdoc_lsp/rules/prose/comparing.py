@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from workdoc_lsp.rules.prose.claims import Claim, claims_in
-from workdoc_lsp.rules.prose.words import CONVEYING, MEANS, MEASURES, SETTINGS
+from workdoc_lsp.rules.prose.words import CONVEYING, MEANS, MEASURES, PREPOSITIONS, SETTINGS
 
 _MOST_RIVALS = 12
 
@@ -48,13 +48,23 @@ class _Overlap:
     def is_contrast(self) -> bool:
         """Each has a word of its own in the same place, as two tiers, two attributes or two environments would.
 
-        In two long paraphrases that happens by chance, so there only two qualifiers of one word count.
+        In long or reordered paraphrases that happens by chance, so there only two qualifiers of one word count.
         """
         places = self._slots(0) & self._slots(1)
         one, other = (claim.subject & SETTINGS for claim in self.claims)
         if (one and other and one != other) or any(kind == "before" for kind, _ in places):
             return True
-        return (bool(places) and self.least_own <= 2) or bool((one ^ other) and max(map(len, self.own)) <= 2)
+        return (bool(places) and self.least_own <= 2 and self.is_parallel) or bool(
+            (one ^ other) and max(map(len, self.own)) <= 2
+        )
+
+    @property
+    def is_parallel(self) -> bool:
+        """The shared words come in the same order, and both claims start with one of them or neither does."""
+        one, other = (
+            list(dict.fromkeys(w.stem for w in claim.words if w.stem in self.shared)) for claim in self.claims
+        )
+        return one == other and len({claim.words[0].stem in self.shared for claim in self.claims}) == 1
 
     @property
     def shares_phrase(self) -> bool:
@@ -77,9 +87,7 @@ def _names(claim: Claim, other: Claim) -> frozenset[str]:
 def _is_one_choice(claim: Claim, names: frozenset[str]) -> bool:
     """One name, perhaps of several words, and not the doer: "`a` calls the parser" says nothing against `b`."""
     starts = [word for word in claim.words if word.stem in names and not (word.previous in names and not word.link)]
-    is_doer = claim.words[0].stem in names and not re.match(
-        r"(?i:use|go|we|make|st)|(?:\S+ ){1,3}(?:is|will)\b", claim.text
-    )
+    is_doer = claim.words[0].stem in names and bool(re.match(r"`[^`]+` (?!is\b)", claim.text))
     return len(starts) == 1 and not is_doer
 
 
@@ -105,9 +113,9 @@ def _values_differ(one: Claim, other: Claim) -> bool:
     if overlap.is_contrast or overlap.is_special_case or (names[0] - spellings and names[1] - spellings):
         return False
     # In "3 attempts" the unit says what is counted, as one more shared word would.
-    size = overlap.size + any(a.dimension == "tries" for a, _ in pairs)
+    size = overlap.size + any(a.dimension == "tries" for a, _ in pairs) + bool(common)
     if size == 2:
-        return overlap.least_own <= (2 if overlap.shares_phrase else 0)
+        return overlap.least_own <= (2 if overlap.shares_phrase or not overlap.is_parallel else 0)
     return size > 2 and overlap.least_own <= size + 1
 
 
@@ -115,7 +123,7 @@ def _choices_differ(one: Claim, other: Claim) -> bool:
     first, second = _names(one, other), _names(other, one)
     if not (first and second) or one.is_ban or other.is_ban or any(a[:4] == b[:4] for a in first for b in second):
         return False
-    overlap = _Overlap(one, other, MEANS | first | second)
+    overlap = _Overlap(one, other, (MEANS - (one.subject & other.subject)) | first | second)
     # A name before a shared word says which one is meant, as in "German customers".
     named = _Overlap(one, other, (one.subject | other.subject) - first - second)
     if overlap.is_contrast or overlap.is_special_case or named.qualifiers(0) or named.qualifiers(1):
@@ -129,12 +137,13 @@ def _choices_differ(one: Claim, other: Claim) -> bool:
         nouns = {
             word.stem for claim in (one, other) for word in claim.words if word.previous and word.link in ("", "of")
         }
-        return overlap.least_own == 0 and (overlap.own[0] | overlap.own[1]) <= nouns - _followers(one, other)
-    return overlap.size > 2 and overlap.least_own <= 1
+        is_all_nouns = (overlap.own[0] | overlap.own[1]) <= nouns - _followers(one, other)
+        return overlap.least_own <= 1 and (is_all_nouns or (overlap.least_own == 1 and not overlap.is_parallel))
+    return overlap.size > 2 and overlap.least_own <= 2
 
 
 def _forbids(ban: Claim, other: Claim) -> bool:
-    if not ban.is_ban or not other.is_plainly_positive or ban.quantities:
+    if not ban.is_ban or not other.is_plainly_positive or not set(ban.quantities) <= set(other.quantities):
         return False
     if {"before", "after"} & {word.link for word in ban.words}:
         return False  # It bans an order of events, which we cannot read.
@@ -146,7 +155,10 @@ def _forbids(ban: Claim, other: Claim) -> bool:
         return False
     if overlap.size > 2:
         return len(own) < overlap.size
-    return overlap.size == 2 and not own and overlap.shares_phrase
+    # With so little shared, the ban's one other word must not be where it applies: "no hashes in the response".
+    is_scoped = any(word.stem in own and word.link in PREPOSITIONS for word in ban.words)
+    is_close = not own or (len(own) == 1 and overlap.shares_phrase and not is_scoped and not overlap.qualifiers(0))
+    return overlap.size == 2 and is_close
 
 
 def clash(one: Claim, other: Claim) -> bool:

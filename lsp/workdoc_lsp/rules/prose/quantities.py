@@ -37,6 +37,8 @@ _UNITS: list[tuple[str, str, float, float]] = [
     ("mi?b|mi|megabytes?", "size", 1e6, 2**20),
     ("gi?b|gi|gigabytes?", "size", 1e9, 2**30),
     ("ti?b|ti|terabytes?", "size", 1e12, 2**40),
+    ("m|met(?:re|er)s?", "distance", 1, 1),
+    ("km|kilomet(?:re|er)s?", "distance", 1e3, 1e3),
     ("kbps", "bit rate", 1e3, 1e3),
     ("mbps", "bit rate", 1e6, 1e6),
     ("%|percent", "%", 1, 1),
@@ -56,7 +58,7 @@ QUANTITY = re.compile(
       | (?P<day> \d{{4}}-\d\d-\d\d )
       | (?P<date> (?: \d\d?(?:st|nd|rd|th)?\ {_MONTH} | {_MONTH}\ \d\d?(?:st|nd|rd|th)? ) ,?\ \d{{4}} )
       | (?: (?: (?P<at_most> at\ most | up\ to | (?:less|fewer|shorter|smaller)\ than | under | within | below
-                           | (?:not|never)\ exceed | as\ (?:large|long|many|much|high)\ as )
+                           | (?:not|never)\ exceed | as\ (?:large|long|far|many|much|high)\ as )
               | (?P<at_least> at\ least | no\ (?:less|fewer|shorter)\ than | as\ (?:short|few|small|little|low)\ as )
               | (?P<vague> about | around | roughly | approximately | (?:more|longer|larger|older|greater)\ than
                          | over | above | past | beyond | first | next | between | another )

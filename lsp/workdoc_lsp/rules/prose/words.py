@@ -8,7 +8,7 @@ def stem(word: str) -> str:
     word = re.sub(r"(?<=\w\w)ie[sd]$", "y", word)
     word = re.sub(r"(?<=\w\w\w)(?<![su])s$", "", word)
     word = re.sub(r"(?<=\w\w\w)(?:ing|ed)$", "", word)
-    word = re.sub(r"(?<=\w\w\w\w)(?:ion|al|ly|or|er)$|(?<=\w\w\w)e$", "", word)
+    word = re.sub(r"(?<=\w\w\w\w)(?:ion|al|ly|or|ery?)$|(?<=\w\w\w)e$", "", word)
     return re.sub(r"(\w)\1$", r"\1", word)
 
 
@@ -29,7 +29,8 @@ PREPOSITIONS = _stems(
 )
 FUNCTION_WORDS = PREPOSITIONS | _stems(
     "a an the this that these those our we i us they them their it its you your any every each some both and or out "
-    "up off there here behind alongside own one ever everyone everything when then who anywhere everywhere like "
+    "up off there here behind alongside own one ever everyone everything when then who what altogether anywhere "
+    "everywhere like "
     "while another other"
 )
 
@@ -53,8 +54,8 @@ MEANS = _stems(
 CONVEYING = _stems("show send write give")
 
 NEGATIONS = _any_of(
-    r"\b(?:never|not|no|cannot|none|nobody|nothing|forbid\w*|prohibit\w*|banned|disallow\w*|optional|without)\b",
-    r"\b(?:disabl|skip|ignor|omit|exclud|strip)(?:e|es|s|p?ed)?\b|\b(?:turn|switch)(?:ed)? off\b|(?<=`) off$"
+    r"\b(?:never|not|no|cannot|none|nobody|nothing|forbid\w*|prohibit\w*|banned|barred|disallow\w*|optional|without)\b",
+    r"\b(?:disabl|skip|ignor|omit|exclud|strip)(?:e|es|s|p?ed|p?ing)?\b|\b(?:turn|switch)(?:ed)? off\b|(?<=`) off$"
     r"|\b(?:filtered )?out of(?: scope)?\b",
     r"^(?:we(?:'re| are| will|'ll)? )?(?:drop|remov|cut|stop|delet)\w*",
 )
@@ -75,8 +76,8 @@ EXCEPTIONS = _any_of(
 
 # One with these holds for a time, on a condition, or beside something else.
 QUALIFIERS = _any_of(
-    r"\b(?:if|now|until|during|phase|initially|later|eventually|onwards?|temporar\w+|today|currently|also|as well)\b",
-    r"\b(?:too|either|aim\w*|typical\w*|usually)\b|^(?:once|after|before|while|from|starting|at launch)\b",
+    r"\b(?:if|now|until(?! \d)|phase|initially|later|eventually|onwards?|temporar\w+|today|currently|also|as well)\b",
+    r"\b(?:too|either|aim\w*|typical\w*|usually)\b|^(?:during|once|after|before|while|from|starting|at launch)\b",
 )
 WEIGHING = _any_of(
     r"\b(?:consider\w+|propos\w+|suggested|looked at|evaluat\w+|ruled out|we tried|triall?ed|w(?:as|ere) rejected"
@@ -84,7 +85,8 @@ WEIGHING = _any_of(
 )
 ASIDES = _any_of(
     r",? (?:because|since|so(?! far)|given that|in order to|instead of|rather than|as (?:it|they|we|that))\b.*",
-    r", (?:as|to|which|not|no|and|but|with|once|an?|then|when|\w+ing|\w+ed|\w+ever)\b.*| [—–-] .*|\([^()]*\)"
+    r", (?:as|to|which|not|no|and|but|with|once|an?|then|when|\w+ing|\w+ed|\w+ever|most\w*|one)\b.*| [—–-] .*"
+    r"|\([^()]*\)"
     r"|^to [^,]*,| to (?:keep|avoid|save|spare)\b.*",
 )
 SETTINGS = _stems("production prod staging development dev local test ci preview sandbox")
