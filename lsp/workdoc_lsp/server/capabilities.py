@@ -20,11 +20,12 @@ class Client(NamedTuple):
 
 
 def read_client(params: types.InitializeParams) -> Client:
-    def has(name: str) -> bool:
-        return bool(get_capability(params.capabilities, name))
+    def has(capability: str) -> bool:
+        return bool(get_capability(params.capabilities, capability))
 
     # Neovim checks an edit's version, though it does not say that it takes one.
-    is_neovim = bool(params.client_info and params.client_info.name.casefold() == "neovim")
+    name = params.client_info.name.casefold() if params.client_info else ""
+    is_neovim = name == "neovim"
     options = params.initialization_options
     return Client(
         nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
@@ -35,5 +36,6 @@ def read_client(params: types.InitializeParams) -> Client:
         snippets=has("text_document.completion.completion_item.snippet_support"),
         lens_refresh=has("workspace.code_lens.refresh_support"),
         notifications=isinstance(options, dict) and options.get("notifications") is True,
-        show_document=has("window.show_document.support"),
+        # Nor does Helix say that it can show a place.
+        show_document=name == "helix" or has("window.show_document.support"),
     )

@@ -1,0 +1,170 @@
+"""Times `workdoc serve` beside other Markdown servers, and prints the tables of docs/performance.md.
+
+From `tests/`: python -m bench.run [typing] [diagnostics] [launch] [commands] [scaling]
+"""
+
+import gc
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+from statistics import median
+
+from bench.client import Client, Typist
+from bench.documents import workdoc
+from support import WORKDOC
+from workdoc_grammar.plan import parse
+from workdoc_lsp.rules.engine import RULES, run_rule
+from workdoc_lsp.server.diagnostics import DEBOUNCE_SECONDS
+
+EMPTY_SERVER = "from pygls.lsp.server import LanguageServer; LanguageServer('empty', '1').start_io()"
+SERVERS = {
+    "workdoc": [WORKDOC, "serve"],
+    "rumdl": [shutil.which("rumdl"), "server"],
+    "Marksman": [shutil.which("marksman"), "server"],
+}
+RUMDL_DEBOUNCE_SECONDS = 0
+
+
+def start(name, root, command=None):
+    prefix = Path(SERVERS["Marksman"][0]).resolve().parents[1]
+    environment = os.environ | {"CONDA_PREFIX": str(prefix), "DOTNET_ROOT": str(prefix / "lib" / "dotnet")}
+    return Client(command or SERVERS[name], root, environment)
+
+
+def open_plan(client, root, forks):
+    path, text = root / "plan.workdoc.md", workdoc(forks)
+    return Typist(client, path, text)
+
+
+def row(*cells):
+    print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) and cell < 100 else f"{cell:.0f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+
+
+def table(*names):
+    print()
+    row(*names)
+    row(*["---"] * len(names))
+
+
+def typing(root):
+    table("Forks", "Size", "workdoc, ms", "rumdl, ms", "Marksman, ms", "× rumdl", "workdoc, MB", "rumdl, MB")
+    for forks, keys in ((50, 100), (500, 60), (5000, 20)):
+        times, memory = {}, {}
+        for name in SERVERS if forks < 5000 else ("workdoc", "rumdl"):
+            with start(name, root) as client:
+                typist = open_plan(client, root, forks)
+                typist.outline()
+                client.drain(1.5)
+                samples = []
+                for _ in range(keys):
+                    sent = typist.press()
+                    samples.append(typist.outline() - sent)
+                    client.drain(0.15)  # A typist's pace, at which every server also works out its diagnostics.
+                times[name], memory[name] = median(samples) * 1000, client.megabytes
+        size = f"{len(workdoc(forks).encode()) / 1000:,.0f} KB"
+        ratio = times["workdoc"] / times["rumdl"]
+        row(forks, size, *(times.get(name, "not run") for name in SERVERS), ratio, memory["workdoc"], memory["rumdl"])
+
+
+def diagnostics(root):
+    results = {}
+    for name, debounce in (("workdoc", DEBOUNCE_SECONDS), ("rumdl", RUMDL_DEBOUNCE_SECONDS)):
+        with start(name, root) as client:
+            typist = open_plan(client, root, 500)
+            client.drain(1.5)
+            published, actions = [], []
+            for _ in range(30):
+                sent = typist.press()
+                arrived, _ = client.wait_for(lambda message: message.get("method") == "textDocument/publishDiagnostics")
+                published.append(arrived - sent - debounce)
+                client.drain(0.15)
+                sent, place = typist.press(), {"line": typist.line, "character": 0}
+                params = {"textDocument": typist.id, "range": {"start": place, "end": place}, "context": {"diagnostics": []}}
+                actions.append(client.request("textDocument/codeAction", params)[0] - sent)
+                client.drain(0.15)
+            results[name] = median(published) * 1000, median(actions) * 1000
+    table("At 500 forks", "workdoc, ms", "rumdl, ms", "× rumdl")
+    for label, ours, theirs in zip(("Keystroke to diagnostics", "Keystroke to code actions"), *results.values(), strict=True):
+        row(label, ours, theirs, ours / theirs)
+
+
+def launch(root):
+    table("Launch to first outline", "workdoc, ms", "Empty pygls, ms", "Marksman, ms", "× empty pygls")
+    for others in (0, 8000):
+        for index in range(others):
+            (root / f"notes{index % 80}").mkdir(exist_ok=True)
+            (root / f"notes{index % 80}" / f"{index}.md").write_text(f"# Note {index}\n\nSee [[{index + 1}]].\n")
+        samples = {"workdoc": [], "empty": [], "Marksman": []}
+        for attempt in range(15):
+            for name in samples if attempt < 3 else ("workdoc", "empty"):
+                with start(name, root, [sys.executable, "-c", EMPTY_SERVER] if name == "empty" else None) as client:
+                    typist = open_plan(client, root, 50)
+                    params = {"textDocument": typist.id}
+                    arrived = client.request("textDocument/documentSymbol", params)[0] if name == "empty" else typist.outline()
+                    samples[name].append((arrived - client.started) * 1000)
+        ours, empty, marksman = map(median, samples.values())
+        row(f"Beside {others:,} other files", ours, empty, marksman, ours / empty)
+
+
+def commands(root):
+    path = root / "plan.workdoc.md"
+    path.write_text(workdoc(50), encoding="utf-8")
+    event = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"planFilePath": str(path)}}
+    runs = {'python -c "import mistune"': [sys.executable, "-c", "import mistune"], "workdoc check": [WORKDOC, "check", path], "workdoc hook": [WORKDOC, "hook"]}
+    samples = {name: [] for name in runs}
+    for _ in range(25):
+        for name, command in runs.items():
+            started = time.perf_counter()
+            assert subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, cwd=root).returncode < 2
+            samples[name].append((time.perf_counter() - started) * 1000)
+    table("Command, on 50 forks", "ms", "× the first")
+    floor = median(next(iter(samples.values())))
+    for name, times in samples.items():
+        row(f"`{name}`", median(times), median(times) / floor)
+
+
+def with_steps(forks, seed):
+    steps = "".join(f"- [{' x'[n % 2]}] {n}. Edit `src/m{n}.py`: move part {n}\n  - Verify: `make t{n}`\n" for n in range(1, forks + 1))
+    decisions = "".join(f"- Part {n} keeps its name (assumed).\n" for n in range(forks))
+    return f"{workdoc(forks, seed)}## Decisions\n\n{decisions}\n## Steps\n\n{steps}\nApproval gate: before step 2\n"
+
+
+def cost(forks, rule, seed):
+    """Seconds and peak bytes, each from a fresh text, so that no cache helps."""
+    measured = []
+    for traced in (False, True):
+        text = with_steps(forks, seed * 2 + traced)
+        plan = rule and parse(text)
+        gc.collect()
+        gc.disable()
+        if traced:
+            tracemalloc.start()
+        started = time.process_time()
+        kept = run_rule(rule, plan, {}, lambda _: False) if rule else parse(text)
+        measured.append(tracemalloc.get_traced_memory()[1] if traced else time.process_time() - started)
+        tracemalloc.stop()
+        gc.enable()
+        del kept
+    return measured
+
+
+def scaling(root):
+    table("From 200 to 2,000 forks and steps", "ms at 2,000", "× time", "× memory")
+    for name, rule in {"Parsing": None, **{f"`{code}`": rule for code, rule in RULES.items()}}.items():
+        small, large = ([min(column) for column in zip(*(cost(n, rule, seed) for seed in range(runs)), strict=True)] for n, runs in ((200, 3), (2000, 2)))
+        row(name, large[0] * 1000, large[0] / small[0], large[1] / max(small[1], 1))
+
+
+if __name__ == "__main__":
+    parts = (typing, diagnostics, launch, commands, scaling)
+    for part in [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_CACHE_HOME"] = str(Path(folder, ".cache"))
+            (Path(folder) / ".marksman.toml").touch()
+            part(Path(folder).resolve())
