@@ -23,7 +23,12 @@ class Client:
         self._inbox, self._last_id = queue.Queue(), 0
         threading.Thread(target=self._read, daemon=True).start()
         folders = [{"uri": root.as_uri(), "name": root.name}]
-        params = {"processId": None, "rootUri": root.as_uri(), "workspaceFolders": folders, "capabilities": CAPABILITIES}
+        params = {
+            "processId": None,
+            "rootUri": root.as_uri(),
+            "workspaceFolders": folders,
+            "capabilities": CAPABILITIES,
+        }
         sync = self.request("initialize", params)[1]["capabilities"].get("textDocumentSync", 2)
         self.is_incremental = (sync.get("change") if isinstance(sync, dict) else sync) == 2
         self.notify("initialized", {})

@@ -8,7 +8,9 @@ _QUALITIES = "primary nightly shared regional internal public legacy bulk audit 
 
 def workdoc(forks, seed=1):
     pick = random.Random(seed).choice
-    parts = ["# A generated plan\n\n## Goal\n\nThe service is split.\n\n## Invariants\n\n- Nothing is lost.\n\n## Forks\n\n"]
+    parts = [
+        "# A generated plan\n\n## Goal\n\nThe service is split.\n\n## Invariants\n\n- Nothing is lost.\n\n## Forks\n\n"
+    ]
     for number in range(1, forks + 1):
         subject = f"{pick(_QUALITIES.split())} {pick(_THINGS.split())} of zone{number}"
         parts.append(

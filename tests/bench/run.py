@@ -43,7 +43,19 @@ def open_plan(client, root, forks):
 
 
 def row(*cells):
-    print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) and cell < 100 else f"{cell:.0f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+    print(
+        "| "
+        + " | ".join(
+            f"{cell:.3g}"
+            if isinstance(cell, float) and cell < 100
+            else f"{cell:.0f}"
+            if isinstance(cell, float)
+            else str(cell)
+            for cell in cells
+        )
+        + " |",
+        flush=True,
+    )
 
 
 def table(*names):
@@ -85,12 +97,18 @@ def diagnostics(root):
                 published.append(arrived - sent - debounce)
                 client.drain(0.15)
                 sent, place = typist.press(), {"line": typist.line, "character": 0}
-                params = {"textDocument": typist.id, "range": {"start": place, "end": place}, "context": {"diagnostics": []}}
+                params = {
+                    "textDocument": typist.id,
+                    "range": {"start": place, "end": place},
+                    "context": {"diagnostics": []},
+                }
                 actions.append(client.request("textDocument/codeAction", params)[0] - sent)
                 client.drain(0.15)
             results[name] = median(published) * 1000, median(actions) * 1000
     table("At 500 forks", "workdoc, ms", "rumdl, ms", "× rumdl")
-    for label, ours, theirs in zip(("Keystroke to diagnostics", "Keystroke to code actions"), *results.values(), strict=True):
+    for label, ours, theirs in zip(
+        ("Keystroke to diagnostics", "Keystroke to code actions"), *results.values(), strict=True
+    ):
         row(label, ours, theirs, ours / theirs)
 
 
@@ -106,7 +124,11 @@ def launch(root):
                 with start(name, root, [sys.executable, "-c", EMPTY_SERVER] if name == "empty" else None) as client:
                     typist = open_plan(client, root, 50)
                     params = {"textDocument": typist.id}
-                    arrived = client.request("textDocument/documentSymbol", params)[0] if name == "empty" else typist.outline()
+                    arrived = (
+                        client.request("textDocument/documentSymbol", params)[0]
+                        if name == "empty"
+                        else typist.outline()
+                    )
                     samples[name].append((arrived - client.started) * 1000)
         ours, empty, marksman = map(median, samples.values())
         row(f"Beside {others:,} other files", ours, empty, marksman, ours / empty)
@@ -116,12 +138,18 @@ def commands(root):
     path = root / "plan.workdoc.md"
     path.write_text(workdoc(50), encoding="utf-8")
     event = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"planFilePath": str(path)}}
-    runs = {'python -c "import mistune"': [sys.executable, "-c", "import mistune"], "workdoc check": [WORKDOC, "check", path], "workdoc hook": [WORKDOC, "hook"]}
+    runs = {
+        'python -c "import mistune"': [sys.executable, "-c", "import mistune"],
+        "workdoc check": [WORKDOC, "check", path],
+        "workdoc hook": [WORKDOC, "hook"],
+    }
     samples = {name: [] for name in runs}
     for _ in range(25):
         for name, command in runs.items():
             started = time.perf_counter()
-            assert subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, cwd=root).returncode < 2
+            assert (
+                subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, cwd=root).returncode < 2
+            )
             samples[name].append((time.perf_counter() - started) * 1000)
     table("Command, on 50 forks", "ms", "× the first")
     floor = median(next(iter(samples.values())))
@@ -130,7 +158,10 @@ def commands(root):
 
 
 def with_steps(forks, seed):
-    steps = "".join(f"- [{' x'[n % 2]}] {n}. Edit `src/m{n}.py`: move part {n}\n  - Verify: `make t{n}`\n" for n in range(1, forks + 1))
+    steps = "".join(
+        f"- [{' x'[n % 2]}] {n}. Edit `src/m{n}.py`: move part {n}\n  - Verify: `make t{n}`\n"
+        for n in range(1, forks + 1)
+    )
     decisions = "".join(f"- Part {n} keeps its name (assumed).\n" for n in range(forks))
     return f"{workdoc(forks, seed)}## Decisions\n\n{decisions}\n## Steps\n\n{steps}\nApproval gate: before step 2\n"
 
@@ -157,7 +188,10 @@ def cost(forks, rule, seed):
 def scaling(root):
     table("From 200 to 2,000 forks and steps", "ms at 2,000", "× time", "× memory")
     for name, rule in {"Parsing": None, **{f"`{code}`": rule for code, rule in RULES.items()}}.items():
-        small, large = ([min(column) for column in zip(*(cost(n, rule, seed) for seed in range(runs)), strict=True)] for n, runs in ((200, 3), (2000, 2)))
+        small, large = (
+            [min(column) for column in zip(*(cost(n, rule, seed) for seed in range(runs)), strict=True)]
+            for n, runs in ((200, 3), (2000, 2))
+        )
         row(name, large[0] * 1000, large[0] / small[0], large[1] / max(small[1], 1))
 
 

@@ -114,7 +114,10 @@ def _in_prose(statements: list[Statement]) -> Iterator[_Clash]:
     # A contradiction's own fork restates the side that won.
     stated = [s for s in statements if s.kind != "file" and not (s.fork and quoted_sides(s.fork))]
     stated.sort(key=lambda statement: statement.line)
-    for earlier, later, earlier_text, later_text in find_conflicts(tuple(map(_decided, stated))):
+    for earlier, later, earlier_text, later_text, is_word_for_word in find_conflicts(tuple(map(_decided, stated))):
+        # Entries of one list were written together, so a loose likeness between them is almost always chance.
+        if stated[earlier].kind == stated[later].kind and not stated[later].fork and not is_word_for_word:
+            continue
         message = (
             f"“{shorten(later_text, 90)}” seems to contradict “{shorten(earlier_text, 90)}” "
             f"(line {stated[earlier].line + 1}). Change one of them, or turn this into a fork."

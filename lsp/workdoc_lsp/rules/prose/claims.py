@@ -16,7 +16,8 @@ _RHYTHM = re.compile(r"\b(hour|dai|week|month|year)ly$")
 _CITATION = re.compile(r"(?<![a-z])(?:step|fork|task|section|line|issue|requirement|option)s?:? #?\d[\d., ]*", re.I)
 _SHARES = {"half": 2, "a quarter": 4, "a fifth": 5, "a tenth": 10}
 _SHARE = re.compile(rf"\b({'|'.join(_SHARES)}) of(?! an? )")
-_CEILING = re.compile(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b", re.I)
+_DOES_THE_JOB = re.compile(r"(?:is|[a-z]+[^s]s) (?:our|the|all|every)$")
+_CEILING = re.compile(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b|at most$", re.I)
 _FLOOR = re.compile(r"\b(?:min(?:imum)?|floor)\b(?<!\d min)", re.I)
 
 
@@ -44,20 +45,22 @@ class Claim(NamedTuple):
 def claims_in(statement: str) -> tuple[Claim, ...]:
     text = _LABEL.sub("", " ".join(statement[:_LONGEST_STATEMENT].replace("*", "").replace("’", "'").split()))
     text = re.sub(r"\b(?:can|won|shan)'t\b|\b(\w+)n't\b", r"\1 not", text.partition(" Rationale:")[0], flags=re.I)
-    if words.EXCEPTIONS.search(text):
+    if words.EXCEPTIONS.search(words.REASONS.sub("", text)):
         return ()
     sentences = [sentence for sentence in re.split(r"(?<=[.!?;]) ", text) if not words.WEIGHING.search(sentence)]
     clauses = [words.ASIDES.sub("", sentence).strip(" .;") for sentence in sentences]
-    if any(map(words.QUALIFIERS.search, clauses)):
-        return ()
-    return tuple(claim for claim in map(_read, clauses) if 0 < len(claim.subject) <= _MOST_WORDS)
+    claims = [_read(clause) for clause in clauses if not words.QUALIFIERS.search(clause)]
+    return tuple(claim for claim in claims if 0 < len(claim.subject) <= _MOST_WORDS)
 
 
 def _read(clause: str) -> Claim:
     text = re.sub(r"`:?([\d.:-]+ ?\w{0,3})`", r"\1", re.sub(r"'(?:ll|re|ve)\b", "", clause))
     text = re.sub(r"`([\w.-]+) ?[:=] ?(\d+)`", r"`\1` \2", text)
     # "May not be kept longer than" sets a bound, and bans nothing.
-    text = re.sub(r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger) than\b", r"\1 at most", text, flags=re.I)
+    text = re.sub(
+        r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger|further|higher) than\b", r"\1 at most", text, flags=re.I
+    )
+    text = re.sub(r"\bonce (?:an?|per) (?=hour|day|week|month|quarter|year)", "every 1 ", text)
     text = _SHARE.sub(lambda match: f"{100 // _SHARES[match[1]]}% of", text)
     text = _CITATION.sub("", text)
     text = _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", text)
@@ -104,6 +107,7 @@ def _is_name(tokens: list[str], index: int) -> bool:
     if token[0] == "`" or any(letter.isupper() or letter.isdigit() for letter in token[1:]):
         return True
     if index == 0:
-        return tokens[1:3] in (["is", "our"], ["is", "the"])
+        is_common = (token.endswith("s") and token[-2:] != "us") or words.stem(token) in words.FUNCTION_WORDS
+        return not is_common and bool(_DOES_THE_JOB.match(" ".join(tokens[1:3])))
     is_chosen = tokens[index - 1] in ("picked", "chose") and index == len(tokens) - 1
     return is_chosen or (token[0].isupper() and token != "I" and tokens[index - 1] != ":")

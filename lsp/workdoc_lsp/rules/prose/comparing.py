@@ -16,6 +16,8 @@ class Conflict(NamedTuple):
     later: int
     earlier_text: str
     later_text: str
+    is_word_for_word: bool
+    """The two differ in little but the point at issue."""
 
 
 class _Overlap:
@@ -31,15 +33,18 @@ class _Overlap:
     def qualifiers(self, side: int) -> set[str]:
         """The shared words that one side narrows: "read timeout" is not "timeout"."""
         words = self.claims[side].words
-        return {word.stem for word in words if not word.link and word.previous in self.own[side]} & self.shared
+        narrowed = (word for word in words if not word.link and not word.is_name and word.previous in self.own[side])
+        return {word.stem for word in narrowed} & self.shared
 
     def _slots(self, side: int) -> set[tuple[str, str]]:
         slots = {("before", stem) for stem in self.qualifiers(side)}
-        for word in self.claims[side].words:
+        for index, word in enumerate(self.claims[side].words):
             if word.stem not in self.own[side]:
                 continue
             if word.link in ("for", "on", "in", "at"):
                 slots.add(("where", ""))
+            elif index == 1 and self.claims[side].words[0].is_name:
+                slots.add(("before", "what a named thing does"))
             elif word.previous in self.shared or (not word.previous.isalnum() and word.link != ","):
                 slots.add(("after", word.previous))
         return slots
@@ -52,7 +57,7 @@ class _Overlap:
         """
         places = self._slots(0) & self._slots(1)
         one, other = (claim.subject & SETTINGS for claim in self.claims)
-        if (one and other and one != other) or any(kind == "before" for kind, _ in places):
+        if (one and other and one - other and other - one) or any(kind == "before" for kind, _ in places):
             return True
         return (bool(places) and self.least_own <= 2 and self.is_parallel) or bool(
             (one ^ other) and max(map(len, self.own)) <= 2
@@ -115,7 +120,7 @@ def _values_differ(one: Claim, other: Claim) -> bool:
     # In "3 attempts" the unit says what is counted, as one more shared word would.
     size = overlap.size + any(a.dimension == "tries" for a, _ in pairs) + bool(common)
     if size == 2:
-        return overlap.least_own <= (2 if overlap.shares_phrase or not overlap.is_parallel else 0)
+        return overlap.least_own <= (3 if not overlap.is_parallel else 2 if overlap.shares_phrase else 0)
     return size > 2 and overlap.least_own <= size + 1
 
 
@@ -138,7 +143,8 @@ def _choices_differ(one: Claim, other: Claim) -> bool:
             word.stem for claim in (one, other) for word in claim.words if word.previous and word.link in ("", "of")
         }
         is_all_nouns = (overlap.own[0] | overlap.own[1]) <= nouns - _followers(one, other)
-        return overlap.least_own <= 1 and (is_all_nouns or (overlap.least_own == 1 and not overlap.is_parallel))
+        is_reworded = 1 <= overlap.least_own <= 2 and not overlap.is_parallel
+        return is_reworded or (overlap.least_own <= 1 and is_all_nouns)
     return overlap.size > 2 and overlap.least_own <= 2
 
 
@@ -175,7 +181,8 @@ def find_conflicts(statements: tuple[str, ...]) -> tuple[Conflict, ...]:
     conflicts: dict[int, Conflict] = {}
     for earlier, later in _candidates(list(owners)):
         if owners[earlier] != owners[later] and owners[later] not in conflicts and clash(earlier, later):
-            conflicts[owners[later]] = Conflict(owners[earlier], owners[later], earlier.text, later.text)
+            is_close = len((earlier.subject ^ later.subject) - MEASURES - MEANS) <= 2
+            conflicts[owners[later]] = Conflict(owners[earlier], owners[later], earlier.text, later.text, is_close)
     return tuple(conflicts.values())
 
 

@@ -31,6 +31,7 @@ _UNITS: list[tuple[str, str, float, float]] = [
     ("weeks?", "time", 7 * _DAY, 7 * _DAY),
     ("fortnights?", "time", 14 * _DAY, 14 * _DAY),
     ("months?", "time", 28 * _DAY, 31 * _DAY),
+    (r"quarters?(?!\ of)", "time", 89 * _DAY, 92 * _DAY),
     ("years?", "time", 360 * _DAY, 366 * _DAY),
     ("bytes?", "size", 1, 1),
     ("ki?b|ki|kilobytes?", "size", 1e3, 2**10),
@@ -55,6 +56,7 @@ _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
 QUANTITY = re.compile(
     rf"""(?<![\w.:/\#-]) (?:
         (?P<clock> \d\d? (?: :\d\d (?:\ ?[ap]m)? | \ ?[ap]m ) ) \b
+      | (?P<ratio> \d\d?:\d ) \b
       | (?P<day> \d{{4}}-\d\d-\d\d )
       | (?P<date> (?: \d\d?(?:st|nd|rd|th)?\ {_MONTH} | {_MONTH}\ \d\d?(?:st|nd|rd|th)? ) ,?\ \d{{4}} )
       | (?: (?: (?P<at_most> at\ most | up\ to | (?:less|fewer|shorter|smaller)\ than | under | within | below
@@ -68,7 +70,7 @@ QUANTITY = re.compile(
           | (?:an?\ )? (?! one\b (?![ -](?:{_UNIT}|hundred|thousand|million)\b) )    # not "the one", "version one"
             (?P<word> (?:{_WORD}) (?:[ -](?:{_WORD}))? ) \b (?! -(?!(?:{_UNIT})\b) )  # not "two-factor"
           | (?P<ordinal> {"|".join(_ORDINALS)} ) (?= (?:\ \w+)?\ (?:{_TRIES})\b )
-          | (?P<article> half\ an? | a\ quarter\ of\ an? | an?\ (?:full|whole|single) | an? )
+          | (?P<article> half\ an? | a\ quarter\ of\ an? | an?\ (?:full|whole|single) | an? | the(?=\ (?:hundred|thousand)) )
             (?= \ (?:{_UNIT}|hundred|thousand|million)\b )
           | (?P<times> once|twice ) \b (?! \ (?:the|it|they|we|an?\ (?!(?:{_UNIT})\b))\b )
         )
@@ -109,6 +111,9 @@ def read_quantity(match: re.Match[str], default_bound: str) -> Quantity:
     if match["clock"] or match["day"] or match["date"]:
         moment = _moment(match)
         return Quantity("clock" if match["clock"] else "day", moment, moment)
+    if match["ratio"]:
+        width, height = map(int, match["ratio"].split(":"))
+        return Quantity("ratio", width / max(height, 1), width / max(height, 1))
     value = _number(match) * _SCALES.get((match["scale"] or "").casefold(), 1)
     value += 0.5 * bool(match["half"]) + _NUMBERS.get((match["odd"] or "").casefold(), 0)
     unit = match["unit"] or (match["times"] and "times")

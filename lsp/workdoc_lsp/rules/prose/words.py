@@ -38,7 +38,7 @@ FUNCTION_WORDS = PREPOSITIONS | _stems(
 LIGHT_VERBS = _stems(
     "use using used go goes going went pick choose chose chosen settle standardise standardize adopt make made let "
     "allow permit require need support enable turn keep kept ship carry include contain add provide offer give given "
-    "want put"
+    "take leave want put"
 )
 
 # Words that say only "its amount is", and words that say only "it is made with".
@@ -55,7 +55,8 @@ CONVEYING = _stems("show send write give")
 
 NEGATIONS = _any_of(
     r"\b(?:never|not|no|cannot|none|nobody|nothing|forbid\w*|prohibit\w*|banned|barred|disallow\w*|optional|without)\b",
-    r"\b(?:disabl|skip|ignor|omit|exclud|strip)(?:e|es|s|p?ed|p?ing)?\b|\b(?:turn|switch)(?:ed)? off\b|(?<=`) off$"
+    r"\b(?:disabl|skip|ignor|omit|exclud|strip)(?:e|es|s|p?ed|p?ing)?\b|\b(?:turn|switch)(?:ed)? off\b"
+    r"|(?<!\bset)(?<!\blog) off\b(?= (?:across|for|in|on|every)|$)|\brefus(?:e|es) to\b|^block\b"
     r"|\b(?:filtered )?out of(?: scope)?\b",
     r"^(?:we(?:'re| are| will|'ll)? )?(?:drop|remov|cut|stop|delet)\w*",
 )
@@ -63,7 +64,7 @@ NEGATIONS = _any_of(
 # These undo or restrict a thing, so they can agree with a ban on it.
 OPPOSING = _any_of(
     r"\b(?:redact|mask|block(?:s|ed)\b|reject|refus|hid[ed]|prevent|remov|drop|scrub|den[yi]|filter|avoid|replac)\w*",
-    r"\b(?:only|by default)\b|^block\b",
+    r"\b(?:only|by default)\b",
 )
 
 # A statement with one of these is an exception to another, or a revision of it.
@@ -83,8 +84,11 @@ WEIGHING = _any_of(
     r"\b(?:consider\w+|propos\w+|suggested|looked at|evaluat\w+|ruled out|we tried|triall?ed|w(?:as|ere) rejected"
     r"|alternatives?)\b|\?"
 )
+REASONS = _any_of(
+    r",? (?:because|in case|since|so(?! far)|given that|in order to|instead of|rather than|as (?:it|they|we|that))\b[^.;]*"
+)
 ASIDES = _any_of(
-    r",? (?:because|since|so(?! far)|given that|in order to|instead of|rather than|as (?:it|they|we|that))\b.*",
+    REASONS.pattern,
     r", (?:as|to|which|not|no|and|but|with|once|an?|then|when|\w+ing|\w+ed|\w+ever|most\w*|one)\b.*| [—–-] .*"
     r"|\([^()]*\)"
     r"|^to [^,]*,| to (?:keep|avoid|save|spare)\b.*",
