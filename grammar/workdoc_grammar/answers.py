@@ -6,19 +6,20 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.inline import comment_spans, without_comments
 from workdoc_grammar.options import Option, Recommendation, option_named
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.text import one_line
 
-_PLACEHOLDERS = re.compile(
+_PLACEHOLDERS = pattern(
     r"(?:\s*+[*_(\[<]{0,3}(?:todo|tbd|(?:(?:type|write) )?your (?:answer|input)(?: goes)? here)"
     r"[.…:]{0,3}[*_)\]>]{0,3}[ \t]*(?:\n|$))*+",
     re.I,
 )
-_AGREEMENT = re.compile(
+_AGREEMENT = pattern(
     r"(?:(?:i |we )?(?:agree|accept)(?:d|ed)?(?:(?: with)? (?:the|your) recommendation)?"
     r"|(?:go with|take) (?:the|your) recommendation|as recommended"
     r"|lgtm|sgtm|(?:sounds|looks) good(?: to me)?|\+1|:\+1:|:thumbsup:|👍[\U0001f3fb-\U0001f3ff\ufe0f]?)"
 )
-_ONE_NAME = re.compile(
+_ONE_NAME = pattern(
     r"(?:(?:let['’]s |i(?:['’]ll|['’]d)? |we(?:['’]ll)? )?(?:go with|choose|pick|take|prefer) )?"
     r"(?P<option>option )?\(?(?P<name>[a-z]|[0-9]{1,2})\)?(?:,? please)?"
 )

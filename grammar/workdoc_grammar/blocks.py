@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, Self
 from mistune import BlockParser, BlockState
 from mistune.helpers import BLOCK_TAGS, PRE_TAGS
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.text import BOM, bare
 
 Kind = Literal["heading", "setext", "rule", "item", "fence", "indented", "comment", "quote", "front_matter"]
@@ -69,6 +70,7 @@ class _State(BlockState):
         return child
 
 
+_PLAIN_LINE = pattern(r"(?:\*\*|\[.\] )?[^\W\d_].*\n?")
 _RAW_OPENER = rf"<!--|<(?i:{'|'.join(PRE_TAGS)})(?=[\s>])"
 _TAG_LINE = rf"</?(?i:{'|'.join(BLOCK_TAGS)})(?=[\s>/])"
 
@@ -94,6 +96,11 @@ class _Parser(BlockParser):
         rules = [rule for rule in self.DEFAULT_RULES if rule not in ("ref_link", "raw_html")] + ["block_html"]
         super().__init__(list_rules=rules, max_nested_level=MAX_LIST_DEPTH)
         self.rules = rules
+
+    def parse(self, state: BlockState, rules: list[str] | None = None) -> None:
+        # Most list items are one line of words, which can hold no block.
+        if not (state.parent and _PLAIN_LINE.fullmatch(state.src)):
+            super().parse(state, rules)
 
     def parse_method(self, m: re.Match[str], state: BlockState) -> int | None:
         assert isinstance(state, _State)
@@ -135,6 +142,8 @@ class _Parser(BlockParser):
         return _record(state, "fence", m.start(), end, mark=m["fenced_2"], closed=closed)
 
     def _parse_indent_code_fast(self, state: BlockState) -> int | None:
+        if state.src[state.cursor] not in " \t":
+            return None
         start, tokens = state.cursor, len(state.tokens)
         end = super()._parse_indent_code_fast(state)
         if end is not None and len(state.tokens) > tokens:
@@ -175,7 +184,7 @@ def _ends_with_fence(source: str, fence: str) -> bool:
 
 
 _PARSER = _Parser()
-_FRONT_MATTER_KEY = re.compile(r"""\s*(?:["']?[\w .-]+["']?:(?:\s|$)|---|# )""")
+_FRONT_MATTER_KEY = pattern(r"""\s*(?:["']?[\w .-]+["']?:(?:\s|$)|---|# )""")
 
 
 def opens_front_matter(lines: Sequence[str]) -> bool:

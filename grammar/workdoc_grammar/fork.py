@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.answers import Answer, read_answer, spoken
 from workdoc_grammar.headings import Heading, Marker, SlotKind
 from workdoc_grammar.options import Option, Recommendation, leading_name, option_named, read_recommendation
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.references import Reference, find_references
 from workdoc_grammar.sections import Section
 from workdoc_grammar.text import digest, joined, shorten
@@ -15,7 +16,7 @@ from workdoc_grammar.text import digest, joined, shorten
 State = Literal["open", "answered", "working", "settled"]
 
 NO_DECISION = "Closed without a decision."
-SUPERSEDED = re.compile(r"(?:^|(?<=[\s(*_]))(?P<answer>Answer )?superseded by fork (?P<number>\d{1,6})\b", re.I)
+SUPERSEDED = pattern(r"(?:^|(?<=[\s(*_]))(?P<answer>Answer )?superseded by fork (?P<number>\d{1,6})\b", re.I)
 
 
 class Slot(NamedTuple):

@@ -8,13 +8,14 @@ from workdoc_grammar.fork import Fork, Slot
 from workdoc_grammar.headings import SLOT_LABEL, Marker, SlotKind, slot_kind
 from workdoc_grammar.inline import comparable
 from workdoc_grammar.options import read_options, read_recommendation
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.sections import Section
 from workdoc_grammar.text import content_end, joined
 
-_OUTPUT = re.compile(r" {0,3}(?:#{1,6} +[*_]*|\*\*|__)(?:expected )?outputs?\b", re.I)
+_OUTPUT = pattern(r" {0,3}(?:#{1,6} +[*_]*|\*\*|__)(?:expected )?outputs?\b", re.I)
 
 # Headings that any plan may have, and that an emoji does not turn into a decision.
-_ORDINARY_TITLE = re.compile(
+_ORDINARY_TITLE = pattern(
     r"(?:(?:open|settled|resolved|unresolved|key|known|next|implementation|important) ?)?"
     r"(?:forks?|questions?|decisions?|goals?|invariants|facts|unknowns|actions?|evidence needed|human checkpoints?"
     r"|steps|tasks|plan|files|risks?|estimated cost|approval|notes?|warnings?|summary|references|appendix|context"

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.blocks import Block
 from workdoc_grammar.inline import plain
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.text import BOM, bare
 
 
@@ -22,22 +23,22 @@ _MARKERS = {
     **{code: marker for marker, code in SHORTCODES.items()},
     ":heavy_exclamation_mark:": Marker.OPEN,
 }
-_MARKER = re.compile(rf"({'|'.join(_MARKERS)})[\ufe0e\ufe0f]?", re.I)
-_ORNAMENTS = re.compile(r"(?::[a-z_]{3,40}:|[^\w#`]|_)*+", re.I)
-_NUMBER = re.compile(
+_MARKER = pattern(rf"({'|'.join(_MARKERS)})[\ufe0e\ufe0f]?", re.I)
+_ORNAMENTS = pattern(r"(?::[a-z_]{3,40}:|[^\w#`]|_)*+", re.I)
+_NUMBER = pattern(
     r"(?:(?:fork|question) ?#?|[qf#])(?P<named>[0-9]{1,6})(?![^\W_]|\.\d)(?:\\?[.):])?"
     r"|(?P<bare>[0-9]{1,6})(?:\\?[.):](?!\d)|(?=[*_]{1,3}[.):]| [—–-] | [❗⚠✅]))",
     re.I,
 )
-_HEADING_TAIL = re.compile(r"(?:[\W_]|<!--.*?-->|\{#[\w-]+\}|\^[\w-]+)*+$")
+_HEADING_TAIL = pattern(r"(?:[\W_]|<!--.*?-->|\{#[\w-]+\}|\^[\w-]+)*+$")
 
 SlotKind = Literal["input", "reply", "resolution"]
 _SLOT_KINDS: dict[str, SlotKind] = {"input": "input", "answer": "input", "reply": "reply", "resolution": "resolution"}
-_SLOT_NAME = re.compile(
+_SLOT_NAME = pattern(
     r"[\W_]{0,8}(?:your )?(input|answer|reply|resolution)[*_ ]*+(?::[*_]*+\s*(.*)|<!--.*-->|\([^()]*\))?$", re.I
 )
-SLOT_LABEL = re.compile(r" {0,3}(\*\*|__)(?i:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
-_PART_NAME = re.compile(r"(?:options?|choices|recommendation|recommended)\b|\(?[a-z][.):](?:\s|$)", re.I)
+SLOT_LABEL = pattern(r" {0,3}(\*\*|__)(?i:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
+_PART_NAME = pattern(r"(?:options?|choices|recommendation|recommended)\b|\(?[a-z][.):](?:\s|$)", re.I)
 
 
 class Heading(NamedTuple):

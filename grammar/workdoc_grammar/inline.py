@@ -6,15 +6,16 @@ from typing import Any
 
 from mistune import InlineParser
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.text import one_line
 
 # Titles and labels are short. Longer text keeps its markup, so that no input makes this slow.
 _LONGEST = 1000
-_MARKUP = re.compile(r"[*_`\[\\<]")
+_MARKUP = pattern(r"[*_`\[\\<]")
 _PARSER = InlineParser()
 
-CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)")
-_COMMENT_EDGE = re.compile(r"<!--|%%")
+CODE_SPAN = pattern(r"(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)")
+_COMMENT_EDGE = pattern(r"<!--|%%")
 
 
 def plain(markdown: str) -> str:

@@ -8,25 +8,26 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from workdoc_grammar.inline import comparable, without_comments
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.sections import Section, blocks_between
 from workdoc_grammar.text import content_end, joined, one_line
 
 _LEAD = r"(?P<indent>[ \t]*+)(?:#{1,6}[ \t]++|[-*+][ \t]++(?:\[[ xX]\][ \t]++)?)?"
-_LETTERED = re.compile(
+_LETTERED = pattern(
     _LEAD + r"(?P<open>[*_]{0,3})"
     r"(?:(?i:option)[ \t]+(?P<named>[A-Za-z]|[0-9]{1,2})(?![^\W_])|\((?P<bracketed>[A-Za-z])\)"
     r"|(?P<letter>[A-Za-z])(?=\\?[.):](?:[\s*_]|$)|[*_]{2}(?!\w)| [—–-] ))"
     r"\\?[.):]?(?P<close>[*_]{0,3})[.):]?[ \t]*(?:[—–-][ \t]+)?"
 )
-_ITEM = re.compile(r"[ \t]*(?:#{1,6}[ \t]+)?(?:[-*+]|[*_]{0,3}(?P<number>[0-9]{1,9})[.)][*_]{0,3})(?:[ \t]+|$)")
-_OPTIONS_LABEL = re.compile(r" {0,3}(?:#{1,6}[ \t]+)?[*_]{0,3}(?:options|choices)[*_: \t#]*$", re.I)
-RECOMMENDATION_LABEL = re.compile(
+_ITEM = pattern(r"[ \t]*(?:#{1,6}[ \t]+)?(?:[-*+]|[*_]{0,3}(?P<number>[0-9]{1,9})[.)][*_]{0,3})(?:[ \t]+|$)")
+_OPTIONS_LABEL = pattern(r" {0,3}(?:#{1,6}[ \t]+)?[*_]{0,3}(?:options|choices)[*_: \t#]*$", re.I)
+RECOMMENDATION_LABEL = pattern(
     _LEAD + r"[*_]{0,3}(?:my )?recommend(?:ation|ed)(?: option)?(?::[*_]{0,3}|[*_]{0,3}(?::|[ \t#]*$| [—–-]))[ \t]*",
     re.I,
 )
-_EXPLAINS = re.compile(r"(?:background|context|description|why|pros|cons|trade-?offs|notes?|constraints|facts)\b", re.I)
-_RECOMMENDED = re.compile(r"[ \t]?[*_]{0,3}[(\[][*_]{0,3}recommended[*_]{0,3}[)\]](?:(?<=[*_].{13})[*_]{1,3})?", re.I)
-_LEADING_NAME = re.compile(
+_EXPLAINS = pattern(r"(?:background|context|description|why|pros|cons|trade-?offs|notes?|constraints|facts)\b", re.I)
+_RECOMMENDED = pattern(r"[ \t]?[*_]{0,3}[(\[][*_]{0,3}recommended[*_]{0,3}[)\]](?:(?<=[*_].{13})[*_]{1,3})?", re.I)
+_LEADING_NAME = pattern(
     r"(?:(?:I recommend|I suggest|go with|choose|use|take) )?(?P<option>option )?"
     r"\(?(?P<name>[a-z]|[0-9]{1,2})"
     r"(?:(?P<stop>$|[.):,;!](?:\s|$)|\)[.,:]| [—–-] | \(| (?:because|since)\b)| (?!(?:or|and|if|unless)\b))",

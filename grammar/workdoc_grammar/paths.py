@@ -1,16 +1,17 @@
 """File names in prose."""
 
-import re
 from typing import NamedTuple
 
-_PATH = re.compile(
+from workdoc_grammar.patterns import pattern
+
+_PATH = pattern(
     r"`(?P<quoted>(?:[^`\s()=,;:'\"<>|$]|(?<=/)\([\w-]+\)(?=/)){1,300}?)(?::(?P<quoted_line>\d+)(?:[-:]\d+)?)?`"
     r"|(?<![\w/:.@~`\\-])(?<!\]\()(?P<bare>(?:[\w.@*-]{1,100}+/){1,30}+[\w.@*-]{0,100}+|[\w-]{2,100}+(?:\.[a-z]\w{0,7}+){1,3}+(?![\w(]))"
     r"(?::(?P<bare_line>\d+))?"
 )
-_HAS_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,9}$")
-_PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js")
-_WELL_KNOWN = re.compile(r"(?:.*/)?(?:[A-Z][a-z]+file|LICENSE|README|CODEOWNERS)")
+_HAS_EXTENSION = pattern(r"\.[A-Za-z]\w{0,9}$")
+_PRODUCT = pattern(r"(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js")
+_WELL_KNOWN = pattern(r"(?:.*/)?(?:[A-Z][a-z]+file|LICENSE|README|CODEOWNERS)")
 
 
 class NamedPath(NamedTuple):

@@ -2,12 +2,13 @@
 
 import re
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.labels import STATE_KEYS
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.rows import GATE
 
-_DECLARATION = re.compile(r"""workdoc\s*:\s*["']?(?:(true|yes)|false|no)\b""", re.I)
+_DECLARATION = pattern(r"""workdoc\s*:\s*["']?(?:(true|yes)|false|no)\b""", re.I)
 _TELLING_KEYS = (
     {"next_action"},
     {"evidence_needed"},

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.inline import without_code
+from workdoc_grammar.patterns import pattern
 
 
 class Reference(NamedTuple):
@@ -19,7 +20,7 @@ class Reference(NamedTuple):
 
 
 _FORK = r"(?:\b(?i:fork) #?|(?<![\w&/])#|\b[QF])"
-_REFERENCE = re.compile(
+_REFERENCE = pattern(
     rf"(?:\b(?i:option) )?\b(?P<option_before>[A-Z])[*_]{{0,2}} (?:in|of|from|on) {_FORK}(?P<fork_after>[0-9]{{1,6}})\b"
     rf"|{_FORK}(?P<fork>[0-9]{{1,6}})\b(?!\.\d)"
     r"(?:(?:['’]s (?:option |choice (?:of )?)?|,? option | (?:chose|picked|settled on|went with) (?:option )?| \()"
@@ -27,7 +28,7 @@ _REFERENCE = re.compile(
     r"|\b(?i:step) (?P<step>[0-9]{1,6})\b(?!\.\d)"
     r"|\b(?i:option) (?P<option>[A-Z])\b"
 )
-_TRACKER = re.compile(r"(?:issue|pr|mr|request|ticket|bug|fixes|closes|key|press)\s*$", re.I)
+_TRACKER = pattern(r"(?:issue|pr|mr|request|ticket|bug|fixes|closes|key|press)\s*$", re.I)
 
 
 def find_references(text: str, line: int = 0) -> list[Reference]:

@@ -13,8 +13,9 @@ from functools import cached_property
 from workdoc_grammar.blocks import VERBATIM, Block, read_blocks
 from workdoc_grammar.headings import SLOT_LABEL, Heading, read_heading
 from workdoc_grammar.inline import without_code
+from workdoc_grammar.patterns import pattern
 
-_IGNORE = re.compile(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
+_IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,14 @@
 """Lines, positions and edits. Lines count from 0, and columns count code points."""
 
-import hashlib
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from workdoc_grammar.patterns import pattern
 
 BOM = "\ufeff"
 
 # Editors break lines at these three only; `str.splitlines` also breaks at form feeds and U+2028.
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class Span(NamedTuple):
@@ -67,4 +67,6 @@ def sentence_case(text: str) -> str:
 
 
 def digest(text: str) -> str:
+    import hashlib  # Slow to load, and `workdoc check` seldom needs it.
+
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:8]

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from workdoc_grammar.blocks import Block
 from workdoc_grammar.headings import read_heading
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.sections import Section
 
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t]")
+_HEADING = pattern(r" {0,3}#{1,6}[ \t]")
 
 
 class Unclosed(NamedTuple):

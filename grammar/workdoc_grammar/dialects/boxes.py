@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.dialects.tools import Dialect
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.regions import STEP_HEADING, Region
 from workdoc_grammar.work.rows import Row
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_reader import steps_at
 
-_TASK = re.compile(r"\W*(?:(?:task|phase|part) )?([A-Z]?[0-9]{1,6}[a-z]?)\b", re.I)
+_TASK = pattern(r"\W*(?:(?:task|phase|part) )?([A-Z]?[0-9]{1,6}[a-z]?)\b", re.I)
 
 
 def boxed_steps(

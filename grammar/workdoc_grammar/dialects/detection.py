@@ -6,17 +6,18 @@ from typing import NamedTuple
 from workdoc_grammar.dialects import tools
 from workdoc_grammar.dialects.todos import read_todos
 from workdoc_grammar.dialects.tools import Dialect
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.recognition import declared, has_work_record
 from workdoc_grammar.work.step_reader import read_steps
 
-_PLAN_FOLDER = re.compile(r"/(?:plans|rfcs)/|/plan\.md$")
-_NOT_A_PLAN = re.compile(
+_PLAN_FOLDER = pattern(r"/(?:plans|rfcs)/|/plan\.md$")
+_NOT_A_PLAN = pattern(
     r"templates?(?:/|\.md$)|/(?:commands|prompts|skills|agents)/"
     r"|/(?:readme|index|contributing|changelog|skill|agents|claude)\.md$"
 )
-_BANNER = re.compile(r"[>\s*_]*For (?:agentic workers|Claude)\b", re.I)
-_PROMOTED = re.compile(r"(?:See|Superseded by) fork 1\.")
+_BANNER = pattern(r"[>\s*_]*For (?:agentic workers|Claude)\b", re.I)
+_PROMOTED = pattern(r"(?:See|Superseded by) fork 1\.")
 _TOP = 20
 
 

@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from workdoc_grammar.dialects.phrases import ANSWER, CLOSED, MARKED, NOTHING, PARTLY, PROMPT, UNDECIDED
 from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.inline import comparable, plain, without_code
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.items import row_text
 from workdoc_grammar.work.rows import Row
 
-_SECTION = re.compile(
+_SECTION = pattern(
     r"(?:\d+ )*(?:\w+ ){0,3}?(?:(?:open|unresolved|outstanding|remaining|pending"
     r"|unanswered) (?:\w+ ){0,2}?(?:questions?|decisions)"
     r"|questions (?:for|to) \w+|decisions (?:needed|required|to make))(?: .*)?"
 )
-_NUMBERED = re.compile(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
-_PART = re.compile(r"[*_]*(?:question|options|context)[*_]*:", re.I)
-_ANSWER_COLUMN = re.compile(r"answer|decision|resolution", re.I)
+_NUMBERED = pattern(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
+_PART = pattern(r"[*_]*(?:question|options|context)[*_]*:", re.I)
+_ANSWER_COLUMN = pattern(r"answer|decision|resolution", re.I)
 
 
 def listed_questions(rows: Sequence[Row]) -> Iterator[Question]:

@@ -8,24 +8,25 @@ from workdoc_grammar.dialects.phrases import UNDECIDED
 from workdoc_grammar.dialects.question import Question
 from workdoc_grammar.inline import comparable, plain, without_code, without_comments
 from workdoc_grammar.options import Option, option_named
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.text import Span, bare, one_line
 from workdoc_grammar.work.rows import Row
 
 Lines = Callable[[int], str]
 
-_MARKER = re.compile(
+_MARKER = pattern(
     r"\[NEEDS CLARIFICATION(?::| [—–-])\s*(?P<question>(?:[^\[\]]|\[[^\[\]]*\]){1,600})\]"
     r"|(?<=: )NEEDS CLARIFICATION(?=\.?[ \t]*$| [(—–-])",
     re.M,
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = pattern(
     r"(?:specific |your |the )?(?:question|reason|description|details?)?(?: here| required| needed)?"
     r"|none(?: \w+){0,3}|n a"
 )
-CLARIFIED = re.compile(r"Q: (?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
-TAG = re.compile(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
-_TAG_OPTION = re.compile(r"\s*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
-_QUESTION_NUMBER = re.compile(r"(?:\w+ )?(?:Question |Q)(\d{1,4})\b[.:]?\s*", re.I)
+CLARIFIED = pattern(r"Q: (?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
+TAG = pattern(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
+_TAG_OPTION = pattern(r"\s*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
+_QUESTION_NUMBER = pattern(r"(?:\w+ )?(?:Question |Q)(\d{1,4})\b[.:]?\s*", re.I)
 
 
 def clarifications(rows: Sequence[Row], line_at: Lines) -> Iterator[Question]:

@@ -2,28 +2,30 @@
 
 import re
 
-CLOSED = re.compile(r"(?<!be )(?<!not )\b(?:resolved|answered|closed|decided|settled)\b(?! (?:before|later)\b)")
+from workdoc_grammar.patterns import pattern
+
+CLOSED = pattern(r"(?<!be )(?<!not )\b(?:resolved|answered|closed|decided|settled)\b(?! (?:before|later)\b)")
 """In the name of a section or a group."""
-NOTHING = re.compile(
+NOTHING = pattern(
     r"[\W_]*(?:none|n/?a|nothing|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)|there are (?:currently )?no"
     r"|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled))(?![a-z]| of)[^?]*$"
     r"|[\W_]*(?:todo\W*)?$|\[[^\]]+\]:",
     re.I,
 )
-PROMPT = re.compile(r"[\W_]*What (?:parts of the design do you expect|related issues do you consider)", re.I)
+PROMPT = pattern(r"[\W_]*What (?:parts of the design do you expect|related issues do you consider)", re.I)
 """Left in from the RFC template that many projects share."""
-ANSWER = re.compile(
+ANSWER = pattern(
     r"[\W_]{0,6}(?:(?:a|ans|answer|decision|decided|resolution|resolved|response|outcome)\b(?: \([^)]*\))?[*_]*\s*[:—–]"
     r"|(?:resolved|decided|answered)\b[*_]*(?= |\.|$)|status[*_: ]+(?=resolved|decided|answered|closed))"
     r"[*_]*\s*(?P<text>.*)",
     re.I,
 )
-UNDECIDED = re.compile(
+UNDECIDED = pattern(
     r"[\W_]*(?:(?:tbd|todo|undecided|unresolved|to be \w+|your answer)(?![a-z])"
     r"|(?:pending(?: \w+){0,2}|open|unknown)[*_]*(?:$|[.,;:)]| [—–(-])|$)",
     re.I,
 )
-PARTLY = re.compile(r"\b(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)", re.I)
+PARTLY = pattern(r"\b(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)", re.I)
 
 _SAYS_SOMETHING = r"[*_]*:[*_]* ?(?!TBD)[^\s*_]"
 _MARKS = (
@@ -33,5 +35,5 @@ _MARKS = (
     rf"\*\*(?:Decision|Answer|Resolution){_SAYS_SOMETHING}",
     r"\?[*_]* (?:[—–→-] |-> )?[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])[^?]*$",
 )
-MARKED = re.compile("|".join(_MARKS))
+MARKED = pattern("|".join(_MARKS))
 """In the question's own text."""

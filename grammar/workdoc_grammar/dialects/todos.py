@@ -2,6 +2,7 @@
 
 import re
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.sections import Section
 from workdoc_grammar.text import Span, bare
 from workdoc_grammar.work.rows import Row
@@ -14,7 +15,7 @@ STATUSES: dict[StepState, str] = {
     "skipped": "cancelled",
 }
 _STATES = {status: state for state, status in STATUSES.items()}
-_FIELD = re.compile(
+_FIELD = pattern(
     r"(?P<indent> *)(?P<dash>- +)?(?P<key>id|content|status): *(?P<quote>[\"']?)(?P<value>.*?)(?P=quote) *$"
 )
 

@@ -1,17 +1,14 @@
 """Puts text into a plan in the file's own style, and keeps that text from becoming structure."""
 
-import re
-
 from workdoc_grammar.blocks import read_blocks
 from workdoc_grammar.headings import SLOT_LABEL
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import bare, one_line, split_lines
 from workdoc_grammar.work.rows import FRAME, GATE, Row
 
-_STRUCTURE = re.compile(
-    r" {0,3}(?=#{1,6}(?:\s|$)|```|~~~|[-=]+\s*$|(?:[-*_]\s*+){3,}+$|<(?i:pre|script|style|textarea))"
-)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_STRUCTURE = pattern(r" {0,3}(?=#{1,6}(?:\s|$)|```|~~~|[-=]+\s*$|(?:[-*_]\s*+){3,}+$|<(?i:pre|script|style|textarea))")
+_CONTROL = pattern(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 def as_text(text: str) -> str:

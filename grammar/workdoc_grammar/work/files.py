@@ -1,18 +1,18 @@
 """The files that a plan says will change, and those that it says will not."""
 
-import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from workdoc_grammar.fork import SUPERSEDED
 from workdoc_grammar.paths import paths_in
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.labels import key_named
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.rows import Row
 
-_CLAUSE_END = re.compile(r"[|(),;—–]|\s-\s|:\s")
-_EXPLANATION = re.compile(r"\s[—–-]\s|\s\(|:\s|\|")
+_CLAUSE_END = pattern(r"[|(),;—–]|\s-\s|:\s")
+_EXPLANATION = pattern(r"\s[—–-]\s|\s\(|:\s|\|")
 
 
 class ListedFile(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.rows import Row
 from workdoc_grammar.work.step import Step
@@ -14,20 +15,20 @@ Verdict = Literal["approved", "changes", "rejected"]
 VERDICT_WORDS: dict[Verdict, str] = {"approved": "Approved", "changes": "Changes requested", "rejected": "Rejected"}
 
 _NUMBER = r"T?[0-9]+(?:\.[0-9]+)*[a-z]?\b"
-_PLACE = re.compile(
+_PLACE = pattern(
     rf"(?:\b(?P<after>after)\s+)?\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | & ){_NUMBER})*)", re.I
 )
-_NO_GATE = re.compile(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
-_ENTRY = re.compile(
+_NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
+_ENTRY = pattern(
     r"[\W_]{0,9}(?:(?P<approved>approved)|(?P<changes>changes requested)|(?P<rejected>rejected))[*_]*"
     r"(?P<signature>(?: by:?[*_]* | on | \().*?)?"
     r"(?:[.!]?[*_]*$|(?::[*_]*|(?(signature)(?!)|(?:[,.]| [—–-])))(?:\s+|$)(?P<why>.*))",
     re.I,
 )
 # A form that is still to be filled in, or a yes with a condition, approves nothing.
-_NO_YES = re.compile(r"___|<[^@>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
-_DIGEST = re.compile(r"\(plan (\w+)\)")
-_BASE = re.compile(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*) done)?", re.I)
+_NO_YES = pattern(r"___|<[^@>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
+_DIGEST = pattern(r"\(plan (\w+)\)")
+_BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*) done)?", re.I)
 
 
 class Gate(NamedTuple):

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.rows import Row
 
-_NOTHING = re.compile(r"\W*(?:none|n/a|nothing|tbd|todo)?\W*$", re.I)
+_NOTHING = pattern(r"\W*(?:none|n/a|nothing|tbd|todo)?\W*$", re.I)
 
 
 class Item(NamedTuple):

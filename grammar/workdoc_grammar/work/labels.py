@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from workdoc_grammar.inline import comparable
+from workdoc_grammar.patterns import pattern
 
 STATE_KEYS = ("goal", "invariants", "facts", "unknowns", "next_action", "evidence_needed", "human_checkpoint")
 
@@ -32,7 +33,7 @@ _NAMES = {
     "approval": r"approvals?",
     "gate": r"approval gates?",
 }
-_NAME = re.compile("|".join(f"(?P<{key}>{pattern})$" for key, pattern in _NAMES.items()))
+_NAME = pattern("|".join(f"(?P<{key}>{names})$" for key, names in _NAMES.items()))
 _LONGEST = 80
 
 

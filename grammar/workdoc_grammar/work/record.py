@@ -13,6 +13,7 @@ from workdoc_grammar.dialects.reading import read_questions
 from workdoc_grammar.dialects.todos import read_todos
 from workdoc_grammar.dialects.tools import CLAUDE_CODE, Dialect
 from workdoc_grammar.fork import SUPERSEDED
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.sections import Section
 from workdoc_grammar.work.files import ListedFile, read_files
 from workdoc_grammar.work.gates import Approval, Gate, read_approvals, read_gates
@@ -24,12 +25,12 @@ from workdoc_grammar.work.step_reader import read_steps
 
 CONFIRMED = "Confirmed."
 
-_ASSUMED = re.compile(
+_ASSUMED = pattern(
     r"unless you (?:push back|object|disagree|say)|\bauto-? ?resolved\b"
     r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnot )\bassumed\b|(?:(?<![a-z] )|\b(?:an|my|our) )\bassumptions?\b",
     re.I,
 )
-_CONFIRMED = re.compile(r"(?:(?<![a-z] )|\b(?:you|user|and) )\bconfirmed(?! (?!by|on|with|in)\w)\b", re.I)
+_CONFIRMED = pattern(r"(?:(?<![a-z] )|\b(?:you|user|and) )\bconfirmed(?! (?!by|on|with|in)\w)\b", re.I)
 
 
 class Decision(NamedTuple):

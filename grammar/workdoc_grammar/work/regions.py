@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.rows import ENTRY, Row
 
-STEP_HEADING = re.compile(
+STEP_HEADING = pattern(
     r"(?:[\W_]|:\w+:){0,8}(?:(?P<word>step|task|phase) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b"
     r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)*)(?=[.):]| ))"
     r"[*_]{0,3}[.):]?[*_]{0,3}\s*(?:[—–-]\s+)?",

@@ -8,31 +8,32 @@ from workdoc_grammar.blocks import VERBATIM, Block
 from workdoc_grammar.fork import Fork
 from workdoc_grammar.headings import Heading
 from workdoc_grammar.inline import without_code, without_comments
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.sections import Section
 from workdoc_grammar.text import BOM, bare, one_line
 from workdoc_grammar.work.labels import STATE_KEYS, key_named
 
 FRAME = "".join(map(chr, range(0x2500, 0x2580)))
 _GATE = r"approval[\s_-]gates?[*_`]{0,3}"
-GATE = re.compile(
+GATE = pattern(
     rf"[\W_]{{0,200}}?(?:[0-9]{{1,9}}[.)]\W{{1,9}})?{_GATE}"
     r"(?:\s*[:—–|(]|\s+-\s|\s+(?=before|after)|(?=[\W_]*$))[*_]{0,3}",
     re.I,
 )
 """Matches a line that starts with a gate, however it is decorated, up to what the gate says."""
-ENTRY = re.compile(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
-DETAIL = re.compile(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[*_]{0,3}\s*(.*)", re.I)
+ENTRY = pattern(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
+DETAIL = pattern(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[*_]{0,3}\s*(.*)", re.I)
 
-_GATE_IN_SENTENCE = re.compile(
+_GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
-_VERDICT = re.compile(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
-_ITEM = re.compile(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
-_BOX = re.compile(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t]+|$)")
-_LABEL = re.compile(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
-_YAML_FENCE = re.compile(r"\s*[`~]+\s*ya?ml\b", re.I)
-_YAML_KEY = re.compile(r"( *)(\w[\w -]*):")
-_TABLE_RULE = re.compile(r"[\s|:-]+$")
+_VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
+_ITEM = pattern(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
+_BOX = pattern(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t]+|$)")
+_LABEL = pattern(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
+_YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)
+_YAML_KEY = pattern(r"( *)(\w[\w -]*):")
+_TABLE_RULE = pattern(r"[\s|:-]+$")
 
 
 class Row(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.inline import CODE_SPAN, plain, without_code
 from workdoc_grammar.paths import paths_in
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.text import Span
 from workdoc_grammar.work.rows import Row
 
@@ -19,12 +20,12 @@ _VERBS: dict[Action, str] = {
     "delete": "delete|remove",
     "run": "run|execute",
 }
-_ACTION = re.compile(
+_ACTION = pattern(
     r"[\W_]*(?:" + "|".join(f"(?P<{a}>{verbs})" for a, verbs in _VERBS.items()) + r")(?![^\W_])[*_:]*\s*", re.I
 )
-_PASSED = re.compile(r"[\s*_]*(?:passed\b|✅)", re.I)
-_FAILED = re.compile(r"^[\W_]*fail(?:s|ure|ing)?\b|(?<!\b0 )(?<!\bno )(?<!none )\b(?:failed|timed out)\b|❌", re.I)
-_BETWEEN_TARGETS = re.compile(r"(?i:the |a |new |files? |and |[\s,&`*])*")
+_PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
+_FAILED = pattern(r"^[\W_]*fail(?:s|ure|ing)?\b|(?<!\b0 )(?<!\bno )(?<!none )\b(?:failed|timed out)\b|❌", re.I)
+_BETWEEN_TARGETS = pattern(r"(?i:the |a |new |files? |and |[\s,&`*])*")
 
 
 class Verify(NamedTuple):

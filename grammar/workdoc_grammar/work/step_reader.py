@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from workdoc_grammar.inline import without_code
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.items import row_text
 from workdoc_grammar.work.regions import STEP_HEADING, Region
 from workdoc_grammar.work.rows import DETAIL, Row
@@ -11,15 +12,15 @@ from workdoc_grammar.work.step import MARKS, Evidence, Step, StepState, Verify
 
 STATES: dict[str, StepState] = {mark: state for state, mark in MARKS.items()} | {"X": "done", "~": "in_progress"}
 
-_SHOUTED = re.compile(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
-_NUMBER = re.compile(
+_SHOUTED = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
+_NUMBER = pattern(
     r"(?P<open>[*_]{0,3})(?:(?i:step|task) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b[.):]?"
     r"|(?P<id>T[0-9]{3,4}[a-z]?)\b:?"
     r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)+(?=\.?[\s*])|[0-9]{1,6}(?=\\?[.)][\s*]))\\?[.)]?)"
     r"(?P<close>[*_]{0,3})\s*(?:[—–-]\s+)?"
 )
-INLINE_VERIFY = re.compile(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
-_NOT_YET = re.compile(r"[\W_]*(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*$(?<![✅❌✓✔])", re.I)
+INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
+_NOT_YET = pattern(r"[\W_]*(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*$(?<![✅❌✓✔])", re.I)
 
 
 def read_steps(regions: Sequence[Region]) -> list[Step]:

@@ -1,5 +1,6 @@
 """The command group. Each command is imported when it is called, so that none pays for another's libraries."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -77,4 +78,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    workdoc()
+    # Loading modules makes many objects and little garbage, and a large plan's model is millions more.
+    gc.set_threshold(50_000, 20, 100)
+    try:
+        workdoc()
+    finally:
+        gc.freeze()  # Spares the last collection, just before the process ends.

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from workdoc_grammar.inline import CODE_SPAN
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
 from workdoc_lsp.rules.rule import Finding, Rule
@@ -10,15 +11,15 @@ _VERB = (
     r"(?:add|create|write|edit|update|change|delete|remove|rename|move|replace|run|migrate|deploy|refactor|implement"
     r"|fix|build|set up|configure|install|document)\b"
 )
-_FIRST = re.compile(rf"[\W_]*{_VERB}", re.I)
-_LAST = re.compile(rf"\b{_VERB}$", re.I)
-_FURTHER = re.compile(
+_FIRST = pattern(rf"[\W_]*{_VERB}", re.I)
+_LAST = pattern(rf"\b{_VERB}$", re.I)
+_FURTHER = pattern(
     rf"(?:[,;]| and|\.) (?:and )?(?:then|also) {_VERB} (?!it\b|them\b)"
     rf"|(?:[,;](?: and)?| and) {_VERB} (?=(?:the|an?|its|all) |`|\S+[./]\w)",
     re.I,
 )
 # What follows these describes the one concern that came before: "Add a command to build and deploy the site".
-_DESCRIPTION = re.compile(r": | \(| (?:that|which|so|can) | to (?!(?:the|an?) |`|\S+[./]\w)")
+_DESCRIPTION = pattern(r": | \(| (?:that|which|so|can) | to (?!(?:the|an?) |`|\S+[./]\w)")
 
 
 def check(plan: Plan) -> Iterator[Finding]:

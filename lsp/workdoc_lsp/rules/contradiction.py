@@ -7,6 +7,7 @@ from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
 from workdoc_grammar.edits.settling import resolve_from_answer
 from workdoc_grammar.fork import SUPERSEDED
 from workdoc_grammar.options import option_named
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.references import find_references
 from workdoc_grammar.statements import (
@@ -24,7 +25,7 @@ from workdoc_lsp.rules.prose.comparing import find_conflicts
 from workdoc_lsp.rules.rule import Action, Finding, Rule, Severity
 
 # A sentence that weighs or rejects an option does not rely on it.
-_HEDGE = re.compile(
+_HEDGE = pattern(
     r"\b(?:if|unless|whether|not|no|never|unlike|instead|rather|than|over|rejected|dropped|against|either|or|would"
     r"|had|should|were|was|earlier|previously|replaces|supersedes?)\b|n['’]t\b",
     re.I,

@@ -1,6 +1,5 @@
 """Runs the rules over a plan."""
 
-import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Literal
@@ -54,8 +53,6 @@ RULES: dict[str, Rule] = {
     )
 }
 
-_log = logging.getLogger(__name__)
-
 
 def check(plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None) -> list[Finding]:
     """Every finding that is neither turned off nor dismissed, in document order."""
@@ -76,7 +73,9 @@ def run_rule(
             if not any(_is_dismissed(plan, line, rule.code) for line in lines_of(found))
         ]
     except Exception:
-        _log.exception("The rule %s failed; its findings are left out.", rule.code)
+        import logging  # Slow to load, and almost never needed.
+
+        logging.getLogger(__name__).exception("The rule %s failed; its findings are left out.", rule.code)
         return []
 
 

@@ -1,14 +1,14 @@
-import re
 from collections.abc import Callable, Iterator
 
 from workdoc_grammar.edits.steps import StepDraft, rewrite_step
 from workdoc_grammar.paths import paths_in
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
 from workdoc_lsp.rules.rule import Action, Finding, Rule
 
 # A bare name may be a file anywhere in the project, or no file at all, and `actions/checkout` is none either.
-_SURE_PATH = re.compile(r"(?![@~])[^*{]+/(?:[^*{/]*\.[A-Za-z]\w*)?")
+_SURE_PATH = pattern(r"(?![@~])[^*{]+/(?:[^*{/]*\.[A-Za-z]\w*)?")
 
 
 def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:

@@ -2,36 +2,35 @@ import re
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.steps import add_gate
+from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
 from workdoc_lsp.rules.rule import Action, Finding, Rule
 
 _COSTLY = {
-    "a migration": re.compile(
+    "a migration": pattern(
         r"\bmigrations?\b(?! guide| notes)|\balter table\b"
         r"|\bmigrate(?=`|$| (?:\w+ ){0,3}(?:data(?:base)?|schema|tables?|db)\b)"
         r"|\brun\b.{0,80}\bmigrate\b",
         re.I,
     ),
-    "permissions": re.compile(r"(?<!file )\bpermissions?\b(?! denied)|\baccess control\b|\brbac\b|\biam\b", re.I),
-    "billing": re.compile(r"\bbilling\b|\bpayments?\b", re.I),
-    "a public API": re.compile(r"\bpublic (?:api|endpoint)s?\b|\bbreaking change\b", re.I),
-    "the deletion of data": re.compile(
+    "permissions": pattern(r"(?<!file )\bpermissions?\b(?! denied)|\baccess control\b|\brbac\b|\biam\b", re.I),
+    "billing": pattern(r"\bbilling\b|\bpayments?\b", re.I),
+    "a public API": pattern(r"\bpublic (?:api|endpoint)s?\b|\bbreaking change\b", re.I),
+    "the deletion of data": pattern(
         r"\b(?:delete|drop|purge|truncate|wipe|erase) (?:[\w`-]+ ){0,3}?"
         r"(?:data|tables?|columns?|rows|records|accounts|database)\b(?! (?!from|in|of|for|that|older|and|with|after)\w)"
         r"|\b(?:drop|truncate) (?:table|column|database)\b",
         re.I,
     ),
 }
-_HARMLESS = re.compile(
-    r"[\W_]*(?:read|review|document|describe|test|(?:add|write) (?:\w+ ){0,2}(?:tests?|docs))\b", re.I
-)
+_HARMLESS = pattern(r"[\W_]*(?:read|review|document|describe|test|(?:add|write) (?:\w+ ){0,2}(?:tests?|docs))\b", re.I)
 
 
 def check(plan: Plan) -> Iterator[Finding]:
     work = plan.work
     for step in () if work.gates else work.steps:
-        subject = next((name for name, pattern in _COSTLY.items() if pattern.search(step.text)), None)
+        subject = next((name for name, words in _COSTLY.items() if words.search(step.text)), None)
         if subject and step.state == "pending" and not _HARMLESS.match(step.text):
             message = f"{sentence_case(step.name)} touches {subject}, and the plan has no gate. Add one before it."
             yield Finding(plan.line_span(step.line), message)

@@ -4,21 +4,23 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from workdoc_grammar.patterns import pattern
 from workdoc_lsp.rules.prose import words
-from workdoc_lsp.rules.prose.quantities import QUANTITY, Quantity, read_quantity
+from workdoc_lsp.rules.prose.quantities import QUANTITY, Quantity, is_amount, read_quantity
 
 _LONGEST_STATEMENT = 2000
 _MOST_WORDS = 14
 _AMOUNT, _NOT = "\ue000", "\ue001"
-_TOKEN = re.compile(rf"`[^`]+`|[^\W_][\w.+#/']*[\w+#]|[^\W_]|[,:{_AMOUNT}{_NOT}]")
-_LABEL = re.compile(r"^(?:[A-Z0-9]\.|Decision:|[A-Z]{1,4}-?\d+:) ")
-_RHYTHM = re.compile(r"\b(hour|dai|week|month|year)ly$")
-_CITATION = re.compile(r"(?<![a-z])(?:step|fork|task|section|line|issue|requirement|option)s?:? #?\d[\d., ]*", re.I)
+_TOKEN = pattern(rf"`[^`]+`|[^\W_][\w.+#/']*[\w+#]|[^\W_]|[,:{_AMOUNT}{_NOT}]")
+_LABEL = pattern(r"^(?:[A-Z0-9]\.|Decision:|[A-Z]{1,4}-?\d+:) ")
+_RHYTHM = pattern(r"\b(hour|dai|week|month|year)ly$")
+_CITATION = pattern(r"(?<![a-z])(?:step|fork|task|section|line|issue|requirement|option)s?:? #?\d[\d., ]*", re.I)
 _SHARES = {"half": 2, "a quarter": 4, "a fifth": 5, "a tenth": 10}
-_SHARE = re.compile(rf"\b({'|'.join(_SHARES)}) of(?! an? )")
-_DOES_THE_JOB = re.compile(r"(?:is|[a-z]+[^s]s) (?:our|the|all|every)$")
-_CEILING = re.compile(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b|at most$", re.I)
-_FLOOR = re.compile(r"\b(?:min(?:imum)?|floor)\b(?<!\d min)", re.I)
+_SHARE = pattern(rf"\b({'|'.join(_SHARES)}) of(?! an? )")
+_DOES_THE_JOB = pattern(r"(?:is|[a-z]+[^s]s) (?:our|the|all|every)$")
+_EMPTY_WORDS = words.FUNCTION_WORDS | words.LIGHT_VERBS
+_CEILING = pattern(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b|at most$", re.I)
+_FLOOR = pattern(r"\b(?:min(?:imum)?|floor)\b(?<!\d min)", re.I)
 
 
 class Word(NamedTuple):
@@ -34,6 +36,7 @@ class Claim(NamedTuple):
     text: str
     words: tuple[Word, ...]
     subject: frozenset[str]
+    names: frozenset[str]
     quantities: tuple[Quantity, ...]
     is_ban: bool
     is_plainly_positive: bool
@@ -65,8 +68,17 @@ def _read(clause: str) -> Claim:
     text = _CITATION.sub("", text)
     text = _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", text)
     bound = "at_most" if _CEILING.search(text) else "at_least" if _FLOOR.search(text) else ""
-    quantities = tuple(read_quantity(match, bound) for match in QUANTITY.finditer(text))
-    text = QUANTITY.sub(lambda match: f" {_AMOUNT} {match['kind'] or ''} {match['counted'] or ''} ", text)
+    quantities: list[Quantity] = []
+
+    def take(match: re.Match[str]) -> str:
+        if not is_amount(match):
+            # The words that it ran over may hold an amount of their own.
+            head, space, rest = match[0].partition(" ")
+            return head + space + QUANTITY.sub(take, rest)
+        quantities.append(read_quantity(match, bound))
+        return f" {_AMOUNT} {match['kind'] or ''} {match['counted'] or ''} "
+
+    text = QUANTITY.sub(take, text)
     # Beside an amount, as in "an hour without a touch", it bans nothing.
     text = text.replace(" without ", " with ") if quantities else text
     text, negations = words.NEGATIONS.subn(f" {_NOT} ", text)
@@ -80,7 +92,7 @@ def _read(clause: str) -> Claim:
             previous, link = _AMOUNT, ""
         elif token == _NOT or (stem in words.AUXILIARIES and not is_name):
             link = link or "is"
-        elif token in ",:" or (stem in words.FUNCTION_WORDS | words.LIGHT_VERBS and not is_name):
+        elif token in ",:" or (stem in _EMPTY_WORDS and not is_name):
             link = stem if stem in words.PREPOSITIONS else link if link in words.PREPOSITIONS else ","
         else:
             found.append(Word(stem, is_name and link not in ("for", "to", "from"), previous, link))
@@ -92,7 +104,8 @@ def _read(clause: str) -> Claim:
         clause,
         tuple(found),
         subject,
-        quantities,
+        frozenset(word.stem for word in found if word.is_name),
+        tuple(quantities),
         negations == 1 and not is_opposed,
         not negations and not is_opposed,
         negated,

@@ -86,7 +86,7 @@ class _Overlap:
 
 
 def _names(claim: Claim, other: Claim) -> frozenset[str]:
-    return frozenset(word.stem for word in claim.words if word.is_name) - other.subject
+    return claim.names - other.subject
 
 
 def _is_one_choice(claim: Claim, names: frozenset[str]) -> bool:
@@ -114,8 +114,10 @@ def _values_differ(one: Claim, other: Claim) -> bool:
         return False
     names = _names(one, other), _names(other, one)
     spellings = frozenset(name for a in names[0] for b in names[1] if a[:5] == b[:5] for name in (a, b))
+    if names[0] - spellings and names[1] - spellings:
+        return False
     overlap = _Overlap(one, other, MEASURES | spellings)
-    if overlap.is_contrast or overlap.is_special_case or (names[0] - spellings and names[1] - spellings):
+    if overlap.is_contrast or overlap.is_special_case:
         return False
     # In "3 attempts" the unit says what is counted, as one more shared word would.
     size = overlap.size + any(a.dimension == "tries" for a, _ in pairs) + bool(common)
@@ -125,15 +127,17 @@ def _values_differ(one: Claim, other: Claim) -> bool:
 
 
 def _choices_differ(one: Claim, other: Claim) -> bool:
+    if one.is_ban or other.is_ban or (one.quantities and other.quantities):
+        return False
     first, second = _names(one, other), _names(other, one)
-    if not (first and second) or one.is_ban or other.is_ban or any(a[:4] == b[:4] for a in first for b in second):
+    if not (first and second) or any(a[:4] == b[:4] for a in first for b in second):
         return False
     overlap = _Overlap(one, other, (MEANS - (one.subject & other.subject)) | first | second)
     # A name before a shared word says which one is meant, as in "German customers".
     named = _Overlap(one, other, (one.subject | other.subject) - first - second)
     if overlap.is_contrast or overlap.is_special_case or named.qualifiers(0) or named.qualifiers(1):
         return False
-    if (one.quantities and other.quantities) or not (_is_one_choice(one, first) and _is_one_choice(other, second)):
+    if not (_is_one_choice(one, first) and _is_one_choice(other, second)):
         return False
     if all(word.is_name for word in one.words if word.stem in overlap.shared):
         return False

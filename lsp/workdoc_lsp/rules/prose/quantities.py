@@ -4,6 +4,8 @@ import re
 from math import inf
 from typing import NamedTuple
 
+from workdoc_grammar.patterns import pattern
+
 
 def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:
     return {word: first + index * step for index, word in enumerate(words.split())}
@@ -53,7 +55,7 @@ _UNITS: list[tuple[str, str, float, float]] = [
 _UNIT = "|".join(names for names, *_ in _UNITS)
 _WORD = "|".join(sorted(_NUMBERS, key=len, reverse=True))
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
-QUANTITY = re.compile(
+QUANTITY = pattern(
     rf"""(?<![\w.:/\#-]) (?:
         (?P<clock> \d\d? (?: :\d\d (?:\ ?[ap]m)? | \ ?[ap]m ) ) \b
       | (?P<ratio> \d\d?:\d ) \b
@@ -67,12 +69,11 @@ QUANTITY = re.compile(
               | (?P<every> (?:once\ )? (?:every|each) )
             ) \ | (?P<tilde> ~ ) )?
         (?: (?P<currency> [$€£] )? (?P<digits> \d{{1,12}} (?:,\d{{3}}){{0,4}} (?:\.\d{{1,9}})? )
-          | (?:an?\ )? (?! one\b (?![ -](?:{_UNIT}|hundred|thousand|million)\b) )    # not "the one", "version one"
-            (?P<word> (?:{_WORD}) (?:[ -](?:{_WORD}))? ) \b (?! -(?!(?:{_UNIT})\b) )  # not "two-factor"
-          | (?P<ordinal> {"|".join(_ORDINALS)} ) (?= (?:\ \w+)?\ (?:{_TRIES})\b )
-          | (?P<article> half\ an? | a\ quarter\ of\ an? | an?\ (?:full|whole|single) | an? | the(?=\ (?:hundred|thousand)) )
-            (?= \ (?:{_UNIT}|hundred|thousand|million)\b )
-          | (?P<times> once|twice ) \b (?! \ (?:the|it|they|we|an?\ (?!(?:{_UNIT})\b))\b )
+          | (?:an?\ )? (?P<word> (?:{_WORD}) (?:[ -](?:{_WORD}))? ) \b
+          | (?P<ordinal> {"|".join(_ORDINALS)} ) \b
+          | (?P<article> half\ an? | a\ quarter\ of\ an? | an?\ (?:full|whole|single) | an?
+                       | the ) (?=\ )
+          | (?P<times> once|twice ) \b (?! \ (?:the|it|they|we|an?)\b )
         )
         (?: \ ? (?P<scale> {"|".join(_SCALES)} ) \b (?: \ and\ (?P<odd> {_WORD} ) \b )? )?
         (?: (?P<kind> (?: \ (?!(?:of|in|per|an?|to|at|for|and|or|every|each)\b) [a-z]+ ){{1,2}} (?=\ ) )??
@@ -80,7 +81,7 @@ QUANTITY = re.compile(
         (?! [\w%] | [.:/-]\d )
         (?P<half> \ and\ a\ half )?
         (?: \ or\ (?: (?P<or_more> more|newer|later|higher|longer|better ) | (?P<or_less> less|fewer|older ) ) )?
-        (?: (?P<counted> \ \w+ )? \ (?:per|an?|each|every)\ (?P<period> {_UNIT} ) \b )?
+        (?: (?P<counted> \ \w+ )? \ (?:per|an?|each|every)\ (?P<period> second|minute|hour|day|week|month|quarter|year ) \b )?
     )""",
     re.I | re.X,
 )
@@ -105,6 +106,16 @@ class Quantity(NamedTuple):
     def widened(self) -> "Quantity":
         low = 0 if self.bound == "at_most" else self.low
         return self._replace(low=low, high=inf if self.bound == "at_least" else self.high)
+
+
+def is_amount(match: re.Match[str]) -> bool:
+    """Not "a job", "version one", "the third worker" or "two-factor"."""
+    unit, follows_directly = match["unit"], not match["kind"]
+    if match["ordinal"]:
+        return bool(unit) and _unit(unit)[0] == "tries"
+    if match["article"] or (match["word"] or "").casefold() == "one":
+        return bool(match["scale"] or (unit and follows_directly and (match["article"] or "").casefold() != "the"))
+    return not (match["word"] and not unit and match.string[match.end() : match.end() + 1] == "-")
 
 
 def read_quantity(match: re.Match[str], default_bound: str) -> Quantity:

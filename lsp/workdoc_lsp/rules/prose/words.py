@@ -1,15 +1,21 @@
 """English grammar, as far as the rules need it. No word here belongs to any one topic."""
 
 import re
+from functools import lru_cache
+
+from workdoc_grammar.patterns import pattern
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     word = word.casefold().removesuffix("'s")
-    word = re.sub(r"(?<=\w\w)ie[sd]$", "y", word)
-    word = re.sub(r"(?<=\w\w\w)(?<![su])s$", "", word)
-    word = re.sub(r"(?<=\w\w\w)(?:ing|ed)$", "", word)
-    word = re.sub(r"(?<=\w\w\w\w)(?:ion|al|ly|or|ery?)$|(?<=\w\w\w)e$", "", word)
-    return re.sub(r"(\w)\1$", r"\1", word)
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        word = word[:-3] + "y"
+    if len(word) > 3 and not word.endswith(("ss", "us")):
+        word = word.removesuffix("s")
+    for shortest, endings in ((3, ("ing", "ed")), (4, ("ion", "al", "ly", "or", "ery", "er")), (3, ("e",))):
+        word = next((word[: -len(end)] for end in endings if word.endswith(end, shortest)), word)
+    return word[:-1] if word[-1:] == word[-2:-1] else word
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -17,7 +23,7 @@ def _stems(words: str) -> frozenset[str]:
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.I)
+    return pattern("|".join(patterns), re.I)
 
 
 AUXILIARIES = _stems(
@@ -85,7 +91,8 @@ WEIGHING = _any_of(
     r"|alternatives?)\b|\?"
 )
 REASONS = _any_of(
-    r",? (?:because|in case|since|so(?! far)|given that|in order to|instead of|rather than|as (?:it|they|we|that))\b[^.;]*"
+    r",? (?:because|in case|since|so(?! far)|given that|in order to|instead of|rather than"
+    r"|as (?:it|they|we|that))\b[^.;]*"
 )
 ASIDES = _any_of(
     REASONS.pattern,
