@@ -64,6 +64,7 @@ def _read(clause: str) -> Claim:
         r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger|further|higher) than\b", r"\1 at most", text, flags=re.I
     )
     text = re.sub(r"\bonce (?:an?|per) (?=hour|day|week|month|quarter|year)", "every 1 ", text)
+    text = re.sub(r"(?<=[a-z])-(in|out|up|on|off)\b", r"\1", text)  # Check-in is not check-out.
     text = _SHARE.sub(lambda match: f"{100 // _SHARES[match[1]]}% of", text)
     text = _CITATION.sub("", text)
     text = _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", text)

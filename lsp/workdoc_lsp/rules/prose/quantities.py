@@ -81,7 +81,8 @@ QUANTITY = pattern(
         (?! [\w%] | [.:/-]\d )
         (?P<half> \ and\ a\ half )?
         (?: \ or\ (?: (?P<or_more> more|newer|later|higher|longer|better ) | (?P<or_less> less|fewer|older ) ) )?
-        (?: (?P<counted> \ \w+ )? \ (?:per|an?|each|every)\ (?P<period> second|minute|hour|day|week|month|quarter|year ) \b )?
+        (?: (?P<counted> \ \w+ )? \ (?:per|an?|each|every)
+            \ (?P<period> second|minute|hour|day|week|month|quarter|year ) \b )?
     )""",
     re.I | re.X,
 )

@@ -83,7 +83,8 @@ EXCEPTIONS = _any_of(
 
 # One with these holds for a time, on a condition, or beside something else.
 QUALIFIERS = _any_of(
-    r"\b(?:if|now|until(?! \d)|phase|initially|later|eventually|onwards?|temporar\w+|today|currently|also|as well)\b",
+    r"\b(?:if|now|until(?! \d)|phase|stage (?:\d|one|two)|initially|later|eventually|onwards?|temporar\w+|today"
+    r"|currently|also|as well)\b",
     r"\b(?:too|either|aim\w*|typical\w*|usually)\b|^(?:during|once|after|before|while|from|starting|at launch)\b",
 )
 WEIGHING = _any_of(
