@@ -9,7 +9,7 @@ VSIX ?= $(VSCODE)/workdoc.vsix
 
 export PATH := $(CURDIR)/.tools/editors/bin:$(PATH):$(CURDIR)/.tools/uv/bin
 
-.PHONY: help demo test lint lint-vscode vsix screenshots
+.PHONY: help demo test lint docs bench lint-vscode vsix screenshots
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
 
@@ -37,6 +37,12 @@ lint: $(READY) ## Run Ruff, mypy and import-linter
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY) ## Remake the manual's pages for diagnostics, commands and settings
+	cd tests && ../$(BIN)/python -m manual.generate
+
+bench: $(READY) ## Time the server beside rumdl, and beside Marksman if it is on PATH
+	cd tests && ../$(UV) run --quiet --no-sync --with rumdl python -m bench.run
 
 $(NODE_READY): $(VSCODE)/package.json $(VSCODE)/package-lock.json
 	cd $(VSCODE) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -28,12 +28,14 @@ SERVERS = {
     "rumdl": [shutil.which("rumdl"), "server"],
     "Marksman": [shutil.which("marksman"), "server"],
 }
-RUMDL_DEBOUNCE_SECONDS = 0
+SERVERS = {name: command for name, command in SERVERS.items() if command[0]}
 
 
 def start(name, root, command=None):
-    prefix = Path(SERVERS["Marksman"][0]).resolve().parents[1]
-    environment = os.environ | {"CONDA_PREFIX": str(prefix), "DOTNET_ROOT": str(prefix / "lib" / "dotnet")}
+    environment = dict(os.environ)
+    prefix = Path(SERVERS[name][0]).resolve().parents[1] if name == "Marksman" else None
+    if prefix and (prefix / "conda-meta").exists():
+        environment |= {"CONDA_PREFIX": str(prefix), "DOTNET_ROOT": str(prefix / "lib" / "dotnet")}
     return Client(command or SERVERS[name], root, environment)
 
 
@@ -42,20 +44,12 @@ def open_plan(client, root, forks):
     return Typist(client, path, text)
 
 
+def shown(cell):
+    return (f"{cell:.3g}" if cell < 100 else f"{cell:.0f}") if isinstance(cell, float) else str(cell)
+
+
 def row(*cells):
-    print(
-        "| "
-        + " | ".join(
-            f"{cell:.3g}"
-            if isinstance(cell, float) and cell < 100
-            else f"{cell:.0f}"
-            if isinstance(cell, float)
-            else str(cell)
-            for cell in cells
-        )
-        + " |",
-        flush=True,
-    )
+    print(f"| {' | '.join(map(shown, cells))} |", flush=True)
 
 
 def table(*names):
@@ -66,7 +60,7 @@ def table(*names):
 
 def typing(root):
     table("Forks", "Size", "workdoc, ms", "rumdl, ms", "Marksman, ms", "× rumdl", "workdoc, MB", "rumdl, MB")
-    for forks, keys in ((50, 100), (500, 60), (5000, 20)):
+    for forks, keys in ((50, 60), (500, 40), (5000, 16)):
         times, memory = {}, {}
         for name in SERVERS if forks < 5000 else ("workdoc", "rumdl"):
             with start(name, root) as client:
@@ -77,7 +71,7 @@ def typing(root):
                 for _ in range(keys):
                     sent = typist.press()
                     samples.append(typist.outline() - sent)
-                    client.drain(0.15)  # A typist's pace, at which every server also works out its diagnostics.
+                    client.drain(0.12)  # A typist's pace, at which every server also works out its diagnostics.
                 times[name], memory[name] = median(samples) * 1000, client.megabytes
         size = f"{len(workdoc(forks).encode()) / 1000:,.0f} KB"
         ratio = times["workdoc"] / times["rumdl"]
@@ -86,7 +80,7 @@ def typing(root):
 
 def diagnostics(root):
     results = {}
-    for name, debounce in (("workdoc", DEBOUNCE_SECONDS), ("rumdl", RUMDL_DEBOUNCE_SECONDS)):
+    for name, debounce in (("workdoc", DEBOUNCE_SECONDS), ("rumdl", 0)):
         with start(name, root) as client:
             typist = open_plan(client, root, 500)
             client.drain(1.5)
@@ -120,7 +114,7 @@ def launch(root):
             (root / f"notes{index % 80}" / f"{index}.md").write_text(f"# Note {index}\n\nSee [[{index + 1}]].\n")
         samples = {"workdoc": [], "empty": [], "Marksman": []}
         for attempt in range(15):
-            for name in samples if attempt < 3 else ("workdoc", "empty"):
+            for name in samples if attempt < 3 and "Marksman" in SERVERS else ("workdoc", "empty"):
                 with start(name, root, [sys.executable, "-c", EMPTY_SERVER] if name == "empty" else None) as client:
                     typist = open_plan(client, root, 50)
                     params = {"textDocument": typist.id}
@@ -130,7 +124,7 @@ def launch(root):
                         else typist.outline()
                     )
                     samples[name].append((arrived - client.started) * 1000)
-        ours, empty, marksman = map(median, samples.values())
+        ours, empty, marksman = (median(times) if times else "not run" for times in samples.values())
         row(f"Beside {others:,} other files", ours, empty, marksman, ours / empty)
 
 
@@ -196,6 +190,8 @@ def scaling(root):
 
 
 if __name__ == "__main__":
+    # Users' Python keeps its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     parts = (typing, diagnostics, launch, commands, scaling)
     for part in [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
         with tempfile.TemporaryDirectory() as folder:

@@ -167,3 +167,8 @@ def test_the_digest_ignores_progress():
 @pytest.mark.parametrize("word", ["Fast", "Same", "A list", "Redis", "Unchanged", "Edit", "care", "code", "make"])
 def test_a_change_to_what_was_approved_is_stale(word):
     assert standing(parse(record_verdict(parse(WHOLE), "approved", ANN).text.replace(word, "Other"))) == "stale"
+
+
+def test_a_no_break_space_after_a_bullet_is_a_space():
+    (step,) = parse("## Steps\n\n-\xa0[x]\xa01. Create `a.py`\n").work.steps
+    assert (step.number, step.state) == ("1", "done")

@@ -28,8 +28,8 @@ _GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
 _VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
-_ITEM = pattern(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
-_BOX = pattern(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t]+|$)")
+_ITEM = pattern(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t\xa0]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
+_BOX = pattern(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t\xa0]+|$)")
 _LABEL = pattern(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
 _YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)
 _YAML_KEY = pattern(r"( *)(\w[\w -]*):")

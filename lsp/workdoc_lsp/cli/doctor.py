@@ -37,16 +37,10 @@ def doctor(context: click.Context) -> None:
         _setting(f"agent.{toml_key(setting.name)}", getattr(settings.agent, setting.name), origin)
     show()
     _heading("The project's settings", project.root / SETTINGS_FILE)
-    names = {
-        "include": "include",
-        "exclude": "exclude",
-        "severities": "rules",
-        "instructions": "agent.instructions",
-        "new_name": "new-name",
-    }
-    for name, key in names.items():
-        value = getattr(project, name)
-        _setting(key, value, "default" if value == getattr(Project(project.root), name) else SETTINGS_FILE)
+    for setting in fields(Project):
+        if key := setting.metadata.get("key"):
+            value, default = (getattr(each, setting.name) for each in (project, Project(project.root)))
+            _setting(key, value, "default" if value == default else SETTINGS_FILE)
     can_run, explanation = _backend(settings.agent)
     show(f"\n{paint('Backend', bold=True)}\n  {paint(redact(explanation), fg=None if can_run else 'red')}")
     show(f"\n{paint('Tools', bold=True)}")

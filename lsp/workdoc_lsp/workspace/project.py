@@ -19,16 +19,31 @@ if TYPE_CHECKING:
 
 SETTINGS_FILE = ".workdoc.toml"
 PLAN_SUFFIXES = (".workdoc.md", ".plan.md")
+_PATTERNS = "a list of .gitignore patterns"
+
+
+def _about(key: str, takes: str, meaning: str) -> dict[str, str]:
+    return {"key": key, "takes": takes, "meaning": meaning}
 
 
 @dataclass(frozen=True)
 class Project:
     root: Path
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    severities: Severities = field(default_factory=dict)
-    instructions: str = ""
-    new_name: str = "{slug}.workdoc.md"
+    include: tuple[str, ...] = field(
+        default=(), metadata=_about("include", _PATTERNS, "Files that are plans, whatever they hold.")
+    )
+    exclude: tuple[str, ...] = field(default=(), metadata=_about("exclude", _PATTERNS, "Files that are never plans."))
+    severities: Severities = field(
+        default_factory=dict,
+        metadata=_about("rules", "a table", "For a diagnostic's code: error, warning, information, hint or off."),
+    )
+    instructions: str = field(
+        default="", metadata=_about("agent.instructions", "a string", "Text added to a model's prompt.")
+    )
+    new_name: str = field(
+        default="{slug}.workdoc.md",
+        metadata=_about("new-name", "a path", "Where a new plan goes. `{slug}` is made from its task."),
+    )
     warnings: tuple[str, ...] = ()
 
     @cached_property

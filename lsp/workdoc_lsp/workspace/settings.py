@@ -31,7 +31,7 @@ SECONDS = Kind("a number of seconds above 0", lambda value: type(value) in (int,
 
 
 def about(kind: Kind, meaning: str) -> dict[str, Any]:
-    return {"kind": kind, "meaning": meaning}
+    return {"kind": kind, "takes": kind.description, "meaning": meaning}
 
 
 @dataclass(frozen=True)
