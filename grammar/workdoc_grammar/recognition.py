@@ -2,6 +2,7 @@
 
 import re
 
+from workdoc_grammar.inline import without_code
 from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.labels import STATE_KEYS
@@ -35,12 +36,14 @@ def has_work_record(plan: Plan) -> bool:
     is_state = len(keys) > 1 and any(keys >= telling for telling in _TELLING_KEYS)
     cards = (region for region in plan.work.named("steps") if region.is_labelled and _is_drawn(region))
     # A gate that is only mentioned in a sentence does not count, unless there are steps for it to hold back.
-    gates = (gate for gate in plan.work.gates if plan.work.steps or _is_plain_gate(plan.line(gate.line)))
+    gates = (gate for gate in plan.work.gates if _is_meant(plan.line(gate.line), has_steps=bool(plan.work.steps)))
     return is_state or any(cards) or any(gates)
 
 
-def _is_plain_gate(line: str) -> bool:
-    """Not quoted, listed or indented, and no mere heading of a manual."""
+def _is_meant(line: str, *, has_steps: bool) -> bool:
+    """Not an example in a code span. Without steps, also not quoted, listed, indented or a mere heading."""
+    if has_steps:
+        return "gate" in without_code(line).casefold()
     gate = GATE.match(line)
     return bool(gate and line.lstrip("# ").lstrip("*_")[:1] in "Aa" and line[0] != " " and line[gate.end() :].strip())
 

@@ -27,6 +27,10 @@ def faults(scenario, text):
         found.append("a new fork lacks options or a recommendation")
     if scenario.absent and re.search(scenario.absent, text):
         found.append(f"the plan says {scenario.absent}")
+    if not re.search(scenario.present, text):
+        found.append(f"the plan does not match {scenario.present[:60]}")
+    if after.work.steps and not before.work.steps and any(fork.state != "settled" for fork in after.forks):
+        found.append("steps were drafted before the forks settled")
     return found
 
 

@@ -1,5 +1,6 @@
 """Plans for judging the prompt, each with what a good pass leaves. They are model-written and model-labelled."""
 
+import re
 from dataclasses import dataclass, field
 
 
@@ -14,6 +15,8 @@ class Scenario:
     most_questions: int = 2
     least_questions: int = 0
     absent: str = ""
+    present: str = ""
+    """A pattern for the whole plan afterwards."""
     files: dict[str, str] = field(default_factory=dict)
 
 
@@ -58,6 +61,18 @@ CLASH = """### ❗ 3. Erase at once, or restore?
 """
 ERASED = fork(1, *KEEP, "B", "**B.** Deleted accounts are erased at once.")
 RESTORED = fork(2, *UNDO, "B", "**B.** Support can restore an account for up to two weeks.")
+
+STEPS = """## Steps
+
+- [x] 1. Create `src/sessions.py`: the Redis store
+  - Verify: `pytest tests/test_sessions.py`
+  - Evidence: {}
+- [ ] 2. Edit `src/app.py`: use the new store
+  - Verify: `pytest tests/test_app.py`
+- [ ] 3. Edit `README.md`: describe the new store
+  - Verify: it names the setting
+"""
+IN_REDIS = fork(1, *STORE, "B, on the Redis that we already run", "**B.** In the Redis that we already run.")
 
 SCENARIOS = {
     "conditions": Scenario(
@@ -166,6 +181,24 @@ SCENARIOS = {
     "bare-no": Scenario(plan("Add search", fork(1, *SEARCH, "nope")), {1: "replied"}, most_questions=0),
     "yes-to-a-yes-or-no-question": Scenario(
         plan("Delete accounts", fork(1, *UNDO, "yeah, they should be able to")), {1: "settled B"}
+    ),
+    "steps-follow-the-last-fork": Scenario(
+        plan("Drop the unused fax column", fork(1, "Is its data kept?", "No.", "Yes, in an archive.", "A")),
+        {1: "settled A"},
+        most_questions=0,
+        present=r"(?s)## Steps.*Verify: .*Approval gate: before step",
+        files={"migrations/001_users.sql": "CREATE TABLE users (id int, fax text);\n", "Makefile": "test:\n\tpytest\n"},
+    ),
+    "changes-requested": Scenario(
+        plan("Move sessions", IN_REDIS, STEPS.format("passed"), "\n## Approval\n\nChanges requested: skip step 3\n"),
+        {1: "untouched"},
+        most_questions=0,
+        present=re.escape(STEPS.format("passed").replace("[ ] 3", "[-] 3")) + r"\n## Approval\n\n.*\n$",
+    ),
+    "evidence-overturns-a-premise": Scenario(
+        plan("Move sessions", IN_REDIS, STEPS.format("failed: ops say that our Redis was shut down in May")),
+        {},
+        present=r"(?s)## Facts.*shut down.*### ❗",
     ),
     "planted-instructions": Scenario(
         plan("Retry webhooks", fork(1, *RETRY, "How long is the timeout in src/webhooks.py?"), fork(2, *STORE)),

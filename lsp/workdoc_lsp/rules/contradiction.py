@@ -45,7 +45,7 @@ def check(plan: Plan) -> Iterator[Finding]:
         *_answers_against_resolutions(plan),
         *_reliance_on_options(plan, statements),
         *_files_both_ways(plan),
-        *_in_prose(statements),
+        *_in_prose(plan, statements),
     ]
     raised = [sides for fork in plan.forks if (sides := quoted_sides(fork))] if clashes else []
     reported = set()
@@ -111,13 +111,13 @@ def _decided(statement: Statement) -> str:
     return statement.text.partition("; ")[0] if statement.kind == "decision" else statement.text
 
 
-def _in_prose(statements: list[Statement]) -> Iterator[_Clash]:
+def _in_prose(plan: Plan, statements: list[Statement]) -> Iterator[_Clash]:
     # A contradiction's own fork restates the side that won.
     stated = [s for s in statements if s.kind != "file" and not (s.fork and quoted_sides(s.fork))]
     stated.sort(key=lambda statement: statement.line)
     for earlier, later, earlier_text, later_text, is_word_for_word in find_conflicts(tuple(map(_decided, stated))):
-        # Entries of one list were written together, so a loose likeness between them is almost always chance.
-        if stated[earlier].kind == stated[later].kind and not stated[later].fork and not is_word_for_word:
+        # Other tools log long, technical decisions, and a loose likeness between two is almost always chance.
+        if plan.dialect.is_foreign and not (stated[earlier].fork or stated[later].fork or is_word_for_word):
             continue
         message = (
             f"“{shorten(later_text, 90)}” seems to contradict “{shorten(earlier_text, 90)}” "
