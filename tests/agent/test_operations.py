@@ -104,3 +104,17 @@ def test_text_in_an_operation_stays_text(text):
     assert [len(fork.slots) for fork in plan.forks] == [2, 2, 3, 1, 1]
     assert len(plan.parts) == len(PLAN.parts) + 1
     assert not any(part.unclosed or part.section.ignores for part in plan.parts)
+
+
+def test_guessed_field_names_keep_their_meaning():
+    assert "the human chose B" in apply_operations(PLAN, PLAN, [settle(2, option="Option A")]).refusals[0]
+    step = {"op": "add_step", "action": "create", "target": "src/a.py", "description": "the job"}
+    plan = applied({**ASK, "recommendation": "B"}, step, {"op": "edit_step", "step": 1, "status": "skipped"})
+    assert plan.forks[-1].advice.option.letter == "B"
+    assert "- [-] 1. Create `src/a.py`: the job\n" in plan.text
+
+
+def test_a_reworded_step_keeps_its_target_and_the_words_that_it_drops():
+    plan = parse("## Steps\n\n- [ ] 1. Edit `a.py`: mount it (keep the old flag!)\n")
+    after = applied({"op": "edit_step", "step": 1, "text": "mount it"}, plan=plan)
+    assert after.text.endswith("1. Edit `a.py`: mount it\n  - Was: Edit `a.py`: mount it (keep the old flag!)\n")

@@ -188,3 +188,12 @@ def test_the_examples_in_the_skill_apply():
     operations = re.sub("…", lambda _: f"Words {next(words)}", json.dumps({"operations": found}, ensure_ascii=False))
     succeeds("apply", plan, stdin=operations)
     assert [state for state, _ in states(plan)] == ["settled", "open", "working", "open"]
+
+
+def test_a_plain_answer_said_twice_still_binds_and_a_decision_is_recorded_once(tmp_path):
+    export = tmp_path / "twice.workdoc.md"
+    export.write_text(fork(5, "B"), encoding="utf-8")
+    assert "the human chose B" in workdoc("answer", export, 5, "b", "--resolution", "Poll.", "--choice", "A").stderr
+    results = [workdoc("answer", export, "--new", "Which region?", region) for region in ("Europe", "Asia")]
+    assert [done.returncode for done in results] == [0, 1]
+    assert "Asia" not in export.read_text("utf-8")

@@ -207,3 +207,8 @@ def test_promoting_keeps_the_plan_its_tools(text):
     [fork] = after.forks
     assert (fork.state, len(fork.options)) == ("open", len(question.options))
     assert (after.dialect.name, len(after.work.steps), after.work.open_questions) == ("claude-code", 1, [])
+
+
+def test_an_option_named_a_is_no_answer():
+    plan = parse("## Open questions\n\n- Which TTL?\n  - A: 5 minutes\n  - B: 1 hour\n")
+    assert [question.state for question in plan.work.questions] == ["open"]

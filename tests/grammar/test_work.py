@@ -172,3 +172,29 @@ def test_a_change_to_what_was_approved_is_stale(word):
 def test_a_no_break_space_after_a_bullet_is_a_space():
     (step,) = parse("## Steps\n\n-\xa0[x]\xa01. Create `a.py`\n").work.steps
     assert (step.number, step.state) == ("1", "done")
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        ("~~Approved by Ada on 2030-01-01~~", "none"),
+        ("Approved by Ada on 2030-01-01 - withdrawn", "changes"),
+        ("Approved\n\n2030-01-02: Rejected by Ada: too risky", "rejected"),
+        ("Approved\n\n- Ada: rejected, too risky", "rejected"),
+        ("Approved\n\nApproval withdrawn", "changes"),
+    ],
+)
+def test_an_approval_that_is_taken_back_does_not_stand(entries, expected):
+    assert standing(parse(f"## Approval\n\n{entries}\n")) == expected
+
+
+@pytest.mark.parametrize(
+    ("evidence", "failed"),
+    [
+        *[(text, True) for text in ("did not pass", "tests are failing", "3 errors", "not run yet")],
+        *[(text, False) for text in ("a failed login now returns 401", "no tests failed", "0 errors")],
+    ],
+)
+def test_evidence_in_a_persons_words(evidence, failed):
+    (step,) = parse(f"## Steps\n\n- [x] 1. Mend it\n  - Evidence: {evidence}\n").work.steps
+    assert step.lacks_evidence == failed

@@ -42,6 +42,7 @@ def test_a_contradiction_is_found_in_either_order(first, second):
         ("The job queue runs on Postgres.", "Monitor the job queue with Grafana."),
         ("`Reader` parses the export file header.", "`Checker` parses the export file header."),
         ("Never log export contents.", "Export contents are redacted in the log."),
+        ("Never log passwords.", "Log failed password attempts."),
         ("Step 4: run the export tests.", "Step 6: run the export tests."),
     ],
 )

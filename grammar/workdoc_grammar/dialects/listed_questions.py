@@ -139,6 +139,8 @@ def _is_group_label(row: Row) -> bool:
 def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     text = head.full_text
     answers = [(row, said) for row in body if (said := ANSWER.match(row.full_text)) and not PARTLY.search(row.text)]
+    if any(re.match(r"[\W_]{0,6}B[*_]*\s*[:—–]", row.text) for row in body):
+        answers = [(row, said) for row, said in answers if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
     given = [row for row, said in answers if _decides(row, said, body)]
     is_marked = head.box in ("x", "X") or MARKED.search(without_code(text)) or (ANSWER.match(text) and "?" not in text)
     if PARTLY.search(text):

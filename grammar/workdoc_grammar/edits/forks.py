@@ -1,5 +1,6 @@
 """Changes to one fork: its marker and number, and the slots of its thread."""
 
+from workdoc_grammar.answers import read_answer
 from workdoc_grammar.edits.guard import changed_fork, require
 from workdoc_grammar.edits.writing import as_line, as_text, insert_paragraphs, replace_columns
 from workdoc_grammar.fork import Fork, Slot
@@ -74,6 +75,9 @@ def answer(plan: Plan, fork: Fork, text: str) -> Plan:
     """Adds the human's words to the live Input, below anything that is there."""
     require(text.strip(), "the answer is empty")
     require(fork.state != "settled", f"{fork.name} is settled; reopen it first")
+    said = read_answer(text, fork.options, fork.advice)
+    if said.kind == fork.answer.kind == "plain" and said.option == fork.answer.option:
+        return plan  # Said twice, it would no longer be a plain answer.
     if not fork.live_input:
         with_input = add_input(plan, fork)
         return answer(with_input, changed_fork(plan, with_input, fork), text)

@@ -145,6 +145,18 @@ def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
     return after
 
 
+def revise_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
+    """An agent's rewrite, which keeps the words that it drops below the step."""
+    after = rewrite_step(plan, step, draft)
+    replaced = [(step.text, draft.text), *([(step.verifies[0].text, draft.verify)] if step.verifies else [])]
+    for old, new in replaced:
+        # They may be the human's, and there is no telling.
+        if new and not set(comparable(old).split()) <= set(comparable(new).split()):
+            after = _add_detail(after, changed_step(plan, after, step), f"Was: {as_line(old)}")
+    changed_step(plan, after, step)
+    return after
+
+
 def _replace_words(plan: Plan, line: int, old: str, new: str) -> Plan:
     source, words = plan.line(line), old.split()
     first = start = source.find(words[0] if " ".join(words) not in source else old) if words else -1

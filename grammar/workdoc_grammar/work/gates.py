@@ -27,6 +27,7 @@ _ENTRY = pattern(
 )
 # A form that is still to be filled in, or a yes with a condition, approves nothing.
 _NO_YES = pattern(r"___|<[^@>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
+_TAKEN_BACK = pattern(r"\b(?:(?P<rejected>reject(?:ed)?)|withdr[ae]wn?|revoked?|cancell?ed|changes requested)\b", re.I)
 _DIGEST = pattern(r"\(plan (\w+)\)")
 _BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*) done)?", re.I)
 
@@ -89,6 +90,11 @@ def _gate_texts(regions: Sequence[Region]) -> Iterator[tuple[Row, str]]:
                 yield row, f"{row.value} {rest}".strip(" |")
 
 
+def _is_refusal(text: str) -> bool:
+    entry = _ENTRY.match(text[:2000])
+    return bool(entry and not entry["approved"])
+
+
 def read_approvals(regions: Sequence[Region]) -> list[Approval]:
     """Outside the Approval section, only a signed entry or a request for changes counts."""
     approvals: list[Approval] = []
@@ -99,7 +105,13 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
             if (base := _BASE.match(row.text)) and approvals and approvals[-1].end == row.line:
                 done = tuple(re.findall(r"T?[0-9][\w.]*", base[2] or ""))
                 approvals[-1] = approvals[-1]._replace(commit=base[1], done_before=done, end=row.end)
-            elif row.box != " " and (entry := _ENTRY.match(row.text[:2000])):
+            elif row.text.startswith("~~") or row.box == " ":
+                continue
+            elif own and (taken_back := _TAKEN_BACK.search(row.full_text)) and not _is_refusal(row.text):
+                # However it is worded, it must not leave an earlier approval standing.
+                against: Verdict = "rejected" if taken_back["rejected"] else "changes"
+                approvals.append(Approval(against, row.line, row.end, row.text, row.full_text, None))
+            elif entry := _ENTRY.match(row.text[:2000]):
                 digest = _DIGEST.search(entry["signature"] or "")
                 verdict = next(verdict for verdict in VERDICT_WORDS if entry[verdict])
                 asks = verdict == "changes" and entry["why"] and region.key in (None, "steps", "gate")

@@ -24,7 +24,12 @@ _ACTION = pattern(
     r"[\W_]*(?:" + "|".join(f"(?P<{a}>{verbs})" for a, verbs in _VERBS.items()) + r")(?![^\W_])[*_:]*\s*", re.I
 )
 _PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
-_FAILED = pattern(r"^[\W_]*fail(?:s|ure|ing)?\b|(?<!\b0 )(?<!\bno )(?<!none )\b(?:failed|timed out)\b|❌", re.I)
+_FAILED = pattern(
+    r"^[\W_]*fail(?:s|ure|ing)?\b|❌|\b(?:did ?n[o']t|does ?n[o']t) pass\b|\bnot (?:yet )?(?:run|passing)\b"
+    r"|(?<!\b0 )(?<!\bno )(?<!none )(?<!\ba )(?<!\bthe )(?<!\bno tests )\b(?:failed|failing|timed out)\b"
+    r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|failures?)\b(?! (?:fixed|gone))",
+    re.I,
+)
 _BETWEEN_TARGETS = pattern(r"(?i:the |a |new |files? |and |[\s,&`*])*")
 
 

@@ -1,6 +1,6 @@
 """The operations that an agent may propose, and how they are read from JSON."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import cattrs
@@ -83,9 +83,6 @@ class _StepFields:
     verify: str = ""
     gate: bool = False
     """Put an approval gate before it."""
-    title: str = ""
-    verification: str = ""
-    """These two are other names for `text` and `verify`."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +111,8 @@ OPERATIONS: dict[str, type[Operation]] = {
     "edit_step": EditStep,
 }
 
+_ALIASES = {"option": "choice", "title": "text", "description": "text", "verification": "verify", "status": "state"}
+
 
 def _text(value: object, _: object) -> str:
     if not isinstance(value, str) or len(value) > MAX_TEXT:
@@ -141,12 +140,22 @@ _CONVERTER.register_structure_hook(ForkName | None, lambda value, kind: value an
 _CONVERTER.register_structure_hook_func(lambda kind: getattr(kind, "__origin__", None) is list, _list)
 
 
+def _named_as_ours(raw: dict[str, Any], kind: type[Operation]) -> dict[str, Any]:
+    """Models guess at field names, and a guess that is dropped in silence changes the meaning."""
+    known = {each.name for each in fields(kind)}
+    given = {key: value for key, value in raw.items() if value is not None}
+    if isinstance(given.get("recommendation"), str):
+        advice = given["recommendation"]
+        given["recommendation"] = {"choice": advice} if len(advice) < 3 else {"reason": advice}
+    return {ours: given[other] for other, ours in reversed(_ALIASES.items()) if other in given.keys() - known} | given
+
+
 def read_operation(raw: object) -> Operation:
     name = raw.get("op") if isinstance(raw, dict) else None
     if not isinstance(raw, dict) or not isinstance(name, str) or name not in OPERATIONS:
         raise RefusedError(f"`op` must be one of {', '.join(OPERATIONS)}")
     try:
-        return _CONVERTER.structure({key: value for key, value in raw.items() if value is not None}, OPERATIONS[name])
+        return _CONVERTER.structure(_named_as_ours(raw, OPERATIONS[name]), OPERATIONS[name])
     except cattrs.BaseValidationError as error:
         problems = cattrs.transform_error(error, format_exception=_explain)
         raise RefusedError("; ".join(problem.replace("@ $.", "in ") for problem in problems)) from error

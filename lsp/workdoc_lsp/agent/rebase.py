@@ -203,7 +203,11 @@ def _same_sides(new: list[Side], old: list[Side]) -> bool:
 
 def settle_as_told(plan: Plan, fork: Fork, choice: str | None, resolution: str) -> Plan:
     """Settles on someone's write-up, provided that it does not differ from a plain answer."""
-    name = choice.strip(" .") if choice else leading_name(resolution, fork.options, strict=True)
+    name = (
+        choice.casefold().removeprefix("option").strip(" .").upper()
+        if choice
+        else leading_name(resolution, fork.options, strict=True)
+    )
     option: Option | None = option_named(fork.options, name) if name else None
     require(option or not choice, f"{shorten(choice or '', 20)} is not an option of {fork.name}")
     if picked := fork.answer.option:

@@ -10,6 +10,7 @@ from workdoc_grammar.edits.guard import changed_fork, require
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.questions import answer_question
 from workdoc_grammar.fork import Fork
+from workdoc_grammar.inline import comparable
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
 from workdoc_lsp.agent.rebase import find_fork, settle_as_told
@@ -49,6 +50,9 @@ def answer(file: Path, words: tuple[str, ...], resolution: str | None, choice: s
             require(resolution is None, f"{question.name} is in another tool's syntax, which has no resolution")
             answered = question
             return answer_question(plan, question, text)
+        for other in plan.forks if title else ():
+            is_new = comparable(other.title) != comparable(title or "")
+            require(is_new, f"{other.name} asks that already; answer it, after `workdoc reopen` if it is settled")
         plan = plan if title is None else add_fork(plan, Draft(title))
         fork = find_fork(plan, words[0]) if title is None else plan.forks[-1]
         after = forks.answer(plan, fork, text)

@@ -168,7 +168,9 @@ def _forbids(ban: Claim, other: Claim) -> bool:
     # With so little shared, the ban's one other word must not be where it applies: "no hashes in the response".
     is_scoped = any(word.stem in own and word.link in PREPOSITIONS for word in ban.words)
     is_close = not own or (len(own) == 1 and overlap.shares_phrase and not is_scoped and not overlap.qualifiers(0))
-    return overlap.size == 2 and is_close
+    # "Password attempts" are not passwords.
+    is_compound = overlap.qualifiers(1) and _followers(ban, other) & overlap.own[1]
+    return overlap.size == 2 and is_close and not is_compound
 
 
 def clash(one: Claim, other: Claim) -> bool:
