@@ -55,6 +55,22 @@ class _State(BlockState):
     def line_after(self, offset: int) -> int:
         return self.line_at(min(offset, self.cursor_max) - 1) + 1
 
+    def add_paragraph(self, text: str) -> None:
+        """Counts a paragraph's lines. mistune would copy all its text again for each one."""
+        if not self._in_paragraph():
+            self.tokens.append({"type": "paragraph", "lines": 0})
+        self.tokens[-1]["lines"] += text.count("\n")
+
+    def append_paragraph(self) -> int | None:
+        if not self._in_paragraph():
+            return None
+        end = self.find_line_end()
+        self.add_paragraph(self.get_text(end))
+        return end
+
+    def _in_paragraph(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1]["type"] == "paragraph"
+
     def child_state(self, src: str, lazy_line_starts: set[int] | None = None) -> BlockState:
         start = self.line_at(self.item_offset)
         if self.last_item is not None:
@@ -125,7 +141,7 @@ class _Parser(BlockParser):
         if not state.level:
             line = state.line_at(m.start())
             level = 1 if m["setext_1"][0] == "=" else 2
-            state.blocks.append(Block("setext", line - paragraph["text"].count("\n"), line + 1, level))
+            state.blocks.append(Block("setext", line - paragraph["lines"], line + 1, level))
         return m.end() + 1
 
     def parse_thematic_break(self, m: re.Match[str], state: BlockState) -> int:

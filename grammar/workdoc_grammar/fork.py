@@ -64,7 +64,7 @@ class Fork:
         """How a sentence refers to it."""
         return f"fork {self.short_name}"
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.title if self.number is None else f"{self.number}. {self.title}"
 
@@ -102,7 +102,7 @@ class Fork:
     def answer(self) -> Answer:
         reply = self._last_reply
         # Where a Reply has lettered options of its own, a letter could mean either set.
-        options = () if reply and re.search(r"^\W*A[.)]", reply.text, re.M) else self.options
+        options = () if reply and re.search(r"^[^\w\n]*A[.)]", reply.text, re.M) else self.options
         return read_answer(self.live_input.source if self.live_input else "", options, self.advice)
 
     @cached_property

@@ -23,7 +23,8 @@ _MARKERS = {
     **{code: marker for marker, code in SHORTCODES.items()},
     ":heavy_exclamation_mark:": Marker.OPEN,
 }
-_MARKER = pattern(rf"({'|'.join(_MARKERS)})[\ufe0e\ufe0f]?", re.I)
+# Names that are looked up match in ASCII only. Otherwise `ı` and `İ` would pass for `i`, and then not be found.
+_MARKER = pattern(rf"({'|'.join(_MARKERS)})[\ufe0e\ufe0f]?", re.I | re.A)
 _ORNAMENTS = pattern(r"(?::[a-z_]{3,40}:|[^\w#`]|_)*+", re.I)
 _NUMBER = pattern(
     r"(?:(?:fork|question) ?#?|[qf#])(?P<named>[0-9]{1,6})(?![^\W_]|\.\d)(?:\\?[.):])?"
@@ -35,9 +36,9 @@ _HEADING_TAIL = pattern(r"(?:[\W_]|<!--.*?-->|\{#[\w-]+\}|\^[\w-]+)*+$")
 SlotKind = Literal["input", "reply", "resolution"]
 _SLOT_KINDS: dict[str, SlotKind] = {"input": "input", "answer": "input", "reply": "reply", "resolution": "resolution"}
 _SLOT_NAME = pattern(
-    r"[\W_]{0,8}(?:your )?(input|answer|reply|resolution)[*_ ]*+(?::[*_]*+\s*(.*)|<!--.*-->|\([^()]*\))?$", re.I
+    r"[\W_]{0,8}(?:your )?((?a:input|answer|reply|resolution))[*_ ]*+(?::[*_]*+\s*(.*)|<!--.*-->|\([^()]*\))?$", re.I
 )
-SLOT_LABEL = pattern(r" {0,3}(\*\*|__)(?i:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
+SLOT_LABEL = pattern(r" {0,3}(\*\*|__)(?ai:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
 _PART_NAME = pattern(r"(?:options?|choices|recommendation|recommended)\b|\(?[a-z][.):](?:\s|$)", re.I)
 
 

@@ -62,13 +62,16 @@ class _Draft:
     in_slot: bool = False
     ruled_off: bool = False
     last_rule: int = 0
+    last_label: int = -1
+    searched: int = 0
+    """The line up to which `last_label` has been looked for."""
 
     def takes(self, heading: Heading, lines: Sequence[str]) -> bool:
         """Whether `heading` is a part of this section, and not the start of the next."""
         if not self.headings:
             return False
         own = self.headings[0]
-        if heading.slot == "input" and self.ruled_off and any(other.slot for other in self.headings):
+        if heading.slot == "input" and self.ruled_off and any(other.slot for other in reversed(self.headings)):
             # Below a finished fork and some notes, it is more likely the slot of a fork with a broken heading.
             return not any(line.strip() for line in lines[self.last_rule + 1 : heading.line])
         if heading.slot:
@@ -88,7 +91,9 @@ class _Draft:
         own = self.headings[0]
         if not self.in_slot:
             since = max(self.headings[-1].end, self.blocks[-1].end if self.blocks[-1].kind != "item" else 0)
-            self.in_slot = any(SLOT_LABEL.match(line) for line in lines[since : heading.end])
+            unread = range(max(self.searched, self.headings[-1].end), heading.end)
+            self.last_label = max((line for line in unread if SLOT_LABEL.match(lines[line])), default=self.last_label)
+            self.searched, self.in_slot = heading.end, self.last_label >= since
         if (heading.slot and not self.in_slot) or (heading.marker and heading.asks and heading.level <= own.level):
             return False
         if own.is_setext:

@@ -67,7 +67,7 @@ def binding_statements(plan: Plan) -> list[Statement]:
 
 def file_statement(file: ListedFile) -> Statement:
     label = f"The list of files to {'change' if file.changes else 'leave'}"
-    return Statement("file", label, file.row.full_text, file.row.line, file.row.end)
+    return Statement("file", label, file.text, file.row.line, file.row.end)
 
 
 def step_statement(step: Step) -> Statement:

@@ -1,6 +1,6 @@
 """Lines, positions and edits. Lines count from 0, and columns count code points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.patterns import pattern
@@ -49,7 +49,8 @@ def one_line(text: str) -> str:
 
 
 def shorten(text: str, width: int = 60) -> str:
-    text = one_line(text)
+    beginning = one_line(text[: 2 * width])
+    text = beginning if len(beginning) > width else one_line(text)
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
@@ -67,6 +68,18 @@ def sentence_case(text: str) -> str:
 
 
 def digest(text: str) -> str:
+    return digest_after("")(text)
+
+
+def digest_after(beginning: str) -> Callable[[str], str]:
+    """Gives the digests of texts that share a `beginning`, which it reads only once."""
     import hashlib  # Slow to load, and `workdoc check` seldom needs it.
 
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:8]
+    begun = hashlib.sha256(beginning.encode("utf-8", "surrogatepass"))
+
+    def finish(rest: str) -> str:
+        whole = begun.copy()
+        whole.update(rest.encode("utf-8", "surrogatepass"))
+        return whole.hexdigest()[:8]
+
+    return finish

@@ -1,7 +1,9 @@
 """Questions under a heading such as "Open questions": list items, table rows, sub-headings or paragraphs."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from workdoc_grammar.dialects.phrases import ANSWER, CLOSED, MARKED, NOTHING, PARTLY, PROMPT, UNDECIDED
 from workdoc_grammar.dialects.question import Question
@@ -18,6 +20,8 @@ _SECTION = pattern(
 _NUMBERED = pattern(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
 _PART = pattern(r"[*_]*(?:question|options|context)[*_]*:", re.I)
 _ANSWER_COLUMN = pattern(r"answer|decision|resolution", re.I)
+
+_Column = Literal["answer", "status"] | None
 
 
 def listed_questions(rows: Sequence[Row]) -> Iterator[Question]:
@@ -92,11 +96,11 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
         _asks(row) and (first_item is None or row.line < first_item) and _stands_out(row, first_item) for row in rows
     )
     groups: list[tuple[Row, list[Row], bool]] = []
-    columns: list[str] = []
+    columns: list[_Column] = []
     for row in rows:
         if row.kind == "table":
             if row.key:
-                columns = row.cells
+                columns = [_column(name) for name in row.cells]
             else:
                 yield _in_table(row, columns, is_closed)
         elif groups and ANSWER.match(row.full_text) and not _is_group_label(row):
@@ -149,7 +153,7 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     numbered = _NUMBERED.match(text)
     number = (numbered and (numbered["q"] or numbered["n"])) or head.number
     title = plain(
-        re.sub(r"^[*_]*Q[*_]*:[*_]*\s*|<a [^>]*></a>", "", text[numbered.end() :] if numbered else text)
+        re.sub(r"^[*_]*Q[*_]*:[*_]*\s*|<a [^<>]*></a>", "", text[numbered.end() :] if numbered else text)
     ).strip("* ")
     end = max([head.end, *(row.end for row in body if row.kind != "rule")])
     return Question("listed", head, head.line, end, title, is_answered, int(number) if number else None, slot=slot)
@@ -159,19 +163,24 @@ def _decides(row: Row, said: re.Match[str], body: Sequence[Row]) -> bool:
     """A label's words are on its own line, or else directly below it."""
     if "resolved" in said[0].casefold()[:12]:
         return True
-    below = next((other for other in body if other.line > row.line), None)
+    index = bisect_right(body, row.line, key=lambda other: other.line)
+    below = body[index] if index < len(body) else None
     if not said["text"] and below and below.kind in ("item", "text"):
         is_nested = below.level > row.level or (row.kind == "text" and not below.text.startswith("**"))
         return is_nested and not UNDECIDED.match(below.full_text)
     return not UNDECIDED.match(said["text"])
 
 
-def _in_table(row: Row, columns: Sequence[str], is_closed: bool) -> Question:
+def _column(name: str) -> _Column:
+    return "answer" if _ANSWER_COLUMN.fullmatch(plain(name)) else "status" if comparable(name) == "status" else None
+
+
+def _in_table(row: Row, columns: Sequence[_Column], is_closed: bool) -> Question:
     cells = list(zip(columns, row.cells, strict=False))[1:]
     is_answered = any(
-        (_ANSWER_COLUMN.fullmatch(plain(name)) and "?" not in cell and not UNDECIDED.match(cell))
-        or (comparable(name) == "status" and CLOSED.search(comparable(cell)))
-        for name, cell in cells
+        (column == "answer" and "?" not in cell and not UNDECIDED.match(cell))
+        or (column == "status" and CLOSED.search(comparable(cell)))
+        for column, cell in cells
     )
     is_answered = is_answered or is_closed or bool(MARKED.search(row_text(row)))
     return Question(

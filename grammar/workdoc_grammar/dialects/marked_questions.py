@@ -1,7 +1,10 @@
 """Questions that have a syntax of their own: clarification markers, answer tags and question directives."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
 from string import ascii_uppercase
 
 from workdoc_grammar.dialects.phrases import UNDECIDED
@@ -48,23 +51,27 @@ def _markers(row: Row, line_at: Lines) -> Iterator[tuple[str, Span]]:
     """What each marker asks, and where it is. One may be wrapped over several lines."""
     lines = [bare(line_at(line)) for line in range(row.line, row.end)]
     source = "\n".join(lines)
-    uncommented = without_comments(source)
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    is_uncommented = cache(without_comments(source).__contains__)
+    label = row.text.partition(":")[0]
 
     def position(offset: int) -> tuple[int, int]:
-        return row.line + source.count("\n", 0, offset), offset - source.rfind("\n", 0, offset) - 1
+        index = bisect_right(starts, offset) - 1
+        return row.line + index, offset - starts[index]
 
     for marker in _MARKER.finditer("\n".join(map(without_code, lines))):
         start, end = marker.span()
-        asked = one_line(source[slice(*marker.span("question"))] if marker["question"] else row.text.partition(":")[0])
-        if not _PLACEHOLDER.fullmatch(comparable(asked)) and source[start : start + 20] in uncommented:
+        asked = one_line(source[slice(*marker.span("question"))] if marker["question"] else label)
+        if not _PLACEHOLDER.fullmatch(comparable(asked)) and is_uncommented(source[start : start + 20]):
             yield asked, Span(*position(start), *position(end))
 
 
 def tagged_questions(rows: Sequence[Row], line_at: Lines) -> Iterator[Question]:
     start = 0
+    numbered = [_is_numbered(row) for row in rows]
     for index, row in enumerate(rows):
-        is_numbered = _is_numbered(row) and (row.kind == "heading" or not _is_numbered(rows[start]))
-        if is_numbered or (row.kind == "heading" and not _is_numbered(rows[start])):
+        is_numbered = numbered[index] and (row.kind == "heading" or not numbered[start])
+        if is_numbered or (row.kind == "heading" and not numbered[start]):
             start = index
         elif row.kind in ("text", "item") and (tag := TAG.match(row.text)):
             start = min(start, index)

@@ -31,7 +31,7 @@ _SAYS_SOMETHING = r"[*_]*:[*_]* ?(?!TBD)[^\s*_]"
 _MARKS = (
     r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅|^[*_]*~~|Superseded by fork",
     r"(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b",
-    rf"(?:→|->|\?[*_]* ?[—–-]?) ?[*_]*(?:A|Answer|Decision){_SAYS_SOMETHING}",
+    rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision){_SAYS_SOMETHING}",
     rf"\*\*(?:Decision|Answer|Resolution){_SAYS_SOMETHING}",
     r"\?[*_]* (?:[—–→-] |-> )?[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])[^?]*$",
 )

@@ -1,10 +1,18 @@
 """A question in another tool's syntax. It is listed, jumped to and gated like a fork, but has no write-up."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.options import Option
-from workdoc_grammar.text import Span, digest, shorten
+from workdoc_grammar.text import Span, digest_after, shorten
 from workdoc_grammar.work.rows import Row
+
+
+@lru_cache(maxsize=1)
+def _digest_in(row: Row) -> Callable[[str], str]:
+    """One long row may hold any number of markers."""
+    return digest_after(f"{row.full_text}\n")
 
 
 class Question(NamedTuple):
@@ -25,7 +33,7 @@ class Question(NamedTuple):
 
     @property
     def ref(self) -> str:
-        return digest(f"{self.row.full_text}\n{self.title}")
+        return _digest_in(self.row)(self.title)
 
     @property
     def state(self) -> Literal["open", "settled"]:

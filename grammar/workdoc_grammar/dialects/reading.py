@@ -11,6 +11,7 @@ from workdoc_grammar.work.rows import Row
 def read_questions(rows: Sequence[Row], line_at: Lines) -> list[Question]:
     """A question with a syntax of its own is not counted again for standing under "Open questions"."""
     marked = [*clarifications(rows, line_at), *tagged_questions(rows, line_at), *directives(rows)]
-    taken = {line for question in marked for line in range(question.row.line, question.end)}
+    ends = {question.row.line: question.end for question in sorted(marked, key=lambda question: question.end)}
+    taken = {line for start, end in ends.items() for line in range(start, end)}
     listed = [question for question in listed_questions(rows) if question.line not in taken]
     return sorted(marked + listed, key=lambda question: question.line)

@@ -25,7 +25,7 @@ def read_todos(top: Section) -> list[Step]:
     if not top.blocks or top.blocks[0].kind != "front_matter":
         return []
     todos: list[dict[str, tuple[int, re.Match[str]]]] = []
-    wrapped: dict[int, str] = {}
+    wrapped: dict[int, list[str]] = {}
     is_inside, last = False, 0
     for line, text in enumerate(map(bare, top.lines[: top.blocks[0].end - 1])):
         if text[:1].isalpha():
@@ -35,14 +35,14 @@ def read_todos(top: Section) -> list[Step]:
                 todos.append({})
             todos[-1][field["key"]], last = (line, field), line
         elif is_inside and not re.match(r" *(?:\w+:|- )", text):
-            wrapped[last] = f"{wrapped.get(last, '')} {text.strip()}"
+            wrapped.setdefault(last, []).append(text.strip())
     return [_step(todo, wrapped) for todo in todos if "content" in todo]
 
 
-def _step(todo: dict[str, tuple[int, re.Match[str]]], wrapped: dict[int, str]) -> Step:
+def _step(todo: dict[str, tuple[int, re.Match[str]]], wrapped: dict[int, list[str]]) -> Step:
     lines = [line for line, _ in todo.values()]
     line, content = todo["content"]
-    text = (content["value"].lstrip("|>-") + wrapped.get(line, "")).strip(' "').replace('\\"', '"')
+    text = " ".join([content["value"].lstrip("|>-"), *wrapped.get(line, [])]).strip(' "').replace('\\"', '"')
     row = Row("item", min(lines), min(lines) + 1, 0, text, is_yaml=True)
     step = Step(todo["id"][1]["value"] if "id" in todo else None, text, "pending", row, max(lines) + 1)
     if "status" not in todo:

@@ -90,5 +90,5 @@ def _place(plan: Plan) -> tuple[int, list[str]]:
     titles = [comparable(part.section.headings[0].title) if part.section.headings else "" for part in plan.parts]
     if "forks" in titles:
         return end_of(titles.index("forks")), []
-    steps = titles.index("steps") if "steps" in titles[1:] else len(titles)
+    steps = titles.index("steps", 1) if "steps" in titles[1:] else len(titles)
     return end_of(steps - 1), ["## Forks"]

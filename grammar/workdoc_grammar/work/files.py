@@ -20,6 +20,8 @@ class ListedFile(NamedTuple):
     """A file, a folder or a glob."""
     changes: bool
     row: Row
+    text: str
+    """All that its row says, shared by the files in that row."""
 
     def covers(self, path: str) -> bool:
         return covers(self.name, path)
@@ -44,7 +46,7 @@ def read_files(regions: Sequence[Region]) -> list[ListedFile]:
                 group = region.key == "files" and not says_stays
                 group_level = row.level if row.kind == "item" else -1
             if not SUPERSEDED.search(text):
-                files += [ListedFile(name, group and not says_stays, row) for name in names]
+                files += [ListedFile(name, group and not says_stays, row, text) for name in names]
     return files
 
 

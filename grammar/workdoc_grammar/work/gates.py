@@ -26,7 +26,7 @@ _ENTRY = pattern(
     re.I,
 )
 # A form that is still to be filled in, or a yes with a condition, approves nothing.
-_NO_YES = pattern(r"___|<[^@>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
+_NO_YES = pattern(r"___|<[^@<>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
 _DIGEST = pattern(r"\(plan (\w+)\)")
 _BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*) done)?", re.I)
 

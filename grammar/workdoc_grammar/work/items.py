@@ -7,7 +7,7 @@ from workdoc_grammar.patterns import pattern
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.rows import Row
 
-_NOTHING = pattern(r"\W*(?:none|n/a|nothing|tbd|todo)?\W*$", re.I)
+_NOTHING = pattern(r"\W*+(?:none|n/a|nothing|tbd|todo)?\W*+$", re.I)
 
 
 class Item(NamedTuple):

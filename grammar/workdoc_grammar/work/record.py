@@ -1,7 +1,7 @@
 """All that a plan says outside its forks."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -44,10 +44,10 @@ def _framed_as_assumed(region: Region, items: list[Item]) -> list[bool]:
     entries = {item.line for item in items}
     framing = [row for row in [region.opener, *region.rows] if row and row.line not in entries and row.kind != "item"]
     leads = [row for row in framing[1:] if row.kind == "heading" or row.text.rstrip("*_").endswith(":")]
-    if any(_ASSUMED.search(row.full_text) for row in framing if row.kind != "table" and row not in leads):
+    if any(_ASSUMED.search(row.full_text) for row in set(framing) - set(leads) if row.kind != "table"):
         return [True] * len(items)
-    above = (next((row.text for row in reversed(leads) if row.line < item.line), "") for item in items)
-    return [bool(_ASSUMED.search(text)) for text in above]
+    groups = [False, *(bool(_ASSUMED.search(row.text)) for row in leads)]
+    return [groups[bisect_left(leads, item.line, key=lambda row: row.line)] for item in items]
 
 
 class Work:
@@ -81,12 +81,17 @@ class Work:
 
     def step_named(self, name: str) -> list[Step]:
         """Steps with no numbers go by their place. Any step also goes by its line, as `L12`."""
-        name = name.casefold().removeprefix("step ").strip(" .")
-        if by_line := [step for step in self.steps if name == f"l{step.line + 1}"]:
-            return by_line
-        if any(step.number for step in self.steps):
-            return [step for step in self.steps if (step.number or "").casefold() == name]
-        return [step for index, step in enumerate(self.steps, 1) if str(index) == name]
+        return self._steps_by_name.get(name.casefold().removeprefix("step ").strip(" ."), [])
+
+    @cached_property
+    def _steps_by_name(self) -> dict[str, list[Step]]:
+        numbered = any(step.number for step in self.steps)
+        by_number: dict[str, list[Step]] = {}
+        by_line: dict[str, list[Step]] = {}
+        for place, step in enumerate(self.steps, 1):
+            by_number.setdefault((step.number or "").casefold() if numbered else str(place), []).append(step)
+            by_line.setdefault(f"l{step.line + 1}", []).append(step)
+        return by_number | by_line
 
     def step_at(self, line: int) -> Step | None:
         index = bisect_right(self.steps, line, key=lambda step: step.line)

@@ -13,6 +13,8 @@ STEP_HEADING = pattern(
     r"[*_]{0,3}[.):]?[*_]{0,3}\s*(?:[—–-]\s+)?",
     re.I,
 )
+# Labels with nothing below them nest, and an outline cannot do so without end.
+_DEEPEST = 20
 
 
 @dataclass
@@ -43,6 +45,7 @@ def read_regions(rows: Iterable[Row]) -> list[Region]:
         else:
             regions.append(Region(row.key, row))
             stack.append(regions[-1])
+            del stack[1:-_DEEPEST]
         step = STEP_HEADING.match(row.text) if row.kind == "heading" and not row.key and not step_level else None
         if step and (step["word"] or stack[-1].key == "steps"):
             step_level = row.level

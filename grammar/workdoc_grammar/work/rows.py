@@ -81,11 +81,11 @@ def read_rows(section: Section, fork: Fork | None) -> tuple[Row, ...]:
 
 def _gate_lines(section: Section) -> Iterator[Row]:
     """Only a fence or a comment hides a gate. A quote, an indent, front matter or a fork does not."""
+    hiding = (block for block in section.blocks if block.kind in ("fence", "comment"))
+    hidden = {line for block in hiding for line in range(block.start, block.end)}
     for line, text in enumerate(section.lines):
-        if "gate" in text.lower() and (gate := GATE.match(text := text.rstrip())):
-            blocks = (block for block in section.blocks if block.kind in ("fence", "comment"))
-            if not any(block.start <= line < block.end for block in blocks):
-                yield Row("text", line, line + 1, 0, text, key="gate", value=text[gate.end() :].strip(f" {FRAME}"))
+        if "gate" in text.lower() and line not in hidden and (gate := GATE.match(text := text.rstrip())):
+            yield Row("text", line, line + 1, 0, text, key="gate", value=text[gate.end() :].strip(f" {FRAME}"))
 
 
 def _rows(section: Section, first: int) -> list[Row]:

@@ -20,7 +20,7 @@ _NUMBER = pattern(
     r"(?P<close>[*_]{0,3})\s*(?:[—–-]\s+)?"
 )
 INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
-_NOT_YET = pattern(r"[\W_]*(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*$(?<![✅❌✓✔])", re.I)
+_NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
 
 
 def read_steps(regions: Sequence[Region]) -> list[Step]:

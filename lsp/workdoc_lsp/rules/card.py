@@ -35,7 +35,7 @@ def build_card(plan: Plan, file_name: str) -> Card:
         "steps": [f"{STEP_SIGNS[step.state]} {step.label}" for step in work.steps],
         "files": changing + [f"{name} (unchanged)" for name in staying],
         "risks": texts("risks"),
-        "cost": [_cost(plan, text) for text in texts("cost")],
+        "cost": _costs(plan, texts("cost")),
         "gate": [sentence_case(plain(gate.text)) or "Before any work" for gate in work.gates],
     }
     index = {
@@ -57,9 +57,10 @@ def build_card(plan: Plan, file_name: str) -> Card:
     return Card(plan.title or file_name, card, index)
 
 
-def _cost(plan: Plan, text: str) -> str:
-    opener = plan.work.named("cost")[0].opener
-    return counted(int(text), "credit") if text.isdecimal() and opener and "credit" in opener.text.casefold() else text
+def _costs(plan: Plan, texts: list[str]) -> list[str]:
+    opener = next((region.opener for region in plan.work.named("cost")), None)
+    in_credits = opener and "credit" in opener.text.casefold()
+    return [counted(int(text), "credit") if in_credits and re.fullmatch(r"\d{1,99}", text) else text for text in texts]
 
 
 def _evidence(step: Step) -> str:

@@ -1,6 +1,6 @@
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
@@ -9,6 +9,7 @@ from workdoc_grammar.fork import SUPERSEDED
 from workdoc_grammar.options import option_named
 from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.quotations import Quotations
 from workdoc_grammar.references import find_references
 from workdoc_grammar.statements import (
     Statement,
@@ -47,12 +48,11 @@ def check(plan: Plan) -> Iterator[Finding]:
         *_files_both_ways(plan),
         *_in_prose(statements),
     ]
-    raised = [sides for fork in plan.forks if (sides := quoted_sides(fork))] if clashes else []
+    forks_quoting = cache(Quotations(plan.forks if clashes else ()).forks_quoting)
     reported = set()
     for here, there, message, severity in clashes:
         pair = frozenset([here.line, there.line])
-        has_fork = any(all(any(side.is_of(s) for side in sides) for s in (here, there)) for sides in raised)
-        if pair not in reported and not has_fork:
+        if pair not in reported and forks_quoting(here).isdisjoint(forks_quoting(there)):
             reported.add(pair)
             yield Finding(plan.line_span(here.line), message, severity, sides=(here, there))
 

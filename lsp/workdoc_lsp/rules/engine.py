@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache, partial
 from typing import Literal
 
 from workdoc_grammar.edits.guard import RefusedError
@@ -66,11 +67,17 @@ def run_rule(
     configured = severities.get(rule.code)
     if configured == "off" or (rule.is_convention and plan.dialect.is_foreign):
         return []
+    dismissals = cache(partial(_dismissals, plan, rule.code))
+
+    def is_dismissed(line: int) -> bool:
+        places = dismissals(plan.index_at(line))
+        return bool(places) and (None in places or _step_line(plan, line) in places)
+
     try:
         return [
             Finding(found.span, found.message, configured or found.severity or rule.severity, rule.code, found.sides)
             for found in (rule.check_files(plan, exists) if rule.check_files and exists else rule.check(plan))
-            if not any(_is_dismissed(plan, line, rule.code) for line in lines_of(found))
+            if not any(map(is_dismissed, lines_of(found)))
         ]
     except Exception:
         import logging  # Slow to load, and almost never needed.
@@ -83,13 +90,15 @@ def lines_of(finding: Finding) -> list[int]:
     return [side.line for side in finding.sides] if finding.sides else [finding.span.line]
 
 
-def _is_dismissed(plan: Plan, line: int, code: str) -> bool:
-    """A comment in a step holds for that step alone, and any other for its whole fork or section."""
-    index = plan.index_at(line)
-    return any(
-        name == code and plan.work.step_at(plan.starts[index] + offset) in (None, plan.work.step_at(line))
-        for offset, name in plan.parts[index].section.ignores
-    )
+def _dismissals(plan: Plan, code: str, index: int) -> set[int | None]:
+    """A comment in a step holds for that step alone, and any other (None) for its whole fork or section."""
+    ignores = plan.parts[index].section.ignores
+    return {_step_line(plan, plan.starts[index] + offset) for offset, name in ignores if name == code}
+
+
+def _step_line(plan: Plan, line: int) -> int | None:
+    step = plan.work.step_at(line)
+    return step.line if step else None
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:

@@ -33,7 +33,14 @@ class WorkSymbols(NamedTuple):
 
 def work_symbols(plan: Plan) -> WorkSymbols:
     work = plan.work
-    details = {region.opener.line: _detail(plan, region) for region in work.regions if region.opener}
+    status = standing(plan)
+    summaries: dict[str | None, str] = {
+        "steps": progress_line(plan) if work.steps else "",
+        "approval": {"none": "", "changes": "changes requested"}.get(status, status),
+    }
+    details = {
+        region.opener.line: summaries.get(region.key) or _met(region) for region in work.regions if region.opener
+    }
     leaves = {}
     for region in work.regions[1:]:
         for item in items_of(region) if region.key not in ("steps", "gate", "approval") else ():
@@ -51,7 +58,7 @@ def work_symbols(plan: Plan) -> WorkSymbols:
             leaves[step.line] = _entry(
                 step.line, step.end, f"{STEP_SIGNS[step.state]} {step.label}", state, SymbolKind.Method
             )
-    approved = "approved" if (work.gates or work.approvals) and standing(plan) == "approved" else "needs approval"
+    approved = "approved" if status == "approved" else "needs approval"
     for gate in work.gates:
         if gate.line in details:
             details[gate.line] = approved
@@ -83,10 +90,6 @@ def _entry(line: int, end: int, text: str, detail: str, kind: SymbolKind) -> Ent
     return Entry(line, end - 1, shorten(plain(text[:400]), _LONGEST_NAME) or "(empty)", detail, kind)
 
 
-def _detail(plan: Plan, region: Region) -> str:
-    if region.key == "steps":
-        return progress_line(plan) if plan.work.steps else ""
-    if region.key == "approval":
-        return {"none": "", "changes": "changes requested"}.get(standing(plan), standing(plan))
+def _met(region: Region) -> str:
     items = items_of(region) if region.key in _CHECKLISTS else []
     return f"{sum(item.is_ticked for item in items)} of {len(items)} met" if items else ""
