@@ -19,6 +19,8 @@ _SHARES = {"half": 2, "a quarter": 4, "a fifth": 5, "a tenth": 10}
 _SHARE = pattern(rf"\b({'|'.join(_SHARES)}) of(?! an? )")
 _DOES_THE_JOB = pattern(r"(?:is|[a-z]+[^s]s) (?:our|the|all|every)$")
 _EMPTY_WORDS = words.FUNCTION_WORDS | words.LIGHT_VERBS
+# "May not be kept longer than" sets a bound, and bans nothing.
+_NEGATED_BOUND = pattern(r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger|further|higher) than\b", re.I)
 _CEILING = pattern(r"\b(?:max(?:imum)?|cap(?:s|ped)?|limit(?:s|ed)?|ceiling)\b|at most$", re.I)
 _FLOOR = pattern(r"\b(?:min(?:imum)?|floor)\b(?<!\d min)", re.I)
 
@@ -56,18 +58,19 @@ def claims_in(statement: str) -> tuple[Claim, ...]:
     return tuple(claim for claim in claims if 0 < len(claim.subject) <= _MOST_WORDS)
 
 
-def _read(clause: str) -> Claim:
+def _normalised(clause: str) -> str:
+    """Amounts and bounds in the one spelling that `QUANTITY` reads."""
     text = re.sub(r"`:?([\d.:-]+ ?\w{0,3})`", r"\1", re.sub(r"'(?:ll|re|ve)\b", "", clause))
     text = re.sub(r"`([\w.-]+) ?[:=] ?(\d+)`", r"`\1` \2", text)
-    # "May not be kept longer than" sets a bound, and bans nothing.
-    text = re.sub(
-        r"\b(?:no|not|never)\b(.{1,60}?) (?:more|longer|larger|further|higher) than\b", r"\1 at most", text, flags=re.I
-    )
+    text = _NEGATED_BOUND.sub(r"\1 at most", text)
     text = re.sub(r"\bonce (?:an?|per) (?=hour|day|week|month|quarter|year)", "every 1 ", text)
     text = re.sub(r"(?<=[a-z])-(in|out|up|on|off)\b", r"\1", text)  # Check-in is not check-out.
     text = _SHARE.sub(lambda match: f"{100 // _SHARES[match[1]]}% of", text)
-    text = _CITATION.sub("", text)
-    text = _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", text)
+    return _RHYTHM.sub(lambda match: f"every 1 {match[1].replace('dai', 'day')}", _CITATION.sub("", text))
+
+
+def _take_quantities(text: str) -> tuple[str, tuple[Quantity, ...]]:
+    """The text with a sign in place of each amount, and those amounts."""
     bound = "at_most" if _CEILING.search(text) else "at_least" if _FLOOR.search(text) else ""
     quantities: list[Quantity] = []
 
@@ -79,7 +82,11 @@ def _read(clause: str) -> Claim:
         quantities.append(read_quantity(match, bound))
         return f" {_AMOUNT} {match['kind'] or ''} {match['counted'] or ''} "
 
-    text = QUANTITY.sub(take, text)
+    return QUANTITY.sub(take, text), tuple(quantities)
+
+
+def _read(clause: str) -> Claim:
+    text, quantities = _take_quantities(_normalised(clause))
     # Beside an amount, as in "an hour without a touch", it bans nothing.
     text = text.replace(" without ", " with ") if quantities else text
     text, negations = words.NEGATIONS.subn(f" {_NOT} ", text)
@@ -106,7 +113,7 @@ def _read(clause: str) -> Claim:
         tuple(found),
         subject,
         frozenset(word.stem for word in found if word.is_name),
-        tuple(quantities),
+        quantities,
         negations == 1 and not is_opposed,
         not negations and not is_opposed,
         negated,
