@@ -5,13 +5,14 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support import fork
+from support import EXAMPLES, fork
 from support.code_server import open_vscode
 from support.vscode import GatedAgent, until
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 
 SETTLE = {"op": "settle", "fork": 1, "choice": "B", "resolution": "The second way, for now."}
+WORK = (EXAMPLES / "rate-limit.plan.md").read_text("utf-8")
 
 
 def plan(*forks):
@@ -213,6 +214,60 @@ def test_a_message_keeps_a_plans_link_as_text(code, agent):
     message = code.notification("(command:b)")
     expect(message).to_be_visible()
     expect(message.locator(".notification-list-item-message a")).to_have_count(0)
+
+
+def test_approve_then_start_verify_and_finish_a_step(code):
+    path = code.open_plan(WORK.replace("test -f src/limiter.py", "echo ran > verified.txt"))
+    code.command("Workdoc: Focus on Plans View")
+    code.row("Approve the plan").click()
+    code.expect_line(WORK.splitlines().index("Approval gate: before step 2") + 1)
+    code.command("Workdoc: Approve Plan")
+    wait_on_disk(path, "Approved by")
+    expect(code.row("Needs you")).to_have_count(0)
+
+    step = code.row("1. Create")
+    expect(step).to_contain_text("pending")
+    step.click()
+    code.expect_line(WORK.splitlines().index("## Steps") + 3)
+    code.command("Workdoc: Start Step")
+    expect(step).to_contain_text("in progress")
+    code.command("Workdoc: Mark Step Done")
+    expect(code.row("Steps")).to_contain_text("1 of 2 done")
+    code.command("Workdoc: Verify Step...")
+    question = code.notification("$ echo ran > verified.txt")
+    expect(question).to_be_visible()
+    assert not (code.project / "verified.txt").exists()
+    question.get_by_role("button", name="Run", exact=True).click()
+    expect(code.line("Evidence: passed")).to_be_visible()
+    code.open(path)
+    code.save()
+    wait_on_disk(path, "- [x] 1.")
+
+
+def test_changes_and_reject_ask_why(code):
+    path = code.open_plan(WORK)
+    code.command("Workdoc: Reject Plan...")
+    code.answer("Why?", "Never mind", key="Escape")
+    code.command("Workdoc: Request Changes...")
+    code.answer("What should change?", "Skip step 2")
+    wait_on_disk(path, "): Skip step 2")
+    assert "Rejected" not in path.read_text("utf-8")
+    code.command("Workdoc: Reject Plan...")
+    code.answer("Why?", "Too late")
+    wait_on_disk(path, "): Too late")
+    assert "Rejected by" in path.read_text("utf-8")
+
+
+def test_the_card_keeps_a_plans_markup_as_text(code):
+    markup = "`[a](command:b) ![c](d.png) <img src=e.png> http://127.0.0.1:9/f`"
+    code.open_plan(WORK.replace("Clients behind", f"{markup} Clients behind"))
+    code.command("Workdoc: Preview Plan Card")
+    card = code.page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
+    expect(card).to_contain_text("0 of 2 steps done")
+    expect(card).to_contain_text("http://127.0.0.1:9/f")
+    expect(card.locator("a, img")).to_have_count(0)
+    code.page.locator(".tab", has_text="(card)").click(button="middle")
+    expect(code.page.locator(".editor-group-container")).to_have_count(1)
 
 
 def test_other_markdown_is_left_alone(code):

@@ -53,6 +53,10 @@ class Neovim:
             time.sleep(0.02)
         return value
 
+    def wait_for_prompt(self):
+        """Until the keys are dealt with and Neovim asks for a number, as its own `vim.ui.select` does."""
+        self.wait(lambda: self.nvim.funcs.getcmdtype() in ("-", "@"))
+
     def _evidence(self):
         log = Path(self.lua("return vim.lsp.log.get_filename()"))
         return "\n".join([self.screen, *self.messages, log.read_text("utf-8")[-3000:] if log.exists() else ""])

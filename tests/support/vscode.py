@@ -124,10 +124,10 @@ class VSCode:
         until(lambda: title in focused.inner_text() or self.press("ArrowDown"))
         self.press("Enter")
 
-    def answer(self, prompt, text):
+    def answer(self, prompt, text, *, key="Enter"):
         expect(self._picker).to_contain_text(prompt)
         self._picker.locator("input").fill(text)
-        self.press("Enter")
+        self.press(key)
 
     def press(self, *keys):
         for key in keys:

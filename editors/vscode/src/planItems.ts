@@ -1,7 +1,7 @@
-/** The rows of the side bar: plans, then states, then forks. Labels and tooltips are plain strings. */
+/** The rows of the side bar: plans, then groups, then forks and steps. Labels and tooltips are plain strings. */
 
 import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
-import type { Fork, ForkState, Plan, Waiting } from "./protocol";
+import type { Fork, ForkState, Plan, Step, StepState, Waiting } from "./protocol";
 
 const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
   { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
@@ -9,6 +9,13 @@ const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
   { state: "working", label: "Working", icon: icon("watch", "charts.purple") },
   { state: "settled", label: "Settled", icon: icon("pass", "charts.green") },
 ];
+
+const STEP_ICONS: Record<StepState, ThemeIcon> = {
+  pending: icon("circle-large-outline", "descriptionForeground"),
+  in_progress: icon("play-circle", "charts.blue"),
+  done: icon("pass", "charts.green"),
+  skipped: icon("circle-slash", "disabledForeground"),
+};
 
 export class Row extends TreeItem {
   constructor(
@@ -23,22 +30,60 @@ export class Row extends TreeItem {
 }
 
 export function planRow(plan: Plan): Row {
-  const groups = STATES.flatMap(({ state, label, icon }) => {
+  const forkGroups = STATES.flatMap(({ state, label, icon }) => {
     const forks = plan.forks.filter((fork) => fork.state === state).map((fork) => forkRow(plan, fork, icon));
-    const group = new Row(label, forks, state !== "settled");
-    group.id = `${plan.uri} ${state}`;
-    group.description = `(${forks.length})`;
-    return forks.length > 0 ? [group] : [];
+    return group(plan, label, forks, state !== "settled");
   });
-  const row = new Row(plan.title, groups, plan.waiting.length > 0);
+  const groups = [...waitingGroup(plan), ...forkGroups, ...stepGroup(plan)];
+  const row = new Row(plan.title, groups, plan.waiting.length > 0 || plan.steps.some(isUnfinished));
   row.id = plan.uri;
   row.description = workspace.asRelativePath(Uri.parse(plan.uri));
   row.tooltip = `${plan.title}\n${row.description}`;
   return leadingTo(row, plan);
 }
 
+/** No row for an empty group. */
+function group(plan: Plan, label: string, rows: Row[], isExpanded = true, count = String(rows.length)): Row[] {
+  const row = new Row(label, rows, isExpanded);
+  row.id = `${plan.uri} ${label}`;
+  row.description = `(${count})`;
+  return rows.length > 0 ? [row] : [];
+}
+
+/** What waits for the human, apart from the open forks. */
+function waitingGroup(plan: Plan): Row[] {
+  const listed = new Set(plan.forks.map((fork) => waitingIn(plan, fork)));
+  const rows = plan.waiting
+    .filter((item) => !listed.has(item))
+    .map(({ text, line }) => {
+      const row = new Row(text);
+      row.iconPath = icon("bell", "editorWarning.foreground");
+      return leadingTo(row, plan, line);
+    });
+  return group(plan, "Needs you", rows);
+}
+
+function stepGroup(plan: Plan): Row[] {
+  const rows = plan.steps.map((step) => {
+    const row = new Row(numbered(step));
+    row.iconPath = STEP_ICONS[step.state];
+    row.description = step.state.replace("_", " ");
+    return leadingTo(row, plan, step.line);
+  });
+  const done = plan.steps.filter((step) => step.state === "done").length;
+  return group(plan, "Steps", rows, true, `${done} of ${done + plan.steps.filter(isUnfinished).length} done`);
+}
+
+function isUnfinished({ state }: Step): boolean {
+  return state === "pending" || state === "in_progress";
+}
+
+function numbered({ number, title }: Fork | Step): string {
+  return number === null ? title : `${number}. ${title}`;
+}
+
 function forkRow(plan: Plan, fork: Fork, icon: ThemeIcon): Row {
-  const row = new Row(fork.number === null ? fork.title : `${fork.number}. ${fork.title}`);
+  const row = new Row(numbered(fork));
   row.iconPath = icon;
   row.description = fork.choice ?? undefined;
   return leadingTo(row, plan, waitingIn(plan, fork)?.line ?? fork.line);
@@ -46,7 +91,8 @@ function forkRow(plan: Plan, fork: Fork, icon: ThemeIcon): Row {
 
 /** Where an open fork's answer goes. */
 function waitingIn(plan: Plan, fork: Fork): Waiting | undefined {
-  return fork.state === "open" ? plan.waiting.find((item) => item.line >= fork.line) : undefined;
+  if (fork.state !== "open") return undefined;
+  return plan.waiting.filter((item) => item.line >= fork.line).sort((a, b) => a.line - b.line)[0];
 }
 
 function leadingTo(row: Row, plan: Plan, line?: number): Row {

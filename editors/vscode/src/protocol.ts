@@ -22,6 +22,15 @@ export interface Fork {
   choice: string | null;
 }
 
+export type StepState = "pending" | "in_progress" | "done" | "skipped";
+
+export interface Step {
+  number: number | null;
+  title: string;
+  line: number;
+  state: StepState;
+}
+
 export interface Waiting {
   line: number;
   text: string;
@@ -31,6 +40,7 @@ export interface Plan {
   uri: string;
   title: string;
   forks: Fork[];
+  steps: Step[];
   waiting: Waiting[];
 }
 
@@ -39,6 +49,7 @@ export interface CommandResults {
   "workdoc.previousInput": Position | null;
   "workdoc.listActions": { action: string; title: string }[];
   "workdoc.act": { ok: boolean };
+  "workdoc.card": { markdown: string } | null;
   "workdoc.agentPass": unknown;
   "workdoc.cancelPass": boolean;
   "workdoc.lastPass": { before: string; after: string } | null;

@@ -3,10 +3,19 @@ local forks = require("workdoc.forks")
 local lists = require("workdoc.lists")
 local messages = require("workdoc.messages")
 local server = require("workdoc.server")
+local work = require("workdoc.work")
 
 local M = {}
 
 ---@alias workdoc.Run fun(client: vim.lsp.Client, text: string, bang: boolean)
+
+---@param action string
+---@return workdoc.Run
+local function act(action)
+  return function(client)
+    forks.act(client, action)
+  end
+end
 
 --- Those that need the server of the current buffer.
 ---@type table<string, workdoc.Run>
@@ -21,12 +30,18 @@ local IN_PLAN = {
     forks.act_and_go_on(client, "accept")
   end,
   choose = forks.choose,
-  resolve = function(client)
-    forks.act(client, "resolve")
+  resolve = act("resolve"),
+  reopen = act("reopen"),
+  approve = act("approve"),
+  changes = work.with_reason("changes", "What should change? "),
+  reject = work.with_reason("reject", "Why reject the plan? "),
+  start = act("start"),
+  done = act("done"),
+  skip = act("skip"),
+  verify = function(client)
+    server.start(client, "act", { action = "verify" })
   end,
-  reopen = function(client)
-    forks.act(client, "reopen")
-  end,
+  card = work.card,
   pass = function(client)
     server.start(client, "agentPass")
   end,

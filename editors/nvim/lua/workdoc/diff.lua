@@ -8,12 +8,7 @@ local M = {}
 ---@param text string
 ---@param open string The command that opens a window on a buffer's number.
 local function show_side(name, text, open)
-  local buf = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buf, 0, -1, true, vim.split((text:gsub("\r?\n$", "")), "\r?\n"))
-  vim.api.nvim_buf_set_name(buf, ("workdoc://%d/%s"):format(buf, name))
-  vim.bo[buf].bufhidden = "wipe"
-  vim.bo[buf].modifiable = false
-  vim.cmd(("silent %s %d"):format(open, buf))
+  local buf = require("workdoc.scratch").open(name, text, open)
   vim.bo[buf].filetype = "markdown"
   vim.keymap.set("n", "q", "<Cmd>tabclose<CR>", { buffer = buf, desc = "Close the diff" })
   vim.cmd.diffthis()

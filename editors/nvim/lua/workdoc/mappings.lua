@@ -16,6 +16,14 @@ local MAPPINGS = {
   outline = { key = "o", desc = "Outline of the plan" },
   diff = { key = "d", desc = "What the last pass changed" },
   new = { desc = "New workdoc" },
+  approve = { desc = "Approve the plan" },
+  changes = { desc = "Request changes" },
+  reject = { desc = "Reject the plan" },
+  start = { desc = "Start the step" },
+  done = { desc = "Mark the step done" },
+  skip = { desc = "Skip the step" },
+  verify = { desc = "Verify the step" },
+  card = { desc = "Show the plan's card" },
 }
 
 ---@param name string

@@ -1,0 +1,61 @@
+"""Verdicts, steps and the card, typed into a real Neovim."""
+
+import pytest
+
+from support import EXAMPLES
+from support.neovim import Neovim
+
+
+@pytest.fixture
+def plan(tmp_path):
+    (tmp_path / ".git").mkdir()
+    text = (EXAMPLES / "rate-limit.plan.md").read_text("utf-8")
+    path = tmp_path / "work.plan.md"
+    path.write_text(text.replace("test -f src/limiter.py", "echo ran > verified_it.txt"), "utf-8")
+    return path
+
+
+@pytest.fixture
+def editor(plan):
+    with Neovim(plan.parent) as editor:
+        editor.type(f":silent edit {plan.name}<CR>")
+        editor.wait(lambda: editor.nvim.funcs.maparg("\\n"))
+        yield editor
+
+
+def wait_on_disk(editor, plan, text):
+    editor.wait(lambda: text in plan.read_text("utf-8") and not editor.modified)
+
+
+def test_approve_then_move_steps(editor, plan):
+    editor.type(":Workdoc approve<CR>")
+    wait_on_disk(editor, plan, "Approved by")
+    editor.type("/1\\. Create<CR>:Workdoc start<CR>:Workdoc card<CR>")
+    assert "◐ 1. Create" in editor.text
+    assert "verified_it.txt" in editor.text
+    assert "<br>" not in editor.text
+    editor.type("q:Workdoc done<CR>/2\\. Edit<CR>:Workdoc skip<CR>:Workdoc card<CR>")
+    assert "– 2. Edit" in editor.text
+    editor.type("q:silent write<CR>")
+    wait_on_disk(editor, plan, "- [x] 1.")
+
+
+def test_changes_and_reject_ask_why(editor, plan):
+    editor.type(":Workdoc reject<CR>Never mind<Esc>")
+    editor.type(":Workdoc changes<CR>Skip step 2<CR>")
+    wait_on_disk(editor, plan, "): Skip step 2")
+    assert "Changes requested by" in editor.text
+    assert "Rejected" not in editor.text
+    editor.type(":Workdoc reject Too late<CR>")
+    wait_on_disk(editor, plan, "): Too late")
+    assert "Rejected by" in editor.text
+
+
+def test_verify_asks_before_it_runs(editor, plan):
+    editor.type("/1\\. Create<CR>")
+    editor.nvim.input(":Workdoc verify<CR>")
+    editor.wait_for_prompt()
+    assert not (plan.parent / "verified_it.txt").exists()
+    editor.nvim.input("1<CR>")
+    wait_on_disk(editor, plan, "Evidence: passed")
+    assert (plan.parent / "verified_it.txt").exists()
