@@ -49,6 +49,7 @@ def test_changes_and_reject_ask_why(editor, plan):
     editor.type(":Workdoc reject Too late<CR>")
     wait_on_disk(editor, plan, "): Too late")
     assert "Rejected by" in editor.text
+    assert editor.text.endswith("Too late\n")
 
 
 def test_verify_asks_before_it_runs(editor, plan):

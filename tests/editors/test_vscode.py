@@ -259,7 +259,7 @@ def test_changes_and_reject_ask_why(code):
 
 
 def test_the_card_keeps_a_plans_markup_as_text(code):
-    markup = "`[a](command:b) ![c](d.png) <img src=e.png> http://127.0.0.1:9/f`"
+    markup = "`[a](command:b) ![c](d.png) <img src=e.png> http://127.0.0.1:9/f g@example.com`"
     code.open_plan(WORK.replace("Clients behind", f"{markup} Clients behind"))
     code.command("Workdoc: Preview Plan Card")
     card = code.page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")

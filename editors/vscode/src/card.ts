@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { commands, Disposable, EventEmitter, type TextEditor, Uri, workspace } from "vscode";
 import { hint } from "./messages";
 import type { Server } from "./server";
+import { withoutBareLinks } from "./text";
 
 const SCHEME = "workdoc-card";
 
@@ -22,7 +23,7 @@ export class Card {
       return;
     }
     const uri = Uri.from({ scheme: SCHEME, path: posix.join("/", `${document.uri.path} (card)`) });
-    this.texts.set(uri.path, card.markdown);
+    this.texts.set(uri.path, withoutBareLinks(card.markdown));
     this.changed.fire(uri);
     await commands.executeCommand("markdown.showPreviewToSide", uri);
   }

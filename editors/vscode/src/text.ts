@@ -9,3 +9,8 @@ export function withoutIcons(text: string): string {
 export function withoutLinks(text: string): string {
   return text.replaceAll("](", "]\u200b(");
 }
+
+/** The Markdown preview links a web or mail address even if it is escaped, but not across a tag. */
+export function withoutBareLinks(markdown: string): string {
+  return markdown.replace(/\/(?=\/)|@/g, "$&<wbr>");
+}

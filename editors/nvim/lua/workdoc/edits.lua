@@ -24,6 +24,17 @@ local function send_changes_now(client, buf)
   end)
 end
 
+--- Neovim takes the final line end of text added below the last line for one more, empty, line.
+---@param edits lsp.TextEdit[]
+---@param buf integer
+---@return lsp.TextEdit[]
+local function without_extra_line(edits, buf)
+  return vim.tbl_map(function(edit)
+    local is_below = edit.range.start.line >= vim.api.nvim_buf_line_count(buf)
+    return is_below and { range = edit.range, newText = (edit.newText:gsub("\r?\n$", "")) } or edit
+  end, edits)
+end
+
 --- All of the edit or none of it, with a truthful answer.
 ---@param edit lsp.WorkspaceEdit
 ---@param client_id integer
@@ -44,7 +55,7 @@ function M.apply(edit, client_id)
   end
   for index, buf in ipairs(buffers) do
     close_undo_block(buf)
-    vim.lsp.util.apply_text_edits(edit.documentChanges[index].edits, buf, client.offset_encoding)
+    vim.lsp.util.apply_text_edits(without_extra_line(edit.documentChanges[index].edits, buf), buf, client.offset_encoding)
     close_undo_block(buf)
     send_changes_now(client, buf)
   end
