@@ -36,6 +36,7 @@ lint: $(READY) ## Run Ruff, mypy and import-linter
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
 $(NODE_READY): $(VSCODE)/package.json $(VSCODE)/package-lock.json

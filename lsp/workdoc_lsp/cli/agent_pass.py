@@ -13,7 +13,7 @@ from workdoc_lsp.agent.schema import operations_in_text
 from workdoc_lsp.cli.passing import backend_option, finish, run_with_backend
 from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
 from workdoc_lsp.cli.running import run_async
-from workdoc_lsp.cli.terminal import paint, safe, show
+from workdoc_lsp.cli.terminal import paint, safe_lines, show
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, require_sendable, run_pass
 from workdoc_lsp.passes.target import FileTarget
@@ -34,7 +34,7 @@ def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again:
 
     async def show_prompt() -> None:
         require_sendable(target, found.project)
-        show(safe(build_prompt(Request(found.plan, target.name, found.project)).as_one_text))
+        show(safe_lines(build_prompt(Request(found.plan, target.name, found.project)).as_one_text))
 
     if prompt:
         run_async(show_prompt)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain
+from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain, safe_lines
 
 COMMANDS = {
     "check": "check",
@@ -51,6 +51,11 @@ class _Commands(click.Group):
 
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            # It may quote an argument, such as a file name that the shell filled in.
+            if (message := safe_lines(error.format_message())) != error.format_message():
+                raise click.UsageError(message, error.ctx) from error
+            raise
         except WorkspaceError as error:
             complain(str(error))
             ctx.exit(UNREADABLE)

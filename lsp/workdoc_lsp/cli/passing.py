@@ -43,7 +43,7 @@ def _progress(backend: Backend) -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.text import Text
 
-    with Console(stderr=True).status(Text(f"Sending to {backend.destination}")) as status:
+    with Console(stderr=True).status(Text(safe(f"Sending to {backend.destination}"))) as status:
         yield lambda message: status.update(Text(safe(f"{message}…")))
 
 

@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TypeVar
 
 import click
 
 from workdoc_lsp.agent.backend import PassError
 from workdoc_lsp.cli.terminal import FAILED, complain
-from workdoc_lsp.workspace.processes import ending_signals
+from workdoc_lsp.workspace.processes import on_ending_signals
 
 T = TypeVar("T")
 
@@ -19,9 +18,7 @@ def run_async(work: Callable[[], Awaitable[T]]) -> T:
 
     async def cancellable() -> T:
         task = asyncio.ensure_future(work())
-        with suppress(NotImplementedError):  # Windows
-            for number in ending_signals():
-                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        on_ending_signals(task.cancel)
         return await task
 
     try:

@@ -9,4 +9,4 @@ def serve() -> None:
     """Run the language server on standard input and output."""
     from workdoc_lsp.server.app import serve
 
-    serve()
+    raise click.exceptions.Exit(serve())

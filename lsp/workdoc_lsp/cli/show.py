@@ -7,7 +7,7 @@ import click
 
 from workdoc_grammar.text import sentence_case, shorten
 from workdoc_lsp.cli.plans import PATH, one_plan
-from workdoc_lsp.cli.terminal import paint, safe, show, show_json
+from workdoc_lsp.cli.terminal import paint, safe_lines, show, show_json
 from workdoc_lsp.rules.card import Rows, as_markdown, build_card
 from workdoc_lsp.rules.overview import describe
 
@@ -30,7 +30,7 @@ def show_plan(file: Path, style: str) -> None:
     if style == "json":
         show_json({"path": str(file), **describe(plan, file.name, 1), "card": card.card, "index": card.evidence_index})
     elif style == "markdown":
-        show(safe(as_markdown(card).rstrip()))
+        show(safe_lines(as_markdown(card).rstrip()))
     else:
         width = max(shutil.get_terminal_size((120, 24)).columns - _NAME_WIDTH - 2, 40)
         blocks = [paint(card.title, bold=True), _as_text(card.card, width), _as_text(card.evidence_index, width)]

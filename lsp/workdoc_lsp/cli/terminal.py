@@ -14,6 +14,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def safe(text: str) -> str:
+    """On one line, because a file name with a line end in it could forge a finding or a GitHub command."""
+    return safe_lines(text).replace("\n", "\\n")
+
+
+def safe_lines(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 

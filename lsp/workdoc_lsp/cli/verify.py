@@ -40,7 +40,7 @@ def verify(context: click.Context, file: Path, numbers: tuple[str, ...], yes: bo
     commands = [(step, check) for step in dict.fromkeys(steps) for check in step.verifies if check.command]
     for step in steps:
         if not any(check.command for check in step.verifies) and (numbers or step.verifies):
-            show(f"{sentence_case(step.name)} has no command. {how_to_prove(step)}")
+            show(safe(f"{sentence_case(step.name)} has no command. {how_to_prove(step)}"))
     if not commands:
         show("There is nothing to run.")
     elif not yes and not sys.stdin.isatty():

@@ -1,5 +1,7 @@
 """Puts the server together."""
 
+import asyncio
+
 from workdoc_lsp.server import (
     acting,
     claims,
@@ -15,6 +17,7 @@ from workdoc_lsp.server import (
     outline,
     passes,
     references,
+    transport,
     workspace_plans,
 )
 from workdoc_lsp.server.session import Session
@@ -25,8 +28,8 @@ _FEATURES = (
 )
 
 
-def serve() -> None:
+def serve() -> int:
     session = Session()
     for feature in _FEATURES:
         feature.register(session)
-    session.start_io()
+    return asyncio.run(transport.run(session))

@@ -1,5 +1,6 @@
 """An open document. Its Plan is also its text buffer."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,18 +11,22 @@ from workdoc_grammar.dialects.detection import recognised
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.text import Span, TextEdit
 from workdoc_lsp.rules.rule import Finding
+from workdoc_lsp.server.oversized import Oversized, size_of
 from workdoc_lsp.server.positions import Positions
+from workdoc_lsp.workspace.files import MAX_FILE_BYTES
 from workdoc_lsp.workspace.project import Project
+
+_GLIMPSE = 20_000
 
 
 def path_of(uri: str) -> Path | None:
     name = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(name) if name else None
+    return Path(name) if name and "\0" not in name else None
 
 
 def document_key(uri: str) -> str:
     """The same for every spelling of one URI, such as `c%3A` and `C:`."""
-    return str(path_of(uri) or uri)
+    return os.path.normcase(path) if (path := path_of(uri)) else uri
 
 
 class Document:
@@ -29,8 +34,12 @@ class Document:
         self.uri = item.uri
         self.path = path_of(item.uri)
         self.version = item.version
-        self.plan = parse(item.text)
-        self.opened = self.plan
+        self.plan = self.opened = parse("")
+        self.oversized: Oversized | None = None
+        """While this holds the text, `plan` is empty."""
+        self.needs_refusal = False
+        self._most_bytes = 0
+        """Never below the true size. Deletions are not counted, so that a keystroke need not measure the text."""
         self.saved_for_pass: Plan | None = None
         """The text that we asked the editor to save. That save starts no pass."""
         self.last_edited_line = 0
@@ -39,6 +48,9 @@ class Document:
         """Called after each single change, before the next."""
         self.is_plan = False
         self.join(project)
+        self._set_text(item.text)
+        self._recognise()
+        self.opened = self.plan
 
     def join(self, project: Project) -> None:
         self.project = project
@@ -49,18 +61,36 @@ class Document:
     def change(self, params: types.DidChangeTextDocumentParams, positions: Positions) -> None:
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
-                ends = sorted(positions.from_client(self.plan, end) for end in (change.range.start, change.range.end))
-                self.plan = self.plan.edited(TextEdit(Span(*ends[0], *ends[1]), change.text))
+                buffer = self.oversized or self.plan
+                ends = sorted(positions.from_client(buffer, end) for end in (change.range.start, change.range.end))
+                self._edit(TextEdit(Span(*ends[0], *ends[1]), change.text))
                 self.last_edited_line = ends[0][0]
             else:
-                self.plan = self.plan.with_text(change.text)
+                self._set_text(change.text)
             for watcher in self.watchers:
                 watcher(self.plan)
         self.version = params.text_document.version
         self._recognise()
 
+    def _edit(self, edit: TextEdit) -> None:
+        self._most_bytes += size_of(edit.text)
+        if self.oversized or self._most_bytes > MAX_FILE_BYTES:
+            self._set_text((self.oversized or Oversized(self.plan.text)).text_after(edit))
+        else:
+            self.plan = self.plan.edited(edit)
+
+    def _set_text(self, text: str) -> None:
+        self._most_bytes = size_of(text)
+        if self._most_bytes <= MAX_FILE_BYTES:
+            self.plan, self.oversized = self.plan.with_text(text) if self.plan.line_count else parse(text), None
+            return
+        if not self.oversized:
+            # Other Markdown is none of our business, however large.
+            self.needs_refusal = self.is_plan or recognised(parse(text[:_GLIMPSE]), self._place) is not None
+        self.plan, self.oversized = parse(""), Oversized(text)
+
     def _recognise(self) -> None:
-        found = recognised(self.plan, self._place, was_plan=self.is_plan)
+        found = None if self.oversized else recognised(self.plan, self._place, was_plan=self.is_plan)
         self.plan, self.is_plan = found or self.plan, found is not None
 
     @property

@@ -14,7 +14,7 @@ from workdoc_lsp.passes.report import Report
 from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.plan_state import send_plan_state
 from workdoc_lsp.server.progress import progress
-from workdoc_lsp.server.session import Session
+from workdoc_lsp.server.session import Session, unlinked
 from workdoc_lsp.workspace.project import Project, load_project
 from workdoc_lsp.workspace.settings import AgentSettings, load_settings
 
@@ -43,7 +43,7 @@ class EditorHost:
 
     async def _ask(self, question: str, topic: str) -> bool:
         choices = [types.MessageActionItem(SEND), types.MessageActionItem(DO_NOT_SEND)]
-        params = types.ShowMessageRequestParams(types.MessageType.Info, question, choices)
+        params = types.ShowMessageRequestParams(types.MessageType.Info, unlinked(question), choices)
         try:
             choice = await self._session.window_show_message_request_async(params)
         except JsonRpcException:

@@ -11,6 +11,7 @@ from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.session import Session
 from workdoc_lsp.workspace.cache import identity
 from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.workspace.files import TOO_LARGE
 
 PASS_LABEL = "workdoc pass"
 
@@ -34,13 +35,19 @@ class EditorTarget:
             raise PassError(f"{self.name} was closed before the pass ended.")
         return FileTarget(self.path, self._dialect)
 
-    async def read(self) -> Plan:
+    def _document(self) -> Document | None:
         document = self._session.document(self._uri)
+        if document and document.oversized:
+            raise PassError(f"{self.name}: {TOO_LARGE}.")
+        return document
+
+    async def read(self) -> Plan:
+        document = self._document()
         return document.plan if document else await self._file().read()
 
     async def commit(self, change: Change) -> tuple[Plan, Outcome]:
         refusals = 0
-        while document := self._session.document(self._uri):
+        while document := self._document():
             before = document.plan
             outcome = await asyncio.to_thread(change, before)
             was_clean = self._session.client.notifications and await self._is_on_disk(before)

@@ -1,5 +1,6 @@
 """Start-up, settings, and the opening, changing and closing of documents."""
 
+import asyncio
 from typing import Any
 
 from lsprotocol import types
@@ -8,6 +9,10 @@ from workdoc_lsp.server.capabilities import read_client
 from workdoc_lsp.server.document import Document, document_key, path_of
 from workdoc_lsp.server.positions import Positions
 from workdoc_lsp.server.session import Session
+from workdoc_lsp.workspace.files import TOO_LARGE
+from workdoc_lsp.workspace.processes import is_running
+
+_EDITOR_CHECK_SECONDS = 1
 
 
 def register(session: Session) -> None:
@@ -17,6 +22,9 @@ def register(session: Session) -> None:
         encoding = session.workspace.position_encoding
         session.positions = Positions(getattr(encoding, "value", encoding) or "utf-16")
         session.initial_options = session.editor_settings = _section(params.initialization_options)
+        # From inside a container the editor's process cannot be seen, which must not count as its death.
+        if params.process_id and is_running(params.process_id):
+            _leave_with(session, params.process_id)
 
     @session.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
@@ -52,7 +60,17 @@ def register(session: Session) -> None:
             announce(session, document)
 
 
+def _leave_with(session: Session, editor: int) -> None:
+    if is_running(editor):
+        asyncio.get_running_loop().call_later(_EDITOR_CHECK_SECONDS, _leave_with, session, editor)
+    else:
+        session.leave()
+
+
 def announce(session: Session, document: Document) -> None:
+    if document.needs_refusal:
+        document.needs_refusal = False
+        session.say(f"{document.path or document.uri}: {TOO_LARGE}.", types.MessageType.Warning)
     for listener in session.on_change:
         listener(document)
 

@@ -1,9 +1,7 @@
 """Starts and cancels passes, on command and on save."""
 
 import asyncio
-import signal
 from collections.abc import Coroutine
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
@@ -13,7 +11,6 @@ from workdoc_lsp.server.document import Document, document_key
 from workdoc_lsp.server.lifecycle import announce
 from workdoc_lsp.server.positions import Json
 from workdoc_lsp.server.session import Session
-from workdoc_lsp.workspace.processes import ending_signals
 
 if TYPE_CHECKING:
     from workdoc_lsp.passes.coordinator import Coordinator
@@ -33,7 +30,6 @@ def register(session: Session) -> None:
         if key not in coordinators:
             target, host = EditorTarget(session, document), EditorHost(session, document)
             coordinators[key] = Coordinator(target, host, document.opened)
-            cancel_on_signals()
         coordinators[key].opened = document.opened
         return coordinators[key]
 
@@ -41,18 +37,6 @@ def register(session: Session) -> None:
         task = asyncio.create_task(work)
         chores.add(task)
         task.add_done_callback(chores.discard)
-
-    def cancel_on_signals() -> None:
-        """A pass's program has a process group of its own, so it would outlive a server that is killed."""
-        loop = asyncio.get_running_loop()
-        with suppress(NotImplementedError):  # Windows
-            for number in ending_signals():
-                loop.add_signal_handler(number, lambda number: in_background(end_by(number)), number)
-
-    async def end_by(number: signal.Signals) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        await cancel_all(None)
-        signal.raise_signal(number)
 
     @session.feature(types.SHUTDOWN)
     async def cancel_all(_: None) -> None:

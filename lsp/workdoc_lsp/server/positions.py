@@ -1,14 +1,17 @@
 """The one place where code-point columns meet the client's UTF-8, UTF-16 or UTF-32 ones."""
 
+import re
 from typing import Any
 
 from lsprotocol import types
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import Span, bare
+from workdoc_lsp.server.oversized import Oversized
 
 Json = dict[str, Any]
 
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -26,7 +29,7 @@ class Positions:
         start = self.to_client(plan, span.line, span.column)
         return {"start": start, "end": self.to_client(plan, span.end_line, span.end_column)}
 
-    def from_client(self, plan: Plan, position: types.Position) -> tuple[int, int]:
+    def from_client(self, plan: Plan | Oversized, position: types.Position) -> tuple[int, int]:
         """Past the end of a line or of the text means that end. Inside a character means before it."""
         if position.line >= plan.line_count:
             last = plan.line(plan.line_count - 1)
@@ -34,5 +37,6 @@ class Positions:
         text = bare(plan.line(position.line))
         if text.isascii():
             return position.line, min(position.character, len(text))
-        before = text.encode(self._codec, "surrogatepass")[: position.character * self._unit]
+        # A lone surrogate is as wide as U+FFFD in every encoding, and only the latter survives decoding.
+        before = _SURROGATE.sub("\ufffd", text).encode(self._codec)[: position.character * self._unit]
         return position.line, len(before.decode(self._codec, "ignore"))

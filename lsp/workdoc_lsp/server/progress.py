@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from workdoc_lsp.server.session import Session
+from workdoc_lsp.server.session import Session, unlinked
 
 
 @asynccontextmanager
@@ -22,8 +22,10 @@ async def progress(
         yield lambda _: None
         return
     bar.tokens[token].add_done_callback(lambda _: cancel())
-    bar.begin(token, types.WorkDoneProgressBegin(title, cancellable=True))
+    bar.begin(token, types.WorkDoneProgressBegin(unlinked(title), cancellable=True))
     try:
-        yield lambda message: bar.report(token, types.WorkDoneProgressReport(cancellable=True, message=message))
+        yield lambda message: bar.report(
+            token, types.WorkDoneProgressReport(cancellable=True, message=unlinked(message))
+        )
     finally:
         bar.end(token, types.WorkDoneProgressEnd())

@@ -59,13 +59,15 @@ def _inert(markdown: str) -> str:
 
 def _describe(mention: Mention) -> str:
     fork, option = mention.fork, mention.option
-    paragraphs = [f"**{_inert(fork_name(fork))}** ({fork_detail(fork)})"]
+    paragraphs = [f"**{_inert(fork_name(fork))}** ({inert(fork_detail(fork))})"]
     if option:
         is_recommended = fork.advice and fork.advice.option == option
-        paragraphs.append(f"**{option.label}.** {_inert(option.text)}" + (" *(recommended)*" if is_recommended else ""))
+        paragraphs.append(
+            f"**{inert(option.label)}.** {_inert(option.text)}" + (" *(recommended)*" if is_recommended else "")
+        )
     elif fork.resolution and fork.state == "settled":
         paragraphs.append(_inert(fork.resolution.text))
     else:
-        paragraphs.append("\n".join(f"- **{each.label}.** {_inert(each.text)}" for each in fork.options))
+        paragraphs.append("\n".join(f"- **{inert(each.label)}.** {_inert(each.text)}" for each in fork.options))
         paragraphs.append(fork.answer.text and f"Answer: {_inert(fork.answer.text)}")
     return "\n\n".join(filter(None, paragraphs))

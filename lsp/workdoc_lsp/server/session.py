@@ -19,11 +19,18 @@ from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.project import Project, find_root, load_project
 
 
+def unlinked(message: str) -> str:
+    """In a notification, VS Code would show `[text](command:…)` as a link that runs the command."""
+    return message.replace("](", "] (")
+
+
 class Session(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
         super().__init__("workdoc", version("workdoc-lsp"), protocol_cls=Protocol)
+        self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue()
+        """The editor's messages, and then None."""
         self.client = Client()
         self.positions = Positions()
         self.documents: dict[str, Document] = {}
@@ -41,6 +48,9 @@ class Session(LanguageServer):
         self.wants_advice = True
         """How to get a model is said once."""
         self._said: set[str] = set()
+
+    def leave(self) -> None:
+        self.inbox.put_nowait(None)
 
     def document(self, uri: str) -> Document | None:
         return self.documents.get(document_key(uri))
@@ -74,7 +84,7 @@ class Session(LanguageServer):
         return project
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        self.window_show_message(types.ShowMessageParams(kind, message))
+        self.window_show_message(types.ShowMessageParams(kind, unlinked(message)))
 
     def tell(self, method: str, params: Json) -> None:
         if self.client.notifications:

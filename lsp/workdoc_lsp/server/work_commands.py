@@ -15,7 +15,7 @@ from workdoc_lsp.agent.rebase import Outcome
 from workdoc_lsp.server.document import Document
 from workdoc_lsp.server.editor_target import EditorTarget
 from workdoc_lsp.server.progress import progress
-from workdoc_lsp.server.session import Session
+from workdoc_lsp.server.session import Session, unlinked
 from workdoc_lsp.workspace.git import signature
 from workdoc_lsp.workspace.verifying import DEFAULT_SECONDS, record, run_verify
 
@@ -51,9 +51,9 @@ async def verify_step(session: Session, document: Document, step: Step) -> bool:
     """False if the user declined a command."""
     root, task = document.project.root, asyncio.current_task()
     for verify in (verify for verify in step.verifies if verify.command):
-        shown = _in_full(str(verify.command))
+        asked = unlinked(f"Run this in {root}? $ {_in_full(str(verify.command))}")
         choices = [types.MessageActionItem(RUN), types.MessageActionItem("Cancel")]
-        question = types.ShowMessageRequestParams(types.MessageType.Warning, f"Run this in {root}? $ {shown}", choices)
+        question = types.ShowMessageRequestParams(types.MessageType.Warning, asked, choices)
         choice = await session.window_show_message_request_async(question)
         if not choice or choice.title != RUN or not task:
             return False
@@ -69,5 +69,5 @@ async def verify_step(session: Session, document: Document, step: Step) -> bool:
 
 
 def _in_full(command: str) -> str:
-    """Nothing in it can hide: VS Code would show `[text](https://…)` as its text alone."""
-    return (command if command.isprintable() else ascii(command)[1:-1]).replace("](", "] (")
+    """Nothing in it can hide."""
+    return command if command.isprintable() else ascii(command)[1:-1]

@@ -5,7 +5,8 @@ import os
 import stat
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.workspace.errors import WorkspaceError
 
 MAX_FILE_BYTES = 10_000_000
+TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
 _SAVE_SECONDS = 0.05
 
 
@@ -49,7 +51,7 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(path: Path, raw: bytes) -> str:
     if len(raw) > MAX_FILE_BYTES:
-        raise WorkspaceError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it")
+        raise WorkspaceError(f"{path}: {TOO_LARGE}")
     try:
         text = raw.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -72,33 +74,51 @@ def read_plan(path: Path) -> PlanFile:
 def replace_plan(file: PlanFile, plan: Plan) -> bool:
     """Writes `plan` over the file, unless the file is no longer what was read."""
     bom = codecs.BOM_UTF8 if file.raw.startswith(codecs.BOM_UTF8) else b""
-    return replace_bytes(file.path, bom + plan.text.encode(), expected=file.raw)
+    return replace_bytes(file.path, bom + _encode(file.path, plan.text), expected=file.raw)
+
+
+def _encode(path: Path, text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        raise WorkspaceError(f"{path}: the new text is not valid Unicode; nothing was written") from error
 
 
 def replace_bytes(path: Path, content: bytes, *, expected: bytes | None = None) -> bool:
     """Renames a finished copy into place, so that a crash leaves the old file or the new one."""
-    target = path.resolve()
-    draft = target.with_name(f".workdoc-{os.urandom(6).hex()}.tmp")
-    try:
-        old = target.stat() if expected is not None or target.exists() else None
+    target = real_path(path)
+    with _draft_for(path, target) as draft:
+        old = target.stat() if expected is not None or is_there(target) else None
         if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
             raise WorkspaceError(f"{path}: read-only; nothing was written")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
-            if old:
-                _take_over(draft, old)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        _fill(draft, content, old)
         if expected is None:
             draft.replace(target)
             return True
         return _swap(draft, target, expected)
+
+
+@contextmanager
+def _draft_for(path: Path, target: Path) -> Iterator[Path]:
+    """A spare name beside `target`. Errors name `path`, which is what the user called it."""
+    draft = target.parent / f".workdoc-{os.urandom(6).hex()}.tmp"
+    try:
+        yield draft
     except OSError as error:
         raise WorkspaceError(f"{path}: {error.strerror}; nothing was written") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _fill(draft: Path, content: bytes, old: os.stat_result | None = None) -> None:
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("xb") as file:
+        if old:
+            _take_over(draft, old)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _swap(draft: Path, target: Path, expected: bytes) -> bool:
@@ -107,8 +127,10 @@ def _swap(draft: Path, target: Path, expected: bytes) -> bool:
             return False
         if sys.platform == "win32":
             old.close()  # An open file cannot be replaced there.
+            draft.replace(target)
+            return True
         draft.replace(target)
-        if old.closed or os.pread(old.fileno(), len(expected) + 1, 0) == expected:
+        if os.pread(old.fileno(), len(expected) + 1, 0) == expected:
             return True
         # An editor wrote to the old file between our check and our rename. Its text wins.
         time.sleep(_SAVE_SECONDS)
@@ -130,9 +152,11 @@ def refuse_existing(path: Path) -> None:
 
 
 def create_file(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(text.encode())
-    except OSError as error:
-        raise WorkspaceError(f"{path}: {error.strerror}") from error
+    """The file appears whole or not at all. Unlike a rename, a link never replaces another file."""
+    with _draft_for(path, path) as draft:
+        _fill(draft, _encode(path, text))
+        try:
+            os.link(draft, path)
+        except OSError:  # The name is taken, or this file system has no links.
+            refuse_existing(path)
+            draft.rename(path)

@@ -7,12 +7,14 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 _KEPT_BYTES = 4_000_000
+_POLL_SECONDS = 0.02
 _SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH")
 
 
@@ -43,33 +45,66 @@ def without_relative_paths(environment: Mapping[str, str]) -> dict[str, str]:
     return cleaned
 
 
-def ending_signals() -> list[signal.Signals]:
-    """The polite requests to end, except one that this process was told to ignore, as by `nohup`."""
-    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
+def on_ending_signals(end: Callable[[], object]) -> None:
+    """Calls `end` on a polite request to end, except one that this process was told to ignore, as by `nohup`."""
+    loop = asyncio.get_running_loop()
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, lambda *_: loop.call_soon_threadsafe(end))
+    else:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                loop.add_signal_handler(number, end)
+
+
+def is_running(pid: int) -> bool:
+    try:
+        if sys.platform == "win32":  # Signal 0 is Ctrl-C there.
+            import _winapi
+
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+            state = _winapi.WaitForSingleObject(handle, 0)
+            _winapi.CloseHandle(handle)
+            return state == _winapi.WAIT_TIMEOUT
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
 
 
 async def run_process(
-    arguments: Sequence[str],
+    command: str | Sequence[str],
     folder: Path,
     seconds: float,
     stdin: str = "",
     environment: Mapping[str, str] | None = None,
 ) -> Finished:
-    """Output goes to files, which neither fill up like a pipe nor wait for a grandchild to close them."""
+    """A string is run by the system's shell.
+
+    Output goes to files, which neither fill up like a pipe nor wait for a grandchild to close them.
+    """
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         given.write(stdin.encode(errors="replace"))
         given.seek(0)
-        process = await asyncio.create_subprocess_exec(
-            *arguments, cwd=folder, env=environment, stdin=given, stdout=output, stderr=errors, start_new_session=True
+        # With asyncio's own subprocesses, a cancellation during the start would miss the program's children.
+        process = subprocess.Popen(  # noqa: ASYNC220
+            command,
+            shell=isinstance(command, str),
+            cwd=folder,
+            env=environment,
+            stdin=given,
+            stdout=output,
+            stderr=errors,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        status = None
+        deadline = time.monotonic() + seconds
         try:
-            with suppress(TimeoutError):
-                status = await asyncio.wait_for(process.wait(), seconds)
+            while (status := process.poll()) is None and time.monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
         finally:
             _end_group(process.pid)
-            await process.wait()
+            process.kill()
+            process.wait()
         return Finished(status, _tail(output), _tail(errors))
 
 

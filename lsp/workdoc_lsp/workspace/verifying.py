@@ -1,7 +1,6 @@
 """Runs a step's Verify. Nothing else runs a command from a plan, and every caller asks the user first."""
 
 import asyncio
-import os
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,11 +25,9 @@ class Verified(NamedTuple):
 
 
 async def run_verify(verify: Verify, root: Path, seconds: float) -> Verified:
-    if sys.platform == "win32":
-        shell = [os.environ["COMSPEC"], "/d", "/c", str(verify.command)]
-    else:
-        shell = ["/bin/sh", "-c", f"exec 2>&1\n{verify.command}"]
-    finished = await run_process(shell, root, seconds)
+    # As a list, its quotes would be escaped in a way that cmd.exe does not read.
+    command = str(verify.command) if sys.platform == "win32" else f"exec 2>&1\n{verify.command}"
+    finished = await run_process(command, root, seconds)
     passed = finished.status == 0
     commit = await asyncio.to_thread(commit_named, root)
     facts = ["passed" if passed else "failed", verify.text, datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")]

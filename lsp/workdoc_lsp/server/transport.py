@@ -1,0 +1,63 @@
+"""Reads the editor's messages until it leaves, in whichever way, and then ends all work."""
+
+import asyncio
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import BinaryIO
+
+from pygls.io_ import StdoutWriter
+
+from workdoc_lsp.server.session import Session
+from workdoc_lsp.workspace.processes import on_ending_signals
+
+# Not tied to the start of a line: what is left of a broken message runs straight into the next header.
+_LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*\n", re.I)
+
+
+async def run(session: Session) -> int:
+    """Gives the exit code."""
+    loop = asyncio.get_running_loop()
+
+    def read() -> None:
+        # Not `sys.stdin`, whose lock Python needs in order to exit.
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+            for body in _bodies(stream):
+                deliver(body)
+        deliver(None)
+
+    def deliver(body: bytes | None) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(session.inbox.put_nowait, body)
+
+    session.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    on_ending_signals(session.leave)
+    threading.Thread(target=read, daemon=True).start()
+    try:
+        while (body := await session.inbox.get()) is not None:
+            if not session.protocol.receive(body):
+                break
+            await asyncio.sleep(0)  # An async handler starts on the text that it was asked about.
+    finally:
+        await _end_tasks()
+    return 0 if session.protocol.was_shut_down else 1
+
+
+def _bodies(stream: BinaryIO) -> Iterator[bytes]:
+    length = None
+    for line in stream:
+        if header := _LENGTH.search(line[-100:]):
+            length = int(header[1])
+        elif length is not None and not line.strip():
+            yield stream.read(length)
+            length = None
+
+
+async def _end_tasks() -> None:
+    """Cancelling a task ends its programs. A pass that ends may start the next, hence the loop."""
+    while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=1)
