@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain, safe_lines
+from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain, safe, safe_lines
 
 COMMANDS = {
     "check": "check",
@@ -53,8 +53,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except click.UsageError as error:
             # It may quote an argument, such as a file name that the shell filled in.
-            if (message := safe_lines(error.format_message())) != error.format_message():
-                raise click.UsageError(message, error.ctx) from error
+            if safe_lines(message := error.format_message()) != message or "\n::" in message:
+                raise click.UsageError(safe(message), error.ctx) from error
             raise
         except WorkspaceError as error:
             complain(str(error))
