@@ -80,7 +80,7 @@ def _status(plan: Plan) -> list[str]:
 
 def inert(text: str) -> str:
     """Plain text, escaped so that Markdown makes no link, image, tag, mention or icon of it."""
-    return re.sub(r"[\\`*_\[\]<>!$&~|#@]|:(?=//)", r"\\\g<0>", text)
+    return re.sub(r"[\\`*_\[\]<>!$&~|#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
 
 
 def as_markdown(card: Card) -> str:

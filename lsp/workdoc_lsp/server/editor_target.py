@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.text import content_end
 from workdoc_lsp.agent.backend import PassError
 from workdoc_lsp.agent.rebase import Outcome
 from workdoc_lsp.passes.target import Change, FileTarget
@@ -75,13 +76,12 @@ class EditorTarget:
     async def _deliver(self, document: Document, after: Plan) -> bool:
         """Neovim reports a stale edit as applied, so the proof is our text turning up in a change."""
         before = document.plan
-        old_parts = {part.section.lines for part in before.parts}
-        written = {part.section.lines for part in after.parts} - old_parts
+        written = _texts(after) - _texts(before)
         changed, arrived = asyncio.Event(), asyncio.Event()
 
         def watch(plan: Plan) -> None:
             changed.set()
-            if any(part.section.lines in written for part in plan.parts):
+            if written & _texts(plan):
                 arrived.set()
 
         document.watchers.append(watch)
@@ -95,6 +95,11 @@ class EditorTarget:
         finally:
             document.watchers.remove(watch)
         return arrived.is_set()
+
+
+def _texts(plan: Plan) -> set[tuple[str, ...]]:
+    """Without blank lines at the end, which Neovim adds to an edit at the end of a file."""
+    return {part.section.lines[: content_end(part.section.lines, 0, part.size)] for part in plan.parts}
 
 
 def _same_text(one: Plan, other: Plan) -> bool:

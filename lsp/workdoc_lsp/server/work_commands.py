@@ -20,6 +20,7 @@ from workdoc_lsp.workspace.git import signature
 from workdoc_lsp.workspace.verifying import DEFAULT_SECONDS, record, run_verify
 
 RUN = "Run"
+_LONGEST_QUESTION = 900  # Editors cut long messages, and the user must see all that would run.
 _SHOWN_LINES = 5
 
 
@@ -52,6 +53,7 @@ async def verify_step(session: Session, document: Document, step: Step) -> bool:
     root, task = document.project.root, asyncio.current_task()
     for verify in (verify for verify in step.verifies if verify.command):
         asked = unlinked(f"Run this in {root}? $ {_in_full(str(verify.command))}")
+        require(len(asked) <= _LONGEST_QUESTION, "the command is too long to show in full here; use `workdoc verify`")
         choices = [types.MessageActionItem(RUN), types.MessageActionItem("Cancel")]
         question = types.ShowMessageRequestParams(types.MessageType.Warning, asked, choices)
         choice = await session.window_show_message_request_async(question)
