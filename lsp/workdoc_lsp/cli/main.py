@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from workdoc_lsp import __version__
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain, safe, safe_lines
 
 COMMANDS = {
@@ -70,7 +71,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit codes: 0 fine; 1 findings, drift, a refusal or a failed pass; 2 bad usage or an unreadable file.",
 )
-@click.version_option(package_name="workdoc-lsp", message="workdoc %(version)s")
+@click.version_option(__version__, message="workdoc %(version)s")
 def workdoc() -> None:
     """Settle a plan with a coding agent, in one Markdown file.
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from workdoc_grammar.diff import edits_between
 from workdoc_grammar.plan import Plan
+from workdoc_lsp import __version__
 from workdoc_lsp.server.capabilities import Client
 from workdoc_lsp.server.document import Document, document_key, path_of
 from workdoc_lsp.server.positions import Json, Positions
@@ -28,7 +28,7 @@ class Session(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
-        super().__init__("workdoc", version("workdoc-lsp"), protocol_cls=Protocol)
+        super().__init__("workdoc", __version__, protocol_cls=Protocol)
         self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue()
         """The editor's messages, and then None."""
         self.client = Client()
