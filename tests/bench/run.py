@@ -156,7 +156,7 @@ def with_steps(forks, seed):
         f"- [{' x'[n % 2]}] {n}. Edit `src/m{n}.py`: move part {n}\n  - Verify: `make t{n}`\n"
         for n in range(1, forks + 1)
     )
-    decisions = "".join(f"- Part {n} keeps its name (assumed).\n" for n in range(forks))
+    decisions = "".join(f"- Part p{seed}x{n} keeps its name (assumed).\n" for n in range(forks))
     return f"{workdoc(forks, seed)}## Decisions\n\n{decisions}\n## Steps\n\n{steps}\nApproval gate: before step 2\n"
 
 
@@ -184,7 +184,7 @@ def scaling(root):
     for name, rule in {"Parsing": None, **{f"`{code}`": rule for code, rule in RULES.items()}}.items():
         small, large = (
             [min(column) for column in zip(*(cost(n, rule, seed) for seed in range(runs)), strict=True)]
-            for n, runs in ((200, 3), (2000, 2))
+            for n, runs in ((200, 5), (2000, 3))
         )
         row(name, large[0] * 1000, large[0] / small[0], large[1] / max(small[1], 1))
 
