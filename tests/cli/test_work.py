@@ -309,9 +309,10 @@ def test_show_folds_finished_steps_and_expects_nothing_of_skipped_ones(repo):
     )
 
 
-def test_status_puts_plans_that_need_the_human_first(repo):
+def test_status_puts_plans_that_need_the_human_first_and_then_the_newest(repo):
     repo.write("a.plan.md", TWO + APPROVED)
     repo.write("z.plan.md", steps("- [/] 1. One\n" + FAILURE * 3))
+    os.utime(repo.root / "z.plan.md", (0, 0))
     assert workdoc("status", cwd=repo.root).stdout.split("\n\n") == [
         f"Rate-limit the login route  {PLAN}\n  0 of 2 steps done\n  waits for you        Approve the plan",
         "z.plan.md\n  0 of 1 step done\n  waits for you        Keeps failing: 1. One",

@@ -177,11 +177,3 @@ async def test_a_file_replaced_twice_is_followed_both_times(start_editor, like):
         assert [found.code for found in await buffer.diagnostics()] == ["awaiting-agent"]
         buffer.save()
         assert (await editor.message()).startswith(f"Settled {number}.")
-
-
-async def test_a_restored_file_settles_again_in_a_later_session(start_editor, export):
-    original = export.read_text("utf-8")
-    for _ in range(2):
-        editor = await start_editor()
-        editor.open(export.name, original).save()
-        assert (await editor.message()).startswith("Settled 2 and 5.")

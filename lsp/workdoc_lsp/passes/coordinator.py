@@ -57,7 +57,6 @@ class Coordinator:
         self._saved: _Save | None = None
         self._task: asyncio.Task[Result] | None = None
         self._is_asking = False
-        self._is_first_save = True
         self._unheard: asyncio.Task[Result] | None = None
 
     @property
@@ -126,10 +125,6 @@ class Coordinator:
         settings, project = self._host.configuration()
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
             return None
-        if self._is_first_save:
-            # The file may have been restored since rules last saw these answers, and to look again costs nothing.
-            self._is_first_save = False
-            await asyncio.to_thread(Memory(self._target.key, by_model=False).forget_all)
         backend = await asyncio.to_thread(choose_backend, settings)
         if backend.destination and settings.on_save == "ask" and not has_consent(project, backend):
             request = await self._request_for(saved, backend, project)

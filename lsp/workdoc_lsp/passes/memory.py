@@ -59,9 +59,6 @@ class Memory:
         if forms := set(map(form, forks)):
             remember(self._key, **{self._list: [seen for seen in self._seen() if seen not in forms]})
 
-    def forget_all(self) -> None:
-        remember(self._key, **{self._list: []})
-
     def left(self, backend: Backend, plan: Plan) -> None:
         remember(self._key, left=_state(backend, plan))
 
