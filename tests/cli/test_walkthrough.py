@@ -22,7 +22,7 @@ def patched(text, diff):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 def test_the_walkthrough_does_what_it_shows(tmp_path, home, monkeypatch):
     program("git")
-    (home / ".gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n")
+    (home / ".gitconfig").write_text("[user]\nname = Your Name\nemail = you@example.com\n")
     monkeypatch.setenv("PATH", str(Path(WORKDOC).parent), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "120")
     plan = tmp_path / "greet.workdoc.md"

@@ -43,6 +43,7 @@ def test_a_contradiction_is_found_in_either_order(first, second):
         ("`Reader` parses the export file header.", "`Checker` parses the export file header."),
         ("Never log export contents.", "Export contents are redacted in the log."),
         ("Never log passwords.", "Log failed password attempts."),
+        ("The export queue of zone12 keeps 3 rows.", "The export queue of zone123 keeps 9 rows."),
         ("Step 4: run the export tests.", "Step 6: run the export tests."),
     ],
 )

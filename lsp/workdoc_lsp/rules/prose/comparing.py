@@ -89,6 +89,12 @@ def _names(claim: Claim, other: Claim) -> frozenset[str]:
     return claim.names - other.subject
 
 
+def _is_respelling(one: str, other: str) -> bool:
+    """As Postgres is of PostgreSQL, and `worker1` is not of `worker12`."""
+    short, long = sorted((one, other), key=len)
+    return len(short) > 4 and long.startswith(short) and long.isalpha()
+
+
 def _is_one_choice(claim: Claim, names: frozenset[str]) -> bool:
     """One name, perhaps of several words, and not the doer: "`a` calls the parser" says nothing against `b`."""
     starts = [word for word in claim.words if word.stem in names and not (word.previous in names and not word.link)]
@@ -113,7 +119,7 @@ def _values_differ(one: Claim, other: Claim) -> bool:
     if not pairs or not all(a.excludes(b) for a, b in pairs) or one.is_ban or other.is_ban:
         return False
     names = _names(one, other), _names(other, one)
-    spellings = frozenset(name for a in names[0] for b in names[1] if a[:5] == b[:5] for name in (a, b))
+    spellings = frozenset(name for a in names[0] for b in names[1] if _is_respelling(a, b) for name in (a, b))
     if names[0] - spellings and names[1] - spellings:
         return False
     overlap = _Overlap(one, other, MEASURES | spellings)
