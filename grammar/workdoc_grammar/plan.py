@@ -171,9 +171,6 @@ class Plan:
     def edited(self, edit: TextEdit) -> "Plan":
         line, column, end_line, end_column = edit.span
         text = self.line(line)[:column] + edit.text + self.line(end_line)[end_column:]
-        if self.line(line - 1).endswith("\r"):
-            # A line feed typed after a lone carriage return joins it.
-            line, text = line - 1, self.line(line - 1) + text
         return self.spliced(line, min(end_line + 1, self.line_count), split_lines(text))
 
     def with_text(self, text: str) -> "Plan":
@@ -187,6 +184,11 @@ class Plan:
 
     def spliced(self, start: int, end: int, lines: Sequence[str]) -> "Plan":
         """The plan with lines `start` up to `end` replaced. It equals a fresh parse of the new text."""
+        above, below = self.line(start - 1), self.line(end)
+        if above.endswith("\r") or (lines and lines[-1].endswith("\r")):
+            # A lone carriage return joins a line feed that comes to follow it.
+            lines = split_lines("".join([above, *lines, below]))
+            start, end = start - bool(above), end + bool(below)
         top = self.parts[0].section
         # Front matter that lacks its end is closed by the next rule, however far down that is typed.
         open_ended = opens_front_matter([self.line(0), self.line(1)]) and not _has_front_matter(top)
