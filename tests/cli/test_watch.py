@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -271,3 +272,20 @@ async def test_obsidian_syntax_survives(plan, watch):
     assert read(plan).startswith(top) and read(plan).endswith(fork(2, words))
     assert callout in read(plan) and f"\n{aside}\n" in read(plan)
     await running.says("1 answer needs a model: set ")
+
+
+def test_a_title_stays_text_in_the_live_table(plan):
+    in_place(plan, "# [red]Loud[/red] \x1b]0;owned\x07 [/oops]\n\n" + fork(1))
+    ours, theirs = pytest.importorskip("pty").openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "200"}
+    streams = {"stdin": subprocess.DEVNULL, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen([WORKDOC, "watch"], cwd=plan.parent, env=environment, **streams) as process:
+        os.close(theirs)
+        screen = b""
+        try:
+            while b"1 open" not in screen:
+                screen += os.read(ours, 4096)
+        finally:
+            process.kill()
+            os.close(ours)
+    assert "[red]Loud[/red] \ufffd]0;owned\ufffd [/oops]" in screen.decode(errors="replace")
