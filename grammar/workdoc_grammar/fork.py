@@ -48,6 +48,11 @@ class Fork:
     """The one below the live Input. Earlier ones are history."""
 
     @property
+    def notes_start(self) -> int:
+        """The first line below its rule, or the end of its section."""
+        return len(self.section.lines) if self.rule is None else self.rule + 1
+
+    @property
     def heading(self) -> Heading:
         return self.section.headings[0]
 

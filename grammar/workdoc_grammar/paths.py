@@ -38,3 +38,8 @@ def paths_in(text: str) -> list[NamedPath]:
             start = match.start(group)
             found.append(NamedPath(name.removeprefix("./"), start, start + len(name), int(line[:9]) if line else None))
     return found
+
+
+def folders_above(name: str) -> list[str]:
+    """`a/` and `a/b/` for `a/b/c.py`. A folder's own name is among them."""
+    return [name[: end + 1] for end, letter in enumerate(name) if letter == "/"]

@@ -151,6 +151,10 @@ class Plan:
         unclosed = self.parts[self.index_at(self.line_of(fork))].unclosed
         return unclosed is not None and unclosed.block.start < fork.end
 
+    def is_whole(self, fork: Fork) -> bool:
+        """Whether all of the fork can be read: nothing hides its end or cuts its answer short."""
+        return not self.is_swallowed(fork) and self.heading_cutting(fork) is None
+
     def heading_cutting(self, fork: Fork) -> int | None:
         """The line of a heading that seems typed into the fork's answer, and that ends the answer early."""
         if fork.rule is not None or not fork.slots or fork.slots[-1].kind != "input":

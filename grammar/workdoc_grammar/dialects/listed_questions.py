@@ -146,7 +146,7 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     if any(re.match(r"[\W_]{0,6}B[*_]*\s*[:—–]", row.text) for row in body):
         answers = [(row, said) for row, said in answers if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
     given = [row for row, said in answers if _decides(row, said, body)]
-    is_marked = head.box in ("x", "X") or MARKED.search(without_code(text)) or (ANSWER.match(text) and "?" not in text)
+    is_marked = head.is_ticked or MARKED.search(without_code(text)) or (ANSWER.match(text) and "?" not in text)
     if PARTLY.search(text):
         # What is decided below is only the part, so it takes an answer to close the rest.
         is_marked, given = False, [row for row in given if row.text.startswith("**Answer")]

@@ -136,7 +136,7 @@ def directives(rows: Sequence[Row]) -> Iterator[Question]:
 def _directive(opener: Row, body: Sequence[Row], closer: Row) -> Question:
     boxes = [row for row in body if row.box is not None]
     options = tuple(Option(a, a, row.full_text, row.line) for a, row in zip(ascii_uppercase, boxes, strict=False))
-    ticked = [option for option, row in zip(options, boxes, strict=False) if row.box in ("x", "X")]
+    ticked = [option for option, row in zip(options, boxes, strict=False) if row.is_ticked]
     labelled = {comparable(row.text.partition(":")[0]): row for row in body if row.kind == "text" and ":" in row.text}
     advice, written = (
         labelled[name].full_text.partition(":")[2].strip("*_ ") if name in labelled else ""

@@ -85,15 +85,19 @@ def _write(plan: Plan, question: Question, text: str) -> Plan:
     if row.kind == "table" and row.cells[-1].endswith(_ANSWER):
         require(text, "there is a place to answer")
         end = plan.line(row.line).rindex(_ANSWER) + len(_ANSWER)
-        return replace_columns(plan, row.line, (end, end), " " + text.replace("|", "\\|"))
+        return replace_columns(plan, row.line, (end, end), f" {_in_cell(text)}")
     if row.kind == "table":
-        return append_sentence(plan, row.line, f"{_ANSWER} {text.replace('|', chr(92) + '|')}")
+        return append_sentence(plan, row.line, f"{_ANSWER} {_in_cell(text)}")
     if question.kind == "directive":
         return insert_lines(plan, question.end - 1, f"\n{_ANSWER} {text}")
     if row.kind == "item":
         mark = "-" if row.number else plan.line(row.line).lstrip()[0]
         return insert_lines(plan, question.end, f"{' ' * row.column}{mark} {_ANSWER} {text}")
     return insert_paragraphs(plan, question.end, f"{_ANSWER} {text}")
+
+
+def _in_cell(text: str) -> str:
+    return text.replace("|", "\\|")
 
 
 def _append(plan: Plan, line: int, text: str) -> Plan:
@@ -109,7 +113,7 @@ def _clarify(plan: Plan, question: Question, text: str) -> Plan:
     line, column, end_line, end_column = question.marker
     after = plan
     if text:
-        written = text.replace("|", "\\|") if question.row.kind == "table" else text
+        written = _in_cell(text) if question.row.kind == "table" else text
         after = plan.spliced(
             line, end_line + 1, [plan.line(line)[:column] + written + plan.line(end_line)[end_column:]]
         )

@@ -19,7 +19,7 @@ class Item(NamedTuple):
     @property
     def is_ticked(self) -> bool:
         """A value in YAML, or on its label's line, has its box inside it."""
-        return self.row.box in ("x", "X") or self.text.startswith(("[x] ", "[X] "))
+        return self.row.is_ticked or self.text.startswith(("[x] ", "[X] "))
 
 
 def items_of(region: Region) -> list[Item]:

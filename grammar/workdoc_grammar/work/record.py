@@ -102,6 +102,10 @@ class Work:
         return [question for question in self.questions if not question.is_answered]
 
     @property
+    def unskipped_steps(self) -> list[Step]:
+        return [step for step in self.steps if step.state != "skipped"]
+
+    @property
     def next_step(self) -> Step | None:
         return next((step for step in self.steps if not step.is_finished), None)
 

@@ -64,9 +64,8 @@ def _ends(region: Region, row: Row) -> bool:
         is_prose = row.kind == "text" and row.follows_blank and row.level <= opener.level and not row.key
         return bool(region.rows) and (is_prose or (row.kind == "text" and row.key not in (None, "gate", "cost")))
     has_content = bool(region.rows or opener.value)
-    if opener.value and row.kind == "text" and row.level <= opener.level and ENTRY.match(row.text):
-        return region.key != "files" or row.key not in (None, "unchanged")
-    if row.kind == "text" and (row.key or row.text.rstrip("*_").endswith(":")):
+    is_next_entry = opener.value and row.level <= opener.level and ENTRY.match(row.text)
+    if row.kind == "text" and (is_next_entry or row.key or row.text.rstrip("*_").endswith(":")):
         return region.key != "files" or row.key not in (None, "unchanged")
     if opener.value and (row.follows_blank or row.number):
         return True

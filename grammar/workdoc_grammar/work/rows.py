@@ -63,6 +63,10 @@ class Row(NamedTuple):
         return f"{self.text} {self.more}" if self.more else self.text
 
     @property
+    def is_ticked(self) -> bool:
+        return self.box in ("x", "X")
+
+    @property
     def cells(self) -> list[str]:
         return [cell.strip() for cell in re.split(r"(?<!\\)\|", self.text.strip("|"))]
 
@@ -72,8 +76,7 @@ class Row(NamedTuple):
 
 def read_rows(section: Section, fork: Fork | None) -> tuple[Row, ...]:
     """Of a fork, only the notes below it count, and any gate in it, which must never go unseen."""
-    notes = 0 if not fork else len(section.lines) if fork.rule is None else fork.rule + 1
-    rows = _rows(section, notes)
+    rows = _rows(section, fork.notes_start if fork else 0)
     seen = {row.line for row in rows if row.key == "gate" or (row.kind == "table" and row.value)}
     unseen = [row for row in _gate_lines(section) if row.line not in seen]
     return tuple(sorted([*rows, *unseen], key=lambda row: row.line) if unseen else rows)

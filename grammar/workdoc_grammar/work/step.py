@@ -89,6 +89,10 @@ class Step(NamedTuple):
         return self.state in ("done", "skipped")
 
     @property
+    def runnable(self) -> list[Verify]:
+        return [verify for verify in self.verifies if verify.command]
+
+    @property
     def action(self) -> Action | None:
         verb = _ACTION.match(self.text)
         return next((action for action in _VERBS if verb and verb[action]), None)

@@ -32,8 +32,8 @@ def _passages(plan: Plan) -> Iterator[Statement]:
             label = f"{sentence_case(fork.name)}'s answer"
             yield Statement("answer", label, slot.text, *slot_extent(plan, fork, slot), fork)
     # Notes and other prose come before the rest of a fork, which may only be quoting them.
-    for (section, size, owner, *_), start in zip(plan.parts, plan.starts, strict=False):
-        first = 0 if not owner else size if owner.rule is None else owner.rule + 1
+    for (section, _, owner, *_), start in zip(plan.parts, plan.starts, strict=False):
+        first = owner.notes_start if owner else 0
         label = NOTE if owner else "The plan"
         for line, end in _paragraphs(section, first):
             yield Statement("text", label, joined(section.lines[line:end]), start + line, start + end)

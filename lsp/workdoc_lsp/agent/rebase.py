@@ -84,8 +84,8 @@ class _Rebase:
         self.start = self.plan = current
         self.outcome = Outcome(current)
         # Operations only ever add forks at the end, so a fork keeps its index throughout.
-        places = {(fork.ref, _is_whole(current, fork)): index for index, fork in enumerate(current.forks)}
-        matches = {fork: places.get((fork.ref, _is_whole(snapshot, fork))) for fork in snapshot.forks}
+        places = {(fork.ref, _is_uncut(current, fork)): index for index, fork in enumerate(current.forks)}
+        matches = {fork: places.get((fork.ref, _is_uncut(snapshot, fork))) for fork in snapshot.forks}
         self.places = {fork: index for fork, index in matches.items() if index is not None and fork not in off_limits}
 
     def now(self, original: Fork) -> Fork:
@@ -189,7 +189,7 @@ class _Rebase:
         return sides
 
 
-def _is_whole(plan: Plan, fork: Fork) -> bool:
+def _is_uncut(plan: Plan, fork: Fork) -> bool:
     return plan.heading_cutting(fork) is None
 
 

@@ -22,8 +22,7 @@ class RulesBackend:
 
 def can_settle(plan: Plan, fork: Fork) -> bool:
     is_waiting = fork.state in ("answered", "working") and fork.slots[-1:] == (fork.live_input,)
-    is_whole = not plan.is_swallowed(fork) and plan.heading_cutting(fork) is None
-    return is_waiting and fork.answer.kind == "plain" and is_whole
+    return is_waiting and fork.answer.kind == "plain" and plan.is_whole(fork)
 
 
 def propose(plan: Plan, severities: Severities) -> list[object]:

@@ -36,10 +36,10 @@ def verify(context: click.Context, file: Path, numbers: tuple[str, ...], yes: bo
     rights. The default is every step that is not skipped.
     """
     found = one_plan(file)
-    steps = [find_step(found.plan, n) for n in numbers] or [s for s in found.plan.work.steps if s.state != "skipped"]
-    commands = [(step, check) for step in dict.fromkeys(steps) for check in step.verifies if check.command]
+    steps = [find_step(found.plan, n) for n in numbers] or found.plan.work.unskipped_steps
+    commands = [(step, check) for step in dict.fromkeys(steps) for check in step.runnable]
     for step in steps:
-        if not any(check.command for check in step.verifies) and (numbers or step.verifies):
+        if not step.runnable and (numbers or step.verifies):
             show(safe(f"{sentence_case(step.name)} has no command. {how_to_prove(step)}"))
     if not commands:
         show("There is nothing to run.")

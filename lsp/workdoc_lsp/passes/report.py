@@ -32,7 +32,7 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
         sentences.append(_about(outcome.overtaken, "changed meanwhile and waits", "changed meanwhile and wait"))
     overtaken = {fork.short_name for fork in outcome.overtaken}
     waiting = [f for f in plan.forks if f.state in ("answered", "working") and f.short_name not in overtaken]
-    flawed = [f for f in waiting if f.resolution or plan.is_swallowed(f) or plan.heading_cutting(f) is not None]
+    flawed = [f for f in waiting if f.resolution or not plan.is_whole(f)]
     free_text = [fork for fork in waiting if by_rules and fork.answer.kind != "empty" and fork not in flawed]
     if free_text:
         sentences.append(_about(free_text, "needs a model or Mark resolved", "need a model or Mark resolved"))

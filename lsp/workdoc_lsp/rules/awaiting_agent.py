@@ -15,7 +15,7 @@ def check(plan: Plan) -> Iterator[Finding]:
 def _what_next(plan: Plan, fork: Fork) -> str:
     if fork.state == "working":
         return "is with the agent. The next pass looks at it again; Mark resolved settles it now."
-    if fork.resolution or plan.is_swallowed(fork) or plan.heading_cutting(fork) is not None:
+    if fork.resolution or not plan.is_whole(fork):
         return "is answered, but has another finding to fix before it can settle."
     if fork.answer.kind == "plain" and fork.slots[-1].kind == "input":
         return "is answered. Save, or run a pass, to settle it."

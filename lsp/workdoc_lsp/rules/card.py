@@ -28,7 +28,7 @@ def build_card(plan: Plan, file_name: str) -> Card:
     def texts(key: str) -> list[str]:
         return [plain(item.text) for item in work.items(key)]
 
-    live = [step for step in work.steps if step.state != "skipped"]
+    live = work.unskipped_steps
     changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
     staying = [file.name for file in work.files if not file.changes]
     card = {

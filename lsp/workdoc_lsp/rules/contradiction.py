@@ -7,6 +7,7 @@ from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
 from workdoc_grammar.edits.settling import resolve_from_answer
 from workdoc_grammar.fork import SUPERSEDED
 from workdoc_grammar.options import option_named
+from workdoc_grammar.paths import folders_above
 from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.quotations import Quotations
@@ -91,15 +92,12 @@ def _files_both_ways(plan: Plan) -> Iterator[_Clash]:
     staying = {file.name: file for file in work.files if not file.changes}
     changes = [(file.name, file_statement(file)) for file in work.files if file.changes and file.name in staying]
     exceptions = {file.name for file in work.files if file.changes}
-    steps = (
-        [step for step in work.steps if step.state != "skipped" and not SUPERSEDED.search(step.text)] if staying else []
-    )
+    steps = [step for step in work.unskipped_steps if not SUPERSEDED.search(step.text)] if staying else []
     changes += [
         (t, step_statement(step)) for step in steps for t in step.targets if t in staying or t not in exceptions
     ]
     for name, statement in changes:
-        folders = (name[: end + 1] for end, letter in enumerate(name) if letter == "/")
-        if kept := next(filter(None, map(staying.get, [name, *folders])), None):
+        if kept := next(filter(None, map(staying.get, [name, *folders_above(name)])), None):
             message = (
                 f"{name} is to change, but it is listed as unchanged. Take it out of one, or turn this into a fork."
             )

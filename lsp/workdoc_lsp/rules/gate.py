@@ -44,7 +44,7 @@ def rule_on(
 
 
 def how_to_prove(step: Step) -> str:
-    if any(verify.command for verify in step.verifies):
+    if step.runnable:
         return "Run `workdoc verify`."
     return "Check it, then record that with `workdoc step --evidence`."
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterator
 
 from workdoc_grammar.edits.steps import StepDraft, rewrite_step
-from workdoc_grammar.paths import paths_in
+from workdoc_grammar.paths import folders_above, paths_in
 from workdoc_grammar.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.text import sentence_case
@@ -17,11 +17,10 @@ def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:
     for step in plan.work.steps:
         needed = step.targets if step.action in ("edit", "delete") else []
         for target in needed if step.state == "pending" else ():
-            above = (target[: end + 1] for end, letter in enumerate(target) if letter == "/")
             if (
                 _SURE_PATH.fullmatch(target)
                 and target not in made
-                and not made.intersection(above)
+                and not made.intersection(folders_above(target))
                 and not exists(target)
             ):
                 message = (

@@ -37,12 +37,12 @@ def counts_line(plan: Plan) -> str:
 
 
 def progress_line(plan: Plan) -> str:
-    steps = [step for step in plan.work.steps if step.state != "skipped"]
+    steps = plan.work.unskipped_steps
     return f"{sum(step.state == 'done' for step in steps)} of {counted(len(steps), 'step')} done"
 
 
 def stuck_steps(plan: Plan) -> list[Step]:
-    return [step for step in plan.work.steps if step.failures_in_a_row >= MOST_FAILURES and step.state != "skipped"]
+    return [step for step in plan.work.unskipped_steps if step.failures_in_a_row >= MOST_FAILURES]
 
 
 def waiting_for_human(plan: Plan) -> list[Waiting]:
@@ -55,9 +55,10 @@ def waiting_for_human(plan: Plan) -> list[Waiting]:
     waiting += [Waiting(question_position(plan, question)[0], question.title) for question in work.open_questions]
     waiting += [Waiting(item.line, f"Confirm: {plain(item.text)}") for item, assumed in work.decisions if assumed]
     if (work.gates or work.approvals) and is_settled(plan):
-        if standing(plan) == "none":
+        approval = standing(plan)
+        if approval == "none":
             waiting.append(Waiting(work.gates[0].line, "Approve the plan"))
-        elif standing(plan) == "stale":
+        elif approval == "stale":
             waiting.append(Waiting(work.approvals[-1].line, "Approve the plan again, as it has changed"))
     waiting += [Waiting(step.line, f"Keeps failing: {step.label}") for step in stuck_steps(plan)]
     checkpoints = [item for key, item in work.unmet if key == "human_checkpoint"]

@@ -68,5 +68,5 @@ def verdicts_due(plan: Plan) -> dict[str, str]:
 def commands_at(plan: Plan, line: int) -> dict[str, str]:
     """The titles of the actions that are no plain edit, by name."""
     step = plan.work.step_at(line)
-    can_verify = step and any(verify.command for verify in step.verifies)
+    can_verify = step and step.runnable
     return ({"verify": f"Verify {step.name}"} if step and can_verify else {}) | verdicts_due(plan)

@@ -51,7 +51,8 @@ class EditorTarget:
         while document := self._document():
             before = document.plan
             outcome = await asyncio.to_thread(change, before)
-            was_clean = self._session.client.notifications and await self._is_on_disk(before)
+            may_save = outcome.plan is not before and self._session.client.notifications
+            was_clean = may_save and await self._is_on_disk(before)
             if document.plan is not before or self._session.document(self._uri) is not document:
                 await asyncio.sleep(_TYPING_PAUSE_SECONDS)
                 continue

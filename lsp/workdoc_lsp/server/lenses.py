@@ -87,6 +87,6 @@ def _work_lenses(document: Document) -> list[Json]:
             offered.append((step.line, "Mark done", "done"))
         elif step is upcoming and (is_approved or not work.is_gated(step)):
             offered.append((step.line, "Start", "start"))
-        if step.state != "skipped" and any(verify.command for verify in step.verifies):
+        if step.state != "skipped" and step.runnable:
             offered.append((step.line, "Verify", "verify"))
     return [action_lens(document, *offer) for offer in offered]

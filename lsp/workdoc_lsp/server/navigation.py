@@ -33,7 +33,5 @@ def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> Json | 
     if arguments.values.get("reveal") and session.client.show_document:
         cursor = types.Position(**position)
         session.last_used = document.uri, cursor.line
-        session.window_show_document(
-            types.ShowDocumentParams(document.uri, take_focus=True, selection=types.Range(cursor, cursor))
-        )
+        session.move_cursor(document.uri, cursor)
     return {**position, "uri": document.uri, "range": {"start": position, "end": position}}

@@ -86,6 +86,9 @@ class Session(LanguageServer):
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, unlinked(message)))
 
+    def move_cursor(self, uri: str, cursor: types.Position) -> None:
+        self.window_show_document(types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(cursor, cursor)))
+
     def tell(self, method: str, params: Json) -> None:
         if self.client.notifications:
             self.protocol.notify_json(method, params)

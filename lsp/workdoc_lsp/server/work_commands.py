@@ -43,15 +43,13 @@ async def give_verdict(session: Session, document: Document, verdict: Verdict, w
         # LSP cannot prompt for text, so the cursor goes where the reason belongs.
         line = plan.work.approvals[-1].line
         cursor = types.Position(**session.positions.to_client(plan, line, plan.line_span(line).end_column))
-        session.window_show_document(
-            types.ShowDocumentParams(document.uri, take_focus=True, selection=types.Range(cursor, cursor))
-        )
+        session.move_cursor(document.uri, cursor)
 
 
 async def verify_step(session: Session, document: Document, step: Step) -> bool:
     """False if the user declined a command."""
     root, task = document.project.root, asyncio.current_task()
-    for verify in (verify for verify in step.verifies if verify.command):
+    for verify in step.runnable:
         asked = unlinked(f"Run this in {root}? $ {_in_full(str(verify.command))}")
         require(len(asked) <= _LONGEST_QUESTION, "the command is too long to show in full here; use `workdoc verify`")
         choices = [types.MessageActionItem(RUN), types.MessageActionItem("Cancel")]

@@ -37,7 +37,7 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
         }
 
     planned = {file.name for file in work.files if file.changes}
-    planned |= {named.name for step in work.steps if step.state != "skipped" for named in paths_in(step.text)}
+    planned |= {named.name for step in work.unskipped_steps for named in paths_in(step.text)}
     # A file that is listed to change is an exception to a folder that is listed to stay.
     exceptions = {file.name for file in work.files if file.changes} - {f.name for f in work.files if not f.changes}
     # Before the first commit every file is new to git, which cannot say that one was touched.
