@@ -7,16 +7,21 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from workdoc_grammar.blocks import opens_front_matter
-from workdoc_grammar.dialects.tools import WORKDOC, Dialect
-from workdoc_grammar.fork import Fork
-from workdoc_grammar.fork_reader import is_ordinary_title, read_fork
-from workdoc_grammar.inline import plain
-from workdoc_grammar.sections import Section, read_sections
-from workdoc_grammar.text import BOM, Span, TextEdit, bare, split_lines
-from workdoc_grammar.unclosed import Unclosed, find_unclosed
+from workdoc_grammar.dialects.dialect import Dialect
+from workdoc_grammar.dialects.tools import WORKDOC
+from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.row_reader import read_rows
+from workdoc_grammar.layout.rows import FORK_HEADING
+from workdoc_grammar.layout.sections import Section, read_sections
+from workdoc_grammar.layout.unclosed import Unclosed, find_unclosed
+from workdoc_grammar.markdown.blocks import opens_front_matter
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.text import BOM, Span, TextEdit, bare, split_lines
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.forks.reader import is_ordinary_title, read_fork
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.record import Work
-from workdoc_grammar.work.rows import Row, read_rows
 
 
 class Part(NamedTuple):
@@ -26,7 +31,8 @@ class Part(NamedTuple):
     size: int
     fork: Fork | None
     unclosed: Unclosed | None
-    rows: tuple[Row, ...]
+    rows: Passage
+    """Of a fork, only those of the notes below it, and any gate."""
 
 
 def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
@@ -35,7 +41,11 @@ def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
         # Its author never heard of our markers, so only a whole fork is one.
         fork = fork if fork and fork.is_unmistakable else None
         unclosed = unclosed if fork else None
-    return Part(section, len(section.lines), fork, unclosed, read_rows(section, fork))
+    return Part(section, len(section.lines), fork, unclosed, read_rows(section, fork.notes_start if fork else 0))
+
+
+def _below_fork(rows: Passage) -> Passage:
+    return Passage([FORK_HEADING, *rows], rows.source)
 
 
 def parse(text: str) -> "Plan":
@@ -53,10 +63,12 @@ class Plan:
             return self
         if dialect.is_foreign == self.dialect.is_foreign:
             return Plan(self.parts, dialect)
-        unaffected = (
-            (lambda part: not part.fork and not part.unclosed) if dialect.is_foreign else (lambda part: part.fork)
-        )
-        return Plan(tuple(part if unaffected(part) else _part(part.section, dialect) for part in self.parts), dialect)
+        parts = []
+        for part in self.parts:
+            # Another tool's plan has fewer forks, and never more.
+            may_change = (part.fork or part.unclosed) if dialect.is_foreign else not part.fork
+            parts.append(_part(part.section, dialect) if may_change else part)
+        return Plan(tuple(parts), dialect)
 
     @cached_property
     def starts(self) -> list[int]:
@@ -95,25 +107,29 @@ class Plan:
     def title(self) -> str:
         headings = (part.section.headings[0] for part in self.parts[:3] if part.section.headings and not part.fork)
         title = next((heading.text for heading in headings if not is_ordinary_title(heading.title)), "")
-        named = (region.opener.value for region in self.work.named("steps") if region.opener)
-        return (
-            title or next(filter(None, named), "") or next((plain(goal.text) for goal in self.work.items("goal")), "")
-        )
+        if title:
+            return title
+        names = [opener.after_label for opener in self.work.openers("steps") if opener.after_label]
+        return names[0] if names else next((plain(goal.text) for goal in self.work.items("goal")), "")
 
     @cached_property
     def work(self) -> Work:
-        rows: list[Row] = []
-        after_fork = False
+        runs: list[list[Placed]] = []
+        after_bare_fork = False
         for part, start in zip(self.parts, self.starts, strict=False):
-            if part.fork and not after_fork:
-                rows.append(Row("heading", start, start + 1, 1, ""))
-            if part.rows:
-                rows += [row.moved(start) for row in part.rows]
-            after_fork = bool(part.fork) and not part.rows
-        return Work(rows, self.dialect, self.parts[0].section, self.line)
+            if part.fork:
+                # One heading stands for any number of forks with nothing between them.
+                if part.rows or not after_bare_fork:
+                    runs.append([Placed(part.rows.read(_below_fork), start)])
+            elif part.rows and (part.rows[0].kind == "heading" or not runs):
+                runs.append([Placed(part.rows, start)])
+            elif part.rows:
+                runs[-1].append(Placed(part.rows, start))  # Its "heading" is pasted text above a rule.
+            after_bare_fork = bool(part.fork) and not part.rows
+        return Work([as_one(run) for run in runs], self.dialect, self.parts[0].section)
 
     @cached_property
-    def _fork_lines(self) -> dict[Fork, int]:
+    def _fork_lines(self) -> dict[Thread, int]:
         return {part.fork: start for part, start in zip(self.parts, self.starts, strict=False) if part.fork}
 
     @cached_property
@@ -137,8 +153,26 @@ class Plan:
         forks = [] if number is None else self.forks_by_number.get(number, [])
         return forks[0] if len(forks) == 1 else None
 
-    def line_of(self, fork: Fork) -> int:
-        return self._fork_lines[fork]
+    def line_of(self, fork: Thread) -> int:
+        """The first line of a fork, or of any other thread."""
+        return fork.line if isinstance(fork, Question) else self._fork_lines[fork]
+
+    @cached_property
+    def threads(self) -> list[Thread]:
+        """Forks and other tools' questions, in the order of the document."""
+        threads: list[Thread] = [*self.forks, *self.work.questions]
+        return sorted(threads, key=self.line_of) if self.work.questions else threads
+
+    @property
+    def is_settled(self) -> bool:
+        return all(thread.state == "settled" for thread in self.threads)
+
+    def thread_at(self, line: int) -> Thread | None:
+        """Of several questions on one line, the first that is open."""
+        if fork := self.fork_at(line):
+            return fork
+        here = [each for each in self.work.questions if each.line <= line < each.end or each.slot == line]
+        return min(here, key=lambda question: question.is_answered, default=None)
 
     def fork_at(self, line: int) -> Fork | None:
         """The fork that holds `line`, from its heading to its rule."""

@@ -118,3 +118,15 @@ def test_a_reworded_step_keeps_its_target_and_the_words_that_it_drops():
     plan = parse("## Steps\n\n- [ ] 1. Edit `a.py`: mount it (keep the old flag!)\n")
     after = applied({"op": "edit_step", "step": 1, "text": "mount it"}, plan=plan)
     assert after.text.endswith("1. Edit `a.py`: mount it\n  - Was: Edit `a.py`: mount it (keep the old flag!)\n")
+
+
+@pytest.mark.parametrize("name", ["fork 1", "Fork #1", "#1", "1", "Fork 1's Resolution"])
+def test_a_loser_that_is_named_is_not_looked_for_as_a_quotation(name):
+    plan = parse(TEXT.replace("- No new services", "- No new services, whatever Fork 1's Resolution says"))
+    after = applied(settle(2, supersedes=[name]), plan=plan)
+    assert (after.forks[0].superseded, after.text.count("Superseded")) == ("fork", 1)
+
+
+def test_a_step_can_be_named_as_the_loser():
+    plan = parse(TEXT + "## Decisions\n\n- Step 1 comes first\n\n## Steps\n\n- [ ] 1. Add Redis\n")
+    assert "Add Redis. Superseded by fork 2." in applied(settle(2, supersedes=["step 1"]), plan=plan).text

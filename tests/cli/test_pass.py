@@ -28,7 +28,7 @@ def test_a_pass_reports_in_a_line_and_a_second_writes_nothing(export):
     written = export.read_bytes(), export.stat().st_mtime_ns
     assert workdoc("pass", export).stdout == "Fork 4 needs a model or Mark resolved. 1 still open.\n"
     assert (export.read_bytes(), export.stat().st_mtime_ns) == written
-    assert {path.name for path in export.parent.iterdir()} == {".git", export.name}
+    assert {path.name for path in export.parent.iterdir()} == {".git", ".workdoc", export.name}
 
 
 def test_diff_writes_nothing(export):
@@ -86,3 +86,8 @@ def test_a_lock_holds_under_every_name_until_its_process_dies(export):
         assert workdoc("pass", export, "--diff").returncode == 0
         holder.kill()
     assert workdoc("pass", export).stdout.startswith("Settled 2 and 5.")
+
+
+def test_the_prompt_has_the_findings_that_need_the_project(export):
+    export.write_text("## Steps\n\n- [ ] 1. Edit `src/gone.py`\n", "utf-8")
+    assert "- missing-target: Step 1 edits src/gone.py" in workdoc("pass", export, "--prompt").stdout

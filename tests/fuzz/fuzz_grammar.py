@@ -21,19 +21,20 @@ ROOT = Path(__file__).parents[2]
 sys.path[:0] = [str(ROOT / folder) for folder in ("grammar", "lsp", "tests")]
 
 with atheris.instrument_imports(include=["workdoc_grammar", "workdoc_lsp"], enable_loader_override=False):
-    from support.reading import read_in_every_way
-    from workdoc_grammar.dialects import tools
     from workdoc_grammar.dialects.detection import place_of, recognised
     from workdoc_grammar.diff import edits_between
-    from workdoc_grammar.plan import parse
     from workdoc_grammar.text import Span, TextEdit, bare, split_lines
-    from workdoc_lsp.agent.rebase import apply_operations
     from workdoc_lsp.agent.rules_backend import propose
     from workdoc_lsp.rules.actions import offers
     from workdoc_lsp.server.outline import Outline
     from workdoc_lsp.server.positions import Positions
 
-FOREIGN = [value for value in vars(tools).values() if isinstance(value, tools.Dialect) and value.is_foreign]
+    from support.reading import read_in_every_way
+    from workdoc_grammar.dialects import tools
+    from workdoc_grammar.plan import parse
+    from workdoc_lsp.agent.rebase import apply_operations
+
+FOREIGN = [*tools.TOOLS, tools.GENERIC]
 WORDS = [
     *("\n", "\r", "\r\n", "\n\n", "\t", "    ", "\ufeff", "\u2028", "\x0c", "\xa0", "²", "٣", "İ", "ſ", "│", "─"),
     *("---\n", "===\n", "***\n", "```\n", "```yaml\n", "~~~", "<!--", "-->", "%%", "<pre>", "> ", "| a | b |\n"),

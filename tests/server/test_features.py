@@ -147,3 +147,21 @@ async def test_a_new_plan_and_a_command_with_no_arguments(editor):
     assert made == {"uri": plan.uri}
     await editor.command("workdoc.nextInput")
     assert editor.client.shown_documents[0].selection.start.line == plan.at("#### Input").line + 1
+
+
+async def test_a_new_plan_follows_no_link_out_of_the_project(editor, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    (editor.root / ".workdoc.toml").write_text('new-name = "{slug}/plan.workdoc.md"')
+    (editor.root / "cache").symlink_to(outside)
+    assert await editor.command("workdoc.newPlan", {"uri": editor.root.as_uri(), "task": "Cache"}) is None
+    assert "outside the project" in await editor.message()
+    assert not list(outside.iterdir())
+
+
+async def test_a_verdict_is_an_edit_of_its_own_name_and_opening_makes_no_state(editor):
+    plan = editor.open("a.workdoc.md", "## Steps\n\n- [ ] 1. Saw\n")
+    plan.save()
+    assert await plan.command("workdoc.act", action="approve") == {"ok": True}
+    assert [edit.label for edit in editor.edits] == ["Approved"]
+    assert await plan.command("workdoc.lastPass") is None
+    assert not (editor.root / ".workdoc").exists()

@@ -19,6 +19,28 @@ WORK = [
     *("Approval gate: before step 2", "> APPROVAL GATE", "## Approval", "Approved by Ann (plan 12345678)", "Rejected"),
     *("## Decisions\n- Redis (assumed)", "## Files\n- `a/b.py`", "goal: Fast", "evidence_needed:\n- Load"),
 ]
+QUESTIONS = [
+    *(
+        "## Open questions",
+        "### Open",
+        "### Q1. Why?",
+        "**Open questions:**",
+        "- Why?",
+        "  - **Answer:** So",
+        "#### Sub",
+    ),
+    *(
+        "## Question 1",
+        "### Options",
+        "A) One",
+        "[Answer]:",
+        ":::question",
+        ":::",
+        "- [ ] Step 1: Saw",
+        "### Task 2: Go",
+    ),
+    *("- Q: why? → A: So", "- Term: [NEEDS CLARIFICATION: why?]", "## 1. One", "a\nb\n---", "### Step 2", "## Phase 1"),
+]
 FRAGMENTS += WORK
 
 words = st.sampled_from(["", "", "A", "B", "I agree.", "B, if it is cheap", "given A in fork 1", "x\n\n```\n# y\n```"])

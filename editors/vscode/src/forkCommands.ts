@@ -34,7 +34,7 @@ export async function actAndGoOn(server: Server, editor: TextEditor, action: str
 export async function choose(server: Server, editor: TextEditor): Promise<void> {
   const actions = await server.execute("workdoc.listActions", editor.document.uri, cursor(editor));
   const options = actions
-    .filter(({ action }) => action.startsWith("choose "))
+    .filter(({ option }) => option !== null)
     .map(({ action, title }) => ({ action, label: withoutIcons(title) }));
   if (options.length === 0) {
     hint("There is no option to choose here.");

@@ -1,7 +1,8 @@
 /** The rows of the side bar: plans, then groups, then forks and steps. Labels and tooltips are plain strings. */
 
 import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
-import type { Fork, ForkState, Plan, Step, StepState, Waiting } from "./protocol";
+import type { Position } from "vscode-languageclient/node";
+import type { Fork, ForkState, Plan, Step, StepState } from "./protocol";
 
 const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
   { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
@@ -35,7 +36,7 @@ export function planRow(plan: Plan): Row {
     return group(plan, label, forks, state !== "settled");
   });
   const groups = [...waitingGroup(plan), ...forkGroups, ...stepGroup(plan)];
-  const row = new Row(plan.title, groups, plan.waiting.length > 0 || plan.steps.some(isUnfinished));
+  const row = new Row(plan.title, groups, plan.waiting.length > 0 || plan.progress.done < plan.progress.total);
   row.id = plan.uri;
   row.description = workspace.asRelativePath(Uri.parse(plan.uri));
   row.tooltip = `${plan.title}\n${row.description}`;
@@ -52,13 +53,12 @@ function group(plan: Plan, label: string, rows: Row[], isExpanded = true, count 
 
 /** What waits for the human, apart from the open forks. */
 function waitingGroup(plan: Plan): Row[] {
-  const listed = new Set(plan.forks.map((fork) => waitingIn(plan, fork)));
   const rows = plan.waiting
-    .filter((item) => !listed.has(item))
+    .filter(({ ref }) => ref === null)
     .map(({ text, line }) => {
       const row = new Row(text);
       row.iconPath = icon("bell", "editorWarning.foreground");
-      return leadingTo(row, plan, line);
+      return leadingTo(row, plan, { line, character: 0 });
     });
   return group(plan, "Needs you", rows);
 }
@@ -68,14 +68,9 @@ function stepGroup(plan: Plan): Row[] {
     const row = new Row(numbered(step));
     row.iconPath = STEP_ICONS[step.state];
     row.description = step.state.replace("_", " ");
-    return leadingTo(row, plan, step.line);
+    return leadingTo(row, plan, { line: step.line, character: 0 });
   });
-  const done = plan.steps.filter((step) => step.state === "done").length;
-  return group(plan, "Steps", rows, true, `${done} of ${done + plan.steps.filter(isUnfinished).length} done`);
-}
-
-function isUnfinished({ state }: Step): boolean {
-  return state === "pending" || state === "in_progress";
+  return group(plan, "Steps", rows, true, `${plan.progress.done} of ${plan.progress.total} done`);
 }
 
 function numbered({ number, title }: Fork | Step): string {
@@ -86,17 +81,11 @@ function forkRow(plan: Plan, fork: Fork, icon: ThemeIcon): Row {
   const row = new Row(numbered(fork));
   row.iconPath = icon;
   row.description = fork.choice ?? undefined;
-  return leadingTo(row, plan, waitingIn(plan, fork)?.line ?? fork.line);
+  return leadingTo(row, plan, fork.state === "open" ? fork.cursor : { line: fork.line, character: 0 });
 }
 
-/** Where an open fork's answer goes. */
-function waitingIn(plan: Plan, fork: Fork): Waiting | undefined {
-  if (fork.state !== "open") return undefined;
-  return plan.waiting.filter((item) => item.line >= fork.line).sort((a, b) => a.line - b.line)[0];
-}
-
-function leadingTo(row: Row, plan: Plan, line?: number): Row {
-  const options = line === undefined ? {} : { selection: new Range(line, 0, line, 0) };
+function leadingTo(row: Row, plan: Plan, at?: Position): Row {
+  const options = at ? { selection: new Range(at.line, at.character, at.line, at.character) } : {};
   row.command = { title: "Open", command: "vscode.open", arguments: [Uri.parse(plan.uri), options] };
   return row;
 }

@@ -10,6 +10,9 @@ export interface PlanState {
   isPlan: boolean;
   running: boolean;
   counts: Record<ForkState, number>;
+  summary: string;
+  unsettled: string;
+  turn: Duty | null;
   emptySlots: number[];
   settledForks: number[];
 }
@@ -20,20 +23,24 @@ export interface Fork {
   line: number;
   state: ForkState;
   choice: string | null;
+  cursor: Position;
 }
 
 export type StepState = "pending" | "in_progress" | "done" | "skipped";
 
 export interface Step {
-  number: number | null;
+  number: string | null;
   title: string;
   line: number;
   state: StepState;
 }
 
-export interface Waiting {
+export interface Duty {
   line: number;
   text: string;
+  who: "person" | "agent";
+  /** Of the entry in `forks` that it is about. */
+  ref: string | null;
 }
 
 export interface Plan {
@@ -41,13 +48,15 @@ export interface Plan {
   title: string;
   forks: Fork[];
   steps: Step[];
-  waiting: Waiting[];
+  progress: { done: number; total: number };
+  waiting: Duty[];
+  turn: Duty | null;
 }
 
 export interface CommandResults {
   "workdoc.nextInput": Position | null;
   "workdoc.previousInput": Position | null;
-  "workdoc.listActions": { action: string; title: string }[];
+  "workdoc.listActions": { action: string; title: string; option: string | null }[];
   "workdoc.act": { ok: boolean };
   "workdoc.card": { markdown: string } | null;
   "workdoc.agentPass": unknown;

@@ -1,8 +1,8 @@
-/** Keeps the file on disk current after a pass edited a clean buffer. */
+/** Keeps the file on disk current after the server edited a clean buffer. */
 
 import { Uri, workspace } from "vscode";
 
-export async function saveAfterPass({ uri, version }: { uri: string; version: number }): Promise<void> {
+export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   const wanted = Uri.parse(uri).toString();
   const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
   if (document?.version === version && document.isDirty) await document.save();

@@ -14,7 +14,7 @@ import type { Locator } from "./locator";
 import { showFailure } from "./messages";
 import * as protocol from "./protocol";
 import { Queue } from "./queue";
-import { saveAfterPass } from "./saving";
+import { saveOurEdit } from "./saving";
 import { serverSettings } from "./settings";
 
 export class Server {
@@ -100,7 +100,7 @@ export class Server {
     const client = (this.client = createClient({ ...executable, options }, this.log));
     client.onNotification(protocol.planStateNotification, (state) => this.planState.fire(state));
     client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
-    client.onNotification(protocol.saveNotification, saveAfterPass);
+    client.onNotification(protocol.saveNotification, saveOurEdit);
     client.onDidChangeState(({ newState }) => {
       void commands.executeCommand("setContext", "workdoc.isStarted", newState === State.Running);
       if (newState === State.Stopped) this.stopped.fire();

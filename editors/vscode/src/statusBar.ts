@@ -2,6 +2,7 @@
 
 import { Disposable, StatusBarAlignment, window } from "vscode";
 import type { PlanStates } from "./planStates";
+import { withoutIcons } from "./text";
 
 export function statusBar(states: PlanStates): Disposable {
   const item = window.createStatusBarItem("count", StatusBarAlignment.Left);
@@ -13,13 +14,11 @@ export function statusBar(states: PlanStates): Disposable {
       item.hide();
       return;
     }
-    const counts = Object.entries(state.counts).filter(([, count]) => count > 0);
-    const phrases = (entries: typeof counts) => entries.map(([name, count]) => `${count} ${name}`).join(" · ");
-    const unsettled = phrases(counts.filter(([name]) => name !== "settled"));
-    const icon = state.running ? "sync~spin" : unsettled ? "comment-discussion" : "check";
-    const all = phrases(counts) || "No forks";
-    item.text = `$(${icon}) ${unsettled || all}`;
-    item.tooltip = `${state.running ? "A pass is running. " : ""}${all}. Click for the next Input.`;
+    const { running, summary, unsettled, turn } = state;
+    const icon = running ? "sync~spin" : unsettled ? "comment-discussion" : "check";
+    const next = turn ? ` Next, for ${turn.who === "person" ? "you" : "the agent"}: ${withoutIcons(turn.text)}` : "";
+    item.text = `$(${icon}) ${unsettled || summary}`;
+    item.tooltip = `${running ? "A pass is running. " : ""}${summary}. Click for the next Input.${next}`;
     item.accessibilityInformation = { label: `Workdoc: ${item.tooltip}` };
     item.show();
   });

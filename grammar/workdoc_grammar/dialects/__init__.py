@@ -1,1 +1,1 @@
-"""Plans that other tools write: one reader for each construct, and a table of the tools."""
+"""The tools whose plans we read, as data."""

@@ -1,47 +1,69 @@
-"""The table of tools."""
+"""The table of tools. A tool that uses known constructs is one row here."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-from workdoc_grammar.work.step import MARKS, StepState
+from workdoc_grammar.dialects.dialect import Dialect, Fingerprint, StepSource, StepState
 
 _TICKS: dict[StepState, str] = {"pending": " ", "done": "x"}
-
-
-class Dialect(NamedTuple):
-    name: str
-    tool: str
-    path: str | None = None
-    """A pattern for where the tool keeps its plans."""
-    marks: Mapping[StepState, str] = MARKS
-    """The boxes that its own tooling understands, and so the only ones that we write."""
-    also_reads: Mapping[str, StepState] = {"~": "in_progress"}
-    numbers_steps: bool = True
-    """Whether what is numbered is a step, in a plan with no boxes."""
-
-    @property
-    def is_foreign(self) -> bool:
-        return self.name != "workdoc"
-
-    @property
-    def states(self) -> dict[str, StepState]:
-        return {**self.also_reads, **{mark: state for state, mark in self.marks.items()}, "X": "done"}
-
-
 _USUAL: dict[str, StepState] = {"/": "in_progress", "~": "in_progress", "-": "skipped"}
+_ONLY_BOXES: tuple[StepSource, ...] = ("todos", "boxes")
 
-WORKDOC = Dialect("workdoc", "workdoc")
-CLAUDE_CODE = Dialect("claude-code", "Claude Code", r"/\.claude/plans/")
-SPEC_KIT = Dialect(
-    "spec-kit", "spec-kit", r"/specs/\d{3,}-[^/]+/(?:spec|plan|tasks)\.md$", _TICKS, _USUAL, numbers_steps=False
-)
-KIRO = Dialect("kiro", "Kiro", r"/\.kiro/specs/", {**_TICKS, "in_progress": "-"}, {"~": "pending"}, numbers_steps=False)
-OPENSPEC = Dialect("openspec", "OpenSpec", r"/openspec/changes/[^/]+/", _TICKS, {}, numbers_steps=False)
-CURSOR = Dialect("cursor", "Cursor", r"/\.cursor/plans/", _TICKS, _USUAL)
-AI_DLC = Dialect("ai-dlc", "AI-DLC", r"/aidlc-docs/", _TICKS, _USUAL, numbers_steps=False)
-EXECPLAN = Dialect("execplan", "ExecPlan", None, _TICKS, _USUAL)
-SUPERPOWERS = Dialect("superpowers", "superpowers", None, _TICKS, _USUAL)
-PLANNOTATOR = Dialect("plannotator", "Plannotator")
+WORKDOC = Dialect("workdoc", "workdoc", steps=("numbered",), is_foreign=False)
 GENERIC = Dialect("generic", "Markdown")
 
-BY_PATH = (CLAUDE_CODE, SPEC_KIT, KIRO, OPENSPEC, CURSOR, AI_DLC)
+# The first row whose path fits a file wins, and failing that the first whose fingerprint does.
+TOOLS = (
+    CLAUDE_CODE := Dialect(
+        "claude-code",
+        "Claude Code",
+        path=r"/\.claude/plans/",
+        steps=("todos", "boxes", "numbered", "any numbered heading"),
+        home_folder=".claude/plans",
+        may_be_a_workdoc=True,
+    ),
+    SPEC_KIT := Dialect(
+        "spec-kit",
+        "spec-kit",
+        path=r"/specs/\d{3,}-[^/]+/(?:spec|plan|tasks)\.md$",
+        fingerprint=Fingerprint(title=r"Feature Specification:(?!.*\[FEATURE)"),
+        marks=_TICKS,
+        also_reads=_USUAL,
+        steps=_ONLY_BOXES,
+    ),
+    KIRO := Dialect(
+        "kiro",
+        "Kiro",
+        path=r"/\.kiro/specs/",
+        marks={**_TICKS, "in_progress": "-"},
+        also_reads={"~": "pending"},
+        steps=_ONLY_BOXES,
+    ),
+    OPENSPEC := Dialect(
+        "openspec", "OpenSpec", path=r"/openspec/changes/[^/]+/", marks=_TICKS, also_reads={}, steps=_ONLY_BOXES
+    ),
+    CURSOR := Dialect(
+        "cursor",
+        "Cursor",
+        path=r"/\.cursor/plans/",
+        fingerprint=Fingerprint(has_todos=True),
+        marks=_TICKS,
+        also_reads=_USUAL,
+        home_folder=".cursor/plans",
+    ),
+    AI_DLC := Dialect("ai-dlc", "AI-DLC", path=r"/aidlc-docs/", marks=_TICKS, also_reads=_USUAL, steps=_ONLY_BOXES),
+    SUPERPOWERS := Dialect(
+        "superpowers",
+        "superpowers",
+        fingerprint=Fingerprint(banner=r"(?i)[>\s*_]*For (?:agentic workers|Claude)\b"),
+        marks=_TICKS,
+        also_reads=_USUAL,
+    ),
+    EXECPLAN := Dialect(
+        "execplan",
+        "ExecPlan",
+        fingerprint=Fingerprint(headings=frozenset({"progress", "decision log"}), has_boxes=True),
+        marks=_TICKS,
+        also_reads=_USUAL,
+    ),
+    PLANNOTATOR := Dialect(
+        "plannotator", "Plannotator", fingerprint=Fingerprint(line_start=":::question", has_no_input=True)
+    ),
+)

@@ -2,17 +2,19 @@
 
 from typing import NamedTuple
 
-from workdoc_grammar.approval import plan_digest, standing
-from workdoc_grammar.edits.guard import require, same_forks
+from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.notes import add_section, same_work
 from workdoc_grammar.edits.writing import append_sentence, as_line
-from workdoc_grammar.inline import plain
+from workdoc_grammar.errors import require
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.text import listed, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import listed, shorten
-from workdoc_grammar.work.gates import VERDICT_WORDS, Verdict
+from workdoc_grammar.queries.approval import plan_digest, standing
+from workdoc_grammar.threads.supersession import Supersession
+from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
+from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.items import Item
-from workdoc_grammar.work.record import CONFIRMED
 
 
 class Signature(NamedTuple):
@@ -36,7 +38,7 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
         entry += f": {as_line(why)}"
     elif signature.commit:
         done = [step.number for step in plan.work.steps if step.state == "done" and step.number]
-        progress = f", with step{'s' * (len(done) > 1)} {listed(done)} done" if done else ""
+        progress = f", with {'steps' if len(done) > 1 else 'step'} {listed(done)} done" if done else ""
         entry += f"\nBase commit: {signature.commit}{progress}"
     after = same_forks(plan, add_section(plan, "approval", entry))
     require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
@@ -51,5 +53,5 @@ def push_back(plan: Plan, decision: Item) -> Plan:
     """Makes a fork of a recorded decision, which binds no longer."""
     topic = shorten(plain(decision.text).split("; ")[0].split(" (")[0], 70).rstrip(".")
     draft = Draft(f"Does this hold: {topic}?", f"> {as_line(decision.text)}", [f"Keep it: {topic}.", "Drop it."])
-    marked = same_work(plan, append_sentence(plan, decision.end - 1, f"Superseded by fork {plan.next_number}."))
+    marked = same_work(plan, append_sentence(plan, decision.end - 1, Supersession(plan.next_number).mark))
     return add_fork(marked, draft)

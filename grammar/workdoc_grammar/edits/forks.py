@@ -1,13 +1,14 @@
 """Changes to one fork: its marker and number, and the slots of its thread."""
 
-from workdoc_grammar.answers import read_answer
-from workdoc_grammar.edits.guard import changed_fork, require
+from workdoc_grammar.edits.guard import changed_fork
 from workdoc_grammar.edits.writing import as_line, as_text, insert_paragraphs, replace_columns
-from workdoc_grammar.fork import Fork, Slot
-from workdoc_grammar.headings import SHORTCODES, SLOT_LABEL, Marker
-from workdoc_grammar.options import Option
+from workdoc_grammar.errors import require
+from workdoc_grammar.layout.headings import SHORTCODES, SLOT_LABEL, Marker
+from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import content_end
+from workdoc_grammar.threads.answers import read_answer
+from workdoc_grammar.threads.forks.fork import Fork, Slot
+from workdoc_grammar.threads.options import Option
 
 
 def slot_heading(fork: Fork, name: str) -> str:

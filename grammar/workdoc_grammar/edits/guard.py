@@ -1,18 +1,9 @@
 """The check that stands between an edit and the document."""
 
-from workdoc_grammar.fork import Fork
+from workdoc_grammar.errors import RefusedError as RefusedError
+from workdoc_grammar.errors import require as require
 from workdoc_grammar.plan import Plan
-
-_WOULD_DISTURB = "the change would alter text around it. Look for an open code fence or comment, and close it"
-
-
-class RefusedError(Exception):
-    """An edit that must not be made. The message says why, in words for the person or model that asked."""
-
-
-def require(holds: object, reason: str = _WOULD_DISTURB) -> None:
-    if not holds:
-        raise RefusedError(reason)
+from workdoc_grammar.threads.forks.fork import Fork
 
 
 def changed_fork(before: Plan, after: Plan, fork: Fork) -> Fork:

@@ -5,14 +5,15 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from workdoc_grammar.edits.forks import slot_heading
-from workdoc_grammar.edits.guard import added_fork, require
+from workdoc_grammar.edits.guard import added_fork
 from workdoc_grammar.edits.settling import stands
 from workdoc_grammar.edits.writing import as_line, as_text, bullet, insert_paragraphs
-from workdoc_grammar.headings import SHORTCODES, Marker
-from workdoc_grammar.inline import comparable
+from workdoc_grammar.errors import require
+from workdoc_grammar.layout.headings import SHORTCODES, Marker
+from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.text import content_end, one_line
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.statements import Side
-from workdoc_grammar.text import content_end, one_line
+from workdoc_grammar.queries.statements import Side
 
 
 class Draft(NamedTuple):

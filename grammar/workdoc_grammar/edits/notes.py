@@ -2,14 +2,14 @@
 
 import json
 
-from workdoc_grammar.edits.guard import require, same_forks
+from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, set_box
-from workdoc_grammar.inline import comparable
+from workdoc_grammar.errors import require
+from workdoc_grammar.layout.labels import STATE_LABELS
+from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import sentence_case
 from workdoc_grammar.work.items import Item
-from workdoc_grammar.work.labels import STATE_KEYS
-from workdoc_grammar.work.rows import Row
 
 
 def add_section(plan: Plan, key: str, text: str) -> Plan:
@@ -20,23 +20,19 @@ def add_section(plan: Plan, key: str, text: str) -> Plan:
         return insert_paragraphs(plan, last.end, text)
     openers = [region.opener for region in plan.work.regions if region.opener and not region.is_labelled]
     level = next((opener.level for opener in openers if opener.level > 1), 2)
-    later = [opener.line for opener in _openers(plan, "approval")] if key != "approval" else []
-    if key in STATE_KEYS:
+    later = [opener.line for opener in plan.work.openers("approval")] if key != "approval" else []
+    if key in STATE_LABELS:
         titles = [part.section.headings[0].title.casefold() if part.section.headings else "" for part in plan.parts]
         later += [
             at
             for at, part, title in zip(plan.starts, plan.parts, titles, strict=False)
             if part.fork or title == "forks"
         ]
-        later += [opener.line for opener in _openers(plan, "steps") if opener.line]
+        later += [opener.line for opener in plan.work.openers("steps") if opener.line]
     line = min(later, default=plan.line_count)
     ends_fork = line == plan.line_count and (fork := plan.parts[-1].fork) and fork.rule is None
     heading = f"{'#' * level} {sentence_case(key.replace('_', ' '))}"
-    return insert_paragraphs(plan, line, *["---"] * bool(ends_fork), heading, text)
-
-
-def _openers(plan: Plan, key: str) -> list[Row]:
-    return [region.opener for region in plan.work.named(key) if region.opener]
+    return insert_paragraphs(plan, line, *(["---"] if ends_fork else []), heading, text)
 
 
 def add_note(plan: Plan, key: str, text: str) -> Plan:
@@ -53,9 +49,9 @@ def add_note(plan: Plan, key: str, text: str) -> Plan:
         after = insert_lines(plan, end, plan.line(last.line)[: last.column] + words)
     elif last and last.is_yaml:
         # A value on the key's own line cannot take a list below it, so the item goes under a heading.
-        item = f"{' ' * last.level}- {words}"
-        after = _under_new_heading(plan, key, text) if last.value else insert_lines(plan, last.end, item)
-    elif last and last.key and last.kind == "text":
+        item = f"{' ' * last.indent}- {words}"
+        after = _under_new_heading(plan, key, text) if last.after_label else insert_lines(plan, last.end, item)
+    elif last and last.label and last.kind == "text":
         after = insert_lines(plan, last.end, f"{bullet(plan)} {words}")
     else:
         after = add_section(plan, key, words if key == "goal" else f"{bullet(plan)} {words}")

@@ -1,9 +1,6 @@
 """Answers a foreign question in its own tool's syntax."""
 
-from workdoc_grammar.dialects.marked_questions import CLARIFIED, TAG
-from workdoc_grammar.dialects.phrases import UNDECIDED
-from workdoc_grammar.dialects.question import Question
-from workdoc_grammar.edits.guard import require, same_forks
+from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.writing import (
     append_sentence,
@@ -13,12 +10,15 @@ from workdoc_grammar.edits.writing import (
     replace_columns,
     set_box,
 )
-from workdoc_grammar.inline import comparable
-from workdoc_grammar.options import Option, option_named
+from workdoc_grammar.errors import require
+from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.text import bare, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import bare, shorten
-
-_ANSWER = "**Answer:**"
+from workdoc_grammar.threads.options import Option, option_named
+from workdoc_grammar.threads.questions.markers import CLARIFIED
+from workdoc_grammar.threads.questions.phrases import UNDECIDED
+from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Question, pointer_to
+from workdoc_grammar.threads.questions.tags import TAG
 
 
 def recommended_option(question: Question) -> Option | None:
@@ -82,18 +82,17 @@ def _write(plan: Plan, question: Question, text: str) -> Plan:
         return _clarify(plan, question, text)
     if question.slot is not None:
         return _append(plan, question.slot, text)
-    if row.kind == "table" and row.cells[-1].endswith(_ANSWER):
+    if row.kind == "table" and (cursor := question.cursor(plan)).is_in_slot:
         require(text, "there is a place to answer")
-        end = plan.line(row.line).rindex(_ANSWER) + len(_ANSWER)
-        return replace_columns(plan, row.line, (end, end), f" {_in_cell(text)}")
+        return replace_columns(plan, row.line, (cursor.column, cursor.column), f" {_in_cell(text)}")
     if row.kind == "table":
-        return append_sentence(plan, row.line, f"{_ANSWER} {_in_cell(text)}")
+        return append_sentence(plan, row.line, f"{ANSWER_LABEL} {_in_cell(text)}")
     if question.kind == "directive":
-        return insert_lines(plan, question.end - 1, f"\n{_ANSWER} {text}")
+        return insert_lines(plan, question.end - 1, f"\n{ANSWER_LABEL} {text}")
     if row.kind == "item":
         mark = "-" if row.number else plan.line(row.line).lstrip()[0]
-        return insert_lines(plan, question.end, f"{' ' * row.column}{mark} {_ANSWER} {text}")
-    return insert_paragraphs(plan, question.end, f"{_ANSWER} {text}")
+        return insert_lines(plan, question.end, f"{' ' * row.column}{mark} {ANSWER_LABEL} {text}")
+    return insert_paragraphs(plan, question.end, f"{ANSWER_LABEL} {text}")
 
 
 def _in_cell(text: str) -> str:
@@ -118,7 +117,8 @@ def _clarify(plan: Plan, question: Question, text: str) -> Plan:
             line, end_line + 1, [plan.line(line)[:column] + written + plan.line(end_line)[end_column:]]
         )
     if question.slot is not None:
-        slot = question.slot - (end_line - line) * (question.slot > line)
+        # A marker that ran over several lines is now on one.
+        slot = question.slot - (end_line - line) if question.slot > line else question.slot
         is_typed = comparable(typed_clarification(plan, question)) == comparable(text)
         return after if is_typed else _append(after, slot, text)
     entry, rows = f"- Q: {as_line(question.title)} → A: {text}", after.work.rows
@@ -138,7 +138,7 @@ def promote(plan: Plan, question: Question) -> Plan:
     advice = recommended_option(question)
     options = [option for option in question.options if not option.text.startswith("Other")]
     letter = chr(ord("A") + options.index(advice)) if advice in options and advice else None
-    title = shorten(question.title.partition("? ")[0].rstrip("?") + "?" * ("?" in question.title), 100)
+    title = shorten(question.title.partition("? ")[0].rstrip("?") + ("?" if "?" in question.title else ""), 100)
     draft = Draft(title, "" if title == question.title else question.title, [option.text for option in options], letter)
-    pointed = _write(plan, question, f"See fork {plan.next_number}.")
+    pointed = _write(plan, question, pointer_to(plan.next_number))
     return add_fork(_checked(plan, pointed, question, is_answered=True), draft)

@@ -1,11 +1,12 @@
 """Small repairs to the text around forks."""
 
-from workdoc_grammar.edits.guard import changed_fork, require, same_forks
+from workdoc_grammar.edits.guard import changed_fork, same_forks
 from workdoc_grammar.edits.writing import insert_lines, insert_paragraphs, replace_columns
-from workdoc_grammar.fork import Fork
+from workdoc_grammar.errors import require
+from workdoc_grammar.layout.unclosed import Unclosed
+from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import content_end
-from workdoc_grammar.unclosed import Unclosed
+from workdoc_grammar.threads.forks.fork import Fork
 
 
 def close_block(plan: Plan, index: int, unclosed: Unclosed) -> Plan:

@@ -3,15 +3,18 @@
 import re
 from typing import NamedTuple
 
-from workdoc_grammar.dialects.todos import STATUSES
-from workdoc_grammar.edits.guard import require, same_forks
+from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.notes import add_section, same_consent
 from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
-from workdoc_grammar.inline import comparable
+from workdoc_grammar.errors import require
+from workdoc_grammar.layout.row_reader import DETAIL
+from workdoc_grammar.layout.rows import FRAME
+from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.text import BOM, bare
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import BOM, bare
-from workdoc_grammar.work.rows import DETAIL, FRAME
-from workdoc_grammar.work.step import Step, StepState
+from workdoc_grammar.work.step import Step
+from workdoc_grammar.work.todos import STATUSES
 
 
 class StepDraft(NamedTuple):
@@ -118,11 +121,9 @@ def _lead(plan: Plan, last: Step, number: int) -> str:
     if row.number:
         # A list in which every item is `1.` stays so, or its steps would lose their numbers.
         return (start.replace(row.number, str(number)) if row.number == last.number else start) + box
-    return (
-        start
-        + box
-        + (f"Step {number}: " if row.text.lstrip("*").startswith("Step ") else f"{number}. " * bool(last.number))
-    )
+    if row.text.lstrip("*").startswith("Step "):
+        return f"{start}{box}Step {number}: "
+    return f"{start}{box}{number}. " if last.number else start + box
 
 
 def _shouted(text: str) -> str:

@@ -1,11 +1,12 @@
 """Puts text into a plan in the file's own style, and keeps that text from becoming structure."""
 
-from workdoc_grammar.blocks import read_blocks
-from workdoc_grammar.headings import SLOT_LABEL
-from workdoc_grammar.patterns import pattern
+from workdoc_grammar.layout.headings import SLOT_LABEL
+from workdoc_grammar.layout.row_reader import GATE
+from workdoc_grammar.layout.rows import FRAME, Row
+from workdoc_grammar.markdown.blocks import read_blocks
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import bare, one_line, split_lines
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import bare, one_line, split_lines
-from workdoc_grammar.work.rows import FRAME, GATE, Row
 
 _STRUCTURE = pattern(r" {0,3}(?=#{1,6}(?:\s|$)|```|~~~|[-=]+\s*$|(?:[-*_]\s*+){3,}+$|<(?i:pre|script|style|textarea))")
 _CONTROL = pattern(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")

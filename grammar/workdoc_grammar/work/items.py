@@ -1,11 +1,12 @@
 """The entries of a region: its list items or table rows, or failing those its paragraphs."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from workdoc_grammar.patterns import pattern
+from workdoc_grammar.layout.rows import Row, row_text
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
-from workdoc_grammar.work.rows import Row
 
 _NOTHING = pattern(r"\W*+(?:none|n/a|nothing|tbd|todo)?\W*+$", re.I)
 
@@ -21,28 +22,27 @@ class Item(NamedTuple):
         """A value in YAML, or on its label's line, has its box inside it."""
         return self.row.is_ticked or self.text.startswith(("[x] ", "[X] "))
 
+    def moved(self, by: int) -> "Item":
+        return Item(self.text, self.line + by, self.end + by, self.row.moved(by))
+
 
 def items_of(region: Region) -> list[Item]:
-    opener = region.opener
-    assert opener
-    listed = [row for row in region.rows if row.kind == "item"]
-    outermost = min((row.level for row in listed), default=0)
-    rows = [row for row in listed if row.level <= outermost + 1]
-    rows += [row for row in region.rows if row.kind == "table" and not row.key]
-    if not rows or region.key == "goal":
-        rows += [row for row in region.rows if row.kind == "text" and not row.key]
-    items = [Item(text, opener.line, opener.end, opener) for text in _values(f"{opener.value} {opener.more}", opener)]
+    return region.found(read_items)
+
+
+def read_items(body: Sequence[Row], opener: Row) -> list[Item]:
+    listed = [row for row in body if row.kind == "item"]
+    outermost = min((row.indent for row in listed), default=0)
+    rows = [row for row in listed if row.indent <= outermost + 1]
+    rows += [row for row in body if row.kind == "table" and not row.is_header]
+    if not rows or opener.label == "goal":
+        rows += [row for row in body if row.kind == "text" and not row.label]
+    on_its_line = _values(f"{opener.after_label} {opener.more}", opener)
+    items = [Item(text, opener.line, opener.end, opener) for text in on_its_line]
     for row in sorted(rows, key=lambda row: row.line):
         texts = [row_text(row)] if row.kind == "table" else _values(row.full_text, row)
         items += [Item(text, row.line, row.end, row) for text in texts]
     return [item for item in items if not _NOTHING.match(item.text)]
-
-
-def row_text(row: Row) -> str:
-    """A table's row as a sentence, without a leading serial number."""
-    cells = [cell for cell in row.cells if cell]
-    cells = cells[1:] if len(cells) > 1 and re.fullmatch(r"\W*[A-Z]{0,3}-?\d+\W*", cells[0]) else cells
-    return ": ".join(cells[:2]) + "".join(f"; {cell}" for cell in cells[2:])
 
 
 def _values(text: str, row: Row) -> list[str]:

@@ -1,11 +1,16 @@
 """Groups a plan's rows under the heading or label that they belong to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from workdoc_grammar.patterns import pattern
-from workdoc_grammar.work.rows import ENTRY, Row
+from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.layout.passages import M, Passage, Placed, all_rows, as_one, found_in
+from workdoc_grammar.layout.row_reader import ENTRY
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.patterns import pattern
 
 STEP_HEADING = pattern(
     r"(?:[\W_]|:\w+:){0,8}(?:(?P<word>step|task|phase) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b"
@@ -17,56 +22,126 @@ STEP_HEADING = pattern(
 _DEEPEST = 20
 
 
-@dataclass
+@dataclass(eq=False)
 class Region:
-    key: str | None
-    opener: Row | None
-    rows: list[Row] = field(default_factory=list)
+    """The rows under one heading or label, less those of the regions inside it."""
+
+    label: Label | None
+    head: Row | None
+    """The row that opens it, with the positions of its first passage."""
+    passages: list[Placed] = field(default_factory=list)
+
+    @cached_property
+    def opener(self) -> Row | None:
+        return self.head and self.head.moved(self.passages[0].start)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return found_in(self.passages, all_rows)
 
     @property
     def is_labelled(self) -> bool:
         """Opened by a line of text, and not by a heading."""
-        return self.opener is not None and self.opener.kind != "heading"
+        return self.head is not None and self.head.kind != "heading"
+
+    def found(self, reader: Callable[..., list[M]]) -> list[M]:
+        """What `reader` makes of all its rows at once, and of the row that opens it."""
+        return as_one(self.passages).found(reader, self.head)
 
 
-def read_regions(rows: Iterable[Row]) -> list[Region]:
-    """The first region holds all that is under no known name. A fork comes as a top heading with no text."""
+class _Context(NamedTuple):
+    """What is still open at a heading. A label's region never is."""
+
+    headings: tuple[tuple[Label | None, int], ...] = ()
+    """The label and level of each enclosing region."""
+    step_level: int = 0
+    """That of the numbered heading that we are under, whose labels are its own business; or 0."""
+
+
+@dataclass
+class _Group:
+    opener: Row | None
+    rows: list[Row] = field(default_factory=list)
+
+
+class _Split(NamedTuple):
+    """One passage, divided. A region is known by its index: the enclosing ones come first, then those that it opens."""
+
+    shares: list[tuple[int, Row | None, Passage]]
+    """Each region's rows, with the row that opens it if that is here."""
+    still_open: list[int]
+    context: _Context
+
+
+def read_regions(passages: Iterable[Placed]) -> list[Region]:
+    """The first region holds all that is under no known name."""
     regions = [Region(None, None)]
-    stack = regions[:]
-    step_level = None  # of the numbered heading that we are under, whose labels are its own business
-    for row in rows:
-        while len(stack) > 1 and _ends(stack[-1], row):
-            stack.pop()
-        if row.kind == "heading" and step_level and (row.level <= step_level or row.key == "approval"):
-            step_level = None
-        is_nested = row.kind == "item" or (row.kind == "text" and row.level > 3 and not row.is_framed)
-        if row.key in (None, "columns") or (row.key == "gate" and row.kind != "heading") or is_nested or step_level:
-            stack[-1].rows.append(row)
-        else:
-            regions.append(Region(row.key, row))
-            stack.append(regions[-1])
-            del stack[1:-_DEEPEST]
-        step = STEP_HEADING.match(row.text) if row.kind == "heading" and not row.key and not step_level else None
-        if step and (step["word"] or stack[-1].key == "steps"):
-            step_level = row.level
+    enclosing, context = regions[:], _Context()
+    for placed in passages:
+        split = placed.passage.read(_split, context)
+        for index, opener, rows in split.shares:
+            if opener:
+                regions.append(Region(opener.label, opener))
+                enclosing.append(regions[-1])
+            enclosing[index].passages.append(Placed(rows, placed.start))
+        enclosing, context = [enclosing[index] for index in split.still_open], split.context
     return regions
 
 
-def _ends(region: Region, row: Row) -> bool:
-    opener = region.opener
+def _split(passage: Passage, context: _Context) -> _Split:
+    groups = [
+        _Group(None),
+        *(_Group(Row("heading", 0, 0, level=level, label=label)) for label, level in context.headings),
+    ]
+    inherited, step_level = len(groups), context.step_level
+    stack = list(range(inherited))
+    for row in passage:
+        while len(stack) > 1 and _ends(groups[stack[-1]], row):
+            stack.pop()
+        if row.kind == "heading" and (row.level <= step_level or row.label == "approval"):
+            step_level = 0
+        if _opens_region(row) and not step_level:
+            stack.append(len(groups))
+            groups.append(_Group(row))
+            del stack[1:-_DEEPEST]
+        else:
+            groups[stack[-1]].rows.append(row)
+        if row.kind == "heading" and not row.label and not step_level and (step := STEP_HEADING.match(row.text)):
+            opener = groups[stack[-1]].opener
+            if step["word"] or (opener and opener.label == "steps"):
+                step_level = row.level
+    shares = [
+        (index, group.opener if index >= inherited else None, Passage(group.rows, passage.source))
+        for index, group in enumerate(groups)
+        if group.rows or index >= inherited
+    ]
+    headings = {index: opener for index in stack if (opener := groups[index].opener) and opener.kind == "heading"}
+    after = _Context(tuple((opener.label, opener.level) for opener in headings.values()), step_level)
+    return _Split(shares, [0, *headings], after)
+
+
+def _opens_region(row: Row) -> bool:
+    if row.kind == "heading":
+        return row.label is not None
+    is_nested = row.kind == "item" or (row.indent > 3 and not row.is_framed)
+    return row.label not in (None, "gate") and not is_nested
+
+
+def _ends(group: _Group, row: Row) -> bool:
+    opener = group.opener
     assert opener
     if opener.kind == "heading":
         # A title such as `# Plan` does not make steps of every list in the file.
-        return row.kind == "heading" and (row.level <= opener.level or opener.level == 1 or region.key == "gate")
+        return row.kind == "heading" and (row.level <= opener.level or opener.level == 1 or opener.label == "gate")
     if row.kind == "heading" or row.is_yaml != opener.is_yaml:
         return True
-    if region.key == "steps":
-        is_prose = row.kind == "text" and row.follows_blank and row.level <= opener.level and not row.key
-        return bool(region.rows) and (is_prose or (row.kind == "text" and row.key not in (None, "gate", "cost")))
-    has_content = bool(region.rows or opener.value)
-    is_next_entry = opener.value and row.level <= opener.level and ENTRY.match(row.text)
-    if row.kind == "text" and (is_next_entry or row.key or row.text.rstrip("*_").endswith(":")):
-        return region.key != "files" or row.key not in (None, "unchanged")
-    if opener.value and (row.follows_blank or row.number):
+    if opener.label == "steps":
+        is_prose = row.kind == "text" and row.follows_blank and row.indent <= opener.indent and not row.label
+        return bool(group.rows) and (is_prose or (row.kind == "text" and row.label not in (None, "gate", "cost")))
+    has_content = bool(group.rows or opener.after_label)
+    is_next_entry = opener.after_label and row.indent <= opener.indent and ENTRY.match(row.text)
+    if row.kind == "text" and (is_next_entry or row.label or row.leads_in):
+        return opener.label != "files" or row.label not in (None, "unchanged")
+    if opener.after_label and (row.follows_blank or row.number):
         return True
     return has_content and (row.kind == "rule" or (row.kind == "text" and row.follows_blank))

@@ -1,20 +1,20 @@
 """One step of the work."""
 
 import re
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.inline import CODE_SPAN, plain, without_code
-from workdoc_grammar.paths import paths_in
-from workdoc_grammar.patterns import pattern
-from workdoc_grammar.text import Span
-from workdoc_grammar.work.rows import Row
+from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import CODE_SPAN, plain, without_code
+from workdoc_grammar.markdown.paths import paths_in
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import Span
 
-StepState = Literal["pending", "in_progress", "done", "skipped"]
-Action = Literal["create", "edit", "delete", "run"]
+Verb = Literal["create", "edit", "delete", "run"]
 
-MARKS: dict[StepState, str] = {"pending": " ", "in_progress": "/", "done": "x", "skipped": "-"}
 
-_VERBS: dict[Action, str] = {
+_VERBS: dict[Verb, str] = {
     "create": "create|add|write|new|generate",
     "edit": "edit|modify|update|change",
     "delete": "delete|remove",
@@ -31,6 +31,9 @@ _FAILED = pattern(
     re.I,
 )
 _BETWEEN_TARGETS = pattern(r"(?i:the |a |new |files? |and |[\s,&`*])*")
+
+
+_plain = lru_cache(maxsize=16384)(plain)  # Every view asks for every title after every key.
 
 
 class Verify(NamedTuple):
@@ -74,7 +77,7 @@ class Step(NamedTuple):
 
     @property
     def title(self) -> str:
-        return plain(self.text)
+        return _plain(self.text)
 
     @property
     def label(self) -> str:
@@ -93,7 +96,7 @@ class Step(NamedTuple):
         return [verify for verify in self.verifies if verify.command]
 
     @property
-    def action(self) -> Action | None:
+    def action(self) -> Verb | None:
         verb = _ACTION.match(self.text)
         return next((action for action in _VERBS if verb and verb[action]), None)
 
@@ -116,8 +119,41 @@ class Step(NamedTuple):
         passes = (count for count, evidence in enumerate(reversed(self.evidence)) if not evidence.failed)
         return next(passes, len(self.evidence))
 
+    def moved(self, by: int) -> "Step":
+        return Step(
+            self.number,
+            self.text,
+            self.state,
+            self.row.moved(by),
+            self.end + by,
+            tuple([Verify(verify.text, verify.line + by) for verify in self.verifies]),
+            tuple([Evidence(evidence.text, evidence.line + by) for evidence in self.evidence]),
+            self.details,
+            self.needs_evidence,
+            self.status and self.status.moved(by),
+        )
+
     @property
     def lacks_evidence(self) -> bool:
         return self.state == "done" and (
             self.failures_in_a_row > 0 or bool(self.needs_evidence and self.verifies and not self.evidence)
         )
+
+
+class Steps(list[Step]):
+    """A plan's steps in order, and the names that they go by."""
+
+    @cached_property
+    def indexes_by_number(self) -> dict[str, list[int]]:
+        """In lower case. Where no step has a number, each goes by its place."""
+        numbered = any(step.number for step in self)
+        indexes: dict[str, list[int]] = {}
+        for index, step in enumerate(self):
+            indexes.setdefault((step.number or "").casefold() if numbered else str(index + 1), []).append(index)
+        return indexes
+
+    def named(self, name: str) -> list[Step]:
+        """Any step also goes by its line, as `L12`."""
+        name = name.casefold().removeprefix("step ").strip(" .")
+        by_line = [step for step in self if name == f"l{step.line + 1}"] if name.startswith("l") else []
+        return by_line or [self[index] for index in self.indexes_by_number.get(name, [])]

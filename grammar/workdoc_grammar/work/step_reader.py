@@ -1,19 +1,18 @@
-"""Finds a plan's steps: boxes, numbered headings, list items or table rows."""
+"""Reads a step from its rows: its number, state, details, checks and evidence."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from workdoc_grammar.inline import without_code
-from workdoc_grammar.patterns import pattern
-from workdoc_grammar.work.items import row_text
-from workdoc_grammar.work.regions import STEP_HEADING, Region
-from workdoc_grammar.work.rows import DETAIL, Row
-from workdoc_grammar.work.step import MARKS, Evidence, Step, StepState, Verify
+from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.dialects.tools import WORKDOC
+from workdoc_grammar.layout.row_reader import DETAIL
+from workdoc_grammar.layout.rows import Row, row_text
+from workdoc_grammar.markdown.inline import without_code
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.work.regions import STEP_HEADING
+from workdoc_grammar.work.step import Evidence, Step, Verify
 
-STATES: dict[str, StepState] = {mark: state for state, mark in MARKS.items()} | {"X": "done", "~": "in_progress"}
-
-_SHOUTED = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
-_NUMBER = pattern(
+STEP_NUMBER = pattern(
     r"(?P<open>[*_]{0,3})(?:(?i:step|task) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b[.):]?"
     r"|(?P<id>T[0-9]{3,4}[a-z]?)\b:?"
     r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)+(?=\.?[\s*])|[0-9]{1,6}(?=\\?[.)][\s*]))\\?[.)]?)"
@@ -23,45 +22,8 @@ INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,
 _NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
 
 
-def read_steps(regions: Sequence[Region]) -> list[Step]:
-    steps = [step for region in regions if region.key == "steps" for step in _in_steps_region(region.rows)]
-    loose = regions[0].rows
-    steps += steps_at(loose, lambda row: bool(row.number and _SHOUTED.match(row.text)))
-    steps = steps or _headings(loose, lambda match: bool(match["word"]))
-    steps.sort(key=lambda step: step.line)
-    if len(steps) > 1 and {step.number for step in steps} == {"1"}:
-        # Markdown numbers such a list itself.
-        return [step._replace(number=str(index)) for index, step in enumerate(steps, 1)]
-    return steps
-
-
-def _in_steps_region(rows: Sequence[Row]) -> list[Step]:
-    items = [row for row in rows if row.kind == "item" and not row.key and not DETAIL.match(row.text)]
-    outermost = min((row.level for row in items), default=0)
-    top = {row.line: row for row in items if row.level <= outermost + 1}
-    # Under numbered headings, boxes are the steps if they have numbers too, or if the headings are phases.
-    boxes = [row for row in top.values() if row.box]
-    if not any(row.number or _NUMBER.match(row.text) for row in boxes):
-        headings = _headings(rows, lambda match: not boxes or (match["word"] or "").casefold() != "phase")
-        if headings:
-            return headings
-    marked = {line for line, row in top.items() if row.box or row.number or row.text.lstrip("*").startswith("Step ")}
-    lines = marked if any(row.number or _NUMBER.match(row.text) for row in top.values()) and marked else top.keys()
-    lines = lines or {row.line for row in rows if row.kind == "table" and row.cells[0].rstrip(".").isdecimal()}
-    return steps_at(rows, lambda row: row.line in lines)
-
-
-def _headings(rows: Sequence[Row], counts: Callable[[re.Match[str]], bool]) -> list[Step]:
-    """Phases count only where they hold no steps of their own."""
-    found = [(row, m) for row in rows if row.kind == "heading" and (m := STEP_HEADING.match(row.text)) and counts(m)]
-    found = [(row, match) for row, match in found if (match["word"] or "").casefold() != "phase"] or found
-    level = min((row.level for row, _ in found), default=0)
-    lines = {row.line for row, _ in found if row.level == level}
-    return steps_at(rows, lambda row: row.line in lines)
-
-
 def steps_at(
-    rows: Sequence[Row], starts_step: Callable[[Row], bool], states: Mapping[str, StepState] = STATES
+    rows: Sequence[Row], starts_step: Callable[[Row], bool], states: Mapping[str, StepState] = WORKDOC.states
 ) -> list[Step]:
     groups: list[list[Row]] = []
     is_open = False
@@ -69,8 +31,10 @@ def steps_at(
         if starts_step(row):
             groups.append([row])
             is_open = True
-        elif is_open := is_open and _belongs(row, groups[-1][0]):
+        elif is_open and _belongs(row, groups[-1][0]):
             groups[-1].append(row)
+        else:
+            is_open = False
     return [_step(group[0], group[1:], states) for group in groups]
 
 
@@ -78,8 +42,8 @@ def _belongs(row: Row, head: Row) -> bool:
     if head.kind == "heading":
         return row.kind != "rule" and (row.kind != "heading" or row.level > head.level)
     if row.kind == "verbatim":
-        return row.level > head.level or not row.follows_blank
-    return row.kind in ("item", "text") and (row.level > head.level or bool(DETAIL.match(row.text)))
+        return row.indent > head.indent or not row.follows_blank
+    return row.kind in ("item", "text") and (row.indent > head.indent or bool(DETAIL.match(row.text)))
 
 
 def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> Step:
@@ -94,7 +58,7 @@ def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> S
         text, more = (text[: inline.start()], more) if own_line else (text, whole[len(text) : inline.start()])
     is_ticked = "✅" in head.text if head.kind == "heading" else text.startswith("✅")
     state = states.get(head.box, "pending") if head.box else "done" if is_ticked else "pending"
-    end = max([head.end, *(row.end for row in below if row.key != "gate" or row.level > head.level)])
+    end = max([head.end, *(row.end for row in below if row.label != "gate" or row.depth > head.depth)])
     text = " ".join(text.replace("✅", "").split() if is_ticked else text.split())
     return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), tuple(filter(None, [more, *details])))
 
@@ -104,19 +68,21 @@ def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list
     verifies: list[Verify] = []
     evidence: list[Evidence] = []
     details = []
-    label, label_level, is_bare = "", 0, False
+    label, label_depth, is_bare = "", 0, False
     for row in rows:
         if detail := DETAIL.match(row.full_text):
-            label, label_level, is_bare = detail[1].casefold(), row.level, not detail[2]
-        elif row.level <= label_level and row.kind != "verbatim":
+            label, label_depth, is_bare = detail[1].casefold(), row.depth, not detail[2]
+        elif row.depth <= label_depth and row.kind != "verbatim":
             label = ""
-        text = detail[2] if detail else row.value if row.kind == "verbatim" else row.full_text
+        text = detail[2] if detail else row.code if row.kind == "verbatim" else row.full_text
         is_entry = detail or (is_bare and row.kind != "verbatim")
         if label == "evidence":
-            evidence += [Evidence(text, row.line)] if (detail or is_bare) and not _NOT_YET.match(text) else []
+            if (detail or is_bare) and not _NOT_YET.match(text):
+                evidence.append(Evidence(text, row.line))
         elif label in ("verify", "verification", "run") and is_entry:
-            verifies += [Verify(text, row.line)] if text else []
-        elif row.key != "gate":
+            if text:
+                verifies.append(Verify(text, row.line))
+        elif row.label != "gate":
             details.append(row.full_text or text)
     return verifies, evidence, details
 
@@ -126,7 +92,7 @@ def _numbered(row: Row) -> tuple[str | None, str]:
         return row.cells[0].rstrip("."), row_text(row)
     if row.kind == "heading" and (heading := STEP_HEADING.match(row.text)):
         return heading["named"] or heading["bare"], row.text[heading.end() :]
-    if not row.number and (match := _NUMBER.match(row.text)):
+    if not row.number and (match := STEP_NUMBER.match(row.text)):
         reopened = "" if match["close"] else match["open"]
         return match["named"] or match["id"] or match["bare"], reopened + row.text[match.end() :]
     return row.number, row.text

@@ -8,15 +8,17 @@ from typing import Any
 
 import click
 
+from workdoc_grammar.errors import RefusedError
 from workdoc_lsp import __version__
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain, safe, safe_lines
+from workdoc_lsp.errors import PassError, WorkspaceError
 
 COMMANDS = {
     "check": "check",
     "status": "status",
     "new": "new",
-    "pass": "agent_pass",
-    "apply": "agent_pass",
+    "pass": "run_pass",
+    "apply": "run_pass",
     "answer": "answer",
     "reopen": "answer",
     "watch": "watch",
@@ -41,15 +43,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"workdoc_lsp.cli.{COMMANDS[cmd_name]}")
+        module = import_module(f"workdoc_lsp.cli.commands.{COMMANDS[cmd_name]}")
         return next(
             value for value in vars(module).values() if isinstance(value, click.Command) and value.name == cmd_name
         )
 
     def invoke(self, ctx: click.Context) -> Any:
-        from workdoc_grammar.edits.guard import RefusedError
-        from workdoc_lsp.workspace.errors import WorkspaceError
-
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
@@ -60,6 +59,9 @@ class _Commands(click.Group):
         except WorkspaceError as error:
             complain(str(error))
             ctx.exit(UNREADABLE)
+        except PassError as error:
+            complain(str(error))
+            ctx.exit(FAILED)
         except RefusedError as refusal:
             complain(f"refused: {refusal}.")
             ctx.exit(FAILED)

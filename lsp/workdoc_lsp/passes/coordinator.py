@@ -2,44 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from contextlib import AbstractAsyncContextManager
-from typing import NamedTuple, Protocol
+import math
+from collections.abc import Coroutine
+from typing import NamedTuple
 
-from workdoc_grammar.fork import Fork
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.agent.backend import Backend, PassError, Request
-from workdoc_lsp.agent.rules_backend import RulesBackend
-from workdoc_lsp.agent.selection import choose_backend
+from workdoc_lsp.agent.backends.backend import Backend
+from workdoc_lsp.agent.backends.rules import RulesBackend
+from workdoc_lsp.agent.backends.selection import choose_backend
+from workdoc_lsp.agent.request import Request
+from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.memory import Memory, baseline_of, form
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.run import pass_lock, run_pass
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
-from workdoc_lsp.passes.target import Target
-from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.settings import AgentSettings
+from workdoc_lsp.workspace.target import Target
 
 _log = logging.getLogger(__name__)
 
 Result = Report | PassError | None
 """None where there was no reason to run."""
-
-
-class Host(Protocol):
-    """The side that faces the user."""
-
-    def configuration(self) -> tuple[AgentSettings, Project]: ...
-
-    def working(
-        self, forks: list[Fork], backend: Backend, cancel: Callable[[], object]
-    ) -> AbstractAsyncContextManager[Callable[[str], None]]:
-        """Shows that a pass has these forks in hand, and gives a way to show its progress."""
-
-    async def consents(self, question: str, topic: str) -> bool:
-        """Asks the user. A refusal stands for the same `topic` until the program restarts."""
-
-    def finished(self, result: Report | PassError) -> None: ...
 
 
 class _Save(NamedTuple):
@@ -65,6 +49,8 @@ class Coordinator:
 
     def saved(self, plan: Plan, *, explicit: bool) -> None:
         """However many saves come during a pass, at most one more pass follows it."""
+        if not plan.forks:
+            return
         if explicit or not self._saved or not self._saved.is_explicit or self._allows_autosave():
             self._saved = _Save(plan, explicit, self.opened)
         if not self._task:
@@ -115,7 +101,7 @@ class Coordinator:
         settings, project = self._host.configuration()
         snapshot = await self._target.read()
         backend = await asyncio.to_thread(choose_backend, settings)
-        async with pass_lock(self._target, wait=False):
+        async with pass_lock(self._target, wait_seconds=0):
             return await self._run(backend, Request(snapshot, self._target.name, project))
 
     async def _after_save(self) -> Report | None:
@@ -126,11 +112,14 @@ class Coordinator:
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
             return None
         backend = await asyncio.to_thread(choose_backend, settings)
-        if backend.destination and settings.on_save == "ask" and not has_consent(project, backend):
+        request = await self._request_for(saved, backend, project)
+        must_ask = backend.destination and settings.on_save == "ask" and not has_consent(project, backend)
+        if must_ask and not (request and await self._obtain_consent(request, backend)):
+            backend = RulesBackend()
             request = await self._request_for(saved, backend, project)
-            if not request or not await self._obtain_consent(request, backend):
-                backend = RulesBackend()
-        async with pass_lock(self._target, wait=True):
+        if not request:
+            return None  # Without the lock, since taking it makes `.workdoc/`.
+        async with pass_lock(self._target, wait_seconds=math.inf):
             request = await self._request_for(saved, backend, project)
             if request and backend.destination:
                 take_automatic_pass(settings.passes_per_hour)
@@ -163,13 +152,14 @@ class Coordinator:
     async def _run(self, backend: Backend, request: Request) -> Report:
         in_hand = [fork for fork in request.plan.forks if fork.state == "answered" and fork not in request.unsaved]
         task = self._task
-        # A cancel button that is pressed late must not end the pass that follows.
-        async with self._host.working(in_hand, backend, lambda: self._task is task and self.cancel()) as on_progress:
+
+        def cancel() -> None:
+            # A button that is pressed late must not end the pass that follows.
+            if self._task is task:
+                self.cancel()
+
+        async with self._host.working(in_hand, bool(backend.destination), cancel) as on_progress:
             return await run_pass(self._target, backend, request._replace(on_progress=on_progress))
-
-
-class CancelledPassError(PassError):
-    pass
 
 
 def _result(task: asyncio.Task[Result]) -> Result:

@@ -1,12 +1,13 @@
 """What passes have seen of a plan. It is what keeps a save from starting the same pass twice."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from workdoc_grammar.fork import Fork
+from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import digest
-from workdoc_lsp.agent.backend import Backend
-from workdoc_lsp.workspace.cache import recall, remember
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_lsp.agent.backends.backend import Backend
+from workdoc_lsp.workspace.state import plan_store
 
 _KEPT = 20_000
 
@@ -34,15 +35,16 @@ class Memory:
     """One plan's record, as it concerns one backend. What rules have seen, a model has not."""
 
     def __init__(self, key: str, *, by_model: bool) -> None:
-        self._key = key
+        self._store = plan_store(key)
         self._list = "seen_by_model" if by_model else "seen_by_rules"
 
-    def _seen(self) -> list[str]:
-        return list(recall(self._key).get(self._list, []))
+    def _seen_in(self, record: dict[str, Any]) -> list[str]:
+        seen = record.get(self._list)
+        return [each for each in seen if isinstance(each, str)] if isinstance(seen, list) else []
 
     def unseen(self, plan: Plan, baseline: frozenset[str]) -> list[Fork]:
         """The forks that give a save reason to start a pass."""
-        seen = set(self._seen())
+        seen = set(self._seen_in(self._store.recall()))
         return [
             fork
             for fork in plan.forks
@@ -52,19 +54,19 @@ class Memory:
         ]
 
     def see(self, forks: Iterable[Fork]) -> None:
-        forms = dict.fromkeys([*self._seen(), *(form(fork) for fork in forks if fork.answer.kind != "empty")])
-        remember(self._key, **{self._list: list(forms)[-_KEPT:]})
+        if forms := [form(fork) for fork in forks if fork.answer.kind != "empty"]:
+            self._store.update(lambda record: {self._list: list(dict.fromkeys(self._seen_in(record) + forms))[-_KEPT:]})
 
     def forget(self, forks: Iterable[Fork]) -> None:
         if forms := set(map(form, forks)):
-            remember(self._key, **{self._list: [seen for seen in self._seen() if seen not in forms]})
+            self._store.update(lambda record: {self._list: [s for s in self._seen_in(record) if s not in forms]})
 
     def left(self, backend: Backend, plan: Plan) -> None:
-        remember(self._key, left=_state(backend, plan))
+        self._store.update(lambda _: {"left": _state(backend, plan)})
 
     def was_left_by(self, backend: Backend, plan: Plan) -> bool:
         """Whether the plan is exactly as this backend's last complete pass left it."""
-        return recall(self._key).get("left") == _state(backend, plan)
+        return self._store.recall().get("left") == _state(backend, plan)
 
 
 def _state(backend: Backend, plan: Plan) -> str:

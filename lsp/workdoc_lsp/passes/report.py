@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from workdoc_grammar.fork import Fork
+from workdoc_grammar.markdown.text import counted, listed
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.text import counted, listed
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_lsp.agent.backends.selection import how_to_get_a_model
 from workdoc_lsp.agent.rebase import Outcome
-from workdoc_lsp.agent.selection import how_to_get_a_model
-from workdoc_lsp.rules.overview import fork_counts
+from workdoc_lsp.analysis.turn import Task, whose_turn
 
 _MOST_NAMED = 8
 
@@ -26,8 +26,8 @@ class Report(NamedTuple):
 
 
 def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = "") -> Report:
-    plan = outcome.plan
-    sentences = [f"{verb} {_names(names)}." for verb, names in outcome.done.items()]
+    plan, turn = outcome.plan, whose_turn(outcome.plan)
+    sentences = [f"{effect} {_names(names)}." for effect, names in outcome.done.items()]
     if outcome.overtaken:
         sentences.append(_about(outcome.overtaken, "changed meanwhile and waits", "changed meanwhile and wait"))
     overtaken = {fork.short_name for fork in outcome.overtaken}
@@ -40,7 +40,7 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
         sentences.append(_about(flawed, "has a finding to fix first", "have findings to fix first"))
     if not sentences:
         sentences.append("Nothing new.")
-    if still_open := fork_counts(plan)["open"]:
+    if still_open := len(turn.of(Task.ANSWER)):
         sentences.append(f"{still_open} still open.")
     elif any(part.unclosed for part in plan.parts):
         sentences.append("An open code fence or comment hides part of the plan.")

@@ -1,11 +1,14 @@
 """What stands between a save and a bill: the user's consent, and an allowance for the hour."""
 
 import time
+from typing import Any
 
-from workdoc_lsp.agent.backend import Backend, PassError, Request
-from workdoc_lsp.agent.prompt import build_prompt
-from workdoc_lsp.workspace.cache import recall, remember
+from workdoc_lsp.agent.backends.backend import Backend
+from workdoc_lsp.agent.prompts.build import build_prompt
+from workdoc_lsp.agent.request import Request
+from workdoc_lsp.errors import PassError
 from workdoc_lsp.workspace.project import Project
+from workdoc_lsp.workspace.state import user_store
 
 _HOUR = 3600
 _ALLOWANCE = "automatic passes"
@@ -16,11 +19,11 @@ def consent_key(project: Project, backend: Backend) -> str:
 
 
 def has_consent(project: Project, backend: Backend) -> bool:
-    return recall(consent_key(project, backend)).get("given") is True
+    return user_store(consent_key(project, backend)).recall().get("given") is True
 
 
 def record_consent(project: Project, backend: Backend) -> None:
-    remember(consent_key(project, backend), given=True)
+    user_store(consent_key(project, backend)).update(lambda _: {"given": True})
 
 
 def consent_question(request: Request, backend: Backend) -> str:
@@ -33,10 +36,14 @@ def consent_question(request: Request, backend: Backend) -> str:
 
 def take_automatic_pass(limit: int) -> None:
     """Counts one pass that nobody commanded, across all plans and processes."""
-    now = time.time()
-    recent = [started for started in recall(_ALLOWANCE).get("started", []) if 0 <= now - started < _HOUR]
-    if len(recent) >= limit:
-        raise PassError(
-            f"Saves have started {limit} passes this hour. Run this one yourself, or raise agent.passesPerHour."
-        )
-    remember(_ALLOWANCE, started=[*recent, now])
+
+    def count(record: dict[str, Any]) -> dict[str, Any]:
+        now = time.time()
+        recent = [started for started in record.get("started", []) if 0 <= now - started < _HOUR]
+        if len(recent) >= limit:
+            raise PassError(
+                f"Saves have started {limit} passes this hour. Run this one yourself, or raise agent.passesPerHour."
+            )
+        return {"started": [*recent, now]}
+
+    user_store(_ALLOWANCE).update(count)

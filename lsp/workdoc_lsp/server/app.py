@@ -2,9 +2,9 @@
 
 import asyncio
 
-from workdoc_lsp.server import (
-    acting,
-    claims,
+from workdoc_lsp.server import transport
+from workdoc_lsp.server.commands import acting, navigation, new_plan, run_pass
+from workdoc_lsp.server.features import (
     code_actions,
     completion,
     diagnostics,
@@ -12,19 +12,16 @@ from workdoc_lsp.server import (
     lenses,
     lifecycle,
     links,
-    navigation,
-    new_plan,
+    open_locks,
     outline,
-    passes,
     references,
-    transport,
     workspace_plans,
 )
-from workdoc_lsp.server.session import Session
+from workdoc_lsp.server.state.session import Session
 
 _FEATURES = (
-    *(lifecycle, diagnostics, outline, code_actions, navigation, passes),
-    *(acting, lenses, references, completion, folding, links, workspace_plans, new_plan, claims),
+    *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
+    *(acting, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
 )
 
 

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from pygls.io_ import StdoutWriter
 
-from workdoc_lsp.server.session import Session
+from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.workspace.processes import on_ending_signals
 
 # Not tied to the start of a line: what is left of a broken message runs straight into the next header.

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from workdoc_grammar.paths import paths_in
+from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.work.files import covers
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace import git
-from workdoc_lsp.workspace.errors import WorkspaceError
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.project import Project
 
@@ -27,9 +27,13 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     if not git.is_repository(root):
         return None
     commit, since, done_before = _base(plan, root, base)
-    own_names = {project.name_of(path), project.name_of(real_path(path))}
+    own_names = {project.name_of(each) for each in (path, real_path(path)) if project.holds(each.parent)}
     changed = [name for name in git.changed_files(root, commit) if name not in own_names]
-    if commit and (earlier := git.git(root, "show", f"{commit}:./{project.name_of(path)}")):
+    if (
+        commit
+        and project.holds(path.parent)
+        and (earlier := git.git(root, "show", f"{commit}:./{project.name_of(path)}"))
+    ):
         done_before |= {
             step.number or step.text
             for step in parse(earlier).in_dialect(plan.dialect).work.steps

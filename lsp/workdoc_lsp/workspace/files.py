@@ -5,13 +5,13 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.errors import WorkspaceError
 
 MAX_FILE_BYTES = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
@@ -71,10 +71,10 @@ def read_plan(path: Path) -> PlanFile:
     return PlanFile(path, raw, parse(decode(path, raw)))
 
 
-def replace_plan(file: PlanFile, plan: Plan) -> bool:
+def replace_plan(file: PlanFile, plan: Plan, when_ready: Callable[[], object] = lambda: None) -> bool:
     """Writes `plan` over the file, unless the file is no longer what was read."""
     bom = codecs.BOM_UTF8 if file.raw.startswith(codecs.BOM_UTF8) else b""
-    return replace_bytes(file.path, bom + _encode(file.path, plan.text), expected=file.raw)
+    return replace_bytes(file.path, bom + _encode(file.path, plan.text), expected=file.raw, when_ready=when_ready)
 
 
 def _encode(path: Path, text: str) -> bytes:
@@ -84,14 +84,20 @@ def _encode(path: Path, text: str) -> bytes:
         raise WorkspaceError(f"{path}: the new text is not valid Unicode; nothing was written") from error
 
 
-def replace_bytes(path: Path, content: bytes, *, expected: bytes | None = None) -> bool:
-    """Renames a finished copy into place, so that a crash leaves the old file or the new one."""
+def replace_bytes(
+    path: Path, content: bytes, *, expected: bytes | None = None, when_ready: Callable[[], object] = lambda: None
+) -> bool:
+    """Renames a finished copy into place, so that a crash leaves the old file or the new one.
+
+    `when_ready` is called once the copy is whole, just before the file is compared with `expected`.
+    """
     target = real_path(path)
     with _draft_for(path, target) as draft:
         old = target.stat() if expected is not None or is_there(target) else None
         if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
             raise WorkspaceError(f"{path}: read-only; nothing was written")
         _fill(draft, content, old)
+        when_ready()
         if expected is None:
             draft.replace(target)
             return True
@@ -139,10 +145,15 @@ def _swap(draft: Path, target: Path, expected: bytes) -> bool:
         return False
 
 
+def give_to_owner(path: Path, of: os.stat_result) -> None:
+    """So that what root writes, as in a container, stays the user's."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(path, of.st_uid, of.st_gid, follow_symlinks=False)
+
+
 def _take_over(draft: Path, old: os.stat_result) -> None:
-    if hasattr(os, "chown"):
-        with suppress(PermissionError):
-            os.chown(draft, old.st_uid, old.st_gid)
+    give_to_owner(draft, old)
     draft.chmod(stat.S_IMODE(old.st_mode))
 
 

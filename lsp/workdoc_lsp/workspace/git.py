@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from workdoc_grammar.edits.approvals import Signature
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.processes import find_program
 
 

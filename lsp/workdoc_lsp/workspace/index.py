@@ -2,15 +2,14 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from workdoc_grammar.dialects.detection import recognised
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_plan
-from workdoc_lsp.workspace.project import Project, find_root, load_project
+from workdoc_lsp.workspace.project import Project, Projects, find_root
 from workdoc_lsp.workspace.watching import FolderWatcher
 
 _log = logging.getLogger(__name__)
@@ -22,19 +21,20 @@ class Entry(NamedTuple):
 
 
 class PlanIndex:
-    def __init__(self, top: Path, on_change: Callable[[], None]) -> None:
+    def __init__(self, top: Path, on_change: Callable[[], None], working: Path | None = None) -> None:
         self.plans: dict[Path, Entry] = {}
         """Replaced whole, so that other threads can read it without a lock."""
         self.top = top
         self._on_change = on_change
         self._read_as: dict[Path, object] = {}
-        self._projects: dict[Path, Project] = {}
+        self._fresh_projects = partial(Projects, [top], working)
+        self._projects = self._fresh_projects()
         self.watcher = FolderWatcher(find_root(top), top, self._refresh)
 
     def _refresh(self, paths: set[Path], complete: bool) -> None:
         plans = {path: entry for path, entry in self.plans.items() if path in paths or not complete}
         if complete:
-            self._projects = {}
+            self._projects = self._fresh_projects()
             self._read_as = {path: stamp for path, stamp in self._read_as.items() if path in paths}
         for path in paths:
             try:
@@ -49,22 +49,12 @@ class PlanIndex:
             self._on_change()
 
     def _update(self, plans: dict[Path, Entry], path: Path, *, trust_stamp: bool) -> None:
-        status, project = path.stat(), self._project_in(path.parent)
+        status, project = path.stat(), self._projects.of(path)
         stamp = (status.st_mtime_ns, status.st_size, status.st_ino, project)
         if trust_stamp and self._read_as.get(path) == stamp:
             return
         self._read_as[path] = stamp
         old = plans.pop(path, None)
-        if plan := recognised(read_plan(path).plan, project.place_of(path)):
+        if plan := project.recogniser(path)(read_plan(path).plan):
             is_same = old and old.project == project and old.plan.text == plan.text
             plans[path] = old if old and is_same else Entry(plan, project)
-
-    def _project_in(self, folder: Path) -> Project:
-        if folder not in self._projects:
-            root = find_root(folder, self.top)
-            if root not in self._projects:
-                self._projects[root] = Project(root)
-                with suppress(WorkspaceError):
-                    self._projects[root] = load_project(root)
-            self._projects[folder] = self._projects[root]
-        return self._projects[folder]

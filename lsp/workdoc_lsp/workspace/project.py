@@ -2,22 +2,25 @@
 
 import os
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workdoc_grammar.dialects.detection import Place, place_of
+from workdoc_grammar.dialects.tools import TOOLS
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.rules.engine import RULES, Severities, check
-from workdoc_lsp.rules.rule import Finding
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_grammar.queries.detection import Place, place_of, recognised
+from workdoc_lsp.analysis.diagnostics.engine import RULES, check
+from workdoc_lsp.analysis.finding import Finding, Severities
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, real_path
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 SETTINGS_FILE = ".workdoc.toml"
+STATE_FOLDER = ".workdoc"
 PLAN_SUFFIXES = (".workdoc.md", ".plan.md")
 _PATTERNS = "a list of .gitignore patterns"
 
@@ -45,6 +48,14 @@ class Project:
         metadata=_about("new-name", "a path", "Where a new plan goes. `{slug}` is made from its task."),
     )
     warnings: tuple[str, ...] = ()
+    error: str | None = None
+    """Why its settings could not be read. The defaults then stand in, which is good enough for looking."""
+
+    def sound(self) -> "Project":
+        """Itself, for whatever writes, sends or judges: that must not go by settings that were not read."""
+        if self.error:
+            raise WorkspaceError(self.error)
+        return self
 
     @cached_property
     def _patterns(self) -> "tuple[GitIgnoreSpec, GitIgnoreSpec]":
@@ -70,13 +81,27 @@ class Project:
         located = real_path(path.parent) / path.name
         return located.relative_to(self.root).as_posix() if located.is_relative_to(self.root) else path.name
 
+    def recogniser(self, path: Path | None) -> Callable[..., Plan | None]:
+        """`recognised`, for a text that lies at `path`, or nowhere."""
+        return partial(recognised, place=self.place_of(path) if path else Place())
+
     def place_of(self, path: Path) -> Place:
         name = self.name_of(path)
+        if not self.holds(path.parent) and is_in_agents_folder(path):
+            return place_of(name, real_path(path.parent).as_posix())
         if self.exclude and self._patterns[1].match_file(name):
             return Place(is_excluded=True)
         return place_of(
             name, self.root.as_posix(), is_included=bool(self.include) and self._patterns[0].match_file(name)
         )
+
+
+def is_in_agents_folder(path: Path) -> bool:
+    """Whether a coding agent keeps it among the plans of all projects, as in `~/.claude/plans`."""
+    folders = [Path.home() / tool.home_folder for tool in TOOLS if tool.home_folder]
+    if moved := os.environ.get("CLAUDE_CONFIG_DIR"):
+        folders.append(Path(moved, "plans"))
+    return real_path(path.parent) in map(real_path, folders)
 
 
 def find_root(folder: Path, fallback: Path | None = None) -> Path:
@@ -125,3 +150,36 @@ def load_project(root: Path) -> Project:
     except (ValueError, re.error) as error:
         raise WorkspaceError(f"{path}: include or exclude: {error}") from error
     return project
+
+
+class Projects:
+    """Says which project a file belongs to, and reads each one's settings once."""
+
+    def __init__(self, folders: Sequence[Path], working: Path | None = None) -> None:
+        """Outside any repository, the one of `folders` that holds a file is its project."""
+        self._folders, self._working = folders, working
+        self._by_folder: dict[Path, Project] = {}
+        self._by_plan_folder: dict[Path, Project] = {}
+        self._by_root: dict[Path, Project] = {}
+
+    @property
+    def current(self) -> Project:
+        """That of the working folder."""
+        return self.at(self._working or Path.cwd())
+
+    def of(self, plan: Path) -> Project:
+        if plan.parent not in self._by_plan_folder:
+            self._by_plan_folder[plan.parent] = self.current if is_in_agents_folder(plan) else self.at(plan.parent)
+        return self._by_plan_folder[plan.parent]
+
+    def at(self, folder: Path) -> Project:
+        if folder not in self._by_folder:
+            real = real_path(folder)
+            root = find_root(folder, next((top for top in self._folders if real.is_relative_to(real_path(top))), None))
+            if root not in self._by_root:
+                try:
+                    self._by_root[root] = load_project(root)
+                except WorkspaceError as error:
+                    self._by_root[root] = Project(root, error=str(error))
+            self._by_folder[folder] = self._by_root[root]
+        return self._by_folder[folder]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, read_text
 
 BACKENDS = ("auto", "rules", "anthropic", "claude", "codex", "command")

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, read_text
 
 SKILLS = {"Claude Code": ".claude/skills/workdoc/SKILL.md", "Codex": ".agents/skills/workdoc/SKILL.md"}
@@ -45,6 +45,5 @@ def _with_hook(path: Path) -> str | None:
     except (AttributeError, TypeError) as error:
         raise WorkspaceError(f"{path}: hooks.PreToolUse is not a list of hook groups; mend it and try again") from error
     indent = next((line[: len(line) - len(line.lstrip())] for line in text.splitlines() if line[:1].isspace()), "  ")
-    return (json.dumps(settings, indent=indent, ensure_ascii=False) + "\n").replace(
-        "\n", "\r\n" if "\r\n" in text else "\n"
-    )
+    written = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    return written.replace("\n", "\r\n") if "\r\n" in text else written

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-from workdoc_lsp.workspace.errors import WorkspaceError
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_text, real_path
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash"})
+_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash", ".workdoc"})
 
 
 class _Pattern(NamedTuple):

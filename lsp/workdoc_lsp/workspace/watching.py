@@ -11,13 +11,15 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from workdoc_lsp.workspace.project import SETTINGS_FILE
+from workdoc_lsp.workspace.project import SETTINGS_FILE, STATE_FOLDER
 from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES, Ignores
 
 # Each watch costs a thread, and on Linux one of a user's 128 inotify instances. The rest is polled.
 MAX_WATCHES = 32
 POLL_SECONDS = 3.0
 _SETTLE_SECONDS = 0.1
+# Ignored, but small and flat, so that a recursive watch may cover them.
+_HARMLESS = ("__pycache__", STATE_FOLDER)
 
 # Not opened or closed, which our own reads would cause.
 _EVENTS: list[type[events.FileSystemEvent]] = [
@@ -70,7 +72,9 @@ class FolderWatcher(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for path in (Path(os.fsdecode(name)) for name in (event.src_path, event.dest_path) if name):
-            if path.name in (".gitignore", SETTINGS_FILE) or (event.is_directory and path.name != "__pycache__"):
+            if path.name in _HARMLESS or path.parent.name == STATE_FOLDER:
+                continue
+            if path.name in (".gitignore", SETTINGS_FILE) or event.is_directory:
                 self._note(scan=True)
             elif path.name.lower().endswith(MARKDOWN_SUFFIXES):
                 self._note(path)
@@ -110,7 +114,7 @@ class FolderWatcher(events.FileSystemEventHandler):
             files.update(self._ignores.files_among(folder, names, MARKDOWN_SUFFIXES))
             subfolders.setdefault(folder.parent, []).append(folder)
         for folder in self._ignores.left_out:
-            if folder.name != "__pycache__":
+            if folder.name not in _HARMLESS:
                 mixed.update(folder.parents)
         # A file made between the walk and a new watch is caught by one more scan.
         has_new_watch = self._watch(watches_for(subfolders, mixed, self._top))

@@ -92,7 +92,7 @@ function M.complete(lead, line)
   local words = name and {} or NAMES
   if name == "choose" and client then
     words = vim.tbl_map(function(choice)
-      return choice.letter
+      return choice.option
     end, forks.choices(client))
   end
   return vim.tbl_filter(function(word)

@@ -43,11 +43,10 @@ end
 
 --- The options of the fork under the cursor.
 ---@param client vim.lsp.Client
----@return { action: string, title: string, letter: string }[]
+---@return { action: string, title: string, option: string }[]
 function M.choices(client)
   return vim.tbl_filter(function(offer)
-    offer.letter = offer.action:match("^choose (.+)")
-    return offer.letter ~= nil
+    return type(offer.option) == "string"
   end, server.call(client, "listActions") or {})
 end
 

@@ -22,7 +22,7 @@ return {
   ["workdoc/plansChanged"] = function() end,
 
   ["workdoc/save"] = function(_, params)
-    require("workdoc.saving").after_pass(params)
+    require("workdoc.saving").save_edit(params)
   end,
 
   ["$/progress"] = function(err, params, context)

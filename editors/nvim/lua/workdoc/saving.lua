@@ -1,4 +1,4 @@
---- Tells automatic saves from the user's own, and saves after a pass.
+--- Tells automatic saves from the user's own, and saves the server's edits.
 local messages = require("workdoc.messages")
 local versions = require("workdoc.versions")
 
@@ -6,7 +6,7 @@ local M = {}
 
 --- Neovim has finished with the last key, so whatever runs now was started by a timer or a job.
 local is_idle = false
-local is_saving_for_pass = false
+local is_saving_for_server = false
 
 function M.watch()
   vim.on_key(function()
@@ -25,24 +25,24 @@ end
 function M.is_automatic()
   -- In every language, an autocommand's frame has its pattern in quotes. One frame is BufWritePre's own.
   local _, autocommands = vim.fn.expand("<stack>"):gsub('%b""', "")
-  return is_saving_for_pass or is_idle or autocommands > 1
+  return is_saving_for_server or is_idle or autocommands > 1
 end
 
---- Saves a pass's edit, unless the user has typed since.
+--- Saves the server's edit, unless the user has typed since.
 ---@param document { uri: string, version: integer }
-function M.after_pass(document)
+function M.save_edit(document)
   local buf = versions.unchanged_buffer(document)
   if not buf then
     return
   end
-  is_saving_for_pass = true
+  is_saving_for_server = true
   vim.api.nvim_buf_call(buf, function()
     local saved, reason = pcall(vim.api.nvim_command, "silent lockmarks update")
     if not saved then
-      messages.warn("The pass's edit is not saved: " .. tostring(reason):gsub("^.-Vim%(%a+%):", ""))
+      messages.warn("The edit is not saved: " .. tostring(reason):gsub("^.-Vim%(%a+%):", ""))
     end
   end)
-  is_saving_for_pass = false
+  is_saving_for_server = false
 end
 
 return M

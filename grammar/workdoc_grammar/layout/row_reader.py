@@ -1,0 +1,212 @@
+"""A section's lines, read one by one, because a plan pasted from a terminal is not sound Markdown."""
+
+import re
+from collections.abc import Iterator
+
+from workdoc_grammar.layout.headings import Heading
+from workdoc_grammar.layout.labels import STATE_LABELS, Label, label_named
+from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.rows import FRAME, Row
+from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.blocks import VERBATIM, Block
+from workdoc_grammar.markdown.inline import without_code, without_comments
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import BOM, bare, one_line
+
+_GATE = r"approval[\s_-]gates?[*_`]{0,3}"
+GATE = pattern(
+    rf"[\W_]{{0,200}}?(?:[0-9]{{1,9}}[.)]\W{{1,9}})?{_GATE}"
+    r"(?:\s*[:—–|(]|\s+-\s|\s+(?=before|after)|(?=[\W_]*$))[*_]{0,3}",
+    re.I,
+)
+"""Matches a line that starts with a gate, however it is decorated, up to what the gate says."""
+ENTRY = pattern(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
+DETAIL = pattern(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[*_]{0,3}\s*(.*)", re.I)
+
+_GATE_IN_SENTENCE = pattern(
+    rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
+)
+_VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
+_ITEM = pattern(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t\xa0]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
+_BOX = pattern(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t\xa0]+|$)")
+_LABEL = pattern(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
+_YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)
+_YAML_KEY = pattern(r"( *)(\w[\w -]*):")
+_TABLE_RULE = pattern(r"[\s|:-]+$")
+
+
+def read_rows(section: Section, first: int) -> Passage:
+    """The rows from line `first` on, and any gate above that line, which must never go unseen."""
+    rows = _rows(section, first)
+    seen = {row.line for row in rows if row.label == "gate" or (row.kind == "table" and row.gate_in_text)}
+    if unseen := [row for row in _gate_lines(section) if row.line not in seen]:
+        rows = sorted([*rows, *unseen], key=lambda row: row.line)
+    return Passage(rows, section.line)
+
+
+def _gate_lines(section: Section) -> Iterator[Row]:
+    """Only a fence or a comment hides a gate. A quote, an indent, front matter or a fork does not."""
+    hiding = (block for block in section.blocks if block.kind in ("fence", "comment"))
+    hidden = {line for block in hiding for line in range(block.start, block.end)}
+    for line, text in enumerate(section.lines):
+        if "gate" in text.lower() and line not in hidden and (gate := GATE.match(text := text.rstrip())):
+            yield Row("text", line, line + 1, text, label="gate", after_label=text[gate.end() :].strip(f" {FRAME}"))
+
+
+def _rows(section: Section, first: int) -> list[Row]:
+    # Several lines above dashes are a pasted paragraph and its rule, whatever Markdown makes of them.
+    headings = {heading.line: heading for heading in section.headings if heading.end - heading.line < 3}
+    rules = {block.start for block in section.blocks if block.kind == "rule"}
+    rules |= {heading.end - 1 for heading in section.headings if heading.line not in headings}
+    verbatim = {block.start: block for block in section.blocks if _is_attached(block)}
+    rows: list[Row] = []
+    continuation: list[str] = []
+
+    def close() -> None:
+        if continuation:
+            rows[-1] = rows[-1]._replace(more=" ".join(continuation), end=rows[-1].end + len(continuation))
+            continuation.clear()
+
+    for line, text, is_yaml in _readable_lines(section, first):
+        end = rows[-1].end + len(continuation) if rows else first
+        if line < end or not text.strip(f" \t│┃║{BOM}"):
+            continue
+        if line in verbatim and not is_yaml:
+            block = verbatim[line]
+            code = "".join(section.lines[line + 1 : block.end - 1]) if block.kind == "fence" else ""
+            row = Row("verbatim", line, block.end, indent=len(text) - len(text.lstrip()), code=one_line(code))
+        elif line in headings:
+            row = _heading_row(headings[line], text)
+        else:
+            row = Row("rule", line, line + 1) if line in rules else _row(line, text)
+        if line == end and rows and _is_continuation(row, rows[-1]):
+            continuation.append(row.text)
+        elif row.kind == "table" and _TABLE_RULE.match(row.text) and rows and rows[-1].kind == "table":
+            rows[-1] = rows[-1]._replace(is_header=True, end=line + 1)
+        else:
+            close()
+            rows.append(row._replace(follows_blank=line > end, is_yaml=is_yaml))
+    close()
+    return rows
+
+
+def _is_attached(block: Block) -> bool:
+    """Whether it may be a part of the step above it, which must not be cut off from it."""
+    return block.kind in ("fence", "comment", "quote") and block.closed
+
+
+def _is_continuation(row: Row, above: Row) -> bool:
+    if above.kind not in ("item", "text") or above.text.startswith(":::"):
+        return False
+    if row.kind != "text" or row.label or row.text.startswith((":::", "[Answer]")):
+        return False
+    if DETAIL.match(row.text) or ENTRY.match(row.text) or _VERDICT.match(row.text):
+        return False
+    return not above.label or (bool(above.after_label) and row.indent > above.indent)
+
+
+def _readable_lines(section: Section, first: int) -> Iterator[tuple[int, str, bool]]:
+    """Prose, the YAML of a work state, and the first line of any other fence, comment or quote."""
+    others: list[tuple[int, str, bool]] = []
+    for block in section.blocks:
+        if block.start >= first and block.kind in VERBATIM:
+            opener = bare(section.lines[block.start])
+            is_yaml = block.kind == "front_matter" or (block.kind == "fence" and _YAML_FENCE.match(opener))
+            state = list(_state_lines(section, block)) if is_yaml else []
+            if state:
+                others += state
+            elif _is_attached(block):
+                others.append((block.start, opener, False))
+    prose = ((line, text, False) for line, text in section.prose(first))
+    return iter(sorted([*others, *prose])) if others else prose
+
+
+def _state_lines(section: Section, block: Block) -> Iterator[tuple[int, str, bool]]:
+    indent = None  # of the work state's key that we are under
+    for line in range(block.start + 1, block.end - block.closed):
+        text = bare(section.lines[line])
+        if (key := _YAML_KEY.match(text)) and (indent is None or len(key[1]) <= indent):
+            indent = len(key[1]) if label_named(key[2]) in (*STATE_LABELS, "gate") else None
+        if indent is not None and not text.lstrip().startswith("#"):
+            yield line, text, True
+
+
+def _heading_row(heading: Heading, source: str) -> Row:
+    text = source[heading.column :].rstrip(" #\t")
+    box = _BOX.match(text)
+    name, _, after_label = heading.text.partition(":")
+    label = label_named(name)
+    if gate := GATE.match(heading.text):
+        label, after_label = "gate", heading.text[gate.end() :]
+    elif after_label and label not in ("goal", "cost"):
+        label, after_label = label_named(heading.text), ""
+    return Row(
+        "heading",
+        heading.line,
+        heading.end,
+        text[box.end() :] if box else text,
+        level=heading.level,
+        column=heading.column,
+        box=(box["mark"] or " ") if box else None,
+        label=label,
+        after_label=after_label.strip(),
+    )
+
+
+def _row(line: int, source: str) -> Row:
+    text = source.lstrip(f" \t\xa0{BOM}{FRAME}")
+    column = len(source) - len(text)
+    indent = len(source[:column].lstrip(BOM).expandtabs(4))
+    is_framed = bool(source[:column].strip(f" \t\xa0{BOM}"))
+    text = (without_comments(text) if "<!--" in text else text).rstrip(f" \t{FRAME}")
+    if not text:
+        return Row("rule", line, line + 1)
+    if text.startswith("|"):
+        return Row("table", line, line + 1, text, indent=indent, column=column, gate_in_text=_gate_in(text) or "")
+    item = _ITEM.match(text)
+    box = _BOX.match(text, item.end()) if item else None
+    if item:
+        column += item.end()
+        text = text[(box or item).end() :]
+    label, after_label = _label(text, is_framed=is_framed, is_item=bool(item))
+    return Row(
+        "item" if item else "text",
+        line,
+        line + 1,
+        text,
+        indent=indent,
+        column=column,
+        box=(box["mark"] or " ") if box else None,
+        number=item["number"] if item else None,
+        label=label,
+        after_label=after_label,
+        gate_in_text=(_gate_in(text) or "").strip() if item and not label else "",
+        is_framed=is_framed,
+    )
+
+
+def _gate_in(text: str) -> str | None:
+    """What follows the words "approval gate", where they stand inside a sentence."""
+    gate = _GATE_IN_SENTENCE.search(without_code(text)) if "gate" in text.lower() else None
+    return text[gate.end() :] if gate else None
+
+
+def _label(text: str, *, is_framed: bool, is_item: bool) -> tuple[Label | None, str]:
+    """The part of the plan that the text opens, and what follows that name. A list item can only be a gate."""
+    if "gate" in text.lower() and (gate := GATE.match(text)):
+        return "gate", text[gate.end() :].strip()
+    if is_item:
+        return None, ""
+    if (said := _gate_in(text)) is not None:
+        return "gate", said.strip()
+    found = _LABEL.match(text[:400])
+    label = label_named(found["name"]) if found else None
+    if not found or not label:
+        return None, ""
+    if found["value"] is None:
+        stands_out = is_framed or text.isupper() or text.startswith(("**", "__"))
+        return label if stands_out else None, ""
+    rest = text[found.start("value") :]
+    is_title = found["name"].strip("*_ ") == "PLAN" or is_framed or text[found.end("name")] != ":"
+    # "Plan: cache it first" is a sentence, and opens no list of steps.
+    return (None, "") if label == "steps" and rest and not is_title else (label, rest)

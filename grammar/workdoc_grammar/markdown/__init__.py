@@ -1,0 +1,1 @@
+"""Lines, blocks and inline text. Nothing here knows what a plan is."""

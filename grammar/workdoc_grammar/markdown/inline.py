@@ -1,0 +1,63 @@
+"""Inline Markdown, read as the words that a person sees."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mistune import InlineParser
+
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import one_line
+
+# Titles and labels are short. Longer text keeps its markup, so that no input makes this slow.
+_LONGEST = 1000
+_MARKUP = pattern(r"[*_`\[\\<]")
+_PARSER = InlineParser()
+
+CODE_SPAN = pattern(r"(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)")
+_COMMENT_EDGE = pattern(r"<!--|%%")
+
+
+def plain(markdown: str) -> str:
+    """`markdown` on one line, without emphasis, link targets or comments."""
+    if len(markdown) <= _LONGEST and _MARKUP.search(markdown):
+        markdown = "".join(_words(_PARSER(markdown, {"ref_links": {}})))
+    return one_line(markdown)
+
+
+def _words(tokens: list[dict[str, Any]]) -> Iterator[str]:
+    for token in tokens:
+        if "children" in token:
+            yield from _words(token["children"])
+        elif not (token["type"] == "inline_html" and token["raw"].startswith("<!--")):
+            yield token.get("raw", " ")
+
+
+def comparable(markdown: str) -> str:
+    """The letters and digits of `markdown`, for telling whether two texts say the same."""
+    return " ".join(re.findall(r"[^\W_]+", markdown.casefold()))
+
+
+def without_code(markdown: str) -> str:
+    """`markdown` with its code spans blanked, so that columns stay true."""
+    return CODE_SPAN.sub(lambda span: " " * len(span[0]), markdown) if "`" in markdown else markdown
+
+
+def comment_spans(markdown: str) -> Iterator[tuple[int, int]]:
+    """Where the closed HTML and Obsidian comments are."""
+    position = 0
+    while opener := _COMMENT_EDGE.search(markdown, position):
+        closer = "-->" if opener[0] == "<!--" else "%%"
+        found = markdown.find(closer, opener.start() + 2)
+        if found < 0:
+            return
+        position = found + len(closer)
+        yield opener.start(), position
+
+
+def without_comments(markdown: str) -> str:
+    kept, position = [], 0
+    for start, end in comment_spans(without_code(markdown)):
+        kept.append(markdown[position:start])
+        position = end
+    return "".join(kept) + markdown[position:]

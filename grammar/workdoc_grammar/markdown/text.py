@@ -1,0 +1,88 @@
+"""Lines, positions and edits. Lines count from 0, and columns count code points."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from workdoc_grammar.markdown.patterns import pattern
+
+BOM = "\ufeff"
+
+# Editors break lines at these three only; `str.splitlines` also breaks at form feeds and U+2028.
+_LINE = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+class Span(NamedTuple):
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    def moved(self, by: int) -> "Span":
+        return Span(self.line + by, self.column, self.end_line + by, self.end_column)
+
+
+class TextEdit(NamedTuple):
+    span: Span
+    text: str
+
+
+def split_lines(text: str) -> list[str]:
+    """The lines of `text`, each with its own line end."""
+    return _LINE.findall(text)
+
+
+def bare(line: str) -> str:
+    return line.rstrip("\r\n")
+
+
+def joined(lines: Sequence[str]) -> str:
+    """The lines as one string with LF line ends, however the file ends them."""
+    return "\n".join(map(bare, lines))
+
+
+def content_end(lines: Sequence[str], start: int, end: int) -> int:
+    """`end`, moved up past blank lines but not above `start`."""
+    while end > start and not lines[end - 1].strip():
+        end -= 1
+    return end
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, width: int = 60) -> str:
+    beginning = one_line(text[: 2 * width])
+    text = beginning if len(beginning) > width else one_line(text)
+    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+
+
+def listed(names: Sequence[str], last: str = "and") -> str:
+    """`2`, `2 and 5`, `2, 3 and 5`."""
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def digest(text: str) -> str:
+    return digest_after("")(text)
+
+
+def digest_after(beginning: str) -> Callable[[str], str]:
+    """Gives the digests of texts that share a `beginning`, which it reads only once."""
+    import hashlib  # Slow to load, and `workdoc check` seldom needs it.
+
+    begun = hashlib.sha256(beginning.encode("utf-8", "surrogatepass"))
+
+    def finish(rest: str) -> str:
+        whole = begun.copy()
+        whole.update(rest.encode("utf-8", "surrogatepass"))
+        return whole.hexdigest()[:8]
+
+    return finish

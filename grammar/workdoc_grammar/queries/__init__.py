@@ -1,0 +1,1 @@
+"""What can be asked of a whole Plan. Nothing here changes one."""

@@ -1,0 +1,45 @@
+"""Finds what a command or an operation names."""
+
+import re
+
+from workdoc_grammar.errors import require
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
+
+ThreadName = int | str
+"""A number, as `2` or `fork 2`, or a `ref`."""
+
+_NUMBER = pattern(r"\W*(?:fork|question|[qf])?\W*([0-9]{1,7})(?:['’]s (?:answer|resolution))?\W*", re.I)
+
+
+def number_in(name: ThreadName) -> int | None:
+    found = _NUMBER.fullmatch(str(name))
+    return int(found[1]) if found else None
+
+
+def names_fork(plan: Plan, name: ThreadName) -> bool:
+    """Whether it is meant as a fork's name, and not as a quotation."""
+    return number_in(name) is not None or any(fork.ref == name for fork in plan.forks)
+
+
+def find_fork(plan: Plan, name: ThreadName) -> Fork:
+    """The one fork with that number or `ref`."""
+    found = [fork for fork in plan.forks if fork.ref == name] if isinstance(name, str) else []
+    if not found and (number := number_in(name)) is not None:
+        found = plan.forks_by_number.get(number, [])
+        require(found, f"there is no fork {number}")
+    require(found, f"no fork has the ref {shorten(str(name), 20)}; a ref goes stale when its fork changes")
+    require(len(found) == 1, f"{len(found)} forks answer to {name}; give each its own number")
+    return found[0]
+
+
+def find_thread(plan: Plan, name: ThreadName) -> Thread:
+    """A fork comes before another tool's question of the same number."""
+    number = number_in(name)
+    is_free = number is not None and number not in plan.forks_by_number
+    found = [each for each in plan.work.questions if each.ref == name or (is_free and each.number == number)]
+    require(len(found) < 2, f"{len(found)} questions answer to {name}; name one by its ref")
+    return found[0] if found else find_fork(plan, name)

@@ -1,0 +1,53 @@
+"""Whether a text is a plan, going by the text alone."""
+
+import re
+
+from workdoc_grammar.layout.labels import STATE_LABELS
+from workdoc_grammar.layout.row_reader import GATE
+from workdoc_grammar.markdown.inline import without_code
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.regions import Region
+
+_DECLARATION = pattern(r"""workdoc\s*:\s*["']?(?:(true|yes)|false|no)\b""", re.I)
+_TELLING_KEYS = (
+    {"next_action"},
+    {"evidence_needed"},
+    {"human_checkpoint"},
+    {"goal", "invariants"},
+    {"goal", "unknowns"},
+)
+
+
+def declared(plan: Plan) -> bool | None:
+    """What `workdoc:` in the front matter says, if it is there."""
+    top = plan.parts[0].section
+    if top.blocks and top.blocks[0].kind == "front_matter":
+        for line in top.lines[: top.blocks[0].end]:
+            if declaration := _DECLARATION.match(line):
+                return bool(declaration[1])
+    return None
+
+
+def has_work_record(plan: Plan) -> bool:
+    """Any essay may have a Goal, Facts or Invariants. A record has several keys, and one that only a record has."""
+    regions = plan.work.regions
+    keys = {region.label for region in regions} & set(STATE_LABELS)
+    is_state = len(keys) > 1 and any(keys >= telling for telling in _TELLING_KEYS)
+    cards = (region for region in plan.work.named("steps") if region.is_labelled and _is_drawn(region))
+    # A gate that is only mentioned in a sentence does not count, unless there are steps for it to hold back.
+    gates = (gate for gate in plan.work.gates if _is_meant(plan.line(gate.line), has_steps=bool(plan.work.steps)))
+    return is_state or any(cards) or any(gates)
+
+
+def _is_meant(line: str, *, has_steps: bool) -> bool:
+    """Not an example in a code span. Without steps, also not quoted, listed, indented or a mere heading."""
+    if has_steps:
+        return "gate" in without_code(line).casefold()
+    gate = GATE.match(line)
+    return bool(gate and line.lstrip("# ").lstrip("*_")[:1] in "Aa" and line[0] != " " and line[gate.end() :].strip())
+
+
+def _is_drawn(region: Region) -> bool:
+    is_named_plan = region.opener is not None and region.opener.text.upper().startswith("PLAN")
+    return is_named_plan and any(row.is_framed or row.kind == "rule" for row in region.rows[:1])

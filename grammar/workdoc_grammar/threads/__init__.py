@@ -1,0 +1,1 @@
+"""What waits for someone, or once did: forks, and the questions of other tools."""

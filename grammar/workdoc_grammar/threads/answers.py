@@ -1,0 +1,73 @@
+"""Reads what a person typed in an Input. Where there is any doubt, an answer is free text."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.markdown.inline import comment_spans, without_comments
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import one_line
+from workdoc_grammar.threads.options import Option, Recommendation, option_named
+
+_PLACEHOLDERS = pattern(
+    r"(?:\s*+[*_(\[<]{0,3}(?:todo|tbd|(?:(?:type|write) )?your (?:answer|input)(?: goes)? here)"
+    r"[.…:]{0,3}[*_)\]>]{0,3}[ \t]*(?:\n|$))*+",
+    re.I,
+)
+_AGREEMENT = pattern(
+    r"(?:(?:i |we )?(?:agree|accept)(?:d|ed)?(?:(?: with)? (?:the|your) recommendation)?"
+    r"|(?:go with|take) (?:the|your) recommendation|as recommended"
+    r"|lgtm|sgtm|(?:sounds|looks) good(?: to me)?|\+1|:\+1:|:thumbsup:|👍[\U0001f3fb-\U0001f3ff\ufe0f]?)"
+)
+_ONE_NAME = pattern(
+    r"(?:(?:let['’]s |i(?:['’]ll|['’]d)? |we(?:['’]ll)? )?(?:go with|choose|pick|take|prefer) )?"
+    r"(?P<option>option )?\(?(?P<name>[a-z]|[0-9]{1,2})\)?(?:,? please)?"
+)
+_LONGEST_PLAIN = 500
+
+
+class Answer(NamedTuple):
+    kind: Literal["empty", "plain", "free"]
+    text: str = ""
+    option: Option | None = None
+    """What a plain answer picks. None where it agrees with a recommendation that names no option."""
+    unknown_name: str | None = None
+
+
+def spoken(source: str) -> str:
+    """`source` without untouched placeholders, and without comments that stand on lines of their own."""
+    kept, position = [], 0
+    for start, end in comment_spans(source):
+        stands_alone = source[max(0, start - 80) : start].rstrip(" \t")[-1:] in ("", "\n", ">")
+        if stands_alone or "workdoc-ignore" in source[start:end]:
+            kept.append(source[position:start])
+            position = end
+    text = "".join(kept) + source[position:]
+    placeholders = _PLACEHOLDERS.match(text)
+    text = text[placeholders.end() if placeholders else 0 :].strip()
+    return text if without_comments(text).strip(" \t\n\u200b\ufeff") else ""
+
+
+def read_answer(source: str, options: Sequence[Option], recommendation: Recommendation | None) -> Answer:
+    text = spoken(source)
+    if not text:
+        return Answer("empty")
+    if len(text) > _LONGEST_PLAIN:
+        return Answer("free", text)
+    words = _words(text)
+    named = _ONE_NAME.fullmatch(words)
+    by_name = option_named(options, named["name"]) if named else None
+    by_text = [option for option in options if words and words == _words(option.text)]
+    picked = {*by_text, *([by_name] if by_name else [])}
+    if picked:
+        return Answer("plain", text, picked.pop()) if len(picked) == 1 else Answer("free", text)
+    if _AGREEMENT.fullmatch(words) and recommendation:
+        return Answer("plain", text, recommendation.option)
+    if named and options and (named["option"] or named["name"].isdigit() == options[0].label.isdigit()):
+        return Answer("free", text, unknown_name=None if words in ("y", "n") else named["name"].upper())
+    return Answer("free", text)
+
+
+def _words(text: str) -> str:
+    words = re.sub(r"[*_]|(?<!`)`(?!`)", "", one_line(text)).casefold().strip()
+    return words.removeprefix("- ").removeprefix("answer: ").removesuffix(".").rstrip("! ")

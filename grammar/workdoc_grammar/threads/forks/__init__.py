@@ -1,0 +1,1 @@
+"""Our own form of a decision."""

@@ -1,0 +1,189 @@
+"""One decision. Its positions count from its heading; `Plan.line_of` says where that is."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple
+
+from workdoc_grammar.layout.headings import Heading, Marker, SlotKind
+from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.text import bare, digest, joined, shorten
+from workdoc_grammar.threads.answers import Answer, read_answer, spoken
+from workdoc_grammar.threads.options import Option, Recommendation, leading_name, option_named, read_recommendation
+from workdoc_grammar.threads.references import Reference, find_references
+from workdoc_grammar.threads.supersession import supersessions_in
+from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundings
+
+NO_DECISION = "Closed without a decision."
+
+
+class Slot(NamedTuple):
+    kind: SlotKind
+    line: int
+    body: int
+    """The first line below its heading or label."""
+    end: int
+    source: str
+    level: int | None
+    """None for a bold label."""
+
+    @property
+    def text(self) -> str:
+        return spoken(self.source)
+
+
+@dataclass(frozen=True, eq=False)
+class Fork:
+    section: Section
+    options: tuple[Option, ...]
+    recommendation: Recommendation | None
+    slots: tuple[Slot, ...]
+    end: int
+    """The line after its last text. Its rule and the notes come after that."""
+    rule: int | None
+    live_input: Slot | None
+    resolution: Slot | None
+    """The one below the live Input. Earlier ones are history."""
+    kind: ClassVar[Kind] = "fork"
+
+    @property
+    def notes_start(self) -> int:
+        """The first line below its rule, or the end of its section."""
+        return len(self.section.lines) if self.rule is None else self.rule + 1
+
+    @property
+    def heading(self) -> Heading:
+        return self.section.headings[0]
+
+    @property
+    def number(self) -> int | None:
+        return self.heading.number
+
+    @property
+    def title(self) -> str:
+        return self.heading.title
+
+    @property
+    def name(self) -> str:
+        """How a sentence refers to it."""
+        return f"fork {self.short_name}"
+
+    @cached_property
+    def label(self) -> str:
+        return self.title if self.number is None else f"{self.number}. {self.title}"
+
+    @property
+    def short_name(self) -> str:
+        return f"“{shorten(self.title, 40)}”" if self.number is None else str(self.number)
+
+    @property
+    def inputs(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.kind == "input"]
+
+    @cached_property
+    def ref(self) -> str:
+        return digest(joined(self.section.lines[: self.end]).lstrip("\ufeff"))
+
+    @property
+    def _last_reply(self) -> Slot | None:
+        """The Reply that the live Input answers."""
+        above = [slot for slot in self.slots if self.live_input and slot.line < self.live_input.line]
+        return above[-1] if above and above[-1].kind == "reply" else None
+
+    @cached_property
+    def advice(self) -> Recommendation | None:
+        """What "I agree" means now. A Reply can recommend anew, or leave it unclear."""
+        advice = self.recommendation
+        if reply := self._last_reply:
+            named = {option_named(self.options, name) for name in re.findall(r"\b[B-Z]\b|\bA\b(?! \w)", reply.text)}
+            was_reopened = any(slot.kind == "resolution" for slot in self.slots[:-1] if slot.line < reply.line)
+            unclear = advice and (named - {None, advice.option} or "?" in reply.text or was_reopened)
+            renewed = read_recommendation(self.section, reply.line, reply.end, self.options)
+            advice = renewed or (None if unclear else advice)
+        return advice if advice and (advice.option or not (self.options or advice.unknown_name)) else None
+
+    @cached_property
+    def answer(self) -> Answer:
+        reply = self._last_reply
+        # Where a Reply has lettered options of its own, a letter could mean either set.
+        options = () if reply and re.search(r"^[^\w\n]*A[.)]", reply.text, re.M) else self.options
+        return read_answer(self.live_input.source if self.live_input else "", options, self.advice)
+
+    @cached_property
+    def state(self) -> State:
+        marker = self.heading.marker
+        if marker is Marker.SETTLED or (marker is None and self.resolution):
+            return "settled"
+        if marker is Marker.WORKING:
+            return "working"
+        return "open" if self.answer.kind == "empty" else "answered"
+
+    @cached_property
+    def resolved_option(self) -> Option | None:
+        name = leading_name(self.resolution.text, self.options, strict=True) if self.resolution else None
+        return option_named(self.options, name) if name else None
+
+    @cached_property
+    def superseded(self) -> Literal["fork", "answer"] | None:
+        marks = supersessions_in(self.resolution.text) if self.resolution else []
+        if not marks:
+            return None
+        return "answer" if all(mark.of_answer for mark in marks) else "fork"
+
+    @property
+    def choice(self) -> Option | None:
+        """The option that binds, if one does."""
+        if self.superseded == "fork":
+            return None
+        if self.state == "settled" and self.resolution:
+            return self.resolved_option
+        return self.answer.option
+
+    @property
+    def is_unmistakable(self) -> bool:
+        """A marker heading with an Input. A bold `Answer:`, which any FAQ has, needs more beside it."""
+        if not self.heading.marker or not self.live_input:
+            return False
+        return bool(self.live_input.level or self.options or self.heading.marker is Marker.OPEN)
+
+    @property
+    def is_held(self) -> bool:
+        return self.state == "working" and bool(self.slots) and self.slots[-1].kind == "reply"
+
+    @cached_property
+    def references(self) -> tuple[Reference, ...]:
+        """What its live answer and its recommendation refer to."""
+        extents = [(part.line, part.end) for part in (self.recommendation, self.live_input) if part]
+        return tuple(
+            reference
+            for start, end in extents
+            for line, text in self.section.prose(start, end)
+            for reference in find_references(text, line)
+        )
+
+    def cursor(self, plan: Surroundings) -> Cursor:
+        if self.live_input:
+            return self._cursor_in(self.live_input, plan)
+        return Cursor(plan.line_of(self), 0, is_in_slot=False)
+
+    def stops(self, plan: Surroundings) -> list[Stop]:
+        at, stops = plan.line_of(self), []
+        for slot in self.inputs:
+            cursor = self._cursor_in(slot, plan)
+            stops.append(Stop(cursor, min(at + slot.line, cursor.line - 1), at + slot.end))
+        return stops
+
+    def _cursor_in(self, slot: Slot, plan: Surroundings) -> Cursor:
+        """The end of the slot's text; in an empty slot, the blank line below its heading."""
+        at, lines = plan.line_of(self), self.section.lines
+        written = [line for line in range(slot.body, slot.end) if lines[line].strip()]
+        if written and (slot.text or written[-1] + 1 == slot.end):
+            line = written[-1]
+        elif written:
+            line = written[-1] + 1
+        elif slot.end == slot.body or slot.text:
+            ends_file = at + slot.end == plan.line_count and lines[-1] != bare(lines[-1])
+            line = slot.body if ends_file and not slot.text else slot.body - 1
+        else:
+            line = slot.body + 1 if slot.end - slot.body > 2 else slot.body
+        return Cursor(at + line, len(bare(plan.line(at + line))))

@@ -1,0 +1,1 @@
+"""Questions in other tools' syntax, with a reader for each form."""

@@ -1,0 +1,246 @@
+"""Questions under a heading such as "Open questions": list items, table rows, sub-headings or paragraphs."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.rows import Row, row_text
+from workdoc_grammar.markdown.inline import comparable, plain, without_code
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.threads.questions.phrases import (
+    ANSWER,
+    ANSWER_WITHIN,
+    CLOSED,
+    MARKED,
+    NOTHING,
+    PARTLY,
+    PROMPT,
+    UNDECIDED,
+)
+from workdoc_grammar.threads.questions.question import Question, answer_of
+from workdoc_grammar.threads.supersession import is_superseded
+
+_SECTION = pattern(
+    r"(?:\d+ )*(?:\w+ ){0,3}?(?:(?:open|unresolved|outstanding|remaining|pending"
+    r"|unanswered) (?:\w+ ){0,2}?(?:questions?|decisions)"
+    r"|questions (?:for|to) \w+|decisions (?:needed|required|to make))(?: .*)?"
+)
+_NUMBERED = pattern(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
+_PART = pattern(r"[*_]*(?:question|options|context)[*_]*:", re.I)
+_ANSWER_COLUMN = pattern(r"answer|decision|resolution", re.I)
+
+_Column = Literal["answer", "status"] | None
+
+
+class _Context(NamedTuple):
+    """What the text above means for the rows that follow."""
+
+    open_level: int = 0
+    """That of the heading whose list of questions they go on with, or 0."""
+    is_about_questions: bool = False
+    """After a heading about questions, a bare "Open" opens a list too."""
+
+
+class _List(NamedTuple):
+    start: int
+    end: int
+    is_closed: bool
+
+
+def listed_questions(passages: Sequence[Placed]) -> list[Question]:
+    """A list under a heading is read together with its sub-headings."""
+    runs: list[tuple[list[Placed], bool]] = []
+    context = _Context()
+    for placed in passages:
+        lists, after = placed.passage.read(_lists, context)
+        if 0 < context.open_level < placed.passage[0].level:
+            runs[-1][0].append(placed)
+        elif lists:
+            runs.append(([placed], context.is_about_questions))
+        context = after
+    return [question for run, is_about in runs for question in as_one(run).found(_read, is_about)]
+
+
+def _read(rows: Passage, is_about_questions: bool) -> list[Question]:
+    lists, _ = _lists(rows, _Context(0, is_about_questions))
+    return [found for start, end, closed in lists for found in _in_section(rows[start:end], is_closed=closed)]
+
+
+def _lists(rows: Sequence[Row], context: _Context) -> tuple[list[_List], _Context]:
+    """The lists of questions that open among `rows`, and the context for what comes after them."""
+    open_level, is_about_questions = context
+    lists, index = [], _list_end(rows, 0, open_level) if open_level else 0
+    while index < len(rows):
+        row, open_level = rows[index], 0
+        index += 1
+        name = comparable(row.text) if _may_name_a_list(row) else ""
+        opens = _SECTION.fullmatch(name) or (name in ("open", "unresolved") and is_about_questions)
+        is_about_questions |= row.kind == "heading" and "questions" in name
+        if opens and not row.text.endswith("?"):
+            lists.append(_List(index, _list_end(rows, index, row.level), bool(CLOSED.search(name))))
+            index, open_level = lists[-1].end, row.level
+    return lists, _Context(open_level, is_about_questions)
+
+
+def _may_name_a_list(row: Row) -> bool:
+    is_label = row.kind == "text" and not row.more and (row.leads_in or row.text[0] in "*_")
+    return (row.kind == "heading" or is_label) and len(row.text) < 120
+
+
+def _list_end(rows: Sequence[Row], start: int, level: int) -> int:
+    """`level` is that of the list's heading, or 0 where a label opened it."""
+    for index in range(start, len(rows)):
+        row = rows[index]
+        if level:
+            if row.kind == "heading" and row.level <= level:
+                return index
+        elif row.kind in ("heading", "rule") or (row.kind == "text" and not row.indent):
+            return index
+    return len(rows)
+
+
+def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
+    """Sub-headings are questions if they look it, and otherwise groups of them."""
+    level = min((row.level for row in rows if row.kind == "heading"), default=0)
+    starts = [index for index, row in enumerate(rows) if row.kind == "heading" and row.level == level]
+    parts = [(rows[start], rows[start + 1 : end]) for start, end in zip(starts, [*starts[1:], len(rows)], strict=False)]
+    asking = {head.line for head, body in parts if _heads_question(head, body)}
+    lead = rows[: starts[0]] if starts else rows
+    yield from _in_text(lead, is_closed=is_closed, takes_paragraphs=not asking)
+    for head, body in parts:
+        closes = bool(CLOSED.search(comparable(head.text))) and head.line not in asking
+        has_list = (
+            bool(body)
+            and (body[0].kind != "text" or len(body[0].full_text) < 100)
+            and any(row.kind in ("item", "heading", "table") for row in body)
+        )
+        is_group = has_list or closes or PROMPT.match(head.text) or all(NOTHING.match(row.full_text) for row in body)
+        if head.line in asking or not (is_group or asking):
+            yield _question(head, body, is_closed)
+        elif not asking:
+            yield from _in_section(body, is_closed=is_closed or closes)
+
+
+def _heads_question(head: Row, body: Sequence[Row]) -> bool:
+    if PROMPT.match(head.text):
+        return False
+    is_laid_out = not any(row.kind == "heading" for row in body) and any(_PART.match(row.text) for row in body[:1])
+    return "?" in head.text or bool(_NUMBERED.match(head.text)) or is_laid_out
+
+
+def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) -> Iterator[Question]:
+    rows = [row for row in rows if row.kind != "rule" and not re.match(r"\[[^\]]+\]:", row.text)]
+    rows = [row for row in rows if not PROMPT.match(row.text)]
+    if rows and rows[0].kind == "item" and NOTHING.match(rows[0].full_text):
+        # What follows "None" is a remark, unless it asks.
+        rows = [row for row in rows if "?" in row.full_text or ANSWER.match(row.text)]
+    outermost = min((row.indent for row in rows if row.kind == "item"), default=0)
+    first_item = next((row.line for row in rows if row.kind in ("item", "table")), None)
+    # A paragraph that asks owns the list below it, which then holds its options.
+    asks_first = takes_paragraphs and any(
+        _asks(row) and (first_item is None or row.line < first_item) and _stands_out(row, first_item) for row in rows
+    )
+    groups: list[tuple[Row, list[Row], bool]] = []
+    columns: list[_Column] = []
+    for row in rows:
+        if row.kind == "table":
+            if row.is_header:
+                columns = [_column(name) for name in row.cells]
+            else:
+                yield _in_table(row, columns, is_closed)
+        elif groups and ANSWER.match(row.full_text) and not _is_group_label(row):
+            groups[-1][1].append(row)
+        elif row.kind == "verbatim":
+            if groups and (asks_first or row.indent > outermost):
+                groups[-1][1].append(row)
+        elif _asks(row) if asks_first else row.kind == "item" and row.indent <= outermost + 1:
+            if not NOTHING.match(row.full_text):
+                groups.append((row, [], is_closed))
+        elif row.kind == "text" and row.indent <= outermost and (_is_group_label(row) or not groups):
+            says_closed = CLOSED.search(comparable(row.full_text)) and (
+                _is_group_label(row) or "all " in row.text.casefold()
+            )
+            is_closed = bool(says_closed or NOTHING.match(row.full_text) or (is_closed and not _is_group_label(row)))
+        elif groups and (asks_first or row.depth > outermost):
+            groups[-1][1].append(row)
+    for head, body, closed in groups:
+        yield _question(head, body, closed)
+
+
+def _asks(row: Row) -> bool:
+    return row.kind == "text" and "?" in without_code(row.full_text) and not row.indent
+
+
+def _stands_out(row: Row, first_item: int | None) -> bool:
+    return first_item is None or row.text.startswith(("**", "__")) or bool(_NUMBERED.match(row.text))
+
+
+def _is_group_label(row: Row) -> bool:
+    return (
+        row.kind == "text"
+        and not row.indent
+        and len(row.full_text) < 60
+        and row.full_text.rstrip("*_").endswith(":")
+        and not row.text.startswith("**Answer")
+    )
+
+
+def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
+    text = head.full_text
+    answers = [(row, said) for row in body if (said := ANSWER.match(row.full_text)) and not PARTLY.search(row.text)]
+    if any(re.match(r"[\W_]{0,6}B[*_]*\s*[:—–]", row.text) for row in body):
+        answers = [(row, said) for row, said in answers if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
+    given = [(row, words) for row, said in answers if (words := _decision(row, said, body)) is not None]
+    is_marked = head.is_ticked or _is_marked(without_code(text)) or (ANSWER.match(text) and "?" not in text)
+    if PARTLY.search(text):
+        # What is decided below is only the part, so it takes an answer to close the rest.
+        is_marked, given = False, [(row, words) for row, words in given if row.text.startswith("**Answer")]
+    is_answered = bool(is_closed or is_marked or given)
+    slot = next((row.line for row, said in answers if not said["text"]), None)
+    numbered = _NUMBERED.match(text)
+    number = (numbered and (numbered["q"] or numbered["n"])) or head.number
+    title = plain(
+        re.sub(r"^[*_]*Q[*_]*:[*_]*\s*|<a [^<>]*></a>", "", text[numbered.end() :] if numbered else text)
+    ).strip("* ")
+    end = max([head.end, *(row.end for row in body if row.kind != "rule")])
+    answer = answer_of(given[-1][1] if given else _answer_within(text))
+    return Question(
+        "listed", head, head.line, end, title, is_answered, int(number) if number else None, (), answer, slot=slot
+    )
+
+
+def _is_marked(text: str) -> bool:
+    return bool(MARKED.search(text)) or is_superseded(text)
+
+
+def _answer_within(text: str) -> str:
+    """One that is written on the question's own line."""
+    found = ANSWER_WITHIN.search(text)
+    return found["text"].strip() if found else ""
+
+
+def _decision(row: Row, said: re.Match[str], body: Sequence[Row]) -> str | None:
+    """What an answer's label decides, in words on its own line or directly below it. None if it decides nothing."""
+    words = said["text"]
+    index = bisect_right(body, row.line, key=lambda other: other.line)
+    below = body[index] if index < len(body) else None
+    if not words and below and below.kind in ("item", "text"):
+        is_nested = below.indent > row.depth or (row.kind == "text" and not below.text.startswith("**"))
+        words = below.full_text if is_nested else ""
+    return words if "resolved" in said[0].casefold()[:12] or not UNDECIDED.match(words) else None
+
+
+def _column(name: str) -> _Column:
+    return "answer" if _ANSWER_COLUMN.fullmatch(plain(name)) else "status" if comparable(name) == "status" else None
+
+
+def _in_table(row: Row, columns: Sequence[_Column], is_closed: bool) -> Question:
+    cells = list(zip(columns, row.cells, strict=False))[1:]
+    given = [cell for column, cell in cells if column == "answer" and "?" not in cell and not UNDECIDED.match(cell)]
+    says_closed = any(column == "status" and CLOSED.search(comparable(cell)) for column, cell in cells)
+    is_answered = bool(given) or says_closed or is_closed or _is_marked(row_text(row))
+    title = plain(row_text(row).split("?")[0]) + ("?" if "?" in row.text else "")
+    said = answer_of(given[0] if given else _answer_within(row.cells[-1]))
+    return Question("listed", row, row.line, row.end, title, is_answered, answer=said)

@@ -1,0 +1,85 @@
+"""`[NEEDS CLARIFICATION: …]` markers, and the `Q: … → A: …` entries that record their answers."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from workdoc_grammar.layout.passages import Passage, Placed, found_in
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import comparable, plain, without_code, without_comments
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import Span, bare, one_line
+from workdoc_grammar.threads.questions.question import Question, answer_of
+
+_MARKER = pattern(
+    r"\[NEEDS CLARIFICATION(?::| [—–-])\s*(?P<question>(?:[^\[\]]|\[[^\[\]]*\]){1,600})\]"
+    r"|(?<=: )NEEDS CLARIFICATION(?=\.?[ \t]*$| [(—–-])",
+    re.M,
+)
+_PLACEHOLDER = pattern(
+    r"(?:specific |your |the )?(?:question|reason|description|details?)?(?: here| required| needed)?"
+    r"|none(?: \w+){0,3}|n a"
+)
+CLARIFIED = pattern(r"Q: (?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
+
+
+class _Filed(NamedTuple):
+    """A marker or an entry, under the words that pair the one with the other."""
+
+    words: str
+    question: Question
+
+    def moved(self, by: int) -> "_Filed":
+        return _Filed(self.words, self.question.moved(by))
+
+
+def clarifications(passages: Sequence[Placed]) -> list[Question]:
+    """A marker is open while it is in the text. An entry whose marker is gone is a settled question."""
+    entries = dict(found_in(passages, _entries))
+    questions = []
+    for words, question in found_in(passages, _open_markers):
+        begun = entries.pop(words, None)
+        questions.append(question._replace(slot=begun.line, answer=begun.answer) if begun else question)
+    return questions + [entry for entry in entries.values() if entry.answer.text]
+
+
+def _entries(rows: Passage) -> list[_Filed]:
+    entries = []
+    for row in rows:
+        if row.kind == "item" and row.text.startswith("Q: ") and (entry := CLARIFIED.match(row.full_text[:2000])):
+            asked, said = entry["question"], answer_of(entry["answer"].strip())
+            question = Question("marker", row, row.line, row.end, plain(asked), True, answer=said)
+            entries.append(_Filed(comparable(asked), question))
+    return entries
+
+
+def _open_markers(rows: Passage) -> list[_Filed]:
+    markers = []
+    for row in rows:
+        if "NEEDS CLARIFICATION" in row.full_text:
+            for asked, place in _markers(row, rows.source):
+                question = Question("marker", row, place.line, place.end_line + 1, plain(asked), False, marker=place)
+                markers.append(_Filed(comparable(asked), question))
+    return markers
+
+
+def _markers(row: Row, line_at: Callable[[int], str]) -> Iterator[tuple[str, Span]]:
+    """What each marker asks, and where it is. One may be wrapped over several lines."""
+    lines = [bare(line_at(line)) for line in range(row.line, row.end)]
+    source = "\n".join(lines)
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    is_uncommented = cache(without_comments(source).__contains__)
+    label = row.text.partition(":")[0]
+
+    def position(offset: int) -> tuple[int, int]:
+        index = bisect_right(starts, offset) - 1
+        return row.line + index, offset - starts[index]
+
+    for marker in _MARKER.finditer("\n".join(map(without_code, lines))):
+        start, end = marker.span()
+        asked = one_line(source[slice(*marker.span("question"))] if marker["question"] else label)
+        if not _PLACEHOLDER.fullmatch(comparable(asked)) and is_uncommented(source[start : start + 20]):
+            yield asked, Span(*position(start), *position(end))

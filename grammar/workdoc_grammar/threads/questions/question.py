@@ -1,0 +1,96 @@
+"""A question in another tool's syntax. It is a thread like a fork, but has no write-up."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.text import Span, bare, digest_after, shorten
+from workdoc_grammar.threads.answers import Answer
+from workdoc_grammar.threads.options import Option
+from workdoc_grammar.threads.thread import Cursor, Stop, Surroundings
+
+ANSWER_LABEL = "**Answer:**"
+NO_ANSWER = Answer("empty")
+
+
+@lru_cache(maxsize=1)
+def _digest_in(text: str, more: str) -> Callable[[str], str]:
+    """One long row may hold any number of markers."""
+    return digest_after(f"{text} {more}\n" if more else f"{text}\n")
+
+
+class Question(NamedTuple):
+    kind: Literal["listed", "marker", "tag", "directive"]
+    row: Row
+    line: int
+    end: int
+    title: str
+    is_answered: bool
+    number: int | None = None
+    options: tuple[Option, ...] = ()
+    answer: Answer = NO_ANSWER
+    """Empty also where it is only marked as resolved."""
+    recommended: str = ""
+    slot: int | None = None
+    """The line that is waiting for the answer, where there is one."""
+    marker: Span | None = None
+    takes_many: bool = False
+
+    @property
+    def ref(self) -> str:
+        return _digest_in(self.row.text, self.row.more)(self.title)
+
+    @property
+    def state(self) -> Literal["open", "settled"]:
+        return "settled" if self.is_answered else "open"
+
+    @property
+    def label(self) -> str:
+        return self.title
+
+    @property
+    def name(self) -> str:
+        return f"the question “{shorten(self.title, 50)}”"
+
+    @property
+    def choice(self) -> Option | None:
+        return self.answer.option
+
+    def cursor(self, plan: Surroundings) -> Cursor:
+        if self.slot is not None:
+            return Cursor(self.slot, len(bare(plan.line(self.slot))))
+        if self.marker:
+            return Cursor(self.line, self.marker.column, is_in_slot=False)
+        source = bare(plan.line(self.line))
+        if self.row.kind == "table" and self.row.cells[-1].endswith(ANSWER_LABEL):
+            return Cursor(self.line, source.rindex(ANSWER_LABEL) + len(ANSWER_LABEL))
+        return Cursor(self.line, len(source), is_in_slot=False)
+
+    def stops(self, plan: Surroundings) -> list[Stop]:
+        cursor = self.cursor(plan)
+        return [Stop(cursor, cursor.line - 1, cursor.line + 1)]
+
+    def moved(self, by: int) -> "Question":
+        options = tuple(option._replace(line=option.line + by) for option in self.options)
+        chosen = next((new for old, new in zip(self.options, options, strict=True) if old == self.choice), None)
+        return self._replace(
+            row=self.row.moved(by),
+            line=self.line + by,
+            end=self.end + by,
+            options=options,
+            answer=self.answer._replace(option=chosen),
+            slot=None if self.slot is None else self.slot + by,
+            marker=self.marker and self.marker.moved(by),
+        )
+
+
+def answer_of(text: str, option: Option | None = None) -> Answer:
+    if option:
+        return Answer("plain", text, option)
+    return Answer("free", text) if text else NO_ANSWER
+
+
+def pointer_to(fork_number: int) -> str:
+    """The answer that a question gets on becoming a fork."""
+    return f"See fork {fork_number}."

@@ -1,0 +1,107 @@
+"""Questions that end in an `[Answer]:` tag."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.rows import FORK_HEADING, Row
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import bare
+from workdoc_grammar.threads.options import Option, option_named
+from workdoc_grammar.threads.questions.phrases import UNDECIDED
+from workdoc_grammar.threads.questions.question import Question, answer_of
+
+TAG = pattern(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
+_TAG_OPTION = pattern(r"\s*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
+_QUESTION_NUMBER = pattern(r"(?:\w+ )?(?:Question |Q)(\d{1,4})\b[.:]?\s*", re.I)
+
+
+class _Survey(NamedTuple):
+    has_tag: bool
+    leaves_one_open: bool | None
+    """Whether a numbered question still lacks its tag at the end. None where there is neither number nor tag."""
+
+
+def tagged_questions(passages: Sequence[Placed]) -> list[Question]:
+    """A numbered question may have sub-headings before its tag, so it is read together with them."""
+    runs: list[list[Placed]] = []
+    is_open = False
+    for placed in passages:
+        if not is_open or _is_numbered(placed.passage[0]):
+            runs.append([])
+        runs[-1].append(placed)
+        if (leaves_one_open := placed.passage.read(_survey).leaves_one_open) is not None:
+            is_open = leaves_one_open
+    questions = []
+    for run in runs:
+        if any(placed.passage.read(_survey).has_tag for placed in run):
+            questions += as_one(run).found(_read, run is not runs[-1])
+    return questions
+
+
+def _survey(rows: Passage) -> _Survey:
+    marks = [_is_numbered(row) for row in rows if _is_numbered(row) or _tag_in(row)]
+    return _Survey(not all(marks), marks[-1] if marks else None)
+
+
+def _tag_in(row: Row) -> re.Match[str] | None:
+    return TAG.match(row.text) if row.kind in ("text", "item") else None
+
+
+def _read(passage: Passage, heading_follows: bool) -> list[Question]:
+    rows = [*passage, FORK_HEADING] if heading_follows else list(passage)
+    questions, start = [], 0
+    numbered = [_is_numbered(row) for row in rows]
+    for index, row in enumerate(passage):
+        is_numbered = numbered[index] and (row.kind == "heading" or not numbered[start])
+        if is_numbered or (row.kind == "heading" and not numbered[start]):
+            start = index
+        elif tag := _tag_in(row):
+            above = rows[start:index] or [row]
+            answer = row.full_text[tag.end() :].strip() or _answer_below(rows[index + 1 : index + 3])
+            # "If you chose D, list them" asks only some people.
+            if answer or above[0].kind == "heading" or not plain(above[0].text).casefold().startswith("if "):
+                questions.append(_question(above, row, answer, passage.source))
+            start = min(index + 1, len(rows) - 1)
+        elif row.kind == "rule" and start == index and index + 1 < len(rows):
+            start = index + 1
+    return questions
+
+
+def _is_numbered(row: Row) -> bool:
+    stands_out = row.kind == "heading" or row.text.startswith(("**", "Q"))
+    return stands_out and bool(_QUESTION_NUMBER.match(plain(row.text)))
+
+
+def _answer_below(rows: Sequence[Row]) -> str:
+    """People also type below the tag. Text that leads to a further tag, or closes the file, is not an answer."""
+    is_last_of_question = len(rows) > 1 and rows[1].kind in ("heading", "rule")
+    is_answer = (
+        rows
+        and rows[0].kind in ("text", "item")
+        and (not rows[0].follows_blank or is_last_of_question or len(rows[0].text) < 4)
+    )
+    return rows[0].full_text if is_answer and not rows[0].text.startswith(("**", "[")) else ""
+
+
+def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int], str]) -> Question:
+    head = above[0]
+    found = [(line, _TAG_OPTION.match(bare(source(line)))) for line in range(head.line + 1, tag.line)]
+    options = tuple(Option(match[1], match[1], _unwrapped(match[2]), line) for line, match in found if match)
+    numbered = _QUESTION_NUMBER.match(plain(head.text))
+    title = plain(head.text)[numbered.end() if numbered else 0 :]
+    if not title:
+        title = plain(above[1].text) if len(above) > 1 else head.text
+    letter = re.match(r"([A-Za-z])(?:$|[).,:]| [—–-])", answer)
+    said = answer_of(answer, option_named(options, letter[1]) if letter else None)
+    number = int(numbered[1]) if numbered else None
+    return Question(
+        "tag", head, head.line, tag.end, title, not UNDECIDED.match(answer), number, options, said, slot=tag.line
+    )
+
+
+def _unwrapped(option: str) -> str:
+    """Without the end of emphasis that began before the option's letter."""
+    return (option.replace("**", "", 1) if option.count("**") % 2 else option).strip()

@@ -1,0 +1,83 @@
+"""What forks and other tools' questions have in common. Code that lists, counts or jumps sees only this."""
+
+from typing import Literal, NamedTuple, Protocol
+
+from workdoc_grammar.threads.answers import Answer
+from workdoc_grammar.threads.options import Option
+
+State = Literal["open", "answered", "working", "settled"]
+STATES: tuple[State, ...] = ("open", "answered", "working", "settled")
+Kind = Literal["fork", "listed", "marker", "tag", "directive"]
+
+
+class Cursor(NamedTuple):
+    """Where to type."""
+
+    line: int
+    column: int
+    is_in_slot: bool = True
+    """If not, a place for the answer must be added before any typing."""
+
+
+class Stop(NamedTuple):
+    """A place that jumping visits."""
+
+    cursor: Cursor
+    ahead_until: int
+    """The last line from which it is still ahead."""
+    behind_from: int
+    """The first line from which it is behind."""
+
+
+class Surroundings(Protocol):
+    """What a thread needs of its plan, to say where it is."""
+
+    @property
+    def line_count(self) -> int: ...
+
+    def line(self, line: int) -> str: ...
+
+    def line_of(self, thread: "Thread") -> int: ...
+
+
+class Thread(Protocol):
+    @property
+    def kind(self) -> Kind: ...
+
+    @property
+    def ref(self) -> str:
+        """A short hash that names it in commands and operations."""
+
+    @property
+    def number(self) -> int | None: ...
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def label(self) -> str:
+        """How a list shows it."""
+
+    @property
+    def name(self) -> str:
+        """How a sentence refers to it."""
+
+    @property
+    def state(self) -> State: ...
+
+    @property
+    def options(self) -> tuple[Option, ...]: ...
+
+    @property
+    def choice(self) -> Option | None:
+        """The option that binds, if one does."""
+
+    @property
+    def answer(self) -> Answer:
+        """What the person said."""
+
+    def cursor(self, plan: Surroundings) -> Cursor:
+        """Where the person's next word goes."""
+
+    def stops(self, plan: Surroundings) -> list[Stop]:
+        """Each place that takes an answer or took one, with the live one last."""

@@ -1,0 +1,49 @@
+"""The choices that a plan records without a fork, and which of them the agent only assumed."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.threads.supersession import is_superseded
+from workdoc_grammar.work.items import Item, read_items
+
+CONFIRMED = "Confirmed."
+_ASSUMED = pattern(
+    r"unless you (?:push back|object|disagree|say)|\bauto-? ?resolved\b"
+    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnot )\bassumed\b|(?:(?<![a-z] )|\b(?:an|my|our) )\bassumptions?\b",
+    re.I,
+)
+_CONFIRMED = pattern(r"(?:(?<![a-z] )|\b(?:you|user|and) )\bconfirmed(?! (?!by|on|with|in)\w)\b", re.I)
+
+
+class Decision(NamedTuple):
+    item: Item
+    is_assumed: bool
+    """The agent took it for granted, and no human has confirmed it."""
+
+    def moved(self, by: int) -> "Decision":
+        return Decision(self.item.moved(by), self.is_assumed)
+
+
+def read_decisions(rows: Passage, opener: Row) -> list[Decision]:
+    items = read_items(rows, opener)
+    items = [item for item in items if item.row is not opener] or items
+    decisions = []
+    for item, all_assumed in zip(items, _framed_as_assumed([opener, *rows], items), strict=True):
+        is_closed = item.is_ticked or _CONFIRMED.search(item.text) or is_superseded(item.text)
+        decisions.append(Decision(item, bool(all_assumed or _ASSUMED.search(item.text)) and not is_closed))
+    return decisions
+
+
+def _framed_as_assumed(rows: list[Row], items: list[Item]) -> list[bool]:
+    """What is said around the entries holds for them all, but what leads a group holds for that group alone."""
+    entries = {item.line for item in items}
+    framing = [row for row in rows if row.line not in entries and row.kind != "item"]
+    leads = [row for row in framing[1:] if row.kind == "heading" or row.leads_in]
+    if any(_ASSUMED.search(row.full_text) for row in set(framing) - set(leads) if row.kind != "table"):
+        return [True] * len(items)
+    groups = [False, *(bool(_ASSUMED.search(row.text)) for row in leads)]
+    return [groups[bisect_left(leads, item.line, key=lambda row: row.line)] for item in items]

@@ -1,0 +1,157 @@
+"""Decides which rows are a plan's steps: boxes, numbered headings, list items or table rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workdoc_grammar.layout.passages import Passage, Placed, as_one, found_in
+from workdoc_grammar.layout.row_reader import DETAIL
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.work.regions import STEP_HEADING, Region
+from workdoc_grammar.work.step import Step
+from workdoc_grammar.work.step_reader import STEP_NUMBER, steps_at
+
+_SHOUTED = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
+
+
+class _Survey(NamedTuple):
+    """Of the outermost list items in a passage."""
+
+    has_any: bool
+    has_box: bool
+    has_numbered_box: bool
+    has_number: bool
+    has_marked: bool
+
+
+class _Heading(NamedTuple):
+    line: int
+    level: int
+    word: str
+    """`step`, `task` or `phase`; empty before a bare number."""
+    has_label: bool
+
+    def moved(self, by: int) -> "_Heading":
+        return _Heading(self.line + by, self.level, self.word, self.has_label)
+
+
+def read_steps(regions: Sequence[Region]) -> list[Step]:
+    steps = [step for region in regions if region.label == "steps" for step in _in_steps_region(region.passages)]
+    loose = regions[0].passages
+    steps += found_in(loose, _shouted_steps)
+    if not steps:
+        steps = _under_headings(loose, [heading for heading in found_in(loose, _numbered_headings) if heading.word])
+    steps.sort(key=lambda step: step.line)
+    if len(steps) > 1 and all(step.number == "1" for step in steps):
+        # Markdown numbers such a list itself.
+        return [step._replace(number=str(index)) for index, step in enumerate(steps, 1)]
+    return steps
+
+
+def any_numbered_heading(passages: Sequence[Placed], questions: Sequence[Question]) -> list[Step]:
+    """For a plan whose work is under no heading that we know."""
+    asked = {question.line for question in questions}
+    headings = [each for each in found_in(passages, _numbered_headings) if each.level > 1 and each.line not in asked]
+    level = min((heading.level for heading in headings), default=0)
+    lines = [heading.line for heading in headings if heading.level == level and not heading.has_label]
+    return _heading_steps(passages, lines, level, sorted(asked))
+
+
+def _in_steps_region(passages: Sequence[Placed]) -> list[Step]:
+    indents = [indent for placed in passages if (indent := placed.passage.read(_least_indent)) is not None]
+    outermost = min(indents, default=0)
+    surveys = [placed.passage.read(_survey, outermost) for placed in passages]
+    found = _Survey(*map(any, zip(*surveys, strict=True)))
+    # Under numbered headings, boxes are the steps if they have numbers too, or if the headings are phases.
+    if not found.has_numbered_box:
+        headings = found_in(passages, _numbered_headings)
+        if steps := _under_headings(passages, [each for each in headings if not found.has_box or each.word != "phase"]):
+            return steps
+    if found.has_any:
+        return found_in(passages, _listed_steps, outermost, found.has_number and found.has_marked)
+    return found_in(passages, _table_steps)
+
+
+def _may_be_step(row: Row) -> bool:
+    return row.kind == "item" and not row.label and not DETAIL.match(row.text)
+
+
+def _is_outermost(row: Row, outermost: int) -> bool:
+    return row.indent <= outermost + 1 and _may_be_step(row)
+
+
+def _has_number(row: Row) -> bool:
+    return bool(row.number or STEP_NUMBER.match(row.text))
+
+
+def _is_marked(row: Row) -> bool:
+    """Among numbered items, one that is not marked as a step is a remark."""
+    return bool(row.box or row.number or row.text.lstrip("*").startswith("Step "))
+
+
+def _least_indent(rows: Passage) -> int | None:
+    return min((row.indent for row in rows if _may_be_step(row)), default=None)
+
+
+def _survey(rows: Passage, outermost: int) -> _Survey:
+    items = [row for row in rows if _is_outermost(row, outermost)]
+    boxes = [row for row in items if row.box]
+    return _Survey(
+        bool(items),
+        bool(boxes),
+        any(map(_has_number, boxes)),
+        any(map(_has_number, items)),
+        any(map(_is_marked, items)),
+    )
+
+
+def _listed_steps(rows: Passage, outermost: int, only_marked: bool) -> list[Step]:
+    return steps_at(rows, lambda row: _is_outermost(row, outermost) and (not only_marked or _is_marked(row)))
+
+
+def _table_steps(rows: Passage) -> list[Step]:
+    return steps_at(rows, lambda row: row.kind == "table" and row.cells[0].rstrip(".").isdecimal())
+
+
+def _shouted_steps(rows: Passage) -> list[Step]:
+    return steps_at(rows, lambda row: bool(row.number and _SHOUTED.match(row.text)))
+
+
+def _numbered_headings(rows: Passage) -> list[_Heading]:
+    return [
+        _Heading(row.line, row.level, (match["word"] or "").casefold(), row.label is not None)
+        for row in rows
+        if row.kind == "heading" and (match := STEP_HEADING.match(row.text))
+    ]
+
+
+def _under_headings(passages: Sequence[Placed], headings: list[_Heading]) -> list[Step]:
+    """The outermost of them are the steps. Phases count only where they hold no steps of their own."""
+    headings = [heading for heading in headings if heading.word != "phase"] or headings
+    level = min((heading.level for heading in headings), default=0)
+    return _heading_steps(passages, [heading.line for heading in headings if heading.level == level], level)
+
+
+def _heading_steps(
+    passages: Sequence[Placed], lines: list[int], level: int, left_out: Sequence[int] = ()
+) -> list[Step]:
+    """The steps whose headings are on `lines`. Each is read together with its sub-headings."""
+    if not lines:
+        return []
+    runs: list[list[Placed]] = []
+    for placed in passages:
+        top = placed.passage[0] if placed.passage else None
+        if not runs or (top and top.level <= level and top.line not in placed.own_lines(left_out)):
+            runs.append([])
+        runs[-1].append(placed)
+    steps = []
+    for run in runs:
+        if any(placed.own_lines(lines) for placed in run):
+            whole = as_one(run)
+            steps += whole.found(_steps_on_lines, whole.own_lines(lines), whole.own_lines(left_out))
+    return steps
+
+
+def _steps_on_lines(rows: Passage, lines: frozenset[int], left_out: frozenset[int]) -> list[Step]:
+    return steps_at([row for row in rows if row.line not in left_out], lambda row: row.line in lines)

@@ -1,0 +1,1 @@
+"""What proposes operations: rules, a model or a program."""

@@ -1,0 +1,74 @@
+"""Each way that a call to the Messages API fails, as one message with the next thing to do."""
+
+import anthropic
+
+from workdoc_grammar.markdown.text import shorten
+from workdoc_lsp.agent.secrets import redact
+from workdoc_lsp.workspace.settings import AgentSettings
+
+NO_CREDENTIALS = (
+    "No Anthropic credentials were found. Set ANTHROPIC_API_KEY, or set agent.backend to claude, codex or rules."
+)
+_TOO_LARGE = "The plan is too large for this model. Split it, or set agent.model to one with a larger context."
+
+STOP_REASONS = {
+    "max_tokens": "The model ran out of output tokens. Raise agent.maxTokens, or lower agent.effort.",
+    "refusal": "The model declined to work on this plan. Reword it, or settle the forks with Mark resolved.",
+    "model_context_window_exceeded": _TOO_LARGE,
+    "schema_enforcement_failed": "The model's reply did not fit the schema of operations. Try again.",
+}
+
+# An error inside a stream comes with status 200, and only its type says what it is.
+_STATUS_OF_TYPE = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "request_too_large": 413,
+    "rate_limit_error": 429,
+    "overloaded_error": 529,
+}
+
+
+def explain(error: Exception, host: str, model: str, settings: AgentSettings, last_status: int) -> str:
+    if isinstance(error, TimeoutError):
+        # The SDK waits as long as Retry-After says, which can be longer than the pass may take.
+        if last_status == 429 or last_status >= 500:
+            return _advice(last_status, "", host, model)
+        return f"The pass timed out after {settings.timeout:g} seconds. Try again, or raise agent.timeout."
+    if isinstance(error, anthropic.APIConnectionError):
+        return f"The connection to {host} failed or was cut. Check the network and ANTHROPIC_BASE_URL, then try again."
+    if isinstance(error, anthropic.APIStatusError):
+        return _explain_status(error, host, model)
+    if isinstance(error, anthropic.CredentialsError):
+        return "Your Anthropic profile gave no usable credentials. Sign in again, or set ANTHROPIC_API_KEY."
+    return f"The reply from {host} could not be read ({type(error).__name__}). Try again."
+
+
+def not_a_stream(host: str) -> str:
+    return f"{host} sent a reply that is empty or not a Messages API stream. Try again, or check ANTHROPIC_BASE_URL."
+
+
+def _explain_status(error: anthropic.APIStatusError, host: str, model: str) -> str:
+    body = error.body.get("error", error.body) if isinstance(error.body, dict) else None
+    details = body if isinstance(body, dict) else {}
+    said = shorten(redact(str(details.get("message") or error.body or "")), 200).rstrip(".")
+    status = _STATUS_OF_TYPE.get(str(details.get("type")), 500) if error.status_code == 200 else error.status_code
+    return _advice(status, said, host, model)
+
+
+def _advice(status: int, said: str, host: str, model: str) -> str:
+    if status == 401:
+        return f"{host} rejected the API key. Check ANTHROPIC_API_KEY, or the key kept in your editor."
+    if status in (402, 403):
+        return f"{host} refused the request: {said}. Check the key's permissions and its billing."
+    if status == 404:
+        return f"{host} does not know the model {model}. Check agent.model, and ANTHROPIC_BASE_URL if you set it."
+    if status == 413 or (status == 400 and "too long" in said):
+        return _TOO_LARGE
+    if status == 429:
+        return f"The rate limit at {host} was reached (429). Wait a minute, then run the pass again."
+    if status >= 500:
+        return f"{host} is {'overloaded' if status == 529 else 'failing'} ({status}). Run the pass again in a while."
+    return f"{host} refused the request ({status}): {said}. Check agent.model, agent.effort and agent.maxTokens."

@@ -1,0 +1,20 @@
+"""What an agent may propose. An operation's fields are its schema, and its `apply` is its handler."""
+
+from workdoc_lsp.agent.operations.asking import Ask, Contradiction
+from workdoc_lsp.agent.operations.forks import Hold, Reopen, Reply, Settle, Supersede
+from workdoc_lsp.agent.operations.notes import Note
+from workdoc_lsp.agent.operations.operation import Operation
+from workdoc_lsp.agent.operations.steps import AddStep, EditStep
+
+OPERATIONS: dict[str, type[Operation]] = {
+    "settle": Settle,
+    "reply": Reply,
+    "hold": Hold,
+    "reopen": Reopen,
+    "supersede": Supersede,
+    "ask": Ask,
+    "contradiction": Contradiction,
+    "note": Note,
+    "add_step": AddStep,
+    "edit_step": EditStep,
+}

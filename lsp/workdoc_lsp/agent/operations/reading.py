@@ -1,0 +1,68 @@
+"""Reads one operation from its JSON."""
+
+from dataclasses import fields
+from typing import Any
+
+import cattrs
+from cattrs.v import format_exception
+
+from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.queries.lookup import ThreadName
+from workdoc_lsp.agent.operations import OPERATIONS
+from workdoc_lsp.agent.operations.operation import Operation
+
+MAX_TEXT = 20_000
+
+
+_ALIASES = {"option": "choice", "title": "text", "description": "text", "verification": "verify", "status": "state"}
+
+
+def _text(value: object, _: object) -> str:
+    if not isinstance(value, str) or len(value) > MAX_TEXT:
+        raise TypeError(f"expected text of at most {MAX_TEXT:,} characters")
+    return value
+
+
+def _fork_name(value: object, _: object) -> ThreadName:
+    if type(value) is not int and not isinstance(value, str):
+        raise TypeError("expected a fork's number or ref")
+    return value
+
+
+def _list(value: object, kind: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise TypeError("expected a list")
+    return [_CONVERTER.structure(item, kind.__args__[0]) for item in value]
+
+
+_CONVERTER = cattrs.Converter()
+_CONVERTER.register_structure_hook(str, _text)
+_CONVERTER.register_structure_hook(bool, lambda value, _: value is True)
+_CONVERTER.register_structure_hook(ThreadName, _fork_name)
+_CONVERTER.register_structure_hook(ThreadName | None, lambda value, kind: value and _fork_name(value, kind))
+_CONVERTER.register_structure_hook_func(lambda kind: getattr(kind, "__origin__", None) is list, _list)
+
+
+def _named_as_ours(raw: dict[str, Any], kind: type[Operation]) -> dict[str, Any]:
+    """Models guess at field names, and a guess that is dropped in silence changes the meaning."""
+    known = {each.name for each in fields(kind)}
+    given = {key: value for key, value in raw.items() if value is not None}
+    if isinstance(given.get("recommendation"), str):
+        advice = given["recommendation"]
+        given["recommendation"] = {"choice": advice} if len(advice) < 3 else {"reason": advice}
+    return {ours: given[other] for other, ours in reversed(_ALIASES.items()) if other in given.keys() - known} | given
+
+
+def read_operation(raw: object) -> Operation:
+    name = raw.get("op") if isinstance(raw, dict) else None
+    if not isinstance(raw, dict) or not isinstance(name, str) or name not in OPERATIONS:
+        raise RefusedError(f"`op` must be one of {', '.join(OPERATIONS)}")
+    try:
+        return _CONVERTER.structure(_named_as_ours(raw, OPERATIONS[name]), OPERATIONS[name])
+    except cattrs.BaseValidationError as error:
+        problems = cattrs.transform_error(error, format_exception=_explain)
+        raise RefusedError("; ".join(problem.replace("@ $.", "in ") for problem in problems)) from error
+
+
+def _explain(error: BaseException, kind: type | None) -> str:
+    return str(error) if str(error).startswith("expected") else format_exception(error, kind)

@@ -1,0 +1,20 @@
+"""An edit that a person can ask for."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.options import Option
+
+
+class Action(NamedTuple):
+    title: str
+    run: Callable[[], Plan]
+    safe: bool = False
+    """It decides nothing and has no sensible alternative, so `check --fix` may apply it."""
+    scope: Literal["here", "anywhere"] = "here"
+    """Whether it has to do with the place at which it is offered."""
+    option: Option | None = None
+    """The one that it chooses."""
+    brief: str = ""
+    """A shorter title, for a row of buttons."""

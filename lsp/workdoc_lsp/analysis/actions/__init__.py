@@ -1,0 +1,1 @@
+"""What a person can do at a place in a plan."""

@@ -1,0 +1,49 @@
+"""All that is offered at a place: fixes, and the actions of whatever is there."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.edits.new_forks import BLANK, add_fork
+from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.actions.threads import thread_actions
+from workdoc_lsp.analysis.actions.work import work_actions
+from workdoc_lsp.analysis.diagnostics.engine import dismissal, fixes
+from workdoc_lsp.analysis.finding import Finding
+
+_MOST_FINDINGS = 20
+
+
+class Offer(NamedTuple):
+    title: str
+    result: Plan
+    fixes: Finding | None
+    scope: Literal["here", "anywhere"] = "here"
+
+
+def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> list[Offer]:
+    """For lines `first` to `last`: fixes, then actions, then dismissals. One that its own check refuses is left out."""
+    fork = plan.fork_at(first)
+    near = [
+        finding
+        for finding in findings
+        if any(first <= line <= last or (fork and plan.fork_at(line) is fork) for line in finding.lines)
+    ][:_MOST_FINDINGS]
+    candidates: list[tuple[Action, Finding | None]] = []
+    candidates += [(action, finding) for finding in near for action in fixes(plan, finding)]
+    candidates += [(action, None) for action in named_actions(plan, first).values()]
+    candidates += [(action, finding) for finding in near if (action := dismissal(plan, finding))]
+    offered: dict[str, Offer] = {}
+    for action, finding in candidates:
+        with suppress(RefusedError):
+            offered.setdefault(action.title, Offer(action.title, action.run(), finding, action.scope))
+    return list(offered.values())
+
+
+def named_actions(plan: Plan, line: int) -> dict[str, Action]:
+    thread = plan.thread_at(line)
+    actions = thread_actions(thread, plan) if thread else work_actions(plan, line)
+    return actions | {"new": Action("New fork", partial(add_fork, plan, BLANK), scope="anywhere")}

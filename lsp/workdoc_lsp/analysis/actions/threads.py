@@ -1,0 +1,74 @@
+"""What a person can do to a fork or a question, by the name that an editor's command uses."""
+
+from collections.abc import Callable
+from functools import partial, singledispatch
+
+from workdoc_grammar.edits import forks, questions, settling
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.options import Option
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.thread import Thread
+from workdoc_lsp.analysis.action import Action
+
+_BRIEF_OPTION = 24
+
+
+@singledispatch
+def thread_actions(thread: Thread, plan: Plan) -> dict[str, Action]:
+    raise NotImplementedError(thread.kind)
+
+
+@thread_actions.register
+def _fork_actions(fork: Fork, plan: Plan) -> dict[str, Action]:
+    actions = {}
+    if fork.state != "settled":
+        if fork.advice:
+            accept, option = partial(settling.accept, plan, fork), fork.advice.option
+            which, brief = (f" ({_summary(option)})", f"Accept {option.label}") if option else ("", "Accept")
+            actions["accept"] = Action(f"Accept recommendation{which}", accept, brief=brief)
+        actions |= _choices(fork, partial(settling.choose, plan, fork), _BRIEF_OPTION)
+    if fork.state != "settled" or not fork.resolution:
+        undecided = fork.answer.kind == "empty" and not fork.resolution
+        title = "Mark resolved (close without a decision)" if undecided else "Mark resolved"
+        actions["resolve"] = Action(title, partial(settling.mark_resolved, plan, fork), brief=title)
+    if fork.state == "settled":
+        actions["reopen"] = Action(f"Reopen {fork.name}", partial(forks.reopen, plan, fork))
+    return actions
+
+
+@thread_actions.register
+def _question_actions(question: Question, plan: Plan) -> dict[str, Action]:
+    actions = {}
+    if question.recommended and not question.is_answered:
+        option = questions.recommended_option(question)
+        accept = partial(questions.answer_question, plan, question, option.text if option else question.recommended)
+        actions["accept"] = Action("Accept recommendation", accept)
+    if question.takes_many or not question.is_answered:
+        actions |= _choices(question, partial(questions.choose_option, plan, question))
+    if question.is_answered:
+        return actions
+    if typed := questions.typed_clarification(plan, question):
+        write = partial(questions.answer_question, plan, question, typed)
+        return {"resolve": Action("Put the answer in the marker's place", write)}
+    if question.slot is None and not question.options:
+        actions["answer"] = Action("Add a place for the answer", partial(questions.add_answer_slot, plan, question))
+    return actions | {"promote": Action("Promote to a fork", partial(questions.promote, plan, question))}
+
+
+def _choices(thread: Thread, choose: Callable[[Option], Plan], brief_width: int = 0) -> dict[str, Action]:
+    return {
+        f"choose {option.letter}": Action(
+            f"Choose {_summary(option)}",
+            partial(choose, option),
+            option=option,
+            brief=_summary(option, brief_width) if brief_width else "",
+        )
+        for option in thread.options
+    }
+
+
+def _summary(option: Option, width: int = 50) -> str:
+    return f"{option.label}: {shorten(plain(option.text), width)}"

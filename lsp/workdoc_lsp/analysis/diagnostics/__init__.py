@@ -1,0 +1,1 @@
+"""One file holds a rule's check, its fixes and its explanation."""

@@ -1,0 +1,1 @@
+"""The rule that two binding statements cannot both hold."""

@@ -1,0 +1,157 @@
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
+from workdoc_grammar.edits.settling import resolve_from_answer
+from workdoc_grammar.markdown.paths import folders_above
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.quotations import Quotations
+from workdoc_grammar.queries.statements import (
+    Statement,
+    answer_statement,
+    binding_statements,
+    file_statement,
+    quoted_sides,
+    resolution_statement,
+    side_of,
+    step_statement,
+)
+from workdoc_grammar.threads.options import option_named
+from workdoc_grammar.threads.references import find_references
+from workdoc_grammar.threads.supersession import is_superseded
+from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.diagnostics.contradictions.prose.comparing import find_conflicts
+from workdoc_lsp.analysis.diagnostics.rule import Rule
+from workdoc_lsp.analysis.finding import Finding, Severity
+
+# A sentence that weighs or rejects an option does not rely on it.
+_HEDGE = pattern(
+    r"\b(?:if|unless|whether|not|no|never|unlike|instead|rather|than|over|rejected|dropped|against|either|or|would"
+    r"|had|should|were|was|earlier|previously|replaces|supersedes?)\b|n['’]t\b",
+    re.I,
+)
+
+
+class _Clash(NamedTuple):
+    here: Statement
+    there: Statement
+    message: str
+    severity: Severity | None = None
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    statements = binding_statements(plan)
+    clashes = [
+        *_answers_against_resolutions(plan),
+        *_reliance_on_options(plan, statements),
+        *_files_both_ways(plan),
+        *_in_prose(plan, statements),
+    ]
+    forks_quoting = cache(Quotations(plan.forks if clashes else ()).forks_quoting)
+    reported = set()
+    for here, there, message, severity in clashes:
+        pair = frozenset([here.line, there.line])
+        if pair not in reported and forks_quoting(here).isdisjoint(forks_quoting(there)):
+            reported.add(pair)
+            yield Finding(plan.line_span(here.line), message, severity, sides=(here, there))
+
+
+def _answers_against_resolutions(plan: Plan) -> Iterator[_Clash]:
+    for fork in plan.forks:
+        picked, resolved = fork.answer.option, fork.resolved_option
+        if not picked or not resolved or picked == resolved:
+            continue
+        answer, resolution = answer_statement(plan, fork), resolution_statement(plan, fork)
+        if answer and resolution:
+            message = (
+                f"The Input of {fork.name} picks {picked.label}, but its Resolution says {resolved.label}. "
+                "Resolve it again from the answer, or turn this into a fork."
+            )
+            yield _Clash(resolution, answer, message)
+
+
+def _reliance_on_options(plan: Plan, statements: list[Statement]) -> Iterator[_Clash]:
+    by_fork = {statement.fork: statement for statement in statements}
+    for statement in statements:
+        for number, name in _relied_on(statement.text):
+            other = plan.fork_numbered(number)
+            if not other or other is statement.fork or other not in by_fork or not other.choice:
+                continue
+            if option_named(other.options, name) not in (None, other.choice):
+                message = (
+                    f"This relies on {name} in fork {number}, but fork {number} chose {other.choice.label} "
+                    f"(“{shorten(other.choice.text, 40)}”). Change one of them, or turn this into a fork."
+                )
+                yield _Clash(statement, by_fork[other], message)
+
+
+def _files_both_ways(plan: Plan) -> Iterator[_Clash]:
+    work = plan.work
+    staying = {file.name: file for file in work.files if not file.changes}
+    changes = [(file.name, file_statement(file)) for file in work.files if file.changes and file.name in staying]
+    exceptions = {file.name for file in work.files if file.changes}
+    steps = [step for step in work.unskipped_steps if not is_superseded(step.text)] if staying else []
+    changes += [
+        (t, step_statement(step)) for step in steps for t in step.targets if t in staying or t not in exceptions
+    ]
+    for name, statement in changes:
+        if kept := next(filter(None, map(staying.get, [name, *folders_above(name)])), None):
+            message = (
+                f"{name} is to change, but it is listed as unchanged. Take it out of one, or turn this into a fork."
+            )
+            yield _Clash(statement, file_statement(kept), message)
+
+
+def _decided(statement: Statement) -> str:
+    """Of a table's row, the topic and the choice, without the columns of reasons."""
+    return statement.text.partition("; ")[0] if statement.kind == "decision" else statement.text
+
+
+def _in_prose(plan: Plan, statements: list[Statement]) -> Iterator[_Clash]:
+    # A contradiction's own fork restates the side that won.
+    stated = [s for s in statements if s.kind != "file" and not (s.fork and quoted_sides(s.fork))]
+    stated.sort(key=lambda statement: statement.line)
+    for earlier, later, earlier_text, later_text, is_word_for_word in find_conflicts(tuple(map(_decided, stated))):
+        # Other tools log long, technical decisions, and a loose likeness between two is almost always chance.
+        if plan.dialect.is_foreign and not (stated[earlier].fork or stated[later].fork or is_word_for_word):
+            continue
+        message = (
+            f"“{shorten(later_text, 90)}” seems to contradict “{shorten(earlier_text, 90)}” "
+            f"(line {stated[earlier].line + 1}). Change one of them, or turn this into a fork."
+        )
+        yield _Clash(stated[later], stated[earlier], message, "warning")
+
+
+@lru_cache(maxsize=16384)
+def _relied_on(text: str) -> tuple[tuple[int, str], ...]:
+    return tuple(
+        (reference.number, reference.option)
+        for sentence in re.split(r"(?<=[.;!?])\s+", text)
+        if not _HEDGE.search(sentence)
+        for reference in find_references(sentence)
+        if reference.number is not None and reference.option
+    )
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
+    assert finding.sides
+    here, there = finding.sides
+    draft = contradiction_draft(side_of(there), side_of(here))
+    yield Action("Turn this contradiction into a fork", lambda: add_fork(plan, draft))
+    if (fork := here.fork) and fork is there.fork:
+        yield Action("Resolve again from the answer", lambda: resolve_from_answer(plan, fork))
+
+
+RULE = Rule(
+    "contradiction",
+    "error",
+    "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
+    "option that another fork did not choose, or a file is both to change and to stay. It is a warning where it is "
+    "inferred from prose: one subject has two values or two named choices, or is both required and forbidden.",
+    check,
+    fixes,
+)

@@ -1,0 +1,126 @@
+"""Runs the rules over a plan."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, partial
+
+from workdoc_grammar.edits.repairs import dismiss
+from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.diagnostics.contradictions import contradiction
+from workdoc_lsp.analysis.diagnostics.rule import Rule
+from workdoc_lsp.analysis.diagnostics.threads import (
+    ambiguous_input,
+    awaiting_agent,
+    duplicate_number,
+    missing_input,
+    status_mismatch,
+    unanswered_fork,
+    unclosed_block,
+    unknown_reference,
+)
+from workdoc_lsp.analysis.diagnostics.work import (
+    compound_step,
+    gate_bypassed,
+    missing_evidence,
+    missing_target,
+    missing_verification,
+    needs_gate,
+    stale_approval,
+    unconfirmed_decision,
+)
+from workdoc_lsp.analysis.finding import Finding, Severities
+
+RULES: dict[str, Rule] = {
+    module.RULE.code: module.RULE
+    for module in (
+        unanswered_fork,
+        awaiting_agent,
+        missing_input,
+        status_mismatch,
+        unclosed_block,
+        ambiguous_input,
+        duplicate_number,
+        unknown_reference,
+        contradiction,
+        unconfirmed_decision,
+        missing_verification,
+        compound_step,
+        missing_evidence,
+        missing_target,
+        needs_gate,
+        gate_bypassed,
+        stale_approval,
+    )
+}
+
+
+def check(plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None) -> list[Finding]:
+    """Every finding that is neither turned off nor dismissed, in document order."""
+    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities, exists)]
+    return sorted(findings, key=lambda finding: finding.span)
+
+
+def run_rule(
+    rule: Rule, plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None
+) -> list[Finding]:
+    configured = severities.get(rule.code)
+    if configured == "off" or (rule.is_convention and plan.dialect.is_foreign):
+        return []
+    dismissals = cache(partial(_dismissals, plan, rule.code))
+
+    def is_dismissed(line: int) -> bool:
+        places = dismissals(plan.index_at(line))
+        return bool(places) and (None in places or _step_line(plan, line) in places)
+
+    try:
+        return [
+            Finding(found.span, found.message, configured or found.severity or rule.severity, rule.code, found.sides)
+            for found in (rule.check_files(plan, exists) if rule.check_files and exists else rule.check(plan))
+            if not any(map(is_dismissed, found.lines))
+        ]
+    except Exception:
+        import logging  # Slow to load, and almost never needed.
+
+        logging.getLogger(__name__).exception("The rule %s failed; its findings are left out.", rule.code)
+        return []
+
+
+def _dismissals(plan: Plan, code: str, index: int) -> set[int | None]:
+    """A comment in a step holds for that step alone, and any other (None) for its whole fork or section."""
+    ignores = plan.parts[index].section.ignores
+    return {_step_line(plan, plan.starts[index] + offset) for offset, name in ignores if name == code}
+
+
+def _step_line(plan: Plan, line: int) -> int | None:
+    step = plan.work.step_at(line)
+    return step.line if step else None
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterable[Action]:
+    return RULES[finding.code].fixes(plan, finding)
+
+
+def dismissal(plan: Plan, finding: Finding) -> Action | None:
+    if RULES[finding.code].is_routine:
+        return None
+    return Action(f"Dismiss {finding.code} here", lambda: dismiss(plan, finding.span.line, finding.code))
+
+
+def apply_safe_fixes(plan: Plan, severities: Severities) -> tuple[Plan, int]:
+    """The plan with every safe fix applied, and how many that was."""
+    count = 0
+    # From the bottom up, so that no fix moves a finding that is still to come. Numbers go top down, in order.
+    findings = sorted(check(plan, severities), key=_fix_order)
+    for finding in findings:
+        for action in fixes(plan, finding):
+            if action.safe:
+                with suppress(RefusedError):
+                    plan, count = action.run(), count + 1
+    return plan, count
+
+
+def _fix_order(finding: Finding) -> tuple[bool, int]:
+    renumbers = finding.code == duplicate_number.RULE.code
+    return not renumbers, finding.span.line if renumbers else -finding.span.line

@@ -1,0 +1,1 @@
+"""Rules about forks and questions."""

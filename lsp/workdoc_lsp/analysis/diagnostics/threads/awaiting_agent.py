@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_lsp.analysis.diagnostics.rule import Rule
+from workdoc_lsp.analysis.finding import Finding
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    for fork in plan.forks:
+        if fork.state in ("answered", "working"):
+            yield Finding(plan.line_span(plan.line_of(fork)), f"{sentence_case(fork.name)} {_what_next(plan, fork)}")
+
+
+def _what_next(plan: Plan, fork: Fork) -> str:
+    if fork.state == "working":
+        return "is with the agent. The next pass looks at it again; Mark resolved settles it now."
+    if fork.resolution or not plan.is_whole(fork):
+        return "is answered, but has another finding to fix before it can settle."
+    if fork.answer.kind == "plain" and fork.slots[-1].kind == "input":
+        return "is answered. Save, or run a pass, to settle it."
+    return "has an answer that is not simply one of its options. Run a pass with a model, or use Mark resolved."
+
+
+RULE = Rule(
+    "awaiting-agent", "hint", "A fork is answered or on hold, and no pass has settled it yet.", check, is_routine=True
+)

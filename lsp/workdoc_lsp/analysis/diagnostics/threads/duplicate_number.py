@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+
+from workdoc_grammar.edits.forks import renumber
+from workdoc_grammar.markdown.text import Span, shorten
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.diagnostics.rule import Rule
+from workdoc_lsp.analysis.finding import Finding
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    for number, (first, *others) in plan.forks_by_number.items():
+        for fork in others:
+            line, (start, end) = plan.line_of(fork), fork.heading.number_columns
+            message = f"Number {number} is taken by “{shorten(first.title, 40)}”. Give this fork a new one."
+            yield Finding(Span(line, start, line, end), message)
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
+    if fork := plan.fork_at(finding.span.line):
+        yield Action(f"Renumber as {plan.next_number}", lambda: renumber(plan, fork), safe=True)
+
+
+RULE = Rule("duplicate-number", "warning", "Two forks share a number, so a reference to it is unclear.", check, fixes)

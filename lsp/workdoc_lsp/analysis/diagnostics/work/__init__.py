@@ -1,0 +1,1 @@
+"""Rules about steps, decisions, gates and approvals."""

@@ -1,0 +1,99 @@
+"""May the work go on?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.markdown.text import sentence_case, shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.work.step import Step
+from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.analysis.turn import MOST_FAILURES, Task, Turn, needs_approval, whose_turn
+
+_THREAD_NEEDS = {
+    Task.ANSWER: "waits for the human's answer",
+    Task.WRITE_UP: "is answered but not settled: run `workdoc pass`",
+    Task.HELD: "is with the agent, or on hold: settle it first",
+}
+
+
+class Ruling(NamedTuple):
+    verdict: Literal["continue", "ask", "stop"]
+    reasons: list[str]
+
+
+def rule_on(
+    plan: Plan,
+    findings: Sequence[Finding],
+    forbidden_changes: Sequence[str],
+    step: Step | None = None,
+    *,
+    done: bool = False,
+) -> Ruling:
+    """`forbidden_changes` are the files that changed though the plan lists them as unchanged."""
+    turn, step = whose_turn(plan), step or plan.work.next_step
+    if reasons := list(_reasons_to_stop(plan, turn, findings, forbidden_changes)):
+        return Ruling("stop", reasons)
+    reasons = list(_reasons_to_ask(plan, turn, step))
+    if done:
+        reasons += _unfinished(turn)
+    if reasons:
+        return Ruling("ask", reasons)
+    if done:
+        return Ruling("continue", ["Every step is finished, and all the evidence is in."])
+    if step and step.is_finished:
+        return Ruling("continue", [f"{sentence_case(step.name)} is already {step.state}."])
+    return Ruling("continue", [f"Go on with {step.name}: {step.title}" if step else "No step is waiting."])
+
+
+def how_to_prove(step: Step) -> str:
+    if step.runnable:
+        return "Run `workdoc verify`."
+    return "Check it, then record that with `workdoc step --evidence`."
+
+
+def _why(plan: Plan) -> str:
+    why = plan.work.approvals[-1].why.rstrip(".")
+    return f": {why}" if why else ""
+
+
+def _reasons_to_stop(
+    plan: Plan, turn: Turn, findings: Sequence[Finding], forbidden_changes: Sequence[str]
+) -> Iterator[str]:
+    if standing(plan) == "rejected":
+        yield f"The plan was rejected{_why(plan)}. Do no more of it."
+    for finding in findings:
+        if finding.severity == "error":
+            yield f"Line {finding.span.line + 1}, {finding.code}: {finding.message}"
+    for duty in turn.of(Task.UNSTICK):
+        assert duty.step
+        yield f"{sentence_case(duty.step.name)} failed {MOST_FAILURES} times in a row. Tell the human what you tried."
+    for name in forbidden_changes:
+        yield f"{name} has changed, though it is listed as unchanged. Undo that, or have the human change the plan."
+
+
+def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None) -> Iterator[str]:
+    for duty in turn.duties:
+        if thread := duty.thread:
+            yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {_THREAD_NEEDS[duty.task]}."
+    if turn.of(Task.REVISE):
+        yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
+    elif needs_approval(plan, step):
+        what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The plan has an approval gate"
+        lack = "the plan has changed since it was approved" if standing(plan) == "stale" else "the plan is not approved"
+        yield f"{what}, and {lack}. Ask the human to approve it."
+
+
+def _unfinished(turn: Turn) -> Iterator[str]:
+    for duty in turn.of(Task.STEP, Task.PROVE, Task.SHOW, Task.CHECKPOINT):
+        step, item = duty.step, duty.item
+        if step and duty.task is Task.STEP:
+            yield f"{sentence_case(step.name)} is {step.state.replace('_', ' ')}. Finish it, or ask whether to skip it."
+        elif step:
+            yield f"{sentence_case(step.name)} lacks passing evidence. {how_to_prove(step)}"
+        elif item:
+            where = f"(line {item.line + 1}): “{shorten(item.text, 80).rstrip('.')}”"
+            if duty.task is Task.SHOW:
+                yield f"Evidence needed {where}. Show it, then tick it."
+            else:
+                yield f"Human checkpoint {where}. Ask the human to tick it."

@@ -1,0 +1,127 @@
+"""Who acts next, and on what. `status`, the gate, the hook and the editors all ask here."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import Standing, standing
+from workdoc_grammar.threads.thread import Thread
+from workdoc_grammar.work.items import Item
+from workdoc_grammar.work.step import Step
+
+MOST_FAILURES = 3
+
+Actor = Literal["person", "agent"]
+
+
+class Task(Enum):
+    """In the order in which they hold up the plan."""
+
+    WRITE_UP = "write_up"
+    ANSWER = "answer"
+    HELD = "held"
+    REVISE = "revise"
+    UNSTICK = "unstick"
+    APPROVE = "approve"
+    STEP = "step"
+    PROVE = "prove"
+    SHOW = "show"
+    CHECKPOINT = "checkpoint"
+    CONFIRM = "confirm"
+
+
+_PERSONS = (Task.ANSWER, Task.UNSTICK, Task.APPROVE, Task.CHECKPOINT, Task.CONFIRM)
+_RANKS = {task: rank for rank, task in enumerate(Task)}
+_THREAD_TASKS = {"open": Task.ANSWER, "answered": Task.WRITE_UP, "working": Task.HELD}
+
+
+class Duty(NamedTuple):
+    """Something that somebody has yet to do."""
+
+    task: Task
+    line: int
+    text: str
+    thread: Thread | None = None
+    step: Step | None = None
+    item: Item | None = None
+    can_wait: bool = False
+    """Other work may go ahead of it."""
+
+    @property
+    def actor(self) -> Actor:
+        return "person" if self.task in _PERSONS else "agent"
+
+
+class Turn(NamedTuple):
+    duties: list[Duty]
+    next: Duty | None
+    """None once the plan is finished or rejected."""
+
+    @property
+    def actor(self) -> Actor | None:
+        return self.next.actor if self.next else None
+
+    @property
+    def for_person(self) -> list[Duty]:
+        return [duty for duty in self.duties if duty.actor == "person"]
+
+    def of(self, *tasks: Task) -> list[Duty]:
+        return [duty for duty in self.duties if duty.task in tasks]
+
+
+def whose_turn(plan: Plan) -> Turn:
+    status = standing(plan)
+    duties = [*_in_threads(plan), *_in_decisions(plan), *_in_approval(plan, status), *_in_work(plan)]
+    if status == "rejected":
+        return Turn(duties, None)
+    return Turn(duties, min(duties, key=lambda duty: (duty.can_wait, _RANKS[duty.task]), default=None))
+
+
+def needs_approval(plan: Plan, step: Step | None) -> bool:
+    """Whether a gate holds that step back. With no step left, any gate counts."""
+    is_gated = plan.work.is_gated(step) if step else bool(plan.work.gates)
+    return is_gated and standing(plan) != "approved"
+
+
+def _in_threads(plan: Plan) -> Iterator[Duty]:
+    for thread in plan.threads:
+        if task := _THREAD_TASKS.get(thread.state):
+            line = thread.cursor(plan).line if task is Task.ANSWER else plan.line_of(thread)
+            yield Duty(task, line, thread.label, thread)
+
+
+def _in_decisions(plan: Plan) -> Iterator[Duty]:
+    for item, is_assumed in plan.work.decisions:
+        if is_assumed:
+            yield Duty(Task.CONFIRM, item.line, f"Confirm: {plain(item.text)}", item=item)
+
+
+def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
+    work = plan.work
+    if status == "changes":
+        yield Duty(Task.REVISE, work.approvals[-1].line, "Make the changes that were requested")
+    elif (status == "stale" or (status == "none" and work.gates)) and plan.is_settled:
+        can_wait = not needs_approval(plan, work.next_step)
+        if status == "stale":
+            yield Duty(
+                Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed", can_wait=can_wait
+            )
+        else:
+            yield Duty(Task.APPROVE, work.gates[0].line, "Approve the plan", can_wait=can_wait)
+
+
+def _in_work(plan: Plan) -> Iterator[Duty]:
+    for step in plan.work.unskipped_steps:
+        if step.failures_in_a_row >= MOST_FAILURES:
+            yield Duty(Task.UNSTICK, step.line, f"Keeps failing: {step.label}", step=step)
+        if not step.is_finished:
+            yield Duty(Task.STEP, step.line, step.label, step=step)
+        elif step.lacks_evidence:
+            yield Duty(Task.PROVE, step.line, f"Verify: {step.label}", step=step)
+    for label, item in plan.work.unmet:
+        if label == "human_checkpoint":
+            yield Duty(Task.CHECKPOINT, item.line, f"Checkpoint: {plain(item.text)}", item=item)
+        else:
+            yield Duty(Task.SHOW, item.line, f"Show: {plain(item.text)}", item=item)

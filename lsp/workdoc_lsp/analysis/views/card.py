@@ -1,0 +1,115 @@
+"""The plan card and the evidence index: what was intended, decided and proved, as titled lists of plain lines."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.text import counted, sentence_case, shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.statements import binding_statements
+from workdoc_grammar.work.step import Step
+from workdoc_lsp.analysis.turn import whose_turn
+from workdoc_lsp.analysis.views.counts import STEP_SIGNS, counts_line, progress_line
+from workdoc_lsp.analysis.views.escaping import inert
+
+_STANDINGS = {"none": "Not approved", "stale": "Changed since it was approved"}
+
+
+class Line(NamedTuple):
+    text: str
+    is_finished: bool = False
+    needs_person: bool = False
+
+
+Rows = dict[str, list[Line]]
+
+
+class Card(NamedTuple):
+    title: str
+    intended: Rows
+    proved: Rows
+
+    @property
+    def card(self) -> dict[str, list[str]]:
+        return _as_texts(self.intended)
+
+    @property
+    def evidence_index(self) -> dict[str, list[str]]:
+        return _as_texts(self.proved)
+
+
+def _as_texts(rows: Rows) -> dict[str, list[str]]:
+    return {name: [line.text for line in lines] for name, lines in rows.items()}
+
+
+def build_card(plan: Plan, file_name: str) -> Card:
+    work = plan.work
+
+    def lines(label: Label, lead: str = "") -> list[Line]:
+        return [Line(lead + plain(item.text)) for item in work.items(label)]
+
+    live = work.unskipped_steps
+    changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
+    staying = [file.name for file in work.files if not file.changes]
+    intended = {
+        "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label}", step.is_finished) for step in work.steps],
+        "files": [Line(name) for name in changing] + [Line(f"{name} (unchanged)") for name in staying],
+        "risks": lines("risks"),
+        "cost": [Line(_cost(plan, plain(item.text))) for item in work.items("cost")],
+        "gate": [Line(sentence_case(plain(gate.text)) or "Before any work") for gate in work.gates],
+    }
+    needed = [
+        Line(f"{'Met' if item.is_ticked else 'Needed'}: {plain(item.text)}") for item in work.items("evidence_needed")
+    ]
+    impact = Line(f"{counted(len(changing), 'file')} to change, {len(staying)} to leave")
+    proved = {
+        "intent": lines("goal") + lines("invariants", "Invariant: "),
+        "decisions": [
+            Line(f"{found.fork.label} {plain(found.text)}" if found.fork else plain(found.text))
+            for found in binding_statements(plan)
+            if found.fork or found.kind == "decision"
+        ],
+        "evidence": [Line(_evidence(step)) for step in live if step.evidence or step.verifies] + needed,
+        "status": [*_status(plan), *lines("next_action", "Next: "), *lines("unknowns", "Unknown: ")],
+        "impact": [impact] if changing or staying else [],
+    }
+    return Card(plan.title or file_name, intended, proved)
+
+
+def _cost(plan: Plan, text: str) -> str:
+    in_credits = "credit" in plan.work.openers("cost")[0].text.casefold()
+    return counted(int(text), "credit") if in_credits and re.fullmatch(r"\d{1,99}", text) else text
+
+
+def _evidence(step: Step) -> str:
+    latest = step.evidence[-1].text if step.evidence else f"none yet ({step.verifies[0].text})"
+    return f"{sentence_case(step.name)}: {plain(latest)}"
+
+
+def _status(plan: Plan) -> Iterator[Line]:
+    work = plan.work
+    if plan.threads:
+        yield Line(f"Forks: {counts_line(plan)}")
+    if work.steps:
+        yield Line(progress_line(plan))
+    if work.gates or work.approvals:
+        yield Line(_STANDINGS.get(standing(plan)) or plain(work.approvals[-1].text))
+    for duty in whose_turn(plan).for_person:
+        yield Line(f"Needs you: {duty.text}", needs_person=True)
+
+
+def as_markdown(card: Card) -> str:
+    paragraphs = [f"## {inert(shorten(card.title, 200))}"]
+    for name, lines in card.card.items():
+        if lines:
+            paragraphs += [f"**{sentence_case(name)}**", "\n".join(f"- {inert(line)}" for line in lines)]
+    rows = [
+        f"| {sentence_case(name)} | {'<br>'.join(map(inert, lines))} |"
+        for name, lines in card.evidence_index.items()
+        if lines
+    ]
+    table = ["\n".join(["| Evidence index | |", "| --- | --- |", *rows])] if rows else []
+    return "\n\n".join(paragraphs + table) + "\n"

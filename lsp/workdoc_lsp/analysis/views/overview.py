@@ -1,0 +1,87 @@
+"""A plan at a glance, for `workdoc status` and for editors' lists and status lines."""
+
+from collections.abc import Callable
+from typing import Any
+
+from workdoc_grammar.markdown.text import counted
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import standing
+from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
+from workdoc_lsp.analysis.views.counts import counts_line, progress_line, step_counts, thread_counts
+
+_Json = dict[str, Any]
+_STANDINGS = {
+    "approved": "approved",
+    "stale": "approval is stale",
+    "changes": "changes requested",
+    "rejected": "rejected",
+}
+
+
+def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[int, int], _Json] | None = None) -> _Json:
+    """As JSON, with lines counted from `first_line`. An editor gives its form of `position`, and gets cursors too."""
+    threads: list[_Json] = [
+        {
+            "number": thread.number,
+            "ref": thread.ref,
+            "title": thread.title,
+            "line": plan.line_of(thread) + first_line,
+            "state": thread.state,
+            "choice": thread.choice and thread.choice.letter,
+        }
+        for thread in plan.threads
+    ]
+    if position:
+        for entry, thread in zip(threads, plan.threads, strict=True):
+            entry["cursor"] = position(*thread.cursor(plan)[:2])
+    steps = [
+        {"number": step.number, "title": step.title, "line": step.line + first_line, "state": step.state}
+        for step in plan.work.steps
+    ]
+    turn, (done, total) = whose_turn(plan), step_counts(plan)
+    return {
+        "title": plan.title or file_name,
+        "dialect": plan.dialect.name,
+        "forks": threads,
+        "steps": steps,
+        "progress": {"done": done, "total": total},
+        "waiting": [_describe_duty(duty, first_line) for duty in turn.for_person],
+        "turn": turn.next and _describe_duty(turn.next, first_line),
+    }
+
+
+def _describe_duty(duty: Duty, first_line: int) -> _Json:
+    return {
+        "line": duty.line + first_line,
+        "text": duty.text,
+        "who": duty.actor,
+        "task": duty.task.value,
+        "ref": duty.thread and duty.thread.ref,
+    }
+
+
+def editor_state(plan: Plan) -> _Json:
+    """What an editor needs for its status bar, highlights and folds."""
+    turn = whose_turn(plan)
+    cursors = [duty.thread.cursor(plan) for duty in turn.of(Task.ANSWER) if duty.thread]
+    return {
+        "counts": thread_counts(plan),
+        "summary": counts_line(plan),
+        "unsettled": "" if plan.is_settled else counts_line(plan, ("open", "answered", "working")),
+        "turn": turn.next and _describe_duty(turn.next, 0),
+        "emptySlots": [cursor.line for cursor in cursors if cursor.is_in_slot],
+        "settledForks": [plan.line_of(fork) for fork in plan.forks if fork.state == "settled"],
+    }
+
+
+def facts_about(plan: Plan) -> list[str]:
+    """A few words each on its threads, its steps and its approval."""
+    facts = []
+    if plan.threads:
+        asked = counted(len(plan.threads), "fork" if plan.forks else "question")
+        facts.append(f"{thread_counts(plan)['settled']} of {asked} settled")
+    if plan.work.steps:
+        facts.append(progress_line(plan))
+    if plan.work.approvals:
+        facts.append(_STANDINGS[standing(plan)])
+    return facts

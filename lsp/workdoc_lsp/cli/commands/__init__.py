@@ -1,0 +1,1 @@
+"""The subcommands. `cli/main.py` says which file has which."""

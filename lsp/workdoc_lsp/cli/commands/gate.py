@@ -1,0 +1,52 @@
+"""`workdoc gate` and `workdoc drift`."""
+
+from pathlib import Path
+
+import click
+
+from workdoc_grammar.markdown.text import counted
+from workdoc_lsp.cli.plans import PATH, one_plan
+from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
+from workdoc_lsp.service.gate import ask_gate, measure_drift
+
+_VERDICTS = {"continue": (0, "green"), "ask": (1, "yellow"), "stop": (3, "red")}
+
+
+@click.command("gate")
+@click.argument("file", type=PATH)
+@click.option("--step", "number", metavar="N", help="Ask about this step, in place of the next one.")
+@click.option("--done", is_flag=True, help="Ask whether the work may be called done.")
+@click.pass_context
+def gate(context: click.Context, file: Path, number: str | None, done: bool) -> None:
+    """Say whether the work may go on.
+
+    Prints continue (exit code 0), ask (1) or stop (3), and then the reasons.
+    """
+    if number and done:
+        raise click.UsageError("Give --step or --done, not both.")
+    ruling = ask_gate(one_plan(file), number, done=done)
+    code, colour = _VERDICTS[ruling.verdict]
+    show(paint(ruling.verdict, fg=colour, bold=True))
+    for reason in ruling.reasons:
+        show(safe(f"- {reason}"))
+    context.exit(code)
+
+
+@click.command("drift")
+@click.argument("file", type=PATH)
+@click.option("--base", metavar="REF", help="Compare with this commit, in place of the approval's or HEAD.")
+@click.pass_context
+def drift(context: click.Context, file: Path, base: str | None) -> None:
+    """Compare what git says changed with what the plan said would."""
+    found = measure_drift(one_plan(file), base)
+    groups = {
+        "Changed though listed as unchanged": found.forbidden,
+        "Changed but not planned": found.unplanned,
+        "Done but not changed": found.untouched,
+    }
+    for title, names in groups.items():
+        if names:
+            show("\n  ".join([paint(f"{title}:", bold=True), *map(safe, names)]))
+    has_drift = any(groups.values())
+    show(safe(f"{'' if has_drift else 'No drift: '}{counted(len(found.changed), 'file')} changed since {found.since}."))
+    context.exit(FAILED if has_drift else 0)

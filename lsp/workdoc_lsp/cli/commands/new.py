@@ -1,0 +1,28 @@
+"""`workdoc new`."""
+
+from pathlib import Path
+
+import click
+
+from workdoc_lsp.cli.backends import backend_option, finish, settings_with, spinner
+from workdoc_lsp.cli.plans import PATH, finder
+from workdoc_lsp.cli.running import run_async
+from workdoc_lsp.service.new_plan import new_plan
+from workdoc_lsp.service.plans import STDIN
+
+
+@click.command("new")
+@click.argument("file", type=PATH, required=False)
+@click.option("--task", required=True, help="What the work is, in your own words.")
+@backend_option
+def new(file: Path | None, task: str, backend: str | None) -> None:
+    """Start a workdoc for a task.
+
+    A model explores the project and drafts the goal, invariants and forks. With no model you get a skeleton.
+    Without FILE, the name comes from the task. No file is ever overwritten.
+    """
+    if file == STDIN:
+        raise click.UsageError("FILE must be the name of a file, not -.")
+    project = finder().project_of(file) if file else finder().project_in(Path())
+    _, report = run_async(new_plan(task, project, settings_with(backend).agent, spinner, file))
+    finish(report)

@@ -1,0 +1,48 @@
+"""`workdoc approve` and `workdoc step`."""
+
+from pathlib import Path
+
+import click
+
+from workdoc_grammar.dialects.dialect import MARKS, StepState
+from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.work.approvals import Verdict
+from workdoc_lsp.cli.plans import PATH, one_plan
+from workdoc_lsp.cli.running import run_async
+from workdoc_lsp.cli.terminal import complain, safe, show
+from workdoc_lsp.service.steps import move_step
+from workdoc_lsp.service.verdicts import give_verdict
+
+
+@click.command("approve")
+@click.argument("file", type=PATH)
+@click.option("--changes", metavar="WHY", help="Request changes instead.")
+@click.option("--reject", metavar="WHY", help="Reject the plan instead.")
+def approve(file: Path, changes: str | None, reject: str | None) -> None:
+    """Record your verdict on a plan.
+
+    This is the human's command: an agent must not run it. Approval is refused while a fork is unsettled.
+    """
+    if changes is not None and reject is not None:
+        raise click.UsageError("Give --changes or --reject, not both.")
+    why = changes if reject is None else reject
+    if why is not None and not why.strip():
+        raise click.UsageError("Say why, so that the agent knows what to do.")
+    verdict: Verdict = "approved" if why is None else "changes" if reject is None else "rejected"
+    found = one_plan(file)
+    plan = run_async(give_verdict(found.target, found.project, verdict, why or ""))
+    show(safe(plan.work.approvals[-1].text))
+
+
+@click.command("step")
+@click.argument("file", type=PATH)
+@click.argument("number", metavar="N")
+@click.argument("state", type=click.Choice(list(MARKS)))
+@click.option("--evidence", metavar="TEXT", help="Also record how it was checked. Start with `failed` for a failure.")
+def step(file: Path, number: str, state: StepState, evidence: str | None) -> None:
+    """Move step N to a new state."""
+    moved = run_async(move_step(one_plan(file).target, number, state, evidence))
+    reminder = f" It has no passing evidence yet. {moved.how_to_prove}" if moved.how_to_prove else ""
+    show(safe(f"{sentence_case(moved.step.name)} is {state.replace('_', ' ')}.{reminder}"))
+    if moved.passed_a_gate:
+        complain(f"{moved.step.name} is behind a gate, and the plan as it stands is not approved. Ask the human first.")

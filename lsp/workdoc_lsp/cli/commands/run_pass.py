@@ -1,0 +1,53 @@
+"""`workdoc pass` and `workdoc apply`."""
+
+from difflib import unified_diff
+from pathlib import Path
+
+import click
+
+from workdoc_grammar.markdown.text import bare, split_lines
+from workdoc_lsp.cli.backends import backend_option, finish, settings_with, spinner
+from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
+from workdoc_lsp.cli.running import run_async
+from workdoc_lsp.cli.terminal import paint, safe_lines, show
+from workdoc_lsp.passes.report import Report
+from workdoc_lsp.service.passes import apply_reply, preview, prompt_for, run_once
+
+
+@click.command("pass")
+@click.argument("file", type=PATH)
+@backend_option
+@click.option(
+    "--diff", is_flag=True, help="Show what the pass would change, and write nothing. A model is still called."
+)
+@click.option("--prompt", is_flag=True, help="Print what a model would be sent, and send nothing.")
+@click.option("--again", is_flag=True, help="Call the model even if the plan is as its last pass left it.")
+def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again: bool) -> None:
+    """Run one agent pass: write up the answers, and ask what follows."""
+    found = one_plan(file)
+    if prompt:
+        show(safe_lines(prompt_for(found)))
+        return
+    settings = settings_with(backend).agent
+    report = run_async(preview(found, settings, spinner) if diff else run_once(found, settings, spinner, again=again))
+    if diff and report.changed:
+        _show_diff(file, report)
+        report = report._replace(summary=f"Not written: {report.summary}")
+    finish(report, err=diff)
+
+
+def _show_diff(path: Path, report: Report) -> None:
+    before, after = ([bare(line) for line in split_lines(plan.text)] for plan in (report.before, report.after))
+    for line in unified_diff(before, after, str(path), str(path), lineterm=""):
+        show(paint(line, fg={"+": "green", "-": "red", "@": "cyan"}.get(line[:1])))
+
+
+@click.command("apply")
+@click.argument("file", type=PATH)
+def apply(file: Path) -> None:
+    """Apply operations from standard input.
+
+    The input is {"operations": [...]}, as a model replies to `workdoc pass --prompt`. An operation that is refused
+    is reported, and the others still apply.
+    """
+    finish(run_async(apply_reply(one_plan(file), read_standard_input(), "Standard input")))

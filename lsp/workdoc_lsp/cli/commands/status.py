@@ -1,0 +1,67 @@
+"""`workdoc status`."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from workdoc_grammar.markdown.text import counted, shorten
+from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.analysis.views.overview import describe, facts_about
+from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
+from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
+from workdoc_lsp.service.plans import Found
+
+_WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent"}
+
+
+@click.command("status")
+@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print.")
+@click.pass_context
+def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
+    """List plans and what waits for whom, those that need you first, then the newest.
+
+    A PATH is a file or a folder. The default is the current folder.
+    """
+    search = finder()
+    plans = list(search.plans(paths, read_standard_input))
+    if style == "json":
+        show_json([{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in plans])
+    elif plans:
+        plans.sort(key=lambda found: (not whose_turn(found.plan).for_person, -_changed_at(found.path)))
+        show("\n\n".join(_as_text(found) for found in plans))
+    elif not search.had_errors:
+        show("No plans found.")
+    context.exit(UNREADABLE if search.had_errors else 0)
+
+
+def _as_text(found: Found) -> str:
+    plan = found.plan
+    facts, turn, path = facts_about(plan), whose_turn(plan), str(found.path)
+    if plan.dialect.is_foreign:
+        facts += [plan.dialect.tool, _age(found.path)]
+    lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
+    if facts:
+        lines.append(f"  {' · '.join(facts)}")
+    lines += [_line("you", "yellow", duty.text) for duty in turn.for_person]
+    lines += [_line(_WAITS_FOR[duty.task], "cyan", duty.text) for duty in turn.of(*_WAITS_FOR)]
+    return "\n".join(lines)
+
+
+def _changed_at(path: Path) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return time.time()
+
+
+def _age(path: Path) -> str:
+    """Other tools' file names say little, so their plans are told apart by title and age."""
+    seconds = time.time() - _changed_at(path)
+    units = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
+    return next((f"{counted(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
+
+
+def _line(who: str, colour: str, text: str) -> str:
+    return f"  {paint(f'waits for {who:<9}', fg=colour)}  {safe(shorten(text, 90))}"

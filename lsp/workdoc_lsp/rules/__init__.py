@@ -1,1 +1,0 @@
-"""Diagnostics and actions, with no transport. One file holds a rule's check, its fixes and its explanation."""

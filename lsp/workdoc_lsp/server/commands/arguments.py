@@ -1,0 +1,29 @@
+"""The one object that every command takes."""
+
+from typing import Any
+
+from pygls.exceptions import JsonRpcInvalidParams
+
+from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.session import Session
+
+
+class Arguments:
+    def __init__(self, session: Session, values: tuple[Any, ...]) -> None:
+        self._session = session
+        self.values: dict[str, Any] = values[0] if values and isinstance(values[0], dict) else {}
+        if not values and session.last_used:
+            self.values = {"uri": session.last_used[0], "position": {"line": session.last_used[1]}, "reveal": True}
+        if not isinstance(self.values.get("uri"), str):
+            raise JsonRpcInvalidParams('The command takes one object, such as {"uri": "file:///…/a.workdoc.md"}.')
+        self.uri: str = self.values["uri"]
+
+    @property
+    def document(self) -> Document | None:
+        return self._session.plan_document(self.uri)
+
+    @property
+    def line(self) -> int | None:
+        position = self.values.get("position")
+        line = position.get("line") if isinstance(position, dict) else None
+        return line if isinstance(line, int) else None

@@ -1,0 +1,40 @@
+"""`workdoc.newPlan`."""
+
+import asyncio
+from typing import Any
+
+from lsprotocol import types
+
+from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
+from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.editor.progress import progress
+from workdoc_lsp.server.state.document import path_of
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
+from workdoc_lsp.workspace.settings import load_settings
+
+
+def register(session: Session) -> None:
+    @session.command("workdoc.newPlan")
+    async def draft(*values: Any) -> Json | None:
+        """`uri` is a folder of the project. The result has the new file's."""
+        from workdoc_lsp.service.new_plan import new_plan  # Slow to load, and seldom needed.
+
+        arguments = Arguments(session, values)
+        folder, task = path_of(arguments.uri), str(arguments.values.get("task") or "")
+        running = asyncio.current_task()
+        assert running
+        try:
+            if not folder:
+                raise RequestError("A new workdoc needs a folder and a task.")
+            project, settings = session.project_of(folder / "new"), load_settings(session.editor_settings).agent
+            path, report = await new_plan(
+                task, project, settings, lambda _: progress(session, "Drafting a workdoc", running.cancel)
+            )
+        except (PassError, WorkspaceError) as error:
+            session.say(str(error), types.MessageType.Error)
+            return None
+        except asyncio.CancelledError:
+            return None
+        session.say(f"{report.summary} {report.advice}".strip())
+        return {"uri": path.as_uri()}

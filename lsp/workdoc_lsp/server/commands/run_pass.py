@@ -1,0 +1,95 @@
+"""Starts and cancels passes, on command and on save."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types
+
+from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.features.lifecycle import announce
+from workdoc_lsp.server.state.document import Document, document_key
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
+
+if TYPE_CHECKING:
+    from workdoc_lsp.service.saves import OpenPlans
+
+
+class _Passes:
+    """What passes need is loaded at the first save, since start-up is quicker without it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.plans: OpenPlans | None = None
+        self._chores: set[asyncio.Task[None]] = set()
+
+    def follow(self, document: Document) -> "OpenPlans":
+        from workdoc_lsp.server.editor.host import EditorHost
+        from workdoc_lsp.server.editor.target import EditorTarget
+        from workdoc_lsp.service.saves import OpenPlans
+
+        self.plans = self.plans or OpenPlans()
+        target, host = EditorTarget(self._session, document), EditorHost(self._session, document)
+        self.plans.follow(document_key(document.uri), document.opened, target, host)
+        return self.plans
+
+    def forget_if_closed(self, document: Document) -> None:
+        key = document_key(document.uri)
+        if self.plans and key not in self._session.documents:
+            task = asyncio.create_task(self._forget(self.plans, key))
+            self._chores.add(task)
+            task.add_done_callback(self._chores.discard)
+
+    async def _forget(self, plans: "OpenPlans", key: str) -> None:
+        if await plans.forget(key, lambda: key not in self._session.documents):
+            self._session.last_passes.pop(key, None)
+
+
+def register(session: Session) -> None:
+    passes = _Passes(session)
+    session.on_change.append(passes.forget_if_closed)
+
+    @session.feature(types.SHUTDOWN)
+    async def cancel_all(_: None) -> None:
+        """A pass must end while it can still say so."""
+        if passes.plans:
+            await passes.plans.cancel_all()
+
+    @session.feature(types.TEXT_DOCUMENT_WILL_SAVE)
+    def will_save(params: types.WillSaveTextDocumentParams) -> None:
+        if document := session.document(params.text_document.uri):
+            document.save_is_explicit = params.reason == types.TextDocumentSaveReason.Manual
+
+    @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        document = session.document(params.text_document.uri)
+        if not document:
+            return
+        explicit, document.save_is_explicit = document.save_is_explicit, True
+        is_ours, document.saved_for_us = document.saved_for_us is document.plan, None
+        if (project := session.project_of(document.path)) != document.project:
+            document.join(project)
+            announce(session, document)
+        if document.is_plan and not is_ours:
+            passes.follow(document).saved(document_key(document.uri), document.plan, explicit=explicit)
+
+    @session.command("workdoc.agentPass")
+    async def agent_pass(*values: Any) -> Json | None:
+        document = Arguments(session, values).document
+        if not document:
+            session.say("This file is not a plan, so there is no pass to run.", types.MessageType.Warning)
+            return None
+        result = await passes.follow(document).run_now(document_key(document.uri))
+        if result is None or isinstance(result, Exception):
+            return {"ok": False, "changed": False, "message": str(result)}
+        return {"ok": not result.refusals, "changed": result.changed, "message": result.summary}
+
+    @session.command("workdoc.lastPass")
+    def last_pass(*values: Any) -> Json | None:
+        plans = session.last_passes.get(document_key(Arguments(session, values).uri))
+        return {"before": plans[0].text, "after": plans[1].text} if plans else None
+
+    @session.command("workdoc.cancelPass")
+    def cancel_pass(*values: Any) -> bool:
+        key = document_key(Arguments(session, values).uri)
+        return bool(passes.plans and passes.plans.cancel(key))

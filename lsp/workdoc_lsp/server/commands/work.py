@@ -1,0 +1,56 @@
+"""The actions that need more than the text: a verdict needs git, and a verification runs a command."""
+
+import asyncio
+
+from lsprotocol import types
+
+from workdoc_grammar.errors import require
+from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.work.approvals import Verdict
+from workdoc_grammar.work.step import Step
+from workdoc_lsp.server.editor.progress import progress
+from workdoc_lsp.server.editor.target import EditorTarget
+from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.session import Session, unlinked
+from workdoc_lsp.service.verdicts import give_verdict
+from workdoc_lsp.service.verifying import Verification
+
+RUN = "Run"
+_LONGEST_QUESTION = 900  # Editors cut long messages, and the user must see all that would run.
+_SHOWN_LINES = 5
+
+
+async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> None:
+    plan = await give_verdict(EditorTarget(session, document), document.project, verdict, why, seen=document.plan)
+    if verdict != "approved" and not why and session.client.show_document:
+        # LSP cannot prompt for text, so the cursor goes where the reason belongs.
+        line = plan.work.approvals[-1].line
+        cursor = types.Position(**session.positions.to_client(plan, line, plan.line_span(line).end_column))
+        session.move_cursor(document.uri, cursor)
+
+
+async def verify_step(session: Session, document: Document, step: Step) -> bool:
+    """False if the user declined a command."""
+    root, task = document.project.root, asyncio.current_task()
+    verification = Verification(EditorTarget(session, document), document.project, [step])
+    for _, verify in verification.commands():
+        asked = unlinked(f"Run this in {root}? $ {_in_full(str(verify.command))}")
+        require(len(asked) <= _LONGEST_QUESTION, "the command is too long to show in full here; use `workdoc verify`")
+        choices = [types.MessageActionItem(RUN), types.MessageActionItem("Cancel")]
+        question = types.ShowMessageRequestParams(types.MessageType.Warning, asked, choices)
+        choice = await session.window_show_message_request_async(question)
+        if not choice or choice.title != RUN or not task:
+            return False
+        async with progress(session, f"Verifying {step.name}", task.cancel):
+            result = await verification.run(step, verify)
+        if result.passed:
+            session.say(f"{sentence_case(step.name)} passed.")
+        else:
+            lines = [f"{sentence_case(step.name)} {result.how}.", *result.tail[-_SHOWN_LINES:]]
+            session.say("\n".join(lines), types.MessageType.Error)
+    return True
+
+
+def _in_full(command: str) -> str:
+    """Nothing in it can hide."""
+    return command if command.isprintable() else ascii(command)[1:-1]

@@ -1,0 +1,1 @@
+"""The editor as the place where edits go and progress is shown."""

@@ -1,0 +1,108 @@
+"""Delivers edits through the editor, and holds on to them until the editor shows that they arrived."""
+
+import asyncio
+from contextlib import suppress
+
+from workdoc_grammar.markdown.text import content_end
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.errors import PassError, WorkspaceError
+from workdoc_lsp.server.state.document import Document, document_key
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.workspace.files import TOO_LARGE
+from workdoc_lsp.workspace.target import Change, Committed, FileTarget
+
+_REFUSALS_OF_ONE_VERSION = 3
+_CONFIRMATION_SECONDS = 2.0
+_TYPING_PAUSE_SECONDS = 0.25
+
+
+class EditorTarget:
+    """Follows the plan if its document is closed or reopened meanwhile."""
+
+    def __init__(self, session: Session, document: Document) -> None:
+        self._session = session
+        self._uri, self._dialect = document.uri, document.plan.dialect
+        self.path = document.path
+        self.key = self._file().key if document.path else document_key(document.uri)
+        self.name = document.path.name if document.path else document.uri
+
+    def _file(self) -> FileTarget:
+        if not self.path:
+            raise PassError(f"{self.name} was closed before the edit could be made.")
+        return FileTarget(self.path, self._dialect)
+
+    def _document(self) -> Document | None:
+        document = self._session.document(self._uri)
+        if document and document.oversized:
+            raise PassError(f"{self.name}: {TOO_LARGE}.")
+        return document
+
+    async def read(self) -> Plan:
+        document = self._document()
+        return document.plan if document else await self._file().read()
+
+    async def commit(self, change: Change, label: str) -> Committed:
+        refusals = 0
+        while document := self._document():
+            before = document.plan
+            after = await asyncio.to_thread(change, before)
+            may_save = after is not before and self._session.client.notifications
+            was_clean = may_save and await self._is_on_disk(before)
+            if document.plan is not before or self._session.document(self._uri) is not document:
+                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+                continue
+            if after is before:
+                return Committed(before, after)
+            if await self._deliver(document, after, label):
+                if was_clean and _same_text(document.plan, after):
+                    document.saved_for_us = document.plan
+                    self._session.tell("workdoc/save", {"uri": document.uri, "version": document.version})
+                return Committed(before, after)
+            refusals = refusals + 1 if document.plan is before else 0
+            if refusals == _REFUSALS_OF_ONE_VERSION:
+                raise PassError(f"The editor did not accept the edit. Is {self.name} read-only?")
+        return await self._file().commit(change, label)
+
+    async def _is_on_disk(self, plan: Plan) -> bool:
+        try:
+            return _same_text(await self._file().read(), plan)
+        except (PassError, WorkspaceError):
+            return False
+
+    async def _deliver(self, document: Document, after: Plan, label: str) -> bool:
+        """Neovim reports a stale edit as applied, so the proof is our text turning up in a change."""
+        before = document.plan
+        written = _texts(after) - _texts(before)
+        changed, arrived = asyncio.Event(), asyncio.Event()
+
+        def watch(plan: Plan) -> None:
+            changed.set()
+            if written & _texts(plan):
+                arrived.set()
+
+        document.watchers.append(watch)
+        try:
+            if await self._session.apply_edit(document, after, label):
+                await _wait(changed, _CONFIRMATION_SECONDS)
+                if not changed.is_set() and not self._session.client.versioned_edits:
+                    # With no version to check, the editor would apply a second try on top of the first.
+                    raise PassError(f"The editor did not confirm the edit. Check {self.name} before another.")
+            await _wait(arrived, _TYPING_PAUSE_SECONDS)
+        finally:
+            document.watchers.remove(watch)
+        return arrived.is_set()
+
+
+def _texts(plan: Plan) -> set[tuple[str, ...]]:
+    """Without blank lines at the end, which Neovim adds to an edit at the end of a file."""
+    return {part.section.lines[: content_end(part.section.lines, 0, part.size)] for part in plan.parts}
+
+
+def _same_text(one: Plan, other: Plan) -> bool:
+    """Editors add a final line end, and make all line ends alike."""
+    return one.text.replace("\r\n", "\n").rstrip("\n") == other.text.replace("\r\n", "\n").rstrip("\n")
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)

@@ -1,0 +1,1 @@
+"""The standard features of LSP, and our own notifications."""

@@ -1,0 +1,54 @@
+"""Quick fixes, and the actions of a fork."""
+
+from lsprotocol import types
+
+from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.server.features.diagnostics import to_diagnostic
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
+from workdoc_lsp.server.wire.protocol import Raw, raw
+from workdoc_lsp.service.actions import offers_at
+
+_FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite
+
+
+def register(session: Session) -> None:
+    @session.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[_FIX, _REWRITE]))
+    def code_action(params: types.CodeActionParams) -> Raw:
+        document = session.plan_document(params.text_document.uri)
+        if not document:
+            return raw([])
+        actions: list[Json] = []
+        line = params.range.start.line
+        edits, requests = offers_at(document.plan, document.findings, line, params.range.end.line)
+        for offer in edits:
+            # As a quick fix, what applies everywhere would light the bulb on every line.
+            kind = (_REWRITE if offer.scope == "anywhere" else _FIX).value
+            if not _is_wanted(kind, params):
+                continue
+            actions.append({"title": offer.title, "kind": kind, "edit": session.workspace_edit(document, offer.result)})
+            if offer.fixes:
+                actions[-1]["diagnostics"] = [
+                    to_diagnostic(offer.fixes, document.plan, document.uri, session.positions)
+                ]
+        commands: list[tuple[str, str, Json]] = [
+            (title, "workdoc.act", {"action": name}) for name, title in requests.items()
+        ]
+        # The way to jump in an editor with no plug-in.
+        is_plain_lsp = session.client.show_document and not session.client.notifications
+        if is_plain_lsp and whose_turn(document.plan).of(Task.ANSWER):
+            commands.append(("Go to the next Input", "workdoc.nextInput", {"reveal": True}))
+        if not _is_wanted(_REWRITE.value, params):
+            return raw(actions)
+        for title, name, more in commands:
+            command = {
+                "title": title,
+                "command": name,
+                "arguments": [{"uri": document.uri, "position": {"line": line}, **more}],
+            }
+            actions.append({"title": title, "kind": _REWRITE.value, "command": command})
+        return raw(actions)
+
+
+def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
+    return not params.context.only or any(kind.startswith(wanted) for wanted in params.context.only)

@@ -1,0 +1,54 @@
+"""Publishes findings once typing pauses."""
+
+import asyncio
+
+from lsprotocol import types
+
+from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.server.features.plan_state import send_plan_state
+from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json, Positions
+
+DEBOUNCE_SECONDS = 0.05
+_SEVERITIES = {"error": 1, "warning": 2, "information": 3, "hint": 4, None: 2}
+
+
+def register(session: Session) -> None:
+    timers: dict[str, asyncio.TimerHandle] = {}
+    published: set[str] = set()
+
+    def publish(document: Document) -> None:
+        del timers[document.uri]
+        if not document.is_plan and document.uri not in published:
+            return
+        findings = document.findings if document.is_plan else []
+        (published.add if document.is_plan else published.discard)(document.uri)
+        diagnostics = [to_diagnostic(finding, document.plan, document.uri, session.positions) for finding in findings]
+        params = {"uri": document.uri, "version": document.version, "diagnostics": diagnostics}
+        session.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        send_plan_state(session, document)
+
+    def schedule(document: Document) -> None:
+        if timer := timers.get(document.uri):
+            timer.cancel()
+        timers[document.uri] = asyncio.get_running_loop().call_later(DEBOUNCE_SECONDS, publish, document)
+
+    session.on_change.append(schedule)
+
+
+def to_diagnostic(finding: Finding, plan: Plan, uri: str, positions: Positions) -> Json:
+    diagnostic = {
+        "range": positions.range(plan, finding.span),
+        "severity": _SEVERITIES[finding.severity],
+        "code": finding.code,
+        "source": "workdoc",
+        "message": finding.message,
+    }
+    if finding.sides:
+        other = finding.sides[1]
+        location = {"uri": uri, "range": positions.range(plan, plan.line_span(other.line))}
+        diagnostic["relatedInformation"] = [{"location": location, "message": f"{other.label}: {shorten(other.text)}"}]
+    return diagnostic

@@ -1,0 +1,17 @@
+"""`workdoc/planState`: what an editor needs for its status bar, highlights and folds."""
+
+from workdoc_grammar.plan import parse
+from workdoc_lsp.analysis.views.overview import editor_state
+from workdoc_lsp.server.state.document import Document, document_key
+from workdoc_lsp.server.state.session import Session
+
+
+def send_plan_state(session: Session, document: Document) -> None:
+    if session.client.notifications:
+        state = {
+            "uri": document.uri,
+            "version": document.version,
+            "isPlan": document.is_plan,
+            "running": document_key(document.uri) in session.in_hand,
+        }
+        session.tell("workdoc/planState", state | editor_state(document.plan if document.is_plan else parse("")))

@@ -1,0 +1,77 @@
+"""Workspace symbols and `workdoc/plans`. The index behind them starts when it is first asked for."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from lsprotocol import types
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.views.overview import describe
+from workdoc_lsp.analysis.views.symbols import fork_name
+from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
+from workdoc_lsp.server.wire.protocol import Raw, raw
+from workdoc_lsp.service.workspace_plans import WorkspacePlans
+
+_MOST_SYMBOLS = 500
+_NOTICE_SECONDS = 0.5
+
+
+class _Plans:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._on_disk: WorkspacePlans | None = None
+        self._notice: asyncio.TimerHandle | None = None
+
+    async def all(self) -> dict[str, Plan]:
+        """By URI. An open document counts as it is in the editor."""
+        loop, opened = asyncio.get_running_loop(), self._session.documents.values()
+
+        def on_change() -> None:
+            loop.call_soon_threadsafe(self.changed)
+
+        self._on_disk = self._on_disk or WorkspacePlans(on_change)
+        on_disk = await self._on_disk.under(self._session.folders, (each.path for each in opened if each.path))
+        plans = {path.as_uri(): plan for path, plan in on_disk.items()}
+        return dict(sorted((plans | {document.uri: document.plan for document in opened if document.is_plan}).items()))
+
+    def changed(self, _: Document | None = None) -> None:
+        if self._notice:
+            self._notice.cancel()
+        loop = asyncio.get_running_loop()
+        self._notice = loop.call_later(_NOTICE_SECONDS, self._session.tell, "workdoc/plansChanged", {})
+
+
+def register(session: Session) -> None:
+    plans = _Plans(session)
+    session.on_change.append(plans.changed)
+
+    @session.feature("workdoc/plans")
+    async def list_plans(_: Any) -> Raw:
+        def listing(found: dict[str, Plan]) -> Raw:
+            described = [
+                {"uri": uri, **describe(plan, uri.rpartition("/")[2], 0, partial(session.positions.to_client, plan))}
+                for uri, plan in found.items()
+            ]
+            return raw(sorted(described, key=lambda plan: not plan["waiting"]))
+
+        return await asyncio.to_thread(listing, await plans.all())
+
+    @session.feature(types.WORKSPACE_SYMBOL)
+    async def workspace_symbol(params: types.WorkspaceSymbolParams) -> Raw:
+        return raw(await asyncio.to_thread(_symbols, await plans.all(), params.query.casefold().split()))
+
+
+def _symbols(plans: dict[str, Plan], words: list[str]) -> list[Json]:
+    symbols = []
+    for uri, plan in plans.items():
+        named = [(plan.title, 0, types.SymbolKind.File)] if plan.title else []
+        named += [(fork_name(fork), plan.line_of(fork), types.SymbolKind.Enum) for fork in plan.forks]
+        for name, line, kind in named:
+            if all(word in name.casefold() for word in words):
+                place = {"line": line, "character": 0}
+                location = {"uri": uri, "range": {"start": place, "end": place}}
+                symbols.append({"name": name, "kind": kind.value, "location": location, "containerName": plan.title})
+    return symbols[:_MOST_SYMBOLS]

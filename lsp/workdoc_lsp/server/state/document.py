@@ -1,0 +1,99 @@
+"""An open document. Its Plan is also its text buffer."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from workdoc_grammar.markdown.text import Span, TextEdit
+from workdoc_grammar.plan import Plan, parse
+from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.server.state.oversized import Oversized, size_of
+from workdoc_lsp.server.wire.positions import Positions
+from workdoc_lsp.workspace.files import MAX_FILE_BYTES
+from workdoc_lsp.workspace.project import Project
+
+_GLIMPSE = 20_000
+
+
+def path_of(uri: str) -> Path | None:
+    name = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(name) if name and "\0" not in name else None
+
+
+def document_key(uri: str) -> str:
+    """The same for every spelling of one URI, such as `c%3A` and `C:`."""
+    return os.path.normcase(path) if (path := path_of(uri)) else uri
+
+
+class Document:
+    def __init__(self, item: types.TextDocumentItem, project: Project) -> None:
+        self.uri = item.uri
+        self.path = path_of(item.uri)
+        self.version = item.version
+        self.plan = self.opened = parse("")
+        self.oversized: Oversized | None = None
+        """While this holds the text, `plan` is empty."""
+        self.needs_refusal = False
+        self._most_bytes = 0
+        """Never below the true size. Deletions are not counted, so that a keystroke need not measure the text."""
+        self.saved_for_us: Plan | None = None
+        """The text that we asked the editor to save. That save starts no pass."""
+        self.last_edited_line = 0
+        self.save_is_explicit = True
+        self.watchers: list[Callable[[Plan], None]] = []
+        """Called after each single change, before the next."""
+        self.is_plan = False
+        self.join(project)
+        self._set_text(item.text)
+        self._recognise()
+        self.opened = self.plan
+
+    def join(self, project: Project) -> None:
+        self.project = project
+        self._recogniser = project.recogniser(self.path or Path(self.uri.rpartition(":")[2]))
+        self._findings: tuple[Plan, list[Finding]] | None = None
+        self._recognise()
+
+    def change(self, params: types.DidChangeTextDocumentParams, positions: Positions) -> None:
+        for change in params.content_changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                buffer = self.oversized or self.plan
+                ends = sorted(positions.from_client(buffer, end) for end in (change.range.start, change.range.end))
+                self._edit(TextEdit(Span(*ends[0], *ends[1]), change.text))
+                self.last_edited_line = ends[0][0]
+            else:
+                self._set_text(change.text)
+            for watcher in self.watchers:
+                watcher(self.plan)
+        self.version = params.text_document.version
+        self._recognise()
+
+    def _edit(self, edit: TextEdit) -> None:
+        self._most_bytes += size_of(edit.text)
+        if self.oversized or self._most_bytes > MAX_FILE_BYTES:
+            self._set_text((self.oversized or Oversized(self.plan.text)).text_after(edit))
+        else:
+            self.plan = self.plan.edited(edit)
+
+    def _set_text(self, text: str) -> None:
+        self._most_bytes = size_of(text)
+        if self._most_bytes <= MAX_FILE_BYTES:
+            self.plan, self.oversized = self.plan.with_text(text) if self.plan.line_count else parse(text), None
+            return
+        if not self.oversized:
+            # Other Markdown is none of our business, however large.
+            self.needs_refusal = self.is_plan or self._recogniser(parse(text[:_GLIMPSE])) is not None
+        self.plan, self.oversized = parse(""), Oversized(text)
+
+    def _recognise(self) -> None:
+        found = None if self.oversized else self._recogniser(self.plan, was_plan=self.is_plan)
+        self.plan, self.is_plan = found or self.plan, found is not None
+
+    @property
+    def findings(self) -> list[Finding]:
+        if not self._findings or self._findings[0] is not self.plan:
+            self._findings = self.plan, self.project.check(self.plan) if self.is_plan else []
+        return self._findings[1]

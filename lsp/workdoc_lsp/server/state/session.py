@@ -1,0 +1,108 @@
+"""The state that every request shares."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.diff import edits_between
+from workdoc_lsp import __version__
+from workdoc_lsp.server.state.document import Document, document_key, path_of
+from workdoc_lsp.server.wire.capabilities import Client
+from workdoc_lsp.server.wire.positions import Json, Positions
+from workdoc_lsp.server.wire.protocol import Protocol
+from workdoc_lsp.workspace.project import Project, Projects
+
+
+def unlinked(message: str) -> str:
+    """In a notification, VS Code would show `[text](command:…)` as a link that runs the command."""
+    return message.replace("](", "] (")
+
+
+class Session(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__("workdoc", __version__, protocol_cls=Protocol)
+        self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue()
+        """The editor's messages, and then None."""
+        self.client = Client()
+        self.positions = Positions()
+        self.documents: dict[str, Document] = {}
+        self.initial_options: dict[str, Any] = {}
+        self.editor_settings: dict[str, Any] = {}
+        self.in_hand: dict[str, set[str]] = {}
+        """The refs of the forks that a running pass works on, by document key."""
+        self.on_change: list[Callable[[Document], None]] = []
+        self.questions: dict[str, asyncio.Task[bool]] = {}
+        self.last_passes: dict[str, tuple[Plan, Plan]] = {}
+        """The text before and after the last pass that changed it, by document key."""
+        self.last_used: tuple[str, int] | None = None
+        """A URI and a line, for editors that send commands with no arguments."""
+        self.declined: set[str] = set()
+        self.wants_advice = True
+        """How to get a model is said once."""
+        self._said: set[str] = set()
+
+    def leave(self) -> None:
+        self.inbox.put_nowait(None)
+
+    def document(self, uri: str) -> Document | None:
+        return self.documents.get(document_key(uri))
+
+    def plan_document(self, uri: str) -> Document | None:
+        """The open document, if it is a plan. On all other Markdown the server is silent."""
+        document = self.document(uri)
+        return document if document and document.is_plan else None
+
+    @property
+    def folders(self) -> list[Path]:
+        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
+        return [path for uri in uris if uri and (path := path_of(uri))]
+
+    def project_of(self, path: Path | None) -> Project:
+        """Read afresh. The user is told once of anything wrong with its settings."""
+        folders = self.folders
+        projects = Projects(folders, folders[0] if folders else None)
+        project = projects.of(path) if path else projects.current
+        for problem in filter(None, [project.error, *project.warnings]):
+            self.warn_once(problem)
+        return project
+
+    def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, unlinked(message)))
+
+    def move_cursor(self, uri: str, cursor: types.Position) -> None:
+        self.window_show_document(types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(cursor, cursor)))
+
+    def tell(self, method: str, params: Json) -> None:
+        if self.client.notifications:
+            self.protocol.notify_json(method, params)
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self.say(message, types.MessageType.Warning)
+
+    def workspace_edit(self, document: Document, after: Plan) -> Json:
+        """One edit of one document, so that it is one undo step and its version is checked."""
+        before = document.plan
+        edits = [
+            {"range": self.positions.range(before, edit.span), "newText": edit.text}
+            for edit in edits_between(before, after)
+        ]
+        if not self.client.versioned_edits:
+            return {"changes": {document.uri: edits}}
+        # Neovim would apply a stale edit of version 0. It checks 1, and its first change is numbered above that.
+        number = max(document.version, 1) if self.client.ignores_version_zero else document.version
+        return {"documentChanges": [{"textDocument": {"uri": document.uri, "version": number}, "edits": edits}]}
+
+    async def apply_edit(self, document: Document, after: Plan, label: str) -> bool:
+        """Whether the editor says that it applied the edit. Only `didChange` can confirm that."""
+        edit = self.protocol.as_workspace_edit(self.workspace_edit(document, after))
+        result = await self.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, label))
+        return result.applied

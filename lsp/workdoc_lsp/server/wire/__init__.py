@@ -1,0 +1,1 @@
+"""Messages, positions and capabilities, as LSP has them."""

@@ -1,0 +1,44 @@
+"""What the client can do, resolved once."""
+
+from operator import attrgetter
+from typing import NamedTuple
+
+from lsprotocol import types
+
+
+class Client(NamedTuple):
+    nested_symbols: bool = False
+    versioned_edits: bool = False
+    ignores_version_zero: bool = False
+    configuration: bool = False
+    progress: bool = False
+    show_document: bool = False
+    snippets: bool = False
+    lens_refresh: bool = False
+    notifications: bool = False
+    """It listens for `workdoc/…` notifications."""
+
+
+def read_client(params: types.InitializeParams) -> Client:
+    def has(capability: str) -> bool:
+        try:
+            return bool(attrgetter(capability)(params.capabilities))
+        except AttributeError:  # The client left out the whole group.
+            return False
+
+    # Neovim checks an edit's version, though it does not say that it takes one.
+    name = params.client_info.name.casefold() if params.client_info else ""
+    is_neovim = name == "neovim"
+    options = params.initialization_options
+    return Client(
+        nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
+        versioned_edits=is_neovim or has("workspace.workspace_edit.document_changes"),
+        ignores_version_zero=is_neovim,
+        configuration=has("workspace.configuration"),
+        progress=has("window.work_done_progress"),
+        snippets=has("text_document.completion.completion_item.snippet_support"),
+        lens_refresh=has("workspace.code_lens.refresh_support"),
+        notifications=isinstance(options, dict) and options.get("notifications") is True,
+        # Nor does Helix say that it can show a place.
+        show_document=name == "helix" or has("window.show_document.support"),
+    )

@@ -1,0 +1,102 @@
+"""Where we step outside pygls: it miscounts lines, is too slow for outlines, and leaves bad requests unanswered."""
+
+import json
+import logging
+from collections.abc import Generator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+
+class Raw(NamedTuple):
+    """A result that is JSON text already."""
+
+    json: str
+
+
+def raw(value: object) -> Raw:
+    return Raw(json.dumps(value))
+
+
+class Protocol(LanguageServerProtocol):
+    was_shut_down = False
+
+    def receive(self, body: bytes) -> bool:
+        """Handles one message, whatever it holds. False if it says to exit."""
+        try:
+            message = json.loads(body.decode(errors="replace"))
+        except (ValueError, RecursionError):
+            self._refuse(None, types.ErrorCodes.ParseError, "The message is not JSON.")
+            return True
+        message = message if isinstance(message, dict) else {}
+        method, number = message.get("method"), message.get("id")
+        if method == types.EXIT:
+            return False
+        has_id = isinstance(number, int | str)
+        is_well_formed = isinstance(method, str) and (has_id or "id" not in message)
+        if method is None and message.keys() & {"result", "error"}:
+            if has_id and not self._handled(message):
+                error = types.ResponseError(types.ErrorCodes.ParseError, "The editor's reply is malformed.")
+                self._handle_response(message["id"], None, error)
+        elif not is_well_formed or message.get("jsonrpc") != self.VERSION:
+            self._refuse(number if has_id else None, types.ErrorCodes.InvalidRequest, "This is not JSON-RPC 2.0.")
+        elif self.was_shut_down:
+            if has_id:
+                self._refuse(number, types.ErrorCodes.InvalidRequest, "The server has shut down.")
+        elif self._handled({"params": None, **message}):
+            self.was_shut_down = method == types.SHUTDOWN
+        elif has_id:
+            self._refuse(number, types.ErrorCodes.InvalidParams, f"The parameters do not fit {method}.")
+        return True
+
+    def _handled(self, message: dict[str, Any]) -> bool:
+        try:
+            self.handle_message(self.structure_message({"jsonrpc": self.VERSION, **message}))
+        except JsonRpcException:  # pygls has logged it.
+            return False
+        except Exception:
+            logging.getLogger(__name__).exception("A message could not be handled.")
+            return False
+        return True
+
+    def _refuse(self, number: object, code: types.ErrorCodes, why: str) -> None:
+        self._write(json.dumps({"jsonrpc": "2.0", "id": number, "error": {"code": code.value, "message": why}}))
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_OPEN], (params,), None
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+    def _check_handler_result(self, future: Any) -> None:
+        super()._check_handler_result(future)
+        # pygls keeps the future of every notification that it has handled.
+        for message_id in [key for key, kept in self._request_futures.items() if kept is future]:
+            del self._request_futures[message_id]
+
+    def _send_response(self, msg_id: str | int, result: Any = None, error: types.ResponseError | None = None) -> None:
+        if isinstance(result, Raw):
+            self._write(f'{{"jsonrpc":"2.0","id":{json.dumps(msg_id)},"result":{result.json}}}')
+        else:
+            super()._send_response(msg_id, result, error)
+
+    def as_workspace_edit(self, edit: dict[str, Any]) -> types.WorkspaceEdit:
+        return self._converter.structure(edit, types.WorkspaceEdit)
+
+    def notify_json(self, method: str, params: object) -> None:
+        self._write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}))
+
+    def _send_data(self, data: Any) -> None:
+        self._write(json.dumps(data, default=self._serialize_message))
+
+    def _write(self, body: str) -> None:
+        data = body.encode()
+        # The editor has gone. pygls would report that by writing again, without end.
+        with suppress(OSError, ValueError):
+            if self.writer:
+                self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(data), data))

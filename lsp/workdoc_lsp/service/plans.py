@@ -1,0 +1,114 @@
+"""Finds the plans that a request points at."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from workdoc_grammar.plan import Plan, parse
+from workdoc_grammar.queries.detection import recognised
+from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.workspace.files import read_plan
+from workdoc_lsp.workspace.project import Project, Projects
+
+if TYPE_CHECKING:
+    from workdoc_lsp.workspace.target import FileTarget
+
+NOT_A_PLAN = "not a plan: it has no fork, work state or gate, or it is excluded. To make it one, name it *.workdoc.md"
+STDIN = Path("-")
+
+
+class Found(NamedTuple):
+    path: Path
+    plan: Plan
+    project: Project
+
+    @property
+    def target(self) -> "FileTarget":
+        from workdoc_lsp.workspace.target import FileTarget  # It brings asyncio, which only a writer needs.
+
+        return FileTarget(self.path, self.plan.dialect)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.project.check(self.plan)
+
+
+def projects_from_here() -> Projects:
+    """Outside any repository, the working folder is the project, unless that is all of the user's home."""
+    here = Path.cwd()
+    return Projects([] if Path.home().is_relative_to(here) else [here], here)
+
+
+class Finder:
+    """Reports each file that it cannot read, and carries on with the rest."""
+
+    def __init__(self, projects: Projects, complain: Callable[[str], None]) -> None:
+        self.had_errors = False
+        self.passed_over: list[Path] = []
+        """Files named outright that are not plans."""
+        self._projects, self._complain = projects, complain
+        self._announced: set[Path] = set()
+
+    def one_plan(self, path: Path) -> Found:
+        """The plan that a command works on. Anything else is an error."""
+        text = read_plan(path).plan
+        project = self.project_of(path)
+        if not (plan := project.recogniser(path)(text)):
+            raise WorkspaceError(f"{path}: {NOT_A_PLAN}")
+        return Found(path, plan, project)
+
+    def project_of(self, path: Path) -> Project:
+        return self._announce(self._projects.of(path).sound())
+
+    def project_in(self, folder: Path) -> Project:
+        return self._announce(self._projects.at(folder).sound())
+
+    def plans(self, paths: Sequence[Path], read_stdin: Callable[[], str]) -> Iterator[Found]:
+        """Those among files, and under folders. `STDIN` stands for what `read_stdin` gives."""
+        for path in dict.fromkeys(self._files(paths or [Path()])):
+            project = self._announce(self._projects.of(path))
+            try:
+                if path == STDIN:
+                    plan = project.recogniser(None)(parse(read_stdin()))
+                else:
+                    place = project.place_of(path)
+                    plan = None if place.is_excluded else recognised(read_plan(path).plan, place)
+            except WorkspaceError as error:
+                self.fail(error)
+                continue
+            if plan:
+                yield Found(path, plan, project)
+            elif path in paths:
+                self.passed_over.append(path)
+
+    def fail(self, error: WorkspaceError | str) -> None:
+        self.had_errors = True
+        self._complain(str(error))
+
+    def _announce(self, project: Project) -> Project:
+        if project.root not in self._announced:
+            self._announced.add(project.root)
+            if project.error:
+                self.fail(project.error)
+            for warning in project.warnings:
+                self._complain(warning)
+        return project
+
+    def _files(self, paths: Sequence[Path]) -> Iterator[Path]:
+        for path in paths:
+            if path == STDIN or not _is_folder(path):
+                yield path
+                continue
+            from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES, Ignores
+
+            top = path.resolve()
+            files = Ignores(self._announce(self._projects.at(path)).root, self.fail).files(top, MARKDOWN_SUFFIXES)
+            yield from (path / file.relative_to(top) for file in files)
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False

@@ -1,0 +1,30 @@
+"""Moves a step to a new state."""
+
+from typing import NamedTuple
+
+from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.edits.steps import add_evidence, changed_step, find_step, set_state
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.step import Step
+from workdoc_lsp.analysis.gate import how_to_prove
+from workdoc_lsp.analysis.turn import needs_approval
+from workdoc_lsp.workspace.target import Target
+
+
+class Moved(NamedTuple):
+    step: Step
+    how_to_prove: str
+    """Empty unless it lacks evidence."""
+    passed_a_gate: bool
+
+
+async def move_step(target: Target, name: str, state: StepState, evidence: str | None = None) -> Moved:
+    def move(plan: Plan) -> Plan:
+        before = find_step(plan, name)
+        after = set_state(plan, before, state)
+        return after if evidence is None else add_evidence(after, changed_step(plan, after, before), evidence)
+
+    plan = (await target.commit(move, "Move a step")).after
+    step = find_step(plan, name)
+    has_begun = state in ("in_progress", "done")
+    return Moved(step, how_to_prove(step) if step.lacks_evidence else "", has_begun and needs_approval(plan, step))

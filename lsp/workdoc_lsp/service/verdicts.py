@@ -1,0 +1,24 @@
+"""Records what the person thinks of the plan as a whole."""
+
+import asyncio
+
+from workdoc_grammar.edits.approvals import record_verdict
+from workdoc_grammar.errors import require
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
+from workdoc_lsp.workspace.git import signature
+from workdoc_lsp.workspace.project import Project
+from workdoc_lsp.workspace.target import Target
+
+
+async def give_verdict(
+    target: Target, project: Project, verdict: Verdict, why: str = "", seen: Plan | None = None
+) -> Plan:
+    """`seen` is the text that the person had before them, where that is known. No other text is signed."""
+    signed = await asyncio.to_thread(signature, project.root)
+
+    def sign(plan: Plan) -> Plan:
+        require(not seen or plan.text == seen.text, "the plan changed meanwhile; read it and try again")
+        return record_verdict(plan, verdict, signed, why)
+
+    return (await target.commit(sign, VERDICT_WORDS[verdict])).after

@@ -1,0 +1,138 @@
+"""Locks and small records. Deleting them loses no work.
+
+A plan's own are in `.workdoc/`, which a sandbox or a container can reach. A clone can bring that folder, so consent
+and spending stay in the user's cache folder.
+"""
+
+import hashlib
+import json
+import os
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from filelock import BaseFileLock, FileLock, Timeout
+from platformdirs import user_cache_path
+
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.workspace.files import give_to_owner, is_there, read_bytes, real_path, replace_bytes
+from workdoc_lsp.workspace.project import STATE_FOLDER, find_root, is_in_agents_folder
+
+Purpose = Literal["write", "pass", "record", "open"]
+
+_IGNORE_ALL = b"# Local state of workdoc. Safe to delete.\n*\n"
+_RECORD_WAIT_SECONDS = 10
+
+
+class Store(NamedTuple):
+    """The files that are kept for one subject."""
+
+    folder: Path
+    subject: str
+    is_private: bool = False
+
+    def recall(self) -> dict[str, Any]:
+        """Whatever the record holds, which may be nonsense."""
+        try:
+            path = self._path("json")
+            record = {} if self.folder.is_symlink() or path.is_symlink() else json.loads(read_bytes(path))
+        except (OSError, ValueError, RecursionError, WorkspaceError):
+            return {}
+        return record if isinstance(record, dict) else {}
+
+    def update(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        """Lays the keys that `change` gives over the record that it was shown."""
+        lock = self.try_lock("record", _RECORD_WAIT_SECONDS)
+        if not lock:
+            raise WorkspaceError(f"{self.folder}: another workdoc command is writing there; try again")
+        try:
+            record, path = self.recall(), self._writable("json")
+            replace_bytes(path, json.dumps(record | change(record)).encode())
+            _like_its_folder(path)
+        finally:
+            lock.release()
+
+    def try_lock(self, purpose: Purpose, wait_seconds: float = 0) -> BaseFileLock | None:
+        """A held lock, or None if another holder has it. The system releases it when its process dies."""
+        path = self._writable(f"{purpose}.lock")
+        lock = FileLock(path, thread_local=False)
+        try:
+            lock.acquire(timeout=wait_seconds)
+            _like_its_folder(path)
+        except Timeout:
+            return None
+        except OSError as error:
+            raise WorkspaceError(f"{path}: {error.strerror}") from error
+        return lock
+
+    def is_locked(self, purpose: Purpose) -> bool:
+        """Creates nothing. A lock that we may not look at counts as free."""
+        with suppress(WorkspaceError, OSError):
+            if self._path(f"{purpose}.lock").exists():
+                if not (lock := self.try_lock(purpose)):
+                    return True
+                lock.release()
+        return False
+
+    def _path(self, suffix: str) -> Path:
+        name = hashlib.sha256(self.subject.encode("utf-8", "surrogatepass")).hexdigest()[:24]
+        return self.folder / f"{name}.{suffix}"
+
+    def _writable(self, suffix: str) -> Path:
+        """Makes the folder if need be, and follows no link."""
+        folder, path = self.folder, self._path(suffix)
+        try:
+            if folder.is_symlink():
+                raise WorkspaceError(f"{folder}: a link, which workdoc does not follow; delete it")
+            if not is_there(folder / ".gitignore"):
+                self._make_folder()
+            if path.is_symlink():
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise WorkspaceError(f"{folder}: {error.strerror}; workdoc keeps its locks there") from error
+        return path
+
+    def _make_folder(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if not self.is_private:
+            _like_its_folder(self.folder)
+        with suppress(FileExistsError), (self.folder / ".gitignore").open("xb") as file:
+            file.write(_IGNORE_ALL)
+
+
+def _like_its_folder(path: Path) -> None:
+    """Whoever may write in the project must be able to take its locks, even if root in a container made them."""
+    with suppress(OSError):
+        status = path.parent.stat()
+        give_to_owner(path, status)
+        path.chmod(stat.S_IMODE(status.st_mode) & (0o7777 if path.is_dir() else 0o666))
+
+
+def identity(path: Path) -> str:
+    """The same for every name of one file."""
+    return os.path.normcase(real_path(path))
+
+
+def user_store(subject: str) -> Store:
+    return Store(real_path(user_cache_path("workdoc", appauthor=False)), subject, is_private=True)
+
+
+def plan_store(key: str) -> Store:
+    """`key` is a file's `identity`, or the URI of a document that has no file."""
+    path = Path(key)
+    if not path.is_absolute():
+        return user_store(key)
+    # It depends on the plan alone, so that every process agrees, wherever it runs and wherever the project is mounted.
+    home = path.parent if is_in_agents_folder(path) else find_root(path.parent)
+    return Store(home / STATE_FOLDER, path.relative_to(home).as_posix())
+
+
+def try_lock(key: str, purpose: Purpose, wait_seconds: float = 0) -> BaseFileLock | None:
+    return plan_store(key).try_lock(purpose, wait_seconds)
+
+
+def is_locked(key: str, purpose: Purpose) -> bool:
+    """Opening a plan creates no `.workdoc/`, so an editor's lock may be in the user's folder only."""
+    return plan_store(key).is_locked(purpose) or user_store(key).is_locked(purpose)

@@ -1,0 +1,93 @@
+"""Where a plan is read and where its edits go: a file here, an editor's buffer in the server."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from filelock import BaseFileLock
+
+from workdoc_grammar.dialects.dialect import Dialect
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.workspace.files import read_plan, replace_plan
+from workdoc_lsp.workspace.state import identity, try_lock
+
+Change = Callable[[Plan], Plan]
+
+_LULL_SECONDS = 0.05
+_LULL_TRIES = 40
+_WRITE_ATTEMPTS = 5
+_WRITE_WAIT_SECONDS = 30
+
+
+class Committed(NamedTuple):
+    before: Plan
+    after: Plan
+
+
+class Target(Protocol):
+    @property
+    def key(self) -> str:
+        """The same in every process that works on this plan."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def path(self) -> Path | None: ...
+
+    async def read(self) -> Plan: ...
+
+    async def commit(self, change: Change, label: str) -> Committed:
+        """Applies `change` to the current text, anew whenever the text moves first. `label` names the undo step."""
+
+
+class FileTarget:
+    def __init__(self, path: Path, dialect: Dialect) -> None:
+        self.path, self.dialect = path, dialect
+        self.key = identity(path)
+        self.name = path.name
+
+    async def read(self) -> Plan:
+        await self._lull()
+        return (await asyncio.to_thread(read_plan, self.path)).plan.in_dialect(self.dialect)
+
+    async def commit(self, change: Change, label: str) -> Committed:
+        await self._lull()
+        return await asyncio.to_thread(self._edit, change)
+
+    def _edit(self, change: Change) -> Committed:
+        """Our own writers take turns, and an outside write means a new try."""
+        held: list[BaseFileLock] = []
+
+        # Only once there is something to write, so that a refusal or a failure leaves nothing behind.
+        def take_turn() -> None:
+            if not held:
+                lock = try_lock(self.key, "write", _WRITE_WAIT_SECONDS)
+                if not lock:
+                    raise WorkspaceError(f"{self.path}: another workdoc command is writing it; try again")
+                held.append(lock)
+
+        try:
+            for _ in range(_WRITE_ATTEMPTS):
+                file = read_plan(self.path)
+                before = file.plan.in_dialect(self.dialect)
+                after = change(before)
+                if after is before or replace_plan(file, after, take_turn):
+                    return Committed(before, after)
+        finally:
+            for lock in held:
+                lock.release()
+        raise WorkspaceError(f"{self.path}: it keeps changing; nothing was written")
+
+    async def _lull(self) -> None:
+        """In the middle of a save, the file may be missing or half written."""
+        for _ in range(_LULL_TRIES):
+            with suppress(OSError):
+                status = self.path.stat()
+                if status.st_size and abs(time.time() - status.st_mtime) > _LULL_SECONDS:
+                    return
+            await asyncio.sleep(_LULL_SECONDS)
