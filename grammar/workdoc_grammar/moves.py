@@ -48,7 +48,11 @@ MOVES: dict[str, str | tuple[str, ...]] = {
     "workdoc_grammar.work.rows": ("workdoc_grammar.layout.rows", "workdoc_grammar.layout.row_reader"),
     "workdoc_lsp.agent.anthropic_backend": "workdoc_lsp.agent.backends.anthropic_api",
     "workdoc_lsp.agent.anthropic_errors": "workdoc_lsp.agent.backends.anthropic_errors",
-    "workdoc_lsp.agent.backend": "workdoc_lsp.agent.backends.backend",
+    "workdoc_lsp.agent.backend": (
+        "workdoc_lsp.agent.backends.backend",
+        "workdoc_lsp.agent.request",
+        "workdoc_lsp.errors",
+    ),
     "workdoc_lsp.agent.command_backend": "workdoc_lsp.agent.backends.command",
     "workdoc_lsp.agent.presets": "workdoc_lsp.agent.backends.presets",
     "workdoc_lsp.agent.prompt": "workdoc_lsp.agent.prompts.build",

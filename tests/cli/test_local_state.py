@@ -1,5 +1,6 @@
 """`.workdoc/`: who makes it, what shares it, and what a clone may have put there."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -9,7 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import WORKDOC, fork, program, workdoc
+from support.editor import until
+from workdoc_grammar.edits.new_forks import BLANK, add_fork
 from workdoc_grammar.plan import parse
+from workdoc_lsp.workspace.state import identity, try_lock
+from workdoc_lsp.workspace.target import FileTarget
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links")
 
@@ -65,8 +70,6 @@ def test_writers_with_different_caches_and_folders_lose_nothing(plan, tmp_path):
 
 
 def test_a_lock_holds_wherever_the_project_is_mounted(plan, tmp_path, tmp_path_factory):
-    from workdoc_lsp.workspace.state import identity, try_lock
-
     lock = try_lock(identity(plan), "pass")
     elsewhere = tmp_path.rename(tmp_path_factory.mktemp("mount") / "project")
     assert "Another pass is running" in workdoc("pass", "docs/a.workdoc.md", cwd=elsewhere).stderr
@@ -117,3 +120,30 @@ def test_a_plan_in_an_agents_folder_belongs_to_the_working_project(plan, tmp_pat
     assert json.loads(workdoc("status", theirs, "--format", "json").stdout)[0]["dialect"] == "claude-code"
     assert workdoc("pass", theirs, "--prompt").returncode == 0
     assert [*home.rglob(".workdoc"), *tmp_path.rglob(".workdoc")] == [theirs.parent / ".workdoc"]
+
+
+def test_state_that_is_kept_beside_a_plan_is_used_by_all(plan, tmp_path):
+    (plan.parent / ".workdoc").mkdir()
+    workdoc("pass", plan)
+    assert list((plan.parent / ".workdoc").glob("*.lock"))
+    assert not (tmp_path / ".workdoc").exists()
+
+
+def test_a_project_keeps_the_plans_that_an_agents_folder_links_to(plan, tmp_path, home, tmp_path_factory):
+    (home / ".claude").mkdir()
+    (home / ".claude" / "plans").symlink_to(plan.parent)
+    (tmp_path / "here.txt").touch()
+    assert workdoc("verify", plan, "--yes", cwd=tmp_path_factory.mktemp("other")).returncode == 0
+
+
+async def test_a_cancelled_edit_is_not_written_later(plan):
+    lock, before = try_lock(identity(plan), "write"), plan.read_bytes()
+    editing = asyncio.create_task(
+        FileTarget(plan, parse("").dialect).commit(lambda old: add_fork(old, BLANK), "New fork")
+    )
+    await until(lambda: list(plan.parent.glob(".workdoc-*.tmp")))
+    editing.cancel()
+    await asyncio.wait([editing])
+    lock.release()
+    await until(lambda: not list(plan.parent.glob(".workdoc-*.tmp")))
+    assert plan.read_bytes() == before

@@ -6,11 +6,11 @@ from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.notes import add_section, same_work
 from workdoc_grammar.edits.writing import append_sentence, as_line
-from workdoc_grammar.errors import require
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import listed, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import plan_digest, standing
+from workdoc_grammar.queries.approval import obstacle_to_approval, plan_digest, standing
 from workdoc_grammar.threads.supersession import Supersession
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
@@ -25,11 +25,8 @@ class Signature(NamedTuple):
 
 def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str = "") -> Plan:
     if verdict == "approved":
-        unsettled = [fork.short_name for fork in plan.forks if fork.state != "settled"]
-        which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
-        require(not unsettled, f"{which} not settled, so there is no whole plan to approve")
-        require(not plan.work.open_questions, "the plan has open questions; answer them first")
-        require(not any(part.unclosed for part in plan.parts), "an open code fence or comment hides part of the plan")
+        if obstacle := obstacle_to_approval(plan):
+            raise RefusedError(obstacle)
         if standing(plan) == "approved" and plan.work.approvals[-1].digest:
             return plan
     name = as_line(signature.name).replace(":", "")

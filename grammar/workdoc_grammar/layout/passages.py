@@ -1,6 +1,6 @@
 """Rows that remember what was read from them. This is what makes steps and questions incremental.
 
-A reader is a pure function of a passage and of a few hashable facts about its surroundings. A passage lives as long as
+A reader is a pure function of a passage and of a few facts about its surroundings. A passage lives as long as
 its section is untouched, so after an edit only the readers of the touched section run again.
 """
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from workdoc_grammar.markdown.text import digest
+from workdoc_grammar.markdown.text import digest, listed
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.statements import fork_statements
 from workdoc_grammar.work.decisions import CONFIRMED
@@ -34,3 +34,14 @@ def standing(plan: Plan) -> Standing:
 
 def was_ever_approved(plan: Plan) -> bool:
     return any(approval.verdict == "approved" for approval in plan.work.approvals)
+
+
+def obstacle_to_approval(plan: Plan) -> str | None:
+    if unsettled := [fork.short_name for fork in plan.forks if fork.state != "settled"]:
+        which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
+        return f"{which} not settled, so there is no whole plan to approve"
+    if not plan.is_settled:
+        return "the plan has open questions; answer them first"
+    if any(part.unclosed for part in plan.parts):
+        return "an open code fence or comment hides part of the plan"
+    return None

@@ -21,6 +21,10 @@ class Report(NamedTuple):
     advice: str = ""
 
     @property
+    def in_full(self) -> str:
+        return " ".join(filter(None, [self.summary, *self.refusals[:3], self.advice]))
+
+    @property
     def changed(self) -> bool:
         return self.after is not self.before
 

@@ -85,7 +85,9 @@ def require_sendable(target: Target, project: Project) -> None:
     if not target.path:
         return
     real = real_path(target.path)
-    is_at_home = project.holds(real) or (is_in_agents_folder(target.path) and is_in_agents_folder(real))
+    is_at_home = project.holds(real) or (
+        is_in_agents_folder(target.path) and real.parent == real_path(target.path.parent)
+    )
     if not is_at_home or real.suffix != target.path.suffix:
         raise PassError(
             f"{target.name} links to a file outside the project or to one that is no plan, so it is not sent."

@@ -57,8 +57,12 @@ async def record_decision(target: Target, title: str, text: str, write_up: Write
 
 
 async def reopen(target: Target, name: str) -> Thread:
-    before, _ = await target.commit(lambda plan: forks.reopen(plan, find_fork(plan, name)), "Reopen")
-    return find_fork(before, name)
+    def change(plan: Plan) -> Plan:
+        thread = find_thread(plan, name)
+        require(thread.kind == "fork", f"{thread.name} is no fork; change its answer in the file")
+        return forks.reopen(plan, find_fork(plan, name))
+
+    return find_fork((await target.commit(change, "Reopen")).before, name)
 
 
 def _answer_fork(plan: Plan, fork: Fork, text: str, write_up: WriteUp | None) -> Plan:

@@ -55,7 +55,7 @@ def _backend(settings: AgentSettings) -> tuple[bool, str]:
     if settings.backend == "auto":
         why += f" and the Anthropic SDK {'found' if backend.destination else 'found no'} credentials"
     chosen = f"{backend.name}, because {why}."
-    if backend.name == "rules":
+    if not backend.destination:
         return True, f"{chosen} It settles plain answers and sends nothing. For a model, {how_to_get_a_model()}."
     if isinstance(backend, CommandBackend) and not find_program(backend.program.arguments[0]):
         return False, f"{chosen} But {backend.program.arguments[0]} is not on PATH: install it, or give its full path."

@@ -17,6 +17,7 @@ _MOST_ERRORS = 5
 
 def reason_to_stay(folder: Path, path: str | None, text: str) -> str | None:
     """`text` is the agent's copy of the plan at `path`, and `folder` is where it works."""
+    # With broken settings the defaults stand in, since a hook must not get between the user and their plan.
     project = Projects([], folder).current
     # The human answers in the file, so it is newer than the copy.
     if path and path.endswith(".md"):

@@ -38,13 +38,17 @@ class Verification:
         self._target, self._root, self._seconds = target, project.root, seconds
         self._steps = list(dict.fromkeys(steps))
         self.failed: set[Step] = set()
+        self._declined: set[Step] = set()
 
     def commands(self) -> Iterator[tuple[Step, Verify]]:
         for step in self._steps:
             for verify in step.runnable:
-                # A later pass must not hide the same step's failure.
-                if step not in self.failed:
+                # A later pass must not vouch for a step whose earlier command failed or was not run.
+                if step not in self.failed and step not in self._declined:
                     yield step, verify
+
+    def decline(self, step: Step) -> None:
+        self._declined.add(step)
 
     async def run(self, step: Step, verify: Verify, on_result: Callable[[Verified], None] = lambda _: None) -> Verified:
         """Runs one and records the evidence. `on_result` hears of it first, in case it cannot be recorded."""

@@ -133,6 +133,7 @@ class Watcher:
         watched = self._known[path]
         if watched.entry is not entry:
             watched.entry, watched.changed_at = entry, time.monotonic()
+            watched.target.dialect = entry.plan.dialect
         return watched
 
     async def _hand_over(self, watched: Watched, *, is_hurried: bool) -> None:

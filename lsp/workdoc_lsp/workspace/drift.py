@@ -20,6 +20,10 @@ class Drift(NamedTuple):
     """The targets of steps that are done, where nothing changed."""
     forbidden: list[str]
 
+    @property
+    def is_any(self) -> bool:
+        return bool(self.forbidden or self.unplanned or self.untouched)
+
 
 def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None) -> Drift | None:
     """None outside a repository."""

@@ -88,7 +88,7 @@ class Project:
     def place_of(self, path: Path) -> Place:
         name = self.name_of(path)
         if not self.holds(path.parent) and is_in_agents_folder(path):
-            return place_of(name, real_path(path.parent).as_posix())
+            return place_of(name, path.absolute().parent.as_posix())
         if self.exclude and self._patterns[1].match_file(name):
             return Place(is_excluded=True)
         return place_of(
@@ -101,15 +101,19 @@ def is_in_agents_folder(path: Path) -> bool:
     folders = [Path.home() / tool.home_folder for tool in TOOLS if tool.home_folder]
     if moved := os.environ.get("CLAUDE_CONFIG_DIR"):
         folders.append(Path(moved, "plans"))
-    return real_path(path.parent) in map(real_path, folders)
+    # Such a folder may itself be a link into a project, whose plans stay that project's when named there.
+    named = real_path(path.absolute().parent.parent) / path.absolute().parent.name
+    return any(named == real_path(folder.parent) / folder.name for folder in folders)
 
 
 def find_root(folder: Path, fallback: Path | None = None) -> Path:
     """The nearest folder with settings or a repository; else `fallback` if it holds `folder`; else `folder`."""
     named, folder = Path(os.path.abspath(folder)), real_path(folder)  # noqa: PTH100
     # By name first: a link in a repository must not make the place that it leads to the project.
-    marked = (real_path(above) for above in (named, *named.parents, folder, *folder.parents) if _is_root(above))
-    return next(marked, fallback.resolve() if fallback and folder.is_relative_to(fallback.resolve()) else folder)
+    for above in (named, *named.parents, folder, *folder.parents):
+        if _is_root(above):
+            return real_path(above)
+    return real_path(fallback) if fallback and folder.is_relative_to(real_path(fallback)) else folder
 
 
 def _is_root(folder: Path) -> bool:

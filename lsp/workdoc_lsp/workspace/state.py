@@ -63,12 +63,14 @@ class Store(NamedTuple):
             _like_its_folder(path)
         except Timeout:
             return None
+        except FileNotFoundError:  # The folder was deleted while we waited, as by `git clean`.
+            return self.try_lock(purpose, wait_seconds)
         except OSError as error:
-            raise WorkspaceError(f"{path}: {error.strerror}") from error
+            raise WorkspaceError(f"{path}: {error.strerror}; delete {self.folder}, which loses no work") from error
         return lock
 
     def is_locked(self, purpose: Purpose) -> bool:
-        """Creates nothing. A lock that we may not look at counts as free."""
+        """Makes no folder. A lock that we may not look at counts as free."""
         with suppress(WorkspaceError, OSError):
             if self._path(f"{purpose}.lock").exists():
                 if not (lock := self.try_lock(purpose)):
@@ -84,8 +86,8 @@ class Store(NamedTuple):
         """Makes the folder if need be, and follows no link."""
         folder, path = self.folder, self._path(suffix)
         try:
-            if folder.is_symlink():
-                raise WorkspaceError(f"{folder}: a link, which workdoc does not follow; delete it")
+            if folder.is_symlink() or folder.is_file():
+                raise WorkspaceError(f"{folder}: a link or a file, where workdoc keeps a folder of its own; delete it")
             if not is_there(folder / ".gitignore"):
                 self._make_folder()
             if path.is_symlink():
@@ -100,6 +102,7 @@ class Store(NamedTuple):
             _like_its_folder(self.folder)
         with suppress(FileExistsError), (self.folder / ".gitignore").open("xb") as file:
             file.write(_IGNORE_ALL)
+            _like_its_folder(self.folder / ".gitignore")
 
 
 def _like_its_folder(path: Path) -> None:
@@ -124,8 +127,12 @@ def plan_store(key: str) -> Store:
     path = Path(key)
     if not path.is_absolute():
         return user_store(key)
-    # It depends on the plan alone, so that every process agrees, wherever it runs and wherever the project is mounted.
-    home = path.parent if is_in_agents_folder(path) else find_root(path.parent)
+    # Every process must agree, wherever it runs and wherever the project is mounted. Once one of them has had to keep
+    # the state beside the plan, so do the rest.
+    root = find_root(path.parent)
+    may_use_root = os.access(root / STATE_FOLDER if is_there(root / STATE_FOLDER) else root, os.W_OK)
+    is_beside = is_there(path.parent / STATE_FOLDER) or is_in_agents_folder(path) or not may_use_root
+    home = path.parent if is_beside else root
     return Store(home / STATE_FOLDER, path.relative_to(home).as_posix())
 
 

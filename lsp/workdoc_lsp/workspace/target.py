@@ -1,6 +1,7 @@
 """Where a plan is read and where its edits go: a file here, an editor's buffer in the server."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -57,9 +58,13 @@ class FileTarget:
 
     async def commit(self, change: Change, label: str) -> Committed:
         await self._lull()
-        return await asyncio.to_thread(self._edit, change)
+        abandoned = threading.Event()
+        try:
+            return await asyncio.to_thread(self._edit, change, abandoned)
+        finally:
+            abandoned.set()  # A thread outlives the cancelling of its task.
 
-    def _edit(self, change: Change) -> Committed:
+    def _edit(self, change: Change, abandoned: threading.Event) -> Committed:
         """Our own writers take turns, and an outside write means a new try."""
         held: list[BaseFileLock] = []
 
@@ -70,6 +75,8 @@ class FileTarget:
                 if not lock:
                     raise WorkspaceError(f"{self.path}: another workdoc command is writing it; try again")
                 held.append(lock)
+            if abandoned.is_set():
+                raise WorkspaceError(f"{self.path}: cancelled; nothing was written")
 
         try:
             for _ in range(_WRITE_ATTEMPTS):

@@ -14,7 +14,8 @@ return {
   ["workdoc/planState"] = function(_, params)
     local buf = require("workdoc.versions").buffer(params.uri)
     if buf then
-      require("workdoc.state").set(buf, params.isPlan and { running = params.running, counts = params.counts } or nil)
+      local state = { running = params.running, counts = params.counts, summary = params.summary }
+      require("workdoc.state").set(buf, params.isPlan and state or nil)
     end
   end,
 

@@ -8,12 +8,10 @@ function M.status(buf)
   if not state then
     return ""
   end
-  local parts = {}
-  for _, name in ipairs({ "open", "answered", "working", "settled" }) do
-    if state.counts[name] > 0 then
-      table.insert(parts, ("%d %s"):format(state.counts[name], name))
-    end
-  end
+  local has_threads = vim.iter(pairs(state.counts)):any(function(_, count)
+    return count > 0
+  end)
+  local parts = has_threads and { state.summary } or {}
   if state.running then
     table.insert(parts, "pass running")
   end

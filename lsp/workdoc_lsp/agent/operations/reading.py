@@ -50,7 +50,10 @@ def _named_as_ours(raw: dict[str, Any], kind: type[Operation]) -> dict[str, Any]
     if isinstance(given.get("recommendation"), str):
         advice = given["recommendation"]
         given["recommendation"] = {"choice": advice} if len(advice) < 3 else {"reason": advice}
-    return {ours: given[other] for other, ours in reversed(_ALIASES.items()) if other in given.keys() - known} | given
+    for other, ours in _ALIASES.items():
+        if other in given and other not in known and ours in known and ours not in given:
+            given[ours] = given.pop(other)
+    return given
 
 
 def read_operation(raw: object) -> Operation:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.edits.new_forks import BLANK, add_fork
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.diff import edits_between
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.actions.threads import thread_actions
 from workdoc_lsp.analysis.actions.work import work_actions
@@ -36,10 +37,13 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> li
     candidates += [(action, finding) for finding in near for action in fixes(plan, finding)]
     candidates += [(action, None) for action in named_actions(plan, first).values()]
     candidates += [(action, finding) for finding in near if (action := dismissal(plan, finding))]
-    offered: dict[str, Offer] = {}
+    offered: dict[object, Offer] = {}
     for action, finding in candidates:
         with suppress(RefusedError):
-            offered.setdefault(action.title, Offer(action.title, action.run(), finding, action.scope))
+            result = action.run()
+            # One entry for what a fix and an action both offer.
+            key = action.title, *edits_between(plan, result)
+            offered.setdefault(key, Offer(action.title, result, finding, action.scope))
     return list(offered.values())
 
 

@@ -7,7 +7,7 @@ from workdoc_grammar.edits.approvals import confirm, push_back
 from workdoc_grammar.edits.notes import tick
 from workdoc_grammar.edits.steps import set_state
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.approval import obstacle_to_approval, standing
 from workdoc_grammar.threads.supersession import is_superseded
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
@@ -58,7 +58,7 @@ def verdicts_due(plan: Plan) -> dict[str, str]:
     work = plan.work
     if not (work.steps or work.gates or work.approvals or (plan.forks and plan.is_settled)):
         return {}
-    can_approve = plan.is_settled and standing(plan) != "approved"
+    can_approve = not obstacle_to_approval(plan) and standing(plan) != "approved"
     return {name: title for name, (_, title) in VERDICTS.items() if name != "approve" or can_approve}
 
 

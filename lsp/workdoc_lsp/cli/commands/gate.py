@@ -47,6 +47,9 @@ def drift(context: click.Context, file: Path, base: str | None) -> None:
     for title, names in groups.items():
         if names:
             show("\n  ".join([paint(f"{title}:", bold=True), *map(safe, names)]))
-    has_drift = any(groups.values())
-    show(safe(f"{'' if has_drift else 'No drift: '}{counted(len(found.changed), 'file')} changed since {found.since}."))
-    context.exit(FAILED if has_drift else 0)
+    show(
+        safe(
+            f"{'' if found.is_any else 'No drift: '}{counted(len(found.changed), 'file')} changed since {found.since}."
+        )
+    )
+    context.exit(FAILED if found.is_any else 0)

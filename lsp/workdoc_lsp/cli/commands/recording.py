@@ -28,7 +28,9 @@ def approve(file: Path, changes: str | None, reject: str | None) -> None:
     why = changes if reject is None else reject
     if why is not None and not why.strip():
         raise click.UsageError("Say why, so that the agent knows what to do.")
-    verdict: Verdict = "approved" if why is None else "changes" if reject is None else "rejected"
+    verdict: Verdict = "approved"
+    if why is not None:
+        verdict = "changes" if reject is None else "rejected"
     found = one_plan(file)
     plan = run_async(give_verdict(found.target, found.project, verdict, why or ""))
     show(safe(plan.work.approvals[-1].text))

@@ -48,6 +48,7 @@ def verify(context: click.Context, file: Path, numbers: tuple[str, ...], yes: bo
         if yes or click.confirm(safe(f"Run it in {found.project.root}?")):
             run_async(verification.run(step, check, _show_result))
         else:
+            verification.decline(step)
             show("  not run")
     context.exit(FAILED if verification.failed else 0)
 

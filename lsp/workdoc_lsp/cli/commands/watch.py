@@ -54,15 +54,11 @@ def watch(paths: tuple[Path, ...], quiet_period: float, backend: str | None) -> 
         console.print(Text(safe(message), style), soft_wrap=True)
 
     def on_result(path: Path, result: Report | PassError) -> None:
-        lines = (
-            [f"{result} Press Enter to try again."]
-            if isinstance(result, PassError)
-            else filter(None, [result.summary, result.advice, *result.refusals])
-        )
-        say(
-            f"{time.strftime('%H:%M:%S')} {_name(path)}: {' '.join(lines)}",
-            "red" if isinstance(result, PassError) else "",
-        )
+        lead = f"{time.strftime('%H:%M:%S')} {_name(path)}:"
+        if isinstance(result, PassError):
+            say(f"{lead} {str(result).rstrip('.')}. Press Enter to try again.", "red")
+        else:
+            say(f"{lead} {result.in_full}")
 
     async def run() -> None:
         name, destination = describe_backend(settings)

@@ -36,5 +36,5 @@ def register(session: Session) -> None:
             return None
         except asyncio.CancelledError:
             return None
-        session.say(f"{report.summary} {report.advice}".strip())
+        session.say(report.in_full)
         return {"uri": path.as_uri()}

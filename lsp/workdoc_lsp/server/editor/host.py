@@ -80,6 +80,8 @@ class EditorHost:
             kind = types.MessageType.Warning if result.refusals else types.MessageType.Info
             if result.changed:
                 self._session.last_passes[self._key] = result.before, result.after
-            advice = [result.advice] if result.advice and self._session.wants_advice else []
-            self._session.wants_advice &= not advice
-            self._session.say(" ".join([result.summary, *result.refusals[:3], *advice]), kind)
+            if not self._session.wants_advice:
+                result = result._replace(advice="")
+            elif result.advice:
+                self._session.wants_advice = False
+            self._session.say(result.in_full, kind)

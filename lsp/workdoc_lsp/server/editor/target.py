@@ -35,6 +35,8 @@ class EditorTarget:
         document = self._session.document(self._uri)
         if document and document.oversized:
             raise PassError(f"{self.name}: {TOO_LARGE}.")
+        if document:
+            self._dialect = document.plan.dialect
         return document
 
     async def read(self) -> Plan:

@@ -69,6 +69,7 @@ def _symbols(plans: dict[str, Plan], words: list[str]) -> list[Json]:
     for uri, plan in plans.items():
         named = [(plan.title, 0, types.SymbolKind.File)] if plan.title else []
         named += [(fork_name(fork), plan.line_of(fork), types.SymbolKind.Enum) for fork in plan.forks]
+        named += [(each.title, each.line, types.SymbolKind.Field) for each in plan.work.questions if each.title]
         for name, line, kind in named:
             if all(word in name.casefold() for word in words):
                 place = {"line": line, "character": 0}
