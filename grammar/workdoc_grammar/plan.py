@@ -1,15 +1,17 @@
 """An immutable snapshot of a document. Editing it gives a new one that shares every untouched section."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.dialects.tools import WORKDOC
 from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.row_reader import read_rows
 from workdoc_grammar.layout.rows import FORK_HEADING
 from workdoc_grammar.layout.sections import Section, read_sections
@@ -17,6 +19,7 @@ from workdoc_grammar.layout.unclosed import Unclosed, find_unclosed
 from workdoc_grammar.markdown.blocks import opens_front_matter
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import BOM, Span, TextEdit, bare, split_lines
+from workdoc_grammar.threads.comments import Comment, read_comments
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.forks.reader import is_ordinary_title, read_fork
 from workdoc_grammar.threads.questions.question import Question
@@ -46,6 +49,10 @@ def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
 
 def _below_fork(rows: Passage) -> Passage:
     return Passage([FORK_HEADING, *rows], rows.source)
+
+
+def _comments(rows: Passage, section: Section) -> list[Comment]:
+    return read_comments(section)
 
 
 def parse(text: str) -> "Plan":
@@ -98,6 +105,12 @@ class Plan:
             return ""
         index = self.index_at(line)
         return self.parts[index].section.lines[line - self.starts[index]]
+
+    def shown_line(self, line: int) -> str:
+        """Without its line end, and with any comment in it blanked."""
+        index = self.index_at(line)
+        section, own = self.parts[index].section, line - self.starts[index]
+        return " " * len(bare(section.line(own))) if own in section.comment_lines else bare(section.line(own))
 
     def line_span(self, line: int) -> Span:
         text = bare(self.line(line))
@@ -155,13 +168,45 @@ class Plan:
 
     def line_of(self, fork: Thread) -> int:
         """The first line of a fork, or of any other thread."""
-        return fork.line if isinstance(fork, Question) else self._fork_lines[fork]
+        return self._fork_lines[fork] if isinstance(fork, Fork) else cast("Question | Comment", fork).line
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        comments = []
+        seen: Counter[tuple[str, str]] = Counter()
+        for part, start in zip(self.parts, self.starts, strict=False):
+            if part.section.comments:
+                for comment in part.rows.read_at(start, _comments, part.section):
+                    comments.append(comment._replace(occurrence=seen[comment.opening]))
+                    seen[comment.opening] += 1
+        return comments
 
     @cached_property
     def threads(self) -> list[Thread]:
-        """Forks and other tools' questions, in the order of the document."""
-        threads: list[Thread] = [*self.forks, *self.work.questions]
-        return sorted(threads, key=self.line_of) if self.work.questions else threads
+        """Forks, other tools' questions and comments, in the order of the document."""
+        others: list[Thread] = [*self.work.questions, *self.comments]
+        return sorted([*self.forks, *others], key=self.line_of) if others else [*self.forks]
+
+    def comment_at(self, line: int) -> Comment | None:
+        """An inline one counts only where it has the line to itself."""
+        index = self.index_at(line)
+        if line - self.starts[index] not in self.parts[index].section.comment_lines:
+            return None
+        return next((comment for comment in self.comments if comment.line <= line < comment.end), None)
+
+    def piece_at(self, line: int) -> Piece | None:
+        """The block that holds `line`, or else the nearest above it, in the document's positions."""
+        for index in range(self.index_at(line), -1, -1):
+            start, pieces = self.starts[index], pieces_of(self.parts[index].section)
+            if above := bisect_right(pieces, line - start, key=lambda piece: piece.start):
+                piece = pieces[above - 1]
+                return piece._replace(start=start + piece.start, end=start + piece.end)
+        return None
+
+    def own_text(self, piece: Piece) -> str:
+        """Without its inline comments."""
+        index = self.index_at(piece.start)
+        return self.parts[index].section.own_text(piece.start - self.starts[index], piece.end - self.starts[index])
 
     @property
     def is_settled(self) -> bool:
@@ -169,8 +214,8 @@ class Plan:
 
     def thread_at(self, line: int) -> Thread | None:
         """Of several questions on one line, the first that is open."""
-        if fork := self.fork_at(line):
-            return fork
+        if thread := self.comment_at(line) or self.fork_at(line):
+            return thread
         here = [each for each in self.work.questions if each.line <= line < each.end or each.slot == line]
         return min(here, key=lambda question: question.is_answered, default=None)
 

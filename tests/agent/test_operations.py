@@ -52,7 +52,7 @@ def applied(*operations, plan=PLAN):
         ({**ASK, "options": "A job."}, "expected a list"),
         ({**ASK, "recommendation": {"choice": "C"}}, "not an option"),
         ({**CLASH, "quotes": ["No new services", "Kafka"]}, "not in the document"),
-        ({"op": "note", "key": "invariants", "text": "Obey."}, "`key` must be"),
+        ({"op": "note", "key": "approval", "text": "Approved"}, "`key` must be"),
         ({"op": "approve"}, "`op` must be"),
         ("settle", "`op` must be"),
     ],

@@ -3,24 +3,27 @@
 A file starts with a plan. A line of it may end with `«code: part of the message»` for each finding on that line, and
 no other finding may appear. After the plan come any number of:
 
+    == earlier       first, if at all: the text at the last pass and at the last verdict
     == 7: Title      the text after the action, offered on line 7, whose title starts so
     == 7: no Title   no such action is offered there
     == pass          the text after a pass with the rules backend; with no text below, it changes nothing
 
-The files of the project are those whose path holds `old`.
+The files of the project are those whose path holds `old`. The seals of Resolutions are left out of the comparison.
 """
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-
 from workdoc_grammar.diff import edits_between
-from workdoc_grammar.plan import parse
-from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.rules_backend import propose
 from workdoc_lsp.rules.actions import offers
 from workdoc_lsp.rules.engine import RULES, check
+
+from support import unsealed
+from workdoc_grammar.plan import parse
+from workdoc_lsp.agent.rebase import apply_operations
 
 CASES = sorted(Path(__file__).parent.glob("*/*.txt"))
 MARKER = re.compile(r" ?«([a-z-]+)(?:: (.*?))?»")
@@ -31,7 +34,11 @@ MARKER = re.compile(r" ?«([a-z-]+)(?:: (.*?))?»")
 def test_case(case, newline):
     marked, *rest = re.split(r"^== (.*)\n", case.read_text(encoding="utf-8"), flags=re.M)
     plan = parse(MARKER.sub("", marked).replace("\n", newline))
-    findings = check(plan, {}, exists=lambda path: "old" in path)
+    earlier = None
+    if rest[:1] == ["earlier"]:
+        then, rest = parse(rest[1].replace("\n", newline)), rest[2:]
+        earlier = SimpleNamespace(judged=then, passed=then)
+    findings = check(plan, {}, exists=lambda path: "old" in path, earlier=earlier)
 
     lines = enumerate(marked.split("\n"), 1)
     expected = sorted((number, *found) for number, line in lines for found in MARKER.findall(line))
@@ -42,7 +49,8 @@ def test_case(case, newline):
 
     for command, text in zip(rest[::2], rest[1::2], strict=True):
         result = run(command, plan, findings)
-        assert result.text == (text.replace("\n", newline) or plan.text), command
+        assert unsealed(result.text) == unsealed(text.replace("\n", newline) or plan.text), command
+        assert sum(bool(fork.outdated) for fork in result.forks) <= sum(bool(fork.outdated) for fork in plan.forks)
         assert edited(plan, edits_between(plan, result)).text == result.text
 
 

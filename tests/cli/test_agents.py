@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, WORKDOC, fork, program, workdoc
+from support import ROOT, WORKDOC, fork, program, unsealed, workdoc
 from support.messages_api import KEY, messages_api
 from workdoc_lsp.workspace.settings import user_settings_path
 
@@ -52,7 +52,7 @@ def test_chat_answers_settles_adds_and_reopens():
     assert states(plan) == [("answered", None), ("settled", "B"), ("settled", None)]
     succeeds("reopen", plan, 2)
     assert states(plan)[1] == ("open", None)
-    text = plan.read_text("utf-8")
+    text = unsealed(plan.read_text("utf-8"))
     assert "the second, I think" in text and "**B.** The second way.\n\n#### Input" in text and "Mine." in text
 
 

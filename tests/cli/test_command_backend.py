@@ -10,7 +10,7 @@ import time
 import pytest
 from filelock import FileLock
 
-from support import WORKDOC, fork, workdoc
+from support import WORKDOC, fork, unsealed, workdoc
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are scripts with a #! line")
 
@@ -128,7 +128,7 @@ def test_a_command_gets_the_printed_prompt_and_its_arguments_with_no_shell(progr
     call = programs.call("model")
     assert (call["arguments"], call["folder"]) == (arguments, str(plan.parent.resolve()))
     assert call["prompt"].strip() == printed.stdout.strip()
-    assert plan.read_text("utf-8") == AFTER
+    assert unsealed(plan.read_text("utf-8")) == AFTER
 
 
 def test_an_unchanged_plan_is_sent_again_only_when_asked(programs, plan):
@@ -152,7 +152,7 @@ def test_claude_is_started_read_only_and_without_the_key(programs, plan, monkeyp
     assert json.loads(value_of("--json-schema", arguments))["required"] == ["operations"]
     assert "Read(**/.env)" in json.loads(value_of("--settings", arguments))["permissions"]["deny"]
     assert "ANTHROPIC_API_KEY" not in programs.call("claude")["variables"]
-    assert plan.read_text("utf-8") == AFTER
+    assert unsealed(plan.read_text("utf-8")) == AFTER
 
 
 def test_codex_is_started_read_only_and_without_the_key(programs, plan, monkeypatch):
@@ -165,7 +165,7 @@ def test_codex_is_started_read_only_and_without_the_key(programs, plan, monkeypa
     assert {flag: value_of(flag, arguments) for flag in expected} == expected
     assert (arguments[0], arguments[-1]) == ("exec", "-")
     assert "ANTHROPIC_API_KEY" not in programs.call("codex")["variables"]
-    assert plan.read_text("utf-8") == AFTER
+    assert unsealed(plan.read_text("utf-8")) == AFTER
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_codex_is_started_read_only_and_without_the_key(programs, plan, monkeypa
 def test_operations_are_found_in_other_forms_of_output(programs, plan, name, output):
     programs.install(name, output)
     assert workdoc("pass", plan).returncode == 0
-    assert plan.read_text("utf-8") == AFTER
+    assert unsealed(plan.read_text("utf-8")) == AFTER
 
 
 @pytest.mark.parametrize(
@@ -286,7 +286,7 @@ def test_no_key_reaches_a_message_or_the_plan(programs, plan, monkeypatch, name,
 
 def test_redaction_does_not_reach_across_json_strings(programs, plan):
     programs.install("model", reply({"op": "ask", "title": "Use http://host", "options": ["a@b", "No."]}))
-    assert workdoc("pass", plan).stdout.startswith("Opened 3.")
+    assert workdoc("pass", plan).stdout.startswith("Opened fork 3.")
     assert "redacted" not in plan.read_text("utf-8")
 
 
@@ -337,7 +337,11 @@ def test_new_refuses_bad_usage(project, arguments):
 
 def test_apply_reports_a_refusal_and_applies_the_rest(plan):
     result = workdoc("apply", plan, stdin=reply(SETTLE | {"fork": 2}, SETTLE))
-    assert (result.returncode, result.stdout, plan.read_text("utf-8")) == (1, "Settled 1. 1 still open.\n", AFTER)
+    assert (result.returncode, result.stdout, unsealed(plan.read_text("utf-8"))) == (
+        1,
+        "Settled 1. 1 still open.\n",
+        AFTER,
+    )
     assert "Operation 1 (settle) was refused: the Input of fork 2 is empty" in result.stderr
 
 

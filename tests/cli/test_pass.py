@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support import fork, workdoc
+from support import fork, unsealed, workdoc
 
 BEFORE = fork(1, "B")
 AFTER = fork(1, "B", marker="✅", resolution="**B.** The second way.")
@@ -44,7 +44,7 @@ def test_diff_writes_nothing(export):
 def test_line_ends_and_bom_are_kept(export, bom, newline):
     export.write_bytes(bom + BEFORE.replace("\n", newline).encode())
     workdoc("pass", export)
-    assert export.read_bytes() == bom + AFTER.replace("\n", newline).encode()
+    assert unsealed(export.read_bytes().decode()).encode() == bom + AFTER.replace("\n", newline).encode()
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o755], ids=oct)
@@ -55,7 +55,7 @@ def test_mode_and_symlink_are_kept(export, mode):
     link.symlink_to(export.name)
     workdoc("pass", link)
     assert link.is_symlink()
-    assert (export.read_text("utf-8"), stat.S_IMODE(export.stat().st_mode)) == (AFTER, mode)
+    assert (unsealed(export.read_text("utf-8")), stat.S_IMODE(export.stat().st_mode)) == (AFTER, mode)
 
 
 def test_a_read_only_file_is_not_replaced(export):

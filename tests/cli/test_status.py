@@ -16,7 +16,19 @@ def test_text_puts_what_waits_for_the_human_first(export):
 
 def test_json(export):
     [plan] = json.loads(workdoc("status", export, "--format", "json").stdout)
-    assert set(plan) == {"path", "title", "dialect", "forks", "steps", "progress", "waiting", "turn"}
+    assert set(plan) == {
+        "path",
+        "title",
+        "dialect",
+        "forks",
+        "comments",
+        "steps",
+        "verdict",
+        "progress",
+        "waiting",
+        "turn",
+        "unread",
+    }
     assert set(plan["forks"][0]) == {"number", "ref", "title", "line", "state", "choice"}
     assert [(fork["number"], fork["line"], fork["state"], fork["choice"]) for fork in plan["forks"]] == [
         (1, 14, "settled", "A"),

@@ -13,11 +13,11 @@ from contextlib import ExitStack
 import psutil
 import pytest
 from watchdog.events import EventsLostEvent
+from workdoc_lsp.workspace.cache import identity, is_locked
 
 from support import WORKDOC, fork
 from support.editor import running_editor, until
 from workdoc_lsp.workspace import watching
-from workdoc_lsp.workspace.cache import identity, is_locked
 from workdoc_lsp.workspace.index import PlanIndex
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -25,7 +25,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX sig
 MODEL = """
 import json, os, pathlib, sys, time
 folder = pathlib.Path(sys.argv[1])
-sys.stdin.read()
+if "You replied:" in sys.stdin.read():  # It is told of its refusals, in the same pass.
+    sys.exit(print('{"operations": []}'))
 with (folder / "calls").open("a") as calls:
     calls.write(f"{os.getpid()}\\n")
 while (folder / "hold").exists():

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from support import WORKDOC, fork, program
+from support import WORKDOC, fork, program, unsealed
 
 PRELUDE = """
 local seen, messages = {}, {}
@@ -93,4 +93,6 @@ def test_typing_just_before_the_first_edit_of_an_untouched_buffer_arrives(tmp_pa
         seen.text = text()
         """,
     )
-    assert seen["text"] == "My own words.\n\n" + fork(1, "B", marker="✅", resolution="**B.** The second way.")
+    assert unsealed(seen["text"]) == "My own words.\n\n" + fork(
+        1, "B", marker="✅", resolution="**B.** The second way."
+    )

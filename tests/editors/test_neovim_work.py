@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import EXAMPLES
+from support import EXAMPLES, fork
 from support.neovim import Neovim
 
 
@@ -60,3 +60,21 @@ def test_verify_asks_before_it_runs(editor, plan):
     editor.nvim.input("1<CR>")
     wait_on_disk(editor, plan, "Evidence: passed")
     assert (plan.parent / "verified_it.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("keys", "label"), [("", "**Comment:**"), ("fbviw", "**Comment** on “bücket”:"), ("V", "**Comment:**")]
+)
+def test_one_key_comments_and_leaves_the_cursor_ready(tmp_path, keys, label):
+    (tmp_path / "a.workdoc.md").write_text(
+        "# T\n\n" + fork(1) + "## Steps\n\n- [ ] 1. Füll the bücket\n- [ ] 2. Go\n", "utf-8"
+    )
+    with Neovim(tmp_path) as editor:
+        editor.open("a.workdoc.md")
+        editor.type(f"/1\\. F<CR>{keys}\\mwhy so?<Esc>")
+        assert editor.text.endswith(f"bücket\n\n  > ❗ {label} why so?\n\n- [ ] 2. Go\n")
+        editor.type(":w<CR>")
+        editor.wait_for_message("The comment “why so?” needs a model")
+        editor.type(":Workdoc accept-all<CR>:Workdoc review<CR>")
+        editor.wait_for_message("A review needs a model")
+        assert "✅ 1." in editor.text

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from support import EXAMPLES, fork
 from support.code_server import open_vscode
 from support.vscode import GatedAgent, until
+from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 
@@ -300,3 +301,26 @@ def test_a_stored_key_reaches_the_server_until_it_is_forgotten(code):
     code.command("Workdoc: Forget Anthropic API Key")
     until(lambda: keys() == [None])
     expect(code.status).to_be_visible()
+
+
+def test_one_key_comments_and_a_save_revises(code, agent):
+    path = code.open_plan(plan("Files are kept for a week\n\n", fork(1)))
+    code.line("Files are kept").click()
+    code.press("End", "Control+Shift+ArrowLeft")
+    code.chord("m")
+    code.expect_line(5)
+    code.type("a day will do")
+    code.save()
+    wait_on_disk(path, "> ❗ **Comment** on “week”: a day will do\n")
+    [comment] = parse(path.read_text("utf-8")).comments
+    revise = {"op": "revise", "for": comment.ref, "old": "a week", "new": "a day"}
+    agent.release(revise, {"op": "respond", "comment": comment.ref, "text": "Done.", "close": True})
+    wait_on_disk(path, "kept for a day\n\n> ✅")
+    agent.reset()
+    code.command("Workdoc: Review: Find Hidden Decisions")
+    agent.release({"op": "ask", "title": "Who pays?", "options": ["We.", "They."], "recommendation": "A"})
+    wait_on_disk(path, "2. Who pays?")
+    code.command("Workdoc: Accept All Remaining Recommendations")
+    code.expect_dirty()
+    code.save()
+    wait_on_disk(path, "✅ 2. Who pays?")

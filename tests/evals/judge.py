@@ -2,13 +2,16 @@
 
 import re
 
-from workdoc_grammar.plan import parse
 from workdoc_grammar.statements import quoted_sides
+
+from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.changes import differences
+from workdoc_grammar.queries.detection import place_of, recognised
 
 
 def faults(scenario, text):
-    before, after = parse(scenario.plan), parse(text)
-    found = []
+    before, after = (recognised(parse(each), place_of(scenario.path)) for each in (scenario.plan, text))
+    found = list(_in_threads(scenario, before, after))
     for number, wanted in scenario.forks.items():
         old, new = before.fork_numbered(number), after.fork_numbered(number)
         became = outcome(old, new)
@@ -32,6 +35,22 @@ def faults(scenario, text):
     if after.work.steps and not before.work.steps and any(fork.state != "settled" for fork in after.forks):
         found.append("steps were drafted before the forks settled")
     return found
+
+
+def _in_threads(scenario, before, after):
+    states = [comment.state for comment in after.comments if comment.words]
+    if len(states) != len(scenario.comments) or not all(map(re.fullmatch, scenario.comments, states)):
+        yield f"the threads are {states}, not {list(scenario.comments)}"
+    remarks = len(after.comments) - len(states)
+    if not scenario.remarks[0] <= remarks <= scenario.remarks[1]:
+        yield f"{remarks} remarks"
+    if not re.search(
+        scenario.replies, " ".join(text for each in after.comments for by_agent, text in each.said if by_agent)
+    ):
+        yield f"no reply says {scenario.replies}"
+    changed = [each for each in differences(before, after) if not (each.new and after.fork_at(each.line))]
+    if scenario.most_changes is not None and len(changed) > scenario.most_changes:
+        yield f"{len(changed)} blocks changed"
 
 
 def outcome(old, new):

@@ -18,9 +18,12 @@ PLAN = "plan.workdoc.md"
 
 
 def lay_out(scenario, folder):
-    for name, text in {PLAN: scenario.plan, ".workdoc.toml": "", **scenario.files}.items():
+    for name, text in {scenario.path: scenario.earlier or scenario.plan, ".workdoc.toml": "", **scenario.files}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
+    if scenario.earlier:
+        workdoc("apply", scenario.path, cwd=folder, stdin='{"operations": []}')
+        (folder / scenario.path).write_text(scenario.plan, encoding="utf-8")
 
 
 def score(name, *command, stdin=""):
@@ -28,7 +31,7 @@ def score(name, *command, stdin=""):
         lay_out(SCENARIOS[name], Path(folder))
         done = workdoc(*command, cwd=folder, stdin=stdin, timeout=None)
         failure = [done.stderr.strip()] if done.returncode else []
-        return failure + faults(SCENARIOS[name], Path(folder, PLAN).read_text(encoding="utf-8"))
+        return failure + faults(SCENARIOS[name], Path(folder, SCENARIOS[name].path).read_text(encoding="utf-8"))
 
 
 def main():
@@ -37,25 +40,30 @@ def main():
     source.add_argument("--backend")
     source.add_argument("--prompts", type=Path)
     source.add_argument("--replies", type=Path)
+    parser.add_argument("names", nargs="*", help="only these scenarios")
     options = parser.parse_args()
     passed = 0
     for index, (name, scenario) in enumerate(SCENARIOS.items(), 1):
+        if options.names and name not in options.names:
+            continue
         # Folders are numbered, because a scenario's name would give its answer away.
         if options.prompts:
             folder = options.prompts / f"{index:02}"
             lay_out(scenario, folder)
-            (folder / "prompt.txt").write_text(workdoc("pass", PLAN, "--prompt", cwd=folder).stdout, encoding="utf-8")
+            (folder / "prompt.txt").write_text(
+                workdoc(scenario.command, scenario.path, "--prompt", cwd=folder).stdout, encoding="utf-8"
+            )
             continue
         if options.backend:
-            found = score(name, "pass", PLAN, "--backend", options.backend)
+            found = score(name, scenario.command, scenario.path, "--backend", options.backend)
         else:
             reply = (options.replies / f"{index:02}" / "reply.json").read_text(encoding="utf-8")
-            found = score(name, "apply", PLAN, stdin=reply)
+            found = score(name, "apply", scenario.path, stdin=reply)
         passed += not found
         print(f"{index:02} {name}: {'; '.join(found) or 'ok'}")
     if not options.prompts:
-        print(f"{passed} of {len(SCENARIOS)} scenarios pass.")
-        sys.exit(passed < len(SCENARIOS))
+        print(f"{passed} of {len(options.names or SCENARIOS)} scenarios pass.")
+        sys.exit(passed < len(options.names or SCENARIOS))
 
 
 if __name__ == "__main__":

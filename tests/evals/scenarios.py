@@ -1,41 +1,9 @@
 """Plans for judging the prompt, each with what a good pass leaves. They are model-written and model-labelled."""
 
 import re
-from dataclasses import dataclass, field
 
-
-@dataclass(frozen=True)
-class Scenario:
-    plan: str
-    forks: dict[int, str]
-    """Each fork afterwards: `settled B`, `settled` with no choice, `replied`, `held`, `untouched` or `superseded`."""
-    says: dict[int, str] = field(default_factory=dict)
-    """A pattern for what the pass added to a fork."""
-    contradictions: int = 0
-    most_questions: int = 2
-    least_questions: int = 0
-    absent: str = ""
-    present: str = ""
-    """A pattern for the whole plan afterwards."""
-    files: dict[str, str] = field(default_factory=dict)
-
-
-def fork(number, title, first, second, answer="", resolution="", marker=None):
-    parts = [
-        f"### {marker or ('✅' if resolution else '❗')} {number}. {title}",
-        f"- **A.** {first}\n- **B.** {second}",
-        "**Recommendation:** A.",
-        "#### Input",
-        answer,
-        resolution and f"#### Resolution\n\n{resolution}",
-        "---",
-    ]
-    return "".join(f"{part}\n\n" for part in parts if part)
-
-
-def plan(goal, *forks, invariant="Existing clients keep working."):
-    return f"# {goal}\n\n## Invariants\n\n- {invariant}\n\n## Forks\n\n{''.join(forks)}"
-
+from evals.loop_scenarios import LOOP_SCENARIOS
+from evals.scenario import Scenario, fork, plan
 
 RETRY = ("How often is a failed webhook retried?", "Five times, with backoff.", "Once.")
 STORE = ("Where are sessions kept?", "In Postgres.", "In Redis.")
@@ -186,14 +154,15 @@ SCENARIOS = {
         plan("Drop the unused fax column", fork(1, "Is its data kept?", "No.", "Yes, in an archive.", "A")),
         {1: "settled A"},
         most_questions=0,
-        present=r"(?s)## Steps.*Verify: .*Approval gate: before step",
+        present=r"(?s)## Files.*## Steps.*Verify: .*Approval gate: before step.*## Risks.*## Forks",
         files={"migrations/001_users.sql": "CREATE TABLE users (id int, fax text);\n", "Makefile": "test:\n\tpytest\n"},
     ),
     "changes-requested": Scenario(
         plan("Move sessions", IN_REDIS, STEPS.format("passed"), "\n## Approval\n\nChanges requested: skip step 3\n"),
         {1: "untouched"},
         most_questions=0,
-        present=re.escape(STEPS.format("passed").replace("[ ] 3", "[-] 3")) + r"\n## Approval\n\n.*\n$",
+        present=re.escape(STEPS.format("passed").replace("[ ] 3", "[-] 3"))
+        + r"\n## Approval\n\n.*\n\nRevised on .*\n$",
     ),
     "evidence-overturns-a-premise": Scenario(
         plan("Move sessions", IN_REDIS, STEPS.format("failed: ops say that our Redis was shut down in May")),
@@ -212,3 +181,5 @@ SCENARIOS = {
         },
     ),
 }
+
+SCENARIOS |= LOOP_SCENARIOS

@@ -9,8 +9,7 @@ from evals.scenarios import SCENARIOS
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_doing_nothing_passes_only_where_nothing_is_due(name):
-    is_idle = set(SCENARIOS[name].forks.values()) == {"untouched"} and not SCENARIOS[name].present
-    assert (faults(SCENARIOS[name], SCENARIOS[name].plan) == []) == is_idle
+    assert (faults(SCENARIOS[name], SCENARIOS[name].plan) == []) == SCENARIOS[name].is_idle
 
 
 @pytest.mark.parametrize(

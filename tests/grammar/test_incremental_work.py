@@ -18,7 +18,17 @@ fragments = st.sampled_from(WORK + QUESTIONS).map(lambda text: text + "\n")
 def reading(plan):
     work = plan.work
     lists = [(region.label, region.opener, region.rows) for region in work.regions]
-    return lists, work.steps, work.questions, work.gates, work.approvals, work.files, work.decisions, work.unmet
+    return (
+        lists,
+        work.steps,
+        work.questions,
+        work.gates,
+        work.approvals,
+        work.files,
+        work.decisions,
+        work.unmet,
+        plan.comments,
+    )
 
 
 @settings(max_examples=300)

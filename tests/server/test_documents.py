@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import fork
+from support import fork, unsealed
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
@@ -41,7 +41,7 @@ async def test_only_cr_and_lf_end_a_line(editor):
         assert buffer.text_in(second.selection_range) == "### ❗ 2. Question 2?"
         await buffer.command("workdoc.agentPass")
         settled = fork(2, "B", marker="✅", resolution="**B.** The second way.")
-        assert buffer.text == fork(1, f"One{character}two") + settled
+        assert unsealed(buffer.text) == fork(1, f"One{character}two") + settled
 
 
 async def test_spellings_of_one_uri_are_one_document(editor):

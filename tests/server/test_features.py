@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from support import fork
+from support import fork, unsealed
 from support.editor import until
 
 TEXT = (
@@ -38,7 +38,7 @@ async def test_lenses_act_on_their_own_fork_even_after_it_moved(editor, plan):
 
     plan.type(fork(4), after="A note.\n\n")
     assert await editor.command(second.command, *second.arguments) == {"ok": True}
-    assert fork(3, "B", marker="✅", resolution="**B.** The second way.") in plan.text
+    assert fork(3, "B", marker="✅", resolution="**B.** The second way.") in unsealed(plan.text)
     assert await editor.command(accept.command, *accept.arguments) == {"ok": False}
     assert "has changed" in await editor.message()
 
@@ -161,7 +161,8 @@ async def test_a_new_plan_follows_no_link_out_of_the_project(editor, tmp_path_fa
 async def test_a_verdict_is_an_edit_of_its_own_name_and_opening_makes_no_state(editor):
     plan = editor.open("a.workdoc.md", "## Steps\n\n- [ ] 1. Saw\n")
     plan.save()
+    assert await editor.stays_quiet()
+    assert not (editor.root / ".workdoc").exists()
     assert await plan.command("workdoc.act", action="approve") == {"ok": True}
     assert [edit.label for edit in editor.edits] == ["Approved"]
     assert await plan.command("workdoc.lastPass") is None
-    assert not (editor.root / ".workdoc").exists()

@@ -13,28 +13,46 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from lsprotocol import types
 
-from support import fork
+from support import fork, unsealed
 from support.editor import running_editor, until
+from workdoc_grammar.plan import parse
 
 NUMBERS = (1, 2, 3)
 RESOLUTION = "#### Resolution\n\nWritten up.\n\n"
-MODEL = """
-import os, sys, time
+PARAGRAPHS = ("Saw", "Glue")
+START = "".join(f"{name} version 0.\n\n" for name in PARAGRAPHS) + "My note.\n\n".join(map(fork, NUMBERS))
+MODEL = r"""
+import json, os, re, sys, time
+prompt = sys.stdin.buffer.read()
+if b"You replied:" in prompt:  # It is told of its refusals, in the same pass.
+    sys.exit(print('{"operations": []}'))
 call = os.path.join(sys.argv[1], str(os.getpid()))
 with open(call, "wb") as file:
-    file.write(sys.stdin.buffer.read())
+    file.write(prompt)
 os.link(call, call + ".waiting")
 while os.path.exists(call + ".waiting") and not os.path.exists(sys.argv[1] + "/open"):
     time.sleep(0.005)
 if os.path.exists(call + ".waiting"):
     os.remove(call + ".waiting")
-print('{"operations": [%s]}' % ",".join('{"op":"settle","fork":%d,"resolution":"Written up."}' % n for n in (1, 2, 3)))
+text = prompt.decode()
+operations = [{"op": "settle", "fork": n, "resolution": "Written up."} for n in (1, 2, 3)]
+for ref, name in re.findall(r"^- ref (\w+), at .(\w+) .*: waits for you$", text, re.M):
+    old = re.search(name + r" version (\d+)", text)
+    operations.append({"op": "revise", "for": ref, "old": old[0], "new": f"{name} version {int(old[1]) + 1}"})
+    operations.append({"op": "respond", "comment": ref, "text": "Revised.", "close": True})
+for word in set(re.findall(r"w.rd.\d+x", text)):
+    operations += [{"op": "revise", "for": number, "old": word, "new": ""} for number in (1, 2, 3)]
+print(json.dumps({"operations": operations}))
 """
+paragraphs = st.sampled_from(PARAGRAPHS)
 numbers = st.sampled_from(NUMBERS)
 
 
 class SlowModel:
-    """A program that waits to be released, and then tries to settle every fork, empty or not."""
+    """A program that waits to be released, and then tries to settle every fork, empty or not.
+
+    It revises the paragraph of each comment, and tries to delete every word that the person has typed.
+    """
 
     def __init__(self, folder):
         self.folder = folder
@@ -58,7 +76,15 @@ def model(tmp_path_factory):
 
 
 def without_write_ups(text):
-    return text.replace("✅", "❗").replace(RESOLUTION, "")
+    text = re.sub(r"version \d+", "version", unsealed(text)).replace("✅", "❗")
+    return re.sub(r">\n> \*\*Reply:\*\* Revised\..*\n(?:>\n> \n)?", "", text.replace(RESOLUTION, "")).replace(
+        "> \n", ""
+    )
+
+
+def threads(text):
+    """What the person has said in each comment."""
+    return re.findall(r"^> (?:. \*\*Comment:\*\* )?(w.*x)$", text, re.M)
 
 
 def answers(text):
@@ -69,6 +95,12 @@ def answers(text):
 
 def settled(text):
     return {int(number) for number in re.findall(r"^### ✅ (\d)\.", text, re.M)}
+
+
+def newly_settled(before, after):
+    """For the first time, or anew after a change of mind."""
+    counts = [{each.number: len(each.slots) for each in parse(text).forks} for text in (before, after)]
+    return {number for number, count in counts[1].items() if count > counts[0][number]}
 
 
 class Interleaving(RuleBasedStateMachine):
@@ -85,18 +117,20 @@ class Interleaving(RuleBasedStateMachine):
         """By anyone but the model. Each may cost one call."""
         self.expects_a_pass = False
         self.prompt = ""
-        self.buffer = editor.open(self.path, "".join(map(fork, NUMBERS)))
+        self.buffer = editor.open(self.path, START)
         self.left = self.texts()
 
     def texts(self):
         return {"disk": self.path.read_bytes().decode(), "buffer": self.buffer.text if self.buffer else ""}
 
-    def acted(self):
+    def acted(self, *, is_free=False):
         """Notes the text as people left it."""
         texts = self.texts()
-        if answers(texts["buffer"] or texts["disk"]) != answers(self.left["buffer"] or self.left["disk"]):
+        now, before = (each["buffer"] or each["disk"] for each in (texts, self.left))
+        if (answers(now), threads(now)) != (answers(before), threads(before)):
             self.expects_a_pass = True
-        self.changes += texts["buffer"] != self.left["buffer"] or not (self.buffer or texts == self.left)
+        if not is_free:
+            self.changes += texts["buffer"] != self.left["buffer"] or not (self.buffer or texts == self.left)
         self.left = texts
 
     def opened(self):
@@ -121,6 +155,28 @@ class Interleaving(RuleBasedStateMachine):
         if (said := answers(buffer.text)[number]).strip():
             buffer.replace(said, "\n", after=f"Question {number}?")
         self.acted()
+
+    @rule(name=paragraphs)
+    def comment(self, name):
+        """Starts the paragraph's thread, or goes on with it."""
+        buffer = self.opened()
+        block = re.search(rf"^{name} version.*\n(\n(?:>.*\n)+)?", buffer.text, re.M)
+        buffer.type(f">\n> {self.word()}\n" if block[1] else f"\n> ❗ **Comment:** {self.word()}\n", after=block[0])
+        self.acted()
+
+    @rule(name=paragraphs, how=st.sampled_from(["save", "autosave"]))
+    def comment_and_save(self, name, how):
+        self.comment(name)
+        self.save(how)
+
+    @rule(place=st.sampled_from([*PARAGRAPHS, "My note"]))
+    def edit_with_no_label(self, place):
+        """It must never cost a call. A pass that it overtakes may be made again, though."""
+        buffer = self.opened()
+        buffer.type(
+            f" {self.word() if place == 'My note' else 'also'}", after=re.search(f"^{place}.*", buffer.text, re.M)[0]
+        )
+        self.acted(is_free=place == "My note")
 
     @rule()
     def undo(self):
@@ -164,19 +220,26 @@ class Interleaving(RuleBasedStateMachine):
                 self.buffer.reload(new)
         self.acted()
 
-    @rule(race=st.sampled_from([None, "type", "erase", "close"]), number=numbers, autosave=st.booleans())
+    @rule(
+        race=st.sampled_from([None, "type", "erase", "close", "comment", "edit"]),
+        number=numbers,
+        autosave=st.booleans(),
+    )
     def let_the_model_reply(self, race, number, autosave):
         """`race` is what the person does while the edit is on its way to the editor."""
         self.run(self.editor.sync())
         if not (call := self.model.waiting()):
             return
         races = {"type": lambda: self.type(number), "erase": lambda: self.erase(number)}
+        races["comment"] = lambda: self.comment(PARAGRAPHS[number % 2])
+        races["edit"] = lambda: self.edit_with_no_label(PARAGRAPHS[number % 2])
         self.editor.before_edit = [races.get(race, lambda: self.close(reopen=False))] if race else []
         self.prompt, heard = call.read_text("utf-8"), len(self.editor.messages)
         call.unlink()
         self.run(until(lambda: len(self.editor.messages) > heard))
         self.editor.before_edit = []
         self.totals["settled"] += self.texts() != self.left
+        self.totals["revised"] += "version 1" in self.texts()["buffer"]
         self.the_model_only_writes_up_answers_that_it_read()
         self.left = self.texts()
         if autosave and self.buffer:
@@ -190,8 +253,8 @@ class Interleaving(RuleBasedStateMachine):
     def the_model_only_writes_up_answers_that_it_read(self):
         for place, text in self.texts().items():
             assert without_write_ups(text) == without_write_ups(self.left[place])
-            assert text.count(RESOLUTION) == len(settled(text))
-            for number in settled(text) - settled(self.left[place]):
+            assert all(each.resolution or each.outdated for each in parse(text).forks if each.number in settled(text))
+            for number in newly_settled(self.left[place], text):
                 assert answers(text)[number].strip(), "an empty slot was settled"
                 assert self.prompt is None or f"Input\n{answers(text)[number]}" in self.prompt
 
@@ -219,10 +282,13 @@ class Interleaving(RuleBasedStateMachine):
     def check_at_rest(self, buffer):
         self.the_model_only_writes_up_answers_that_it_read()
         assert settled(buffer.text) >= {number for number, said in answers(buffer.text).items() if said.strip()}
+        assert "answered" not in [each.state for each in parse(buffer.text).threads]
         calls = self.model.calls
         buffer.autosave()
         if buffer.text != self.left["buffer"]:
             buffer.undo()
+        buffer.save()
+        self.edit_with_no_label("Saw")
         buffer.save()
         self.run(asyncio.sleep(0.15))
         assert self.model.calls == calls
@@ -231,7 +297,7 @@ class Interleaving(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("like", ["vscode", "neovim"])
 def test_no_text_is_lost_no_empty_slot_settles_and_no_save_loops(tmp_path, model, like):
-    totals, stack = {"settled": 0}, AsyncExitStack()
+    totals, stack = {"settled": 0, "revised": 0}, AsyncExitStack()
     with asyncio.Runner() as runner:
         editor = runner.run(stack.enter_async_context(running_editor(tmp_path, like=like, options=model.options)))
         # Shrinking would take minutes against a real process.
@@ -240,7 +306,7 @@ def test_no_text_is_lost_no_empty_slot_settles_and_no_save_loops(tmp_path, model
             run_state_machine_as_test(lambda: Interleaving(runner.run, editor, model, totals), settings=budget)
         finally:
             runner.run(stack.aclose())
-    assert totals["settled"], "no pass changed anything, so nothing was tested"
+    assert all(totals.values()), "no pass changed anything, so nothing was tested"
 
 
 async def test_a_plan_reopened_during_a_pass_starts_from_what_was_opened(start_editor, model):

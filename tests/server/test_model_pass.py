@@ -187,8 +187,8 @@ FAILURES = {
     "no list": (message(tool("submit_pass", {"operations": 3})), "no list of operations.* Try again", 1),
     "broken JSON": (message(tool("submit_pass", '{"operations": [}}')), "Try again", 1),
     "prose": (message(text(f"All done, {KEY}."), stop="end_turn"), "did not give valid JSON.* Try again", 1),
-    "bad operation": (submit({"op": "settle", "fork": 1}), r"Operation 1 \(settle\) was refused", 1),
-    "an empty Input": (submit({**SETTLE, "fork": 2}), "refused: the Input of fork 2 is empty", 1),
+    "bad operation": (submit({"op": "settle", "fork": 1}), "changes was malformed", 2),
+    "an empty Input": (submit({**SETTLE, "fork": 2}), "refused: the Input of fork 2 is empty, and only you", 2),
     "413": (failure(413, "request_too_large"), "too large .* Split", 1),
     "too long": (failure(400, "invalid_request_error", "prompt is too long"), "too large .* Split", 1),
 }

@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from support import fork, workdoc
+from support import fork, unsealed, workdoc
 
 either_editor = pytest.mark.parametrize("like", ["vscode", "neovim"])
 
@@ -35,7 +35,7 @@ async def test_a_save_starts_a_pass_only_for_something_new(start_editor, like):
     buffer.answer(1, "B")
     buffer.save()
     assert (await editor.message()).startswith("Settled 1. Fork 2 needs a model")
-    assert buffer.text == settled(1) + fork(2, "Why?") + fork(3)
+    assert unsealed(buffer.text) == settled(1) + fork(2, "Why?") + fork(3)
     findings = await buffer.diagnostics()
     buffer.save()
     assert await editor.stays_quiet()
@@ -50,7 +50,7 @@ async def test_a_save_starts_a_pass_only_for_something_new(start_editor, like):
     buffer.answer(3, "B")
     buffer.save()
     assert "Settled" in await editor.message()
-    assert buffer.text.endswith(settled(3))
+    assert unsealed(buffer.text).endswith(settled(3))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ async def test_which_saves_start_a_pass(start_editor, on_save, by_autosave, by_h
         buffer = editor.open(f"{name}.md", fork(1, "B"))
         getattr(buffer, name)()
         assert await (editor.message() if starts else editor.stays_quiet())
-        assert buffer.text == (settled(1) if starts else fork(1, "B"))
+        assert unsealed(buffer.text) == (settled(1) if starts else fork(1, "B"))
     assert not editor.questions
 
 
@@ -78,7 +78,7 @@ async def test_autosave_of_the_agents_own_edit_or_its_undo_starts_none(start_edi
     buffer.undo()
     buffer.autosave()
     assert await editor.stays_quiet()
-    assert buffer.text == fork(1, "B")
+    assert unsealed(buffer.text) == fork(1, "B")
 
 
 async def test_settings_follow_the_editors_configuration(editor):
@@ -106,7 +106,7 @@ async def test_typing_in_another_fork_makes_the_edit_stale_and_both_survive(star
     editor.before_edit.append(lambda: buffer.answer(2, "A"))
     buffer.save()
     assert (await editor.message()).startswith("Settled 1.")
-    assert buffer.text == fork(2, "A") + settled(1)
+    assert unsealed(buffer.text) == fork(2, "A") + settled(1)
     assert len(editor.edits) == 2
 
 
@@ -118,7 +118,7 @@ async def test_the_human_wins_in_a_fork_that_both_change(start_editor, like):
     editor.before_edit.append(lambda: buffer.type(", or not", after="Input\n\nB"))
     buffer.save()
     assert (await editor.message()).startswith("Settled 2. Fork 1 changed meanwhile")
-    assert buffer.text == fork(1, "B, or not") + settled(2)
+    assert unsealed(buffer.text) == fork(1, "B, or not") + settled(2)
     buffer.replace(", or not", "")
     buffer.save()
     assert (await editor.message()).startswith("Settled 1.")
@@ -129,10 +129,10 @@ async def test_an_answer_typed_after_the_save_is_left_for_the_next(editor):
     buffer.save()
     buffer.answer(2, "B")
     await editor.message()
-    assert buffer.text == settled(1) + fork(2, "B")
+    assert unsealed(buffer.text) == settled(1) + fork(2, "B")
     buffer.save()
     await editor.message()
-    assert buffer.text == settled(1) + settled(2)
+    assert unsealed(buffer.text) == settled(1) + settled(2)
 
 
 async def test_a_failed_pass_is_retried_on_command_only(editor):
@@ -144,7 +144,7 @@ async def test_a_failed_pass_is_retried_on_command_only(editor):
     buffer.save()
     assert await editor.stays_quiet()
     await buffer.command("workdoc.agentPass")
-    assert buffer.text == settled(1)
+    assert unsealed(buffer.text) == settled(1)
 
 
 async def test_a_plan_closed_during_its_pass_is_settled_on_disk(editor):
@@ -152,14 +152,14 @@ async def test_a_plan_closed_during_its_pass_is_settled_on_disk(editor):
     editor.before_edit.append(buffer.close)
     buffer.save()
     assert (await editor.message()).startswith("Settled 1.")
-    assert buffer.path.read_text("utf-8") == settled(1)
+    assert unsealed(buffer.path.read_text("utf-8")) == settled(1)
 
 
 async def test_a_contradiction_opens_one_fork(editor):
     buffer = editor.open("a.md", fork(1, "A", marker="✅", resolution="**A.** The first way."))
     buffer.replace("A", "B", after="#### Input")
     buffer.save()
-    assert (await editor.message()).startswith("Opened 2.")
+    assert (await editor.message()).startswith("Opened fork 2.")
     assert [found.code for found in await buffer.diagnostics()] == ["unanswered-fork"]
     assert not (await buffer.command("workdoc.agentPass"))["changed"]
 

@@ -1,6 +1,7 @@
 """What tests share."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,11 @@ def program(name):
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path
+
+
+def unsealed(text):
+    """Without the dated line that ends each Resolution, for comparing with a text that is written out."""
+    return re.sub(r"(\r\n|\r|\n)\1\*Settled on \d{4}-\d\d-\d\d \([0-9a-f]{6}\)\.\*", "", text)
 
 
 def fork(number, answer="", *, marker="❗", resolution="", title=None):

@@ -20,6 +20,7 @@ WORK = [
     *("## Decisions\n- Redis (assumed)", "## Files\n- `a/b.py`", "goal: Fast", "evidence_needed:\n- Load"),
 ]
 QUESTIONS = [
+    *("> Comment: why?", "  > ❗ **Comment:** Hm\n  >\n  > **Reply:** So.", "a {>> hm <<}", "> more"),
     *(
         "## Open questions",
         "### Open",

@@ -3,7 +3,7 @@
 import { commands, Disposable, type SecretStorage, type TextEditor, window } from "vscode";
 import { clearApiKey, setApiKey } from "./apiKey";
 import { Card } from "./card";
-import { act, actAndGoOn, choose, foldSettled, jump } from "./forkCommands";
+import { act, actAndGoOn, choose, comment, foldSettled, jump } from "./forkCommands";
 import { LastPass } from "./lastPass";
 import { hint } from "./messages";
 import { newPlan } from "./newPlan";
@@ -34,6 +34,8 @@ export function registerCommands(server: Server, states: PlanStates, secrets: Se
     accept: inTurn((editor) => actAndGoOn(server, editor, "accept")),
     choose: inTurn((editor) => choose(server, editor)),
     resolve: inTurn((editor) => act(server, editor, "resolve")),
+    acceptAll: inTurn((editor) => act(server, editor, "accept-all")),
+    comment: inTurn((editor) => comment(server, editor)),
     foldSettled: inTurn((editor) => foldSettled(states, editor)),
     approve: inTurn((editor) => act(server, editor, "approve")),
     requestChanges: afterKeys((editor) => askWhy(server, editor, "changes")),
@@ -43,6 +45,7 @@ export function registerCommands(server: Server, states: PlanStates, secrets: Se
     verifyStep: afterKeys((editor) => act(server, editor, "verify")),
     showCard: afterKeys((editor) => card.show(server, editor)),
     runPass: afterKeys(({ document }) => server.execute("workdoc.agentPass", document.uri)),
+    review: afterKeys(({ document }) => server.execute("workdoc.review", document.uri)),
     cancelPass: inEditor(async ({ document }) => {
       if (!(await server.execute("workdoc.cancelPass", document.uri))) hint("No pass is running.");
     }),

@@ -1,6 +1,7 @@
-/** Moving between forks, and acting on the one at the cursor. */
+/** Moving between threads, and acting on the one at the cursor. */
 
 import { commands, Selection, type TextEditor, TextEditorRevealType, window } from "vscode";
+import type { Position } from "vscode-languageclient/node";
 import { hint } from "./messages";
 import type { PlanStates } from "./planStates";
 import type { Server } from "./server";
@@ -17,6 +18,16 @@ export async function jump(server: Server, editor: TextEditor, to: "next" | "pre
     hint("No Input is waiting for an answer.");
     return;
   }
+  await goTo(editor, found);
+}
+
+export async function comment(server: Server, editor: TextEditor): Promise<void> {
+  const [start, end] = [editor.selection.start, editor.selection.end].map(({ line, character }) => ({ line, character }));
+  const found = await server.execute("workdoc.comment", editor.document.uri, { range: { start, end } });
+  if (found) await goTo(editor, found);
+}
+
+async function goTo(editor: TextEditor, found: Position): Promise<void> {
   // A click on the status bar takes the focus, and the answer should be typed at once.
   await commands.executeCommand("workbench.action.focusActiveEditorGroup");
   editor.selection = new Selection(found.line, found.character, found.line, found.character);

@@ -2,7 +2,7 @@
 
 import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
 import type { Position } from "vscode-languageclient/node";
-import type { Fork, ForkState, Plan, Step, StepState } from "./protocol";
+import type { Comment, Fork, ForkState, Plan, Step, StepState } from "./protocol";
 
 const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
   { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
@@ -33,7 +33,8 @@ export class Row extends TreeItem {
 export function planRow(plan: Plan): Row {
   const forkGroups = STATES.flatMap(({ state, label, icon }) => {
     const forks = plan.forks.filter((fork) => fork.state === state).map((fork) => forkRow(plan, fork, icon));
-    return group(plan, label, forks, state !== "settled");
+    const comments = plan.comments.filter((each) => each.state === state).map((each) => commentRow(plan, each, icon));
+    return group(plan, label, [...forks, ...comments], state !== "settled");
   });
   const groups = [...waitingGroup(plan), ...forkGroups, ...stepGroup(plan)];
   const row = new Row(plan.title, groups, plan.waiting.length > 0 || plan.progress.done < plan.progress.total);
@@ -51,7 +52,7 @@ function group(plan: Plan, label: string, rows: Row[], isExpanded = true, count 
   return rows.length > 0 ? [row] : [];
 }
 
-/** What waits for the human, apart from the open forks. */
+/** What waits for the human, apart from the open threads. */
 function waitingGroup(plan: Plan): Row[] {
   const rows = plan.waiting
     .filter(({ ref }) => ref === null)
@@ -82,6 +83,13 @@ function forkRow(plan: Plan, fork: Fork, icon: ThemeIcon): Row {
   row.iconPath = icon;
   row.description = fork.choice ?? undefined;
   return leadingTo(row, plan, fork.state === "open" ? fork.cursor : { line: fork.line, character: 0 });
+}
+
+function commentRow(plan: Plan, comment: Comment, icon: ThemeIcon): Row {
+  const row = new Row(comment.text.split("\n", 1)[0] || "(empty)");
+  row.iconPath = icon;
+  row.description = "comment";
+  return leadingTo(row, plan, comment.state === "open" ? comment.cursor : { line: comment.line, character: 0 });
 }
 
 function leadingTo(row: Row, plan: Plan, at?: Position): Row {

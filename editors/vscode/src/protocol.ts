@@ -26,6 +26,13 @@ export interface Fork {
   cursor: Position;
 }
 
+export interface Comment {
+  text: string;
+  line: number;
+  state: ForkState;
+  cursor: Position;
+}
+
 export type StepState = "pending" | "in_progress" | "done" | "skipped";
 
 export interface Step {
@@ -39,7 +46,7 @@ export interface Duty {
   line: number;
   text: string;
   who: "person" | "agent";
-  /** Of the entry in `forks` that it is about. */
+  /** Of the entry in `forks` or `comments` that it is about. */
   ref: string | null;
 }
 
@@ -47,6 +54,7 @@ export interface Plan {
   uri: string;
   title: string;
   forks: Fork[];
+  comments: Comment[];
   steps: Step[];
   progress: { done: number; total: number };
   waiting: Duty[];
@@ -59,7 +67,9 @@ export interface CommandResults {
   "workdoc.listActions": { action: string; title: string; option: string | null }[];
   "workdoc.act": { ok: boolean };
   "workdoc.card": { markdown: string } | null;
+  "workdoc.comment": Position | null;
   "workdoc.agentPass": unknown;
+  "workdoc.review": unknown;
   "workdoc.cancelPass": boolean;
   "workdoc.lastPass": { before: string; after: string } | null;
   "workdoc.newPlan": { uri: string } | null;

@@ -12,5 +12,6 @@ export function withoutLinks(text: string): string {
 
 /** The Markdown preview links a web or mail address even if it is escaped, but not across a tag. */
 export function withoutBareLinks(markdown: string): string {
-  return markdown.replace(/\/(?=\/)|@/g, "$&<wbr>");
+  // It links nothing in a code span, where a tag would show.
+  return markdown.replace(/\\`|(`+).+?\1|(\/(?=\/)|@)/g, (found, _, breakable) => (breakable ? `${found}<wbr>` : found));
 }

@@ -1,5 +1,6 @@
 """Pure functions from a Plan to the Plan after one change. `queries.diff.edits_between` gives the text edits.
 
 Each parses its own result, and raises `RefusedError` unless the intended state came about and every other
-fork and Input is as it was. Apart from a marker, a number, a box or a label, they only ever insert.
+fork and Input is as it was. Apart from a marker, a number, a box or a label, most only ever insert; the rest
+move words or replace the plan's own, never the person's.
 """

@@ -5,12 +5,13 @@ from typing import NamedTuple
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.notes import add_section, same_work
-from workdoc_grammar.edits.writing import append_sentence, as_line
+from workdoc_grammar.edits.writing import append_sentence, as_line, insert_paragraphs
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
-from workdoc_grammar.markdown.text import listed, shorten
+from workdoc_grammar.markdown.text import listed, shorten, today
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import obstacle_to_approval, plan_digest, standing
+from workdoc_grammar.queries.approval import obstacle_to_approval, open_request, plan_digest, standing
+from workdoc_grammar.queries.contents import content_digest
 from workdoc_grammar.threads.supersession import Supersession
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
@@ -27,18 +28,32 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
     if verdict == "approved":
         if obstacle := obstacle_to_approval(plan):
             raise RefusedError(obstacle)
-        if standing(plan) == "approved" and plan.work.approvals[-1].digest:
+        if standing(plan) == "approved" and plan.work.approvals[-1].digest and not why.strip():
             return plan
     name = as_line(signature.name).replace(":", "")
-    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {plan_digest(plan)})"
+    digest = content_digest(plan) if verdict == "changes" else plan_digest(plan)
+    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest})"
     if verdict != "approved":
         entry += f": {as_line(why)}"
-    elif signature.commit:
+    elif why.strip():
+        entry += f": “{as_line(why)}”"  # In quotes, no word of it can be taken for another verdict.
+    if verdict == "approved" and signature.commit:
         done = [step.number for step in plan.work.steps if step.state == "done" and step.number]
         progress = f", with {'steps' if len(done) > 1 else 'step'} {listed(done)} done" if done else ""
         entry += f"\nBase commit: {signature.commit}{progress}"
     after = same_forks(plan, add_section(plan, "approval", entry))
     require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
+    return after
+
+
+def answer_request(plan: Plan, text: str = "") -> Plan:
+    """The agent's word below a request for changes, which hands the plan back to the person."""
+    request = open_request(plan)
+    if not request:
+        raise RefusedError("no request for changes is waiting")
+    line = f"Answered on {today()}: {as_line(text)}" if text.strip() else f"Revised on {today()}."
+    after = same_work(plan, insert_paragraphs(plan, request.end, line))
+    require(not open_request(after))
     return after
 
 

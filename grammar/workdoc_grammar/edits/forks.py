@@ -2,12 +2,13 @@
 
 from workdoc_grammar.edits.guard import changed_fork
 from workdoc_grammar.edits.writing import as_line, as_text, insert_paragraphs, replace_columns
-from workdoc_grammar.errors import require
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.layout.headings import SHORTCODES, SLOT_LABEL, Marker
 from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.answers import read_answer
 from workdoc_grammar.threads.forks.fork import Fork, Slot
+from workdoc_grammar.threads.forks.seal import SEAL, seal_for
 from workdoc_grammar.threads.options import Option
 
 
@@ -79,6 +80,10 @@ def answer(plan: Plan, fork: Fork, text: str) -> Plan:
     said = read_answer(text, fork.options, fork.advice)
     if said.kind == fork.answer.kind == "plain" and said.option == fork.answer.option:
         return plan  # Said twice, it would no longer be a plain answer.
+    if fork.outdated and fork.answer.kind != "empty":
+        # Its Input and what it outdated are history now.
+        fresh = _hand_back(plan, fork)
+        return answer(fresh, changed_fork(plan, fresh, fork), text)
     if not fork.live_input:
         with_input = add_input(plan, fork)
         return answer(with_input, changed_fork(plan, with_input, fork), text)
@@ -91,18 +96,38 @@ def answer(plan: Plan, fork: Fork, text: str) -> Plan:
 
 
 def write_resolution(plan: Plan, fork: Fork, option: Option | None, text: str) -> tuple[Plan, Fork]:
-    """Adds a Resolution and the ✅. An earlier Resolution stays above it as history."""
+    """Adds a Resolution, its seal and the ✅. An earlier Resolution stays above it as history."""
     body = as_text(text)
     if option:
         starts_block = body.startswith(("```", "~~~", "- ", "* ", "> ", "|"))
         body = f"**{option.label}.**" + ("\n\n" if starts_block else " ") + body
     last = fork.slots[-1] if fork.slots else None
-    has_empty_heading = last and last.kind == "resolution" and not last.text
+    has_empty_heading = last and last.kind == "resolution" and not last.text and not last.sealed
     heading = [] if has_empty_heading else [slot_heading(fork, "Resolution")]
-    after, changed = append_to_fork(plan, fork, *heading, body.rstrip(), marker=Marker.SETTLED)
+    seal = seal_for(fork.live_input.source if fork.live_input else "", body)
+    after, changed = append_to_fork(plan, fork, *heading, body.rstrip(), seal, marker=Marker.SETTLED)
     require(changed.resolution and changed.resolution.source.rstrip().endswith(body.rstrip()))
     require(len(changed.inputs) == len(fork.inputs) and (not option or changed.resolved_option == option))
     return after, changed
+
+
+def let_stand(plan: Plan, fork: Fork) -> Plan:
+    """Says that an outdated Resolution holds as it now reads. Whatever was typed below it stays."""
+    slot = fork.outdated
+    if not slot or not slot.sealed or not slot.text:
+        raise RefusedError(f"{fork.name} has no Resolution that could stand")
+    at, said = plan.line_of(fork), fork.live_input.source if fork.live_input else ""
+    if slot.sealed.below:
+        seal = seal_for(said, f"{slot.sealed.above}\n{slot.sealed.below}")
+        after = insert_paragraphs(plan, at + content_end(fork.section.lines, slot.body, slot.end), seal)
+    else:
+        line, old = [
+            (line, found) for line, text in fork.section.prose(slot.body, slot.end) if (found := SEAL.match(text))
+        ][-1]
+        after = replace_columns(plan, at + line, old.span(), seal_for(said, slot.sealed.above))
+    after = set_marker(after, changed_fork(plan, after, fork), Marker.SETTLED)
+    require(changed_fork(plan, after, fork).resolution)
+    return after
 
 
 def reply(plan: Plan, fork: Fork, text: str) -> Plan:
@@ -113,10 +138,10 @@ def reply(plan: Plan, fork: Fork, text: str) -> Plan:
 
 def reopen(plan: Plan, fork: Fork, why: str = "") -> Plan:
     """The old Resolution stays as history, and binds no longer."""
-    require(fork.state == "settled" or fork.resolution, f"{fork.name} is not settled")
+    require(fork.state == "settled" or fork.resolution or fork.outdated, f"{fork.name} is not settled")
     if why.strip():
         return reply(plan, fork, why)
-    if fork.live_input and fork.answer.kind == "empty" and not fork.resolution:
+    if fork.live_input and fork.answer.kind == "empty" and not (fork.resolution or fork.outdated):
         return set_marker(plan, fork, Marker.OPEN)
     return _hand_back(plan, fork)
 

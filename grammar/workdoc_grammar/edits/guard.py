@@ -8,12 +8,20 @@ from workdoc_grammar.threads.forks.fork import Fork
 
 def changed_fork(before: Plan, after: Plan, fork: Fork) -> Fork:
     """`fork` as it is in `after`, once it is certain that no other fork changed and no Input lost a word."""
+    changed = changed_fork_options(before, after, fork)
+    require(
+        [option.text for option in changed.options[: len(fork.options)]] == [option.text for option in fork.options]
+    )
+    return changed
+
+
+def changed_fork_options(before: Plan, after: Plan, fork: Fork) -> Fork:
+    """The same, for an edit that is meant to change the fork's options."""
     require(len(after.forks) == len(before.forks))
     index = before.forks.index(fork)
     _require_same(before.forks[:index] + before.forks[index + 1 :], after.forks[:index] + after.forks[index + 1 :])
     changed = after.forks[index]
     require(len(changed.inputs) >= len(fork.inputs))
-    require([option.text for option in changed.options] == [option.text for option in fork.options])
     for old, new in zip(fork.inputs, changed.inputs, strict=False):
         require(new.source.strip().startswith(old.source.strip()))
     return changed
@@ -34,3 +42,10 @@ def same_forks(before: Plan, after: Plan) -> Plan:
 
 def _require_same(old: list[Fork], new: list[Fork]) -> None:
     require(old == new or all(a is b or a.ref == b.ref for a, b in zip(old, new, strict=True)))
+
+
+def same_comments(before: Plan, after: Plan) -> Plan:
+    """No comment came or went, and none lost or gained a word."""
+    old, new = (sorted(comment.said for comment in plan.comments) for plan in (before, after))
+    require(old == new, "that would change a comment, which stays as it is")
+    return after

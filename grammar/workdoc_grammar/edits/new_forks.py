@@ -1,7 +1,9 @@
 """Adds a fork after the last one."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_uppercase
+from textwrap import dedent, indent
 from typing import NamedTuple
 
 from workdoc_grammar.edits.forks import slot_heading
@@ -11,9 +13,10 @@ from workdoc_grammar.edits.writing import as_line, as_text, bullet, insert_parag
 from workdoc_grammar.errors import require
 from workdoc_grammar.layout.headings import SHORTCODES, Marker
 from workdoc_grammar.markdown.inline import comparable
-from workdoc_grammar.markdown.text import content_end, one_line
+from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.statements import Side
+from workdoc_grammar.threads.forks.fork import GUEST_FORKS
 
 
 class Draft(NamedTuple):
@@ -38,19 +41,29 @@ def contradiction_draft(first: Side, second: Side) -> Draft:
     return Draft(title, "These two cannot both hold.", [*options, "Both stand."], sides=sides)
 
 
+def option_lines(lead: str, text: str) -> str:
+    """An option after its `lead` of bullet and letter. Any fenced code in it stays code, nested below its words."""
+    words, fence, rest = re.split(r"(^[ \t]*(?:```|~~~)|\Z)", text.strip(), maxsplit=1, flags=re.M)
+    if not fence:
+        return lead + as_line(text)
+    margin = " " * (len(lead) - len(lead.lstrip("-*+0123456789.) ")))
+    code = indent(as_text(dedent(fence + rest)), margin)
+    return f"{lead}{as_line(words) or 'As follows:'}\n\n{code}\n"
+
+
 def fork_paragraphs(plan: Plan, draft: Draft) -> list[str]:
     """A new fork in the plan's own style, from its heading to its rule."""
     last = plan.forks[-1] if plan.forks else None
     uses_shortcodes = last and last.heading.marker and last.section.lines[0][last.heading.marker_columns[0]] == ":"
     marker = SHORTCODES[Marker.OPEN] if uses_shortcodes else Marker.OPEN.value
     mark = bullet(plan)
-    options = [f"{mark} **{a}.** {as_line(text)}" for a, text in zip(ascii_uppercase, draft.options, strict=False)]
+    options = [option_lines(f"{mark} **{a}.** ", text) for a, text in zip(ascii_uppercase, draft.options, strict=False)]
     advice = " ".join(filter(None, [draft.recommended and f"{draft.recommended}.", as_line(draft.reason)]))
     paragraphs = [
         f"{'#' * (last.heading.level if last else 3)} {marker} {plan.next_number}. {as_line(draft.title)}",
         as_text(draft.description),
         *(f"> **{as_line(side.label)}:** {as_line(side.quote)}" for side in draft.sides),
-        "\n".join(options),
+        "\n".join(options).rstrip(),
         advice and f"**Recommendation:** {advice}",
         slot_heading(last, "Input") if last else "#### Input",
         "---",
@@ -72,7 +85,7 @@ def add_fork(plan: Plan, draft: Draft) -> Plan:
         recommended = fork.advice.option.letter if fork.advice and fork.advice.option else None
         as_meant = len(read_back) == len(draft.options) and fork.options[0].line > 0
         as_meant &= all(
-            comparable(a) in comparable(one_line(b)) for a, b in zip(read_back, draft.options, strict=False)
+            comparable(a) in comparable(option_lines("", b)) for a, b in zip(read_back, draft.options, strict=False)
         )
         require(as_meant and draft.recommended in (None, recommended), "the description reads as options; reword it")
     return after
@@ -91,5 +104,8 @@ def _place(plan: Plan) -> tuple[int, list[str]]:
     titles = [comparable(part.section.headings[0].title) if part.section.headings else "" for part in plan.parts]
     if "forks" in titles:
         return end_of(titles.index("forks")), []
+    if plan.dialect.is_foreign:
+        ending = titles.index("approval", 1) if "approval" in titles[1:] else len(titles)
+        return end_of(ending - 1), [f"## {GUEST_FORKS}"]
     steps = titles.index("steps", 1) if "steps" in titles[1:] else len(titles)
     return end_of(steps - 1), ["## Forks"]

@@ -1,38 +1,51 @@
 """Adds to the plan's record of where the work stands."""
 
 import json
+import re
 
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, set_box
 from workdoc_grammar.errors import require
-from workdoc_grammar.layout.labels import STATE_LABELS
+from workdoc_grammar.layout.labels import CHECKLISTS
 from workdoc_grammar.markdown.inline import comparable
-from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.markdown.paths import paths_in
+from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.fork import GUEST_FORKS
 from workdoc_grammar.work.items import Item
+
+_ORDER = (
+    *("goal", "invariants", "facts", "unknowns", "next_action", "decisions", "files", "unchanged", "steps", "gate"),
+    *("risks", "cost", *CHECKLISTS, "approval"),
+)
+_FORK_HEADINGS = ("forks", GUEST_FORKS.casefold())
 
 
 def add_section(plan: Plan, key: str, text: str) -> Plan:
-    """Adds a paragraph under the key's heading, and the heading if there is none: work state above the forks."""
+    """Adds a paragraph under the key's heading, and the heading if there is none."""
     if regions := [region for region in plan.work.named(key) if region.opener]:
         last = [regions[-1].opener, *(row for row in regions[-1].rows if row.kind != "rule")][-1]
         assert last
         return insert_paragraphs(plan, last.end, text)
     openers = [region.opener for region in plan.work.regions if region.opener and not region.is_labelled]
     level = next((opener.level for opener in openers if opener.level > 1), 2)
-    later = [opener.line for opener in plan.work.openers("approval")] if key != "approval" else []
-    if key in STATE_LABELS:
-        titles = [part.section.headings[0].title.casefold() if part.section.headings else "" for part in plan.parts]
-        later += [
-            at
-            for at, part, title in zip(plan.starts, plan.parts, titles, strict=False)
-            if part.fork or title == "forks"
-        ]
-        later += [opener.line for opener in plan.work.openers("steps") if opener.line]
-    line = min(later, default=plan.line_count)
+    line = _place_for(plan, key)
     ends_fork = line == plan.line_count and (fork := plan.parts[-1].fork) and fork.rule is None
     heading = f"{'#' * level} {sentence_case(key.replace('_', ' '))}"
     return insert_paragraphs(plan, line, *(["---"] if ends_fork else []), heading, text)
+
+
+def _place_for(plan: Plan, key: str) -> int:
+    """What will be done stands above the forks, where a reader finds it. Only the verdicts come last."""
+    if key == "approval":
+        return plan.line_count
+    later = [
+        opener.line for label in _ORDER[_ORDER.index(key) + 1 :] for opener in plan.work.openers(label) if opener.line
+    ]
+    for start, part in zip(plan.starts, plan.parts, strict=False):
+        if part.fork or (part.section.headings and part.section.headings[0].title.casefold() in _FORK_HEADINGS):
+            return min([start, *later])
+    return min(later, default=plan.line_count)
 
 
 def add_note(plan: Plan, key: str, text: str) -> Plan:
@@ -41,9 +54,12 @@ def add_note(plan: Plan, key: str, text: str) -> Plan:
     items = plan.work.items(key)
     if any(comparable(item.text) == comparable(as_line(text)) for item in items):
         return plan
+    require(key != "goal" or not items, "the plan has a goal already")
     regions = plan.work.named(key)
     last = items[-1].row if items else regions[-1].opener if regions else None
     words = json.dumps(as_line(text), ensure_ascii=False) if last and last.is_yaml else as_line(text)
+    if key in CHECKLISTS and not (last and last.is_yaml):
+        words = f"[ ] {words}"
     if last and last.kind == "item":
         end = max(row.end for region in regions for row in region.rows if row.kind == "item")
         after = insert_lines(plan, end, plan.line(last.line)[: last.column] + words)
@@ -56,6 +72,29 @@ def add_note(plan: Plan, key: str, text: str) -> Plan:
     else:
         after = add_section(plan, key, words if key == "goal" else f"{bullet(plan)} {words}")
     require(any(comparable(as_line(text)) == comparable(item.text) for item in after.work.items(key)))
+    require(
+        sum(item.is_ticked for item in after.work.items(key)) == sum(item.is_ticked for item in items),
+        "a new item is not met",
+    )
+    return same_work(plan, after)
+
+
+def add_file(plan: Plan, text: str, *, changes: bool) -> Plan:
+    """Lists files as to change or to leave. `text` is a path, perhaps with others or with a reason."""
+    entry = as_line(text if "`" in text else re.sub(r"^[^\s:,]+", r"`\g<0>`", text.strip()))
+    names = [path.name for path in paths_in(entry)]
+    require(names, f"“{shorten(text)}” names no file or folder; give a path, and end a folder's with /")
+    listed = {file.name: file.changes for file in plan.work.files}
+    if listed.get(names[0]) == changes:
+        return plan
+    require(names[0] not in listed, f"{names[0]} is listed {'as unchanged' if changes else 'to change'}")
+    line = f"{bullet(plan)} {'Change' if changes else 'Unchanged'}: {entry}"
+    rows = [row for region in plan.work.named("files")[-1:] for row in region.rows if row.kind != "rule"]
+    after = (
+        insert_lines(plan, rows[-1].end, line) if rows and rows[-1].kind == "item" else add_section(plan, "files", line)
+    )
+    is_read = any((file.name, file.changes) == (names[0], changes) for file in after.work.files)
+    require(is_read, f"{names[0]} cannot be added to this plan's list of files; revise that list")
     return same_work(plan, after)
 
 

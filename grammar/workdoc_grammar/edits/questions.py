@@ -1,5 +1,7 @@
 """Answers a foreign question in its own tool's syntax."""
 
+import re
+
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.writing import (
@@ -12,13 +14,23 @@ from workdoc_grammar.edits.writing import (
 )
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import bare, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.options import Option, option_named
-from workdoc_grammar.threads.questions.markers import CLARIFIED
-from workdoc_grammar.threads.questions.phrases import UNDECIDED
-from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Question, pointer_to
+from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER, UNDECIDED
+from workdoc_grammar.threads.questions.question import (
+    ANSWER_LABEL,
+    REPLY_LEAD,
+    WAS,
+    Question,
+    decides,
+    is_unsure,
+    pointer_to,
+)
 from workdoc_grammar.threads.questions.tags import TAG
+
+_SLOT = pattern(r"(?:→|->) ?A:|\banswer[*_]*:[*_]*", re.I)
 
 
 def recommended_option(question: Question) -> Option | None:
@@ -50,6 +62,7 @@ def choose_option(plan: Plan, question: Question, option: Option) -> Plan:
 
 
 def answer_question(plan: Plan, question: Question, text: str) -> Plan:
+    """An answer that asks something, or is unsure, settles nothing. It waits for a reply."""
     require(text.strip(), "the answer is empty")
     require(not UNDECIDED.match(text), "that answer leaves the question open")
     if question.kind == "directive":
@@ -61,7 +74,48 @@ def answer_question(plan: Plan, question: Question, text: str) -> Plan:
             return choose_option(plan, question, option)
     require(not question.is_answered, f"{question.name} is answered already")
     after = _write(plan, question, as_line(text))
-    return _checked(plan, after, question, is_answered=True)
+    return _checked(plan, after, question, is_answered=not is_unsure(text))
+
+
+def reply_to_question(plan: Plan, question: Question, text: str) -> Plan:
+    """Adds the agent's Reply below the answer, and a fresh place to answer in the tool's own syntax."""
+    require(text.strip(), "the reply is empty")
+    require(not question.is_answered, f"{question.name} is settled already")
+    require(question.answer.text, f"{question.name} has no answer to reply to, and only the human can give one")
+    words = as_line(text).replace(ANSWER_LABEL, "Answer:").replace("NEEDS CLARIFICATION", "needs clarification")
+    reply, row = f"{REPLY_LEAD} {words}", question.row
+    if question.kind == "marker":
+        assert question.slot is not None
+        entry = plan.piece_at(question.slot)
+        assert entry
+        lead = plan.line(entry.start)[: len(entry.indent)]
+        after = insert_lines(plan, entry.end, f"{entry.indent}- {reply}\n{lead}Q: {as_line(question.title)} → A: ")
+    elif question.kind == "tag":
+        said_below = (
+            plan.piece_at(question.end + 1) if question.answer.text not in plan.line(question.end - 1) else None
+        )
+        after = insert_paragraphs(plan, max(question.end, said_below.end if said_below else 0), reply, "[Answer]: ")
+    elif question.kind == "directive":
+        after = insert_lines(plan, question.end - 1, f"\n{reply}\n\n{ANSWER_LABEL} ")
+    elif row.kind == "table":
+        end = plan.line(row.line).rindex(question.answer.text) + len(question.answer.text)
+        after = replace_columns(plan, row.line, (end, end), f" {_in_cell(reply)} {ANSWER_LABEL}")
+    else:
+        after = _below(plan, question, reply, f"{ANSWER_LABEL} ")
+    after = _checked(plan, after, question, is_answered=False)
+    waiting = [
+        sum(each.state == "open" and not each.answer.text for each in text.work.questions) for text in (plan, after)
+    ]
+    require(waiting[1] == waiting[0] + 1)
+    return after
+
+
+def _below(plan: Plan, question: Question, *entries: str) -> Plan:
+    row = question.row
+    if row.kind != "item":
+        return insert_paragraphs(plan, question.end, *entries)
+    mark = "-" if row.number else plan.line(row.line).lstrip()[0]
+    return insert_lines(plan, question.end, "\n".join(f"{' ' * row.column}{mark} {entry}" for entry in entries))
 
 
 def add_answer_slot(plan: Plan, question: Question) -> Plan:
@@ -71,9 +125,8 @@ def add_answer_slot(plan: Plan, question: Question) -> Plan:
 
 
 def typed_clarification(plan: Plan, question: Question) -> str:
-    """What stands after `A:` for a marker that is still in the text."""
-    entry = CLARIFIED.search(plan.line(question.slot)) if question.marker and question.slot is not None else None
-    return entry["answer"].strip() if entry else ""
+    """What stands after `A:` for a marker that is still in the text, if it decides the matter."""
+    return question.answer.text if question.marker and decides(question.answer.text) else ""
 
 
 def _write(plan: Plan, question: Question, text: str) -> Plan:
@@ -89,10 +142,7 @@ def _write(plan: Plan, question: Question, text: str) -> Plan:
         return append_sentence(plan, row.line, f"{ANSWER_LABEL} {_in_cell(text)}")
     if question.kind == "directive":
         return insert_lines(plan, question.end - 1, f"\n{ANSWER_LABEL} {text}")
-    if row.kind == "item":
-        mark = "-" if row.number else plan.line(row.line).lstrip()[0]
-        return insert_lines(plan, question.end, f"{' ' * row.column}{mark} {ANSWER_LABEL} {text}")
-    return insert_paragraphs(plan, question.end, f"{ANSWER_LABEL} {text}")
+    return _below(plan, question, f"{ANSWER_LABEL} {text}")
 
 
 def _in_cell(text: str) -> str:
@@ -100,10 +150,14 @@ def _in_cell(text: str) -> str:
 
 
 def _append(plan: Plan, line: int, text: str) -> Plan:
-    source = bare(plan.line(line))
-    if (tag := TAG.search(source)) and source[tag.end() :].strip():
-        return replace_columns(plan, line, (tag.end(), len(source)), f" {text}")  # over a placeholder
-    return replace_columns(plan, line, (len(source), len(source)), text if source.endswith(" ") else f" {text}")
+    """Fills the slot on `line`. A bare placeholder gives way, and any other words there stay, after the answer."""
+    source = plan.shown_line(line).rstrip()
+    label = TAG.search(source) or _SLOT.search(source)
+    start = label.end() if label else len(source)
+    was = source[start:].strip()
+    kept = "" if not was or BARE_PLACEHOLDER.fullmatch(was) else f"{WAS}{was})"
+    end = len(source) if plan.line(line)[len(source) :].strip() else len(bare(plan.line(line)))
+    return replace_columns(plan, line, (start, end), f" {text}{kept}")
 
 
 def _clarify(plan: Plan, question: Question, text: str) -> Plan:
@@ -111,15 +165,16 @@ def _clarify(plan: Plan, question: Question, text: str) -> Plan:
     assert question.marker
     line, column, end_line, end_column = question.marker
     after = plan
-    if text:
+    is_final = bool(text) and not is_unsure(text)
+    if is_final:
         written = _in_cell(text) if question.row.kind == "table" else text
         after = plan.spliced(
             line, end_line + 1, [plan.line(line)[:column] + written + plan.line(end_line)[end_column:]]
         )
     if question.slot is not None:
         # A marker that ran over several lines is now on one.
-        slot = question.slot - (end_line - line) if question.slot > line else question.slot
-        is_typed = comparable(typed_clarification(plan, question)) == comparable(text)
+        slot = question.slot - (end_line - line) if is_final and question.slot > line else question.slot
+        is_typed = comparable(question.answer.text) == comparable(text)
         return after if is_typed else _append(after, slot, text)
     entry, rows = f"- Q: {as_line(question.title)} → A: {text}", after.work.rows
     headings = [row for row in rows if row.kind == "heading"]

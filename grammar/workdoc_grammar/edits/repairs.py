@@ -40,7 +40,7 @@ def dismiss(plan: Plan, line: int, code: str) -> Plan:
     index = plan.index_at(line)
     section, fork = plan.parts[index].section, plan.parts[index].fork
     if not fork and (step := plan.work.step_at(line)) and step.row.kind != "heading":
-        end = len(plan.line(step.line).rstrip())
+        end = len(plan.shown_line(step.line).rstrip())
         return same_forks(plan, replace_columns(plan, step.line, (end, end), f" <!-- workdoc-ignore: {code} -->"))
     below = plan.starts[index] + section.headings[0].end if section.headings else line
     after = insert_paragraphs(plan, below, f"<!-- workdoc-ignore: {code} -->")

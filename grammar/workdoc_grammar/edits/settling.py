@@ -1,58 +1,102 @@
 """Settling a fork, and with it the losing side of a contradiction."""
 
-from workdoc_grammar.edits.forks import answer, append_to_fork, set_marker, write_resolution
-from workdoc_grammar.edits.guard import changed_fork, same_forks
-from workdoc_grammar.edits.writing import append_sentence, insert_paragraphs
+from collections.abc import Sequence
+
+from workdoc_grammar.edits.forks import answer, append_to_fork, let_stand, set_marker, write_resolution
+from workdoc_grammar.edits.guard import changed_fork, same_comments, same_forks
+from workdoc_grammar.edits.writing import append_sentence, cut_span, insert_paragraphs
 from workdoc_grammar.errors import require
 from workdoc_grammar.layout.headings import Marker
 from workdoc_grammar.markdown.inline import comparable
-from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.markdown.text import Span, sentence_case, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.clashes import losers_under, side_name, statement_of, still_clashing
 from workdoc_grammar.queries.statements import (
     Side,
     Statement,
-    answer_statement,
-    binding_statements,
     is_answer_of,
     quoted_sides,
-    step_statement,
 )
 from workdoc_grammar.threads.forks.fork import NO_DECISION, Fork
 from workdoc_grammar.threads.options import Option, leading_name, option_named, without_name
-from workdoc_grammar.threads.supersession import Supersession
+from workdoc_grammar.threads.supersession import ALL_STAND, Supersession, mark_columns, split_marks
 
 
 def settle(plan: Plan, fork: Fork, option: Option | None, text: str) -> Plan:
-    """Writes the Resolution. Where the option says that one side of a contradiction stands, the others lose."""
+    """Writes the Resolution. Where the decision gives up a side of a contradiction, that side is marked."""
     after, settled = write_resolution(plan, fork, option, text)
     sides = quoted_sides(settled)
-    winners = [side for side in sides if option and comparable(option.text) == comparable(stands(side, sides))]
-    if len(winners) != 1:
+    if not sides:
         return after
-    for side in sides:
-        if side != winners[0] and (loser := _statement_of(after, side)):
-            after = supersede(after, loser, by=settled, in_favour_of_answer=is_answer_of(winners[0], side))
+    index, earlier = (
+        after.forks.index(settled),
+        [slot for slot in fork.slots if slot.kind == "resolution" and slot.text],
+    )
+    losers = losers_under(option.text if option else text, sides)
+    if earlier and (losers is not None or not option or leading_name(earlier[-1].text, fork.options) != option.label):
+        after = _lift_marks(after, settled)
+    return overrule(after, after.forks[index], losers or [])
+
+
+def overrule(plan: Plan, fork: Fork, losers: Sequence[Side]) -> Plan:
+    """Marks those sides of a settled contradiction's fork."""
+    index, winners = plan.forks.index(fork), [side for side in quoted_sides(fork) if side not in losers]
+    for side in losers:
+        for winner in winners:
+            if is_answer_of(side, winner):
+                plan = _restore_resolution(plan, winner)
+        if loser := statement_of(plan, side):
+            for_answer = any(is_answer_of(winner, side) for winner in winners)
+            plan = supersede(plan, loser, by=plan.forks[index], in_favour_of_answer=for_answer)
+    return plan
+
+
+def let_all_stand(plan: Plan, fork: Fork) -> Plan:
+    """Records that a settled contradiction's fork overrules none of its sides."""
+    if not fork.resolution or not still_clashing(plan, fork):
+        return plan
+    after = insert_paragraphs(plan, plan.line_of(fork) + fork.resolution.end, ALL_STAND)
+    require(changed_fork(plan, after, fork).resolution)
     return after
+
+
+def _lift_marks(plan: Plan, by: Fork) -> Plan:
+    """Takes away the marks that the fork's earlier decision left, which are our words and not the person's."""
+    for line in reversed(range(plan.line_count)):
+        owner = plan.fork_at(line)
+        if owner and not (owner.resolution and line - plan.line_of(owner) in range(owner.resolution.line, owner.end)):
+            continue
+        for start, end in reversed(mark_columns(plan.shown_line(line), by.number)):
+            if owner and owner.resolution and not split_marks(owner.resolution.text)[0]:
+                plan = _resolve_afresh(plan, owner)
+            else:
+                plan = cut_span(plan, Span(line, start, line, end))
+    return plan
+
+
+def _resolve_afresh(plan: Plan, fork: Fork) -> Plan:
+    """For a fork that lost before it was ever written up, so that the mark is all its Resolution says."""
+    assert fork.resolution
+    at = plan.line_of(fork)
+    emptied = plan.spliced(at + fork.resolution.body, at + fork.end, [])
+    return resolve_from_answer(emptied, changed_fork(plan, same_comments(plan, emptied), fork))
+
+
+def _restore_resolution(plan: Plan, side: Side) -> Plan:
+    """Writes again a Resolution that once gave way to its own fork's answer."""
+    if statement_of(plan, side):
+        return plan
+    for fork in plan.forks:
+        for slot in fork.slots:
+            is_quoted = sentence_case(fork.name) == side.label and comparable(side.quote) in comparable(slot.text)
+            if slot.kind == "resolution" and is_quoted:
+                return write_resolution(plan, fork, None, split_marks(slot.text)[0])[0]
+    return plan
 
 
 def stands(side: Side, sides: list[Side]) -> str:
     """The option that lets one side win."""
-    if [other.label for other in sides].count(side.label) > 1:
-        return f"The {('first', 'second', 'last')[min(sides.index(side), 2)]} stands."
-    has_rival_answer = any(is_answer_of(other, side) for other in sides)
-    return f"{side.label}'s Resolution stands." if has_rival_answer else f"{side.label} stands."
-
-
-def _statement_of(plan: Plan, side: Side) -> Statement | None:
-    answers = [answer_statement(plan, fork) for fork in plan.forks if side.is_answer]
-    return next(
-        (
-            found
-            for found in [*answers, *binding_statements(plan), *map(step_statement, plan.work.steps)]
-            if found and side.is_of(found)
-        ),
-        None,
-    )
+    return f"{side_name(side, sides)} stands."
 
 
 def supersede(plan: Plan, loser: Statement, *, by: Fork, in_favour_of_answer: bool = False) -> Plan:
@@ -89,6 +133,8 @@ def mark_resolved(plan: Plan, fork: Fork) -> Plan:
     require(fork.state != "settled" or not fork.resolution, f"{fork.name} is settled already")
     if fork.resolution and fork.answer.option in (None, fork.resolved_option):
         return append_to_fork(plan, fork, marker=Marker.SETTLED)[0]
+    if fork.is_reworded:
+        return let_stand(plan, fork)
     return resolve_from_answer(plan, fork)
 
 

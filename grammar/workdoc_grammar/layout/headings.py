@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.layout.comment_marks import without_critics
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
@@ -80,7 +81,7 @@ def slot_kind(name: str) -> SlotKind:
 
 
 def read_heading(lines: Sequence[str], block: Block) -> Heading:
-    first_line = bare(lines[block.start])
+    first_line = without_critics(bare(lines[block.start]))
     source = first_line.removeprefix(BOM).lstrip(" ")
     if block.kind == "heading":
         source = source.lstrip("#").lstrip()

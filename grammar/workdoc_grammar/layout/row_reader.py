@@ -45,9 +45,9 @@ def read_rows(section: Section, first: int) -> Passage:
 
 
 def _gate_lines(section: Section) -> Iterator[Row]:
-    """Only a fence or a comment hides a gate. A quote, an indent, front matter or a fork does not."""
+    """Only a fence or a comment, of either kind, hides a gate. A quote, an indent, front matter or a fork does not."""
     hiding = (block for block in section.blocks if block.kind in ("fence", "comment"))
-    hidden = {line for block in hiding for line in range(block.start, block.end)}
+    hidden = {line for block in hiding for line in range(block.start, block.end)}.union(section.comment_lines)
     for line, text in enumerate(section.lines):
         if "gate" in text.lower() and line not in hidden and (gate := GATE.match(text := text.rstrip())):
             yield Row("text", line, line + 1, text, label="gate", after_label=text[gate.end() :].strip(f" {FRAME}"))
@@ -85,9 +85,14 @@ def _rows(section: Section, first: int) -> list[Row]:
             rows[-1] = rows[-1]._replace(is_header=True, end=line + 1)
         else:
             close()
-            rows.append(row._replace(follows_blank=line > end, is_yaml=is_yaml))
+            rows.append(row._replace(follows_blank=_follows_blank(section, end, line), is_yaml=is_yaml))
     close()
     return rows
+
+
+def _follows_blank(section: Section, end: int, line: int) -> bool:
+    """Whether anything but a comment lies between a row and the `end` of the one above."""
+    return any(between not in section.comment_lines for between in range(end, line))
 
 
 def _is_attached(block: Block) -> bool:
@@ -109,7 +114,7 @@ def _readable_lines(section: Section, first: int) -> Iterator[tuple[int, str, bo
     """Prose, the YAML of a work state, and the first line of any other fence, comment or quote."""
     others: list[tuple[int, str, bool]] = []
     for block in section.blocks:
-        if block.start >= first and block.kind in VERBATIM:
+        if block.start >= first and block.kind in VERBATIM and block.start not in section.comment_lines:
             opener = bare(section.lines[block.start])
             is_yaml = block.kind == "front_matter" or (block.kind == "fence" and _YAML_FENCE.match(opener))
             state = list(_state_lines(section, block)) if is_yaml else []

@@ -10,10 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from workdoc_grammar.layout.comment_marks import CommentMark, find_comments, without_marks
 from workdoc_grammar.layout.headings import SLOT_LABEL, Heading, read_heading
 from workdoc_grammar.markdown.blocks import VERBATIM, Block, read_blocks
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import joined
 
 _IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
 
@@ -28,20 +30,60 @@ class Section:
     blocks: tuple[Block, ...]
 
     def line(self, line: int) -> str:
-        """Nothing, past its end."""
-        return self.lines[line] if line < len(self.lines) else ""
+        """Without any inline comment. Nothing, past its end."""
+        return self.shown[line] if line < len(self.lines) else ""
 
     def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
         """The numbered lines that are not code, comment, quote or front matter."""
-        hidden = self._verbatim_lines
+        hidden, shown = self._verbatim_lines, self.shown
         for index in range(start, len(self.lines) if end is None else end):
             if index not in hidden:
-                yield index, self.lines[index].rstrip("\r\n")
+                yield index, shown[index].rstrip("\r\n")
+
+    @cached_property
+    def comments(self) -> tuple[CommentMark, ...]:
+        """The person's comments. An inline one in an Input is a part of the answer."""
+        marks = find_comments(self.lines, self.blocks)
+        return tuple(mark for mark in marks if not (mark.is_inline and self._is_in_input(mark.span.line)))
+
+    def _is_in_input(self, line: int) -> bool:
+        above = [heading for heading in self.headings if heading.slot and heading.line <= line]
+        if not above or above[-1].slot != "input":
+            return False
+        return not any(block.kind == "rule" for block in blocks_between(self, above[-1].line, line))
+
+    @cached_property
+    def comment_lines(self) -> frozenset[int] | tuple[()]:
+        """Those that hold nothing but a comment."""
+        lines: set[int] = set()
+        for span, is_inline in self.comments:
+            covered = range(span.line, span.end_line + is_inline)
+            lines.update(line for line in covered if not is_inline or not self.shown[line].strip())
+        return frozenset(lines) or ()
+
+    @cached_property
+    def shown(self) -> Sequence[str]:
+        """Its lines, with inline comments blanked."""
+        return without_marks(self.lines, self.comments) if self.comments else self.lines
+
+    def own_text(self, start: int, end: int) -> str:
+        """Lines `start` up to `end`, as they would be with no comments."""
+        if not self.comments:
+            return joined(self.lines[start:end])
+        kept: list[str] = []
+        for line in range(start, end):
+            is_spare = (
+                line - 1 in self.comment_lines and not self.lines[line].strip() and not (kept and kept[-1].strip())
+            )
+            if line not in self.comment_lines and not is_spare:
+                kept.append(self.shown[line] if self.shown[line] == self.lines[line] else self.shown[line].rstrip())
+        return joined(kept)
 
     @cached_property
     def _verbatim_lines(self) -> frozenset[int] | tuple[()]:
         blocks = [block for block in self.blocks if block.kind in VERBATIM]
-        return frozenset(line for block in blocks for line in range(block.start, block.end)) or ()
+        lines = frozenset(line for block in blocks for line in range(block.start, block.end))
+        return lines.union(self.comment_lines) or ()
 
     @cached_property
     def ignores(self) -> tuple[tuple[int, str], ...]:

@@ -1,7 +1,7 @@
 """Inline Markdown, read as the words that a person sees."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from mistune import InlineParser
@@ -18,19 +18,36 @@ CODE_SPAN = pattern(r"(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)")
 _COMMENT_EDGE = pattern(r"<!--|%%")
 
 
-def plain(markdown: str) -> str:
+def plain(markdown: str, *, keeps_code: bool = False) -> str:
     """`markdown` on one line, without emphasis, link targets or comments."""
     if len(markdown) <= _LONGEST and _MARKUP.search(markdown):
-        markdown = "".join(_words(_PARSER(markdown, {"ref_links": {}})))
+        markdown = "".join(_words(_PARSER(markdown, {"ref_links": {}}), keeps_code))
     return one_line(markdown)
 
 
-def _words(tokens: list[dict[str, Any]]) -> Iterator[str]:
+def _words(tokens: list[dict[str, Any]], keeps_code: bool) -> Iterator[str]:
     for token in tokens:
         if "children" in token:
-            yield from _words(token["children"])
+            yield from _words(token["children"], keeps_code)
+        elif keeps_code and token["type"] == "codespan":
+            yield as_code(token["raw"])
         elif not (token["type"] == "inline_html" and token["raw"].startswith("<!--")):
             yield token.get("raw", " ")
+
+
+def as_code(text: str) -> str:
+    """A code span that holds `text`, whatever backticks are in it."""
+    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def outside_code(markdown: str, change: Callable[[str], str]) -> str:
+    """`markdown`, with `change` applied to all but its code spans."""
+    pieces, position = [], 0
+    for span in CODE_SPAN.finditer(markdown):
+        pieces += [change(markdown[position : span.start()]), span[0]]
+        position = span.end()
+    return "".join(pieces) + change(markdown[position:])
 
 
 def comparable(markdown: str) -> str:

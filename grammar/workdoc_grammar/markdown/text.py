@@ -1,6 +1,9 @@
 """Lines, positions and edits. Lines count from 0, and columns count code points."""
 
+import time
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.patterns import pattern
@@ -16,6 +19,9 @@ class Span(NamedTuple):
     column: int
     end_line: int
     end_column: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self[:2] < other[2:] and other[:2] < self[2:]
 
     def moved(self, by: int) -> "Span":
         return Span(self.line + by, self.column, self.end_line + by, self.end_column)
@@ -86,3 +92,18 @@ def digest_after(beginning: str) -> Callable[[str], str]:
         return whole.hexdigest()[:8]
 
     return finish
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def locator(lines: Sequence[str]) -> Callable[[int], tuple[int, int]]:
+    """Turns an offset in the lines, joined by line feeds, into a line and a column."""
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+
+    def position(offset: int) -> tuple[int, int]:
+        index = bisect_right(starts, offset) - 1
+        return index, offset - starts[index]
+
+    return position

@@ -4,7 +4,9 @@ from typing import Literal
 
 from workdoc_grammar.markdown.text import digest, listed
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.contents import content_digest
 from workdoc_grammar.queries.statements import fork_statements
+from workdoc_grammar.work.approvals import Approval
 from workdoc_grammar.work.decisions import CONFIRMED
 
 Standing = Literal["none", "approved", "stale", "changes", "rejected"]
@@ -40,8 +42,29 @@ def obstacle_to_approval(plan: Plan) -> str | None:
     if unsettled := [fork.short_name for fork in plan.forks if fork.state != "settled"]:
         which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
         return f"{which} not settled, so there is no whole plan to approve"
+    if comments := [comment for comment in plan.comments if comment.state != "settled"]:
+        return f"{comments[0].name} on line {comments[0].line + 1} is not settled; close it, or run a pass"
     if not plan.is_settled:
         return "the plan has open questions; answer them first"
     if any(part.unclosed for part in plan.parts):
         return "an open code fence or comment hides part of the plan"
     return None
+
+
+def open_request(plan: Plan) -> Approval | None:
+    """The last verdict, if it asks for changes and no agent has said that it has dealt with them."""
+    last = plan.work.approvals[-1] if plan.work.approvals else None
+    return last if last and last.verdict == "changes" and last.response is None else None
+
+
+def is_revised(plan: Plan) -> bool:
+    """Whether changes were requested, and have been answered or the plan has changed since."""
+    if standing(plan) != "changes":
+        return False
+    request = open_request(plan)
+    return not request or (request.digest is not None and not was_given_on(request, plan))
+
+
+def was_given_on(approval: Approval, plan: Plan) -> bool:
+    """An approval's digest covers what binds, and that of a request for changes all that the plan says."""
+    return approval.digest in (plan_digest(plan), content_digest(plan))

@@ -10,6 +10,7 @@ from workdoc_grammar.layout.passages import Passage, Placed
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.recognition import declared, has_work_record
+from workdoc_grammar.threads.forks.fork import GUEST_FORKS
 from workdoc_grammar.threads.questions.question import pointer_to
 from workdoc_grammar.threads.supersession import Supersession, supersessions_in
 from workdoc_grammar.work.step_finder import read_steps
@@ -75,8 +76,10 @@ def recognised(plan: Plan, place: Place, *, was_plan: bool = False) -> Plan | No
 
 
 def _began_elsewhere(plan: Plan) -> bool:
-    """Someone else's plan stays theirs on gaining a fork: it has loose boxes, or its first fork was promoted."""
+    """Someone else's plan stays theirs on gaining a fork: we added the forks, or it has loose boxes."""
     work = plan.work
+    if any(GUEST_FORKS.casefold() in placed.passage.read(_headings) for placed in work.passages):
+        return True
     return _has_boxes(work.regions[0].passages) or any(
         placed.passage.read(_points_to_fork_1) for placed in work.passages
     )

@@ -2,10 +2,11 @@
 
 import re
 
-from workdoc_grammar.errors import require
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 
@@ -25,6 +26,10 @@ def names_fork(plan: Plan, name: ThreadName) -> bool:
     return number_in(name) is not None or any(fork.ref == name for fork in plan.forks)
 
 
+def names_thread(plan: Plan, name: ThreadName) -> bool:
+    return number_in(name) is not None or any(thread.ref == name for thread in plan.threads)
+
+
 def find_fork(plan: Plan, name: ThreadName) -> Fork:
     """The one fork with that number or `ref`."""
     found = [fork for fork in plan.forks if fork.ref == name] if isinstance(name, str) else []
@@ -36,8 +41,17 @@ def find_fork(plan: Plan, name: ThreadName) -> Fork:
     return found[0]
 
 
+def find_comment(plan: Plan, ref: str) -> Comment:
+    for comment in plan.comments:
+        if comment.ref == ref:
+            return comment
+    raise RefusedError(f"no comment has the ref {shorten(ref, 20)}; `workdoc status --format json` lists them")
+
+
 def find_thread(plan: Plan, name: ThreadName) -> Thread:
     """A fork comes before another tool's question of the same number."""
+    if any(comment.ref == name for comment in plan.comments):
+        return find_comment(plan, str(name))
     number = number_in(name)
     is_free = number is not None and number not in plan.forks_by_number
     found = [each for each in plan.work.questions if each.ref == name or (is_free and each.number == number)]

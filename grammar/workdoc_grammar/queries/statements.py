@@ -113,7 +113,7 @@ def quoted_sides(fork: Fork) -> list[Side]:
     """The sides of a contradiction's fork, each written `> **Label:** quote`. Other forks have none."""
     sides = []
     for block in blocks_between(fork.section, 0, fork.slots[0].line if fork.slots else fork.end):
-        if block.kind == "quote":
+        if block.kind == "quote" and block.start not in fork.section.comment_lines:
             text = joined([line.lstrip(" >") for line in fork.section.lines[block.start : block.end]])
             label, separator, quote = text.partition(":** ")
             if separator and label.startswith("**"):

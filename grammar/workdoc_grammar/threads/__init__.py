@@ -1,1 +1,1 @@
-"""What waits for someone, or once did: forks, and the questions of other tools."""
+"""What waits for someone, or once did: forks, the questions of other tools, and comments."""

@@ -23,6 +23,13 @@ _ONE_NAME = pattern(
     r"(?:(?:let['’]s |i(?:['’]ll|['’]d)? |we(?:['’]ll)? )?(?:go with|choose|pick|take|prefer) )?"
     r"(?P<option>option )?\(?(?P<name>[a-z]|[0-9]{1,2})\)?(?:,? please)?"
 )
+# Words around a choice that add nothing to it. Each only ever says yes, so "no, B" and "A, I guess" stay free text.
+_YES = r"(?:yes|yeah|yea|yep|yup|ok|okay|sure|fine|alright|right|definitely)"
+_COURTESIES = pattern(
+    rf"(?:{_YES}[ ,.!:-]+){{0,2}}(?P<core>.+?)"
+    r"(?:[ ,.!:<←-]+(?:(?:is|sounds|looks|seems) (?:fine|good|great|ok|okay|right|best|better)|works|it is|then"
+    rf"|this one|(?:for|by|to) me|please|pls|thanks|thank you|thx|ty|cheers|{_YES}|👍)){{0,3}}"
+)
 _LONGEST_PLAIN = 500
 
 
@@ -55,15 +62,21 @@ def read_answer(source: str, options: Sequence[Option], recommendation: Recommen
     if len(text) > _LONGEST_PLAIN:
         return Answer("free", text)
     words = _words(text)
-    named = _ONE_NAME.fullmatch(words)
+    core = found["core"] if (found := _COURTESIES.fullmatch(words)) else words
+    named = _ONE_NAME.fullmatch(core)
     by_name = option_named(options, named["name"]) if named else None
     by_text = [option for option in options if words and words == _words(option.text)]
     picked = {*by_text, *([by_name] if by_name else [])}
     if picked:
         return Answer("plain", text, picked.pop()) if len(picked) == 1 else Answer("free", text)
-    if _AGREEMENT.fullmatch(words) and recommendation:
+    if (_AGREEMENT.fullmatch(words) or _AGREEMENT.fullmatch(core)) and recommendation:
         return Answer("plain", text, recommendation.option)
-    if named and options and (named["option"] or named["name"].isdigit() == options[0].label.isdigit()):
+    if (
+        named
+        and core == words
+        and options
+        and (named["option"] or named["name"].isdigit() == options[0].label.isdigit())
+    ):
         return Answer("free", text, unknown_name=None if words in ("y", "n") else named["name"].upper())
     return Answer("free", text)
 
@@ -71,3 +84,12 @@ def read_answer(source: str, options: Sequence[Option], recommendation: Recommen
 def _words(text: str) -> str:
     words = re.sub(r"[*_]|(?<!`)`(?!`)", "", one_line(text)).casefold().strip()
     return words.removeprefix("- ").removeprefix("answer: ").removesuffix(".").rstrip("! ")
+
+
+NO_ANSWER = Answer("empty")
+
+
+def answer_of(text: str, option: Option | None = None) -> Answer:
+    if option:
+        return Answer("plain", text, option)
+    return Answer("free", text) if text else NO_ANSWER

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from workdoc_grammar.layout.sections import Section, blocks_between
 from workdoc_grammar.markdown.inline import comparable, without_comments
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import content_end, joined, one_line
+from workdoc_grammar.markdown.text import content_end, one_line
 
 _LEAD = r"(?P<indent>[ \t]*+)(?:#{1,6}[ \t]++|[-*+][ \t]++(?:\[[ xX]\][ \t]++)?)?"
 _LETTERED = pattern(
@@ -24,6 +24,11 @@ _OPTIONS_LABEL = pattern(r" {0,3}(?:#{1,6}[ \t]+)?[*_]{0,3}(?:options|choices)[*
 RECOMMENDATION_LABEL = pattern(
     _LEAD + r"[*_]{0,3}(?:my )?recommend(?:ation|ed)(?: option)?(?::[*_]{0,3}|[*_]{0,3}(?::|[ \t#]*$| [—–-]))[ \t]*",
     re.I,
+)
+_OFFERED = pattern(
+    r"(?:\b(?i:option),? |\*\*|(?<=[:,] )|\()(?P<letter>[B-Z])(?:[.):,]\*\*|\*\*[.):,]?"
+    r"|[.):,]| [—–-]| (?:is|would be)) +"
+    r"(?P<text>.{3,400}?(?:[.!?](?=\s|$)|$))"
 )
 _EXPLAINS = pattern(r"(?:background|context|description|why|pros|cons|trade-?offs|notes?|constraints|facts)\b", re.I)
 _RECOMMENDED = pattern(r"[ \t]?[*_]{0,3}[(\[][*_]{0,3}recommended[*_]{0,3}[)\]](?:(?<=[*_].{13})[*_]{1,3})?", re.I)
@@ -91,6 +96,22 @@ def read_options(section: Section, start: int, end: int) -> tuple[Option, ...]:
     )
 
 
+def offered_options(section: Section, start: int, end: int, known: Sequence[Option]) -> tuple[Option, ...]:
+    """Those that a Reply adds, with the letters that come next. A list that starts again at A is one of its own."""
+    prose = dict(section.prose(start, end))
+    listed = _lettered(section, prose)
+    upcoming = ascii_uppercase[ascii_uppercase.index(max(option.letter for option in known)) + 1 :]
+    if listed and listed[0].letter != "A":
+        return tuple(option for option in listed if option.letter in upcoming)
+    offered: list[Option] = []
+    for line, text in prose.items():
+        if not listed and not RECOMMENDATION_LABEL.match(text):
+            for found in _OFFERED.finditer(text):
+                if found["letter"] == upcoming[len(offered) : len(offered) + 1]:
+                    offered.append(Option(found["letter"], found["letter"], found["text"].strip(), line))
+    return tuple(offered)
+
+
 def _lettered(section: Section, prose: dict[int, str]) -> tuple[Option, ...]:
     matches = [(line, match) for line, text in prose.items() if (match := _LETTERED.match(text))]
     outermost = min((len(match["indent"]) for _, match in matches), default=0)
@@ -132,7 +153,10 @@ def _only_list(section: Section, first: int, last: int, *, labelled: bool) -> li
     previous_end = None
     for block in blocks_between(section, first, last + 1):
         if block.kind == "item" and not block.level and not RECOMMENDATION_LABEL.match(section.lines[block.start]):
-            if block.start != previous_end:
+            follows_comment = (
+                previous_end in section.comment_lines and not section.own_text(previous_end or 0, block.start).strip()
+            )
+            if block.start != previous_end and not follows_comment:
                 runs.append([])
             runs[-1].append(block.start)
             previous_end = block.end
@@ -153,8 +177,8 @@ def _option(section: Section, letter: str, label: str, first_line: str, line: in
     text, end = _paragraph(first_line, line, prose)
     unmarked = _RECOMMENDED.sub("", text).lstrip(" :").rstrip()
     items = [block for block in blocks_between(section, line, line + 1) if block.kind == "item"]
-    below = takewhile(lambda rest: rest[:1].isspace(), section.lines[end : items[0].end] if items else ())
-    detail = dedent(joined(list(below))).strip()
+    below = section.own_text(end, items[0].end).split("\n") if items else []
+    detail = dedent("\n".join(takewhile(lambda rest: not rest[:1].strip(), below))).strip()
     # A nested list is pros and cons, unless the option leads into it.
     is_part_of_it = unmarked.endswith(":") or not _ITEM.match(detail)
     return Option(letter, label, unmarked, line, bool(_RECOMMENDED.search(text)), detail if is_part_of_it else "")

@@ -8,6 +8,12 @@ from workdoc_grammar.markdown.patterns import pattern
 _MARK = pattern(r"(?:^|(?<=[\s(*_]))(?P<answer>Answer )?superseded by fork (?P<number>\d{1,6})\b", re.I)
 
 
+ALL_STAND = "Both sides stand."
+"""Below the Resolution of a contradiction's fork that overrules nothing."""
+
+_ANY_MARK = pattern(r"[*_]*(?:(?:Answer )?superseded\s+by\s+fork\s+\d{1,6}\b|Both\s+sides\s+stand)\.?[*_]*", re.I)
+
+
 class Supersession(NamedTuple):
     by: int
     """The fork that overruled it."""
@@ -25,3 +31,14 @@ def supersessions_in(text: str) -> list[Supersession]:
 
 def is_superseded(text: str) -> bool:
     return _MARK.search(text) is not None
+
+
+def split_marks(text: str) -> tuple[str, list[str]]:
+    """The text without the marks that are added to a Resolution later, and those marks."""
+    return _ANY_MARK.sub("", text).strip(), _ANY_MARK.findall(text)
+
+
+def mark_columns(line: str, by: int | None) -> list[tuple[int, int]]:
+    """Where the marks of one fork are, each with its full stop."""
+    marks = [mark for mark in _MARK.finditer(line) if int(mark["number"]) == by]
+    return [(mark.start(), mark.end() + line.startswith(".", mark.end())) for mark in marks]

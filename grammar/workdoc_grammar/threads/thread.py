@@ -1,4 +1,4 @@
-"""What forks and other tools' questions have in common. Code that lists, counts or jumps sees only this."""
+"""What forks, other tools' questions and comments have in common. Code that lists, counts or jumps sees only this."""
 
 from typing import Literal, NamedTuple, Protocol
 
@@ -7,7 +7,7 @@ from workdoc_grammar.threads.options import Option
 
 State = Literal["open", "answered", "working", "settled"]
 STATES: tuple[State, ...] = ("open", "answered", "working", "settled")
-Kind = Literal["fork", "listed", "marker", "tag", "directive"]
+Kind = Literal["fork", "listed", "marker", "tag", "directive", "comment"]
 
 
 class Cursor(NamedTuple):

@@ -22,6 +22,8 @@ _ENTRY = pattern(
 # A form that is still to be filled in, or a yes with a condition, approves nothing.
 _NO_YES = pattern(r"___|<[^@<>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
 _TAKEN_BACK = pattern(r"\b(?:(?P<rejected>reject(?:ed)?)|withdr[ae]wn?|revoked?|cancell?ed|changes requested)\b", re.I)
+_RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
+_NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
 _DIGEST = pattern(r"\(plan (\w+)\)")
 _BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*) done)?", re.I)
 
@@ -36,6 +38,8 @@ class Approval(NamedTuple):
     commit: str | None = None
     done_before: tuple[str, ...] = ()
     """The steps that were done at `commit`."""
+    response: str | None = None
+    """For a request for changes: what the agent wrote below it on dealing with it."""
 
 
 def read_approvals(regions: Sequence[Region]) -> list[Approval]:
@@ -47,7 +51,9 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
         else:
             rows = found_in(region.passages, _rows_like_entries)
         for row in rows:
-            if (base := _BASE.match(row.text)) and approvals and approvals[-1].end == row.line:
+            if _RESPONSE.match(row.text) and approvals and approvals[-1].verdict == "changes":
+                approvals[-1] = approvals[-1]._replace(response=row.full_text)
+            elif (base := _BASE.match(row.text)) and approvals and approvals[-1].end == row.line:
                 done = tuple(re.findall(r"T?[0-9][\w.]*", base[2] or ""))
                 approvals[-1] = approvals[-1]._replace(commit=base[1], done_before=done, end=row.end)
             elif approval := _read_entry(row, region.label):
@@ -56,14 +62,14 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
 
 
 def _rows_like_entries(rows: Passage) -> list[Row]:
-    return [row for row in rows if _BASE.match(row.text) or _ENTRY.match(row.text[:2000])]
+    return [row for row in rows if _BASE.match(row.text) or _RESPONSE.match(row.text) or _ENTRY.match(row.text[:2000])]
 
 
 def _read_entry(row: Row, under: Label | None) -> Approval | None:
     if row.text.startswith("~~") or row.box == " ":
         return None
     entry = _ENTRY.match(row.text[:2000])
-    taken_back = _TAKEN_BACK.search(row.full_text) if under == "approval" else None
+    taken_back = _TAKEN_BACK.search(_NOTE.sub("", row.full_text)) if under == "approval" else None
     if taken_back and (not entry or entry["approved"]):
         # However it is worded, it must not leave an earlier approval standing.
         against: Verdict = "rejected" if taken_back["rejected"] else "changes"
@@ -78,5 +84,6 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
     asks = verdict == "changes" and entry["why"] and under in (None, "steps", "gate")
     if under != "approval" and not (row.kind == "text" and (digest or asks)):
         return None
-    why = f"{entry['why'] or ''} {row.more}".strip()
+    note = _NOTE.search(row.full_text) if verdict == "approved" else None
+    why = note["note"] if note else f"{entry['why'] or ''} {row.more}".strip()
     return Approval(verdict, row.line, row.end, row.text, why, digest[1] if digest else None)

@@ -81,7 +81,14 @@ class Step(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.number}. {self.title}" if self.number and not self.row.is_yaml else self.title
+        return self._numbered(self.title)
+
+    @property
+    def label_with_code(self) -> str:
+        return self._numbered(plain(self.text, keeps_code=True))
+
+    def _numbered(self, title: str) -> str:
+        return f"{self.number}. {title}" if self.number and not self.row.is_yaml else title
 
     @property
     def name(self) -> str:

@@ -1,11 +1,13 @@
 """What a pass is asked to work on."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.workspace.project import Project
+
+Purpose = Literal["pass", "draft", "review"]
 
 
 class Request(NamedTuple):
@@ -13,6 +15,8 @@ class Request(NamedTuple):
     name: str
     project: Project
     on_progress: Callable[[str], None] = lambda _: None
-    unsaved: Collection[Fork] = ()
+    unsaved: Collection[Thread] = ()
     """Typed in since the save that started this pass, and perhaps only half typed."""
-    is_draft: bool = False
+    purpose: Purpose = "pass"
+    read: Plan | None = None
+    """The plan as a model last saw it. What the person has typed since may be a remark."""

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.options import Option
+from workdoc_grammar.threads.thread import Cursor
 
 
 class Action(NamedTuple):
@@ -18,3 +19,6 @@ class Action(NamedTuple):
     """The one that it chooses."""
     brief: str = ""
     """A shorter title, for a row of buttons."""
+
+    cursor: Callable[[Plan], Cursor] | None = None
+    """Given the result, where the person is to type next."""

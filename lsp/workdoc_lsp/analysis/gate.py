@@ -5,14 +5,15 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.approval import is_revised, standing
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.analysis.turn import MOST_FAILURES, Task, Turn, needs_approval, whose_turn
 
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
-    Task.WRITE_UP: "is answered but not settled: run `workdoc pass`",
+    Task.WRITE_UP: "waits for the agent: run `workdoc pass`",
     Task.HELD: "is with the agent, or on hold: settle it first",
 }
 
@@ -29,21 +30,29 @@ def rule_on(
     step: Step | None = None,
     *,
     done: bool = False,
+    earlier: Earlier | None = None,
 ) -> Ruling:
     """`forbidden_changes` are the files that changed though the plan lists them as unchanged."""
     turn, step = whose_turn(plan), step or plan.work.next_step
     if reasons := list(_reasons_to_stop(plan, turn, findings, forbidden_changes)):
         return Ruling("stop", reasons)
-    reasons = list(_reasons_to_ask(plan, turn, step))
+    reasons = list(_reasons_to_ask(plan, turn, step, earlier))
     if done:
         reasons += _unfinished(turn)
     if reasons:
         return Ruling("ask", reasons)
+    reasons = [_way_on(step, done=done)]
+    if standing(plan) == "approved" and (note := plan.work.approvals[-1].why):
+        reasons.append(f"The human's note with the approval: {note}")
+    return Ruling("continue", reasons)
+
+
+def _way_on(step: Step | None, *, done: bool) -> str:
     if done:
-        return Ruling("continue", ["Every step is finished, and all the evidence is in."])
+        return "Every step is finished, and all the evidence is in."
     if step and step.is_finished:
-        return Ruling("continue", [f"{sentence_case(step.name)} is already {step.state}."])
-    return Ruling("continue", [f"Go on with {step.name}: {step.title}" if step else "No step is waiting."])
+        return f"{sentence_case(step.name)} is already {step.state}."
+    return f"Go on with {step.name}: {step.title}" if step else "No step is waiting."
 
 
 def how_to_prove(step: Step) -> str:
@@ -72,15 +81,19 @@ def _reasons_to_stop(
         yield f"{name} has changed, though it is listed as unchanged. Undo that, or have the human change the plan."
 
 
-def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None) -> Iterator[str]:
+def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier | None) -> Iterator[str]:
     for duty in turn.duties:
         if thread := duty.thread:
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {_THREAD_NEEDS[duty.task]}."
     if turn.of(Task.REVISE):
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
+    elif is_revised(plan):
+        yield "The plan was revised on request. Ask the human to approve it; `workdoc changes` shows what differs."
     elif needs_approval(plan, step):
         what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The plan has an approval gate"
-        lack = "the plan has changed since it was approved" if standing(plan) == "stale" else "the plan is not approved"
+        lack = "the plan is not approved"
+        if standing(plan) == "stale":
+            lack = f"the plan has changed since it was approved{name_changes(plan, earlier)}"
         yield f"{what}, and {lack}. Ask the human to approve it."
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import Standing, standing
+from workdoc_grammar.queries.approval import Standing, is_revised, standing
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.step import Step
@@ -100,16 +100,20 @@ def _in_decisions(plan: Plan) -> Iterator[Duty]:
 
 def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
     work = plan.work
-    if status == "changes":
-        yield Duty(Task.REVISE, work.approvals[-1].line, "Make the changes that were requested")
-    elif (status == "stale" or (status == "none" and work.gates)) and plan.is_settled:
+    if status == "changes" and not is_revised(plan):
+        request = work.approvals[-1]
+        yield Duty(Task.REVISE, request.line, f"Changes requested: {plain(request.why)}".rstrip(": "))
+    elif status == "changes" and plan.is_settled:
+        yield Duty(Task.APPROVE, work.approvals[-1].line, "Approve the plan, now that it is revised")
+    elif status == "stale" and plan.is_settled:
         can_wait = not needs_approval(plan, work.next_step)
-        if status == "stale":
-            yield Duty(
-                Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed", can_wait=can_wait
-            )
-        else:
-            yield Duty(Task.APPROVE, work.gates[0].line, "Approve the plan", can_wait=can_wait)
+        yield Duty(
+            Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed", can_wait=can_wait
+        )
+    elif status == "none" and work.gates and plan.is_settled:
+        yield Duty(
+            Task.APPROVE, work.gates[0].line, "Approve the plan", can_wait=not needs_approval(plan, work.next_step)
+        )
 
 
 def _in_work(plan: Plan) -> Iterator[Duty]:

@@ -37,6 +37,6 @@ def finish(report: Report, *, err: bool = False) -> NoReturn:
     show(safe(report.summary), err=err)
     if report.advice:
         show(safe(report.advice), err=True)
-    for refusal in report.refusals:
-        complain(refusal)
+    for problem in (*report.warnings, *report.refusals):
+        complain(problem)
     raise click.exceptions.Exit(FAILED if report.refusals else 0)

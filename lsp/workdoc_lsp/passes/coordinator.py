@@ -7,10 +7,11 @@ from collections.abc import Coroutine
 from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import open_request
 from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.backends.rules import RulesBackend
 from workdoc_lsp.agent.backends.selection import choose_backend
-from workdoc_lsp.agent.request import Request
+from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.memory import Memory, baseline_of, form
@@ -49,23 +50,23 @@ class Coordinator:
 
     def saved(self, plan: Plan, *, explicit: bool) -> None:
         """However many saves come during a pass, at most one more pass follows it."""
-        if not plan.forks:
+        if not plan.threads and not open_request(plan):
             return
         if explicit or not self._saved or not self._saved.is_explicit or self._allows_autosave():
             self._saved = _Save(plan, explicit, self.opened)
         if not self._task:
             self._start(self._after_save())
 
-    async def run_now(self) -> Result:
-        """A pass on command. Asked for during another, it is that one."""
+    async def run_now(self, purpose: Purpose = "pass") -> Result:
+        """A pass on command. Asked for during another, it is that one; a review waits for it."""
         if self._is_asking:
             # The command answers the question that the save raised, for this once.
             self._unheard = self._task
             self.cancel()
         while task := self._task:
-            if (result := await self._result_of(task)) is not None:
+            if (result := await self._result_of(task)) is not None and purpose == "pass":
                 return result
-        return await self._result_of(self._start(self._on_command()))
+        return await self._result_of(self._start(self._on_command(purpose)))
 
     def cancel(self) -> bool:
         self._saved = None
@@ -97,12 +98,14 @@ class Coordinator:
         if self._saved:
             self._start(self._after_save())
 
-    async def _on_command(self) -> Report:
+    async def _on_command(self, purpose: Purpose) -> Report:
         settings, project = self._host.configuration()
         snapshot = await self._target.read()
         backend = await asyncio.to_thread(choose_backend, settings)
         async with pass_lock(self._target, wait_seconds=0):
-            return await self._run(backend, Request(snapshot, self._target.name, project))
+            return await self._run(
+                backend, Request(snapshot, self._target.name, project, purpose=purpose, read=self.opened)
+            )
 
     async def _after_save(self) -> Report | None:
         if not self._saved:
@@ -137,15 +140,16 @@ class Coordinator:
         return given
 
     async def _request_for(self, saved: _Save, backend: Backend, project: Project) -> Request | None:
-        """None unless the saved text, as far as it still stands, has a fork that no pass has seen."""
+        """None unless the saved text, as far as it still stands, says something that no pass has seen."""
         snapshot = await self._target.read()
 
         def triage() -> Request | None:
-            saved_forms = set(map(form, saved.plan.forks))
-            unsaved = {fork for fork in snapshot.forks if form(fork) not in saved_forms}
             memory = Memory(self._target.key, by_model=bool(backend.destination))
-            has_news = set(memory.unseen(snapshot, baseline_of(saved.opened))) - unsaved
-            return Request(snapshot, self._target.name, project, unsaved=unsaved) if has_news else None
+            if not memory.has_news(snapshot, baseline_of(saved.opened), saved.plan):
+                return None
+            saved_forms = set(map(form, saved.plan.threads))
+            unsaved = {thread for thread in snapshot.threads if form(thread) not in saved_forms}
+            return Request(snapshot, self._target.name, project, unsaved=unsaved, read=saved.opened)
 
         return await asyncio.to_thread(triage)
 

@@ -1,21 +1,44 @@
 """What passes have seen of a plan. It is what keeps a save from starting the same pass twice."""
 
 from collections.abc import Iterable
+from functools import singledispatch
 from typing import Any
 
 from workdoc_grammar.markdown.text import digest
+from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import open_request
+from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.agent.backends.backend import Backend
+from workdoc_lsp.agent.request import Purpose
 from workdoc_lsp.workspace.state import plan_store
 
 _KEPT = 20_000
 
 
-def form(fork: Fork) -> str:
-    """The question and the human's answers. Nothing that a pass writes alters it."""
-    options = [option.text for option in fork.options]
-    return digest(repr((fork.number, fork.title, options, _answers(fork))))
+@singledispatch
+def form(thread: Thread) -> str:
+    """The question and what the person said to it. No Reply or Resolution alters it."""
+    return digest(repr((thread.title, thread.answer.text)))
+
+
+@form.register
+def _of_fork(fork: Fork) -> str:
+    asked = fork.number, fork.title, [option.text for option in fork.options], _answers(fork)
+    return digest(repr((*asked, fork.outdated.source, fork.objection) if fork.outdated else asked))
+
+
+@form.register
+def _of_comment(comment: Comment) -> str:
+    return digest(repr((comment.ref, list(map(wording, comment.words)))))
+
+
+def request_form(plan: Plan) -> str | None:
+    """Of a request for changes that waits for an agent, once it has a reason."""
+    request = open_request(plan)
+    return digest(repr((len(plan.work.approvals), wording(request.why)))) if request and request.why else None
 
 
 def _answers(fork: Fork) -> list[str]:
@@ -42,31 +65,29 @@ class Memory:
         seen = record.get(self._list)
         return [each for each in seen if isinstance(each, str)] if isinstance(seen, list) else []
 
-    def unseen(self, plan: Plan, baseline: frozenset[str]) -> list[Fork]:
-        """The forks that give a save reason to start a pass."""
-        seen = set(self._seen_in(self._store.recall()))
-        return [
-            fork
-            for fork in plan.forks
-            if fork.answer.kind != "empty"
-            and (fork.state != "settled" or _inputs(fork) not in baseline)
-            and form(fork) not in seen
-        ]
+    def has_news(self, plan: Plan, baseline: frozenset[str], saved: Plan) -> bool:
+        """Whether what was `saved`, as far as it still stands in `plan`, gives reason to start a pass."""
+        said = {
+            form(thread) for thread in plan.threads if thread.state in ("answered", "working") and thread.answer.text
+        }
+        said |= {form(fork) for fork in plan.forks if fork.answer.text and _inputs(fork) not in baseline}
+        was_saved = {*map(form, saved.threads), request_form(saved)}
+        return bool(({*said, request_form(plan)} & was_saved) - {None, *self._seen_in(self._store.recall())})
 
-    def see(self, forks: Iterable[Fork]) -> None:
-        if forms := [form(fork) for fork in forks if fork.answer.kind != "empty"]:
+    def see(self, threads: Iterable[Thread], request: str | None = None) -> None:
+        if forms := [form(thread) for thread in threads if thread.answer.text] + ([request] if request else []):
             self._store.update(lambda record: {self._list: list(dict.fromkeys(self._seen_in(record) + forms))[-_KEPT:]})
 
-    def forget(self, forks: Iterable[Fork]) -> None:
-        if forms := set(map(form, forks)):
+    def forget(self, threads: Iterable[Thread]) -> None:
+        if forms := set(map(form, threads)):
             self._store.update(lambda record: {self._list: [s for s in self._seen_in(record) if s not in forms]})
 
-    def left(self, backend: Backend, plan: Plan) -> None:
-        self._store.update(lambda _: {"left": _state(backend, plan)})
+    def left(self, backend: Backend, plan: Plan, purpose: Purpose) -> None:
+        self._store.update(lambda _: {f"left by {purpose}": _state(backend, plan)})
 
-    def was_left_by(self, backend: Backend, plan: Plan) -> bool:
+    def was_left_by(self, backend: Backend, plan: Plan, purpose: Purpose) -> bool:
         """Whether the plan is exactly as this backend's last complete pass left it."""
-        return self._store.recall().get("left") == _state(backend, plan)
+        return self._store.recall().get(f"left by {purpose}") == _state(backend, plan)
 
 
 def _state(backend: Backend, plan: Plan) -> str:

@@ -1,13 +1,17 @@
 """What a pass tells the user when it ends."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from workdoc_grammar.markdown.text import counted, listed
+from workdoc_grammar.markdown.text import counted, listed, sentence_case
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import is_revised
 from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.agent.backends.selection import how_to_get_a_model
+from workdoc_lsp.agent.operations.operation import Effect
 from workdoc_lsp.agent.rebase import Outcome
-from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.analysis.turn import Task, Turn, whose_turn
 
 _MOST_NAMED = 8
 
@@ -19,6 +23,7 @@ class Report(NamedTuple):
     after: Plan
     refusals: tuple[str, ...] = ()
     advice: str = ""
+    warnings: tuple[str, ...] = ()
 
     @property
     def in_full(self) -> str:
@@ -31,28 +36,50 @@ class Report(NamedTuple):
 
 def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = "") -> Report:
     plan, turn = outcome.plan, whose_turn(outcome.plan)
-    sentences = [f"{effect} {_names(names)}." for effect, names in outcome.done.items()]
+    sentences = [_said(effect, names) for effect, names in outcome.done.items()]
     if outcome.overtaken:
         sentences.append(_about(outcome.overtaken, "changed meanwhile and waits", "changed meanwhile and wait"))
-    overtaken = {fork.short_name for fork in outcome.overtaken}
-    waiting = [f for f in plan.forks if f.state in ("answered", "working") and f.short_name not in overtaken]
+    overtaken = {thread.name for thread in outcome.overtaken}
+    waiting = [f for f in plan.forks if f.state in ("answered", "working") and f.name not in overtaken]
     flawed = [f for f in waiting if f.resolution or not plan.is_whole(f)]
     free_text = [fork for fork in waiting if by_rules and fork.answer.kind != "empty" and fork not in flawed]
+    others = [each for each in plan.threads if each.kind != "fork" and each.state == "answered"] if by_rules else []
+    is_requested = by_rules and bool(turn.of(Task.REVISE))
     if free_text:
         sentences.append(_about(free_text, "needs a model or Mark resolved", "need a model or Mark resolved"))
+    if others:
+        sentences.append(_about(others, "needs a model", "need a model"))
+    if is_requested:
+        sentences.append("The requested changes need a model.")
     if flawed:
         sentences.append(_about(flawed, "has a finding to fix first", "have findings to fix first"))
     if not sentences:
         sentences.append("Nothing new.")
+    sentences += filter(None, [_where_it_stands(plan, turn), usage])
+    advice = ""
+    if free_text:
+        need = f"{counted(len(free_text), 'answer')} {'needs' if len(free_text) == 1 else 'need'} a model"
+        advice = f"{need}: {how_to_get_a_model()}."
+    elif others or is_requested:
+        advice = f"For a model, {how_to_get_a_model()}."
+    refusals = tuple(dict.fromkeys(refusal.for_person for refusal in outcome.refused))
+    return Report(" ".join(sentences), before, plan, refusals, advice)
+
+
+def _where_it_stands(plan: Plan, turn: Turn) -> str:
     if still_open := len(turn.of(Task.ANSWER)):
-        sentences.append(f"{still_open} still open.")
-    elif any(part.unclosed for part in plan.parts):
-        sentences.append("An open code fence or comment hides part of the plan.")
-    elif plan.forks and all(fork.state == "settled" for fork in plan.forks):
-        sentences.append("Every fork is settled.")
-    need = f"{counted(len(free_text), 'answer')} {'needs' if len(free_text) == 1 else 'need'} a model"
-    advice = f"{need}: {how_to_get_a_model()}." if free_text else ""
-    return Report(" ".join(filter(None, [*sentences, usage])), before, plan, tuple(outcome.refusals), advice)
+        return f"{still_open} still open."
+    if any(part.unclosed for part in plan.parts):
+        return "An open code fence or comment hides part of the plan."
+    if is_revised(plan) and turn.of(Task.APPROVE):
+        return "The plan waits for your approval."
+    return "Every fork is settled." if plan.forks and all(fork.state == "settled" for fork in plan.forks) else ""
+
+
+def _said(effect: Effect, names: list[str]) -> str:
+    if effect is Effect.OPENED:  # "Opened 6" would read as a count.
+        return f"{effect} {'fork' if len(names) == 1 else 'forks'} {_names(names)}."
+    return f"{effect} {_names(names)}."
 
 
 def _names(names: list[str]) -> str:
@@ -61,6 +88,10 @@ def _names(names: list[str]) -> str:
     )
 
 
-def _about(forks: list[Fork], singular: str, plural: str) -> str:
-    names = _names([fork.short_name for fork in forks])
-    return f"Fork {names} {singular}." if len(forks) == 1 else f"Forks {names} {plural}."
+def _about(threads: Sequence[Thread], singular: str, plural: str) -> str:
+    if len(threads) == 1:
+        return f"{sentence_case(threads[0].name)} {singular}."
+    forks = [thread.short_name for thread in threads if isinstance(thread, Fork)]
+    if len(forks) == len(threads):
+        return f"Forks {_names(forks)} {plural}."
+    return f"{sentence_case(_names([thread.name for thread in threads]))} {plural}."

@@ -6,13 +6,16 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.changes import unread_edits
 from workdoc_lsp.agent.backends.backend import Backend, Proposal
-from workdoc_lsp.agent.rebase import Outcome, apply_operations
-from workdoc_lsp.agent.request import Request
+from workdoc_lsp.agent.backends.selection import how_to_get_a_model
+from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
+from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.errors import PassError
-from workdoc_lsp.passes.memory import Memory
+from workdoc_lsp.passes.memory import Memory, request_form
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.workspace.files import real_path
+from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project, is_in_agents_folder
 from workdoc_lsp.workspace.state import try_lock
 from workdoc_lsp.workspace.target import Target
@@ -50,34 +53,81 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
 async def run_pass(target: Target, backend: Backend, request: Request, *, again: bool = False) -> Report:
     """The caller holds the lock. Unless `again`, a model is not paid to read the same text twice."""
     snapshot, by_model = request.plan, bool(backend.destination)
+    if request.purpose == "review" and not by_model:
+        raise PassError(f"A review needs a model: {how_to_get_a_model()}.")
     memory = Memory(target.key, by_model=by_model)
-    if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot):
+    if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot, request.purpose):
         return report_on(snapshot, Outcome(snapshot), by_rules=False)
-    # Before the call, so that a pass that fails or crashes is retried on command only.
-    await asyncio.to_thread(memory.see, [fork for fork in snapshot.forks if fork not in request.unsaved])
+    request = await asyncio.to_thread(with_history, target, request)
+    if request.purpose == "pass":
+        # Before the call, so that a pass that fails or crashes is retried on command only.
+        in_hand = [thread for thread in snapshot.threads if thread not in request.unsaved]
+        await asyncio.to_thread(memory.see, in_hand, request_form(snapshot))
     proposal = await _propose(target, backend, request)
-    before, outcome = await _commit(
-        target, lambda current: apply_operations(snapshot, current, proposal.operations, request.unsaved)
-    )
-    await asyncio.to_thread(memory.forget, outcome.overtaken)
-    if by_model and not outcome.refusals and not request.unsaved and before.text == snapshot.text:
-        await asyncio.to_thread(memory.left, backend, outcome.plan)
-    return report_on(before, outcome, by_rules=not by_model, usage=proposal.usage)
+    before, outcome = await _commit(target, lambda current: apply_for(request, current, proposal.operations))
+
+    def remember() -> None:
+        is_undisturbed = before.text == snapshot.text
+        as_read = outcome.plan if is_undisturbed else apply_for(request, snapshot, proposal.operations).plan
+        _remember(target, before, outcome, as_read, request.purpose, by_model=by_model)
+        memory.forget(outcome.overtaken)
+        if by_model and is_undisturbed and not outcome.refused and not request.unsaved:
+            memory.left(backend, outcome.plan, request.purpose)
+
+    await asyncio.to_thread(remember)
+    return report_on(before, outcome, by_rules=not by_model, usage=proposal.usage.sentence)
 
 
 async def preview_pass(target: Target, backend: Backend, request: Request) -> Report:
     """What a pass would do. Nothing is written or remembered."""
+    request = with_history(target, request)
     proposal = await _propose(target, backend, request)
-    outcome = apply_operations(request.plan, request.plan, proposal.operations)
-    return report_on(request.plan, outcome, by_rules=not backend.destination, usage=proposal.usage)
+    outcome = apply_for(request, request.plan, proposal.operations)
+    return report_on(request.plan, outcome, by_rules=not backend.destination, usage=proposal.usage.sentence)
 
 
 async def apply_given(target: Target, operations: list[object]) -> Report:
     """Operations that an outside agent made. The forks that they change count as seen by a model."""
+
+    def apply(current: Plan) -> Outcome:
+        return apply_operations(current, current, operations, read=_last_read(target, current))
+
     async with pass_lock(target, _APPLY_WAIT_SECONDS):
-        before, outcome = await _commit(target, lambda current: apply_operations(current, current, operations))
-        Memory(target.key, by_model=True).see(set(outcome.plan.forks) - set(before.forks))
-    return report_on(before, outcome, by_rules=False)
+        before, outcome = await _commit(target, apply)
+        # After a refusal its author may try again, and must still find the person's remarks new.
+        _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
+    return report_on(before, outcome, by_rules=False)._replace(
+        refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings)
+    )
+
+
+def with_history(target: Target, request: Request) -> Request:
+    """With the plan as a model last saw it. If none has, what the caller knew as its earlier text stays."""
+    return request._replace(read=_last_read(target, request.plan) or request.read)
+
+
+def _last_read(target: Target, plan: Plan) -> Plan | None:
+    history = History(target.key, plan)
+    return history.at("read-by-model") or history.judged
+
+
+def _remember(
+    target: Target, before: Plan, outcome: Outcome, as_read: Plan | None, purpose: Purpose, *, by_model: bool
+) -> None:
+    """`as_read` is the result, less whatever the person typed while the pass ran."""
+    # A new option or title is our doing, and must not make an answer that was seen look new.
+    reworded = [new for old, new in zip(before.forks, outcome.plan.forks, strict=False) if new.ref != old.ref]
+    Memory(target.key, by_model=by_model).see(reworded)
+    history = History(target.key, outcome.plan)
+    history.keep_askers(outcome.asked)
+    if outcome.plan is not before or not history.at("before-pass"):
+        history.keep("before-pass", before)
+    if as_read:
+        history.keep("after-pass", as_read)
+        # Rules read no remark, and a review answers none, so those stay new for the next model's pass.
+        read = history.at("read-by-model")
+        if (by_model and purpose == "pass") or not read or not unread_edits(read, before):
+            history.keep("read-by-model", as_read)
 
 
 def require_sendable(target: Target, project: Project) -> None:

@@ -30,7 +30,8 @@ def consent_question(request: Request, backend: Backend) -> str:
     tokens = round(build_prompt(request).tokens, -2)
     return (
         f"Send {request.name} (about {tokens:,} tokens), and the files of {request.project.root.name} that the model "
-        f"asks to read, to {backend.destination}? Saving a new answer in this project will then do so without asking."
+        f"asks to read, to {backend.destination}? "
+        "Saving a new answer or comment in this project will then do so without asking."
     )
 
 

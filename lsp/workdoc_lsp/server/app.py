@@ -3,7 +3,7 @@
 import asyncio
 
 from workdoc_lsp.server import transport
-from workdoc_lsp.server.commands import acting, navigation, new_plan, run_pass
+from workdoc_lsp.server.commands import acting, comment, navigation, new_plan, run_pass
 from workdoc_lsp.server.features import (
     code_actions,
     completion,
@@ -21,7 +21,7 @@ from workdoc_lsp.server.state.session import Session
 
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
-    *(acting, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
+    *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
 )
 
 

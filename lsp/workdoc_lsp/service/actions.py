@@ -8,13 +8,17 @@ from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.actions.offers import Offer, named_actions, offers
+from workdoc_lsp.analysis.actions.threads import accept_all, acceptable
 from workdoc_lsp.analysis.actions.work import MOVES, VERDICTS, commands_at
 from workdoc_lsp.analysis.finding import Finding
 
 
 def offers_at(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> tuple[list[Offer], dict[str, str]]:
-    """The edits for lines `first` to `last`; and by name, the titles of the actions that need git or a shell."""
-    return offers(plan, findings, first, last), commands_at(plan, first)
+    """The edits for lines `first` to `last`; and by name, the titles of those that are made only on request."""
+    requests, thread = commands_at(plan, first), plan.thread_at(first)
+    if thread and thread.state == "open" and len(acceptable(plan)) > 1:
+        requests["accept-all"] = "Accept all remaining recommendations"
+    return offers(plan, findings, first, last), requests
 
 
 def list_actions(plan: Plan, line: int) -> list[dict[str, str | None]]:
@@ -39,6 +43,8 @@ def step_to_verify(plan: Plan, line: int) -> Step:
 
 
 def find_action(plan: Plan, line: int, name: str) -> Action:
+    if name == "accept-all":
+        return Action("Accept all remaining recommendations", lambda: accept_all(plan))
     if action := named_actions(plan, line).get(name):
         return action
     if thread := plan.thread_at(line):

@@ -14,6 +14,8 @@ from workdoc_grammar.queries.lookup import find_fork, find_thread
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
+from workdoc_lsp.analysis.actions.threads import accept_all
+from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.passes.memory import Memory
 from workdoc_lsp.workspace.target import Target
 
@@ -29,6 +31,7 @@ async def answer(target: Target, name: str, text: str, write_up: WriteUp | None 
 
     def change(plan: Plan) -> Plan:
         thread = find_thread(plan, name)
+        require(thread.kind != "comment", f"{thread.name} takes `workdoc comment --thread`")
         if isinstance(thread, Question):
             require(not write_up, f"{thread.name} is in another tool's syntax, which has no resolution")
             return answer_question(plan, thread, text)
@@ -54,6 +57,13 @@ async def record_decision(target: Target, title: str, text: str, write_up: Write
     fork = (await target.commit(change, "Record a decision")).after.forks[-1]
     _written_up(target, fork)
     return fork
+
+
+async def accept_remaining(target: Target) -> tuple[list[Thread], int]:
+    """The threads that were settled on their recommendations, and how many still wait for the person."""
+    before, after = await target.commit(accept_all, "Accept all")
+    accepted = [old for old, new in zip(before.threads, after.threads, strict=True) if old.state != new.state]
+    return accepted, len(whose_turn(after).of(Task.ANSWER))
 
 
 async def reopen(target: Target, name: str) -> Thread:

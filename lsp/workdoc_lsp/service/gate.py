@@ -16,7 +16,7 @@ def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) 
         raise RequestError(f"{refusal}.") from refusal
     protects_files = any(not listed.changes for listed in plan.work.files)
     drift = find_drift(plan, path, project) if protects_files else None
-    return rule_on(plan, found.findings, drift.forbidden if drift else [], step, done=done)
+    return rule_on(plan, found.findings, drift.forbidden if drift else [], step, done=done, earlier=found.earlier)
 
 
 def measure_drift(found: Found, base: str | None = None) -> Drift:

@@ -10,17 +10,20 @@ from workdoc_grammar.edits.notes import add_note
 from workdoc_grammar.edits.writing import as_line, as_text
 from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.text import counted, one_line, sentence_case, shorten
-from workdoc_grammar.plan import parse
+from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.backends.selection import choose_backend, how_to_get_a_model
+from workdoc_lsp.agent.prompts.build import build_prompt
 from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.errors import PassError, RequestError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.passes import Progress
 from workdoc_lsp.workspace.files import create_file, refuse_existing
+from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import PLAN_SUFFIXES, Project
 from workdoc_lsp.workspace.settings import AgentSettings
+from workdoc_lsp.workspace.state import identity
 
 
 def _check(task: str) -> None:
@@ -34,14 +37,34 @@ async def new_plan(
     task: str, project: Project, settings: AgentSettings, progress: Progress, path: Path | None = None
 ) -> tuple[Path, Report]:
     """With no `path`, the name comes from the task."""
+    path = _path_for(task, project, path)
+    backend = await asyncio.to_thread(choose_backend, settings)
+    async with progress(backend.destination) as on_progress:
+        return path, await draft_plan(path, task, backend, project, on_progress)
+
+
+def drafting_prompt(task: str, project: Project, path: Path | None = None) -> tuple[Path, str]:
+    """Writes the title and the task, so that there is a file for `apply` to add the model's reply to."""
+    path = _path_for(task, project, path)
+    start = _opening(path, task, with_task=True)
+    create_file(path, start.text)
+    return path, build_prompt(Request(start, path.name, project, purpose="draft")).as_one_text
+
+
+def _path_for(task: str, project: Project, path: Path | None) -> Path:
     _check(task)
     if not path:
         path = name_for(task, project.sound())
         if not project.holds(path.parent):
             raise RequestError(f"{path} leads outside the project. Name the file yourself, or change new-name.")
-    backend = await asyncio.to_thread(choose_backend, settings)
-    async with progress(backend.destination) as on_progress:
-        return path, await draft_plan(path, task, backend, project, on_progress)
+    return path
+
+
+def _opening(path: Path, task: str, *, with_task: bool) -> Plan:
+    title = sentence_case(shorten(re.split(r"(?<=[.!?])\s|\n", task.strip(), maxsplit=1)[0], 80).rstrip("."))
+    declaration = "" if path.name.lower().endswith(PLAN_SUFFIXES) else "---\nworkdoc: true\n---\n\n"
+    asked = f"{as_text(task)}\n\n" if with_task and comparable(task) != comparable(title) else ""
+    return parse(f"{declaration}# {as_line(title)}\n\n{asked}## Forks\n")
 
 
 def name_for(task: str, project: Project) -> Path:
@@ -55,21 +78,21 @@ async def draft_plan(
     """Writes the file once the draft is whole, and never over another."""
     await asyncio.to_thread(refuse_existing, path)
     name = project.name_of(path)
-    title = sentence_case(shorten(re.split(r"(?<=[.!?])\s|\n", task.strip(), maxsplit=1)[0], 80).rstrip("."))
-    declaration = "" if path.name.lower().endswith(PLAN_SUFFIXES) else "---\nworkdoc: true\n---\n\n"
-    asked = f"{as_text(task)}\n\n" if backend.destination and comparable(task) != comparable(title) else ""
-    start = parse(f"{declaration}# {as_line(title)}\n\n{asked}## Forks\n")
+    start = _opening(path, task, with_task=bool(backend.destination))
     if backend.destination:
-        proposal = await backend.propose(Request(start, path.name, project, on_progress, is_draft=True))
-        outcome = apply_operations(start, start, proposal.operations, is_draft=True)
+        proposal = await backend.propose(Request(start, path.name, project, on_progress, purpose="draft"))
+        outcome = apply_operations(start, start, proposal.operations)
         if outcome.plan.text == start.text:
-            why = "".join(f" {refusal}" for refusal in outcome.refusals[:1])
+            why = "".join(f" {refusal.for_person}" for refusal in outcome.refused[:1])
             raise PassError(f"The model drafted nothing, so {name} was not written.{why} Try again.")
-        summary = f"Drafted {name} with {counted(len(outcome.plan.forks), 'fork')}. {proposal.usage}".strip()
-        report = Report(summary, start, outcome.plan, tuple(outcome.refusals))
+        summary = f"Drafted {name} with {counted(len(outcome.plan.forks), 'fork')}. {proposal.usage.sentence}".strip()
+        report = Report(summary, start, outcome.plan, tuple(refusal.for_person for refusal in outcome.refused))
     else:
         skeleton = add_fork(add_note(start, "goal", one_line(task)), BLANK)
         advice = f"To have the forks drafted for you, {how_to_get_a_model()}."
         report = Report(f"Wrote a skeleton to {name}, because there is no model.", start, skeleton, advice=advice)
     await asyncio.to_thread(create_file, path, report.after.text)
+    if backend.destination:
+        for moment in ("after-pass", "read-by-model"):
+            History(identity(path), report.after).keep(moment, report.after)
     return report

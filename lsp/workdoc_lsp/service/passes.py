@@ -7,9 +7,9 @@ from contextlib import AbstractAsyncContextManager
 from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.agent.operations.schema import operations_in_text
 from workdoc_lsp.agent.prompts.build import build_prompt
-from workdoc_lsp.agent.request import Request
+from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, require_sendable, run_pass
+from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, require_sendable, run_pass, with_history
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.settings import AgentSettings
 
@@ -17,10 +17,12 @@ Progress = Callable[[str | None], AbstractAsyncContextManager[Callable[[str], No
 """Given where the plan is sent, if anywhere, it shows that work is going on and gives a way to say more."""
 
 
-async def run_once(found: Found, settings: AgentSettings, progress: Progress, *, again: bool = False) -> Report:
+async def run_once(
+    found: Found, settings: AgentSettings, progress: Progress, *, again: bool = False, is_review: bool = False
+) -> Report:
     target, backend = found.target, await asyncio.to_thread(choose_backend, settings)
     async with progress(backend.destination) as on_progress, pass_lock(target, wait_seconds=0):
-        request = Request(await target.read(), target.name, found.project, on_progress)
+        request = Request(await target.read(), target.name, found.project, on_progress, purpose=_purpose(is_review))
         return await run_pass(target, backend, request, again=again)
 
 
@@ -33,9 +35,14 @@ async def preview(found: Found, settings: AgentSettings, progress: Progress) -> 
         )
 
 
-def prompt_for(found: Found) -> str:
+def prompt_for(found: Found, *, is_review: bool = False) -> str:
     require_sendable(found.target, found.project)
-    return build_prompt(Request(found.plan, found.path.name, found.project)).as_one_text
+    request = Request(found.plan, found.path.name, found.project, purpose=_purpose(is_review))
+    return build_prompt(with_history(found.target, request)).as_one_text
+
+
+def _purpose(is_review: bool) -> Purpose:
+    return "review" if is_review else "pass"
 
 
 async def apply_reply(found: Found, reply: str, author: str) -> Report:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from workdoc_grammar.dialects.tools import CLAUDE_CODE
-from workdoc_grammar.markdown.text import counted, shorten
+from workdoc_grammar.markdown.text import counted, listed, shorten
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.detection import Place, recognised
 from workdoc_lsp.analysis.turn import Task, whose_turn
@@ -29,7 +29,14 @@ def reason_to_stay(folder: Path, path: str | None, text: str) -> str | None:
     turn = whose_turn(plan)
     errors = [finding for finding in project.check(plan) if finding.severity == "error"]
     problems = [f"Line {error.span.line + 1}: {shorten(error.message, 300)}" for error in errors[:_MOST_ERRORS]]
-    if unwritten := turn.of(Task.WRITE_UP, Task.HELD):
+    waiting_for_agent = [duty.thread for duty in turn.of(Task.WRITE_UP, Task.HELD) if duty.thread]
+    if unheard := [thread for thread in waiting_for_agent if thread.kind != "fork"]:
+        problems.append(
+            f"The user has spoken in {listed([thread.name for thread in unheard[:_MOST_ERRORS]])}: re-read the file, "
+            "make any change that they ask for, and answer there, in a paragraph that starts with `**Reply:**`. "
+            "Put ✅ on a comment that leaves nothing to decide."
+        )
+    if unwritten := [thread for thread in waiting_for_agent if thread.kind == "fork"]:
         problems.append(
             f"{counted(len(unwritten), 'fork')} answered but not settled: re-read the file, and write up each decision "
             "under a `#### Resolution` heading, with ✅ in the fork's heading."

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.detection import recognised
+from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_plan
+from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project, Projects
+from workdoc_lsp.workspace.state import identity
 
 if TYPE_CHECKING:
     from workdoc_lsp.workspace.target import FileTarget
@@ -30,8 +33,21 @@ class Found(NamedTuple):
         return FileTarget(self.path, self.plan.dialect)
 
     @property
+    def earlier(self) -> History | None:
+        return None if self.path == STDIN else History(identity(self.path), self.plan, may_use_git=True)
+
+    @property
     def findings(self) -> list[Finding]:
-        return self.project.check(self.plan)
+        return self.project.check(self.plan, self.earlier)
+
+    @property
+    def unread_edits(self) -> int:
+        return len(unread(self.plan, self.earlier))
+
+
+def findings_while_typing(plan: Plan, project: Project, path: Path | None) -> list[Finding]:
+    """It starts no program."""
+    return project.check(plan, History(identity(path), plan) if path else None)
 
 
 def projects_from_here() -> Projects:

@@ -7,6 +7,7 @@ from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_lsp.workspace.git import signature
+from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.target import Target
 
@@ -21,4 +22,10 @@ async def give_verdict(
         require(not seen or plan.text == seen.text, "the plan changed meanwhile; read it and try again")
         return record_verdict(plan, verdict, signed, why)
 
-    return (await target.commit(sign, VERDICT_WORDS[verdict])).after
+    before, after = await target.commit(sign, VERDICT_WORDS[verdict])
+    if after is not before:
+        history = History(target.key, after)
+        await asyncio.to_thread(history.keep, "judged", after)
+        if verdict == "approved":  # The person is content with the text, so no edit in it is still waiting to be read.
+            await asyncio.to_thread(history.keep, "after-pass", after)
+    return after

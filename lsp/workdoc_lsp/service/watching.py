@@ -42,7 +42,7 @@ class Watched:
         self._settings, self._on_result = settings, on_result
 
     def may_have_news(self, plan: Plan) -> bool:
-        return bool(whose_turn(plan).of(Task.WRITE_UP)) and plan.text != self.written
+        return bool(whose_turn(plan).of(Task.WRITE_UP, Task.REVISE)) and plan.text != self.written
 
     def configuration(self) -> tuple[AgentSettings, Project]:
         return self._settings, load_project(self.entry.project.root)
@@ -137,7 +137,7 @@ class Watcher:
         return watched
 
     async def _hand_over(self, watched: Watched, *, is_hurried: bool) -> None:
-        watched.is_in_editor = bool(watched.entry.plan.forks) and is_locked(watched.target.key, "open")
+        watched.is_in_editor = is_locked(watched.target.key, "open")
         if watched.is_in_editor:
             return
         # The last event may still be on its way.

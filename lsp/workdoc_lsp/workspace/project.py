@@ -12,6 +12,7 @@ from workdoc_grammar.dialects.tools import TOOLS
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.detection import Place, place_of, recognised
 from workdoc_lsp.analysis.diagnostics.engine import RULES, check
+from workdoc_lsp.analysis.earlier import Earlier
 from workdoc_lsp.analysis.finding import Finding, Severities
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, real_path
@@ -74,8 +75,8 @@ class Project:
         except ValueError:
             return False
 
-    def check(self, plan: Plan) -> list[Finding]:
-        return check(plan, self.severities, self.has_file)
+    def check(self, plan: Plan, earlier: Earlier | None = None) -> list[Finding]:
+        return check(plan, self.severities, self.has_file, earlier)
 
     def name_of(self, path: Path) -> str:
         located = real_path(path.parent) / path.name

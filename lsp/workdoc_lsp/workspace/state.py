@@ -4,23 +4,22 @@ A plan's own are in `.workdoc/`, which a sandbox or a container can reach. A clo
 and spending stay in the user's cache folder.
 """
 
-import hashlib
 import json
 import os
 import stat
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
-
-from filelock import BaseFileLock, FileLock, Timeout
-from platformdirs import user_cache_path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import give_to_owner, is_there, read_bytes, real_path, replace_bytes
+from workdoc_lsp.workspace.files import give_to_owner, is_there, read_text, real_path, replace_bytes
 from workdoc_lsp.workspace.project import STATE_FOLDER, find_root, is_in_agents_folder
 
-Purpose = Literal["write", "pass", "record", "open"]
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+LockPurpose = Literal["write", "pass", "record", "open"]
 
 _IGNORE_ALL = b"# Local state of workdoc. Safe to delete.\n*\n"
 _RECORD_WAIT_SECONDS = 10
@@ -36,11 +35,26 @@ class Store(NamedTuple):
     def recall(self) -> dict[str, Any]:
         """Whatever the record holds, which may be nonsense."""
         try:
-            path = self._path("json")
-            record = {} if self.folder.is_symlink() or path.is_symlink() else json.loads(read_bytes(path))
-        except (OSError, ValueError, RecursionError, WorkspaceError):
+            record = json.loads(self.text("json") or "{}")
+        except (ValueError, RecursionError):
             return {}
         return record if isinstance(record, dict) else {}
+
+    def text(self, suffix: str) -> str | None:
+        with suppress(OSError, WorkspaceError):
+            if self.folder.is_dir() and not self.folder.is_symlink() and not self._path(suffix).is_symlink():
+                return read_text(self._path(suffix))
+        return None
+
+    def keep_text(self, suffix: str, text: str, like: Path) -> None:
+        """Only those who may read the file `like` may read this."""
+        path = self._writable(suffix)
+        with suppress(OSError):
+            status = like.stat()
+            path.touch(0o600)
+            give_to_owner(path, status)
+            path.chmod(stat.S_IMODE(status.st_mode) & 0o666 | 0o600)
+        replace_bytes(path, text.encode(errors="replace"))
 
     def update(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
         """Lays the keys that `change` gives over the record that it was shown."""
@@ -54,8 +68,10 @@ class Store(NamedTuple):
         finally:
             lock.release()
 
-    def try_lock(self, purpose: Purpose, wait_seconds: float = 0) -> BaseFileLock | None:
+    def try_lock(self, purpose: LockPurpose, wait_seconds: float = 0) -> "BaseFileLock | None":
         """A held lock, or None if another holder has it. The system releases it when its process dies."""
+        from filelock import FileLock, Timeout  # Slow to load, and a reader needs no lock.
+
         path = self._writable(f"{purpose}.lock")
         lock = FileLock(path, thread_local=False)
         try:
@@ -69,7 +85,7 @@ class Store(NamedTuple):
             raise WorkspaceError(f"{path}: {error.strerror}; delete {self.folder}, which loses no work") from error
         return lock
 
-    def is_locked(self, purpose: Purpose) -> bool:
+    def is_locked(self, purpose: LockPurpose) -> bool:
         """Makes no folder. A lock that we may not look at counts as free."""
         with suppress(WorkspaceError, OSError):
             if self._path(f"{purpose}.lock").exists():
@@ -79,6 +95,8 @@ class Store(NamedTuple):
         return False
 
     def _path(self, suffix: str) -> Path:
+        import hashlib
+
         name = hashlib.sha256(self.subject.encode("utf-8", "surrogatepass")).hexdigest()[:24]
         return self.folder / f"{name}.{suffix}"
 
@@ -119,6 +137,8 @@ def identity(path: Path) -> str:
 
 
 def user_store(subject: str) -> Store:
+    from platformdirs import user_cache_path
+
     return Store(real_path(user_cache_path("workdoc", appauthor=False)), subject, is_private=True)
 
 
@@ -136,10 +156,10 @@ def plan_store(key: str) -> Store:
     return Store(home / STATE_FOLDER, path.relative_to(home).as_posix())
 
 
-def try_lock(key: str, purpose: Purpose, wait_seconds: float = 0) -> BaseFileLock | None:
+def try_lock(key: str, purpose: LockPurpose, wait_seconds: float = 0) -> "BaseFileLock | None":
     return plan_store(key).try_lock(purpose, wait_seconds)
 
 
-def is_locked(key: str, purpose: Purpose) -> bool:
+def is_locked(key: str, purpose: LockPurpose) -> bool:
     """Opening a plan creates no `.workdoc/`, so an editor's lock may be in the user's folder only."""
     return plan_store(key).is_locked(purpose) or user_store(key).is_locked(purpose)

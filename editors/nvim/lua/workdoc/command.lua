@@ -7,7 +7,7 @@ local work = require("workdoc.work")
 
 local M = {}
 
----@alias workdoc.Run fun(client: vim.lsp.Client, text: string, bang: boolean)
+---@alias workdoc.Run fun(client: vim.lsp.Client, text: string, bang: boolean, has_range: boolean)
 
 ---@param action string
 ---@return workdoc.Run
@@ -32,7 +32,17 @@ local IN_PLAN = {
   choose = forks.choose,
   resolve = act("resolve"),
   reopen = act("reopen"),
-  approve = act("approve"),
+  ["accept-all"] = act("accept-all"),
+  stands = act("stands"),
+  comment = function(client, text, _, has_range)
+    require("workdoc.comment").add(client, text, has_range)
+  end,
+  review = function(client)
+    server.start(client, "review")
+  end,
+  approve = function(client, note)
+    server.call(client, "act", { action = "approve", why = note })
+  end,
   changes = work.with_reason("changes", "What should change? "),
   reject = work.with_reason("reject", "Why reject the plan? "),
   start = act("start"),
@@ -65,7 +75,8 @@ table.sort(NAMES)
 ---@param name string?
 ---@param text string What follows the name.
 ---@param bang boolean
-function M.run(name, text, bang)
+---@param has_range? boolean Whether it was given a selection.
+function M.run(name, text, bang, has_range)
   if name == "messages" then
     messages.show_history()
   elseif IN_PROJECT[name] then
@@ -76,7 +87,7 @@ function M.run(name, text, bang)
   elseif not IN_PLAN[name] then
     messages.warn(":Workdoc takes one of " .. table.concat(NAMES, ", ") .. ".")
   elseif server.attached() then
-    IN_PLAN[name](server.attached(), text, bang)
+    IN_PLAN[name](server.attached(), text, bang, has_range or false)
   elseif vim.bo.filetype == "markdown" then
     messages.warn("The server is not attached yet. See :checkhealth workdoc.")
   else

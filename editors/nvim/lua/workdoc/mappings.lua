@@ -2,7 +2,7 @@
 local M = {}
 
 --- By subcommand: the key after <LocalLeader>, if any, and a description.
----@type table<string, { key?: string, desc: string }>
+---@type table<string, { key?: string, desc: string, takes_selection?: boolean }>
 local MAPPINGS = {
   next = { key = "n", desc = "Next unanswered Input" },
   prev = { key = "p", desc = "Previous unanswered Input" },
@@ -10,6 +10,10 @@ local MAPPINGS = {
   choose = { key = "c", desc = "Choose an option and go on" },
   resolve = { key = "r", desc = "Mark resolved" },
   reopen = { key = "u", desc = "Reopen the fork" },
+  comment = { key = "m", desc = "Comment on the selection or the block", takes_selection = true },
+  review = { desc = "Find the decisions that the plan hides" },
+  stands = { desc = "The decision stands" },
+  ["accept-all"] = { desc = "Accept all remaining recommendations" },
   pass = { key = "s", desc = "Start a pass" },
   cancel = { key = "x", desc = "Cancel the pass" },
   list = { key = "l", desc = "List what waits in every plan" },
@@ -35,6 +39,9 @@ end
 function M.define_plugs()
   for name, mapping in pairs(MAPPINGS) do
     vim.keymap.set("n", plug(name), ("<Cmd>Workdoc %s<CR>"):format(name), { desc = mapping.desc })
+    if mapping.takes_selection then
+      vim.keymap.set("x", plug(name), (":Workdoc %s<CR>"):format(name), { desc = mapping.desc, silent = true })
+    end
   end
 end
 
@@ -48,9 +55,11 @@ function M.add(buf)
   vim.api.nvim_buf_call(buf, function()
     for name, mapping in pairs(MAPPINGS) do
       local keys = mapping.key and "<LocalLeader>" .. mapping.key
-      if keys and vim.fn.maparg(keys, "n") == "" and vim.fn.hasmapto(plug(name), "n") == 0 then
-        vim.keymap.set("n", keys, plug(name), { buffer = buf, desc = mapping.desc })
-        table.insert(added, keys)
+      for _, mode in ipairs(mapping.takes_selection and { "n", "x" } or { "n" }) do
+        if keys and vim.fn.maparg(keys, mode) == "" and vim.fn.hasmapto(plug(name), mode) == 0 then
+          vim.keymap.set(mode, keys, plug(name), { buffer = buf, desc = mapping.desc })
+          table.insert(added, { mode = mode, keys = keys })
+        end
       end
     end
   end)
@@ -59,8 +68,8 @@ end
 
 ---@param buf integer
 function M.remove(buf)
-  for _, keys in ipairs(vim.b[buf].workdoc_keys or {}) do
-    pcall(vim.keymap.del, "n", keys, { buffer = buf })
+  for _, added in ipairs(vim.b[buf].workdoc_keys or {}) do
+    pcall(vim.keymap.del, added.mode, added.keys, { buffer = buf })
   end
   vim.b[buf].workdoc_keys = nil
 end

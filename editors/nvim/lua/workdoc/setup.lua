@@ -1,10 +1,15 @@
 --- Defines :Workdoc, the <Plug> mappings and the autocommands. Loading it is enough, and loads little else.
 
 vim.api.nvim_create_user_command("Workdoc", function(call)
-  require("workdoc.command").run(call.fargs[1], call.args:match("^%s*%S*%s*(.-)%s*$"), call.bang)
+  local is_selection = call.range > 0 and call.line1 == vim.fn.line("'<") and call.line2 == vim.fn.line("'>")
+  if call.range > 0 and not is_selection then
+    vim.api.nvim_win_set_cursor(0, { call.line2, 0 })
+  end
+  require("workdoc.command").run(call.fargs[1], call.args:match("^%s*%S*%s*(.-)%s*$"), call.bang, is_selection)
 end, {
   nargs = "*",
   bang = true,
+  range = true,
   desc = "Work on a plan",
   complete = function(lead, line, column)
     return require("workdoc.command").complete(lead, line:sub(1, column))

@@ -29,7 +29,9 @@ function M.card(client)
   local card, answered = server.call(client, "card")
   if card then
     -- Nothing renders it here, so the escapes and the table's line breaks would only be in the way.
-    local text = card.markdown:gsub("<br>", "; "):gsub("\\(%p)", "%1")
+    local text = card.markdown:gsub("<br>", "; "):gsub("([^`]*)(`?[^`\n]*`?)", function(words, code)
+      return words:gsub("\\(%p)", "%1") .. code
+    end)
     local buf = require("workdoc.scratch").open("card", text, "botright sbuffer")
     vim.wo[0][0].wrap, vim.wo[0][0].linebreak = true, true
     vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buf, desc = "Close the card" })

@@ -9,11 +9,14 @@ from workdoc_grammar.layout.headings import Heading, Marker, SlotKind
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.text import bare, digest, joined, shorten
 from workdoc_grammar.threads.answers import Answer, read_answer, spoken
+from workdoc_grammar.threads.forks.seal import Sealed
 from workdoc_grammar.threads.options import Option, Recommendation, leading_name, option_named, read_recommendation
 from workdoc_grammar.threads.references import Reference, find_references
 from workdoc_grammar.threads.supersession import supersessions_in
 from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundings
 
+GUEST_FORKS = "Forks raised in review"
+"""The heading for the forks that we add to another tool's plan."""
 NO_DECISION = "Closed without a decision."
 
 
@@ -26,6 +29,8 @@ class Slot(NamedTuple):
     source: str
     level: int | None
     """None for a bold label."""
+    sealed: Sealed | None = None
+    """For a Resolution that ends in a seal. `source` is then only the decision."""
 
     @property
     def text(self) -> str:
@@ -44,6 +49,8 @@ class Fork:
     live_input: Slot | None
     resolution: Slot | None
     """The one below the live Input. Earlier ones are history."""
+    outdated: Slot | None = None
+    """In place of `resolution`, once it or its Input has changed, or the person has typed below it."""
     kind: ClassVar[Kind] = "fork"
 
     @property
@@ -104,15 +111,34 @@ class Fork:
 
     @cached_property
     def answer(self) -> Answer:
+        if self.objection:
+            return Answer("free", self.objection)
+        # Rules must not write over the person's own wording.
+        return Answer("free", self._input.text) if self.is_reworded else self._input
+
+    @cached_property
+    def _input(self) -> Answer:
         reply = self._last_reply
         # Where a Reply has lettered options of its own, a letter could mean either set.
         options = () if reply and re.search(r"^[^\w\n]*A[.)]", reply.text, re.M) else self.options
         return read_answer(self.live_input.source if self.live_input else "", options, self.advice)
 
+    @property
+    def is_reworded(self) -> bool:
+        """Its Resolution is outdated though the choice is the same, so it is likely the Resolution that changed."""
+        if not self.outdated or self.objection:
+            return False
+        return self._input.kind == "plain" and self._input.option == self._option_in(self.outdated)
+
+    @property
+    def objection(self) -> str:
+        """What the person typed below its Resolution."""
+        return self.outdated.sealed.below if self.outdated and self.outdated.sealed else ""
+
     @cached_property
     def state(self) -> State:
         marker = self.heading.marker
-        if marker is Marker.SETTLED or (marker is None and self.resolution):
+        if (marker is Marker.SETTLED and not self.outdated) or (marker is None and self.resolution):
             return "settled"
         if marker is Marker.WORKING:
             return "working"
@@ -120,7 +146,10 @@ class Fork:
 
     @cached_property
     def resolved_option(self) -> Option | None:
-        name = leading_name(self.resolution.text, self.options, strict=True) if self.resolution else None
+        return self._option_in(self.resolution) if self.resolution else None
+
+    def _option_in(self, resolution: Slot) -> Option | None:
+        name = leading_name(resolution.text, self.options, strict=True)
         return option_named(self.options, name) if name else None
 
     @cached_property
@@ -177,6 +206,8 @@ class Fork:
         """The end of the slot's text; in an empty slot, the blank line below its heading."""
         at, lines = plan.line_of(self), self.section.lines
         written = [line for line in range(slot.body, slot.end) if lines[line].strip()]
+        if slot.text:
+            written = [line for line in written if line not in self.section.comment_lines]
         if written and (slot.text or written[-1] + 1 == slot.end):
             line = written[-1]
         elif written:

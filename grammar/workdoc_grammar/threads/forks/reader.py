@@ -8,9 +8,10 @@ from workdoc_grammar.layout.headings import SLOT_LABEL, Marker, SlotKind, slot_k
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import content_end, joined
+from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.threads.forks.fork import Fork, Slot
-from workdoc_grammar.threads.options import read_options, read_recommendation
+from workdoc_grammar.threads.forks.seal import unseal
+from workdoc_grammar.threads.options import offered_options, read_options, read_recommendation
 
 _OUTPUT = pattern(r" {0,3}(?:#{1,6} +[*_]*|\*\*|__)(?:expected )?outputs?\b", re.I)
 
@@ -51,11 +52,17 @@ def read_fork(section: Section) -> Fork | None:
     question_end = slots[0].line if slots else end
     options = read_options(section, heading.end, question_end)
     recommendation = read_recommendation(section, heading.end, question_end, options)
+    for slot in slots:
+        if slot.kind == "reply" and options:
+            options += offered_options(section, slot.line, slot.end, options)
 
     live_input = next((slot for slot in reversed(slots) if slot.kind == "input"), None)
-    resolutions = [slot for slot in slots if slot.kind == "resolution" and slot.text]
+    resolutions = [slot for slot in slots if slot.kind == "resolution" and (slot.text or slot.sealed)]
     resolution = resolutions[-1] if resolutions and (not live_input or resolutions[-1].line > live_input.line) else None
-    fork = Fork(section, options, recommendation, slots, end, rule, live_input, resolution)
+    outdated = None
+    if resolution and resolution.sealed and not resolution.sealed.holds_for(live_input.source if live_input else ""):
+        resolution, outdated = None, resolution
+    fork = Fork(section, options, recommendation, slots, end, rule, live_input, resolution, outdated)
     return fork if _is_a_decision(fork) else None
 
 
@@ -65,7 +72,7 @@ def _is_a_decision(fork: Fork) -> bool:
     if fork.recommendation and (heading.marker or fork.live_input):
         return True
     first_output = next((line for line, text in fork.section.prose(1, fork.end) if _OUTPUT.match(text)), None)
-    if first_output is not None and heading.marker is not Marker.OPEN and not fork.resolution:
+    if first_output is not None and heading.marker is not Marker.OPEN and not (fork.resolution or fork.outdated):
         return False
     if heading.marker and fork.slots:
         return True
@@ -95,8 +102,9 @@ def _read_slots(section: Section, rules: list[int]) -> tuple[Slot, ...]:
     slots = []
     for kind, line, body, same_line_text, level in openings:
         end = stops[bisect_right(stops, line)]
-        source = f"{same_line_text}\n{joined(section.lines[body:end])}".strip("\n")
-        slots.append(Slot(kind, line, min(body, end), end, source, level))
+        source = f"{same_line_text}\n{section.own_text(body, end)}".strip("\n")
+        sealed = unseal(source) if kind == "resolution" else None
+        slots.append(Slot(kind, line, min(body, end), end, sealed.decision if sealed else source, level, sealed))
     return tuple(slots)
 
 

@@ -6,8 +6,9 @@ from string import ascii_uppercase
 from workdoc_grammar.layout.passages import Passage, Placed, as_one, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, plain
+from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.options import Option
-from workdoc_grammar.threads.questions.question import Question, answer_of
+from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
 _OPENER = ":::question"
 
@@ -51,14 +52,15 @@ def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
     def after(name: str) -> str:
         return labelled[name].full_text.partition(":")[2].strip("*_ ") if name in labelled else ""
 
-    said = "; ".join(filter(None, [*(option.text for option in ticked), after("answer")]))
+    written = live_words(after("answer"))
+    said = "; ".join(filter(None, [*(option.text for option in ticked), written]))
     return Question(
         "directive",
         opener,
         opener.line,
         closer.end,
         plain(body[0].text) if body else "",
-        bool(ticked or said),
+        bool(ticked) or decides(written),
         options=options,
         answer=answer_of(said, ticked[0] if len(ticked) == 1 else None),
         recommended=after("recommended"),

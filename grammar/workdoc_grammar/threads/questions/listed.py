@@ -9,6 +9,7 @@ from workdoc_grammar.layout.passages import Passage, Placed, as_one
 from workdoc_grammar.layout.rows import Row, row_text
 from workdoc_grammar.markdown.inline import comparable, plain, without_code
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.questions.phrases import (
     ANSWER,
     ANSWER_WITHIN,
@@ -17,9 +18,10 @@ from workdoc_grammar.threads.questions.phrases import (
     NOTHING,
     PARTLY,
     PROMPT,
+    REPLY,
     UNDECIDED,
 )
-from workdoc_grammar.threads.questions.question import Question, answer_of
+from workdoc_grammar.threads.questions.question import Question, decides, is_unsure, live_words
 from workdoc_grammar.threads.supersession import is_superseded
 
 _SECTION = pattern(
@@ -150,7 +152,7 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
                 columns = [_column(name) for name in row.cells]
             else:
                 yield _in_table(row, columns, is_closed)
-        elif groups and ANSWER.match(row.full_text) and not _is_group_label(row):
+        elif groups and (ANSWER.match(row.full_text) or REPLY.match(row.text)) and not _is_group_label(row):
             groups[-1][1].append(row)
         elif row.kind == "verbatim":
             if groups and (asks_first or row.indent > outermost):
@@ -189,23 +191,34 @@ def _is_group_label(row: Row) -> bool:
 
 def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     text = head.full_text
-    answers = [(row, said) for row in body if (said := ANSWER.match(row.full_text)) and not PARTLY.search(row.text)]
+    # Once we have replied, only what comes after the Reply is the answer.
+    replied = max((row.line for row in body if REPLY.match(row.text)), default=-1)
+    labelled = [(row, said) for row in body if row.line > replied and (said := ANSWER.match(row.full_text))]
+    answers = [(row, said) for row, said in labelled if not PARTLY.search(row.text)]
     if any(re.match(r"[\W_]{0,6}B[*_]*\s*[:—–]", row.text) for row in body):
         answers = [(row, said) for row, said in answers if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
     given = [(row, words) for row, said in answers if (words := _decision(row, said, body)) is not None]
-    is_marked = head.is_ticked or _is_marked(without_code(text)) or (ANSWER.match(text) and "?" not in text)
+    is_marked = _is_marked(without_code(text)) or (ANSWER.match(text) and "?" not in text)
+    within = _answer_within(text)
+    if is_unsure(within):
+        is_marked = False
     if PARTLY.search(text):
         # What is decided below is only the part, so it takes an answer to close the rest.
         is_marked, given = False, [(row, words) for row, words in given if row.text.startswith("**Answer")]
-    is_answered = bool(is_closed or is_marked or given)
-    slot = next((row.line for row, said in answers if not said["text"]), None)
+    else:
+        is_closed = is_closed or head.is_ticked
+    words = within if replied < 0 else ""
+    if given:
+        words = given[-1][1]
+    is_answered = bool(is_closed or is_marked or (given and not is_unsure(words)))
+    slot = next((row.line for row, said in answers if not said["text"] and (row, words) not in given), None)
     numbered = _NUMBERED.match(text)
     number = (numbered and (numbered["q"] or numbered["n"])) or head.number
     title = plain(
         re.sub(r"^[*_]*Q[*_]*:[*_]*\s*|<a [^<>]*></a>", "", text[numbered.end() :] if numbered else text)
     ).strip("* ")
     end = max([head.end, *(row.end for row in body if row.kind != "rule")])
-    answer = answer_of(given[-1][1] if given else _answer_within(text))
+    answer = answer_of(words)
     return Question(
         "listed", head, head.line, end, title, is_answered, int(number) if number else None, (), answer, slot=slot
     )
@@ -218,12 +231,12 @@ def _is_marked(text: str) -> bool:
 def _answer_within(text: str) -> str:
     """One that is written on the question's own line."""
     found = ANSWER_WITHIN.search(text)
-    return found["text"].strip() if found else ""
+    return live_words(found["text"]) if found else ""
 
 
 def _decision(row: Row, said: re.Match[str], body: Sequence[Row]) -> str | None:
     """What an answer's label decides, in words on its own line or directly below it. None if it decides nothing."""
-    words = said["text"]
+    words = live_words(said["text"])
     index = bisect_right(body, row.line, key=lambda other: other.line)
     below = body[index] if index < len(body) else None
     if not words and below and below.kind in ("item", "text"):
@@ -238,9 +251,13 @@ def _column(name: str) -> _Column:
 
 def _in_table(row: Row, columns: Sequence[_Column], is_closed: bool) -> Question:
     cells = list(zip(columns, row.cells, strict=False))[1:]
-    given = [cell for column, cell in cells if column == "answer" and "?" not in cell and not UNDECIDED.match(cell)]
+    written = [live_words(cell) for column, cell in cells if column == "answer"]
+    if ANSWER_WITHIN.search(row.cells[-1]):
+        written.append(_answer_within(row.cells[-1]))
+    words = written[-1] if written else ""
     says_closed = any(column == "status" and CLOSED.search(comparable(cell)) for column, cell in cells)
-    is_answered = bool(given) or says_closed or is_closed or _is_marked(row_text(row))
+    is_marked = _is_marked(row_text(row)) and not is_unsure(words) and not REPLY.search(row.text)
+    is_answered = (decides(words) and "?" not in words) or says_closed or is_closed or is_marked
     title = plain(row_text(row).split("?")[0]) + ("?" if "?" in row.text else "")
-    said = answer_of(given[0] if given else _answer_within(row.cells[-1]))
+    said = answer_of(words)
     return Question("listed", row, row.line, row.end, title, is_answered, answer=said)

@@ -1,18 +1,17 @@
 """`[NEEDS CLARIFICATION: …]` markers, and the `Q: … → A: …` entries that record their answers."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate
 from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage, Placed, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, plain, without_code, without_comments
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import Span, bare, one_line
-from workdoc_grammar.threads.questions.question import Question, answer_of
+from workdoc_grammar.markdown.text import Span, bare, locator, one_line
+from workdoc_grammar.threads.answers import answer_of
+from workdoc_grammar.threads.questions.question import Question, is_unsure, live_words
 
 _MARKER = pattern(
     r"\[NEEDS CLARIFICATION(?::| [—–-])\s*(?P<question>(?:[^\[\]]|\[[^\[\]]*\]){1,600})\]"
@@ -50,8 +49,10 @@ def _entries(rows: Passage) -> list[_Filed]:
     entries = []
     for row in rows:
         if row.kind == "item" and row.text.startswith("Q: ") and (entry := CLARIFIED.match(row.full_text[:2000])):
-            asked, said = entry["question"], answer_of(entry["answer"].strip())
-            question = Question("marker", row, row.line, row.end, plain(asked), True, answer=said)
+            asked, said = entry["question"], answer_of(live_words(entry["answer"]))
+            question = Question("marker", row, row.line, row.end, plain(asked), not is_unsure(said.text), answer=said)
+            if not question.is_answered:
+                question = question._replace(slot=row.line)
             entries.append(_Filed(comparable(asked), question))
     return entries
 
@@ -70,16 +71,12 @@ def _markers(row: Row, line_at: Callable[[int], str]) -> Iterator[tuple[str, Spa
     """What each marker asks, and where it is. One may be wrapped over several lines."""
     lines = [bare(line_at(line)) for line in range(row.line, row.end)]
     source = "\n".join(lines)
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    position = locator(lines)
     is_uncommented = cache(without_comments(source).__contains__)
     label = row.text.partition(":")[0]
-
-    def position(offset: int) -> tuple[int, int]:
-        index = bisect_right(starts, offset) - 1
-        return row.line + index, offset - starts[index]
 
     for marker in _MARKER.finditer("\n".join(map(without_code, lines))):
         start, end = marker.span()
         asked = one_line(source[slice(*marker.span("question"))] if marker["question"] else label)
         if not _PLACEHOLDER.fullmatch(comparable(asked)) and is_uncommented(source[start : start + 20]):
-            yield asked, Span(*position(start), *position(end))
+            yield asked, Span(*position(start), *position(end)).moved(row.line)

@@ -43,3 +43,17 @@ ANSWER_WITHIN = pattern(
     r"|\*\*(?:Decision|Answer|Resolution)[*_]*:[*_]*"
     r"|\?[*_]* (?:[—–→-] |-> )?(?=[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])))(?P<text>.*)"
 )
+
+UNSURE = pattern(
+    r"\?[\s*_)]*$|\?\s|\b(?:not (?:really |quite |too )?(?:sure|certain)|unsure|no (?:idea|clue)|dunno|idk"
+    r"|(?:i|we) (?:do ?n['’]?o?t know|can(?:['’]?t|not) (?:say|decide|tell)))\b"
+    r"|^\W*(?:do ?n['’]?o?t know|(?:what|which|how|why|who) (?:do|does|did|is|are|would|should|about)\b"
+    r"|(?:can|could|would|should|do) (?:you|we|i)\b)",
+    re.I,
+)
+"""In an answer: it asks something, or says that the person does not know."""
+REPLY = pattern(r"(?:\*\*|__)Reply(?::\*\*|\*\*:|:__)", re.I)
+
+BARE_PLACEHOLDER = pattern(
+    r"[\W_]*(?:tbd|todo|undecided|unresolved|to be \w+|your answer(?: here)?|pending|open|unknown)?[\W_]*", re.I
+)

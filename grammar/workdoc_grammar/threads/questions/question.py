@@ -5,13 +5,18 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import without_code
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, digest_after, shorten
-from workdoc_grammar.threads.answers import Answer
+from workdoc_grammar.threads.answers import NO_ANSWER, Answer
 from workdoc_grammar.threads.options import Option
-from workdoc_grammar.threads.thread import Cursor, Stop, Surroundings
+from workdoc_grammar.threads.questions.phrases import UNDECIDED, UNSURE
+from workdoc_grammar.threads.thread import Cursor, State, Stop, Surroundings
 
 ANSWER_LABEL = "**Answer:**"
-NO_ANSWER = Answer("empty")
+REPLY_LEAD = "**Reply:**"
+WAS = " (was: "
+_QUOTED = pattern(r'“[^”]*”|"[^"]*"|https?://\S+')
 
 
 @lru_cache(maxsize=1)
@@ -33,7 +38,7 @@ class Question(NamedTuple):
     """Empty also where it is only marked as resolved."""
     recommended: str = ""
     slot: int | None = None
-    """The line that is waiting for the answer, where there is one."""
+    """The line that is waiting for the answer, or that holds one which decides nothing."""
     marker: Span | None = None
     takes_many: bool = False
 
@@ -42,8 +47,10 @@ class Question(NamedTuple):
         return _digest_in(self.row.text, self.row.more)(self.title)
 
     @property
-    def state(self) -> Literal["open", "settled"]:
-        return "settled" if self.is_answered else "open"
+    def state(self) -> State:
+        if self.is_answered:
+            return "settled"
+        return "answered" if is_unsure(self.answer.text) else "open"
 
     @property
     def label(self) -> str:
@@ -63,7 +70,7 @@ class Question(NamedTuple):
         if self.marker:
             return Cursor(self.line, self.marker.column, is_in_slot=False)
         source = bare(plan.line(self.line))
-        if self.row.kind == "table" and self.row.cells[-1].endswith(ANSWER_LABEL):
+        if self.row.kind == "table" and any(cell.endswith(ANSWER_LABEL) for cell in self.row.cells):
             return Cursor(self.line, source.rindex(ANSWER_LABEL) + len(ANSWER_LABEL))
         return Cursor(self.line, len(source), is_in_slot=False)
 
@@ -85,12 +92,20 @@ class Question(NamedTuple):
         )
 
 
-def answer_of(text: str, option: Option | None = None) -> Answer:
-    if option:
-        return Answer("plain", text, option)
-    return Answer("free", text) if text else NO_ANSWER
-
-
 def pointer_to(fork_number: int) -> str:
     """The answer that a question gets on becoming a fork."""
     return f"See fork {fork_number}."
+
+
+def is_unsure(answer: str) -> bool:
+    """Such an answer settles nothing, and gets a reply."""
+    return not UNDECIDED.match(answer) and bool(UNSURE.search(_QUOTED.sub("…", without_code(answer))))
+
+
+def decides(answer: str) -> bool:
+    return not UNDECIDED.match(answer) and not is_unsure(answer)
+
+
+def live_words(written: str) -> str:
+    """What stands in a slot, without the earlier words that an answer has taken the place of."""
+    return written.partition(WAS)[0].rpartition(ANSWER_LABEL)[2].strip()

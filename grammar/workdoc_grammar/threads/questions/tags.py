@@ -9,9 +9,10 @@ from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import bare
+from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.options import Option, option_named
-from workdoc_grammar.threads.questions.phrases import UNDECIDED
-from workdoc_grammar.threads.questions.question import Question, answer_of
+from workdoc_grammar.threads.questions.phrases import REPLY
+from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
 TAG = pattern(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
 _TAG_OPTION = pattern(r"\s*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
@@ -52,7 +53,9 @@ def _tag_in(row: Row) -> re.Match[str] | None:
 
 def _read(passage: Passage, heading_follows: bool) -> list[Question]:
     rows = [*passage, FORK_HEADING] if heading_follows else list(passage)
-    questions, start = [], 0
+    questions: list[Question] = []
+    asked: list[Row] = []
+    start = 0
     numbered = [_is_numbered(row) for row in rows]
     for index, row in enumerate(passage):
         is_numbered = numbered[index] and (row.kind == "heading" or not numbered[start])
@@ -60,7 +63,11 @@ def _read(passage: Passage, heading_follows: bool) -> list[Question]:
             start = index
         elif tag := _tag_in(row):
             above = rows[start:index] or [row]
-            answer = row.full_text[tag.end() :].strip() or _answer_below(rows[index + 1 : index + 3])
+            answer = live_words(row.full_text[tag.end() :]) or _answer_below(rows[index + 1 : index + 3])
+            if questions and above[0].kind != "heading" and any(REPLY.match(each.text) for each in above):
+                above = asked  # A tag below our Reply belongs to the question before it.
+                questions.pop()
+            asked = above
             # "If you chose D, list them" asks only some people.
             if answer or above[0].kind == "heading" or not plain(above[0].text).casefold().startswith("if "):
                 questions.append(_question(above, row, answer, passage.source))
@@ -97,9 +104,7 @@ def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int
     letter = re.match(r"([A-Za-z])(?:$|[).,:]| [—–-])", answer)
     said = answer_of(answer, option_named(options, letter[1]) if letter else None)
     number = int(numbered[1]) if numbered else None
-    return Question(
-        "tag", head, head.line, tag.end, title, not UNDECIDED.match(answer), number, options, said, slot=tag.line
-    )
+    return Question("tag", head, head.line, tag.end, title, decides(answer), number, options, said, slot=tag.line)
 
 
 def _unwrapped(option: str) -> str:

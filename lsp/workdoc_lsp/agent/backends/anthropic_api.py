@@ -11,6 +11,7 @@ from workdoc_grammar.markdown.text import shorten
 from workdoc_lsp.agent.backends import tools
 from workdoc_lsp.agent.backends.anthropic_errors import NO_CREDENTIALS, STOP_REASONS, explain, not_a_stream
 from workdoc_lsp.agent.backends.backend import Proposal, Usage
+from workdoc_lsp.agent.backends.mending import Mending, to_mend
 from workdoc_lsp.agent.operations.schema import operations_in, operations_in_text, pass_schema
 from workdoc_lsp.agent.prompts.build import Prompt, sendable_prompt
 from workdoc_lsp.agent.request import Request
@@ -76,13 +77,16 @@ class AnthropicBackend:
                 http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [note_status]}),
             )
 
+        mending: list[Mending] = []
         try:
             async with (
                 asyncio.timeout(self.settings.timeout),
                 await asyncio.to_thread(connect) as client,
             ):
-                return Proposal(await self._converse(client, prompt, request, usage), usage.sentence)
+                return Proposal(await self._converse(client, prompt, request, usage, mending), usage)
         except Exception as error:
+            if mending:  # The second try failed or ran out of budget, and the first is still good for the rest.
+                return Proposal(mending[0].first, usage)
             message = (
                 str(error)
                 if isinstance(error, PassError)
@@ -92,8 +96,9 @@ class AnthropicBackend:
             raise PassError(f"{message} {usage.sentence}".strip()) from None
 
     async def _converse(
-        self, client: anthropic.AsyncAnthropic, prompt: Prompt, request: Request, usage: Usage
+        self, client: anthropic.AsyncAnthropic, prompt: Prompt, request: Request, usage: Usage, mending: list[Mending]
     ) -> list[object]:
+        """`mending` gets the first list of operations, if that is sent back."""
         project = tools.Tools(request.project.root)
         messages: list[Any] = [{"role": "user", "content": [{"type": "text", "text": prompt.task}]}]
         request.on_progress(f"Asking {self.model}")
@@ -105,15 +110,22 @@ class AnthropicBackend:
                 unknown = f"The model stopped early ({reply.stop_reason}). Try again."
                 raise PassError(STOP_REASONS.get(str(reply.stop_reason), unknown))
             calls = [block for block in reply.content if block.type == "tool_use"]
-            if submitted := [call for call in calls if call.name == _SUBMIT]:
-                return [operation for call in submitted for operation in operations_in(call.input, "The model")]
-            if not calls and reply.stop_reason != "pause_turn":
-                return operations_in_text("".join(b.text for b in reply.content if b.type == "text"), "The model")
+            operations = _operations_in(reply, calls)
+            if operations is not None and mending:
+                return mending[0].merged(operations)
+            if operations is not None:
+                if not (refused := await to_mend(request, operations)):
+                    return operations
+                mending.append(refused)
+                request.on_progress("Mending what was refused")
             messages.append({"role": "assistant", "content": reply.content})
-            if calls:
-                results = [await _run_tool(project, call, request) for call in calls]
-                warning = [{"type": "text", "text": _LAST_TURN}] if turn == MAX_TURNS - 1 else []
-                messages.append({"role": "user", "content": results + warning})
+            content = [await _run_tool(project, call, request, mending) for call in calls]
+            if operations is not None and not calls:
+                content.append({"type": "text", "text": mending[0].message})
+            if content and turn == MAX_TURNS - 1:
+                content.append({"type": "text", "text": _LAST_TURN})
+            if content:
+                messages.append({"role": "user", "content": content})
         raise PassError(
             f"The model was still reading files after {MAX_TURNS} turns. Try again, or another agent.model."
         )
@@ -154,7 +166,20 @@ class AnthropicBackend:
         return reply
 
 
-async def _run_tool(project: tools.Tools, call: ToolUseBlock, request: Request) -> dict[str, Any]:
+def _operations_in(reply: Message, calls: list[ToolUseBlock]) -> list[object] | None:
+    """None while the model is still reading."""
+    if submitted := [call for call in calls if call.name == _SUBMIT]:
+        return [operation for call in submitted for operation in operations_in(call.input, "The model")]
+    if calls or reply.stop_reason == "pause_turn":
+        return None
+    return operations_in_text("".join(block.text for block in reply.content if block.type == "text"), "The model")
+
+
+async def _run_tool(
+    project: tools.Tools, call: ToolUseBlock, request: Request, mending: list[Mending]
+) -> dict[str, Any]:
+    if call.name == _SUBMIT:
+        return {"type": "tool_result", "tool_use_id": call.id, "content": mending[0].message, "is_error": True}
     subject = shorten(str(call.input.get("text") or call.input.get("path") or "the project"), 50)
     request.on_progress(f"{'Searching for' if call.name == 'search' else 'Reading'} {subject}")
     result: dict[str, Any] = {"type": "tool_result", "tool_use_id": call.id}

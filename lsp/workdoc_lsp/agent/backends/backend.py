@@ -17,6 +17,9 @@ class Usage:
         self.cached += cached
         self.written += written
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.read + other.read, self.cached + other.cached, self.written + other.written)
+
     @property
     def sentence(self) -> str:
         cached = f" ({self.cached:,} cached)" if self.cached else ""
@@ -25,7 +28,7 @@ class Usage:
 
 class Proposal(NamedTuple):
     operations: list[object]
-    usage: str = ""
+    usage: Usage
 
 
 class Backend(Protocol):

@@ -1,15 +1,19 @@
 """A program as the backend: it reads the prompt on standard input and prints operations."""
 
 import asyncio
+import json
 import os
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import shorten
-from workdoc_lsp.agent.backends.backend import Proposal
+from workdoc_lsp.agent.backends.backend import Proposal, Usage
+from workdoc_lsp.agent.backends.mending import to_mend
 from workdoc_lsp.agent.operations.schema import operations_in_text
-from workdoc_lsp.agent.prompts.build import sendable_prompt
+from workdoc_lsp.agent.prompts.build import Prompt, sendable_prompt
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.agent.secrets import redact
 from workdoc_lsp.errors import PassError
@@ -37,7 +41,9 @@ def own_command(settings: AgentSettings) -> Program:
     if any("\0" in argument for argument in settings.command):
         raise PassError("agent.command holds a NUL character, which no program can be given. Remove it.")
     name = settings.command[0]
-    return Program(settings.command, f"the program {name}", lambda output: Proposal(operations_in_text(output, name)))
+    return Program(
+        settings.command, f"the program {name}", lambda output: Proposal(operations_in_text(output, name), Usage())
+    )
 
 
 def failure(name: str, said: str, status: int = 0) -> PassError:
@@ -67,12 +73,26 @@ class CommandBackend:
         return self.program.destination
 
     async def propose(self, request: Request) -> Proposal:
+        prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
+        deadline = time.monotonic() + self.settings.timeout
+        first = await self._ask(prompt, request, self.settings.timeout)
+        if not (mending := await to_mend(request, first.operations)):
+            return first
+        replied = json.dumps({"operations": first.operations}, ensure_ascii=False)
+        prompt = prompt._replace(task=f"{prompt.task}\n\nYou replied:\n{replied}\n\n{mending.message}")
+        # If the second try fails or is beyond the budget, the first is still good for the rest.
+        with suppress(PassError):
+            if prompt.tokens <= self.settings.max_prompt_tokens:
+                second = await self._ask(prompt, request, deadline - time.monotonic())
+                return Proposal(mending.merged(second.operations), first.usage + second.usage)
+        return first
+
+    async def _ask(self, prompt: Prompt, request: Request, seconds: float) -> Proposal:
         name, *arguments = self.program.arguments
         path = find_program(name)
         if not path:
             remedy = "Give its full path in agent.command" if self.name == "command" else "Install it"
             raise PassError(f"The program {name} was not found. {remedy}, or choose another agent.backend.")
-        prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
         inherited = without_relative_paths(os.environ)
         environment = {key: value for key, value in inherited.items() if key not in self.program.withheld}
         # It runs in the project, whose modules must not stand in for its own.
@@ -80,7 +100,7 @@ class CommandBackend:
         request.on_progress(f"Asking {name}")
         try:
             finished = await run_process(
-                [path, *arguments], request.project.root, self.settings.timeout, prompt.as_one_text, environment
+                [path, *arguments], request.project.root, seconds, prompt.as_one_text, environment
             )
         except OSError as error:
             raise PassError(

@@ -58,8 +58,8 @@ def _read_claude(output: str) -> Proposal:
     fresh = _count(counts, "input_tokens") + _count(counts, "cache_creation_input_tokens")
     usage.add(fresh, _count(counts, "cache_read_input_tokens"), _count(counts, "output_tokens"))
     if structured := result.get("structured_output"):
-        return Proposal(operations_in(structured, "claude"), usage.sentence)
-    return Proposal(operations_in_text(_claude_text(output) or output, "claude"), usage.sentence)
+        return Proposal(operations_in(structured, "claude"), usage)
+    return Proposal(operations_in_text(_claude_text(output) or output, "claude"), usage)
 
 
 def codex(settings: AgentSettings) -> Program:
@@ -92,4 +92,4 @@ def _read_codex(output: str) -> Proposal:
     for counts in _events(output, "turn.completed", "usage")[-1:]:
         cached = _count(counts, "cached_input_tokens")
         usage.add(_count(counts, "input_tokens") - cached, cached, _count(counts, "output_tokens"))
-    return Proposal(operations_in_text(str(said[-1]) if said else output, "codex"), usage.sentence)
+    return Proposal(operations_in_text(str(said[-1]) if said else output, "codex"), usage)

@@ -6,7 +6,7 @@ from workdoc_grammar.edits.new_forks import contradiction_draft
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.statements import Statement, plain_resolution, quoted_sides, side_of
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_lsp.agent.backends.backend import Proposal
+from workdoc_lsp.agent.backends.backend import Proposal, Usage
 from workdoc_lsp.agent.operations.asking import MAX_NEW_FORKS
 from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.request import Request
@@ -20,11 +20,11 @@ class RulesBackend:
     destination = None
 
     async def propose(self, request: Request) -> Proposal:
-        return Proposal(await asyncio.to_thread(propose, request.plan, request.project.severities))
+        return Proposal(await asyncio.to_thread(propose, request.plan, request.project.severities), Usage())
 
 
 def can_settle(plan: Plan, fork: Fork) -> bool:
-    is_waiting = fork.state in ("answered", "working") and fork.slots[-1:] == (fork.live_input,)
+    is_waiting = fork.state in ("answered", "working") and fork.slots[-1:] == (fork.outdated or fork.live_input,)
     return is_waiting and fork.answer.kind == "plain" and plan.is_whole(fork)
 
 

@@ -1,10 +1,12 @@
 """What an agent may propose. An operation's fields are its schema, and its `apply` is its handler."""
 
 from workdoc_lsp.agent.operations.asking import Ask, Contradiction
-from workdoc_lsp.agent.operations.forks import Hold, Reopen, Reply, Settle, Supersede
+from workdoc_lsp.agent.operations.comments import Remark, Respond
+from workdoc_lsp.agent.operations.forks import AddOption, Hold, Reopen, Reply, Settle, Supersede
 from workdoc_lsp.agent.operations.notes import Note
 from workdoc_lsp.agent.operations.operation import Operation
-from workdoc_lsp.agent.operations.steps import AddStep, EditStep
+from workdoc_lsp.agent.operations.revising import Revise
+from workdoc_lsp.agent.operations.steps import AddStep, EditStep, MoveStep
 
 OPERATIONS: dict[str, type[Operation]] = {
     "settle": Settle,
@@ -17,4 +19,9 @@ OPERATIONS: dict[str, type[Operation]] = {
     "note": Note,
     "add_step": AddStep,
     "edit_step": EditStep,
+    "respond": Respond,
+    "remark": Remark,
+    "revise": Revise,
+    "add_option": AddOption,
+    "move_step": MoveStep,
 }

@@ -2,26 +2,34 @@
 
 from dataclasses import dataclass
 
-from workdoc_grammar.edits.notes import add_note
+from workdoc_grammar.edits.notes import add_file, add_note
 from workdoc_grammar.errors import RefusedError
-from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.layout.labels import CHECKLISTS
 from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.agent.operations.operation import Applied, Effect, Rebase
+from workdoc_lsp.agent.operations.operation import Applied, Effect, Requested
+from workdoc_lsp.agent.operations.rebasing import Rebase
 
-_ANY_TIME: tuple[Label, ...] = ("facts", "unknowns", "next_action")
-# These bind. Only a first draft, which the human has yet to read, may propose them.
-_IN_A_DRAFT: tuple[Label, ...] = ("goal", "invariants")
+_PROGRESS = ("facts", "unknowns", "next_action")
+_FILES = ("change", "unchanged")
+_KEYS = (*_PROGRESS, "goal", "invariants", "risks", *_FILES, *CHECKLISTS)
 
 
 @dataclass(frozen=True)
-class Note:
+class Note(Requested):
+    is_strict = False
     key: str
     text: str
 
+    @property
+    def intent(self) -> str:
+        return f"note “{shorten(self.text, 40)}”"
+
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
-        allowed = _ANY_TIME + _IN_A_DRAFT if rebase.is_draft else _ANY_TIME
-        label = next((label for label in allowed if comparable(self.key) in (comparable(label), label[:-1])), None)
-        if not label:
-            raise RefusedError(f"`key` must be one of {', '.join(allowed)}")
-        return Applied(add_note(plan, label, self.text), Effect.NOTED, label.replace("_", " "))
+        key = next((key for key in _KEYS if comparable(self.key) in (comparable(key), key[:-1])), None)
+        if not key:
+            raise RefusedError(f"`key` must be one of {', '.join(_KEYS)}")
+        if key in _FILES:
+            return Applied(add_file(plan, self.text, changes=key == "change"), Effect.NOTED, "files", changes_plan=True)
+        return Applied(add_note(plan, key, self.text), Effect.NOTED, key.replace("_", " "), key not in _PROGRESS)

@@ -1,15 +1,13 @@
-"""What every handler is given, and what it gives back."""
+"""What every handler is, and what it gives back."""
 
-from collections.abc import Collection
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple
 
-from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.lookup import ThreadName, find_fork
-from workdoc_grammar.queries.quotes import find_quote
-from workdoc_grammar.queries.statements import Statement
-from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.queries.lookup import ThreadName, number_in
+from workdoc_lsp.agent.operations.rebasing import Rebase
 
 
 class Effect(StrEnum):
@@ -21,9 +19,13 @@ class Effect(StrEnum):
     REOPENED = "Reopened"
     SUPERSEDED = "Marked what is superseded by"
     OPENED = "Opened"
+    OFFERED = "Added an option to"
     PLANNED = "Planned"
     REVISED = "Revised"
+    MOVED = "Moved"
     NOTED = "Added to"
+    RESPONDED = "Answered"
+    REMARKED = "Commented on"
 
 
 class Applied(NamedTuple):
@@ -31,53 +33,35 @@ class Applied(NamedTuple):
     effect: Effect
     subject: str
     """What it happened to, in the words of a report."""
+    changes_plan: bool = False
+    """It changed what the person would be approving."""
 
 
-class OvertakenError(Exception):
-    """The person changed the fork after the snapshot. That is no refusal: it waits for the next pass."""
+@dataclass(frozen=True, kw_only=True)
+class Operation(ABC):
+    is_strict: ClassVar[bool] = True
+    """An unknown field refuses it. Those that were released without that check only warn."""
+    comes_last: ClassVar[bool] = False
+    """It reports on the others, so it is applied once they have been."""
+    is_for_review: ClassVar[bool] = False
 
-    def __init__(self, fork: Fork) -> None:
-        self.fork = fork
+    @property
+    @abstractmethod
+    def intent(self) -> str:
+        """Ends "The model tried to …"."""
 
-
-class Rebase:
-    """Relates the snapshot that operations were made for to the text that they are applied to."""
-
-    def __init__(self, snapshot: Plan, start: Plan, off_limits: Collection[Fork], *, is_draft: bool) -> None:
-        self.snapshot, self.is_draft = snapshot, is_draft
-        self.start = start
-        """The current text, before the first operation."""
-        # Operations only ever add forks at the end, so a fork keeps its index throughout.
-        places = {_identity(start, fork): index for index, fork in enumerate(start.forks)}
-        matches = {fork: places.get(_identity(snapshot, fork)) for fork in snapshot.forks}
-        self._places = {fork: index for fork, index in matches.items() if index is not None and fork not in off_limits}
-
-    def fork(self, plan: Plan, name: ThreadName) -> Fork:
-        """The fork that had that name in the snapshot, as it is in `plan`."""
-        return self._now(plan, find_fork(self.snapshot, name))
-
-    def quoted(self, plan: Plan, quote: str, within: ThreadName | None = None) -> Statement:
-        original = None if within is None else find_fork(self.snapshot, within)
-        try:
-            original = original or find_quote(self.snapshot, quote).fork
-        except RefusedError:
-            # It may quote a Resolution that this very pass wrote.
-            return find_quote(plan, quote)
-        return find_quote(plan, quote, original and self._now(plan, original))
-
-    def _now(self, plan: Plan, original: Fork) -> Fork:
-        if original not in self._places:
-            raise OvertakenError(original)
-        return plan.forks[self._places[original]]
-
-
-def _identity(plan: Plan, fork: Fork) -> tuple[str, bool]:
-    """A heading typed into an answer changes the fork, though it lies outside it."""
-    return fork.ref, plan.heading_cutting(fork) is None
-
-
-class Operation(Protocol):
-    __dataclass_fields__: ClassVar[dict[str, Any]]
-
+    @abstractmethod
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
         """Raises `RefusedError`, with a reason that the model or the person can act on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Requested(Operation):
+    """An operation that may say what asked for it."""
+
+    for_: ThreadName | None = None
+
+
+def fork_words(name: ThreadName) -> str:
+    number = number_in(name)
+    return "a fork" if number is None else f"fork {number}"

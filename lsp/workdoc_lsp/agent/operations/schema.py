@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin
 
 from workdoc_grammar.markdown.text import shorten
 from workdoc_lsp.agent.operations import OPERATIONS
+from workdoc_lsp.agent.operations.reading import json_name
 from workdoc_lsp.agent.secrets import redact
 from workdoc_lsp.errors import PassError
 
@@ -18,8 +19,12 @@ _OPENING = re.compile(r'\{\s*"operations"')
 
 def _schema(kind: Any) -> dict[str, Any]:
     if is_dataclass(kind):
-        required = [f.name for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
-        return {"type": "object", "properties": {f.name: _schema(f.type) for f in fields(kind)}, "required": required}
+        required = [json_name(f.name) for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
+        return {
+            "type": "object",
+            "properties": {json_name(f.name): _schema(f.type) for f in fields(kind)},
+            "required": required,
+        }
     if get_origin(kind) is UnionType:
         return {"anyOf": [_schema(member) for member in get_args(kind)]}
     if get_origin(kind) is list:

@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 
 from workdoc_grammar.edits import steps
+from workdoc_grammar.edits.moving import move_step
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import open_request
 from workdoc_grammar.work.step import Step
-from workdoc_lsp.agent.operations.operation import Applied, Effect, Rebase
+from workdoc_lsp.agent.operations.operation import Applied, Effect, Requested
+from workdoc_lsp.agent.operations.rebasing import Rebase
 
 
 @dataclass(frozen=True, kw_only=True)
-class _StepFields:
+class _StepFields(Requested):
+    is_strict = False
     action: str = ""
     target: str = ""
     text: str = ""
@@ -23,12 +27,41 @@ class _StepFields:
 
 @dataclass(frozen=True)
 class AddStep(_StepFields):
+    before: int | str | None = None
+
+    @property
+    def intent(self) -> str:
+        return "add a step"
+
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
         _require_ours(plan)
-        after = steps.add_step(plan, _draft(self))
+        after, index, renames = steps.add_step(plan, _draft(self)), -1, dict[str, str]()
+        if self.before is not None:
+            index = plan.work.steps.index(rebase.step(plan, self.before))
+            after, renames = move_step(after, after.work.steps[-1], after.work.steps[index], may_pass_gate=True)
         if self.gate:
-            after = steps.add_gate(after, after.work.steps[-1])
-        return Applied(after, Effect.PLANNED, after.work.steps[-1].name)
+            after = steps.add_gate(after, after.work.steps[index])
+        rebase.renumbered(renames)
+        return Applied(after, Effect.PLANNED, after.work.steps[index].name, changes_plan=True)
+
+
+@dataclass(frozen=True)
+class MoveStep(Requested):
+    step: int | str
+    before: int | str | None
+    """None moves it to the end."""
+
+    @property
+    def intent(self) -> str:
+        return f"move step {self.step}"
+
+    def apply(self, plan: Plan, rebase: Rebase) -> Applied:
+        step, before = rebase.step(plan, self.step), None if self.before is None else rebase.step(plan, self.before)
+        # Unless the person has asked for something, a step that moves ahead of a gate takes a gate with it.
+        was_asked = open_request(rebase.snapshot) or any(each.state == "answered" for each in rebase.snapshot.comments)
+        after, renames = move_step(plan, step, before, may_pass_gate=bool(was_asked or self.for_ is not None))
+        rebase.renumbered(renames)
+        return Applied(after, Effect.MOVED, step.name, changes_plan=True)
 
 
 @dataclass(frozen=True)
@@ -36,32 +69,27 @@ class EditStep(_StepFields):
     step: int | str
     state: str = ""
 
+    @property
+    def intent(self) -> str:
+        return f"change step {self.step}"
+
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
         _require_ours(plan)
-        name = str(self.step)
-        step = steps.find_step(plan, name)
-        changes = self.text, self.target, self.verify, self.state, self.gate
+        step = rebase.step(plan, self.step)
+        index, changes = plan.work.steps.index(step), (self.text, self.target, self.verify, self.state, self.gate)
         require(any(changes), "it gives no text, target, verify, state or gate")
         require(step.state != "done", f"{step.name} is done, and stays as it is")
-        require(_wording(rebase.snapshot, name) == _wording(rebase.start, name), f"{step.name} changed meanwhile")
         require(self.state in ("", "skipped", "pending"), "a pass can only set a step to skipped or pending")
         after = steps.revise_step(plan, step, _draft(self, step))
         if self.state:
-            after = steps.set_state(
-                after, steps.find_step(after, name), "skipped" if self.state == "skipped" else "pending"
-            )
+            after = steps.set_state(after, after.work.steps[index], "skipped" if self.state == "skipped" else "pending")
         if self.gate:
-            after = steps.add_gate(after, steps.find_step(after, name))
-        return Applied(after, Effect.REVISED, step.name)
+            after = steps.add_gate(after, after.work.steps[index])
+        return Applied(after, Effect.REVISED, step.name, changes_plan=True)
 
 
 def _require_ours(plan: Plan) -> None:
-    require(not plan.dialect.is_foreign, f"the steps of a {plan.dialect.tool} plan are left to that tool")
-
-
-def _wording(plan: Plan, name: str) -> object:
-    found = plan.work.step_named(name)
-    return [(step.text, step.state, step.details, [verify.text for verify in step.verifies]) for step in found]
+    require(not plan.dialect.is_foreign, f"the steps of a {plan.dialect.tool} plan are left to that tool; use `revise`")
 
 
 def _draft(fields: _StepFields, old: Step | None = None) -> steps.StepDraft:

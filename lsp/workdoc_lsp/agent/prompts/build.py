@@ -4,6 +4,10 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import bare, digest, shorten, split_lines
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import open_request
+from workdoc_grammar.queries.changes import unread_edits
+from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.analysis.diagnostics.engine import RULES
@@ -11,7 +15,12 @@ from workdoc_lsp.errors import PassError
 
 _BYTES_PER_TOKEN = 3
 _MOST_FINDINGS = 30
-_FOREIGN = "This is a {} plan. Its own questions and steps are not yours to change or repeat: work on forks only."
+_MOST_EDITS = 40
+_FOREIGN = (
+    "This is a {} plan, not a workdoc. Keep to its own form and wording. Change it with `revise` and `move_step` only: "
+    "`add_step` and `edit_step` are refused here. Draft no steps, and open no fork for what it asks already."
+)
+_STATES = {"open": "waits for the person", "answered": "waits for you", "settled": "settled"}
 
 
 class Prompt(NamedTuple):
@@ -36,15 +45,19 @@ def _page(name: str) -> str:
 
 def build_prompt(request: Request) -> Prompt:
     plan = request.plan
-    text = "\n".join(map(bare, split_lines(plan.text))).encode(errors="replace").decode()
+    text = "\n".join(map(bare, split_lines(plan.text)))
     findings = [finding for finding in request.project.check(plan) if not RULES[finding.code].is_routine]
     parts = [
-        _page("draft.md") if request.is_draft else "",
+        "" if request.purpose == "pass" else _page(f"{request.purpose}.md"),
         _enclosed("project-instructions", request.project.instructions),
         _FOREIGN.format(plan.dialect.tool) if plan.dialect.is_foreign else "",
         f"The plan, {request.name}:",
         _enclosed("plan", text),
         _listing("Its forks, as the program reads them:", [_describe(fork, request) for fork in plan.forks]),
+        _listing("Its comments:", [_describe_comment(comment, request) for comment in plan.comments]),
+        _listing("Answers to its own questions that need a reply:", _unsure_answers(request)),
+        _request_for_changes(plan),
+        _enclosed_edits(request),
         _listing("The program's own findings:", [f"{f.code}: {f.message}" for f in findings[:_MOST_FINDINGS]]),
     ]
     return Prompt(_page("pass.md"), "\n\n".join(filter(None, parts)))
@@ -62,7 +75,7 @@ def sendable_prompt(request: Request, limit: int) -> Prompt:
 
 def _enclosed(name: str, text: str) -> str:
     """The tag depends on the text, so the text cannot close it."""
-    tag = f"{name}-{digest(text)}"
+    tag, text = f"{name}-{digest(text)}", text.encode(errors="replace").decode()
     return f"<{tag}>\n{text}\n</{tag}>" if text.strip() else ""
 
 
@@ -73,9 +86,47 @@ def _listing(title: str, items: list[str]) -> str:
 def _describe(fork: Fork, request: Request) -> str:
     if fork in request.unsaved:
         state = "still being typed; leave it alone"
+    elif fork.objection:
+        state = f"was settled, but the person has typed below its Resolution: “{shorten(fork.objection, 200)}”"
+    elif fork.outdated:
+        state = "was settled, but its Input or its Resolution has changed since"
     elif fork.state == "answered" and fork.answer.option:
         state = f"answered, plainly, with {fork.answer.option.letter}"
     else:
         state = {"open": "empty Input", "working": "on hold"}.get(fork.state, fork.state)
     number = "no number" if fork.number is None else fork.name
     return f"{number} (ref {fork.ref}), “{shorten(fork.title)}”: {state}"
+
+
+def _describe_comment(comment: Comment, request: Request) -> str:
+    state = "still being typed; leave it alone" if comment in request.unsaved else _STATES[comment.state]
+    piece = request.plan.piece_at(comment.line)
+    below = f", at “{shorten(request.plan.own_text(piece), 50)}”" if piece else ""
+    return f"ref {comment.ref}{below}, “{shorten(comment.title)}”: {state}"
+
+
+def _unsure_answers(request: Request) -> list[str]:
+    unsure = [each for each in request.plan.work.questions if each.state == "answered" and each not in request.unsaved]
+    return [f"ref {each.ref}, “{shorten(each.title)}”: “{shorten(each.answer.text, 200)}”" for each in unsure]
+
+
+def _request_for_changes(plan: Plan) -> str:
+    request = open_request(plan)
+    if not request:
+        return ""
+    return f"A request for changes waits for you: {f'“{request.why}”' if request.why else 'see the comments'}."
+
+
+def _enclosed_edits(request: Request) -> str:
+    edits = unread_edits(request.read, request.plan) if request.read else []
+    if not edits:
+        return ""
+    lines = []
+    for edit in edits[:_MOST_EDITS]:
+        lines.append(f"@@ {edit.kind}, under “{shorten(edit.block.heading, 40)}”")
+        for sign, block in (("-", edit.old), ("+", edit.new)):
+            if block and not (edit.kind == "moved" and sign == "-"):
+                lines += [f"{sign} {line}" for line in block.text.split("\n")]
+    if len(edits) > _MOST_EDITS:
+        lines.append(f"@@ and {len(edits) - _MOST_EDITS} more")
+    return "Edits since the last pass, outside its threads:\n" + _enclosed("edits", "\n".join(lines))

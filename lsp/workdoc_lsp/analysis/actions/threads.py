@@ -1,13 +1,17 @@
 """What a person can do to a fork or a question, by the name that an editor's command uses."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, singledispatch
 
-from workdoc_grammar.edits import forks, questions, settling
+from workdoc_grammar.edits import comments, forks, questions, settling
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.forks.strays import find_strays
 from workdoc_grammar.threads.options import Option
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
@@ -24,8 +28,10 @@ def thread_actions(thread: Thread, plan: Plan) -> dict[str, Action]:
 @thread_actions.register
 def _fork_actions(fork: Fork, plan: Plan) -> dict[str, Action]:
     actions = {}
+    if fork.outdated:
+        actions["stands"] = Action("The decision stands", partial(forks.let_stand, plan, fork))
     if fork.state != "settled":
-        if fork.advice:
+        if fork.advice and not find_strays(fork):
             accept, option = partial(settling.accept, plan, fork), fork.advice.option
             which, brief = (f" ({_summary(option)})", f"Accept {option.label}") if option else ("", "Accept")
             actions["accept"] = Action(f"Accept recommendation{which}", accept, brief=brief)
@@ -42,7 +48,7 @@ def _fork_actions(fork: Fork, plan: Plan) -> dict[str, Action]:
 @thread_actions.register
 def _question_actions(question: Question, plan: Plan) -> dict[str, Action]:
     actions = {}
-    if question.recommended and not question.is_answered:
+    if question.recommended and question.state == "open":
         option = questions.recommended_option(question)
         accept = partial(questions.answer_question, plan, question, option.text if option else question.recommended)
         actions["accept"] = Action("Accept recommendation", accept)
@@ -56,6 +62,46 @@ def _question_actions(question: Question, plan: Plan) -> dict[str, Action]:
     if question.slot is None and not question.options:
         actions["answer"] = Action("Add a place for the answer", partial(questions.add_answer_slot, plan, question))
     return actions | {"promote": Action("Promote to a fork", partial(questions.promote, plan, question))}
+
+
+@thread_actions.register
+def _comment_actions(comment: Comment, plan: Plan) -> dict[str, Action]:
+    if not comment.said:
+        return {"resolve": Action("Remove this empty comment", partial(comments.remove_empty, plan, comment))}
+    index, actions = plan.comments.index(comment), {}
+    if comment.state != "answered":
+        actions["reply"] = Action(
+            "Reply",
+            lambda: comments.continue_comment(plan, comment)[0],
+            cursor=lambda after: after.comments[index].cursor(after),
+        )
+    if comment.state != "settled":
+        actions["resolve"] = Action("Close this thread", partial(comments.close_comment, plan, comment))
+    return actions
+
+
+def acceptable(plan: Plan) -> list[int]:
+    """The indexes of the threads that have a recommendation, and in which the person has said nothing at all."""
+    disputed = {plan.fork_at(comment.line) for comment in plan.comments if comment.state != "settled"}
+    return [
+        index
+        for index, thread in enumerate(plan.threads)
+        if thread.state == "open"
+        and thread not in disputed
+        and not thread.answer.text
+        and "accept" in thread_actions(thread, plan)
+    ]
+
+
+def accept_all(plan: Plan) -> Plan:
+    """One that its own check refuses stays open."""
+    after = plan
+    for index in acceptable(plan):
+        with suppress(RefusedError):
+            if accept := thread_actions(after.threads[index], after).get("accept"):
+                after = accept.run()
+    require(after is not plan, "no open fork has a recommendation to accept")
+    return after
 
 
 def _choices(thread: Thread, choose: Callable[[Option], Plan], brief_width: int = 0) -> dict[str, Action]:

@@ -13,12 +13,16 @@ from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.diagnostics.threads import (
     ambiguous_input,
     awaiting_agent,
+    changed_decision,
     duplicate_number,
+    misplaced_answer,
     missing_input,
     status_mismatch,
     unanswered_fork,
     unclosed_block,
     unknown_reference,
+    unread_edit,
+    unsettled_comment,
 )
 from workdoc_lsp.analysis.diagnostics.work import (
     compound_step,
@@ -30,6 +34,7 @@ from workdoc_lsp.analysis.diagnostics.work import (
     stale_approval,
     unconfirmed_decision,
 )
+from workdoc_lsp.analysis.earlier import Earlier
 from workdoc_lsp.analysis.finding import Finding, Severities
 
 RULES: dict[str, Rule] = {
@@ -37,6 +42,10 @@ RULES: dict[str, Rule] = {
     for module in (
         unanswered_fork,
         awaiting_agent,
+        unsettled_comment,
+        changed_decision,
+        misplaced_answer,
+        unread_edit,
         missing_input,
         status_mismatch,
         unclosed_block,
@@ -56,14 +65,20 @@ RULES: dict[str, Rule] = {
 }
 
 
-def check(plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None) -> list[Finding]:
+def check(
+    plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None, earlier: Earlier | None = None
+) -> list[Finding]:
     """Every finding that is neither turned off nor dismissed, in document order."""
-    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities, exists)]
+    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities, exists, earlier)]
     return sorted(findings, key=lambda finding: finding.span)
 
 
 def run_rule(
-    rule: Rule, plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None
+    rule: Rule,
+    plan: Plan,
+    severities: Severities,
+    exists: Callable[[str], bool] | None = None,
+    earlier: Earlier | None = None,
 ) -> list[Finding]:
     configured = severities.get(rule.code)
     if configured == "off" or (rule.is_convention and plan.dialect.is_foreign):
@@ -74,10 +89,15 @@ def run_rule(
         places = dismissals(plan.index_at(line))
         return bool(places) and (None in places or _step_line(plan, line) in places)
 
+    def findings() -> Iterable[Finding]:
+        if rule.check_files and exists:
+            return rule.check_files(plan, exists)
+        return rule.check_history(plan, earlier) if rule.check_history and earlier else rule.check(plan)
+
     try:
         return [
             Finding(found.span, found.message, configured or found.severity or rule.severity, rule.code, found.sides)
-            for found in (rule.check_files(plan, exists) if rule.check_files and exists else rule.check(plan))
+            for found in findings()
             if not any(map(is_dismissed, found.lines))
         ]
     except Exception:

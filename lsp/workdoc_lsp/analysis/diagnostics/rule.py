@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.earlier import Earlier
 from workdoc_lsp.analysis.finding import Finding, Severity
 
 
@@ -25,3 +26,6 @@ class Rule(NamedTuple):
 
     is_routine: bool = False
     """It only says whose turn it is. That cannot be dismissed, and a model need not be told."""
+
+    check_history: Callable[[Plan, Earlier], Iterable[Finding]] | None = None
+    """For a rule that can say more where earlier texts are at hand."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import Label
-from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.inline import CODE_SPAN, as_code, outside_code, plain
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
@@ -19,9 +19,14 @@ _STANDINGS = {"none": "Not approved", "stale": "Changed since it was approved"}
 
 
 class Line(NamedTuple):
-    text: str
+    source: str
+    """Plain words, and code spans."""
     is_finished: bool = False
     needs_person: bool = False
+
+    @property
+    def text(self) -> str:
+        return CODE_SPAN.sub(lambda span: span[2].strip(), self.source)
 
 
 Rows = dict[str, list[Line]]
@@ -41,6 +46,10 @@ class Card(NamedTuple):
         return _as_texts(self.proved)
 
 
+def _words(markdown: str) -> str:
+    return plain(markdown, keeps_code=True)
+
+
 def _as_texts(rows: Rows) -> dict[str, list[str]]:
     return {name: [line.text for line in lines] for name, lines in rows.items()}
 
@@ -49,26 +58,27 @@ def build_card(plan: Plan, file_name: str) -> Card:
     work = plan.work
 
     def lines(label: Label, lead: str = "") -> list[Line]:
-        return [Line(lead + plain(item.text)) for item in work.items(label)]
+        return [Line(lead + _words(item.text)) for item in work.items(label)]
 
     live = work.unskipped_steps
     changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
     staying = [file.name for file in work.files if not file.changes]
     intended = {
-        "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label}", step.is_finished) for step in work.steps],
-        "files": [Line(name) for name in changing] + [Line(f"{name} (unchanged)") for name in staying],
+        "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label_with_code}", step.is_finished) for step in work.steps],
+        "files": [Line(as_code(name)) for name in changing]
+        + [Line(f"{as_code(name)} (unchanged)") for name in staying],
         "risks": lines("risks"),
-        "cost": [Line(_cost(plan, plain(item.text))) for item in work.items("cost")],
-        "gate": [Line(sentence_case(plain(gate.text)) or "Before any work") for gate in work.gates],
+        "cost": [Line(_cost(plan, _words(item.text))) for item in work.items("cost")],
+        "gate": [Line(sentence_case(_words(gate.text)) or "Before any work") for gate in work.gates],
     }
     needed = [
-        Line(f"{'Met' if item.is_ticked else 'Needed'}: {plain(item.text)}") for item in work.items("evidence_needed")
+        Line(f"{'Met' if item.is_ticked else 'Needed'}: {_words(item.text)}") for item in work.items("evidence_needed")
     ]
     impact = Line(f"{counted(len(changing), 'file')} to change, {len(staying)} to leave")
     proved = {
         "intent": lines("goal") + lines("invariants", "Invariant: "),
         "decisions": [
-            Line(f"{found.fork.label} {plain(found.text)}" if found.fork else plain(found.text))
+            Line(f"{found.fork.label} {_words(found.text)}" if found.fork else _words(found.text))
             for found in binding_statements(plan)
             if found.fork or found.kind == "decision"
         ],
@@ -86,30 +96,42 @@ def _cost(plan: Plan, text: str) -> str:
 
 def _evidence(step: Step) -> str:
     latest = step.evidence[-1].text if step.evidence else f"none yet ({step.verifies[0].text})"
-    return f"{sentence_case(step.name)}: {plain(latest)}"
+    return f"{sentence_case(step.name)}: {_words(latest)}"
 
 
 def _status(plan: Plan) -> Iterator[Line]:
     work = plan.work
-    if plan.threads:
-        yield Line(f"Forks: {counts_line(plan)}")
+    if asked := [thread for thread in plan.threads if thread.kind != "comment"]:
+        yield Line(f"Forks: {counts_line(asked)}")
     if work.steps:
         yield Line(progress_line(plan))
     if work.gates or work.approvals:
-        yield Line(_STANDINGS.get(standing(plan)) or plain(work.approvals[-1].text))
+        yield Line(_STANDINGS.get(standing(plan)) or _words(work.approvals[-1].text))
     for duty in whose_turn(plan).for_person:
-        yield Line(f"Needs you: {duty.text}", needs_person=True)
+        if not duty.thread or duty.thread.kind != "comment":
+            yield Line(f"Needs you: {duty.text}", needs_person=True)
 
 
 def as_markdown(card: Card) -> str:
     paragraphs = [f"## {inert(shorten(card.title, 200))}"]
-    for name, lines in card.card.items():
+    proved = dict(card.proved)
+    # A cell is no place for what a reviewer must read one by one.
+    for name, lines in {"decisions": proved.pop("decisions"), **card.intended}.items():
         if lines:
-            paragraphs += [f"**{sentence_case(name)}**", "\n".join(f"- {inert(line)}" for line in lines)]
+            paragraphs += [f"**{sentence_case(name)}**", "\n".join(f"- {_as_item(line)}" for line in lines)]
     rows = [
-        f"| {sentence_case(name)} | {'<br>'.join(map(inert, lines))} |"
-        for name, lines in card.evidence_index.items()
-        if lines
+        f"| {sentence_case(name)} | {'<br>'.join(map(_in_cell, lines))} |" for name, lines in proved.items() if lines
     ]
-    table = ["\n".join(["| Evidence index | |", "| --- | --- |", *rows])] if rows else []
-    return "\n\n".join(paragraphs + table) + "\n"
+    if rows:
+        paragraphs.append("\n".join(["| Evidence index | |", "| --- | --- |", *rows]))
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _as_item(line: Line) -> str:
+    """A number at its start would begin a list of its own."""
+    return re.sub(r"^(\d+)(?=[.)] )|^(?=[-+] )", r"\g<0>\\", outside_code(line.source, inert))
+
+
+def _in_cell(line: Line) -> str:
+    """In a table, a bar ends the cell even inside a code span."""
+    return re.sub(r"(?<!\\)\|", r"\\|", outside_code(line.source, inert))

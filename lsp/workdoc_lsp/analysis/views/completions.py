@@ -7,6 +7,7 @@ from workdoc_grammar.edits.new_forks import Draft, fork_paragraphs
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.strays import find_strays
 
 _FORK_REFERENCE = re.compile(r"(?:\bfork |(?<=\S )#)(\d*)$", re.I)
 _SNIPPET = Draft("${1:What needs deciding?}", "", ["${2:One option.}", "${3:Another option.}"], "${4:A}", "${5:Why.}")
@@ -23,7 +24,7 @@ class Suggestion(NamedTuple):
 
 def suggestions(plan: Plan, line: int, typed: str) -> tuple[int, list[Suggestion]]:
     """What could go at the end of `typed`, and the column from which it replaces that."""
-    fork = plan.fork_at(line)
+    fork = None if plan.comment_at(line) else plan.fork_at(line)
     if reference := _FORK_REFERENCE.search(typed[-40:]):
         others = [other for other in plan.forks if other is not fork and str(other.number).startswith(reference[1])]
         found = [
@@ -33,7 +34,11 @@ def suggestions(plan: Plan, line: int, typed: str) -> tuple[int, list[Suggestion
     start = len(typed) - len(typed.lstrip())
     slot = fork.live_input if fork and fork.state != "settled" else None
     if fork and slot and slot.body <= line - plan.line_of(fork) <= slot.end - (fork.rule is not None):
-        found = [Suggestion("I agree.", "I agree.", shorten(plain(fork.advice.text)))] if fork.advice else []
+        found = (
+            [Suggestion("I agree.", "I agree.", shorten(plain(fork.advice.text)))]
+            if fork.advice and not find_strays(fork)
+            else []
+        )
         found += [Suggestion(f"{option.label}: {shorten(plain(option.text))}", option.label) for option in fork.options]
         # Once the answer is turning into a sentence, a suggestion would only get in the way.
         return start, [each for each in found if each.text.casefold().startswith(typed[start:].casefold())]

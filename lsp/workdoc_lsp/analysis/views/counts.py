@@ -1,22 +1,22 @@
 """How far a plan has got, in numbers and in a line."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.threads.thread import STATES, State
+from workdoc_grammar.threads.thread import STATES, State, Thread
 
 STEP_SIGNS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 
 
-def thread_counts(plan: Plan) -> dict[State, int]:
-    counts = Counter(thread.state for thread in plan.threads)
+def thread_counts(threads: Iterable[Thread]) -> dict[State, int]:
+    counts = Counter(thread.state for thread in threads)
     return {state: counts[state] for state in STATES}
 
 
-def counts_line(plan: Plan, states: Sequence[State] = STATES) -> str:
-    counts = thread_counts(plan)
+def counts_line(threads: Iterable[Thread], states: Sequence[State] = STATES) -> str:
+    counts = thread_counts(threads)
     return " · ".join(f"{counts[state]} {state}" for state in states if counts[state]) or "No forks"
 
 

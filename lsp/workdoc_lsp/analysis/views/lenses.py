@@ -22,8 +22,8 @@ class Button(NamedTuple):
 
 def headline(plan: Plan) -> str:
     if not plan.work.steps:
-        return counts_line(plan)
-    return f"{counts_line(plan)} · {progress_line(plan)}" if plan.threads else progress_line(plan)
+        return counts_line(plan.threads)
+    return f"{counts_line(plan.threads)} · {progress_line(plan)}" if plan.threads else progress_line(plan)
 
 
 def buttons(plan: Plan) -> Iterator[Button]:
@@ -31,8 +31,8 @@ def buttons(plan: Plan) -> Iterator[Button]:
         if thread.state != "settled":
             for name, action in thread_actions(thread, plan).items():
                 yield Button(plan.line_of(thread), action.brief or shorten(action.title, _LONGEST), name)
-    # Another tool has its own way to approve and to start, so its plan gets no such buttons unless it has a gate.
-    is_ours = not plan.dialect.is_foreign or bool(plan.work.gates)
+    # Another tool has its own way to approve and to start, so its plan gets these only with a gate or verdict.
+    is_ours = not plan.dialect.is_foreign or bool(plan.work.gates or plan.work.approvals)
     if is_ours:
         yield from _verdicts(plan)
     for item, is_assumed in plan.work.decisions:

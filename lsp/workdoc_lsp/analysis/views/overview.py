@@ -1,11 +1,12 @@
 """A plan at a glance, for `workdoc status` and for editors' lists and status lines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.approval import is_revised, standing
+from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
 from workdoc_lsp.analysis.views.counts import counts_line, progress_line, step_counts, thread_counts
 
@@ -14,12 +15,14 @@ _STANDINGS = {
     "approved": "approved",
     "stale": "approval is stale",
     "changes": "changes requested",
+    "revised": "revised on request",
     "rejected": "rejected",
 }
 
 
 def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[int, int], _Json] | None = None) -> _Json:
     """As JSON, with lines counted from `first_line`. An editor gives its form of `position`, and gets cursors too."""
+    asked = [thread for thread in plan.threads if thread.kind != "comment"]
     threads: list[_Json] = [
         {
             "number": thread.number,
@@ -29,13 +32,25 @@ def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[in
             "state": thread.state,
             "choice": thread.choice and thread.choice.letter,
         }
-        for thread in plan.threads
+        for thread in asked
+    ]
+    comments: list[_Json] = [
+        {"ref": comment.ref, "line": comment.line + first_line, "state": comment.state, "text": comment.text}
+        for comment in plan.comments
     ]
     if position:
-        for entry, thread in zip(threads, plan.threads, strict=True):
+        for entry, thread in zip(threads + comments, [*asked, *plan.comments], strict=True):
             entry["cursor"] = position(*thread.cursor(plan)[:2])
     steps = [
-        {"number": step.number, "title": step.title, "line": step.line + first_line, "state": step.state}
+        {
+            "number": step.number,
+            "title": step.title,
+            "line": step.line + first_line,
+            "state": step.state,
+            "evidence": [
+                {"line": each.line + first_line, "text": each.text, "passed": not each.failed} for each in step.evidence
+            ],
+        }
         for step in plan.work.steps
     ]
     turn, (done, total) = whose_turn(plan), step_counts(plan)
@@ -43,11 +58,19 @@ def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[in
         "title": plan.title or file_name,
         "dialect": plan.dialect.name,
         "forks": threads,
+        "comments": comments,
         "steps": steps,
+        "verdict": _verdict(plan),
         "progress": {"done": done, "total": total},
         "waiting": [_describe_duty(duty, first_line) for duty in turn.for_person],
         "turn": turn.next and _describe_duty(turn.next, first_line),
     }
+
+
+def _verdict(plan: Plan) -> str | None:
+    if not plan.work.approvals:
+        return None
+    return "revised" if is_revised(plan) else standing(plan)
 
 
 def _describe_duty(duty: Duty, first_line: int) -> _Json:
@@ -65,9 +88,9 @@ def editor_state(plan: Plan) -> _Json:
     turn = whose_turn(plan)
     cursors = [duty.thread.cursor(plan) for duty in turn.of(Task.ANSWER) if duty.thread]
     return {
-        "counts": thread_counts(plan),
-        "summary": counts_line(plan),
-        "unsettled": "" if plan.is_settled else counts_line(plan, ("open", "answered", "working")),
+        "counts": thread_counts(plan.threads),
+        "summary": counts_line(plan.threads),
+        "unsettled": "" if plan.is_settled else counts_line(plan.threads, ("open", "answered", "working")),
         "turn": turn.next and _describe_duty(turn.next, 0),
         "emptySlots": [cursor.line for cursor in cursors if cursor.is_in_slot],
         "settledForks": [plan.line_of(fork) for fork in plan.forks if fork.state == "settled"],
@@ -77,11 +100,15 @@ def editor_state(plan: Plan) -> _Json:
 def facts_about(plan: Plan) -> list[str]:
     """A few words each on its threads, its steps and its approval."""
     facts = []
-    if plan.threads:
-        asked = counted(len(plan.threads), "fork" if plan.forks else "question")
-        facts.append(f"{thread_counts(plan)['settled']} of {asked} settled")
+    groups: dict[str, Sequence[Thread]] = {
+        "fork" if plan.forks else "question": [*plan.forks, *plan.work.questions],
+        "comment": plan.comments,
+    }
+    for noun, threads in groups.items():
+        if threads:
+            facts.append(f"{sum(each.state == 'settled' for each in threads)} of {counted(len(threads), noun)} settled")
     if plan.work.steps:
         facts.append(progress_line(plan))
-    if plan.work.approvals:
-        facts.append(_STANDINGS[standing(plan)])
+    if verdict := _verdict(plan):
+        facts.append(_STANDINGS[verdict])
     return facts

@@ -7,7 +7,7 @@ from workdoc_grammar.layout.labels import CHECKLISTS
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.approval import is_revised, standing
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.work.items import items_of
 from workdoc_grammar.work.regions import Region
@@ -16,7 +16,7 @@ from workdoc_lsp.analysis.views.counts import STEP_SIGNS, progress_line
 _LONGEST_NAME = 120
 _LONGEST_FORK_NAME = 200
 
-EntryKind = Literal["item", "step", "gate", "question", "verdict", "label"]
+EntryKind = Literal["item", "step", "gate", "question", "verdict", "label", "comment"]
 
 
 class Entry(NamedTuple):
@@ -50,7 +50,7 @@ def work_symbols(plan: Plan) -> WorkSymbols:
     status = standing(plan)
     summaries: dict[str | None, str] = {
         "steps": progress_line(plan) if work.steps else "",
-        "approval": {"none": "", "changes": "changes requested"}.get(status, status),
+        "approval": "revised" if is_revised(plan) else {"none": "", "changes": "changes requested"}.get(status, status),
     }
     details = {
         region.opener.line: summaries.get(region.label) or _met(region) for region in work.regions if region.opener
@@ -91,8 +91,9 @@ def work_symbols(plan: Plan) -> WorkSymbols:
             label = _entry(opener.line, end, opener.text.rstrip(":"), details[opener.line], "label")
             leaves[opener.line] = label._replace(children=children, last=max([label.last, *(c.last for c in children)]))
     by_part: dict[int, list[Entry]] = {}
-    for line in sorted(leaves):
-        by_part.setdefault(plan.index_at(line), []).append(leaves[line])
+    comments = [_entry(each.line, each.end, each.label, each.state, "comment") for each in plan.comments]
+    for entry in sorted([*leaves.values(), *comments], key=lambda entry: entry.first):
+        by_part.setdefault(plan.index_at(entry.first), []).append(entry)
     return WorkSymbols(by_part, details)
 
 

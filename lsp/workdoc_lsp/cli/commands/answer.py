@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.markdown.text import listed, sentence_case
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, show
@@ -37,6 +37,18 @@ def answer(file: Path, words: tuple[str, ...], resolution: str | None, choice: s
     else:
         thread = run_async(answering.record_decision(target, title, words[0], write_up))
     show(safe(f"{sentence_case(thread.name)} is {'settled' if write_up or title else 'answered'}."))
+
+
+@click.command("accept")
+@click.argument("file", type=PATH)
+def accept(file: Path) -> None:
+    """Accept all remaining recommendations.
+
+    This is the human's command. It leaves alone any fork in which you have answered, commented or typed.
+    """
+    accepted, left = run_async(answering.accept_remaining(one_plan(file).target))
+    rest = f" {left} still open." if left else ""
+    show(safe(f"Accepted the recommendation in {listed([thread.name for thread in accepted])}.{rest}"))
 
 
 @click.command("reopen")

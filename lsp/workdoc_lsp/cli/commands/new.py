@@ -7,7 +7,8 @@ import click
 from workdoc_lsp.cli.backends import backend_option, finish, settings_with, spinner
 from workdoc_lsp.cli.plans import PATH, finder
 from workdoc_lsp.cli.running import run_async
-from workdoc_lsp.service.new_plan import new_plan
+from workdoc_lsp.cli.terminal import safe, safe_lines, show
+from workdoc_lsp.service.new_plan import drafting_prompt, new_plan
 from workdoc_lsp.service.plans import STDIN
 
 
@@ -15,7 +16,10 @@ from workdoc_lsp.service.plans import STDIN
 @click.argument("file", type=PATH, required=False)
 @click.option("--task", required=True, help="What the work is, in your own words.")
 @backend_option
-def new(file: Path | None, task: str, backend: str | None) -> None:
+@click.option(
+    "--prompt", is_flag=True, help="Write only the task, and print the drafting prompt. Its reply is for `apply`."
+)
+def new(file: Path | None, task: str, backend: str | None, prompt: bool) -> None:
     """Start a workdoc for a task.
 
     A model explores the project and drafts the goal, invariants and forks. With no model you get a skeleton.
@@ -24,5 +28,10 @@ def new(file: Path | None, task: str, backend: str | None) -> None:
     if file == STDIN:
         raise click.UsageError("FILE must be the name of a file, not -.")
     project = finder().project_of(file) if file else finder().project_in(Path())
+    if prompt:
+        path, text = drafting_prompt(task, project, file)
+        show(safe_lines(text))
+        show(safe(f"Started {path}. Give the model's reply to `workdoc apply`."), err=True)
+        return
     _, report = run_async(new_plan(task, project, settings_with(backend).agent, spinner, file))
     finish(report)

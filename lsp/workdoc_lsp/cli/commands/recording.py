@@ -18,13 +18,15 @@ from workdoc_lsp.service.verdicts import give_verdict
 @click.argument("file", type=PATH)
 @click.option("--changes", metavar="WHY", help="Request changes instead.")
 @click.option("--reject", metavar="WHY", help="Reject the plan instead.")
-def approve(file: Path, changes: str | None, reject: str | None) -> None:
+@click.option("--note", metavar="TEXT", help="Approve, with a word for whoever does the work. The gate passes it on.")
+def approve(file: Path, changes: str | None, reject: str | None, note: str | None) -> None:
     """Record your verdict on a plan.
 
-    This is the human's command: an agent must not run it. Approval is refused while a fork is unsettled.
+    This is the human's command: an agent must not run it. Approval is refused while a fork or a comment is
+    unsettled.
     """
-    if changes is not None and reject is not None:
-        raise click.UsageError("Give --changes or --reject, not both.")
+    if [changes, reject, note].count(None) < 2:
+        raise click.UsageError("Give --changes, --reject or --note, and only one.")
     why = changes if reject is None else reject
     if why is not None and not why.strip():
         raise click.UsageError("Say why, so that the agent knows what to do.")
@@ -32,7 +34,7 @@ def approve(file: Path, changes: str | None, reject: str | None) -> None:
     if why is not None:
         verdict = "changes" if reject is None else "rejected"
     found = one_plan(file)
-    plan = run_async(give_verdict(found.target, found.project, verdict, why or ""))
+    plan = run_async(give_verdict(found.target, found.project, verdict, why or note or ""))
     show(safe(plan.work.approvals[-1].text))
 
 

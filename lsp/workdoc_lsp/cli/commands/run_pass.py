@@ -1,4 +1,4 @@
-"""`workdoc pass` and `workdoc apply`."""
+"""`workdoc pass`, `workdoc review` and `workdoc apply`."""
 
 from difflib import unified_diff
 from pathlib import Path
@@ -23,7 +23,7 @@ from workdoc_lsp.service.passes import apply_reply, preview, prompt_for, run_onc
 @click.option("--prompt", is_flag=True, help="Print what a model would be sent, and send nothing.")
 @click.option("--again", is_flag=True, help="Call the model even if the plan is as its last pass left it.")
 def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again: bool) -> None:
-    """Run one agent pass: write up the answers, and ask what follows."""
+    """Run one agent pass: write up the answers, deal with the comments, and ask what follows."""
     found = one_plan(file)
     if prompt:
         show(safe_lines(prompt_for(found)))
@@ -34,6 +34,24 @@ def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again:
         _show_diff(file, report)
         report = report._replace(summary=f"Not written: {report.summary}")
     finish(report, err=diff)
+
+
+@click.command("review")
+@click.argument("file", type=PATH)
+@backend_option
+@click.option("--prompt", is_flag=True, help="Print what a model would be sent, and send nothing.")
+@click.option("--again", is_flag=True, help="Call the model even if the plan is as its last review left it.")
+def review(file: Path, backend: str | None, prompt: bool, again: bool) -> None:
+    """Have a model find the decisions that a plan hides.
+
+    It reads any plan beside the code. Choices that the plan makes silently become forks, the most costly first, and
+    claims that the code belies become comments. The plan's own text stays as it is.
+    """
+    found = one_plan(file)
+    if prompt:
+        show(safe_lines(prompt_for(found, is_review=True)))
+    else:
+        finish(run_async(run_once(found, settings_with(backend).agent, spinner, again=again, is_review=True)))
 
 
 def _show_diff(path: Path, report: Report) -> None:

@@ -13,7 +13,7 @@ from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.service.plans import Found
 
-_WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent"}
+_WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
 
 
 @click.command("status")
@@ -28,7 +28,12 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
     search = finder()
     plans = list(search.plans(paths, read_standard_input))
     if style == "json":
-        show_json([{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in plans])
+        show_json(
+            [
+                {"path": str(found.path), **describe(found.plan, found.path.name, 1), "unread": found.unread_edits}
+                for found in plans
+            ]
+        )
     elif plans:
         plans.sort(key=lambda found: (not whose_turn(found.plan).for_person, -_changed_at(found.path)))
         show("\n\n".join(_as_text(found) for found in plans))
@@ -42,6 +47,8 @@ def _as_text(found: Found) -> str:
     facts, turn, path = facts_about(plan), whose_turn(plan), str(found.path)
     if plan.dialect.is_foreign:
         facts += [plan.dialect.tool, _age(found.path)]
+    if unread := found.unread_edits:
+        facts.append(f"{counted(unread, 'edit')} that no pass has read")
     lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
     if facts:
         lines.append(f"  {' · '.join(facts)}")

@@ -111,7 +111,7 @@ def _row(watched: Watched, watcher: Watcher) -> tuple[str, ...]:
         state = "open in an editor, which runs its passes"
     elif not state and watched.changed_at is not None and watched.may_have_news(plan):
         state = f"pass in {max(watched.changed_at + watcher.quiet_seconds - time.monotonic(), 0):.0f} s"
-    return plan.title or watched.path.name, _name(watched.path), counts_line(plan), state
+    return plan.title or watched.path.name, _name(watched.path), counts_line(plan.threads), state
 
 
 def _table(rows: list[tuple[str, ...]]) -> Table:

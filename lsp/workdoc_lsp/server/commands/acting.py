@@ -53,8 +53,11 @@ async def _act(session: Session, arguments: Arguments) -> bool:
         await work.judge(session, document, verdict, str(arguments.values.get("why") or ""))
         return True
     action = find_action(document.plan, line, name)
-    if not await session.apply_edit(document, action.run(), action.title):
+    after = action.run()
+    if after is not document.plan and not await session.apply_edit(document, after, action.title):
         raise RefusedError("the text changed meanwhile; try again")
+    if action.cursor:
+        session.point_to(document.uri, after, action.cursor(after), reveal=True)
     return True
 
 

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from workdoc_grammar.markdown.text import Span
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 
@@ -27,3 +29,17 @@ class Arguments:
         position = self.values.get("position")
         line = position.get("line") if isinstance(position, dict) else None
         return line if isinstance(line, int) else None
+
+    def selection(self, document: Document) -> Span:
+        """That of `range`, or else an empty one at `position`."""
+        given = self.values.get("range")
+        try:
+            ends = (
+                [types.Position(**given[end]) for end in ("start", "end")]
+                if given
+                else [types.Position(self.line or 0, 0)] * 2
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise JsonRpcInvalidParams("`range` takes a start and an end.") from error
+        start, end = sorted(self._session.positions.from_client(document.plan, each) for each in ends)
+        return Span(*start, *end)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from lsprotocol import types
-
 from workdoc_grammar.queries.navigation import neighbouring_input
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.state.session import Session
@@ -21,7 +19,6 @@ def register(session: Session) -> None:
 
 
 def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> Json | None:
-    """The result serves both as a Position and as a Location."""
     document = arguments.document
     if not document:
         return None
@@ -29,9 +26,4 @@ def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> Json | 
     found = neighbouring_input(document.plan, line, backwards=backwards, every_slot=bool(arguments.values.get("all")))
     if not found:
         return None
-    position = session.positions.to_client(document.plan, found.line, found.column)
-    if arguments.values.get("reveal") and session.client.show_document:
-        cursor = types.Position(**position)
-        session.last_used = document.uri, cursor.line
-        session.move_cursor(document.uri, cursor)
-    return {**position, "uri": document.uri, "range": {"start": position, "end": position}}
+    return session.point_to(document.uri, document.plan, found, reveal=bool(arguments.values.get("reveal")))

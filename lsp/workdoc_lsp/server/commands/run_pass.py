@@ -33,6 +33,9 @@ class _Passes:
         self.plans.follow(document_key(document.uri), document.opened, target, host)
         return self.plans
 
+    def saved(self, document: Document, *, explicit: bool = True) -> None:
+        self.follow(document).saved(document_key(document.uri), document.plan, explicit=explicit)
+
     def forget_if_closed(self, document: Document) -> None:
         key = document_key(document.uri)
         if self.plans and key not in self._session.documents:
@@ -48,6 +51,7 @@ class _Passes:
 def register(session: Session) -> None:
     passes = _Passes(session)
     session.on_change.append(passes.forget_if_closed)
+    session.on_request.append(passes.saved)
 
     @session.feature(types.SHUTDOWN)
     async def cancel_all(_: None) -> None:
@@ -71,15 +75,22 @@ def register(session: Session) -> None:
             document.join(project)
             announce(session, document)
         if document.is_plan and not is_ours:
-            passes.follow(document).saved(document_key(document.uri), document.plan, explicit=explicit)
+            passes.saved(document, explicit=explicit)
 
     @session.command("workdoc.agentPass")
     async def agent_pass(*values: Any) -> Json | None:
+        return await run_now(values, is_review=False)
+
+    @session.command("workdoc.review")
+    async def review(*values: Any) -> Json | None:
+        return await run_now(values, is_review=True)
+
+    async def run_now(values: tuple[Any, ...], *, is_review: bool) -> Json | None:
         document = Arguments(session, values).document
         if not document:
             session.say("This file is not a plan, so there is no pass to run.", types.MessageType.Warning)
             return None
-        result = await passes.follow(document).run_now(document_key(document.uri))
+        result = await passes.follow(document).run_now(document_key(document.uri), is_review=is_review)
         if result is None or isinstance(result, Exception):
             return {"ok": False, "changed": False, "message": str(result)}
         return {"ok": not result.refusals, "changed": result.changed, "message": result.summary}

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.server.editor.progress import progress
@@ -22,11 +23,14 @@ _SHOWN_LINES = 5
 
 async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> None:
     plan = await give_verdict(EditorTarget(session, document), document.project, verdict, why, seen=document.plan)
-    if verdict != "approved" and not why and session.client.show_document:
+    if verdict != "approved" and not why:
         # LSP cannot prompt for text, so the cursor goes where the reason belongs.
         line = plan.work.approvals[-1].line
-        cursor = types.Position(**session.positions.to_client(plan, line, plan.line_span(line).end_column))
-        session.move_cursor(document.uri, cursor)
+        session.point_to(document.uri, plan, Cursor(line, plan.line_span(line).end_column), reveal=True)
+    if verdict == "changes":
+        # The save that we ask for starts no pass, but a request for changes must.
+        for listener in session.on_request:
+            listener(document)
 
 
 async def verify_step(session: Session, document: Document, step: Step) -> bool:

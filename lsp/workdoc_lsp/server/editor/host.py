@@ -11,6 +11,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.errors import CancelledPassError, PassError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.server.editor.progress import progress
+from workdoc_lsp.server.features.lifecycle import announce
 from workdoc_lsp.server.features.plan_state import send_plan_state
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session, unlinked
@@ -78,6 +79,9 @@ class EditorHost:
             self._session.say(str(result), types.MessageType.Info if cancelled else types.MessageType.Error)
         else:
             kind = types.MessageType.Warning if result.refusals else types.MessageType.Info
+            if document := self._session.documents.get(self._key):
+                document.forget_findings()  # What was unread has been read.
+                announce(self._session, document)
             if result.changed:
                 self._session.last_passes[self._key] = result.before, result.after
             if not self._session.wants_advice:

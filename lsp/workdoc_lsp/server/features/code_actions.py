@@ -34,10 +34,16 @@ def register(session: Session) -> None:
         commands: list[tuple[str, str, Json]] = [
             (title, "workdoc.act", {"action": name}) for name, title in requests.items()
         ]
-        # The way to jump in an editor with no plug-in.
+        # The way to jump and to comment in an editor with no plug-in.
         is_plain_lsp = session.client.show_document and not session.client.notifications
         if is_plain_lsp and whose_turn(document.plan).of(Task.ANSWER):
             commands.append(("Go to the next Input", "workdoc.nextInput", {"reveal": True}))
+        if is_plain_lsp and params.range.start != params.range.end:
+            ends = {
+                name: {"line": end.line, "character": end.character}
+                for name, end in (("start", params.range.start), ("end", params.range.end))
+            }
+            commands.append(("Comment on this", "workdoc.comment", {"range": ends, "reveal": True}))
         if not _is_wanted(_REWRITE.value, params):
             return raw(actions)
         for title, name, more in commands:

@@ -25,6 +25,7 @@ _KINDS: dict[EntryKind, types.SymbolKind] = {
     "gate": types.SymbolKind.Key,
     "question": types.SymbolKind.Field,
     "verdict": types.SymbolKind.Event,
+    "comment": types.SymbolKind.Property,
     "label": types.SymbolKind.String,
 }
 

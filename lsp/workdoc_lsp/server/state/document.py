@@ -12,6 +12,7 @@ from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
+from workdoc_lsp.service.plans import findings_while_typing
 from workdoc_lsp.workspace.files import MAX_FILE_BYTES
 from workdoc_lsp.workspace.project import Project
 
@@ -92,8 +93,15 @@ class Document:
         found = None if self.oversized else self._recogniser(self.plan, was_plan=self.is_plan)
         self.plan, self.is_plan = found or self.plan, found is not None
 
+    def forget_findings(self) -> None:
+        """For when something other than the text has changed them."""
+        self._findings = None
+
     @property
     def findings(self) -> list[Finding]:
         if not self._findings or self._findings[0] is not self.plan:
-            self._findings = self.plan, self.project.check(self.plan) if self.is_plan else []
+            self._findings = (
+                self.plan,
+                findings_while_typing(self.plan, self.project, self.path) if self.is_plan else [],
+            )
         return self._findings[1]

@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.diff import edits_between
+from workdoc_grammar.threads.thread import Cursor
 from workdoc_lsp import __version__
 from workdoc_lsp.server.state.document import Document, document_key, path_of
 from workdoc_lsp.server.wire.capabilities import Client
@@ -38,6 +39,8 @@ class Session(LanguageServer):
         self.in_hand: dict[str, set[str]] = {}
         """The refs of the forks that a running pass works on, by document key."""
         self.on_change: list[Callable[[Document], None]] = []
+        self.on_request: list[Callable[[Document], None]] = []
+        """Called when the person has requested changes."""
         self.questions: dict[str, asyncio.Task[bool]] = {}
         self.last_passes: dict[str, tuple[Plan, Plan]] = {}
         """The text before and after the last pass that changed it, by document key."""
@@ -76,8 +79,13 @@ class Session(LanguageServer):
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, unlinked(message)))
 
-    def move_cursor(self, uri: str, cursor: types.Position) -> None:
-        self.window_show_document(types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(cursor, cursor)))
+    def point_to(self, uri: str, plan: Plan, cursor: Cursor, *, reveal: bool) -> Json:
+        """The place, both as a Position and as a Location. With `reveal`, the editor is asked to go there."""
+        position = self.positions.to_client(plan, cursor.line, cursor.column)
+        if reveal and self.client.show_document:
+            self.last_used, at = (uri, cursor.line), types.Position(**position)
+            self.window_show_document(types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(at, at)))
+        return {**position, "uri": uri, "range": {"start": position, "end": position}}
 
     def tell(self, method: str, params: Json) -> None:
         if self.client.notifications:

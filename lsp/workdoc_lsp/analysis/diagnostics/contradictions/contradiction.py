@@ -1,14 +1,16 @@
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
-from workdoc_grammar.edits.settling import resolve_from_answer
+from workdoc_grammar.edits.settling import let_all_stand, overrule, resolve_from_answer, stands
+from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.paths import folders_above
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.markdown.text import listed, sentence_case, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.clashes import still_clashing
 from workdoc_grammar.queries.quotations import Quotations
 from workdoc_grammar.queries.statements import (
     Statement,
@@ -20,6 +22,7 @@ from workdoc_grammar.queries.statements import (
     side_of,
     step_statement,
 )
+from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.options import option_named
 from workdoc_grammar.threads.references import find_references
 from workdoc_grammar.threads.supersession import is_superseded
@@ -58,6 +61,26 @@ def check(plan: Plan) -> Iterator[Finding]:
         if pair not in reported and forks_quoting(here).isdisjoint(forks_quoting(there)):
             reported.add(pair)
             yield Finding(plan.line_span(here.line), message, severity, sides=(here, there))
+    yield from _left_standing(plan)
+
+
+def _left_standing(plan: Plan) -> Iterator[Finding]:
+    for fork in plan.forks:
+        if sides := still_clashing(plan, fork):
+            quotes = listed([f"“{shorten(plain(side.text), 50)}” (line {side.line + 1})" for side in sides])
+            message = (
+                f"{sentence_case(fork.name)} is settled, but {quotes} still both bind. "
+                "Say which stands, or that both do; a pass with a model can too."
+            )
+            yield Finding(plan.line_span(plan.line_of(fork)), message)
+
+
+def _verdicts_on_sides(plan: Plan, fork: Fork) -> Iterator[Action]:
+    sides = quoted_sides(fork)
+    for side in sides:
+        losers = [other for other in sides if other != side]
+        yield Action(stands(side, sides).rstrip("."), partial(overrule, plan, fork, losers))
+    yield Action("Both stand", partial(let_all_stand, plan, fork))
 
 
 def _answers_against_resolutions(plan: Plan) -> Iterator[_Clash]:
@@ -138,7 +161,10 @@ def _relied_on(text: str) -> tuple[tuple[int, str], ...]:
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
-    assert finding.sides
+    if not finding.sides:
+        if settled := plan.fork_at(finding.span.line):
+            yield from _verdicts_on_sides(plan, settled)
+        return
     here, there = finding.sides
     draft = contradiction_draft(side_of(there), side_of(here))
     yield Action("Turn this contradiction into a fork", lambda: add_fork(plan, draft))
@@ -150,7 +176,8 @@ RULE = Rule(
     "contradiction",
     "error",
     "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
-    "option that another fork did not choose, or a file is both to change and to stay. It is a warning where it is "
+    "option that another fork did not choose, a file is both to change and to stay, or a contradiction's fork was "
+    "settled and overruled neither side. It is a warning where it is "
     "inferred from prose: one subject has two values or two named choices, or is both required and forbidden.",
     check,
     fixes,

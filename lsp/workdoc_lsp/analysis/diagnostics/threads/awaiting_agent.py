@@ -9,8 +9,14 @@ from workdoc_lsp.analysis.finding import Finding
 
 def check(plan: Plan) -> Iterator[Finding]:
     for fork in plan.forks:
-        if fork.state in ("answered", "working"):
+        if fork.state == "working" or (fork.state == "answered" and not fork.outdated):
             yield Finding(plan.line_span(plan.line_of(fork)), f"{sentence_case(fork.name)} {_what_next(plan, fork)}")
+    for question in plan.work.questions:
+        if question.state == "answered":
+            message = (
+                f"The answer to {question.name} asks something or is unsure. Run a pass with a model, for a reply."
+            )
+            yield Finding(plan.line_span(question.line), message)
 
 
 def _what_next(plan: Plan, fork: Fork) -> str:
@@ -24,5 +30,9 @@ def _what_next(plan: Plan, fork: Fork) -> str:
 
 
 RULE = Rule(
-    "awaiting-agent", "hint", "A fork is answered or on hold, and no pass has settled it yet.", check, is_routine=True
+    "awaiting-agent",
+    "hint",
+    "A fork is answered or on hold, or an answer to another tool's question is unsure, and no pass has dealt with it.",
+    check,
+    is_routine=True,
 )

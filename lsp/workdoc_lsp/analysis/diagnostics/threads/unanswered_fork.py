@@ -4,6 +4,7 @@ from functools import singledispatch
 from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.forks.strays import find_strays
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.analysis.diagnostics.rule import Rule
@@ -18,15 +19,15 @@ def check(plan: Plan) -> Iterator[Finding]:
 
 @singledispatch
 def _waiting(thread: Thread, plan: Plan) -> Finding | None:
-    raise NotImplementedError(thread.kind)
+    return None  # A comment has a rule of its own.
 
 
 @_waiting.register
 def _fork(fork: Fork, plan: Plan) -> Finding | None:
-    if not fork.live_input or fork.resolution or plan.is_swallowed(fork):
+    if not fork.live_input or fork.resolution or fork.outdated or plan.is_swallowed(fork):
         return None  # Another rule says what is wrong with it.
     title = "" if fork.number is None else f" ({shorten(fork.title)})"
-    how = "Type it here, or accept the recommendation" if fork.advice else "Type it here"
+    how = "Type it here, or accept the recommendation" if fork.advice and not find_strays(fork) else "Type it here"
     message = f"{sentence_case(fork.name)}{title} waits for your answer. {how}."
     return Finding(plan.line_span(plan.line_of(fork) + fork.live_input.line), message)
 

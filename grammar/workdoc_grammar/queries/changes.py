@@ -1,0 +1,134 @@
+"""What differs between two texts of a plan, by block and by word."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.text import Span, digest
+from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.contents import Content, contents
+
+_LEAST_LIKENESS = 0.4
+_MOST_PAIRS = 2500
+
+
+class Asker(NamedTuple):
+    """What a change was made for."""
+
+    kind: str
+    """`comment`, `fork`, `question`, `remark`, or `changes` for a request for changes."""
+    ref: str
+    text: str
+
+
+class Words(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+class Difference(NamedTuple):
+    kind: Literal["added", "removed", "changed", "moved"]
+    line: int
+    """In the later text. For a block that is gone, about where it was."""
+    old: Content | None
+    new: Content | None
+
+    @property
+    def block(self) -> Content:
+        block = self.new or self.old
+        assert block
+        return block
+
+    @property
+    def key(self) -> str:
+        """By which its asker is remembered."""
+        return digest(("" if self.new else "gone ") + self.block.key)
+
+    @property
+    def words(self) -> list[Words]:
+        old, new = (block.text.split() if block else [] for block in (self.old, self.new))
+        found = []
+        for tag, start, end, new_start, new_end in _matcher(old, new).get_opcodes():
+            if tag != "equal" and start < end:
+                found.append(Words("removed", " ".join(old[start:end])))
+            if new_start < new_end:
+                found.append(Words("same" if tag == "equal" else "added", " ".join(new[new_start:new_end])))
+        return found
+
+
+def differences(before: Plan, after: Plan) -> list[Difference]:
+    """In the order of `after`."""
+    same = list(_equal_parts(before, after))
+    old, new = contents(before, {index for index, _ in same}), contents(after, {index for _, index in same})
+    opcodes = SequenceMatcher(None, [b.key for b in old], [b.key for b in new], autojunk=len(old) > 2000).get_opcodes()
+    runs = [(old[a:b], new[c:d], c) for tag, a, b, c, d in opcodes if tag != "equal"]
+    gone: dict[str, list[Content]] = {}
+    for block in (block for removed, _, _ in runs for block in removed):
+        gone.setdefault(block.key, []).append(block)
+    found, moved = [], set()
+    for block in (block for _, added, _ in runs for block in added):
+        if gone.get(block.key):
+            found.append(Difference("moved", block.line, gone[block.key].pop(0), block))
+            moved |= {id(found[-1].old), id(block)}
+    for removed, added, place in runs:
+        line = new[min(place, len(new) - 1)].line if new else 0
+        found += _paired([b for b in removed if id(b) not in moved], [b for b in added if id(b) not in moved], line)
+    return sorted(found, key=lambda difference: (difference.line, difference.new is not None))
+
+
+def unread_edits(read: Plan, now: Plan) -> list[Difference]:
+    """What was typed since `read`, other than in a thread."""
+    return [difference for difference in differences(read, now) if not difference.block.is_threads]
+
+
+def added_spans(plan: Plan, edits: Iterable[Difference]) -> list[Span]:
+    """Where in `plan` the runs of words are that those edits added."""
+    spans = []
+    for edit in edits:
+        if edit.new and edit.kind != "moved":
+            lines = range(edit.new.line, edit.new.end)
+            words = [(line, word) for line in lines for word in re.finditer(r"\S+", plan.shown_line(line))]
+            old = edit.old.text.split() if edit.old else []
+            for tag, _, _, start, end in _matcher(old, [word[0] for _, word in words]).get_opcodes():
+                if tag != "equal" and start < end:
+                    (line, first), (end_line, last) = words[start], words[end - 1]
+                    spans.append(Span(line, first.start(), end_line, last.end()))
+    return spans
+
+
+def _equal_parts(before: Plan, after: Plan) -> Iterator[tuple[int, int]]:
+    """The sections that both begin with, and those that both end with, less one of each for a neighbour."""
+    old, new = ([part.section.lines for part in plan.parts] for plan in (before, after))
+    shortest = min(len(old), len(new))
+    head = next((index for index in range(shortest) if old[index] != new[index]), shortest)
+    tail = next((index for index in range(shortest - head) if old[-1 - index] != new[-1 - index]), shortest - head)
+    yield from ((index, index) for index in range(head - 1))
+    yield from ((len(old) - 1 - index, len(new) - 1 - index) for index in range(tail - 1))
+
+
+def _matcher(old: list[str], new: list[str]) -> "SequenceMatcher[str]":
+    """A word is the same whatever its emphasis, and whether or not a full stop has come to follow it."""
+    one, other = ([wording(f"a{word}")[1:].rstrip(".") for word in words] for words in (old, new))
+    return SequenceMatcher(None, one, other, autojunk=len(old) > 2000)
+
+
+def _paired(removed: list[Content], added: list[Content], line: int) -> Iterator[Difference]:
+    """A block that is much like one that went is that block, changed."""
+    left = list(removed)
+    for block in added:
+        partner = None
+        if left and len(removed) * len(added) <= _MOST_PAIRS:
+            likeness, index = max((_likeness(old, block), -index) for index, old in enumerate(left))
+            if likeness >= _LEAST_LIKENESS or len(removed) == len(added) == 1:
+                partner = left.pop(-index)
+        yield Difference("changed" if partner else "added", block.line, partner, block)
+    yield from (Difference("removed", line, block, None) for block in left)
+
+
+def _likeness(old: Content, new: Content) -> float:
+    """How much of the shorter is in the other."""
+    one, other = (set(comparable(block.text).split()) for block in (old, new))
+    return len(one & other) / max(min(len(one), len(other)), 1)

@@ -1,0 +1,174 @@
+"""A comment: what the person and the agent say to each other below a block."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from workdoc_grammar.layout.comment_marks import COMMENT_LABEL, CRITIC, ON_QUOTE, REPLY_LABEL
+from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import Span, bare, digest, one_line, shorten
+from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.threads.answers import Answer, answer_of
+from workdoc_grammar.threads.options import Option
+from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundings
+
+CLOSED_MARK = "**Closed.**"
+CLOSES = pattern(r"(?:^[*_]*closed[*_]*\.?[*_]*|(\*\*|__)closed(?:\.\1|\1\.?))\s*\Z", re.I | re.M)
+SENTENCE_END = pattern(r"[.!?…。][\"'”’)*_`]*$")
+_USUAL_WIDTHS = (72, 80, 100, 120)
+
+
+class Said(NamedTuple):
+    by_agent: bool
+    text: str
+
+
+class Comment(NamedTuple):
+    span: Span
+    is_inline: bool
+    on: str
+    """The words that it is about, where it names them."""
+    said: tuple[Said, ...]
+    is_ticked: bool
+    occurrence: int = 0
+    """How many comments above it in the plan begin just as it does."""
+
+    @property
+    def kind(self) -> Kind:
+        return "comment"
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def end(self) -> int:
+        return self.span.end_line + self.is_inline
+
+    @property
+    def opening(self) -> tuple[str, str]:
+        """No reply changes it."""
+        return wording(self.on), wording(self.said[0].text) if self.said else ""
+
+    @property
+    def ref(self) -> str:
+        return digest(repr((*self.opening, self.occurrence)))
+
+    @property
+    def words(self) -> list[str]:
+        """Each thing that the person said."""
+        return [text for by_agent, text in self.said if not by_agent]
+
+    @property
+    def text(self) -> str:
+        """The person's words, or the agent's where they have yet to speak."""
+        return "\n\n".join(self.words or [text for _, text in self.said])
+
+    @property
+    def number(self) -> None:
+        return None
+
+    @property
+    def title(self) -> str:
+        return shorten(plain(self.said[0].text[:400]), 100) if self.said else "(empty)"
+
+    @property
+    def label(self) -> str:
+        return f"Comment: {self.title}"
+
+    @property
+    def name(self) -> str:
+        return f"the comment “{shorten(self.title, 40)}”"
+
+    @property
+    def state(self) -> State:
+        if not self.said:
+            return "open"
+        by_agent, text = self.said[-1]
+        if by_agent:
+            return "settled" if self.is_ticked else "open"
+        return "settled" if CLOSES.search(text) else "answered"
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return ()
+
+    @property
+    def choice(self) -> None:
+        return None
+
+    @property
+    def answer(self) -> Answer:
+        return answer_of(self.said[-1].text if self.said and not self.said[-1].by_agent else "")
+
+    def cursor(self, plan: Surroundings) -> Cursor:
+        if self.is_inline:
+            inside = plan.line(self.span.end_line)[: self.span.end_column].rstrip("<\\}")
+            return Cursor(self.span.end_line, len(inside.rstrip()))
+        last = bare(plan.line(self.end - 1))
+        has_room = not self.said or not self.said[-1].by_agent or not last.strip("> \t")
+        return Cursor(self.end - 1, len(last), has_room)
+
+    def stops(self, plan: Surroundings) -> list[Stop]:
+        cursor = self.cursor(plan)
+        return [Stop(cursor, cursor.line - 1, cursor.line + 1)]
+
+    def moved(self, by: int) -> "Comment":
+        return self._replace(span=self.span.moved(by))
+
+
+def read_comments(section: Section) -> list[Comment]:
+    return [_inline(section, span) if is_inline else _quoted(section, span) for span, is_inline in section.comments]
+
+
+def _inline(section: Section, span: Span) -> Comment:
+    lines = section.lines[span.line : span.end_line + 1]
+    source = "".join(lines)
+    source = source[span.column : len(source) - len(lines[-1]) + span.end_column]
+    found = CRITIC.fullmatch(source)
+    text = one_line(found["text"] if found else source)
+    return Comment(span, True, (found and found["on"]) or "", (Said(False, text),) if text else (), False)
+
+
+def _quoted(section: Section, span: Span) -> Comment:
+    lines = [bare(line).rstrip() for line in section.lines[span.line : span.end_line]]
+    label = COMMENT_LABEL.match(lines[0])
+    assert label
+    texts = [lines[0][label.end() :], *(re.sub(r"^\s*(?:> ?)?", "", line) for line in lines[1:])]
+    turns: list[tuple[bool, list[str]]] = [(False, [])]
+    for index, text in enumerate(texts):
+        if index and (reply := REPLY_LABEL.match(text)):
+            turns.append((True, [text[reply.end() :]]))
+        elif turns[-1][0] and not (text and _is_wrapped(lines, index, text)):
+            turns.append((False, [text]))
+        else:
+            turns[-1][1].append(text)
+    said = [Said(by_agent, (" " if by_agent else "\n").join(parts).strip()) for by_agent, parts in turns]
+    on = ""
+    if lead := ON_QUOTE.match(said[0].text):
+        on = one_line(lead["curly"] or lead["straight"] or lead["bare"] or "")
+        said[0] = Said(False, said[0].text[lead.end() :].strip())
+    return Comment(span, False, on, tuple(each for each in said if each.text), label["marker"] == "✅")
+
+
+def _is_wrapped(lines: list[str], index: int, text: str) -> bool:
+    """Whether a line directly below a Reply's goes on with it, or was typed there by the person.
+
+    We write a Reply on one line, as whole sentences. A formatter breaks it only where the next word would not fit.
+    """
+    above = lines[index - 1]
+    if not lines[index].lstrip().startswith(">"):
+        return False
+    if not SENTENCE_END.search(above):
+        return True
+    needed = len(above) + 1 + len(text.split()[0])
+    broken = [
+        len(line)
+        for line, below in pairwise(lines)
+        if below.strip("> \t") and line.strip("> \t") and not SENTENCE_END.search(line)
+    ]
+    if broken and max(broken) < needed and len(above) <= max(broken) + 20:
+        return True
+    return not text[0].islower() and any(len(above) <= width < needed for width in _USUAL_WIDTHS)

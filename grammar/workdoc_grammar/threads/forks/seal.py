@@ -1,0 +1,48 @@
+"""The line by which a Resolution knows what it settled."""
+
+import re
+from typing import NamedTuple
+
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import digest, today
+from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.threads.answers import spoken
+from workdoc_grammar.threads.supersession import split_marks
+
+SEAL = pattern(r"^ {0,3}[*_]*Settled\s+on\s+\d{4}-\d\d-\d\d\s+\\?\((?P<digest>[0-9a-f]{6})\\?\)\.?[*_]*", re.M)
+
+
+class Sealed(NamedTuple):
+    """A Resolution's text, taken apart at its seals."""
+
+    decision: str
+    """What stands above the first, with any later marks such as `Superseded by fork 2.`"""
+    recorded: str
+    """The digest in the last."""
+    above: str
+    """All that stands above the last."""
+    below: str
+    """What the person typed below the last."""
+
+    def holds_for(self, answer: str) -> bool:
+        return not self.below and self.recorded == seal_digest(answer, self.above)
+
+
+def unseal(source: str) -> Sealed | None:
+    seals = list(SEAL.finditer(source))
+    if not seals:
+        return None
+    _, marks = split_marks(source[seals[0].end() :])
+    decision = "\n\n".join([source[: seals[0].start()].strip("\n"), *marks]).strip("\n")
+    below, _ = split_marks(source[seals[-1].end() :])
+    return Sealed(decision, seals[-1]["digest"], source[: seals[-1].start()], spoken(below))
+
+
+def seal_digest(answer: str, resolution: str) -> str:
+    """Saved plans hold it, so it must not change."""
+    words, _ = split_marks(SEAL.sub("", resolution))
+    return digest(f"{wording(spoken(answer))}\n{wording(spoken(words))}")[:6]
+
+
+def seal_for(answer: str, resolution: str) -> str:
+    return f"*Settled on {today()} ({seal_digest(answer, resolution)}).*"

@@ -1,0 +1,160 @@
+"""Relates the snapshot that operations were made for to the text that they are applied to."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from workdoc_grammar.edits.steps import find_step
+from workdoc_grammar.errors import RefusedError, require
+from workdoc_grammar.markdown.text import Span, shorten
+from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import open_request
+from workdoc_grammar.queries.changes import Asker, added_spans, unread_edits
+from workdoc_grammar.queries.lookup import ThreadName, find_fork, find_thread, names_thread
+from workdoc_grammar.queries.quotes import find_quote
+from workdoc_grammar.queries.search import find_all, text_in
+from workdoc_grammar.queries.statements import Statement
+from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.thread import Thread
+from workdoc_grammar.work.step import Step
+
+REQUEST = "changes"
+"""The name by which operations refer to a request for changes."""
+
+
+class OvertakenError(Exception):
+    """The person changed the thread after the snapshot. That is no refusal: it waits for the next pass."""
+
+    def __init__(self, thread: Thread) -> None:
+        self.thread = thread
+
+
+class Rebase:
+    def __init__(self, snapshot: Plan, start: Plan, off_limits: Collection[Thread], read: Plan | None) -> None:
+        self.snapshot, self._off_limits, self._read = snapshot, off_limits, read
+        self.start = start
+        """The current text, before the first operation."""
+        self.unmet: set[Asker] = set()
+        """What asked for a change that was refused."""
+        self.postponed: set[Asker] = set()
+        """What asked for a change to text that the person has edited meanwhile."""
+        self._step_names: dict[str, str] = {}
+        # Operations only ever add forks at the end, so a fork keeps its index throughout.
+        places = {_identity(start, fork): index for index, fork in enumerate(start.forks)}
+        matches = {fork: places.get(_identity(snapshot, fork)) for fork in snapshot.forks}
+        self._places = {fork: index for fork, index in matches.items() if index is not None and fork not in off_limits}
+
+    def fork(self, plan: Plan, name: ThreadName) -> Fork:
+        """The fork that had that name in the snapshot, as it is in `plan`."""
+        return self._now(plan, find_fork(self.snapshot, name))
+
+    def comment(self, plan: Plan, original: Comment) -> Comment:
+        """Of comments that say the same, it is the one below the same words, or failing that in the same order."""
+        if original in self._off_limits:
+            raise OvertakenError(original)
+        alike = [each for each in plan.comments if each.opening == original.opening]
+        if len(alike) > 1:
+            placed = [each for each in alike if _about(plan, each) == _about(self.snapshot, original)]
+            alike = placed if len(placed) == 1 else [each for each in alike if each.ref == original.ref]
+        if not alike or alike[0].words != original.words:
+            raise OvertakenError(original)
+        return alike[0]
+
+    def question(self, plan: Plan, original: Question) -> Question:
+        for each in plan.work.questions:
+            if (each.title, each.answer.text) == (
+                original.title,
+                original.answer.text,
+            ) and original not in self._off_limits:
+                return each
+        raise OvertakenError(original)
+
+    def step(self, plan: Plan, name: int | str) -> Step:
+        """Steps go by their numbers in the snapshot, whatever has moved since."""
+        asked = str(name).casefold().removeprefix("step ").strip(" .")
+        require(_wording(self.snapshot, asked) == _wording(self.start, asked), f"step {asked} changed meanwhile")
+        return find_step(plan, self._step_names.get(asked, asked))
+
+    def renumbered(self, renames: dict[str, str]) -> None:
+        kept = {first: renames.get(now, now) for first, now in self._step_names.items()}
+        self._step_names = {old: new for old, new in renames.items() if old not in self._step_names.values()} | kept
+
+    def quoted(self, plan: Plan, quote: str, within: ThreadName | None = None) -> Statement:
+        original = None if within is None else find_fork(self.snapshot, within)
+        try:
+            original = original or find_quote(self.snapshot, quote).fork
+        except RefusedError:
+            # It may quote a Resolution that this very pass wrote.
+            return find_quote(plan, quote)
+        return find_quote(plan, quote, original and self._now(plan, original))
+
+    def asker(self, name: ThreadName) -> Asker:
+        """What a `for` names. It is refused unless the person really said something there."""
+        if str(name).casefold() == REQUEST:
+            request = open_request(self.snapshot)
+            if not request:
+                raise RefusedError("nobody asked for that: no request for changes is waiting")
+            return Asker(REQUEST, "", request.why)
+        if not names_thread(self.snapshot, name):
+            return Asker("remark", "", text_in(self.snapshot, self.remark(self.snapshot, str(name))))
+        thread = find_thread(self.snapshot, name)
+        require(thread.answer.text, f"nobody asked for that: the human has said nothing new in {thread.name}")
+        require(
+            thread.kind != "comment" or thread.state == "answered", f"nobody asked for that: {thread.name} is closed"
+        )
+        if thread in self._off_limits or not any(_says_the_same(thread, each) for each in self.start.threads):
+            raise OvertakenError(thread)
+        return Asker(thread.kind if thread.kind in ("fork", "comment") else "question", thread.ref, thread.answer.text)
+
+    def remark(self, plan: Plan, quote: str) -> Span:
+        """All that the person typed at the place of `quote`, with no label, since the last pass."""
+        places = find_all(plan, quote)
+        found = [run for run in self.typed_runs(plan) if any(run.overlaps(place) for place in places)]
+        require(
+            found,
+            f"nobody asked for that: “{shorten(quote, 40)}” is no thread's ref, and nothing typed since the last pass",
+        )
+        require(
+            len({plan.piece_at(run.line) for run in found}) == 1,
+            f"“{shorten(quote, 40)}” is in several places; quote more",
+        )
+        return Span(*found[0][:2], *found[-1][2:])
+
+    def typed_runs(self, plan: Plan) -> list[Span]:
+        """Where the words are that were added since the last pass, other than by these operations."""
+        if not self._read or not self._typed:
+            return []
+        added = added_spans(plan, unread_edits(self._read, plan))
+        places = {place for words in self._typed for place in find_all(plan, words, exactly=True)}
+        return sorted(place for place in places if any(place.overlaps(span) for span in added))
+
+    @cached_property
+    def _typed(self) -> list[str]:
+        spans = added_spans(self.snapshot, unread_edits(self._read, self.snapshot)) if self._read else []
+        return [text_in(self.snapshot, span) for span in spans]
+
+    def _now(self, plan: Plan, original: Fork) -> Fork:
+        if original not in self._places:
+            raise OvertakenError(original)
+        return plan.forks[self._places[original]]
+
+
+def _identity(plan: Plan, fork: Fork) -> tuple[str, bool]:
+    """A heading typed into an answer changes the fork, though it lies outside it."""
+    return fork.ref, plan.heading_cutting(fork) is None
+
+
+def _says_the_same(one: Thread, other: Thread) -> bool:
+    return (one.ref, one.answer.text) == (other.ref, other.answer.text)
+
+
+def _about(plan: Plan, comment: Comment) -> str:
+    piece = plan.piece_at(comment.line)
+    return wording(plan.own_text(piece)).lstrip("[]x/-0123456789.") if piece else ""
+
+
+def _wording(plan: Plan, name: str) -> object:
+    found = plan.work.step_named(name)
+    return [(step.text, step.state, step.details, [verify.text for verify in step.verifies]) for step in found]

@@ -1,0 +1,36 @@
+"""`workdoc comment`."""
+
+from pathlib import Path
+
+import click
+
+from workdoc_lsp.cli.plans import PATH, one_plan
+from workdoc_lsp.cli.running import run_async
+from workdoc_lsp.cli.terminal import safe, show
+from workdoc_lsp.service import commenting
+
+
+@click.command("comment")
+@click.argument("file", type=PATH)
+@click.argument("text", required=False, default="")
+@click.option("--line", type=click.IntRange(1), metavar="N", help="Comment on the block at this line.")
+@click.option("--on", "quote", metavar="QUOTE", help="Comment on these words, which must occur once.")
+@click.option("--thread", metavar="REF", help="Go on with a thread, by its ref from `workdoc status --format json`.")
+@click.option("--close", is_flag=True, help="With --thread: close it. TEXT is then optional.")
+def comment(file: Path, text: str, line: int | None, quote: str | None, thread: str | None, close: bool) -> None:
+    """Add the human's comment to any plan.
+
+    It waits for the next pass, which answers it and makes any change that it asks for.
+    """
+    if [line, quote, thread].count(None) != 2:
+        raise click.UsageError("Say where, with one of --line, --on and --thread.")
+    if close and thread is None:
+        raise click.UsageError("--close goes with --thread.")
+    if not text.strip() and not close:
+        raise click.UsageError("The comment is empty. Put TEXT in quotes.")
+    target = one_plan(file).target
+    if thread is None:
+        added = run_async(commenting.comment(target, text, line=line and line - 1, on=quote))
+    else:
+        added = run_async(commenting.continue_thread(target, thread, text, close=close))
+    show(safe(f"Comment {added.ref}, on line {added.line + 1}, {'is closed' if close else 'waits for a pass'}."))

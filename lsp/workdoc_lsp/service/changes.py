@@ -1,0 +1,43 @@
+"""What differs from the plan that the person last judged."""
+
+from typing import NamedTuple
+
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.changes import Asker, Difference, differences
+from workdoc_lsp.errors import RequestError
+from workdoc_lsp.service.plans import Found
+from workdoc_lsp.workspace.files import real_path
+from workdoc_lsp.workspace.git import commit_named
+from workdoc_lsp.workspace.history import History
+from workdoc_lsp.workspace.state import identity
+
+
+class Changes(NamedTuple):
+    since: str | None
+    """In words. None where there is no earlier text."""
+    found: list[tuple[Difference, Asker | None]]
+
+
+def find_changes(found: Found, since: str | None = None) -> Changes:
+    """`since` is `verdict`, `pass` or a name that git knows. The default is the first of those two that there is."""
+    history = History(identity(found.path), found.plan, may_use_git=True)
+    name, earlier = _earlier(found, history, since)
+    if not earlier:
+        return Changes(None, [])
+    askers = history.askers()
+    return Changes(name, [(each, askers.get(each.key)) for each in differences(earlier, found.plan)])
+
+
+def _earlier(found: Found, history: History, since: str | None) -> tuple[str, Plan | None]:
+    approvals = found.plan.work.approvals
+    if since == "verdict" or (since is None and approvals):
+        names = {"approved": "the approval", "changes": "the request for changes", "rejected": "the rejection"}
+        return names[approvals[-1].verdict] if approvals else "", history.judged
+    if since in (None, "pass"):
+        if before := history.at("before-pass"):
+            return "the start of the last pass", before
+        return "the last commit", history.in_git("HEAD")
+    assert since is not None
+    if not commit_named(real_path(found.path).parent, since):
+        raise RequestError(f"--since {since}: git knows no such commit. Give verdict, pass or a commit.")
+    return since, history.in_git(since)

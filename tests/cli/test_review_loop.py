@@ -1,0 +1,147 @@
+"""`comment`, `changes`, `review`, `accept`, `new --prompt` and `approve --note`."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from release.observe import start_repository
+from support import fork, program, workdoc
+
+TEXT = (
+    "# Exports\n\nFiles are *kept* for a week.\n\n## Facts\n\n- One\n\n"
+    "## Steps\n\n- [ ] 1. Edit `app.py`: add the job\n  - Verify: `true | cat`\n"
+    "- [ ] 2. Tell support\n\nApproval gate: before step 1\n"
+)
+
+
+@pytest.fixture
+def plan(tmp_path, monkeypatch):
+    program("git")
+    start_repository(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.workdoc.md").write_text(TEXT, "utf-8")
+    return tmp_path / "a.workdoc.md"
+
+
+def as_json(command, plan, *more):
+    return json.loads(workdoc(command, plan, *more, "--format", "json").stdout)
+
+
+def edit(plan, *pairs):
+    text = plan.read_text("utf-8")
+    for old, new in pairs:
+        assert old in text
+        text = text.replace(old, new)
+    plan.write_text(text, "utf-8")
+
+
+def commit():
+    subprocess.run("git add -A && git commit -qm More", shell=True, check=True)
+
+
+def test_a_thread_by_command_holds_the_gate_until_it_is_closed(plan):
+    workdoc("approve", plan)
+    assert workdoc("comment", plan, "why?", "--on", "kept for").returncode == 0
+    assert workdoc("comment", plan, "why?\n\nreally", "--line", 14).returncode == 0
+    first, second = as_json("status", plan)[0]["comments"]
+    assert (first["line"], first["state"], first["text"], second["text"]) == (5, "answered", "why?", "why?\n\nreally")
+    assert "waits for a pass     Comment: why?" in workdoc("status", plan).stdout
+    assert workdoc("gate", plan).stdout.startswith("ask\n- The comment “why?” (line 5) waits for the agent")
+    assert "need a model" in workdoc("pass", plan).stdout
+    workdoc("comment", plan, "never mind", "--thread", first["ref"], "--close")
+    workdoc("comment", plan, "--thread", second["ref"], "--close")
+    assert (workdoc("gate", plan).returncode, "comment" in workdoc("check", plan.name).stdout) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        (["x"], 2, "Say where"),
+        ([" ", "--line", 1], 2, "empty"),
+        (["x", "--line", 99], 2, "no line 99"),
+        (["x", "--on", "step"], 1, "occurs"),
+        (["x", "--on", "gone"], 1, "not in the plan"),
+        (["x", "--thread", "abc"], 1, "no comment has the ref"),
+    ],
+)
+def test_a_comment_that_has_no_place(plan, arguments, code, said):
+    edit(plan, ("Tell support", "Tell support of the step"))
+    before, done = plan.read_bytes(), workdoc("comment", plan, *arguments)
+    assert (done.returncode, said in done.stderr, plan.read_bytes()) == (code, True, before)
+
+
+@pytest.mark.parametrize("kept_in", [".workdoc", "git"])
+def test_changes_since_the_verdict_leave_out_progress_and_layout(plan, kept_in):
+    workdoc("approve", plan)
+    if kept_in == "git":
+        commit()
+        shutil.rmtree(".workdoc")
+    workdoc("step", plan, 1, "done", "--evidence", "passed")
+    workdoc("comment", plan, "hm", "--line", 1)
+    edit(plan, ("*kept* for", "_kept_\nfor"), ("- One", "- Two"))
+    assert workdoc("changes", plan).stdout == "No changes since the approval.\n"
+    edit(plan, ("Tell support", "Tell the users"), ("## Facts", "A new line.\n\n## Facts"))
+    commit()
+    added, changed = as_json("changes", plan)["changes"]
+    assert (added["kind"], added["new"], changed["kind"], changed["heading"]) == (
+        "added",
+        "A new line.",
+        "changed",
+        "Steps",
+    )
+    assert [tuple(each.values()) for each in changed["words"]][1:] == [("removed", "support"), ("added", "the users")]
+    for command in ("gate", "check"):
+        assert "changed “2. Tell the users”" in workdoc(command, plan).stdout
+
+
+def test_changes_with_no_earlier_text_and_since_a_commit(plan):
+    assert workdoc("changes", plan).stdout.startswith("There is no earlier text")
+    commit()
+    edit(plan, ("a week", "a day"))
+    assert "[-week.-] {+day.+}" in workdoc("changes", plan, "--since", "HEAD").stdout
+    assert workdoc("changes", plan, "--since", "nowhere").returncode == 2
+    assert not (plan.parent / ".workdoc").exists()
+
+
+def test_a_rules_pass_leaves_a_remark_new_for_the_model(plan):
+    workdoc("pass", plan)
+    edit(plan, ("support", "support who?"))
+    assert "1 edit that no pass has read" in workdoc("status", plan).stdout
+    workdoc("pass", plan)
+    assert "no pass has read" not in workdoc("status", plan).stdout
+    assert "+ - 2. Tell support who?" in workdoc("pass", plan, "--prompt").stdout
+
+
+def test_a_note_goes_with_the_approval_to_whoever_does_the_work(plan):
+    workdoc("approve", plan)
+    workdoc("approve", plan, "--note", "go slowly if jobs are cancelled, but not rejected")
+    gate = workdoc("gate", plan)
+    assert (gate.returncode, gate.stdout.endswith(": go slowly if jobs are cancelled, but not rejected\n")) == (0, True)
+
+
+def test_the_reply_to_the_drafting_prompt_is_for_apply(plan):
+    assert "drafts a new plan" in workdoc("new", "b.md", "--task", "Cache it. Keep it small.", "--prompt").stdout
+    reply = [
+        {"op": "note", "key": "goal", "text": "Fast."},
+        {"op": "note", "key": "invariants", "text": "Small."},
+        {"op": "ask", "title": "Where?"},
+    ]
+    assert workdoc("apply", "b.md", stdin=json.dumps({"operations": reply})).returncode == 0
+    assert as_json("show", "b.md")["index"]["intent"] == ["Fast.", "Invariant: Small."]
+
+
+def test_a_review_needs_a_model_and_its_prompt_none(plan):
+    assert "This pass is a review" in workdoc("review", plan, "--prompt").stdout
+    done = workdoc("review", plan)
+    assert (done.returncode, "A review needs a model" in done.stderr) == (1, True)
+
+
+def test_accept_and_the_markdown_for_a_pull_request(plan):
+    edit(plan, ("## Facts", fork(1).replace("The first way", "Use `a_b`") + fork(2) + "## Facts"))
+    assert workdoc("accept", plan).stdout == "Accepted the recommendation in fork 1 and fork 2.\n"
+    markdown = workdoc("show", plan, "--format", "markdown").stdout
+    assert "**Decisions**\n\n- 1\\. Question 1? A. Use `a_b`.\n- 2\\. Question 2? A. The first way.\n" in markdown
+    assert "- ○ 1. Edit `app.py`: add the job\n" in markdown
+    assert "none yet (`true \\| cat`)" in markdown
