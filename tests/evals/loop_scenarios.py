@@ -5,7 +5,7 @@ from evals.scenario import Scenario, fork
 CLAUDE = ".claude/plans/calm-otter.md"
 CODE = {
     "src/export.py": "import csv\n\nBATCH = 500\n\n\ndef export(rows, out):\n    csv.writer(out).writerows(rows)\n",
-    "src/client.py": "from urllib.request import urlopen\n\n\ndef fetch(url):\n    return urlopen(url, timeout=8).read()\n",
+    "src/client.py": "import httpx\n\n\ndef fetch(url):\n    return httpx.get(url, timeout=8).content\n",
     "Makefile": "test:\n\tpytest\n",
 }
 WORK = """# Export in the background
