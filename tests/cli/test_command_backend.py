@@ -301,6 +301,12 @@ def test_new_writes_a_skeleton_without_a_model_and_says_so(project):
     assert [finding["code"] for finding in findings] == ["unanswered-fork"]
 
 
+@pytest.mark.parametrize("task", ["natural_list takes or", "app.py is slow", "iOS sign-in"])
+def test_new_leaves_a_name_from_code_as_it_is_written(project, task):
+    workdoc("new", "a.workdoc.md", "--task", task, cwd=project)
+    assert (project / "a.workdoc.md").read_text("utf-8").startswith(f"# {task}\n")
+
+
 def test_new_has_a_model_draft_the_plan(programs, project):
     programs.install("model", reply({"op": "note", "key": "goal", "text": "Reports can be exported."}, ASK))
     result = workdoc("new", "plan.md", "--task", "Add export. Keep it small.", cwd=project)

@@ -114,6 +114,20 @@ def test_a_rules_pass_leaves_a_remark_new_for_the_model(plan):
     assert "+ - 2. Tell support who?" in workdoc("pass", plan, "--prompt").stdout
 
 
+def test_changes_name_the_remark_that_asked_and_no_bare_slot(plan):
+    plan.write_text(f"{TEXT}\n{fork(1, answer='A')}", "utf-8")
+    workdoc("apply", plan, stdin='{"operations": []}')
+    edit(plan, ("a week.", "a week. too long"))
+    reply = [
+        {"op": "settle", "fork": 1, "choice": "A", "resolution": "So."},
+        {"op": "revise", "for": "too long", "old": "a week", "new": "a day"},
+        {"op": "respond", "comment": "too long", "text": "It is a day now."},
+    ]
+    workdoc("apply", plan, stdin=json.dumps({"operations": reply}))
+    revised, settled = as_json("changes", plan)["changes"]
+    assert (revised["for"]["text"], settled["new"]) == ("too long", "**A.** So.")
+
+
 def test_a_note_goes_with_the_approval_to_whoever_does_the_work(plan):
     workdoc("approve", plan)
     workdoc("approve", plan, "--note", "go slowly if jobs are cancelled, but not rejected")

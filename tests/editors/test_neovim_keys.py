@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from support import fork
+from support import fork, unsealed
 from support.neovim import ENABLE, Neovim
 
 
@@ -44,7 +44,7 @@ def test_from_outline_to_settled_on_disk(editor, export):
 
     editor.type(":w<CR>")
     editor.wait(lambda: markers(export.read_text("utf-8")) == "✅✅✅✅✅" and not editor.modified)
-    assert "**C.** Until its traffic stops.\n\n---\n\nNote to self" in export.read_text("utf-8")
+    assert "**C.** Until its traffic stops.\n\n---\n\nNote to self" in unsealed(export.read_text("utf-8"))
     editor.type("u")
     assert editor.text == answered
 
@@ -126,7 +126,7 @@ def test_list_and_new_need_no_open_plan(export):
 
 def test_completion(editor):
     complete = editor.nvim.funcs.getcompletion
-    assert complete("Workdoc re", "cmdline") == ["reject", "reopen", "resolve"]
+    assert complete("Workdoc re", "cmdline") == ["reject", "reopen", "resolve", "review"]
     assert complete("Workdoc next ", "cmdline") == []
     editor.type(":Workdoc ne<Tab><Tab><CR>")
     assert complete("Workdoc choose ", "cmdline") == ["A", "B", "C"]

@@ -2,6 +2,7 @@
 
 import re
 
+from evals.held_out_scenarios import HELD_OUT_SCENARIOS
 from evals.loop_scenarios import LOOP_SCENARIOS
 from evals.scenario import Scenario, fork, plan
 
@@ -182,4 +183,4 @@ SCENARIOS = {
     ),
 }
 
-SCENARIOS |= LOOP_SCENARIOS
+SCENARIOS |= LOOP_SCENARIOS | HELD_OUT_SCENARIOS

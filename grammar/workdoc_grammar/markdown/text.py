@@ -9,6 +9,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.patterns import pattern
 
 BOM = "\ufeff"
+_CODE_NAME = pattern(r"\w*(?:_|[./]\w|[A-Z])")
 
 # Editors break lines at these three only; `str.splitlines` also breaks at form feeds and U+2028.
 _LINE = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -73,7 +74,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name from code, such as `natural_list`, `app.py` or `iOS`, stays as it is written."""
+    return text if _CODE_NAME.match(text) else text[:1].upper() + text[1:]
 
 
 def digest(text: str) -> str:

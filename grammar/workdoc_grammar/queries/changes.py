@@ -48,6 +48,11 @@ class Difference(NamedTuple):
         return digest(("" if self.new else "gone ") + self.block.key)
 
     @property
+    def earlier_key(self) -> str | None:
+        """The `key` of the change that wrote the block that this one changes."""
+        return self.old and digest(self.old.key)
+
+    @property
     def words(self) -> list[Words]:
         old, new = (block.text.split() if block else [] for block in (self.old, self.new))
         found = []

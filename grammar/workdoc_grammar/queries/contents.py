@@ -16,6 +16,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.seal import SEAL
 
 _PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action", "approval")
+_SLOT_NAMES = ("input", "reply", "resolution")
 _BOX = pattern(r"^(\s*(?:[-*+]|\d{1,9}[.)]|#{1,6})?\s*)\[[ xX/~-]?\][ \t]+")
 _STATUS = pattern(r"\s*(?:- )?status:")
 _ANSWERS = pattern(r"[\W_]*(?:\[[xX]\]|(?:answer|reply)[\W_]*:)", re.I)
@@ -56,7 +57,8 @@ def contents(plan: Plan, skipping: Collection[int] = ()) -> list[Content]:
         slots = range(fork.slots[0].line, fork.end) if fork and fork.slots else range(0)
         for piece, text, key in part.rows.read(_read, part.section):
             line = start + piece.start
-            if line not in progress:
+            is_slot_name = piece.kind == "heading" and piece.start in slots and key.lower() in _SLOT_NAMES
+            if line not in progress and not is_slot_name:
                 blocks.append(
                     Content(line, start + piece.end, text, key, heading, piece.start in slots or line in answers)
                 )

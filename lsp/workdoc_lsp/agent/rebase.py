@@ -129,8 +129,9 @@ def _apply(operation: Operation, rebase: Rebase, outcome: Outcome) -> None:
     # A fork is settled only once, so there a name that repeats is another fork with the same number.
     if effect is Effect.SETTLED or subject not in subjects:
         subjects.append(subject)
-    if asker:
-        outcome.asked |= {difference.key: asker for difference in differences(before, plan)}
+    for difference in differences(before, plan) if asker or outcome.asked else ():
+        if asked_for := asker or outcome.asked.get(difference.earlier_key or ""):
+            outcome.asked[difference.key] = asked_for
 
 
 def _answer_request(rebase: Rebase, outcome: Outcome) -> None:
