@@ -6,10 +6,11 @@ from support import fork, unsealed
 from support.operations import act, applied, codes, gate, rules_pass
 from workdoc_grammar.edits.forks import reopen
 from workdoc_grammar.edits.questions import answer_question
+from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.statements import binding_statements, quoted_sides
 from workdoc_grammar.threads.forks.seal import seal_digest
-from workdoc_lsp.analysis.actions.threads import accept_all
+from workdoc_lsp.analysis.actions.accepting import accept_all
 
 SETTLED = rules_pass("## Invariants\n\n- No new services.\n\n" + fork(1, "B") + fork(2, "A")).text
 CLASH = {
@@ -28,7 +29,7 @@ def test_a_resolution_ends_in_its_seal():
     assert re.search(
         r"\*\*B\.\*\* The second way\.\n\n\*Settled on \d{4}-\d\d-\d\d \([0-9a-f]{6}\)\.\*\n\n---", SETTLED
     )
-    assert seal_digest("B, *but* capped", "**B.** A list of ≤ 10.") == "b740ec"
+    assert seal_digest("B, *but* capped", "**B.** A list of ≤ 10.") == "b740c2"
 
 
 @pytest.mark.parametrize(
@@ -263,3 +264,23 @@ def test_an_answer_keeps_the_remark_in_its_slot():
         "[Answer]: Ten days (was: TBD - legal says 30 days?)",
         True,
     )
+
+
+def test_rules_do_not_reverse_a_resolution_that_the_person_rewrote():
+    plan = replaced("Resolution\n\n**B.** The second way.", "Resolution\n\n**A.** The first way.")
+    assert (rules_pass(plan) is plan, codes(plan), gate(plan)) == (True, ["changed-decision"], "ask")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("#### Input", "#### Input b", "has no Input"),
+        ("#### Input", "> no i want b\n\n#### Input", "outside its Input"),
+        ("second way.", "second way.\n- C. on disk, i want this", "outside its Input"),
+        ("- **A.**", "use redis pls\n\n- **A.**", "outside its Input"),
+        ("second way.", "second way.\n\n  > ✅ **Comment:** better?\n  >\n  > **Reply:** Yes.", "has a comment"),
+    ],
+)
+def test_accept_all_says_why_it_leaves_a_fork(old, new, why):
+    with pytest.raises(RefusedError, match=f"fork 1 .*{why}"):
+        accept_all(parse(fork(1).replace(old, new)))

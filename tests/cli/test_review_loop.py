@@ -159,3 +159,54 @@ def test_accept_and_the_markdown_for_a_pull_request(plan):
     assert "**Decisions**\n\n- 1\\. Question 1? A. Use `a_b`.\n- 2\\. Question 2? A. The first way.\n" in markdown
     assert "- ○ 1. Edit `app.py`: add the job\n" in markdown
     assert "none yet (`true \\| cat`)" in markdown
+
+
+def apply(plan, *operations):
+    done = workdoc("apply", plan, stdin=json.dumps({"operations": operations}))
+    assert done.returncode == 0, done.stderr
+
+
+def test_accept_leaves_a_fork_that_was_edited_since_the_last_pass(plan):
+    plan.write_text(fork(1) + fork(2), "utf-8")
+    apply(plan)
+    edit(plan, ("Question 1?", "Question 1? B"), ("### ❗ 2", f"{fork(3)}### ❗ 2"))
+    assert workdoc("accept", plan).stdout == (
+        "Accepted the recommendation in fork 3 and fork 2. Still open: fork 1 has words of yours outside its Input.\n"
+    )
+
+
+def test_two_requests_for_changes_both_wait(plan):
+    workdoc("approve", plan, "--changes", "tell first")
+    workdoc("approve", plan, "--changes", "and a day")
+    for command in (("status",), ("gate",), ("pass", "--prompt")):
+        assert "tell first; and a day" in workdoc(*command, plan).stdout
+
+
+def test_a_question_about_a_request_is_a_thread(plan):
+    workdoc("approve", plan, "--changes", "hmm no")
+    apply(plan, {"op": "respond", "comment": "changes", "text": "What should change?"})
+    [status] = as_json("status", plan)
+    assert (status["turn"]["who"], status["turn"]["text"]) == ("person", "Comment: What should change?")
+    workdoc("comment", plan, "step 2", "--thread", status["turn"]["ref"])
+    assert as_json("status", plan)[0]["turn"]["who"] == "agent"
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_words_below_the_agents_answer_ask_again(plan, gap):
+    workdoc("approve", plan, "--changes", "a day")
+    apply(plan, {"op": "revise", "for": "changes", "old": "a week", "new": "a day"})
+    plan.write_text(f"{plan.read_text('utf-8')}{gap}still too long\n", "utf-8")
+    assert as_json("status", plan)[0]["turn"]["text"] == "Changes requested: still too long"
+    apply(plan, {"op": "revise", "for": "changes", "old": "for a day", "new": "for an hour"})
+    assert as_json("status", plan)[0]["turn"]["task"] == "approve"
+
+
+def test_changes_name_the_step_that_moved(plan):
+    edit(plan, ("Tell support\n", "Tell support of step 1\n- [ ] 3. Rest\n"), ("before step 1", "before step 2"))
+    workdoc("approve", plan, "--changes", "rest first")
+    apply(plan, {"op": "move_step", "step": 3, "before": 1, "for": "changes"})
+    assert [(each["kind"], each["new"]) for each in as_json("changes", plan)["changes"]] == [
+        ("moved", "- 1. Rest"),
+        ("changed", "- 3. Tell support of step 2"),
+        ("changed", "Approval gate: before step 3"),
+    ]

@@ -2,11 +2,10 @@
 
 import re
 
-from workdoc_grammar.statements import quoted_sides
-
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.changes import differences
 from workdoc_grammar.queries.detection import place_of, recognised
+from workdoc_grammar.queries.statements import quoted_sides
 
 
 def faults(scenario, text):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import fork
-from support.operations import applied, gate
+from support.operations import act, applied, codes, gate
 from support.strategies import documents
 from workdoc_grammar.edits import comments
 from workdoc_grammar.edits.steps import StepDraft, add_step
@@ -16,6 +16,7 @@ from workdoc_grammar.queries.statements import quoted_sides
 
 STEPS = "## Steps\n\n- [ ] 1. Saw\n  - Verify: `make`\n- [ ] 2. Glue\n"
 ASKED = "One.\n\n> ❗ **Comment** on “One”: Why?\n"
+NEAR_LABELS = ("> Comment - ", "> comment ", "\n> coment: ", "comment: ", "\nComment: ")
 REPLIED = f"{ASKED}>\n> **Reply:** For speed.\n"
 
 
@@ -133,3 +134,40 @@ def test_an_agent_cannot_write_a_comment_or_a_seal(text):
         "settled",
         "2030" in text,
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("A week.\n\n> comment: too long\nmake it a day\n", "too long\nmake it a day"),
+        ("- A week\n> comment: too long\nmake it a day\n", "too long\nmake it a day"),
+        ("It is kept for\n> comment: too long\na week.\n", "too long"),
+        ("A week.\n> comment: too long\nThen it goes.\n", "too long"),
+        ("- A week\n> comment: too long\nnext_action: ask\n", "too long"),
+        (f"{REPLIED}>\n> **Reply:** no, wrong\n", "Why?\n\nno, wrong"),
+    ],
+)
+def test_whose_the_next_line_is(text, said):
+    assert [(each.state, each.text) for each in parse(text).comments] == [("answered", said)]
+
+
+@pytest.mark.parametrize(
+    ("text", "fix", "said"),
+    [
+        *((f"One.\n{typed}why so\n", "Make this a comment", "why so") for typed in NEAR_LABELS),
+        (f"{REPLIED}\n> no, wrong\n", "Join this to the thread", "Why?\n\nno, wrong"),
+    ],
+)
+def test_what_is_nearly_a_comment_is_reported_and_mended(text, fix, said):
+    plan = parse(text)
+    assert "unlabelled-comment" in codes(plan)
+    after = act(plan, said.split("\n")[-1], fix)
+    assert [(each.state, each.text) for each in after.comments] == [("answered", said)]
+    assert (codes(after), after.text.startswith("One.\n")) == (["unsettled-comment"], True)
+
+
+def test_a_reply_takes_a_comment_out_of_a_table():
+    table = "| a |\n| - |\n| one |\n| two |\n"
+    plan = parse(table.replace("| two", "> comment: why\n| two"))
+    after = applied(plan, {"op": "respond", "comment": plan.comments[0].ref, "text": "So.", "close": True})
+    assert after.text == f"{table}\n> ✅ **Comment** on “one”: why\n>\n> **Reply:** So.\n"

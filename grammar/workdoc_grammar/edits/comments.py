@@ -102,7 +102,7 @@ def _start(plan: Plan, line: int, on: str, first: str, rest: list[str]) -> tuple
     while piece and piece.kind == "rule":
         piece = plan.piece_at(piece.start - 1) if piece.start else None
     end, margin = (piece.end, piece.indent) if piece else (0, "")
-    if piece and (whole := _whole_end(plan, piece)) > end:
+    if piece and ((whole := _whole_end(plan, piece)) > end or piece.kind == "row"):
         on, end = on or plan.own_text(piece).strip("| "), whole
     on = shorten(plain(on).replace("”", '"').replace("“", '"'), _LONGEST_ON)
     label = f"{Marker.OPEN.value} " + (f"**Comment** on “{as_line(on)}”:" if on else "**Comment:**")
@@ -128,8 +128,11 @@ def _whole_end(plan: Plan, piece: Piece) -> int:
 
 
 def _as_quote(plan: Plan, comment: Comment) -> tuple[Plan, Comment]:
-    """An inline comment has no room for a reply, so its words move below their block."""
+    """An inline comment, or one between the rows of a table, has no room for a reply. Its words move below."""
     if not comment.is_inline:
+        is_in_table = all(plan.line(line).lstrip().startswith("|") for line in (comment.line - 1, comment.end))
+        if is_in_table and len(comment.said) == len(comment.words) == 1:
+            return add_comment(plan.spliced(comment.line, comment.end, []), comment.line - 1, comment.text, comment.on)
         return plan, comment
     after = replace_span(plan, comment.span, comment.on) if comment.on else cut_span(plan, comment.span)
     stood_alone = plan.comment_at(comment.line) is not None

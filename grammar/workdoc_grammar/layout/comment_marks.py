@@ -29,6 +29,7 @@ CRITIC = pattern(
 _STARTS_BLOCK = pattern(
     r"\s*(?:$|[-*+]\s|\d{1,9}[.)]\s|#|[-=_*]{3}|\||```|~~~|:::|<!--|\[Answer\]|\*\*[^*]{1,40}(?::\*\*|\*\*:))"
 )
+_MID_SENTENCE = pattern(r"\s*[a-z][a-z'’,]*(?:\s|$)")
 
 
 class CommentMark(NamedTuple):
@@ -63,11 +64,19 @@ def _quotes(lines: Sequence[str], hidden: set[int]) -> Iterator[CommentMark]:
         takes_bare_lines, end = bool(label["marker"]), start + 1
         while end < len(lines) and end not in hidden:
             text = lines[end]
+            takes_bare_lines = takes_bare_lines or _runs_on(lines[start - 1] if start else "", text)
             if not text.lstrip().startswith(">") and (not takes_bare_lines or _STARTS_BLOCK.match(text)):
                 break
             takes_bare_lines = takes_bare_lines or bool(REPLY_LABEL.match(text.lstrip("> \t")))
             end += 1
         yield CommentMark(Span(start, 0, end, 0), is_inline=False)
+
+
+def _runs_on(above: str, below: str) -> bool:
+    """A line that starts in mid-sentence goes on with the comment, unless the comment broke into a sentence."""
+    is_item = bool(_STARTS_BLOCK.match(above))
+    is_unfinished = above.strip()[-1:] not in ".!?:" and (not is_item or below[:1].isspace())
+    return bool(_MID_SENTENCE.match(below)) and not is_unfinished
 
 
 def _label(lines: Sequence[str], line: int) -> re.Match[str] | None:

@@ -1,5 +1,6 @@
 """Whether the plan as it stands is the one that was approved."""
 
+from itertools import takewhile
 from typing import Literal
 
 from workdoc_grammar.markdown.text import digest, listed
@@ -53,8 +54,14 @@ def obstacle_to_approval(plan: Plan) -> str | None:
 
 def open_request(plan: Plan) -> Approval | None:
     """The last verdict, if it asks for changes and no agent has said that it has dealt with them."""
-    last = plan.work.approvals[-1] if plan.work.approvals else None
-    return last if last and last.verdict == "changes" and last.response is None else None
+    if standing(plan) != "changes" or (last := plan.work.approvals[-1]).response is not None:
+        return None
+    # Those made one after another, on the same text, are one request.
+    run = takewhile(
+        lambda each: last.digest and (each.verdict, each.digest, each.response) == ("changes", last.digest, None),
+        reversed(plan.work.approvals[:-1]),
+    )
+    return last._replace(why="; ".join(dict.fromkeys(each.why for each in [*reversed([*run]), last] if each.why)))
 
 
 def is_revised(plan: Plan) -> bool:

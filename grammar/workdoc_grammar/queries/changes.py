@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, digest
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
@@ -13,6 +14,7 @@ from workdoc_grammar.queries.contents import Content, contents
 
 _LEAST_LIKENESS = 0.4
 _MOST_PAIRS = 2500
+_STEP_NUMBER = pattern(r"(?<=[sS]tep)\d+")
 
 
 class Asker(NamedTuple):
@@ -68,12 +70,16 @@ def differences(before: Plan, after: Plan) -> list[Difference]:
     """In the order of `after`."""
     same = list(_equal_parts(before, after))
     old, new = contents(before, {index for index, _ in same}), contents(after, {index for _, index in same})
-    opcodes = SequenceMatcher(None, [b.key for b in old], [b.key for b in new], autojunk=len(old) > 2000).get_opcodes()
+    # A block that only follows a renumbering is still the same block, so it anchors the comparison.
+    one, other = ([_STEP_NUMBER.sub("", block.key) for block in blocks] for blocks in (old, new))
+    opcodes = SequenceMatcher(None, one, other, autojunk=len(old) > 2000).get_opcodes()
+    kept = [pair for tag, a, b, c, d in opcodes if tag == "equal" for pair in zip(old[a:b], new[c:d], strict=True)]
     runs = [(old[a:b], new[c:d], c) for tag, a, b, c, d in opcodes if tag != "equal"]
     gone: dict[str, list[Content]] = {}
     for block in (block for removed, _, _ in runs for block in removed):
         gone.setdefault(block.key, []).append(block)
-    found, moved = [], set()
+    found = [Difference("changed", now.line, was, now) for was, now in kept if was.key != now.key]
+    moved = set()
     for block in (block for _, added, _ in runs for block in added):
         if gone.get(block.key):
             found.append(Difference("moved", block.line, gone[block.key].pop(0), block))

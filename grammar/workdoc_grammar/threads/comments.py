@@ -140,7 +140,9 @@ def _quoted(section: Section, span: Span) -> Comment:
     turns: list[tuple[bool, list[str]]] = [(False, [])]
     for index, text in enumerate(texts):
         if index and (reply := REPLY_LABEL.match(text)):
-            turns.append((True, [text[reply.end() :]]))
+            # An agent never speaks twice in a row, so the second is the person copying its label.
+            last_by_agent = next((by_agent for by_agent, parts in reversed(turns) if any(parts)), False)
+            turns.append((not last_by_agent, [text[reply.end() :]]))
         elif turns[-1][0] and not (text and _is_wrapped(lines, index, text)):
             turns.append((False, [text]))
         else:

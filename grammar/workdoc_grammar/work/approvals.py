@@ -53,12 +53,23 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
         for row in rows:
             if _RESPONSE.match(row.text) and approvals and approvals[-1].verdict == "changes":
                 approvals[-1] = approvals[-1]._replace(response=row.full_text)
+                if row.more and _RESPONSE.fullmatch(row.text):
+                    approvals.append(_asked_again(row, row.more))
             elif (base := _BASE.match(row.text)) and approvals and approvals[-1].end == row.line:
                 done = tuple(re.findall(r"T?[0-9][\w.]*", base[2] or ""))
                 approvals[-1] = approvals[-1]._replace(commit=base[1], done_before=done, end=row.end)
             elif approval := _read_entry(row, region.label):
                 approvals.append(approval)
+            elif (
+                region.label == "approval" and row.kind == "text" and row.text and approvals and approvals[-1].response
+            ):
+                approvals.append(_asked_again(row, row.full_text))
     return sorted(approvals, key=lambda approval: approval.line)
+
+
+def _asked_again(row: Row, why: str) -> Approval:
+    """What the person types below the agent's answer to a request."""
+    return Approval("changes", row.line, row.end, row.text, why, None)
 
 
 def _rows_like_entries(rows: Passage) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import is_revised, standing
+from workdoc_grammar.queries.approval import is_revised, open_request, standing
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
@@ -62,7 +62,7 @@ def how_to_prove(step: Step) -> str:
 
 
 def _why(plan: Plan) -> str:
-    why = plan.work.approvals[-1].why.rstrip(".")
+    why = (open_request(plan) or plan.work.approvals[-1]).why.rstrip(".")
     return f": {why}" if why else ""
 
 

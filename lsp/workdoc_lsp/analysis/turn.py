@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import Standing, is_revised, standing
+from workdoc_grammar.queries.approval import Standing, is_revised, open_request, standing, was_given_on
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.step import Step
@@ -100,11 +100,13 @@ def _in_decisions(plan: Plan) -> Iterator[Duty]:
 
 def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
     work = plan.work
-    if status == "changes" and not is_revised(plan):
-        request = work.approvals[-1]
+    if (request := open_request(plan)) and not is_revised(plan):
         yield Duty(Task.REVISE, request.line, f"Changes requested: {plain(request.why)}".rstrip(": "))
     elif status == "changes" and plan.is_settled:
-        yield Duty(Task.APPROVE, work.approvals[-1].line, "Approve the plan, now that it is revised")
+        last = work.approvals[-1]
+        is_same = last.response and last.digest and was_given_on(last, plan)
+        why = f"or ask again. {plain(last.response or '')}" if is_same else "now that it is revised"
+        yield Duty(Task.APPROVE, last.line, f"Approve the plan, {why}")
     elif status == "stale" and plan.is_settled:
         can_wait = not needs_approval(plan, work.next_step)
         yield Duty(

@@ -7,10 +7,11 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.actions.accepting import accept_all, acceptable
 from workdoc_lsp.analysis.actions.offers import Offer, named_actions, offers
-from workdoc_lsp.analysis.actions.threads import accept_all, acceptable
 from workdoc_lsp.analysis.actions.work import MOVES, VERDICTS, commands_at
 from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.workspace.history import History
 
 
 def offers_at(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> tuple[list[Offer], dict[str, str]]:
@@ -42,9 +43,10 @@ def step_to_verify(plan: Plan, line: int) -> Step:
     return step
 
 
-def find_action(plan: Plan, line: int, name: str) -> Action:
+def find_action(plan: Plan, line: int, name: str, key: str) -> Action:
+    """`key` is that of the plan's `Target`."""
     if name == "accept-all":
-        return Action("Accept all remaining recommendations", lambda: accept_all(plan))
+        return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))
     if action := named_actions(plan, line).get(name):
         return action
     if thread := plan.thread_at(line):

@@ -14,9 +14,9 @@ from workdoc_grammar.queries.lookup import find_fork, find_thread
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
-from workdoc_lsp.analysis.actions.threads import accept_all
-from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.analysis.actions.accepting import accept_all, left_alone
 from workdoc_lsp.passes.memory import Memory
+from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.target import Target
 
 
@@ -59,11 +59,11 @@ async def record_decision(target: Target, title: str, text: str, write_up: Write
     return fork
 
 
-async def accept_remaining(target: Target) -> tuple[list[Thread], int]:
-    """The threads that were settled on their recommendations, and how many still wait for the person."""
-    before, after = await target.commit(accept_all, "Accept all")
+async def accept_remaining(target: Target) -> tuple[list[Thread], str]:
+    """The threads that were settled on their recommendations, and why others were not."""
+    before, after = await target.commit(lambda plan: accept_all(plan, History(target.key, plan)), "Accept all")
     accepted = [old for old, new in zip(before.threads, after.threads, strict=True) if old.state != new.state]
-    return accepted, len(whose_turn(after).of(Task.ANSWER))
+    return accepted, left_alone(before, History(target.key, before))
 
 
 async def reopen(target: Target, name: str) -> Thread:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.changes import Asker, Difference, differences
 from workdoc_lsp.errors import RequestError
@@ -25,7 +26,15 @@ def find_changes(found: Found, since: str | None = None) -> Changes:
     if not earlier:
         return Changes(None, [])
     askers = history.askers()
-    return Changes(name, [(each, askers.get(each.key)) for each in differences(earlier, found.plan)])
+    changed = [each for each in differences(earlier, found.plan) if not _became_comment(each, found.plan)]
+    return Changes(name, [(each, askers.get(each.key)) for each in changed])
+
+
+def _became_comment(difference: Difference, plan: Plan) -> bool:
+    """A remark that was moved into a thread has not gone."""
+    said = {wording(words) for comment in plan.comments for words in comment.words}
+    changed = [words for words in difference.words if words.kind != "same"]
+    return bool(changed) and all(words.kind == "removed" and wording(words.text) in said for words in changed)
 
 
 def _earlier(found: Found, history: History, since: str | None) -> tuple[str, Plan | None]:

@@ -125,9 +125,11 @@ class Fork:
 
     @property
     def is_reworded(self) -> bool:
-        """Its Resolution is outdated though the choice is the same, so it is likely the Resolution that changed."""
+        """Its Resolution is outdated though the Input, or the choice there, is the same."""
         if not self.outdated or self.objection:
             return False
+        if self.live_input and self.outdated.sealed and self.outdated.sealed.was_made_for(self.live_input.source):
+            return True
         return self._input.kind == "plain" and self._input.option == self._option_in(self.outdated)
 
     @property

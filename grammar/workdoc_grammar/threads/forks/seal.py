@@ -10,6 +10,7 @@ from workdoc_grammar.threads.answers import spoken
 from workdoc_grammar.threads.supersession import split_marks
 
 SEAL = pattern(r"^ {0,3}[*_]*Settled\s+on\s+\d{4}-\d\d-\d\d\s+\\?\((?P<digest>[0-9a-f]{6})\\?\)\.?[*_]*", re.M)
+_OF_BOTH = 4
 
 
 class Sealed(NamedTuple):
@@ -27,6 +28,10 @@ class Sealed(NamedTuple):
     def holds_for(self, answer: str) -> bool:
         return not self.below and self.recorded == seal_digest(answer, self.above)
 
+    def was_made_for(self, answer: str) -> bool:
+        """Whether the Input is as it was, so that any change is in the Resolution."""
+        return self.recorded[_OF_BOTH:] == seal_digest(answer, "")[_OF_BOTH:]
+
 
 def unseal(source: str) -> Sealed | None:
     seals = list(SEAL.finditer(source))
@@ -39,9 +44,10 @@ def unseal(source: str) -> Sealed | None:
 
 
 def seal_digest(answer: str, resolution: str) -> str:
-    """Saved plans hold it, so it must not change."""
+    """Four digits for both texts, then two for the Input alone. Saved plans hold it, so it must not change."""
     words, _ = split_marks(SEAL.sub("", resolution))
-    return digest(f"{wording(spoken(answer))}\n{wording(spoken(words))}")[:6]
+    said = wording(spoken(answer))
+    return digest(f"{said}\n{wording(spoken(words))}")[:_OF_BOTH] + digest(said)[:2]
 
 
 def seal_for(answer: str, resolution: str) -> str:

@@ -15,7 +15,7 @@ _POINTER = pattern(r"\s*(?:<-+|<=|←|⬅|👈|✅|✔|👍).*$")
 _AFTER_SENTENCE = pattern(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bapprox)(?<!\bincl)(?<![A-Z])[.!?][*_`)]*(?=\s+\S)"
 )
-_AFTER_DASH = pattern(r"\s+(?:[—–-]{1,2}\s|\()")
+_AFTER_DASH = pattern(r"\s+(?:[—–-]{1,2}\s|\()|,\s+(?=i (?:want|prefer|pick|choose|like)\b)")
 _SPEAKS = pattern(
     r"[\W_]*(?:(?:yes|yeah|yep|yup|nope|nah|ok|okay|sure|agreed?|lgtm|hm+|wait|let['’]?s"
     r"|go with|this one|not this|please)\b"
@@ -27,6 +27,7 @@ _NAMES_OPTION = pattern(r"(?:option )?[a-z](?:$|,| (?:but|please|is fine)\b)", r
 _EXPLAINS = pattern(
     r"(?:Because|Since|Otherwise|However|Though|Although|If|It|That|This|Note|Reason|Why)\b|\*\*|\w[\w ]{0,20}:\s"
 )
+_OFFHAND = pattern(r"(?=[a-z]).{0,80}\b(?:pls|plz|please|i (?:want|prefer|pick|choose|like))\b.{0,80}")
 _TICKED = pattern(r"\s*[-*+]\s+\[(?P<mark>[xX])\]")
 _LONGEST_UNMARKED = 200
 _LONGEST_BLOCK = 2000  # So that no input makes this slow.
@@ -49,7 +50,8 @@ def find_strays(fork: Fork) -> list[Stray]:
     reply = fork.slots[-2] if len(fork.slots) > 1 and fork.slots[-2].kind == "reply" else None
     for piece in pieces_of(section):
         is_in_question = piece.start < fork.slots[0].line
-        if piece.kind not in ("paragraph", "item") or not (
+        is_below = bool(advice and is_in_question and piece.start >= advice.end)
+        if piece.kind not in ("paragraph", "item", *(["quote"] if is_below else [])) or not (
             is_in_question or (reply and reply.body < piece.start < reply.end)
         ):
             continue
@@ -57,7 +59,7 @@ def find_strays(fork: Fork) -> list[Stray]:
         if sum(map(len, lines)) > _LONGEST_BLOCK:
             continue
         is_option, is_advice = piece.start in options, bool(advice and advice.line == piece.start)
-        is_below_advice = bool(advice and is_in_question and piece.start >= advice.end and piece.kind == "paragraph")
+        is_below_advice = is_below and piece.kind != "item"
         if not is_option and not is_advice and _is_typed(fork, one_line(" ".join(lines)), is_below_advice):
             strays.append(_stray(lines, piece.start, 0, 0, None))
         elif is_option or is_advice:
@@ -67,6 +69,8 @@ def find_strays(fork: Fork) -> list[Stray]:
 
 def _is_typed(fork: Fork, text: str, is_below_advice: bool) -> bool:
     if read_answer(text, fork.options, fork.advice).kind == "plain" or _NAMES_OPTION.match(text):
+        return True
+    if _OFFHAND.fullmatch(text):
         return True
     if not is_below_advice or not spoken(text):
         return False

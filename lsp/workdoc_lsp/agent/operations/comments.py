@@ -45,13 +45,21 @@ class Respond(Operation):
         is_unmet = asker in rebase.unmet
         text = f"{self.text} {_NOT_MADE}" if is_unmet else self.text
         if asker.kind == REQUEST:
-            return Applied(answer_request(plan, text), Effect.RESPONDED, "the request for changes")
+            return Applied(_answer_request(plan, text), Effect.RESPONDED, "the request for changes")
         if isinstance(original, Comment):
             comment = rebase.comment(plan, original)
         else:
             plan, comment = comments.to_comment(plan, rebase.remark(plan, self.comment))
         after = comments.respond(plan, comment, text, close=self.close and not is_unmet)
         return Applied(after, Effect.RESPONDED, f"“{shorten(comment.title, 30)}”")
+
+
+def _answer_request(plan: Plan, text: str) -> Plan:
+    """A question back becomes a thread, where the person can answer it."""
+    if "?" not in text:
+        return answer_request(plan, text)
+    after = answer_request(plan, "with a question.")
+    return comments.add_remark(after, plan.work.approvals[-1].end + 1, text)[0]
 
 
 @dataclass(frozen=True)

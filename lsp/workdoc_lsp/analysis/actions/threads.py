@@ -1,11 +1,9 @@
 """What a person can do to a fork or a question, by the name that an editor's command uses."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial, singledispatch
 
 from workdoc_grammar.edits import comments, forks, questions, settling
-from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
@@ -78,30 +76,6 @@ def _comment_actions(comment: Comment, plan: Plan) -> dict[str, Action]:
     if comment.state != "settled":
         actions["resolve"] = Action("Close this thread", partial(comments.close_comment, plan, comment))
     return actions
-
-
-def acceptable(plan: Plan) -> list[int]:
-    """The indexes of the threads that have a recommendation, and in which the person has said nothing at all."""
-    disputed = {plan.fork_at(comment.line) for comment in plan.comments if comment.state != "settled"}
-    return [
-        index
-        for index, thread in enumerate(plan.threads)
-        if thread.state == "open"
-        and thread not in disputed
-        and not thread.answer.text
-        and "accept" in thread_actions(thread, plan)
-    ]
-
-
-def accept_all(plan: Plan) -> Plan:
-    """One that its own check refuses stays open."""
-    after = plan
-    for index in acceptable(plan):
-        with suppress(RefusedError):
-            if accept := thread_actions(after.threads[index], after).get("accept"):
-                after = accept.run()
-    require(after is not plan, "no open fork has a recommendation to accept")
-    return after
 
 
 def _choices(thread: Thread, choose: Callable[[Option], Plan], brief_width: int = 0) -> dict[str, Action]:

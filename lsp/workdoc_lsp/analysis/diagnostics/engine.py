@@ -21,6 +21,7 @@ from workdoc_lsp.analysis.diagnostics.threads import (
     unanswered_fork,
     unclosed_block,
     unknown_reference,
+    unlabelled_comment,
     unread_edit,
     unsettled_comment,
 )
@@ -43,6 +44,7 @@ RULES: dict[str, Rule] = {
         unanswered_fork,
         awaiting_agent,
         unsettled_comment,
+        unlabelled_comment,
         changed_decision,
         misplaced_answer,
         unread_edit,

@@ -47,7 +47,7 @@ def accept(file: Path) -> None:
     This is the human's command. It leaves alone any fork in which you have answered, commented or typed.
     """
     accepted, left = run_async(answering.accept_remaining(one_plan(file).target))
-    rest = f" {left} still open." if left else ""
+    rest = f" Still open: {left}." if left else ""
     show(safe(f"Accepted the recommendation in {listed([thread.name for thread in accepted])}.{rest}"))
 
 

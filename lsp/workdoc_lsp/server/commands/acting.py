@@ -10,6 +10,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.views.card import as_markdown, build_card
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.state.document import document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.service.actions import find_action, list_actions, step_to_verify, verdict_named
@@ -52,7 +53,7 @@ async def _act(session: Session, arguments: Arguments) -> bool:
             return await work.verify_step(session, document, step_to_verify(document.plan, line))
         await work.judge(session, document, verdict, str(arguments.values.get("why") or ""))
         return True
-    action = find_action(document.plan, line, name)
+    action = find_action(document.plan, line, name, document_key(document.uri))
     after = action.run()
     if after is not document.plan and not await session.apply_edit(document, after, action.title):
         raise RefusedError("the text changed meanwhile; try again")
