@@ -31,12 +31,16 @@ def rule_on(
     *,
     done: bool = False,
     earlier: Earlier | None = None,
+    doubts: Sequence[str] = (),
 ) -> Ruling:
-    """`forbidden_changes` are the files that changed though the plan lists them as unchanged."""
+    """`forbidden_changes` are the files that changed though the plan lists them as unchanged.
+
+    `doubts` are what could not be established about the project, each with the next thing to do.
+    """
     turn, step = whose_turn(plan), step or plan.work.next_step
     if reasons := list(_reasons_to_stop(plan, turn, findings, forbidden_changes)):
         return Ruling("stop", reasons)
-    reasons = list(_reasons_to_ask(plan, turn, step, earlier))
+    reasons = [*_reasons_to_ask(plan, turn, step, earlier), *doubts]
     if done:
         reasons += _unfinished(turn)
     if reasons:
