@@ -43,7 +43,7 @@ def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
     if dialect.is_foreign:
         # Its author never heard of our markers, so only a whole fork is one.
         fork = fork if fork and fork.is_unmistakable else None
-        unclosed = unclosed if fork else None
+        unclosed = unclosed if fork or (unclosed and not unclosed.block.closed) else None
     return Part(section, len(section.lines), fork, unclosed, read_rows(section, fork.notes_start if fork else 0))
 
 

@@ -11,7 +11,7 @@ from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import plan_digest
-from workdoc_grammar.queries.contents import content_digest
+from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.statements import quoted_sides
 
 STEPS = "## Steps\n\n- [ ] 1. Saw\n  - Verify: `make`\n- [ ] 2. Glue\n"

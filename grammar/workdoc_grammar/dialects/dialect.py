@@ -1,7 +1,7 @@
 """What can be said of a tool, as data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -44,6 +44,12 @@ class Dialect:
     may_be_a_workdoc: bool = False
     """Its agent writes plans freely, so one that has forks of its own is ours."""
     is_foreign: bool = True
+    needs_approval: bool = False
+    """Its project holds every step until the plan is approved."""
+
+    @cached_property
+    def gated(self) -> "Dialect":
+        return self if self.needs_approval else replace(self, needs_approval=True)
 
     @cached_property
     def states(self) -> dict[str, StepState]:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from workdoc_grammar.edits.guard import same_forks
+from workdoc_grammar.edits.forks import let_stand
+from workdoc_grammar.edits.guard import changed_fork, same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.edits.notes import add_section, same_work
 from workdoc_grammar.edits.writing import append_sentence, as_line, insert_paragraphs
@@ -10,8 +11,9 @@ from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import listed, shorten, today
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import obstacle_to_approval, open_request, plan_digest, standing
-from workdoc_grammar.queries.contents import content_digest
+from workdoc_grammar.queries.approval import obstacle_to_approval, open_request, standing, step_names
+from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.supersession import Supersession
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
@@ -28,11 +30,10 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
     if verdict == "approved":
         if obstacle := obstacle_to_approval(plan):
             raise RefusedError(obstacle)
-        if standing(plan) == "approved" and plan.work.approvals[-1].digest and not why.strip():
+        if standing(plan) == "approved" and plan.work.approvals[-1].digest == content_digest(plan) and not why.strip():
             return plan
     name = as_line(signature.name).replace(":", "")
-    digest = content_digest(plan) if verdict == "changes" else plan_digest(plan)
-    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest})"
+    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {content_digest(plan)})"
     if verdict != "approved":
         entry += f": {as_line(why)}"
     elif why.strip():
@@ -41,6 +42,9 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
         done = [step.number for step in plan.work.steps if step.state == "done" and step.number]
         progress = f", with {'steps' if len(done) > 1 else 'step'} {listed(done)} done" if done else ""
         entry += f"\nBase commit: {signature.commit}{progress}"
+    skipped = [name for name, step in step_names(plan).items() if step.state == "skipped"]
+    if verdict == "approved" and skipped:
+        entry += f"\nSkipped: {'steps' if len(skipped) > 1 else 'step'} {listed(skipped)}"
     after = same_forks(plan, add_section(plan, "approval", entry))
     require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
     return after
@@ -59,6 +63,15 @@ def answer_request(plan: Plan, text: str = "") -> Plan:
 
 def confirm(plan: Plan, decision: Item) -> Plan:
     return same_work(plan, append_sentence(plan, decision.end - 1, CONFIRMED))
+
+
+def confirm_fork(plan: Plan, fork: Fork) -> Plan:
+    """Signs a Resolution that was written with no answer, by filling its Input."""
+    require(fork.live_input and fork.is_assumed, f"{fork.name} has no empty Input to confirm in")
+    assert fork.live_input
+    after = insert_paragraphs(plan, plan.line_of(fork) + fork.live_input.body, CONFIRMED)
+    confirmed = changed_fork(plan, after, fork)
+    return let_stand(after, confirmed) if confirmed.outdated else after
 
 
 def push_back(plan: Plan, decision: Item) -> Plan:

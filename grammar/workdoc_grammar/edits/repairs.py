@@ -16,7 +16,8 @@ def close_block(plan: Plan, index: int, unclosed: Unclosed) -> Plan:
     if end > block.start + 1 and lines[end - 1].strip() == "---":
         end = content_end(lines, block.start + 1, end - 1)
     after = insert_lines(plan, plan.starts[index] + end, block.mark)
-    require(sum(len(f.slots) + 1 for f in after.forks) > sum(len(f.slots) + 1 for f in plan.forks))
+    still_open = after.parts[index].unclosed
+    require(not still_open or still_open.block.start != block.start)
     return after
 
 

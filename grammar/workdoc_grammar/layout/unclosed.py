@@ -1,4 +1,4 @@
-"""Finds a fence or comment that was left open and now hides forks or slots."""
+"""Finds a fence or comment that was left open and now hides part of the plan."""
 
 import re
 from typing import NamedTuple
@@ -9,12 +9,19 @@ from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.patterns import pattern
 
 _HEADING = pattern(r" {0,3}#{1,6}[ \t]")
+_BINDS = (
+    r"^[\W_]{0,9}(?:approval gate|approved by|rejected\b|changes requested|comment\W*:|answer\]|unchanged\W*:)"
+    r"|^\s*(?:[-*+]|\d+[.)])\s+\[[ xX/-]\]\s|NEEDS CLARIFICATION|^:::question"
+)
+_BINDING = pattern(_BINDS, re.I)
+# A block that nothing closes is a mistake for certain, so there any section or numbered step counts.
+_STRUCTURE = pattern(rf"{_BINDS}|^##+ |^\d+[.)] |^[-*+] .*\?\s*$", re.I)
 
 
 class Unclosed(NamedTuple):
     block: Block
     first_hidden: int
-    """The line of the first fork or slot heading in it."""
+    """The line of the first fork or slot in it, or else of the first step, gate, question or section."""
 
 
 def find_unclosed(section: Section) -> Unclosed | None:
@@ -27,6 +34,9 @@ def find_unclosed(section: Section) -> Unclosed | None:
                     heading = read_heading(section.lines, Block("heading", line, line + 1))
                     if heading.marker or heading.slot:
                         return Unclosed(block, line)
+            hides = _STRUCTURE if not block.closed else _BINDING
+            if line := next((line for line in range(block.start + 1, end) if hides.search(section.lines[line])), 0):
+                return Unclosed(block, line)
     return None
 
 

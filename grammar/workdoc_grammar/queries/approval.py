@@ -3,18 +3,20 @@
 from itertools import takewhile
 from typing import Literal
 
-from workdoc_grammar.markdown.text import digest, listed
+from workdoc_grammar.markdown.text import digest, listed, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.contents import content_digest
+from workdoc_grammar.queries.conflicts import conflict_lines
+from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.statements import fork_statements
 from workdoc_grammar.work.approvals import Approval
 from workdoc_grammar.work.decisions import CONFIRMED
+from workdoc_grammar.work.step import Step
 
 Standing = Literal["none", "approved", "stale", "changes", "rejected"]
 
 
 def plan_digest(plan: Plan) -> str:
-    """Covers what was decided and what will be done, and no progress. Saved plans hold it, so it must not change."""
+    """Format 1's digest, of what was decided and what will be done. Saved plans hold it, so it must not change."""
     work = plan.work
     groups = [
         [item.text for item in work.items("goal")],
@@ -32,14 +34,51 @@ def standing(plan: Plan) -> Standing:
     if not plan.work.approvals:
         return "none"
     last = plan.work.approvals[-1]
-    return "stale" if last.verdict == "approved" and last.digest not in (None, plan_digest(plan)) else last.verdict
+    if last.verdict != "approved":
+        return last.verdict
+    is_current = last.digest is None or was_given_on(last, plan)
+    return "approved" if is_current and not last.afterword and not revived_steps(plan) else "stale"
+
+
+def step_names(plan: Plan) -> dict[str, Step]:
+    """By number, or by place where numbers do not tell the steps apart."""
+    steps = plan.work.steps
+    numbered = {step.number: step for step in steps if step.number}
+    return numbered if len(numbered) == len(steps) else {str(place): step for place, step in enumerate(steps, 1)}
+
+
+def revived_steps(plan: Plan) -> list[str]:
+    """The names of those that were skipped at the last approval, and are no longer."""
+    skipped = plan.work.approvals[-1].skipped
+    steps = step_names(plan) if skipped else {}
+    return [name for name in skipped if name not in steps or steps[name].state != "skipped"]
+
+
+def why_stale(plan: Plan) -> str:
+    """Ends a sentence."""
+    if afterword := plan.work.approvals[-1].afterword:
+        return f"“{shorten(afterword, 60)}” stands below the approval, and may take it back"
+    if revived := revived_steps(plan):
+        return f"step {listed(revived)} was skipped when the plan was approved"
+    return "the plan has changed since it was approved"
 
 
 def was_ever_approved(plan: Plan) -> bool:
     return any(approval.verdict == "approved" for approval in plan.work.approvals)
 
 
+def hidden_text(plan: Plan) -> str | None:
+    """Why not all of the plan can be read."""
+    if conflicts := conflict_lines(plan):
+        return f"line {conflicts[0] + 1} marks a merge conflict; resolve it"
+    if any(part.unclosed for part in plan.parts):
+        return "an open code fence or comment hides part of the plan"
+    return None
+
+
 def obstacle_to_approval(plan: Plan) -> str | None:
+    if conflict_lines(plan):
+        return hidden_text(plan)
     if unsettled := [fork.short_name for fork in plan.forks if fork.state != "settled"]:
         which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
         return f"{which} not settled, so there is no whole plan to approve"
@@ -47,9 +86,7 @@ def obstacle_to_approval(plan: Plan) -> str | None:
         return f"{comments[0].name} on line {comments[0].line + 1} is not settled; close it, or run a pass"
     if not plan.is_settled:
         return "the plan has open questions; answer them first"
-    if any(part.unclosed for part in plan.parts):
-        return "an open code fence or comment hides part of the plan"
-    return None
+    return hidden_text(plan)
 
 
 def open_request(plan: Plan) -> Approval | None:
@@ -73,5 +110,5 @@ def is_revised(plan: Plan) -> bool:
 
 
 def was_given_on(approval: Approval, plan: Plan) -> bool:
-    """An approval's digest covers what binds, and that of a request for changes all that the plan says."""
-    return approval.digest in (plan_digest(plan), content_digest(plan))
+    """A digest of format 1 is judged as it was then."""
+    return approval.digest == content_digest(plan) or approval.digest == plan_digest(plan)

@@ -10,7 +10,6 @@ from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.seal import SEAL
@@ -65,11 +64,6 @@ def contents(plan: Plan, skipping: Collection[int] = ()) -> list[Content]:
     return blocks
 
 
-def content_digest(plan: Plan) -> str:
-    """Saved plans hold it, so it must not change."""
-    return digest("\n".join(block.key for block in contents(plan)))
-
-
 def _read(rows: Passage, section: Section) -> list[_Read]:
     found = []
     for piece in pieces_of(section):
@@ -85,7 +79,7 @@ def _read(rows: Passage, section: Section) -> list[_Read]:
 
 def _progress_lines(plan: Plan) -> set[int]:
     lines = {evidence.line for step in plan.work.steps for evidence in step.evidence}
-    lines.update(approval.line for approval in plan.work.approvals)
+    lines.update(line for approval in plan.work.approvals for line in approval.lines)
     for region in plan.work.regions:
         if region.label in _PROGRESS and region.opener:
             lines.update(row.line for row in [region.opener, *region.rows])

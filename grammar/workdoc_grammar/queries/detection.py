@@ -35,6 +35,7 @@ class Place(NamedTuple):
     tool: Dialect | None = None
     is_in_plans: bool = False
     is_template: bool = False
+    needs_approval: bool = False
 
 
 def place_of(name: str, above: str = "", *, is_included: bool = False) -> Place:
@@ -56,6 +57,11 @@ def place_of(name: str, above: str = "", *, is_included: bool = False) -> Place:
 
 def recognised(plan: Plan, place: Place, *, was_plan: bool = False) -> Plan | None:
     """The plan as its own tool means it, or None for any other Markdown."""
+    found = _in_own_dialect(plan, place, was_plan)
+    return found.in_dialect(found.dialect.gated) if found and place.needs_approval else found
+
+
+def _in_own_dialect(plan: Plan, place: Place, was_plan: bool) -> Plan | None:
     stated = declared(plan)
     if place.is_excluded or stated is False:
         return None

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.layout.passages import Passage, found_in
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.meaning import LINK_DEFINITION
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
 
@@ -19,13 +21,22 @@ _ENTRY = pattern(
     r"(?:[.!]?[*_]*$|(?::[*_]*|(?(signature)(?!)|(?:[,.]| [—–-])))(?:\s+|$)(?P<why>.*))",
     re.I,
 )
-# A form that is still to be filled in, or a yes with a condition, approves nothing.
-_NO_YES = pattern(r"___|<[^@<>]*>|\?|\b(?:no|not|nobody|false|pending|tbd|todo|if|once|unless|but|except)\b", re.I)
+# Typed by hand, only a plain yes approves: no form still to be filled in, no condition and no limit.
+_NAME = (
+    r"(?!(?i:no|not|nobody|none|pending|tbd|todo|name|n/a)\b)@?[^\W_][\w.@'’-]*"
+    r"(?: (?:[A-ZÀ-Þ][\w.'’-]*|<?\S+@\S+)){0,3}"
+)
+_YES = pattern(
+    rf"[\W_]{{0,9}}(?i:approved)(?: (?i:by):? {_NAME})?(?:,? (?:(?i:on) )?\(?\d{{4}}-\d\d-\d\d\)?)?"
+    r"(?:(?:[:,.]| [—–-]) (?i:yes|lgtm|looks good|go ahead|thanks|ship it))?[.!]?"
+)
 _TAKEN_BACK = pattern(r"\b(?:(?P<rejected>reject(?:ed)?)|withdr[ae]wn?|revoked?|cancell?ed|changes requested)\b", re.I)
 _RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
 _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
 _DIGEST = pattern(r"\(plan (\w+)\)")
-_BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*) done)?", re.I)
+_BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*?) done)?", re.I)
+_SKIPPED = pattern(r"Skipped: steps? ((?:T?\d[\w.]*(?:, | and )?)+)")
+_SIGNED = pattern(r".*?\(plan \w+\)[*_]*(?:: “(?P<note>.*)”|\.)?")
 
 
 class Approval(NamedTuple):
@@ -40,31 +51,61 @@ class Approval(NamedTuple):
     """The steps that were done at `commit`."""
     response: str | None = None
     """For a request for changes: what the agent wrote below it on dealing with it."""
+    skipped: tuple[str, ...] = ()
+    """The steps that were skipped when it was approved."""
+    afterword: str = ""
+    """What stands below an approval and is not understood, and so may take it back."""
+    response_lines: range = range(0)
+
+    @property
+    def lines(self) -> list[int]:
+        return [*range(self.line, self.end), *self.response_lines]
 
 
 def read_approvals(regions: Sequence[Region]) -> list[Approval]:
     """Outside the Approval section, only a signed entry or a request for changes counts."""
     approvals: list[Approval] = []
     for region in regions:
-        if region.label == "approval" and region.opener:
-            rows = [region.opener._replace(text=region.opener.after_label), *region.rows]
+        is_section = region.label == "approval"
+        if is_section and region.opener:
+            rows = _rejoined([region.opener._replace(text=region.opener.after_label), *region.rows])
         else:
-            rows = found_in(region.passages, _rows_like_entries)
+            rows = _rejoined(found_in(region.passages, _rows_like_entries))
         for row in rows:
-            if _RESPONSE.match(row.text) and approvals and approvals[-1].verdict == "changes":
-                approvals[-1] = approvals[-1]._replace(response=row.full_text)
+            last = approvals[-1] if approvals else None
+            if last and last.verdict == "changes" and _RESPONSE.match(row.text):
+                approvals[-1] = last._replace(response=row.full_text, response_lines=range(row.line, row.end))
                 if row.more and _RESPONSE.fullmatch(row.text):
                     approvals.append(_asked_again(row, row.more))
-            elif (base := _BASE.match(row.text)) and approvals and approvals[-1].end == row.line:
-                done = tuple(re.findall(r"T?[0-9][\w.]*", base[2] or ""))
-                approvals[-1] = approvals[-1]._replace(commit=base[1], done_before=done, end=row.end)
             elif approval := _read_entry(row, region.label):
                 approvals.append(approval)
-            elif (
-                region.label == "approval" and row.kind == "text" and row.text and approvals and approvals[-1].response
-            ):
+            elif not last or not is_section or not _says_something(row):
+                continue
+            elif last.response and row.kind == "text":
                 approvals.append(_asked_again(row, row.full_text))
+            elif last.verdict == "approved" and not last.afterword:
+                approvals[-1] = last._replace(afterword=row.full_text or row.code)
     return sorted(approvals, key=lambda approval: approval.line)
+
+
+def _says_something(row: Row) -> bool:
+    """A formatter moves the definitions of links to the end, which is below the approval."""
+    is_aside = row.label == "gate" or row.text.startswith("<!-- workdoc-ignore") or LINK_DEFINITION.match(row.text)
+    return bool(row.text or row.code) and not is_aside
+
+
+def _rejoined(rows: Sequence[Row]) -> list[Row]:
+    """A formatter may break an approval's paragraph anywhere, so its lines are read as one."""
+    joined: list[Row] = []
+    for row in rows:
+        above = joined[-1] if joined and joined[-1].end == row.line and row.kind == "text" else None
+        entry = above and _ENTRY.match(above.full_text[:2000])
+        is_in_note = above and above.full_text.count("“") > above.full_text.count("”")
+        if above and entry and entry["approved"] and (is_in_note or not _ENTRY.match(row.text[:2000])):
+            joined[-1] = above._replace(end=row.end, more=f"{above.more} {row.full_text}".strip())
+        else:
+            joined.append(row)
+    return joined
 
 
 def _asked_again(row: Row, why: str) -> Approval:
@@ -73,7 +114,11 @@ def _asked_again(row: Row, why: str) -> Approval:
 
 
 def _rows_like_entries(rows: Passage) -> list[Row]:
-    return [row for row in rows if _BASE.match(row.text) or _RESPONSE.match(row.text) or _ENTRY.match(row.text[:2000])]
+    found: list[Row] = []
+    for row in rows:
+        if _RESPONSE.match(row.text) or _ENTRY.match(row.text[:2000]) or (found and found[-1].end == row.line):
+            found.append(row)
+    return found
 
 
 def _read_entry(row: Row, under: Label | None) -> Approval | None:
@@ -87,14 +132,41 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
         return Approval(against, row.line, row.end, row.text, row.full_text, None)
     if not entry:
         return None
+    if entry["approved"]:
+        return _read_approval(row, is_in_section=under == "approval")
+    entry = _ENTRY.match(row.full_text[:2000]) if row.more and not entry["why"] and entry["signature"] else entry
+    assert entry
     digest = _DIGEST.search(entry["signature"] or "")
-    verdict = next(verdict for verdict in VERDICT_WORDS if entry[verdict])
-    is_unsure = _NO_YES.search(row.full_text) or (row.kind == "item" and not entry["signature"] and entry["why"])
-    if verdict == "approved" and is_unsure and not digest:
-        return None
-    asks = verdict == "changes" and entry["why"] and under in (None, "steps", "gate")
+    asks = entry["changes"] and entry["why"] and under in (None, "steps", "gate")
     if under != "approval" and not (row.kind == "text" and (digest or asks)):
         return None
-    note = _NOTE.search(row.full_text) if verdict == "approved" else None
-    why = note["note"] if note else f"{entry['why'] or ''} {row.more}".strip()
-    return Approval(verdict, row.line, row.end, row.text, why, digest[1] if digest else None)
+    why = f"{entry['why'] or ''} {row.more if entry.string == row.text[:2000] else ''}".strip()
+    return Approval(
+        "changes" if entry["changes"] else "rejected", row.line, row.end, row.text, why, digest and digest[1]
+    )
+
+
+def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
+    signed = _SIGNED.match(row.full_text)
+    if not (is_in_section or (signed and row.kind == "text")):
+        return None
+    rest = row.full_text[signed.end() :] if signed else row.more
+    if not signed and not _YES.fullmatch(plain(row.text)):
+        return None
+    digest, base, skipped = _DIGEST.search(signed[0] if signed else ""), _BASE.search(rest), _SKIPPED.search(rest)
+    return Approval(
+        "approved",
+        row.line,
+        row.end,
+        signed[0] if signed else row.text,
+        (signed and signed["note"]) or "",
+        digest and digest[1],
+        commit=base and base[1],
+        done_before=_step_names(base[2] if base else None),
+        skipped=_step_names(skipped[1] if skipped else None),
+        afterword=_SKIPPED.sub("", _BASE.sub("", rest, count=1), count=1).strip(" ."),
+    )
+
+
+def _step_names(text: str | None) -> tuple[str, ...]:
+    return tuple(name.rstrip(".") for name in re.findall(r"T?[0-9][\w.]*", text or ""))

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import is_revised, open_request, standing
+from workdoc_grammar.queries.approval import hidden_text, is_revised, open_request, standing, why_stale
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
@@ -16,6 +16,7 @@ _THREAD_NEEDS = {
     Task.WRITE_UP: "waits for the agent: run `workdoc pass`",
     Task.HELD: "is with the agent, or on hold: settle it first",
 }
+_UNCONFIRMED = "was settled with no answer from the human. Ask them to confirm it in its Input, or to approve the plan"
 
 
 class Ruling(NamedTuple):
@@ -43,6 +44,8 @@ def rule_on(
     reasons = [*_reasons_to_ask(plan, turn, step, earlier), *doubts]
     if done:
         reasons += _unfinished(turn)
+        if not plan.work.steps:
+            reasons.append("No steps were read, so nothing shows that the work is done. List them under `## Steps`.")
     if reasons:
         return Ruling("ask", reasons)
     reasons = [_way_on(step, done=done)]
@@ -86,19 +89,22 @@ def _reasons_to_stop(
 
 
 def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier | None) -> Iterator[str]:
+    # A finding would stop the gate first, but a project can turn that off.
+    if hidden := hidden_text(plan):
+        yield f"{sentence_case(hidden)}."
     for duty in turn.duties:
         if thread := duty.thread:
-            yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {_THREAD_NEEDS[duty.task]}."
+            needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
+            yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
     if turn.of(Task.REVISE):
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
     elif is_revised(plan):
         yield "The plan was revised on request. Ask the human to approve it; `workdoc changes` shows what differs."
+    elif standing(plan) == "stale":
+        yield f"{sentence_case(why_stale(plan))}{name_changes(plan, earlier)}. Ask the human to approve it again."
     elif needs_approval(plan, step):
         what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The plan has an approval gate"
-        lack = "the plan is not approved"
-        if standing(plan) == "stale":
-            lack = f"the plan has changed since it was approved{name_changes(plan, earlier)}"
-        yield f"{what}, and {lack}. Ask the human to approve it."
+        yield f"{what}, and the plan is not approved. Ask the human to approve it."
 
 
 def _unfinished(turn: Turn) -> Iterator[str]:

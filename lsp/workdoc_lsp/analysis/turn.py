@@ -73,16 +73,17 @@ class Turn(NamedTuple):
 
 def whose_turn(plan: Plan) -> Turn:
     status = standing(plan)
-    duties = [*_in_threads(plan), *_in_decisions(plan), *_in_approval(plan, status), *_in_work(plan)]
+    duties = [*_in_threads(plan), *_in_decisions(plan, status), *_in_approval(plan, status), *_in_work(plan)]
     if status == "rejected":
         return Turn(duties, None)
     return Turn(duties, min(duties, key=lambda duty: (duty.can_wait, _RANKS[duty.task]), default=None))
 
 
 def needs_approval(plan: Plan, step: Step | None) -> bool:
-    """Whether a gate holds that step back. With no step left, any gate counts."""
-    is_gated = plan.work.is_gated(step) if step else bool(plan.work.gates)
-    return is_gated and standing(plan) != "approved"
+    """Whether that step waits for approval. With no step left any gate counts, and a stale approval holds all."""
+    status = standing(plan)
+    is_gated = plan.dialect.needs_approval or (plan.work.is_gated(step) if step else bool(plan.work.gates))
+    return status == "stale" or (is_gated and status != "approved")
 
 
 def _in_threads(plan: Plan) -> Iterator[Duty]:
@@ -92,7 +93,10 @@ def _in_threads(plan: Plan) -> Iterator[Duty]:
             yield Duty(task, line, thread.label, thread)
 
 
-def _in_decisions(plan: Plan) -> Iterator[Duty]:
+def _in_decisions(plan: Plan, status: Standing) -> Iterator[Duty]:
+    for fork in plan.forks if status != "approved" else ():  # An approval covers every Resolution.
+        if fork.is_assumed:
+            yield Duty(Task.ANSWER, plan.line_of(fork), f"Confirm: {fork.label}", fork)
     for item, is_assumed in plan.work.decisions:
         if is_assumed:
             yield Duty(Task.CONFIRM, item.line, f"Confirm: {plain(item.text)}", item=item)
@@ -108,14 +112,10 @@ def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
         why = f"or ask again. {plain(last.response or '')}" if is_same else "now that it is revised"
         yield Duty(Task.APPROVE, last.line, f"Approve the plan, {why}")
     elif status == "stale" and plan.is_settled:
-        can_wait = not needs_approval(plan, work.next_step)
-        yield Duty(
-            Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed", can_wait=can_wait
-        )
-    elif status == "none" and work.gates and plan.is_settled:
-        yield Duty(
-            Task.APPROVE, work.gates[0].line, "Approve the plan", can_wait=not needs_approval(plan, work.next_step)
-        )
+        yield Duty(Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed")
+    elif status == "none" and (work.gates or plan.dialect.needs_approval) and plan.is_settled:
+        line = work.gates[0].line if work.gates else 0
+        yield Duty(Task.APPROVE, line, "Approve the plan", can_wait=not needs_approval(plan, work.next_step))
 
 
 def _in_work(plan: Plan) -> Iterator[Duty]:

@@ -51,6 +51,10 @@ class Project:
     warnings: tuple[str, ...] = ()
     error: str | None = None
     """Why its settings could not be read. The defaults then stand in, which is good enough for looking."""
+    require_approval: bool = field(
+        default=False,
+        metadata=_about("require-approval", "true or false", "Hold every step of every plan until it is approved."),
+    )
 
     def sound(self) -> "Project":
         """Itself, for whatever writes, sends or judges: that must not go by settings that were not read."""
@@ -87,6 +91,9 @@ class Project:
         return partial(recognised, place=self.place_of(path) if path else Place())
 
     def place_of(self, path: Path) -> Place:
+        return self._place_by_name(path)._replace(needs_approval=self.require_approval)
+
+    def _place_by_name(self, path: Path) -> Place:
         name = self.name_of(path)
         if not self.holds(path.parent) and is_in_agents_folder(path):
             return place_of(name, path.absolute().parent.as_posix())
@@ -135,8 +142,11 @@ def load_project(root: Path) -> Project:
     values = read_toml(path)
     rules, agent = table(values, "rules", path), table(values, "agent", path)
     inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
+    switch = Kind("true or false", lambda value: isinstance(value, bool))
     levels = one_of("error", "warning", "information", "hint", "off")
-    unknown = [key for key in values if key not in ("include", "exclude", "rules", "agent", "new-name")]
+    unknown = [
+        key for key in values if key not in ("include", "exclude", "rules", "agent", "new-name", "require-approval")
+    ]
     unknown += [f"rules.{code}" for code in rules if code not in RULES]
     project = Project(
         root,
@@ -145,6 +155,7 @@ def load_project(root: Path) -> Project:
         severities={code: checked(level, levels, f"rules.{code}", path) for code, level in rules.items()},
         instructions=checked(agent.pop("instructions", ""), TEXT, "agent.instructions", path),
         new_name=checked(values.get("new-name", Project.new_name), inside, "new-name", path),
+        require_approval=checked(values.get("require-approval", False), switch, "require-approval", path),
         warnings=(
             *(f"{path}: unknown setting {key}; ignored" for key in unknown),
             *(f"{path}: agent.{key} is a user setting, which a project cannot set; ignored" for key in agent),

@@ -177,6 +177,13 @@ class Fork:
             return False
         return bool(self.live_input.level or self.options or self.heading.marker is Marker.OPEN)
 
+    @cached_property
+    def is_assumed(self) -> bool:
+        """It is settled, though the person never said a word in it, nor closed it."""
+        if self.state != "settled" or not self.resolution or self.superseded or self.resolution.text == NO_DECISION:
+            return False
+        return self.answer.kind == "empty"
+
     @property
     def is_held(self) -> bool:
         return self.state == "working" and bool(self.slots) and self.slots[-1].kind == "reply"

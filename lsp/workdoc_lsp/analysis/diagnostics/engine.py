@@ -15,6 +15,7 @@ from workdoc_lsp.analysis.diagnostics.threads import (
     awaiting_agent,
     changed_decision,
     duplicate_number,
+    merge_conflict,
     misplaced_answer,
     missing_input,
     status_mismatch,
@@ -38,6 +39,9 @@ from workdoc_lsp.analysis.diagnostics.work import (
 from workdoc_lsp.analysis.earlier import Earlier
 from workdoc_lsp.analysis.finding import Finding, Severities
 
+FAILED_RULE = "failed-rule"
+"""The code of the error that stands in for a rule's findings. No setting turns it off."""
+
 RULES: dict[str, Rule] = {
     module.RULE.code: module.RULE
     for module in (
@@ -51,6 +55,7 @@ RULES: dict[str, Rule] = {
         missing_input,
         status_mismatch,
         unclosed_block,
+        merge_conflict,
         ambiguous_input,
         duplicate_number,
         unknown_reference,
@@ -106,7 +111,8 @@ def run_rule(
         import logging  # Slow to load, and almost never needed.
 
         logging.getLogger(__name__).exception("The rule %s failed; its findings are left out.", rule.code)
-        return []
+        message = f"The rule {rule.code} failed, so the plan is not fully checked. Please report this."
+        return [Finding(plan.line_span(0), message, "error", FAILED_RULE)]
 
 
 def _dismissals(plan: Plan, code: str, index: int) -> set[int | None]:
@@ -121,11 +127,11 @@ def _step_line(plan: Plan, line: int) -> int | None:
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterable[Action]:
-    return RULES[finding.code].fixes(plan, finding)
+    return () if finding.code == FAILED_RULE else RULES[finding.code].fixes(plan, finding)
 
 
 def dismissal(plan: Plan, finding: Finding) -> Action | None:
-    if RULES[finding.code].is_routine:
+    if finding.code == FAILED_RULE or RULES[finding.code].is_routine:
         return None
     return Action(f"Dismiss {finding.code} here", lambda: dismiss(plan, finding.span.line, finding.code))
 

@@ -32,7 +32,7 @@ def buttons(plan: Plan) -> Iterator[Button]:
             for name, action in thread_actions(thread, plan).items():
                 yield Button(plan.line_of(thread), action.brief or shorten(action.title, _LONGEST), name)
     # Another tool has its own way to approve and to start, so its plan gets these only with a gate or verdict.
-    is_ours = not plan.dialect.is_foreign or bool(plan.work.gates or plan.work.approvals)
+    is_ours = not plan.dialect.is_foreign or bool(plan.work.gates or plan.work.approvals or plan.dialect.needs_approval)
     if is_ours:
         yield from _verdicts(plan)
     for item, is_assumed in plan.work.decisions:

@@ -27,7 +27,7 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
 RULE = Rule(
     "unclosed-block",
     "error",
-    "An open code fence or comment hides a fork or slot. Nothing that it touches is settled until it is closed.",
+    "An open code fence or comment hides a fork, step, gate or question. Nothing that it touches is settled.",
     check,
     fixes,
 )

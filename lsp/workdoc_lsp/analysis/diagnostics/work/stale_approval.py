@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.approval import revived_steps, standing, why_stale
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
@@ -10,14 +11,17 @@ from workdoc_lsp.analysis.finding import Finding
 def check(plan: Plan, earlier: Earlier | None = None) -> Iterator[Finding]:
     if standing(plan) == "stale":
         what = name_changes(plan, earlier)
-        message = f"The plan has changed since this approval{what}. Read the change, then approve again or undo it."
+        last = plan.work.approvals[-1]
+        is_edited = not last.afterword and not revived_steps(plan)
+        why = f"The plan has changed since this approval{what}" if is_edited else sentence_case(why_stale(plan))
+        message = f"{why}. Read the change, then approve again or undo it."
         yield Finding(plan.line_span(plan.work.approvals[-1].line), message)
 
 
 RULE = Rule(
     "stale-approval",
     "warning",
-    "The goal, invariants, resolutions, decisions, files or steps changed after the plan was approved.",
+    "Anything but comments and progress changed after the plan was approved, or words stand below the approval.",
     check,
     check_history=check,
 )

@@ -1,0 +1,56 @@
+"""Text in a form that formatters leave as it is, and that any change of meaning alters.
+
+This is stricter than `wording`: spaces between words, the insides of code and the targets of links all count.
+"""
+
+import re
+
+from workdoc_grammar.markdown.patterns import pattern
+
+LINK_DEFINITION = pattern(r" {0,3}\[(?!answer\])([^\[\]^]{1,200})\]:\s*<?([^\s<>]+)>?(?:\s+[\"'(](.*)[\"')])?\s*$", re.I)
+_CODE = pattern(r"(?<![`\\])(`{1,9})(?!`)(.{1,4000}?)(?<!`)\1(?!`)", re.S)
+_ESCAPE = pattern(r"\\([!-/:-@\[-`{-~\n])")
+_ANGLED = pattern(r"<((?:[a-z][\w+.-]{1,30}:|[\w.+-]{1,99}@)[^\s<>]*)>|(?<=\]\()<([^<>\n]*)>")
+_LINK_TITLE = pattern(r"(\]\([^()']{0,400}\s)'([^'\n]{0,400})'(?=\))")
+_LINK_LABEL = pattern(r"(?<=\]\[)[^\[\]]{1,200}")
+_PERCENT = pattern(r"(?:%[0-9A-F]{2})+")
+_EMPHASIS = pattern(r" ?[*_] ?")
+_TOKEN = pattern(r"\w+|[^\w\s;,'\"()]")
+# Prettier lays these out anew, with other quotes, commas and brackets.
+_RESTYLED = frozenset(
+    "js javascript jsx mjs cjs ts typescript tsx json jsonc json5 yaml yml css scss less html vue graphql gql".split()  # noqa: SIM905
+)
+
+
+def prose_meaning(markdown: str) -> str:
+    pieces, position = [], 0
+    for span in _CODE.finditer(markdown):
+        code = re.sub(r"[ \t]*\n[ \t]*", " ", span[2]).strip(" ")
+        pieces += [_words(markdown[position : span.start()]), f"`{code}`"]
+        position = span.end()
+    return " ".join(filter(None, [*pieces, _words(markdown[position:])]))
+
+
+def code_meaning(lines: list[str], language: str) -> str:
+    """`lines` have lost the margin of their fence."""
+    if language.casefold() in _RESTYLED:
+        return " ".join(_TOKEN.findall("\n".join(lines)))
+    if language.casefold() in ("md", "markdown"):
+        return prose_meaning(re.sub(r"(?m)^\s*(?:[-*+]|\d+[.)])\s|-{3,}", " ", "\n".join(lines)))
+    # markdownlint replaces tabs, and takes the prompt from commands.
+    return "\n".join(line.replace("\t", " ").rstrip().removeprefix("$ ") for line in lines).strip("\n")
+
+
+def _words(text: str) -> str:
+    text = _ESCAPE.sub(r"\1", text).replace("\ufeff", "")
+    if "&" in text:
+        import html  # Slow to load, and seldom needed.
+
+        text = html.unescape(text)
+    if "<" in text or "]" in text:
+        text = _ANGLED.sub(lambda found: found[1] or found[2], text)
+        text = _LINK_LABEL.sub(lambda label: label[0].casefold(), _LINK_TITLE.sub(r'\1"\2"', text))
+    if "%" in text:
+        text = _PERCENT.sub(lambda run: bytes.fromhex(run[0].replace("%", "")).decode(errors="backslashreplace"), text)
+    # Formatters swap one sign of emphasis for the other, but a sign may also be part of a name or a pattern.
+    return _EMPHASIS.sub("*", " ".join(text.replace("|", " | ").split()))

@@ -1,0 +1,138 @@
+"""The second digest of a plan: all that the person read, but for comments, progress and verdicts."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.pieces import Piece, pieces_of
+from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.blocks import Block
+from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import bare, digest
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.seal import SEAL
+from workdoc_grammar.work.decisions import CONFIRMED
+
+_PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
+_BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
+_BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
+_HEADING_MARKS = pattern(r"^\s*#{1,6}|\s#+\s*$|\n\s*(?:=+|-+)\s*$|[❗⚠✅][\ufe0e\ufe0f]?")
+_DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
+_STATUS = pattern(r"\s*(?:- )?status:")
+
+
+class _Facts(NamedTuple):
+    """What a section cannot know of its own lines."""
+
+    progress: tuple[int, ...]
+    answers: tuple[int, ...]
+    """A box there is an answer, and no progress."""
+    decisions: tuple[int, ...]
+
+
+class _Said(NamedTuple):
+    text: str
+    links: list[tuple[str, str]]
+
+
+_DIGESTS: "WeakKeyDictionary[Plan, str]" = WeakKeyDictionary()
+
+
+def content_digest(plan: Plan) -> str:
+    """Saved plans hold it, so it must not change."""
+    if (found := _DIGESTS.get(plan)) is None:
+        sections = list(_sections(plan))
+        text = " ".join(filter(None, (section.text for section in sections)))
+        # Formatters move, sort and prune the definitions of links.
+        defined = {label: target for section in reversed(sections) for label, target in reversed(section.links)}
+        folded = text.casefold() if defined else ""
+        links = sorted(f"[{label}] {target}" for label, target in defined.items() if f"[{label}]" in folded)
+        found = _DIGESTS[plan] = digest("\n".join([text, *links]))
+    return found
+
+
+def _sections(plan: Plan) -> Iterator[_Said]:
+    work = plan.work
+    answers = sorted({line for question in work.questions for line in range(question.line, question.end)})
+    marked = sorted(_progress_lines(plan)), answers, [decision.item.line for decision in work.decisions]
+    marked[2].sort()
+    for part, start, end in zip(plan.parts, plan.starts, plan.starts[1:], strict=False):
+        own = (lines[bisect_left(lines, start) : bisect_left(lines, end)] for lines in marked)
+        yield part.rows.read(_read, part.section, _Facts(*(tuple([line - start for line in lines]) for lines in own)))
+
+
+def _progress_lines(plan: Plan) -> set[int]:
+    work, lines = plan.work, set[int]()
+    for step in work.steps:
+        for evidence in step.evidence:
+            piece = plan.piece_at(evidence.line)
+            lines.update(
+                range(evidence.line, piece.end if piece and piece.start == evidence.line else evidence.line + 1)
+            )
+    for approval in work.approvals:
+        lines.update(approval.lines)
+    for region in work.regions:
+        if region.opener and region.label in (*_PROGRESS, "approval"):
+            # A gate or a code block is no note of progress, wherever it stands.
+            rows = [row for row in region.rows if region.label != "approval" and row.label != "gate"]
+            lines.update(line for row in [region.opener, *rows] for line in range(row.line, row.end))
+    return lines
+
+
+def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:
+    blocks: dict[int, list[Block]] = {}
+    for block in section.blocks:
+        blocks.setdefault(block.start, []).append(block)
+    hidden, said, links = {*facts.progress, *section.comment_lines}, [], []
+    for piece in pieces_of(section):
+        lines = [bare(section.shown[line]) for line in range(piece.start, piece.end) if line not in hidden]
+        while piece.kind == "paragraph" and lines and (link := LINK_DEFINITION.match(lines[0])):
+            links.append((link[1].casefold(), prose_meaning(f"{link[2]} {link[3] or ''}")))
+            del lines[0]
+        if lines and piece.kind != "rule":
+            text = _meaning(section, piece, lines, blocks.get(piece.start, []), piece.start in facts.answers)
+            said.append(text.removesuffix(CONFIRMED).rstrip(".:; ") if piece.start in facts.decisions else text)
+    return _Said(" ".join(filter(None, said)), links)
+
+
+def _meaning(section: Section, piece: Piece, lines: list[str], blocks: list[Block], keeps_box: bool) -> str:
+    """Blank lines leave no trace, since formatters add them."""
+    kinds, text = {block.kind for block in blocks}, "\n".join(lines)
+    if section.blocks and section.blocks[0].kind == "front_matter" and piece.start < section.blocks[0].end:
+        return "" if _STATUS.match(text) or text.strip("\ufeff ") == "---" else code_meaning(lines, "yaml")
+    if piece.kind == "heading":
+        level = next(heading.level for heading in section.headings if heading.line == piece.start)
+        title = _BOX.sub("", _HEADING_MARKS.sub("", text.lstrip("\ufeff")))
+        return f"\n{'#' * level} {prose_meaning(title).rstrip('.,;:! ')}\n"
+    if kinds & {"fence", "indented"}:
+        return _code(lines, is_fenced="fence" in kinds)
+    if piece.kind == "item":
+        depth, own = min(block.level for block in blocks if block.kind == "item"), _BULLET.sub("", text, count=1)
+        own = (
+            own.replace("[X]", "[x]", 1)
+            if keeps_box
+            else _BOX.sub(lambda box: box[0].partition("[")[0].rstrip("\\"), own)
+        )
+        return f"\n{'-' * (depth + 1)} {prose_meaning(own)}"
+    if piece.kind == "quote":
+        inside = (re.sub(r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s)?", "", line) for line in lines)
+        return "\n> " + prose_meaning("\n".join(inside))
+    if piece.kind == "row" or any(map(_DELIMITERS.match, lines)):
+        table = (line.strip().removeprefix("|").removesuffix("|") for line in lines if not _DELIMITERS.match(line))
+        return " ".join(f"\n| {prose_meaning(row)} |" for row in table)
+    return prose_meaning(SEAL.sub("", text))
+
+
+def _code(lines: list[str], *, is_fenced: bool) -> str:
+    margin = min(len(line) - len(line.lstrip()) for line in (lines[:1] if is_fenced else lines) if line.strip())
+    body = [line[margin:] if not line[:margin].strip() else line.lstrip() for line in lines]
+    language = ""
+    if is_fenced:
+        language = body.pop(0).lstrip("\ufeff`~ ").strip()
+        body = body[:-1] if body and not body[-1].strip("`~ \t") else body
+    return f"\n```{language}\n{code_meaning(body, language.partition(' ')[0])}\n```"

@@ -1,0 +1,181 @@
+"""An approval covers all that the person read, and nothing that only reformats it."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from support import EXAMPLES, fork
+from support.formatting import FORMATTERS, formatted
+from support.operations import act, codes, gate, rules_pass
+from workdoc_grammar.dialects.tools import GENERIC
+from workdoc_grammar.edits.approvals import Signature, record_verdict
+from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.approval import plan_digest, standing
+from workdoc_lsp.analysis.diagnostics import engine
+from workdoc_lsp.analysis.gate import rule_on
+
+SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
+SOURCE = (Path(__file__).parents[1] / "formatters" / "everything.workdoc.md").read_text("utf-8")
+NOTE = "go slowly, and stop if the first export is rejected by the store"
+APPROVED = record_verdict(rules_pass(SOURCE), "approved", SIGNED, NOTE).text
+STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
+
+
+def edited(old, new):
+    assert old in APPROVED
+    return parse(APPROVED.replace(old, new, 1))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    * Even those of 2019 & before.\n", ""),
+        ("    * Even", "* Even"),
+        *(
+            ("Tell support\n", f"Tell support\n\n{block}\n\n")
+            for block in ("  > Or not", "| a |\n| - |", "```\nrm\n```")
+        ),
+        ("## Files", "And drop the table.\n\n## Files"),
+        ("## Files", "## Also\n\n## Files"),
+        ("## Files", "<!-- and drop the table -->\n\n## Files"),
+        ("## Approval\n", "## Approval\n\nThis also covers dropping the table.\n"),
+        ("Where do jobs wait?", "Where do jobs die?"),
+        ("A: Yes.", "A: No."),
+        ("tests/test_job.py -k", "tests/ test_job.py -k"),
+        ("make  migrate", "make migrate"),
+        ("`*.lock`", "`.lock`"),
+        ("b:'c'", "b:'d'"),
+        ("example.org/notes", "example.org/other"),
+        ("the design.md", "the other.md"),
+        ("Approval gate: before step 3\n", ""),
+        ("[-] 2.", "[ ] 2."),
+        ("[-] 2.", "[x] 2."),
+        ("Skipped: step 2\n", "Skipped: step 2\nOn hold until Monday\n"),
+        ("Skipped: step 2\n", "Skipped: step 2\n\n- On hold until Monday\n"),
+        ("Skipped: step 2\n", "Skipped: step 2\n\n> wait\n"),
+        ("store”", "store” but not step 3"),
+    ],
+)
+def test_what_makes_an_approval_stale(old, new):
+    plan = edited(old, new)
+    assert (standing(plan), gate(plan), "stale-approval" in codes(plan)) == ("stale", "ask", True)
+    assert standing(record_verdict(plan, "approved", SIGNED)) == "approved"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[ ] 3.", "[/] 3."),
+        ("[ ] 3.", "[-] 3."),
+        ("at 41d07be\n", "at 41d07be\n  - Evidence: passed, and seen\n    in the browser\n"),
+        ("- One.", "- One.\n- Two."),
+        ("## Files", "## Unknowns\n\n- How many?\n\n## Next action\n\nStep 3.\n\n## Files"),
+        ("Tell support\n", "Tell support\n\n  > ✅ **Comment:** Who?\n  >\n  > **Closed.**\n\n"),
+    ],
+)
+def test_progress_and_comments_do_not(old, new):
+    assert gate(edited(old, new)) == "continue"
+
+
+@pytest.mark.parametrize("formatter", FORMATTERS)
+def test_all_that_we_write_survives_a_formatter(formatter, tmp_path):
+    def reading(text):
+        plan = parse(text)
+        approval = plan.work.approvals[-1]
+        threads = [(thread.state, " ".join(thread.title.split())) for thread in plan.threads]
+        steps = [
+            (step.state, [each.command for each in step.verifies], step.lacks_evidence) for step in plan.work.steps
+        ]
+        return standing(plan), approval.why, approval.commit, approval.done_before, threads, steps, gate(plan)
+
+    example = record_verdict(parse((EXAMPLES / "rate-limit.plan.md").read_text("utf-8")), "approved", SIGNED).text
+    asked = record_verdict(parse(APPROVED), "changes", SIGNED, NOTE).text
+    texts = [APPROVED, example, asked]
+    assert reading(APPROVED)[:4] == ("approved", NOTE, "41d07be", ("1",))
+    assert list(map(reading, formatted(formatter, texts, tmp_path))) == list(map(reading, texts))
+
+
+# Every word but those of progress, the comment and the approval.
+SAYING = re.sub(
+    r"(?m)^  - Evidence.*|^  >.*|^## Facts\n\n.*|\[[ x-]\]|(?s:^## Approval.*)|\*Settled on.*",
+    lambda found: " " * len(found[0]),
+    APPROVED,
+)
+WORDS = list(re.finditer(r"[^\W_]+", SAYING))
+GAPS = [
+    found.start()
+    for found in re.finditer(
+        r"(?<=[a-z,]{3}) (?=[a-z]{3})", re.sub("(?m)^[#|].*|^  [mc].*|<.*>", lambda found: "." * len(found[0]), SAYING)
+    )
+]
+
+
+@given(st.sampled_from(WORDS), st.sampled_from(["", "{0}s", "not {0}", "{0} {0}", "x"]))
+def test_any_change_of_a_word_stops_the_gate(word, form):
+    assume(form.format(word[0]) != word[0])
+    text = APPROVED[: word.start()] + form.format(word[0]) + APPROVED[word.end() :]
+    assert gate(parse(text)) != "continue"
+
+
+@given(
+    st.lists(st.sampled_from(GAPS), unique=True), st.sampled_from("-*"), st.sampled_from(["\n", "\r\n"]), st.booleans()
+)
+def test_no_change_of_layout_stops_it(gaps, bullet, newline, has_bom):
+    text = APPROVED
+    for gap in sorted(gaps, reverse=True):
+        text = f"{text[:gap]}\n{'  ' * text[text.rfind(chr(10), 0, gap) + 1 :].startswith(('-', '*', ' '))}{text[gap + 1 :]}"
+    text = re.sub(r"(?m)^( *)[-*+] ", rf"\1{bullet} ", text).replace("\n\n#", "\n\n\n#").replace("__", "**")
+    assert gate(parse("\ufeff" * has_bom + text.replace("\n", newline))) == "continue"
+
+
+def test_a_digest_of_format_1_is_judged_as_it_was():
+    old = f"{STEPS}\n## Approval\n\nApproved by Ada on 2030-01-01 (plan {plan_digest(parse(STEPS))})\n"
+    assert (gate(parse(f"New prose.\n\n{old}")), gate(parse(old.replace("Glue", "Nail")))) == ("continue", "ask")
+
+
+@pytest.mark.parametrize(
+    ("entry", "verdict"),
+    [
+        *((entry, "ask") for entry in ("Approved:", "Approved by: [name]", "Approved for step 1 only", "Approved by")),
+        *((entry, "ask") for entry in ("Approved by Ada for step 1", "Approved: step 1", "Approved\n\nOn hold")),
+        *((entry, "ask") for entry in ("Approved by Ada, pending legal", "Approved by NAME", "Approved\nexcept 2")),
+        *((entry, "continue") for entry in ("approved", "Approved by Ada King on 2030-01-01.", "Approved, go ahead")),
+    ],
+)
+def test_only_a_plain_yes_approves(entry, verdict):
+    assert gate(parse(f"Approval gate: before step 1\n\n{STEPS}\n## Approval\n\n{entry}\n")) == verdict
+
+
+@pytest.mark.parametrize("hidden", ["Approval gate: before step 1", "- [ ] 3. Drop it", "## Open questions\n\n- Why?"])
+@pytest.mark.parametrize("opener", ["```sh", "<!--"])
+@pytest.mark.parametrize("is_foreign", [False, True])
+def test_an_open_block_hides_nothing_in_silence(opener, hidden, is_foreign):
+    plan = parse(f"{STEPS}\n{opener}\nmake\n\n{hidden}\n")
+    plan = plan.in_dialect(GENERIC) if is_foreign else plan
+    assert (gate(plan), rule_on(plan, [], []).verdict) == ("stop", "ask")
+    assert "unclosed-block" not in codes(act(plan, opener, "Close it"))
+
+
+def test_a_merge_conflict_stops_the_gate_and_the_approval():
+    plan = parse(f"{STEPS}\n## Approval\n\n<<<<<<< HEAD\nRejected: no\n=======\nApproved\n>>>>>>> other\n")
+    assert (gate(plan), codes(plan).count("merge-conflict"), rule_on(plan, [], []).verdict) == ("stop", 2, "ask")
+    with pytest.raises(RefusedError, match="line 8 marks a merge conflict"):
+        record_verdict(plan, "approved", SIGNED)
+
+
+def test_a_rule_that_throws_stops_the_gate(monkeypatch):
+    monkeypatch.setitem(engine.RULES, "contradiction", engine.RULES["contradiction"]._replace(check=lambda plan: 1 / 0))
+    assert gate(parse(STEPS)) == "stop"
+
+
+def test_a_fork_that_was_settled_with_no_answer_waits_to_be_confirmed():
+    plan = parse(fork(1, marker="✅", resolution="**B.** The second way."))
+    assert (gate(plan), codes(plan)) == ("ask", ["unconfirmed-decision"])
+    confirmed = act(plan, "1. Question", "Confirm this")
+    assert (gate(confirmed), codes(confirmed), confirmed.forks[0].choice.letter) == ("continue", [], "B")
+    assert gate(act(parse(fork(1)), "1. Question", "Mark resolved")) == "continue"
+    assert gate(record_verdict(plan, "approved", SIGNED)) == "continue"
