@@ -8,11 +8,13 @@ from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.notes import add_section, same_consent
 from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
 from workdoc_grammar.errors import require
+from workdoc_grammar.layout.labels import label_named
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import FRAME
-from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.inline import comparable, outside_code
 from workdoc_grammar.markdown.text import BOM, bare
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.evidence import Evidence, as_note, by_hand
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.todos import STATUSES
 
@@ -60,9 +62,38 @@ def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
 
 def add_evidence(plan: Plan, step: Step, text: str) -> Plan:
     require(text.strip(), "the evidence is empty")
-    after = _add_detail(plan, step, f"Evidence: {as_line(text)}")
+    after = _add_detail(plan, step, f"Evidence: {outside_code(as_line(text), _labels_tied)}")
     require(len(changed_step(plan, after, step).evidence) == len(step.evidence) + 1)
     return after
+
+
+def _labels_tied(words: str) -> str:
+    """Ties a word such as `Run:` to the one before it, so that wrapping cannot start a line with it."""
+
+    def space(found: re.Match[str]) -> str:
+        return "\xa0" if DETAIL.match(f"{found[1]}:") or label_named(found[1]) else " "
+
+    return re.sub(r" (?=([^:]{1,70}):)", space, words)
+
+
+def add_report(plan: Plan, step: Step, text: str, *, passed: bool | None) -> Plan:
+    """Someone's word on a check. It never stands in for a run, and clears a failure only if `passed` says so."""
+    require(text.strip(), "the evidence is empty")
+    if passed is not None:
+        text = by_hand(text, passed=passed)
+    elif (step.runnable or step.failures) and not Evidence(as_line(text), step.line).failed:
+        text = as_note(text)
+    return add_evidence(plan, step, text)
+
+
+def restamp(plan: Plan, step: Step, run: Evidence, tree: str) -> Plan:
+    """Names another tree in the evidence of a run."""
+    for line in range(run.line, step.end):
+        if found := re.search(rf"\b({run.reading.tree})\W*$", plan.line(line)):
+            after = replace_columns(plan, line, found.span(1), tree)
+            changed_step(plan, after, step)
+            return after
+    return plan
 
 
 def add_verify(plan: Plan, step: Step, text: str) -> Plan:

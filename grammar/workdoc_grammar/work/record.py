@@ -81,7 +81,11 @@ class Work:
 
     @property
     def next_step(self) -> Step | None:
-        return next((step for step in self.steps if not step.is_finished), None)
+        return next((step for step in self.steps if not step.is_finished or step.is_disproved), None)
+
+    def disproved_before(self, step: Step) -> list[Step]:
+        """The done steps above it whose check failed, which work must not go past."""
+        return [above for above in self.steps if above.line < step.line and above.is_disproved]
 
     @cached_property
     def gates(self) -> list[Gate]:

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import CODE_SPAN, plain, without_code
+from workdoc_grammar.markdown.inline import CODE_SPAN, plain
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span
+from workdoc_grammar.work.evidence import Evidence
 
 Verb = Literal["create", "edit", "delete", "run"]
 
@@ -23,13 +24,6 @@ _VERBS: dict[Verb, str] = {
 _ACTION = pattern(
     r"[\W_]*(?:" + "|".join(f"(?P<{a}>{verbs})" for a, verbs in _VERBS.items()) + r")(?![^\W_])[*_:]*\s*", re.I
 )
-_PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
-_FAILED = pattern(
-    r"^[\W_]*fail(?:s|ure|ing)?\b|❌|\b(?:did ?n[o']t|does ?n[o']t) pass\b|\bnot (?:yet )?(?:run|passing)\b"
-    r"|(?<!\b0 )(?<!\bno )(?<!none )(?<!\ba )(?<!\bthe )(?<!\bno tests )\b(?:failed|failing|timed out)\b"
-    r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|failures?)\b(?! (?:fixed|gone))",
-    re.I,
-)
 _BETWEEN_TARGETS = pattern(r"(?i:the |a |new |files? |and |[\s,&`*])*")
 
 
@@ -39,22 +33,18 @@ _plain = lru_cache(maxsize=16384)(plain)  # Every view asks for every title afte
 class Verify(NamedTuple):
     text: str
     line: int
+    more: str = ""
+    """What continues one that starts on its step's first line. Saved approvals count that among the details too."""
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.text} {self.more}".strip()
 
     @property
     def command(self) -> str | None:
         """Only a Verify that is exactly one code span can be run."""
-        span = CODE_SPAN.match(self.text)
-        return span[2].strip() if span and span.end() == len(self.text) else None
-
-
-class Evidence(NamedTuple):
-    text: str
-    line: int
-
-    @property
-    def failed(self) -> bool:
-        words = without_code(self.text)
-        return not _PASSED.match(words) and bool(_FAILED.search(words))
+        span = CODE_SPAN.match(text := self.full_text)
+        return span[2].strip() if span and span.end() == len(text) else None
 
 
 class Step(NamedTuple):
@@ -121,10 +111,58 @@ class Step(NamedTuple):
             position = path.end_column
         return targets
 
+    def last_run(self, verify: Verify) -> Evidence | None:
+        runs = (each for each in reversed(self.evidence) if each.reading.source == "run")
+        return next((run for run in runs if run.reading.command == verify.command), None)
+
+    @property
+    def failures(self) -> list[Evidence]:
+        """Those that nothing later has cleared, newest first."""
+        standing = []
+        passes: set[str | None] = set()
+        for each in reversed(self.evidence):
+            if each.reading.outcome == "passed":
+                passes.add(each.reading.command)
+            elif each.failed and not self._cleared_by(each) <= passes:
+                standing.append(each)
+        return standing
+
+    def _cleared_by(self, failure: Evidence) -> set[str | None]:
+        """The commands that must pass after it. None stands for someone's word that the check passed."""
+        source, _, command, _ = failure.reading
+        checks = {verify.command or None for verify in self.verifies}
+        if command and command in checks:
+            return {command}
+        # A command that has since been changed, or loose words where there is nothing else that they could be about.
+        is_of_commands = source == "run" or (source == "typed" and None not in checks)
+        return (checks - {None} if is_of_commands else set()) or {None}
+
     @property
     def failures_in_a_row(self) -> int:
-        passes = (count for count, evidence in enumerate(reversed(self.evidence)) if not evidence.failed)
-        return next(passes, len(self.evidence))
+        return len(self.failures)
+
+    @property
+    def commands_due(self) -> list[Verify]:
+        """Those that failed, or have yet to be run as they now read."""
+        failed = {command for failure in self.failures for command in self._cleared_by(failure)}
+        sources = {each.reading.source for each in self.evidence if not each.failed}
+        # In format 1, words could stand in for a run.
+        is_excused = not self.needs_evidence or ("typed" in sources and "run" not in sources)
+        return [each for each in self.runnable if each.command in failed or not (is_excused or self.last_run(each))]
+
+    @property
+    def is_word_due(self) -> bool:
+        """Whether someone has yet to say that a check in prose passed."""
+        if any(None in self._cleared_by(failure) for failure in self.failures):
+            return True
+        # In format 1, a run spoke for the whole step.
+        is_vouched_for = any(not each.failed and not each.reading.tree for each in self.evidence)
+        return self.needs_evidence and not is_vouched_for and len(self.runnable) < len(self.verifies)
+
+    def outdated(self, tree: str) -> list[Verify]:
+        """The commands that last passed on other code than `tree`."""
+        runs = ((verify, self.last_run(verify)) for verify in self.runnable)
+        return [verify for verify, run in runs if run and not run.failed and run.reading.tree not in (None, tree)]
 
     def moved(self, by: int) -> "Step":
         return Step(
@@ -133,7 +171,7 @@ class Step(NamedTuple):
             self.state,
             self.row.moved(by),
             self.end + by,
-            tuple([Verify(verify.text, verify.line + by) for verify in self.verifies]),
+            tuple([Verify(verify.text, verify.line + by, verify.more) for verify in self.verifies]),
             tuple([Evidence(evidence.text, evidence.line + by) for evidence in self.evidence]),
             self.details,
             self.needs_evidence,
@@ -142,9 +180,12 @@ class Step(NamedTuple):
 
     @property
     def lacks_evidence(self) -> bool:
-        return self.state == "done" and (
-            self.failures_in_a_row > 0 or bool(self.needs_evidence and self.verifies and not self.evidence)
-        )
+        return self.state == "done" and (self.is_word_due or bool(self.commands_due))
+
+    @property
+    def is_disproved(self) -> bool:
+        """It is marked done, but a check of it has failed."""
+        return self.state == "done" and bool(self.failures)
 
 
 class Steps(list[Step]):

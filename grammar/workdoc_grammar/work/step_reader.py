@@ -9,8 +9,9 @@ from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row, row_text
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.work.evidence import Evidence
 from workdoc_grammar.work.regions import STEP_HEADING
-from workdoc_grammar.work.step import Evidence, Step, Verify
+from workdoc_grammar.work.step import Step, Verify
 
 STEP_NUMBER = pattern(
     r"(?P<open>[*_]{0,3})(?:(?i:step|task) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b[.):]?"
@@ -54,7 +55,9 @@ def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> S
         whole = f"{text} {more}"
         own_line = inline.start() < len(text)
         check = (text if own_line else whole)[inline.end() :].strip()
-        verifies.insert(0, Verify(check.removesuffix(")") if inline[0].startswith("(") else check, head.line))
+        closer, rest = ")" if inline[0].startswith("(") else "", more if own_line else ""
+        rest = "" if closer and check.endswith(closer) else rest.removesuffix(closer)
+        verifies.insert(0, Verify(check.removesuffix(closer), head.line, rest))
         text, more = (text[: inline.start()], more) if own_line else (text, whole[len(text) : inline.start()])
     is_ticked = "✅" in head.text if head.kind == "heading" else text.startswith("✅")
     state = states.get(head.box, "pending") if head.box else "done" if is_ticked else "pending"
@@ -69,7 +72,7 @@ def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list
     evidence: list[Evidence] = []
     details = []
     label, label_depth, is_bare = "", 0, False
-    for row in rows:
+    for row in _with_evidence_whole(rows):
         if detail := DETAIL.match(row.full_text):
             label, label_depth, is_bare = detail[1].casefold(), row.depth, not detail[2]
         elif row.depth <= label_depth and row.kind != "verbatim":
@@ -85,6 +88,24 @@ def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list
         elif row.label != "gate":
             details.append(row.full_text or text)
     return verifies, evidence, details
+
+
+def _with_evidence_whole(rows: Sequence[Row]) -> list[Row]:
+    """Wrapping may start a line of evidence with a word and a colon, which the rows take for a new entry."""
+    joined: list[Row] = []
+    for row in rows:
+        if joined and _continues_evidence(row, above := joined[-1]):
+            joined[-1] = above._replace(more=f"{above.more} {row.full_text}".strip(), end=row.end)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _continues_evidence(row: Row, above: Row) -> bool:
+    if (above.kind, row.kind) != ("item", "text") or row.line != above.end or row.indent <= above.indent:
+        return False
+    detail = DETAIL.match(above.text)
+    return bool(detail and detail[1].casefold() == "evidence" and not row.label and not DETAIL.match(row.text))
 
 
 def _numbered(row: Row) -> tuple[str | None, str]:

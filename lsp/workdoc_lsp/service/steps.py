@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from workdoc_grammar.dialects.dialect import StepState
-from workdoc_grammar.edits.steps import add_evidence, changed_step, find_step, set_state
+from workdoc_grammar.edits.steps import add_report, changed_step, find_step, set_state
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.gate import how_to_prove
@@ -18,11 +18,15 @@ class Moved(NamedTuple):
     passed_a_gate: bool
 
 
-async def move_step(target: Target, name: str, state: StepState, evidence: str | None = None) -> Moved:
+async def move_step(
+    target: Target, name: str, state: StepState, evidence: str | None = None, *, passed: bool | None = None
+) -> Moved:
     def move(plan: Plan) -> Plan:
         before = find_step(plan, name)
         after = set_state(plan, before, state)
-        return after if evidence is None else add_evidence(after, changed_step(plan, after, before), evidence)
+        if evidence is None:
+            return after
+        return add_report(after, changed_step(plan, after, before), evidence, passed=passed)
 
     plan = (await target.commit(move, "Move a step")).after
     step = find_step(plan, name)

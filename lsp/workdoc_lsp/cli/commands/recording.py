@@ -42,10 +42,17 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
 @click.argument("file", type=PATH)
 @click.argument("number", metavar="N")
 @click.argument("state", type=click.Choice(list(MARKS)))
-@click.option("--evidence", metavar="TEXT", help="Also record how it was checked. Start with `failed` for a failure.")
-def step(file: Path, number: str, state: StepState, evidence: str | None) -> None:
+@click.option("--evidence", metavar="TEXT", help="Also record how it was checked.")
+@click.option("--passed", is_flag=True, help="The check in prose passed. Nothing else clears its failure.")
+@click.option("--failed", is_flag=True, help="The check in prose failed.")
+def step(file: Path, number: str, state: StepState, evidence: str | None, *, passed: bool, failed: bool) -> None:
     """Move step N to a new state."""
-    moved = run_async(move_step(one_plan(file).target, number, state, evidence))
+    if passed and failed:
+        raise click.UsageError("Give --passed or --failed, not both.")
+    outcome = passed if passed or failed else None
+    if outcome is not None and evidence is None:
+        raise click.UsageError("Say what you saw, with --evidence TEXT.")
+    moved = run_async(move_step(one_plan(file).target, number, state, evidence, passed=outcome))
     reminder = f" It has no passing evidence yet. {moved.how_to_prove}" if moved.how_to_prove else ""
     show(safe(f"{sentence_case(moved.step.name)} is {state.replace('_', ' ')}.{reminder}"))
     if moved.passed_a_gate:

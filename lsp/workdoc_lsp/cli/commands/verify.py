@@ -16,6 +16,7 @@ from workdoc_lsp.service.verifying import DEFAULT_SECONDS, Verification, Verifie
 @click.command("verify")
 @click.argument("file", type=PATH)
 @click.argument("numbers", nargs=-1, metavar="[N]...")
+@click.option("--stale", is_flag=True, help="Run only the commands whose evidence is out of date, failed or missing.")
 @click.option("--yes", is_flag=True, help="Run the commands without asking. Needed where there is no terminal.")
 @click.option(
     "--timeout",
@@ -26,17 +27,19 @@ from workdoc_lsp.service.verifying import DEFAULT_SECONDS, Verification, Verifie
     help="For each command.",
 )
 @click.pass_context
-def verify(context: click.Context, file: Path, numbers: tuple[str, ...], yes: bool, timeout: float) -> None:
+def verify(
+    context: click.Context, file: Path, numbers: tuple[str, ...], *, stale: bool, yes: bool, timeout: float
+) -> None:
     """Run steps' Verify commands, and record the evidence.
 
     A Verify is run only if it is exactly one code span. It runs in the project's root, in a shell, with your
     rights. The default is every step that is not skipped.
     """
     found = one_plan(file)
-    steps, remarks = steps_to_verify(found.plan, numbers)
+    steps, remarks = steps_to_verify(found.plan, numbers, stale=stale)
     for remark in remarks:
         show(safe(remark))
-    verification = Verification(found.target, found.project, steps, timeout)
+    verification = Verification(found.target, found.project, steps, timeout, stale=stale)
     if not any(verification.commands()):
         show("There is nothing to run.")
     elif not yes and not sys.stdin.isatty():

@@ -12,6 +12,8 @@ def check(plan: Plan) -> Iterator[Finding]:
     for step in plan.work.steps:
         if step.failures_in_a_row and step.state != "skipped":
             problem = "failed its last verification. Fix it and verify again."
+        elif step.lacks_evidence and step.evidence:
+            problem = "is done but has no evidence for one of its checks as it now reads. Verify it."
         elif step.lacks_evidence:
             problem = "is done but has no evidence. Verify it, or record how it was checked."
         else:
@@ -28,7 +30,7 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
 RULE = Rule(
     "missing-evidence",
     "warning",
-    "A step that has a Verify is done with no evidence, or a step's last evidence is a failure.",
+    "A step is done with no evidence for a Verify, or a check failed and has not passed since.",
     check,
     fixes,
     is_convention=True,

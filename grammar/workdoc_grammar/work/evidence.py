@@ -1,0 +1,77 @@
+"""One piece of evidence: a run of a command, or someone's word."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.markdown.inline import CODE_SPAN, without_code
+from workdoc_grammar.markdown.patterns import pattern
+
+Source = Literal["run", "hand", "note", "typed"]
+"""`workdoc verify`; `workdoc step` with an outcome; the same without one; anything else."""
+
+UNKNOWN_TREE = "unknown"
+
+_RUN = pattern(r"(passed|failed),\s+")
+_RUN_FACTS = pattern(r",\s+[\d-]{10}\s+\d\d:\d\d\s+UTC(?:,\s+at\s+\w+)?(?:,\s+tree\s+(?P<tree>\w+))?")
+_BY_HAND = pattern(r"(passed|failed)\s+by\s+hand:")
+_NOTE = pattern(r"noted:")
+_PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
+_PASSED_OUTRIGHT = pattern(r"[\s*_]*(?:passed[\s*_]*(?:[,:;.(—–-]|$)|✅)", re.I)
+_FAILED = pattern(
+    r"^[\W_]*fail(?:s|ure|ing)?\b|❌|\b(?:did ?n[o']t|does ?n[o']t) pass\b|\bnot (?:yet )?(?:run|passing)\b"
+    r"|(?<!\b0 )(?<!\bno )(?<!none )(?<!\ba )(?<!\bthe )(?<!\bno tests )\b(?:failed|failing|timed out)\b"
+    r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|failures?)\b(?! (?:fixed|gone))",
+    re.I,
+)
+
+
+class Reading(NamedTuple):
+    source: Source
+    outcome: Literal["passed", "failed"] | None
+    """None where it does not say."""
+    command: str | None = None
+    tree: str | None = None
+    """The code that a run was about. Format 1 did not record it."""
+
+
+class Evidence(NamedTuple):
+    text: str
+    line: int
+
+    @property
+    def reading(self) -> Reading:
+        return _read(self.text)
+
+    @property
+    def failed(self) -> bool:
+        return self.reading.outcome == "failed"
+
+
+@lru_cache(maxsize=16384)  # Every view asks about every step after every key.
+def _read(text: str) -> Reading:
+    run = _RUN.match(text)
+    if run and (span := CODE_SPAN.match(text, run.end())) and (facts := _RUN_FACTS.match(text, span.end())):
+        return Reading("run", "passed" if run[1] == "passed" else "failed", span[2].strip(), facts["tree"])
+    if said := _BY_HAND.match(text):
+        return Reading("hand", "passed" if said[1] == "passed" else "failed")
+    if _NOTE.match(text):
+        return Reading("note", None)
+    words = without_code(text)
+    if _PASSED_OUTRIGHT.match(words):
+        return Reading("typed", "passed")
+    return Reading("typed", "failed" if not _PASSED.match(words) and _FAILED.search(words) else None)
+
+
+def of_run(check: str, time: str, commit: str | None, tree: str, *, passed: bool) -> str:
+    """`check` is the command in its code span."""
+    facts = ["passed" if passed else "failed", check, f"{time} UTC", commit and f"at {commit}", f"tree {tree}"]
+    return ", ".join(filter(None, facts))
+
+
+def by_hand(text: str, *, passed: bool) -> str:
+    return f"{'passed' if passed else 'failed'} by hand: {text}"
+
+
+def as_note(text: str) -> str:
+    return f"noted: {text}"

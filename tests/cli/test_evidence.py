@@ -1,0 +1,256 @@
+"""Evidence is about this code: the real command, real git and the real formatters."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from support import program, workdoc
+from support.formatting import FORMATTERS, formatted
+from workdoc_grammar.plan import parse
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+
+PLAN = "a.workdoc.md"
+OLD_RUN = "passed, `true`, 2026-05-11 09:30 UTC, at 41d07be"
+
+
+class Folder:
+    def __init__(self, root):
+        self.root = root
+
+    def sh(self, script):
+        program("git")
+        who = {f"GIT_{role}_{key}": "ada" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+        subprocess.run(["/bin/sh", "-ec", script], cwd=self.root, env=os.environ | who, check=True)
+
+    @property
+    def text(self):
+        return (self.root / PLAN).read_text("utf-8")
+
+    def write(self, text):
+        (self.root / PLAN).write_text(text, "utf-8")
+
+    def plan(self, *steps):
+        """Done steps, each given as the lines below it."""
+        below = ["".join(f"  - {line}\n" for line in lines.split("\n")) for lines in steps]
+        self.write("## Steps\n\n" + "".join(f"- [x] {n}. Part {n}\n{lines}" for n, lines in enumerate(below, 1)))
+
+    def run(self, command, *arguments, code=0):
+        result = workdoc(command, PLAN, *arguments, cwd=self.root)
+        assert result.returncode == code, result
+        return result.stdout + result.stderr
+
+    def verify(self, *arguments, code=0):
+        """The commands that ran."""
+        return re.findall(r"\$ (.*)", self.run("verify", "--yes", *arguments, code=code))
+
+    def report(self, text, *flags):
+        return self.run("step", 1, "done", "--evidence", text, *flags)
+
+    def is_done(self):
+        self.run("gate", "--done")
+
+    def asks(self):
+        return self.run("gate", "--done", code=1)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    (tmp_path / "repo").mkdir()
+    folder = Folder(tmp_path / "repo")
+    folder.sh("git init -q; echo 1 >app.py; echo '*.log' >.gitignore; git add .; git commit -qm Start")
+    folder.plan("Verify: `true`")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("before", "change"),
+    [
+        (":", "echo 2 >app.py"),
+        (":", "echo 2 >app.py; git commit -qam More"),
+        (":", "rm app.py"),
+        (":", "git mv app.py main.py"),
+        (":", "chmod +x app.py"),
+        (":", "echo Hello >README.md"),
+        ("echo 2 >app.py", "git stash -q"),
+        ("echo 1 >'naïve \"x\".py'", "echo 2 >'naïve \"x\".py'"),
+        ("ln -s nowhere link", "ln -sf app.py link"),
+        ("git update-index --assume-unchanged app.py", "echo 2 >app.py"),
+        ("git update-index --skip-worktree app.py", "echo 2 >app.py"),
+        ("git init -q lib; echo 1 >lib/a", "echo 2 >lib/a"),
+        ("git init -q lib; (cd lib; echo 1 >a; git add a; git commit -qm A); git add lib", "echo 2 >lib/a"),
+        ("rm -rf .git", "echo 2 >app.py"),
+    ],
+)
+def test_a_change_to_the_code_outdates_a_command(repo, before, change):
+    repo.sh(before)
+    repo.verify()
+    repo.sh(change)
+    assert "out of date: the code has changed. Run `workdoc verify --stale`" in repo.asks()
+    assert repo.verify("--stale") == ["true"]
+    repo.is_done()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "git add .; git commit -qm Work",
+        "echo 3 >app.py; echo 2 >app.py",
+        "echo x >out.log; mkdir -p .workdoc; echo x >.workdoc/x",
+        "echo '# Other' >b.workdoc.md; mkdir plans; echo '- [ ] Do' >plans/c.md",
+        "rm -rf .git",
+    ],
+)
+def test_what_is_no_change_to_the_code_outdates_nothing(repo, change):
+    repo.sh("echo 2 >app.py; echo 1 >new.sh; chmod +x new.sh; ln -s app.py link")
+    repo.verify()
+    repo.sh(change)
+    repo.is_done()
+    assert repo.verify("--stale") == []
+
+
+def test_a_clone_has_the_same_code_even_with_other_line_ends(repo):
+    repo.sh("echo 2 >app.py; echo 1 >new.py")
+    repo.verify()
+    repo.sh("git add .; git commit -qm Work; git clone -q -c core.autocrlf=true . ../clone; touch ../clone/*.py")
+    Folder(repo.root.parent / "clone").is_done()
+
+
+def test_nothing_in_git_is_written(repo):
+    def stored():
+        return {path: path.stat().st_mtime_ns for path in (repo.root / ".git").rglob("*")}
+
+    repo.sh("echo 2 >app.py; echo 1 >new.py; touch .gitignore")
+    before = stored()
+    repo.verify()
+    repo.is_done()
+    assert stored() == before
+
+
+def test_a_failing_git_gives_ask_and_vouches_for_nothing(repo):
+    repo.verify()
+    repo.sh("echo broken >.git/index")
+    assert "git status" in repo.asks()
+    repo.verify()
+    assert "git status" in repo.asks()
+    repo.sh("rm .git/index; git reset -q")
+    assert "could not be read" in repo.asks()
+
+
+def test_a_changed_command_is_out_of_date(repo):
+    repo.plan("Verify: `echo a b`\nVerify: `true`")
+    repo.verify()
+    repo.write(repo.text.replace("Verify: `echo a b`", "Verify: `echo a  b`"))
+    assert "the command has changed" in repo.asks()
+    assert repo.verify("--stale") == ["echo a  b"]
+    repo.is_done()
+
+
+def test_checks_that_write_files_do_not_outdate_each_other(repo):
+    repo.plan("Verify: `echo 1 >>out`", "Verify: `echo 2 >>out`")
+    repo.verify()
+    repo.is_done()
+    repo.verify(2)
+    assert repo.verify("--stale") == ["echo 1 >>out", "echo 2 >>out"]
+    repo.is_done()
+
+
+def test_until_the_end_code_may_change_and_pending_steps_are_not_stale(repo):
+    repo.verify()
+    repo.write(repo.text + "- [ ] 2. Later\n  - Verify: `false`\n")
+    repo.sh("echo 2 >app.py")
+    assert "step 2" in repo.run("gate")
+    assert repo.verify("--stale") == ["true"]
+
+
+def test_format_1_evidence_and_checks_in_prose_do_not_expire(repo):
+    repo.plan(
+        "Verify: by eye", f"Verify: `true`\nVerify: by ear\nEvidence: {OLD_RUN}", "Verify: `true`\nEvidence: fine"
+    )
+    repo.report("looked", "--passed")
+    repo.sh("echo 2 >app.py")
+    repo.is_done()
+    assert repo.verify("--stale") == []
+
+
+def test_each_kind_of_check_needs_its_own_evidence(repo):
+    repo.plan("Verify: `true`", "Verify: `true`\nVerify: by eye")
+    repo.report("it works")
+    repo.report("it works", "--passed")
+    assert "Step 1 lacks" in repo.asks()
+    repo.verify()
+    assert re.findall(r"Step \d", repo.asks()) == ["Step 2"]
+
+
+def test_only_a_passing_run_clears_a_failed_command(repo):
+    repo.plan("Verify: `true`\nVerify: `test -f new.py`")
+    repo.verify(code=1)
+    repo.report("will verify later")
+    repo.report("it works", "--passed")
+    assert "lacks passing evidence" in repo.asks()
+    repo.sh("touch new.py")
+    repo.verify("--stale")
+    repo.is_done()
+
+
+def test_a_command_that_passes_does_not_hide_another_that_keeps_failing(repo):
+    repo.plan("Verify: `true`\nVerify: `false`")
+    for _ in range(3):
+        repo.verify(code=1)
+    assert "failed 3 times" in repo.run("gate", code=3)
+
+
+def test_a_failed_command_that_was_replaced_is_cleared_by_the_new_one(repo):
+    repo.plan("Verify: `false`")
+    repo.verify(code=1)
+    repo.write(repo.text.replace("Verify: `false`", "Verify: `true`"))
+    repo.asks()
+    repo.verify("--stale")
+    repo.is_done()
+
+
+def test_only_passed_clears_a_failed_check_in_prose(repo):
+    repo.plan("Verify: `true`\nVerify: by eye")
+    repo.report("the page is blank", "--failed")
+    for words in ("will verify later", "passed", OLD_RUN):
+        repo.report(words)
+    repo.write(repo.text + "  - Evidence: passed it on to Bo\n")
+    repo.verify()
+    repo.asks()
+    repo.report("the 3 errors are no more", "--passed")
+    repo.is_done()
+
+
+def test_a_done_step_whose_check_failed_is_next_again(repo):
+    repo.plan("Verify: `false`")
+    repo.write(repo.text + "- [ ] 2. Later\n")
+    repo.verify(code=1)
+    work = parse(repo.text).work
+    assert [work.next_step] == work.disproved_before(work.steps[1]) == work.steps[:1]
+    assert "step 2" not in workdoc("gate", PLAN, cwd=repo.root).stdout
+
+
+@pytest.mark.parametrize("flags", [["--passed"], ["--evidence", "x", "--passed", "--failed"]])
+def test_an_outcome_needs_words_and_is_one_or_the_other(repo, flags):
+    before = repo.text
+    repo.run("step", 1, "done", *flags, code=2)
+    assert repo.text == before
+
+
+def test_formatters_change_nothing_that_evidence_says(repo, tmp_path):
+    def reading(text):
+        steps = parse(text).work.steps
+        return [([v.command for v in s.verifies], [e.reading for e in s.evidence], s.lacks_evidence) for s in steps]
+
+    repo.plan("Verify: by eye", "Verify: `echo a_b '*'  and so on and on`")
+    inline = "".join(f"- [x] {n}. Part {'x' * n * 8} verify: `test -f app.py`\n" for n in range(3, 8))
+    repo.write(repo.text + inline)
+    repo.verify()
+    repo.report(" ".join(f"{'x' * n} a_b * run: it, risks: few, Error: none" for n in range(1, 25)), "--passed")
+    repo.is_done()
+    for name in FORMATTERS:
+        (after,) = formatted(name, [repo.text], tmp_path)
+        assert reading(after) == reading(repo.text), after
