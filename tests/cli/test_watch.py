@@ -290,3 +290,47 @@ def test_a_title_stays_text_in_the_live_table(plan):
             process.kill()
             os.close(ours)
     assert "[red]Loud[/red] \ufffd]0;owned\ufffd [/oops]" in screen.decode(errors="replace")
+
+
+def waiting_plans(folder, count):
+    for number in range(count):
+        by_rename(folder / f"{number}.workdoc.md", fork(1, "Whatever is cheap") + fork(2, "Weekdays"))
+
+
+async def test_a_project_that_appears_later_needs_consent(tmp_path, watch, model):
+    running = await watch()
+    (tmp_path / "clone/.git").mkdir(parents=True)
+    waiting_plans(tmp_path / "clone", 2)
+    await running.says("is a new project")
+    await running.catches_up()
+    running.enter()
+    await running.says("To make 2 model calls, type y")
+    assert len(model.calls) == 1
+    running.process.stdin.write(b"y\n")
+    await running.says("Settled 1 and 2.", 2)
+    waiting_plans(tmp_path / "clone", 3)
+    await running.says("2.workdoc.md: Settled 1 and 2.")
+
+
+async def test_enter_says_how_many_calls_and_asks_before_many(tmp_path, watch, model):
+    waiting_plans(tmp_path, 6)
+    running = await watch(quiet=3600)
+    running.enter()
+    await running.says("To make 6 model calls, type y")
+    assert not model.calls
+    for number in range(2, 6):
+        (tmp_path / f"{number}.workdoc.md").write_text(fork(1), "utf-8")
+    running.enter()
+    await running.says("Making 2 model calls")
+    await running.says("Settled 1 and 2.", 2)
+    assert len(model.calls) == 2
+
+
+async def test_a_read_only_plan_is_not_sent(plan, watch, model):
+    in_place(plan, fork(1, "Whatever is cheap"))
+    plan.chmod(0o444)
+    running = await watch()
+    await running.says("read-only")
+    running.enter()
+    await running.says("read-only", 2)
+    assert not model.calls

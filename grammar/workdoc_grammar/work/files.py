@@ -48,7 +48,7 @@ def _read(rows: Passage, opener: Row) -> list[ListedFile]:
         if row.kind == "item" and row.indent <= group_indent:
             group_changes, group_indent = lists_changes, -1
         text = row.full_text
-        names, says_stays = _entry(text)
+        names, says_stays = read_entry(text)
         if not names and (says_stays or text.rstrip("*_").endswith(":")):
             group_changes = lists_changes and not says_stays
             group_indent = row.indent if row.kind == "item" else -1
@@ -57,7 +57,7 @@ def _read(rows: Passage, opener: Row) -> list[ListedFile]:
     return files
 
 
-def _entry(text: str) -> tuple[list[str], bool]:
+def read_entry(text: str) -> tuple[list[str], bool]:
     """The files that an entry lists, without those that its explanation mentions, and whether it says they stay."""
     paths = paths_in(text)
     if not paths:

@@ -1,8 +1,6 @@
 """The command group. Each command is imported when it is called, so that none pays for another's libraries."""
 
 import gc
-import io
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -10,6 +8,8 @@ import click
 
 from workdoc_grammar.errors import RefusedError
 from workdoc_lsp import __version__
+from workdoc_lsp.cli.failures import failures_reported, log_in_one_line
+from workdoc_lsp.cli.streams import drop_unwritten, prepare_streams
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, complain, safe, safe_lines
 from workdoc_lsp.errors import PassError, WorkspaceError
 
@@ -52,7 +52,16 @@ class _Commands(click.Group):
             value for value in vars(module).values() if isinstance(value, click.Command) and value.name == cmd_name
         )
 
+    # Click would end with 1 for a broken pipe in either of these two, and 1 is a verdict.
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with failures_reported():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
+        with failures_reported():
+            return self._invoke(ctx)
+
+    def _invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
@@ -84,15 +93,17 @@ def workdoc() -> None:
     A workdoc has one fork for each decision. Type your answers under its Input headings, in any order, and run a
     pass: it writes up what you answered and asks what follows.
     """
+    if click.get_current_context().invoked_subcommand != "serve":  # Its standard error is a log, for tracebacks.
+        log_in_one_line()
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    prepare_streams()
     # Loading modules makes many objects and little garbage, and a large plan's model is millions more.
     gc.set_threshold(50_000, 20, 100)
     try:
-        workdoc()
+        with failures_reported():
+            workdoc()
     finally:
+        drop_unwritten()
         gc.freeze()  # Spares the last collection, just before the process ends.

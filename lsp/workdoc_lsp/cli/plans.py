@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from workdoc_lsp.cli.terminal import complain
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.service.plans import Finder, Found, projects_from_here
 from workdoc_lsp.workspace.files import MAX_FILE_BYTES, decode
 
@@ -21,4 +22,7 @@ def one_plan(path: Path) -> Found:
 
 
 def read_standard_input() -> str:
-    return decode(Path("standard input"), sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+    try:
+        return decode(Path("standard input"), sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise WorkspaceError(f"standard input: closed, or not readable ({error.strerror})") from error

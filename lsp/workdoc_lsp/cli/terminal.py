@@ -9,6 +9,7 @@ import click
 
 FAILED = 1
 UNREADABLE = 2
+INTERNAL = 4
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

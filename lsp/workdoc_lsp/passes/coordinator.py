@@ -16,7 +16,7 @@ from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.memory import Memory, baseline_of, form
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.passes.run import pass_lock, run_pass
+from workdoc_lsp.passes.run import pass_lock, require_ready, run_pass
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.target import Target
@@ -68,6 +68,10 @@ class Coordinator:
                 return result
         return await self._result_of(self._start(self._on_command(purpose)))
 
+    async def has_news(self, plan: Plan, backend: Backend, project: Project) -> bool:
+        """Whether saving this text would be a reason for a pass."""
+        return await self._request_for(_Save(plan, True, self.opened), backend, project) is not None
+
     def cancel(self) -> bool:
         self._saved = None
         return bool(self._task and self._task.cancel())
@@ -116,6 +120,8 @@ class Coordinator:
             return None
         backend = await asyncio.to_thread(choose_backend, settings)
         request = await self._request_for(saved, backend, project)
+        if request:
+            require_ready(self._target, backend, request.plan)
         must_ask = backend.destination and settings.on_save == "ask" and not has_consent(project, backend)
         if must_ask and not (request and await self._obtain_consent(request, backend)):
             backend = RulesBackend()

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.changes import unread_edits
+from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_lsp.agent.backends.backend import Backend, Proposal
 from workdoc_lsp.agent.backends.selection import how_to_get_a_model
 from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
@@ -14,7 +15,7 @@ from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.passes.memory import Memory, request_form
 from workdoc_lsp.passes.report import Report, report_on
-from workdoc_lsp.workspace.files import real_path
+from workdoc_lsp.workspace.files import real_path, refuse_read_only
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project, is_in_agents_folder
 from workdoc_lsp.workspace.state import try_lock
@@ -44,6 +45,7 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
     outcomes = []
 
     def change(current: Plan) -> Plan:
+        _refuse_conflict(target, current)
         outcomes.append(apply(current))
         return outcomes[-1].plan
 
@@ -55,6 +57,7 @@ async def run_pass(target: Target, backend: Backend, request: Request, *, again:
     snapshot, by_model = request.plan, bool(backend.destination)
     if request.purpose == "review" and not by_model:
         raise PassError(f"A review needs a model: {how_to_get_a_model()}.")
+    require_ready(target, backend, snapshot)
     memory = Memory(target.key, by_model=by_model)
     if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot, request.purpose):
         return report_on(snapshot, Outcome(snapshot), by_rules=False)
@@ -80,6 +83,7 @@ async def run_pass(target: Target, backend: Backend, request: Request, *, again:
 
 async def preview_pass(target: Target, backend: Backend, request: Request) -> Report:
     """What a pass would do. Nothing is written or remembered."""
+    _refuse_conflict(target, request.plan)
     request = with_history(target, request)
     proposal = await _propose(target, backend, request)
     outcome = apply_for(request, request.plan, proposal.operations)
@@ -128,6 +132,18 @@ def _remember(
         read = history.at("read-by-model")
         if (by_model and purpose == "pass") or not read or not unread_edits(read, before):
             history.keep("read-by-model", as_read)
+
+
+def require_ready(target: Target, backend: Backend, plan: Plan) -> None:
+    """Nobody should pay for a reply that cannot be written."""
+    _refuse_conflict(target, plan)
+    if backend.destination and target.path:
+        refuse_read_only(target.path)
+
+
+def _refuse_conflict(target: Target, plan: Plan) -> None:
+    if lines := conflict_lines(plan):
+        raise PassError(f"{target.name} has a merge conflict at line {lines[0] + 1}. Resolve it first.")
 
 
 def require_sendable(target: Target, project: Project) -> None:

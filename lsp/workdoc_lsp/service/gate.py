@@ -2,21 +2,54 @@
 
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.work.file_entries import read_file_entries
 from workdoc_lsp.analysis.gate import Ruling, rule_on
 from workdoc_lsp.errors import RequestError, WorkspaceError
+from workdoc_lsp.service.evidence import evidence_doubts
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.drift import Drift, find_drift
 
+_MOST_NAMED = 10
+
 
 def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) -> Ruling:
-    path, plan, project = found
+    plan = found.plan
     try:
         step = find_step(plan, step_name) if step_name else None
     except RefusedError as refusal:
         raise RequestError(f"{refusal}.") from refusal
-    protects_files = any(not listed.changes for listed in plan.work.files)
-    drift = find_drift(plan, path, project) if protects_files else None
-    return rule_on(plan, found.findings, drift.forbidden if drift else [], step, done=done, earlier=found.earlier)
+    forbidden, doubts = _about_files(found, done=done)
+    doubts += evidence_doubts(found, done=done)
+    return rule_on(plan, found.findings, forbidden, step, done=done, earlier=found.earlier, doubts=doubts)
+
+
+def _about_files(found: Found, *, done: bool) -> tuple[list[str], list[str]]:
+    """The protected files that have changed, and the reasons to ask."""
+    if not any(done or not entry.changes for entry in read_file_entries(found.plan.work.regions)):
+        return [], []
+    try:
+        drift = find_drift(found.plan, found.path, found.project)
+    except WorkspaceError as error:
+        return [], [f"The plan's files could not be checked. {error}."]
+    if not drift:
+        doubt = (
+            f"The plan's files could not be checked: git finds no repository at {found.project.root}, or does not "
+            "run. Run the gate in the project's repository, where `git status` works."
+        )
+        return [], [doubt]
+    doubts = list(drift.doubts)
+    if done:
+        doubts += [
+            f"{name} has changed, though the plan does not name it. Undo that, or have the human add it to the plan."
+            for name in drift.unplanned[:_MOST_NAMED]
+        ]
+        if more := drift.unplanned[_MOST_NAMED:]:
+            doubts.append(f"The same goes for {len(more)} more. `workdoc drift` lists them.")
+        doubts += [
+            f"{name} has not changed since {drift.since}, though its step is done. Change it, or ask the human."
+            for name in drift.untouched
+        ]
+    return drift.forbidden, doubts
 
 
 def measure_drift(found: Found, base: str | None = None) -> Drift:

@@ -9,7 +9,7 @@ from workdoc_grammar.queries.detection import recognised
 from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_plan
+from workdoc_lsp.workspace.files import read_plan, working_folder
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project, Projects
 from workdoc_lsp.workspace.state import identity
@@ -52,7 +52,7 @@ def findings_while_typing(plan: Plan, project: Project, path: Path | None) -> li
 
 def projects_from_here() -> Projects:
     """Outside any repository, the working folder is the project, unless that is all of the user's home."""
-    here = Path.cwd()
+    here = working_folder()
     return Projects([] if Path.home().is_relative_to(here) else [here], here)
 
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from workdoc_grammar.markdown.text import counted, listed
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.agent.backends.selection import choose_backend
@@ -14,14 +15,16 @@ from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.coordinator import Coordinator
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.workspace.files import real_path
+from workdoc_lsp.service.consent import Consent
+from workdoc_lsp.workspace.files import real_path, working_folder
 from workdoc_lsp.workspace.index import Entry, PlanIndex
-from workdoc_lsp.workspace.project import Project, load_project
+from workdoc_lsp.workspace.project import Project, Projects, load_project
 from workdoc_lsp.workspace.settings import AgentSettings
 from workdoc_lsp.workspace.state import is_locked
 from workdoc_lsp.workspace.target import FileTarget
 
 _TICK_SECONDS = 0.1
+_MOST_CALLS_UNASKED = 5
 
 OnResult = Callable[[Path, Report | PassError], None]
 
@@ -37,12 +40,21 @@ class Watched:
         self.has_failed = False
         self.written: str | None = None
         self.is_in_editor = False
+        self.lacks_consent = False
         self.target = FileTarget(path, entry.plan.dialect)
         self.coordinator = Coordinator(self.target, self, entry.plan)
         self._settings, self._on_result = settings, on_result
 
     def may_have_news(self, plan: Plan) -> bool:
         return bool(whose_turn(plan).of(Task.WRITE_UP, Task.REVISE)) and plan.text != self.written
+
+    async def pass_now(self) -> None:
+        if not self.coordinator.is_running:
+            await self.coordinator.run_now()
+            return
+        # A command would only join the running pass, which has not seen this text.
+        with suppress(WorkspaceError):
+            self.coordinator.saved(await self.target.read(), explicit=True)
 
     def configuration(self) -> tuple[AgentSettings, Project]:
         return self._settings, load_project(self.entry.project.root)
@@ -76,15 +88,30 @@ def describe_backend(settings: AgentSettings) -> tuple[str, str | None]:
 
 class Watcher:
     def __init__(
-        self, paths: Sequence[Path], settings: AgentSettings, quiet_seconds: float, on_result: OnResult
+        self,
+        paths: Sequence[Path],
+        settings: AgentSettings,
+        quiet_seconds: float,
+        on_result: OnResult,
+        say: Callable[[str], None] = lambda _: None,
     ) -> None:
+        here = working_folder()
         self._paths = [real_path(path) for path in paths]
-        # Starting the watcher is the user's consent, and what it sees of a save is all there is to know.
+        # Consent is settled before a coordinator hears of a save, and what we see of one is all there is to know.
         self._settings = replace(settings, on_save="always")
         self.quiet_seconds = quiet_seconds
-        self._on_result = on_result
+        self._on_result, self._say = on_result, say
         folders = {path if path.is_dir() else path.parent for path in self._paths}
-        self._indexes = [PlanIndex(folder, lambda: None, Path.cwd()) for folder in folders]
+        self._indexes = [PlanIndex(folder, lambda: None, here) for folder in folders]
+        self._backend = choose_backend(settings)
+        # Starting the watcher is consent for the projects that are there, which its first look completes.
+        self._consent = Consent(self._backend)
+        self._consent.give(Projects([folder], here).of(folder / "any.md") for folder in folders)
+        self._has_looked = False
+        self._announced: set[Path] = set()
+        self._offered: list[tuple[Watched, Project]] = []
+        """The passes that the user was last asked about."""
+        self._is_agreed = False
         self._known: dict[Path, Watched] = {}
         """A plan stays here when its file goes, since many editors save by removing it first."""
         self._is_hurried = False
@@ -98,6 +125,10 @@ class Watcher:
     def hurry(self) -> None:
         """Waits for no quiet, and tries again wherever an answer still waits, as after a failed or cancelled pass."""
         self._is_hurried = True
+
+    def agree(self) -> None:
+        """Says yes to the question that `hurry` raised."""
+        self._is_agreed = True
 
     async def run(self, on_tick: Callable[[], None]) -> None:
         for index in self._indexes:
@@ -117,12 +148,19 @@ class Watcher:
     async def _tick(self) -> None:
         entries = {path: entry for index in self._indexes for path, entry in index.plans.items()}
         self.plans = [self._follow(path, entries[path]) for path in sorted(entries) if self._is_wanted(path)]
-        is_hurried, self._is_hurried = self._is_hurried, False
+        if not self._has_looked:
+            self._consent.give(watched.entry.project for watched in self.plans)
+            self._has_looked = True
+        self._consent.forget_replaced()
+        if self._is_agreed:
+            self._is_agreed = False
+            self._take_offer()
+        if self._is_hurried:
+            self._is_hurried = False
+            await self._hurry()
         for watched in self.plans:
-            is_due = watched.changed_at is not None and time.monotonic() - watched.changed_at >= self.quiet_seconds
-            if is_due or is_hurried:
-                with suppress(WorkspaceError):
-                    await self._hand_over(watched, is_hurried=is_hurried)
+            if watched.changed_at is not None and time.monotonic() - watched.changed_at >= self.quiet_seconds:
+                self._hand_over(watched)
 
     def _is_wanted(self, path: Path) -> bool:
         return any(path.is_relative_to(wanted) for wanted in self._paths)
@@ -136,17 +174,58 @@ class Watcher:
             watched.target.dialect = entry.plan.dialect
         return watched
 
-    async def _hand_over(self, watched: Watched, *, is_hurried: bool) -> None:
+    def _hand_over(self, watched: Watched) -> None:
         watched.is_in_editor = is_locked(watched.target.key, "open")
         if watched.is_in_editor:
             return
-        # The last event may still be on its way.
-        plan = await watched.target.read() if is_hurried and watched.entry.plan.text else watched.entry.plan
-        watched.changed_at = None
-        # A command would only join a running pass, which has not seen this text.
-        if is_hurried and not watched.coordinator.is_running and (watched.has_failed or watched.may_have_news(plan)):
-            command = asyncio.create_task(watched.coordinator.run_now())
+        project = watched.entry.project
+        watched.changed_at, watched.lacks_consent = None, not self._consent.covers(project)
+        if not watched.lacks_consent:
+            watched.coordinator.saved(watched.entry.plan, explicit=True)
+        elif project.root not in self._announced:
+            self._announced.add(project.root)
+            self._say(f"{project.root} is a new project, so it is not sent without your consent. Enter asks for that.")
+
+    async def _hurry(self) -> None:
+        waiting = [watched for watched in self.plans if await self._waits(watched)]
+        ready = [watched for watched in waiting if self._consent.covers(watched.entry.project)]
+        new = sorted({str(watched.entry.project.root) for watched in waiting if watched not in ready})
+        if self._backend.destination and len(ready) > _MOST_CALLS_UNASKED:
+            ready = []
+        self._offered = [(watched, watched.entry.project) for watched in waiting if watched not in ready]
+        if ready or not waiting:
+            self._start(ready)
+        if self._offered:
+            sends = (
+                f" That lets {listed(new)} be sent to {self._backend.destination} until you end this." if new else ""
+            )
+            self._say(f"To make {counted(len(self._offered), 'model call')}, type y and Enter.{sends}")
+
+    async def _waits(self, watched: Watched) -> bool:
+        watched.is_in_editor = is_locked(watched.target.key, "open")
+        if watched.is_in_editor:
+            return False
+        with suppress(WorkspaceError):
+            # The last event may still be on its way.
+            plan = await watched.target.read() if watched.entry.plan.text else watched.entry.plan
+            if not watched.coordinator.is_running and (watched.has_failed or watched.may_have_news(plan)):
+                return True
+            return await watched.coordinator.has_news(plan, self._backend, watched.entry.project)
+        return False
+
+    def _take_offer(self) -> None:
+        offered = [each for each, project in self._offered if each in self.plans and each.entry.project == project]
+        self._offered = []
+        self._consent.give(watched.entry.project for watched in offered)
+        for watched in self.plans:
+            watched.lacks_consent = watched.lacks_consent and not self._consent.covers(watched.entry.project)
+        self._start(offered)
+
+    def _start(self, plans: list[Watched]) -> None:
+        calls = counted(len(plans) if self._backend.destination else 0, "model call")
+        self._say(f"Making {calls}, for {counted(len(plans), 'waiting plan')}.")
+        for watched in plans:
+            watched.changed_at = None
+            command = asyncio.create_task(watched.pass_now())
             self._commands.add(command)
             command.add_done_callback(self._commands.discard)
-        else:
-            watched.coordinator.saved(plan, explicit=True)

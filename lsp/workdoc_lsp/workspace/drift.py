@@ -1,15 +1,19 @@
 """What git says changed, against what the plan said would."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.plan import Plan, parse
-from workdoc_grammar.work.files import covers
+from workdoc_grammar.work.approvals import Approval
+from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
+from workdoc_grammar.work.globs import matches
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace import git
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.project import Project
+from workdoc_lsp.workspace.protection import Protection
 
 
 class Drift(NamedTuple):
@@ -19,10 +23,12 @@ class Drift(NamedTuple):
     untouched: list[str]
     """The targets of steps that are done, where nothing changed."""
     forbidden: list[str]
+    doubts: tuple[str, ...] = ()
+    """Why the lists above may be short of something, each with the next thing to do."""
 
     @property
     def is_any(self) -> bool:
-        return bool(self.forbidden or self.unplanned or self.untouched)
+        return bool(self.forbidden or self.unplanned or self.untouched or self.doubts)
 
 
 def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None) -> Drift | None:
@@ -44,13 +50,12 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
             if step.state == "done"
         }
 
-    planned = {file.name for file in work.files if file.changes}
+    entries = [_from_root(entry, root) for entry in read_file_entries(work.regions)]
+    protection = Protection(entries, project)
+    planned = {name for entry in entries if entry.changes and not entry.is_aside for name in entry.names}
     planned |= {named.name for step in work.unskipped_steps for named in paths_in(step.text)}
-    # A file that is listed to change is an exception to a folder that is listed to stay.
-    exceptions = {file.name for file in work.files if file.changes} - {f.name for f in work.files if not f.changes}
     # Before the first commit every file is new to git, which cannot say that one was touched.
-    staying = [file for file in work.files if not file.changes] if commit else []
-    forbidden = [name for name in changed if name not in exceptions and any(file.covers(name) for file in staying)]
+    forbidden = [name for name in changed if commit and protection.forbids(name)]
     unplanned = [name for name in changed if name not in forbidden and not any(_is(p, name) for p in planned)]
     untouched = [
         target
@@ -60,13 +65,58 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
         if not any(_is(target, name) for name in [*changed, *own_names])
     ]
     unseen = git.ignored(root, untouched) if untouched else set()
-    return Drift(
-        since, changed, unplanned, [name for name in dict.fromkeys(untouched) if name not in unseen], forbidden
-    )
+    doubts = list(protection.doubts(path, changed))
+    if entries and not base:
+        doubts += _doubts_of_base(plan, path, project, protection, commit)
+    untouched = [name for name in dict.fromkeys(untouched) if name not in unseen]
+    return Drift(since, changed, unplanned, untouched, forbidden, tuple(doubts))
 
 
 def _is(planned: str, name: str) -> bool:
-    return covers(planned, name) or ("/" not in planned and name.endswith(f"/{planned}"))
+    return matches(planned, name) or ("/" not in planned and name.endswith(f"/{planned}"))
+
+
+def _from_root(entry: FileEntry, root: Path) -> FileEntry:
+    """Agents often write a file's whole path."""
+    return entry._replace(
+        names=tuple(
+            name.removeprefix(root.as_posix()) if name.startswith(f"{root.as_posix()}/") else name
+            for name in entry.names
+        )
+    )
+
+
+def _last_approval(plan: Plan) -> Approval | None:
+    return next((entry for entry in reversed(plan.work.approvals) if entry.verdict == "approved"), None)
+
+
+def _doubts_of_base(
+    plan: Plan, path: Path, project: Project, protection: Protection, commit: str | None
+) -> Iterator[str]:
+    """Whatever may hide a change that was committed."""
+    root, approval = project.root, _last_approval(plan)
+    if git.is_shallow(root):
+        yield "This is a shallow clone, which may hide what has changed. Run `git fetch --unshallow`."
+    elif approval and approval.commit:
+        if not git.commit_named(root, approval.commit):
+            yield (
+                f"The approval's commit, {approval.commit}, is not in this repository, so what has changed since is "
+                "not known. Fetch it, or ask the human to approve the plan again."
+            )
+    elif not commit:
+        if protection.entries:
+            yield "Git finds no commit to compare the unchanged files with. Make one, and have the plan approved on it."
+    elif approval:
+        yield (
+            "The approval names no base commit, so what was committed since is not known. Ask the human to run "
+            "`workdoc approve`."
+        )
+    elif protection.entries and project.holds(path.parent):
+        for name in filter(protection.forbids, git.committed_since_added(root, project.name_of(path))):
+            yield (
+                f"{name} is listed as unchanged, and a commit has changed it since the plan was added. Undo that, or "
+                "ask the human to approve the plan."
+            )
 
 
 def _base(plan: Plan, root: Path, named: str | None) -> tuple[str | None, str, set[str]]:
@@ -75,7 +125,7 @@ def _base(plan: Plan, root: Path, named: str | None) -> tuple[str | None, str, s
         if not (commit := git.commit_named(root, named)):
             raise WorkspaceError(f"--base {named}: git knows no such commit")
         return commit, named, set()
-    approval = next((entry for entry in reversed(plan.work.approvals) if entry.verdict == "approved"), None)
+    approval = _last_approval(plan)
     if approval and approval.commit and (commit := git.commit_named(root, approval.commit)):
         return commit, f"the approval (at {commit})", set(approval.done_before)
     lost = (

@@ -29,6 +29,13 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def working_folder() -> Path:
+    try:
+        return Path.cwd()
+    except OSError as error:
+        raise WorkspaceError(f"the working folder: {error.strerror}; change to one that exists") from error
+
+
 def is_there(path: Path) -> bool:
     """Also true for a broken link, and where we may not look, so that reading it says what is wrong."""
     try:
@@ -94,8 +101,7 @@ def replace_bytes(
     target = real_path(path)
     with _draft_for(path, target) as draft:
         old = target.stat() if expected is not None or is_there(target) else None
-        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-            raise WorkspaceError(f"{path}: read-only; nothing was written")
+        refuse_read_only(path)
         _fill(draft, content, old)
         when_ready()
         if expected is None:
@@ -155,6 +161,16 @@ def give_to_owner(path: Path, of: os.stat_result) -> None:
 def _take_over(draft: Path, old: os.stat_result) -> None:
     give_to_owner(draft, old)
     draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def refuse_read_only(path: Path) -> None:
+    """A file is replaced by renaming, so its folder counts too."""
+    target = real_path(path)
+    with suppress(OSError):  # What is not there is not read-only.
+        if not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise WorkspaceError(f"{path}: read-only; nothing was written")
+        if not os.access(target.parent, os.W_OK):
+            raise WorkspaceError(f"{path}: its folder is read-only; nothing was written")
 
 
 def refuse_existing(path: Path) -> None:

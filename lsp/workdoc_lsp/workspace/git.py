@@ -7,7 +7,10 @@ from pathlib import Path
 
 from workdoc_grammar.edits.approvals import Signature
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.processes import find_program
+
+_DIFF = ("diff", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none", "--relative", "-z")
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:
@@ -33,7 +36,14 @@ def commit_named(folder: Path, name: str = "HEAD") -> str | None:
 
 def signature(folder: Path) -> Signature:
     today = datetime.now(UTC).astimezone().date().isoformat()
-    return Signature(git(folder, "config", "user.name") or getpass.getuser(), today, commit_named(folder))
+    return Signature(_user_name(folder), today, commit_named(folder))
+
+
+def _user_name(folder: Path) -> str:
+    try:
+        return (git(folder, "config", "user.name") or "").strip() or getpass.getuser()
+    except (KeyError, OSError, ImportError) as error:  # Which of them depends on the system and on Python's version.
+        raise WorkspaceError("there is no name to sign with; set one with `git config user.name NAME`") from error
 
 
 def ignored(folder: Path, names: list[str]) -> set[str]:
@@ -45,8 +55,33 @@ def ignored(folder: Path, names: list[str]) -> set[str]:
 def changed_files(folder: Path, base: str | None) -> list[str]:
     """The files under `folder` that differ from `base`, or from nothing, with the untracked ones."""
     base = base or git(folder, "hash-object", "-t", "tree", "--stdin")
-    tracked = git(folder, "diff", "--name-only", "--no-renames", "--no-ext-diff", "--relative", "-z", str(base), "--")
-    untracked = git(folder, "ls-files", "--others", "--exclude-standard", "-z")
-    if tracked is None or untracked is None:
+    tracked = _names(folder, *_DIFF, str(base), "--")
+    return sorted({*tracked, *_names(folder, "ls-files", "--others", "--exclude-standard", "-z")})
+
+
+def committed_since_added(folder: Path, name: str) -> list[str]:
+    """The files that commits have changed since the one that added `name`, if any did."""
+    added = _answer(folder, "log", "--follow", "--diff-filter=A", "--format=%H", "--", f":(literal){name}").split()
+    return _names(folder, *_DIFF, added[0], "HEAD", "--") if added else []
+
+
+def tracked_files(folder: Path) -> dict[str, bool]:
+    """Each with whether git looks at it for changes. What a sparse checkout leaves out cannot have any."""
+    return {
+        line[2:]: line[0].isupper() and not (line[0] == "S" and is_there(folder / line[2:]))
+        for line in _names(folder, "ls-files", "-v", "-z")
+    }
+
+
+def is_shallow(folder: Path) -> bool:
+    return _answer(folder, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def _names(folder: Path, *arguments: str) -> list[str]:
+    return [name for name in _answer(folder, *arguments).split("\0") if name]
+
+
+def _answer(folder: Path, *arguments: str) -> str:
+    if (output := git(folder, *arguments)) is None:
         raise WorkspaceError(f"{folder}: git could not list the changes; try `git status` there")
-    return sorted({*tracked.split("\0"), *untracked.split("\0")} - {""})
+    return output

@@ -43,6 +43,7 @@ def drift(context: click.Context, file: Path, base: str | None) -> None:
         "Changed though listed as unchanged": found.forbidden,
         "Changed but not planned": found.unplanned,
         "Done but not changed": found.untouched,
+        "Could not be checked": list(found.doubts),
     }
     for title, names in groups.items():
         if names:

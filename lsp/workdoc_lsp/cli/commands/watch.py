@@ -25,7 +25,7 @@ from workdoc_lsp.cli.terminal import safe
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.watching import Watched, Watcher, describe_backend
-from workdoc_lsp.workspace.files import is_there
+from workdoc_lsp.workspace.files import is_there, working_folder
 
 
 @click.command("watch")
@@ -45,6 +45,7 @@ def watch(paths: tuple[Path, ...], quiet_period: float, backend: str | None) -> 
     A pass runs once a plan with new answers has been quiet for a while, or at once when you press Enter. A plan
     that is open in an editor with the language server is left to that editor. Ctrl-C ends it.
     """
+    here = working_folder()
     for path in paths:
         if not is_there(path):
             raise WorkspaceError(f"{path}: No such file or directory")
@@ -53,27 +54,32 @@ def watch(paths: tuple[Path, ...], quiet_period: float, backend: str | None) -> 
     def say(message: str, style: str = "") -> None:
         console.print(Text(safe(message), style), soft_wrap=True)
 
+    # Printed on the next tick, where a failure to print ends the command. In a pass's callback it would be lost.
+    results: list[tuple[str, str]] = []
+
     def on_result(path: Path, result: Report | PassError) -> None:
-        lead = f"{time.strftime('%H:%M:%S')} {_name(path)}:"
+        lead = f"{time.strftime('%H:%M:%S')} {_name(path, here)}:"
         if isinstance(result, PassError):
-            say(f"{lead} {str(result).rstrip('.')}. Press Enter to try again.", "red")
+            results.append((f"{lead} {str(result).rstrip('.')}. Press Enter to try again.", "red"))
         else:
-            say(f"{lead} {result.in_full}")
+            results.append((f"{lead} {result.in_full}", ""))
 
     async def run() -> None:
         name, destination = describe_backend(settings)
         sends = f"New answers are sent to {destination}" if destination else "It settles plain answers only"
         say(f"Backend: {name}. {sends}, after {quiet_period:g} quiet seconds or on Enter. Ctrl-C ends it.")
-        watcher = Watcher(paths or [Path()], settings, quiet_period, on_result)
+        watcher = Watcher(paths or [Path()], settings, quiet_period, on_result, say)
         threading.Thread(target=_listen, args=(watcher,), daemon=True).start()
         shown: list[tuple[str, ...]] | None = None
         with Live(console=console, auto_refresh=False, transient=True) as live, suppress(asyncio.CancelledError):
 
             def on_tick() -> None:
                 nonlocal shown
-                rows = [_row(watched, watcher) for watched in watcher.plans]
+                rows = [_row(watched, watcher, here) for watched in watcher.plans]
                 if shown is None:
                     say(f"Watching {counted(len(rows), 'plan')}.")
+                while results:
+                    say(*results.pop(0))
                 if rows != shown:
                     live.update(_table(rows), refresh=True)
                 shown = rows
@@ -91,27 +97,32 @@ def _listen(watcher: Watcher) -> None:
     with suppress(ValueError, AttributeError):
         while True:
             try:
-                if not os.read(sys.stdin.fileno(), 4096):
+                if not (typed := os.read(sys.stdin.fileno(), 4096)):
                     return
-                watcher.hurry()
+                if typed.strip().lower() in (b"y", b"yes"):
+                    watcher.agree()
+                else:
+                    watcher.hurry()
             except OSError as error:
                 if error.errno != errno.EIO:
                     return
                 time.sleep(1)
 
 
-def _name(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+def _name(path: Path, here: Path) -> str:
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def _row(watched: Watched, watcher: Watcher) -> tuple[str, ...]:
+def _row(watched: Watched, watcher: Watcher, here: Path) -> tuple[str, ...]:
     plan = watched.entry.plan
     state = watched.activity or ("failed; Enter tries again" if watched.has_failed else "")
     if watched.is_in_editor:
         state = "open in an editor, which runs its passes"
+    elif watched.lacks_consent:
+        state = "new project; Enter asks for consent"
     elif not state and watched.changed_at is not None and watched.may_have_news(plan):
         state = f"pass in {max(watched.changed_at + watcher.quiet_seconds - time.monotonic(), 0):.0f} s"
-    return plan.title or watched.path.name, _name(watched.path), counts_line(plan.threads), state
+    return plan.title or watched.path.name, _name(watched.path, here), counts_line(plan.threads), state
 
 
 def _table(rows: list[tuple[str, ...]]) -> Table:

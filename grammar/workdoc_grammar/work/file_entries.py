@@ -1,0 +1,184 @@
+"""Every entry of a plan's file lists, whether or not it looks like a file. Only the project can say that it is one.
+
+`files.py` keeps to what looks like a path, and must go on doing so, since format 1 approvals are a digest of that.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from workdoc_grammar.layout.labels import label_named
+from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.paths import paths_in
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.threads.supersession import is_superseded
+from workdoc_grammar.work.files import read_entry
+from workdoc_grammar.work.globs import matches
+from workdoc_grammar.work.regions import Region
+
+_CODE = pattern(r"(?<!`)(`+)(?!`)(.{1,500}?)(?<!`)\1(?!`)")
+# Stands in for a code span while the punctuation around it is read. It looks like a path.
+_MASK = pattern(r"`(\d+)\.x`")
+_LINK = pattern(r"\[([^\[\]]{1,300})\]\([^()\s]{0,500}\)")
+_ESCAPE = pattern(r"\\([*_\[\]{}~])")
+_NEXT_LABEL = pattern(r"(?<=[;.,`])\s+(?=([*_]{0,3}[A-Za-z' ]{1,30}[*_]{0,3}):)")
+_CLAUSE_END = pattern(r"(?:\s[—–-]\s|[—–|]|:[*_]{0,3}(?:\s|$))(?![^()]{0,300}\))")
+_ASIDE = pattern(r"(?:^|\s)[*_]{0,3}\(([^()]*)\)[*_]{0,3}(?!/)")
+_SEPARATOR = pattern(r"(?:[,;]|\.\s|\s(?:and|or|&)\s|<br ?/?>)(?![^{}]{0,300}\})")
+_WRAPPED = pattern(r"([*_~\"']{1,3})(?!/)(.+?)\1")
+_PLACE = pattern(r":\d+(?:[-:]\d+)?$")
+_NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
+
+
+class FileEntry(NamedTuple):
+    names: tuple[str, ...]
+    """As it is written, and then whatever else it may mean. Each is a file, a folder or a glob."""
+    changes: bool = True
+    is_aside: bool = False
+    """It may be only a remark, so nothing is amiss if no file has that name."""
+    line: int = 0
+
+    def covers(self, path: str) -> bool:
+        return any(matches(name, path) for name in self.names)
+
+    def moved(self, by: int) -> "FileEntry":
+        return self._replace(line=self.line + by)
+
+
+def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
+    return [entry for region in regions if region.label in ("files", "unchanged") for entry in region.found(_read)]
+
+
+def _read(rows: Passage, opener: Row) -> list[FileEntry]:
+    entries: list[FileEntry] = []
+    lists_changes = opener.label == "files"
+    group_changes, group_indent = lists_changes, -1
+    entry_indent = None  # What is nested under an entry explains it.
+    for index, row in enumerate([opener._replace(text=opener.after_label), *rows]):
+        if row.kind == "item" and row.indent <= group_indent:
+            group_changes, group_indent = lists_changes, -1
+        if row.is_header or is_superseded(row.full_text):
+            continue
+        found = [entry for text in _texts(row, rows) for entry in _entries(text, changes=group_changes)]
+        says_stays = _says_stays(row.full_text.partition(":")[0]) and not found
+        leads_in = row.full_text.rstrip("*_").endswith(":") and not _names_a_file(row.full_text)
+        if says_stays or leads_in:
+            group_changes = lists_changes and not says_stays
+            group_indent = row.indent if row.kind == "item" else -1
+        is_nested = entry_indent is not None and row.indent > entry_indent
+        is_listed = not leads_in and not is_nested and (index == 0 or row.kind in ("item", "table"))
+        if is_listed and found:
+            entry_indent = row.indent
+            if all(entry.is_aside for entry in found):
+                found[0] = found[0]._replace(is_aside=False)
+        elif not is_nested:
+            entry_indent = None
+        if leads_in or (row.kind == "heading" and index and not _names_a_file(row.text)):
+            found = [entry._replace(is_aside=True) for entry in found]
+        entries += [entry._replace(line=row.line) for entry in found]
+    if entries and all(entry.is_aside for entry in entries):
+        entries[0] = entries[0]._replace(is_aside=False)
+    return entries
+
+
+def _texts(row: Row, rows: Passage) -> list[str]:
+    """A fence or a quote lists a name on each line."""
+    if row.kind != "verbatim":
+        return [row.full_text]
+    lines = [rows.source(line).strip() for line in range(row.line, row.end)]
+    if lines[0].startswith(">"):
+        return [line.lstrip("> ").removeprefix("- ") for line in lines]
+    return [line.partition("#")[0] for line in lines[1:-1]] if row.code else []
+
+
+def _entries(text: str, *, changes: bool) -> Iterator[FileEntry]:
+    spans: list[str] = []
+
+    def mask(code: re.Match[str]) -> str:
+        spans.append(code[2].strip())
+        return f"`{len(spans) - 1}.x`"
+
+    text = _ESCAPE.sub(r"\1", _LINK.sub(r"\1", _CODE.sub(mask, text)))
+    start = 0
+    for label in _NEXT_LABEL.finditer(text):
+        says_changes = label_named(f"files to {label[1]}") == "files"
+        if says_changes or _says_stays(label[1]):
+            yield from _statement(text[start : label.start()], spans, changes=changes)
+            start, changes = label.end() + len(label[1]) + 1, says_changes
+    yield from _statement(text[start:], spans, changes=changes)
+
+
+def _statement(text: str, spans: list[str], *, changes: bool) -> Iterator[FileEntry]:
+    """One clause lists the names. Those before it lead in, and those after it explain."""
+    if not _names_a_file(_ASIDE.sub("", text)):  # As in "the parser (`a.py`)".
+        text = _ASIDE.sub(lambda aside: f": {aside[1]}" if _names_a_file(aside[1]) else aside[0], text)
+    every = [clause.strip() for clause in _CLAUSE_END.split(text)]
+    clauses = [clause for clause in every if not _is_label(clause) and not _NOTHING.fullmatch(clause)]
+    if not clauses:
+        return
+    named = next((index for index, clause in enumerate(clauses) if _names_a_file(_ASIDE.sub("", clause))), None)
+    listing = clauses[named or 0]
+    parts = _ASIDE.split(listing)
+    around = every if named is None else every[: every.index(listing)]
+    if any(map(_says_stays, around)) or read_entry(text.replace(listing, _ASIDE.sub("", listing), 1))[1]:
+        changes = False
+    # An aside is about the names since the last one.
+    for names, aside in zip(parts[::2], [*parts[1::2], ""], strict=True):
+        pieces = [part for piece in _SEPARATOR.split(names) for part in _apart_from_label(piece)]
+        stays = any(map(_says_stays, [*pieces, *re.split(r"[,;:—–]|\s-\s", aside)]))
+        yield from (entry._replace(changes=changes and not stays) for piece in pieces for entry in _piece(piece, spans))
+    for clause in clauses[1:] if named is None else clauses[:named]:
+        for piece in _SEPARATOR.split(_ASIDE.sub("", clause)):
+            yield from (entry._replace(changes=changes, is_aside=True) for entry in _piece(piece, spans))
+
+
+def _apart_from_label(text: str) -> list[str]:
+    """For "vendor unchanged" and "do not touch vendor", which have no punctuation to go by."""
+    words = text.split()
+    if len(words) > 1 and not _says_stays(text):
+        for name, label in ((words[0], words[1:]), (words[-1], words[:-1])):
+            if _says_stays(" ".join(label)):
+                return [name, " ".join(label)]
+    return [text]
+
+
+def _piece(text: str, spans: list[str]) -> Iterator[FileEntry]:
+    """What stands between two commas."""
+    text = text.strip().removeprefix("and ").rstrip(".")
+    if _is_label(text) or _NOTHING.fullmatch(text):
+        return
+    quoted = [spans[int(index)] for index in _MASK.findall(text) if int(index) < len(spans)]
+    words = [word for word in _MASK.sub(" ", text).split() if word.strip("*_~.,+")]
+    paths = [word for word in words if _is_path(word)]
+    for name in quoted:
+        yield FileEntry((_PLACE.sub("", name),), is_aside=len(paths) < len(words) and not _is_path(f"`{name}`"))
+    if quoted or paths == words:
+        yield from (FileEntry(_meanings(path)) for path in paths)
+    else:
+        inner = [name for word in words if "/" in word or word in paths for name in _meanings(word)]
+        yield FileEntry((*_meanings(text), *inner), is_aside=len(words) > 1 and not paths)
+
+
+def _meanings(text: str) -> tuple[str, ...]:
+    """Outside a code span, `__x__` may be a name or emphasis."""
+    text = _PLACE.sub("", text.rstrip("."))
+    wrapped = _WRAPPED.fullmatch(text)
+    return (text, wrapped[2]) if wrapped else (text,)
+
+
+def _is_path(word: str) -> bool:
+    word = _meanings(word)[-1]
+    return bool(paths_in(word.lstrip("/"))) or word.startswith(".") or "*." in word or "{" in word
+
+
+def _names_a_file(text: str) -> bool:
+    return "`" in text or any(map(_is_path, text.split()))
+
+
+def _says_stays(text: str) -> bool:
+    return label_named(text) == "unchanged" and "`" not in text
+
+
+def _is_label(text: str) -> bool:
+    return label_named(text) in ("files", "unchanged") and not _names_a_file(text)

@@ -1,0 +1,179 @@
+"""File lists against real git: what is protected stops the gate, and what cannot be checked makes it ask."""
+
+import subprocess
+import sys
+
+import pytest
+
+from support import program, workdoc
+
+PLAN = "a.plan.md"
+STEPS = "## Steps\n\n- [x] 1. Tidy up\n\n"
+FILES = ["vendor/x.c", "docs/my notes.md", "src/a.py", "src/b.py", "src/c.py", "a.lock", "pkg/lib/d.py", "[id]/e.ts"]
+
+
+def git(root, *arguments):
+    subprocess.run([program("git"), *map(str, arguments)], cwd=root, check=True, capture_output=True)
+
+
+def write(path, text="changed\n"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
+
+
+def commit(root):
+    git(root, "add", ".")
+    git(root, "commit", "-qm", "Work")
+
+
+def approve(root, lists, plan=PLAN):
+    write(root / plan, f"{STEPS}{lists}\n")
+    assert workdoc("approve", plan, cwd=root).returncode == 0
+
+
+def gate(root, verdict, *arguments, plan=PLAN):
+    result = workdoc("gate", plan, *arguments, cwd=root)
+    assert result.stdout.startswith(f"{verdict}\n"), result
+    return result.stdout
+
+
+def unchanged(entry):
+    return f"## Files\n\n- Unchanged: {entry}"
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = tmp_path / "project"
+    for name in FILES:
+        write(root / name, "old\n")
+    write(root / ".gitignore", ".env\n")
+    git(root, "init", "-q")
+    git(root, "config", "user.name", "Ada")
+    git(root, "config", "user.email", "ada@example.com")
+    commit(root)
+    return root
+
+
+@pytest.mark.parametrize(
+    ("lists", "protected"),
+    [
+        (unchanged("`vendor`"), "vendor/x.c"),
+        (unchanged("vendor, docs"), "vendor/new.c"),
+        (unchanged("`a.lock` and **vendor**"), "vendor/x.c"),
+        (unchanged("`docs/my notes.md`"), "docs/my notes.md"),
+        (unchanged("docs/my notes.md"), "docs/my notes.md"),
+        (unchanged("`src/{a,b}.py`"), "src/b.py"),
+        (unchanged("src/{a,b}.py"), "src/a.py"),
+        (unchanged("`src/[ab].p?`"), "src/a.py"),
+        (unchanged("`[id]/`"), "[id]/e.ts"),
+        (unchanged("`**/*.lock`"), "a.lock"),
+        (unchanged(r"\*\*/\*.lock"), "a.lock"),
+        (unchanged("the parser (`src/a.py`, `src/b.py`)"), "src/b.py"),
+        (unchanged("`a.lock`; change: `src/c.py`"), "a.lock"),
+        ("## Files\n\n- vendor unchanged", "vendor/x.c"),
+        (unchanged("`/a.lock`"), "a.lock"),
+        (unchanged("`src/a.py` (generated), `src/b.py`, which `Billing` uses — unlike `src/c.py`"), "src/b.py"),
+        ("## Files\n\n- Change: `src/c.py`; unchanged: `vendor`", "vendor/x.c"),
+        ("## Files\n\n- `src/c.py` (new), vendor (unchanged)", "vendor/x.c"),
+        ("## Files\n\n- Change: `src/c.py`\n- Unchanged:\n  - src", "src/a.py"),
+        ("## Files\n\n| File | What |\n| - | - |\n| vendor | unchanged |\n| `src/c.py` | edit |", "vendor/x.c"),
+        ("## Do not touch\n\nThese are shared.\n\n- vendor: not ours\n  - It is synced weekly", "vendor/x.c"),
+        ("## Do not touch\n\n```\nvendor\na.lock\n```", "a.lock"),
+    ],
+)
+def test_an_entry_protects_what_it_names_and_no_more(root, lists, protected):
+    approve(root, lists)
+    write(root / "src/c.py")
+    gate(root, "continue")
+    write(root / protected)
+    assert f"{protected} has changed" in gate(root, "stop")
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        ("`a.lock`, `vendro`", "matches vendro"),
+        ("`src/{a,z}.py`", "matches src/z.py"),
+        ("the public API", "invariants"),
+        ("`lib/d.py`", "only pkg/lib/d.py"),
+        ("`../other/a.py`", "../other/a.py"),
+        ("`.env`", "does not track .env"),
+    ],
+)
+def test_an_entry_that_matches_nothing_is_reported(root, entry, reason):
+    write(root / ".env")
+    approve(root, unchanged(entry))
+    assert reason in gate(root, "ask")
+    drift = workdoc("drift", PLAN, cwd=root)
+    assert drift.returncode == 1 and reason in drift.stdout
+
+
+def test_a_name_that_may_be_meant_from_the_plans_folder(root):
+    write(root / "pkg/src/a.py")
+    for entry, verdict in (("`src/a.py`", "ask"), ("`/src/a.py`", "continue")):
+        approve(root, unchanged(entry), "pkg/a.plan.md")
+        gate(root, verdict, plan="pkg/a.plan.md")
+
+
+def test_a_file_that_git_is_told_not_to_look_at(root):
+    approve(root, unchanged("`src/`"))
+    git(root, "update-index", "--assume-unchanged", "src/a.py")
+    write(root / "src/a.py")
+    assert "update-index" in gate(root, "ask")
+
+
+def test_a_shallow_clone_and_a_lost_base(root, tmp_path):
+    approve(root, unchanged("`vendor`"))
+    write(root / "vendor/x.c")
+    commit(root)
+    clone = tmp_path / "clone"
+    git(root, "clone", "--depth=1", root.as_uri(), clone)
+    assert "--unshallow" in gate(clone, "ask")
+    git(clone, "fetch", "--unshallow")
+    gate(clone, "stop")
+    (root / ".git").rename(tmp_path / "old.git")
+    git(root, "init", "-q")
+    git(root, "add", ".")
+    git(root, "-c", "user.name=Bo", "-c", "user.email=bo@example.com", "commit", "-qm", "Squashed")
+    assert "not in this repository" in gate(root, "ask")
+
+
+@pytest.mark.parametrize("approval", ["", "\n## Approval\n\nApproved by Ada on 2026-03-04\n"])
+def test_committing_hides_nothing_where_there_is_no_base(root, approval):
+    write(root / PLAN, f"{STEPS}{unchanged('`vendor`')}\n{approval}")
+    commit(root)
+    write(root / "vendor/x.c")
+    commit(root)
+    gate(root, "ask")
+
+
+@pytest.mark.parametrize("broken", ["index", "config"])
+def test_a_failing_git(root, broken):
+    approve(root, unchanged("`vendor`"))
+    write(root / ".git" / broken, "[nonsense")
+    assert "git status" in gate(root, "ask")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs PATH")
+def test_a_missing_git(root, monkeypatch):
+    approve(root, unchanged("`vendor`"))
+    monkeypatch.setenv("PATH", "")
+    gate(root, "ask")
+
+
+def test_an_agents_own_plan_needs_its_repository(root, home, tmp_path):
+    plan = home / ".claude/plans/a.plan.md"
+    approve(root, unchanged("`vendor`"), plan)
+    gate(root, "continue", plan=plan)
+    assert "no repository" in gate(tmp_path, "ask", plan=plan)
+
+
+def test_done_asks_about_drift_only_if_the_plan_lists_files(root):
+    write(root / "docs/my notes.md")
+    approve(root, "## Files\n\n- Change: `docs/my notes.md`\n- Unchanged: none")
+    gate(root, "continue", "--done")
+    write(root / "extra.py")
+    gate(root, "continue")
+    assert "extra.py has changed" in gate(root, "ask", "--done")
+    approve(root, "")
+    gate(root, "continue", "--done")
