@@ -73,7 +73,8 @@ def _labels_tied(words: str) -> str:
     def space(found: re.Match[str]) -> str:
         return "\xa0" if DETAIL.match(f"{found[1]}:") or label_named(found[1]) else " "
 
-    return re.sub(r" (?=([^:]{1,70}):)", space, words)
+    # What looks like a bullet before it is tied too, as a formatter no longer sees one there.
+    return re.sub(r" (?=(?:(?:[-*+•]|\d+[.)]) ){0,9}([^:]{1,70}):)", space, words)
 
 
 def add_report(plan: Plan, step: Step, text: str, *, passed: bool | None) -> Plan:
