@@ -78,7 +78,7 @@ def test_a_plan_from_its_gate_to_done(repo):
     assert "failed with status 1" in repo.run("verify", 1, "--yes", code=1)
     repo.write("src/limiter.py")
     repo.run("verify", 1, "--yes")
-    recorded = re.findall(rf"Evidence: (\w+), `test -f src/limiter.py`, [\d-]+ \d\d:\d\d UTC, at {base}\n", repo.text)
+    recorded = re.findall(rf"Evidence: (\w+), `test -f src/limiter.py`, [\d-]+ \d\d:\d\d UTC, at {base}, ", repo.text)
     assert recorded == ["failed", "passed"]
     repo.run("step", 1, "done")
     assert "step 2" in repo.gate("continue")
@@ -272,7 +272,7 @@ def test_before_the_first_commit_no_file_is_known_to_have_been_touched(tmp_path)
     repo = Repository(tmp_path)
     repo.run("approve")
     assert "Base commit" not in repo.text
-    repo.gate("continue")
+    assert "no commit" in repo.gate("ask")
     said = repo.run("drift", code=1)
     assert said.startswith("Changed but not planned:\n  src/tokens.py\n")
     assert "no commit yet" in said
@@ -282,7 +282,7 @@ def test_outside_a_repository(tmp_path):
     (tmp_path / PLAN).write_text((EXAMPLES / PLAN).read_text())
     result = workdoc("drift", PLAN, cwd=tmp_path)
     assert (result.returncode, "not in a git repository" in result.stderr) == (2, True)
-    assert [workdoc(command, PLAN, cwd=tmp_path).returncode for command in ("approve", "gate")] == [0, 0]
+    assert [workdoc(command, PLAN, cwd=tmp_path).returncode for command in ("approve", "gate")] == [0, 1]
 
 
 def test_show_in_three_formats(repo):

@@ -72,6 +72,7 @@ def test_what_makes_an_approval_stale(old, new):
         ("[ ] 3.", "[/] 3."),
         ("[ ] 3.", "[-] 3."),
         ("at 41d07be\n", "at 41d07be\n  - Evidence: passed, and seen\n    in the browser\n"),
+        ("at 41d07be\n", "at 41d07be\n    - 12 tests\n"),
         ("- One.", "- One.\n- Two."),
         ("## Files", "## Unknowns\n\n- How many?\n\n## Next action\n\nStep 3.\n\n## Files"),
         ("Tell support\n", "Tell support\n\n  > ✅ **Comment:** Who?\n  >\n  > **Closed.**\n\n"),

@@ -30,7 +30,8 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
     if verdict == "approved":
         if obstacle := obstacle_to_approval(plan):
             raise RefusedError(obstacle)
-        if standing(plan) == "approved" and plan.work.approvals[-1].digest == content_digest(plan) and not why.strip():
+        last = plan.work.approvals[-1] if standing(plan) == "approved" else None
+        if last and (last.digest, last.commit) == (content_digest(plan), signature.commit) and not why.strip():
             return plan
     name = as_line(signature.name).replace(":", "")
     entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {content_digest(plan)})"

@@ -17,7 +17,7 @@ from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import joined
 
-_IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
+IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ class Section:
             (index, name.casefold())
             for index, line in enumerate(self.lines)
             if "<!--" in line and index not in code
-            for comment in _IGNORE.finditer(without_code(line))
+            for comment in IGNORE.finditer(without_code(line))
             for name in comment[1].replace(",", " ").split()
         )
 

@@ -1,4 +1,4 @@
-"""The second digest of a plan: all that the person read, but for comments, progress and verdicts."""
+"""The second digest of a plan: all that the person read, but for comments, progress, dismissals and verdicts."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,9 @@ from weakref import WeakKeyDictionary
 from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.pieces import Piece, pieces_of
-from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.layout.row_reader import DETAIL
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.layout.sections import IGNORE, Section
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
 from workdoc_grammar.markdown.patterns import pattern
@@ -18,9 +20,11 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.work.decisions import CONFIRMED
 
+
 _PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 _BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
+_STEP_BOX = pattern(r"^((?:[^\w\[]|\d|[Ss]tep){0,30}?)\\?\[[ xX/~-]?\\?\] ?")
 _HEADING_MARKS = pattern(r"^\s*#{1,6}|\s#+\s*$|\n\s*(?:=+|-+)\s*$|[❗⚠✅][\ufe0e\ufe0f]?")
 _DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
 _STATUS = pattern(r"\s*(?:- )?status:")
@@ -33,6 +37,7 @@ class _Facts(NamedTuple):
     answers: tuple[int, ...]
     """A box there is an answer, and no progress."""
     decisions: tuple[int, ...]
+    steps: tuple[int, ...]
 
 
 class _Said(NamedTuple):
@@ -59,8 +64,8 @@ def content_digest(plan: Plan) -> str:
 def _sections(plan: Plan) -> Iterator[_Said]:
     work = plan.work
     answers = sorted({line for question in work.questions for line in range(question.line, question.end)})
-    marked = sorted(_progress_lines(plan)), answers, [decision.item.line for decision in work.decisions]
-    marked[2].sort()
+    decisions = sorted(decision.item.line for decision in work.decisions)
+    marked = sorted(_progress_lines(plan)), answers, decisions, sorted(step.line for step in work.steps)
     for part, start, end in zip(plan.parts, plan.starts, plan.starts[1:], strict=False):
         own = (lines[bisect_left(lines, start) : bisect_left(lines, end)] for lines in marked)
         yield part.rows.read(_read, part.section, _Facts(*(tuple([line - start for line in lines]) for lines in own)))
@@ -68,12 +73,14 @@ def _sections(plan: Plan) -> Iterator[_Said]:
 
 def _progress_lines(plan: Plan) -> set[int]:
     work, lines = plan.work, set[int]()
-    for step in work.steps:
-        for evidence in step.evidence:
-            piece = plan.piece_at(evidence.line)
-            lines.update(
-                range(evidence.line, piece.end if piece and piece.start == evidence.line else evidence.line + 1)
-            )
+    evidence: Row | None = None
+    for row in work.rows if work.steps else ():
+        if (detail := DETAIL.match(row.full_text)) and work.step_at(row.line):
+            evidence = row if detail[1].casefold() == "evidence" else None
+        elif evidence and (row.kind == "heading" or row.indent <= evidence.indent):
+            evidence = None
+        if evidence:
+            lines.update(range(row.line, row.end))
     for approval in work.approvals:
         lines.update(approval.lines)
     for region in work.regions:
@@ -89,12 +96,20 @@ def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:
     for block in section.blocks:
         blocks.setdefault(block.start, []).append(block)
     hidden, said, links = {*facts.progress, *section.comment_lines}, [], []
+    steps = set(facts.steps)
+
+    def own(line: int) -> str:
+        text = IGNORE.sub("", bare(section.shown[line]))
+        return _STEP_BOX.sub(r"\1", text, count=1) if line in steps else text
+
     for piece in pieces_of(section):
-        lines = [bare(section.shown[line]) for line in range(piece.start, piece.end) if line not in hidden]
+        lines = [own(line) for line in range(piece.start, piece.end) if line not in hidden]
         while piece.kind == "paragraph" and lines and (link := LINK_DEFINITION.match(lines[0])):
             links.append((link[1].casefold(), prose_meaning(f"{link[2]} {link[3] or ''}")))
             del lines[0]
         if lines and piece.kind != "rule":
+            # Prose directly below a line of evidence is no part of that item.
+            piece = piece._replace(kind="paragraph") if piece.start in hidden else piece
             text = _meaning(section, piece, lines, blocks.get(piece.start, []), piece.start in facts.answers)
             said.append(text.removesuffix(CONFIRMED).rstrip(".:; ") if piece.start in facts.decisions else text)
     return _Said(" ".join(filter(None, said)), links)

@@ -14,7 +14,7 @@ def check(plan: Plan) -> Iterator[Finding]:
             message = "The agent assumed this, and nobody has confirmed it. Confirm it, or push back to make it a fork."
             yield Finding(plan.line_span(item.line), message)
     for fork in plan.forks:
-        if fork.is_assumed:
+        if fork.is_assumed and fork.live_input:
             message = f"{sentence_case(fork.name)} was settled with no answer of yours. Confirm it, or reopen it."
             yield Finding(plan.line_span(plan.line_of(fork)), message)
 
