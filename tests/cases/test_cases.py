@@ -16,14 +16,14 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
+from support import unsealed
 from workdoc_grammar.diff import edits_between
+from workdoc_grammar.plan import parse
+from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.rules_backend import propose
 from workdoc_lsp.rules.actions import offers
 from workdoc_lsp.rules.engine import RULES, check
-
-from support import unsealed
-from workdoc_grammar.plan import parse
-from workdoc_lsp.agent.rebase import apply_operations
 
 CASES = sorted(Path(__file__).parent.glob("*/*.txt"))
 MARKER = re.compile(r" ?«([a-z-]+)(?:: (.*?))?»")

@@ -13,11 +13,11 @@ from contextlib import ExitStack
 import psutil
 import pytest
 from watchdog.events import EventsLostEvent
-from workdoc_lsp.workspace.cache import identity, is_locked
 
 from support import WORKDOC, fork
 from support.editor import running_editor, until
 from workdoc_lsp.workspace import watching
+from workdoc_lsp.workspace.cache import identity, is_locked
 from workdoc_lsp.workspace.index import PlanIndex
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

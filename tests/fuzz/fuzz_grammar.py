@@ -21,18 +21,17 @@ ROOT = Path(__file__).parents[2]
 sys.path[:0] = [str(ROOT / folder) for folder in ("grammar", "lsp", "tests")]
 
 with atheris.instrument_imports(include=["workdoc_grammar", "workdoc_lsp"], enable_loader_override=False):
+    from support.reading import read_in_every_way
+    from workdoc_grammar.dialects import tools
     from workdoc_grammar.dialects.detection import place_of, recognised
     from workdoc_grammar.diff import edits_between
+    from workdoc_grammar.plan import parse
     from workdoc_grammar.text import Span, TextEdit, bare, split_lines
+    from workdoc_lsp.agent.rebase import apply_operations
     from workdoc_lsp.agent.rules_backend import propose
     from workdoc_lsp.rules.actions import offers
     from workdoc_lsp.server.outline import Outline
     from workdoc_lsp.server.positions import Positions
-
-    from support.reading import read_in_every_way
-    from workdoc_grammar.dialects import tools
-    from workdoc_grammar.plan import parse
-    from workdoc_lsp.agent.rebase import apply_operations
 
 FOREIGN = [*tools.TOOLS, tools.GENERIC]
 WORDS = [
