@@ -159,9 +159,17 @@ class VSCode:
     def notification(self, text):
         """Toasts time out, so this opens the list of notifications, which takes the focus."""
         center = self.page.locator(".notifications-center")
-        if not center.is_visible():
-            self.page.locator('[id="status.notifications"]').click()
-        return center.locator(".notification-list-item", has_text=text).first
+        item = center.locator(".notification-list-item", has_text=text).first
+
+        def is_shown():
+            # The list closes by itself when its last entry goes, as a pass's progress does.
+            if not center.is_visible():
+                self.page.locator('[id="status.notifications"]').click()
+                self.page.wait_for_timeout(300)
+            return item.is_visible()
+
+        until(is_shown)
+        return item
 
     def servers(self):
         """The `cmdline` and `environ` of each workdoc server that this editor runs."""
