@@ -7,7 +7,9 @@ import re
 
 from workdoc_grammar.markdown.patterns import pattern
 
-LINK_DEFINITION = pattern(r" {0,3}\[(?!answer\])([^\[\]^]{1,200})\]:\s*<?([^\s<>]+)>?(?:\s+[\"'(](.*)[\"')])?\s*$", re.I)
+LINK_DEFINITION = pattern(
+    r" {0,3}\[(?!answer\])([^\[\]^]{1,200})\]:\s*<?([^\s<>]+)>?(?:\s+[\"'(](.*)[\"')])?\s*$", re.I
+)
 _CODE = pattern(r"(?<![`\\])(`{1,9})(?!`)(.{1,4000}?)(?<!`)\1(?!`)", re.S)
 _ESCAPE = pattern(r"\\([!-/:-@\[-`{-~\n])")
 _ANGLED = pattern(r"<((?:[a-z][\w+.-]{1,30}:|[\w.+-]{1,99}@)[^\s<>]*)>|(?<=\]\()<([^<>\n]*)>")

@@ -20,7 +20,6 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.work.decisions import CONFIRMED
 
-
 _PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 _BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
