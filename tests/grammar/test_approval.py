@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from support import EXAMPLES, fork
+from support import EXAMPLES, fork, workdoc
 from support.formatting import FORMATTERS, formatted
 from support.operations import act, codes, gate, rules_pass
 from workdoc_grammar.dialects.tools import GENERIC
@@ -128,7 +128,8 @@ def test_any_change_of_a_word_stops_the_gate(word, form):
 def test_no_change_of_layout_stops_it(gaps, bullet, newline, has_bom):
     text = APPROVED
     for gap in sorted(gaps, reverse=True):
-        text = f"{text[:gap]}\n{'  ' * text[text.rfind(chr(10), 0, gap) + 1 :].startswith(('-', '*', ' '))}{text[gap + 1 :]}"
+        margin = "  " if text[text.rfind("\n", 0, gap) + 1] in "-* " else ""
+        text = f"{text[:gap]}\n{margin}{text[gap + 1 :]}"
     text = re.sub(r"(?m)^( *)[-*+] ", rf"\1{bullet} ", text).replace("\n\n#", "\n\n\n#").replace("__", "**")
     assert gate(parse("\ufeff" * has_bom + text.replace("\n", newline))) == "continue"
 
@@ -180,3 +181,21 @@ def test_a_fork_that_was_settled_with_no_answer_waits_to_be_confirmed():
     assert (gate(confirmed), codes(confirmed), confirmed.forks[0].choice.letter) == ("continue", [], "B")
     assert gate(act(parse(fork(1)), "1. Question", "Mark resolved")) == "continue"
     assert gate(record_verdict(plan, "approved", SIGNED)) == "continue"
+
+
+def test_the_digest_that_saved_plans_hold_never_changes():
+    assert parse(APPROVED).work.approvals[-1].digest == "86200c28"
+
+
+def test_a_project_can_require_approval_of_every_plan(tmp_path):
+    (tmp_path / ".workdoc.toml").write_text("require-approval = true\n")
+    (tmp_path / "PLAN.md").write_text(STEPS)
+    assert "Approve the plan" in workdoc("status", cwd=tmp_path).stdout
+    exits = [workdoc(command, "PLAN.md", cwd=tmp_path).returncode for command in ("gate", "approve", "gate")]
+    assert exits == [1, 0, 0]
+
+
+def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
+    plan = parse(STEPS.replace("[ ] 1. Saw\n", "[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, `make`\n"))
+    assert rule_on(plan, [], []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify`."]
+    assert rule_on(plan, [], [], plan.work.steps[1]).verdict == "ask"

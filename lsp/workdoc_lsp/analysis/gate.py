@@ -57,15 +57,17 @@ def rule_on(
 def _way_on(step: Step | None, *, done: bool) -> str:
     if done:
         return "Every step is finished, and all the evidence is in."
+    if step and step.is_disproved:
+        return f"Go back to {step.name}, whose check failed. {how_to_prove(step)}"
     if step and step.is_finished:
         return f"{sentence_case(step.name)} is already {step.state}."
     return f"Go on with {step.name}: {step.title}" if step else "No step is waiting."
 
 
 def how_to_prove(step: Step) -> str:
-    if step.runnable:
-        return "Run `workdoc verify`."
-    return "Check it, then record that with `workdoc step --evidence`."
+    run, tell = "Run `workdoc verify`.", "Check it, then record that with `workdoc step --evidence TEXT --passed`."
+    due = [advice for advice, is_due in ((run, step.commands_due), (tell, step.is_word_due)) if is_due]
+    return " ".join(due) or (run if step.runnable else tell)
 
 
 def _why(plan: Plan) -> str:
@@ -96,6 +98,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         if thread := duty.thread:
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
+    for failed in plan.work.disproved_before(step) if step else ():
+        yield f"{sentence_case(failed.name)} is done, but its check failed. Fix it first. {how_to_prove(failed)}"
     if turn.of(Task.REVISE):
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
     elif is_revised(plan):
