@@ -53,6 +53,10 @@ def edited(old, new):
         ("the design.md", "the other.md"),
         ("Approval gate: before step 3\n", ""),
         ("[-] 2.", "[ ] 2."),
+        ("## Approval\n", "## Approval\n\nRejected by Pat on 2030-01-03: do not\n"),
+        ("at 41d07be\n", "at 41d07be\nThen deploy it.\n"),
+        ("- One.", "- One.\n\n### More work\n\nDrop the table."),
+        ("## Approval\n", "## Approval (withdrawn)\n"),
         ("[-] 2.", "[x] 2."),
         ("Skipped: step 2\n", "Skipped: step 2\nOn hold until Monday\n"),
         ("Skipped: step 2\n", "Skipped: step 2\n\n- On hold until Monday\n"),
@@ -199,3 +203,16 @@ def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
     plan = parse(STEPS.replace("[ ] 1. Saw\n", "[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, `make`\n"))
     assert rule_on(plan, [], []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify`."]
     assert rule_on(plan, [], [], plan.work.steps[1]).verdict == "ask"
+
+
+def test_a_gate_of_two_parts_holds_from_the_earlier():
+    assert gate(parse(f"Approval gate: before any work, and again after step 1\n\n{STEPS}")) == "ask"
+
+
+@pytest.mark.parametrize(
+    ("lead", "tail", "outcome"),
+    [("**passed**,", "", "passed"), ("✅ passed (3 tests) -", "", "passed"), ("passed,", " - now FAILS", "failed")],
+)
+def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
+    evidence = f"  - Evidence: {lead} `make`, 2030-01-01 09:30 UTC, at 41d07be, tree `5f0c`{tail}\n"
+    assert parse(STEPS + evidence).work.steps[1].evidence[0].reading == ("run", outcome, "make", "5f0c")

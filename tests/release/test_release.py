@@ -41,7 +41,11 @@ def test_no_command_flag_setting_operation_or_editor_command_is_gone(part):
 
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_plan_that_the_release_wrote_reads_the_same(name, tmp_path):
-    assert_keeps(read_stored(RELEASE, name, tmp_path), recorded("readings")[name])
+    then = recorded("readings")[name]
+    if name in ("evidence", "stale"):
+        # Corrected: the release said `continue`, though with no repository it could not check their protected file.
+        then["gate"][""] = [1, "ask"]
+    assert_keeps(read_stored(RELEASE, name, tmp_path), then)
     stored = (RELEASE / "plans" / f"{name}.txt").read_text("utf-8")
     assert parse(stored).text == (tmp_path / SCRIPTS[name].path).read_text("utf-8") == stored
 

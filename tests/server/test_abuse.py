@@ -112,7 +112,7 @@ def test_it_answers_on_odd_places_and_text_with_a_rule_that_throws(tmp_path):
     with Wire(tmp_path, prelude=prelude) as wire:
         wire.open(fork(1, title="\ud800ab") + fork(1))
         found = wire.until(lambda message: "diagnostics" in message.get("params", {}))["params"]["diagnostics"]
-        assert {each["code"] for each in found} == {"duplicate-number"}
+        assert {each["code"] for each in found} == {"duplicate-number", "failed-rule"}
         wire.edit((0, 11), (0, 11), "x")
         wire.edit((9999, 9999), (999, 0), "\udfff")
         assert wire.names()[0] == "❗ 1. \ud800axb"

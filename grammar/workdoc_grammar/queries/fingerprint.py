@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -79,15 +80,24 @@ def _progress_lines(plan: Plan) -> set[int]:
         elif evidence and (row.kind == "heading" or row.indent <= evidence.indent):
             evidence = None
         if evidence:
-            lines.update(range(row.line, row.end))
+            lines.update(line for line in range(row.line, row.end) if line == row.line or not _is_lazy(plan, row, line))
     for approval in work.approvals:
-        lines.update(approval.lines)
+        # A refusal that was typed counts as words of the plan, so that one added above the approval is not missed.
+        if approval.digest or approval.verdict == "approved":
+            lines.update(approval.lines)
     for region in work.regions:
-        if region.opener and region.label in (*_PROGRESS, "approval"):
-            # A gate or a code block is no note of progress, wherever it stands.
-            rows = [row for row in region.rows if region.label != "approval" and row.label != "gate"]
-            lines.update(line for row in [region.opener, *rows] for line in range(row.line, row.end))
+        if region.opener and region.label in _PROGRESS:
+            # A gate or a sub-section is no note of progress, wherever it stands.
+            notes = takewhile(lambda row: row.kind != "heading" and row.label != "gate", region.rows)
+            lines.update(line for row in [region.opener, *notes] for line in range(row.line, row.end))
+        elif region.opener and region.opener.text.strip("*_: ").casefold() == "approval":
+            lines.update(range(region.opener.line, region.opener.end))
     return lines
+
+
+def _is_lazy(plan: Plan, row: Row, line: int) -> bool:
+    """A formatter indents what it wraps in a list, so a line at the margin was typed there."""
+    return row.kind == "item" and not row.is_framed and not plan.line(line)[:1].isspace()
 
 
 def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:

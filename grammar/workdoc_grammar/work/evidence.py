@@ -12,8 +12,7 @@ Source = Literal["run", "hand", "note", "typed"]
 
 UNKNOWN_TREE = "unknown"
 
-_RUN = pattern(r"(passed|failed),\s+")
-_RUN_FACTS = pattern(r",\s+[\d-]{10}\s+\d\d:\d\d\s+UTC(?:,\s+at\s+\w+)?(?:,\s+tree\s+(?P<tree>\w+))?")
+_RUN_FACTS = pattern(r"\W{1,4}[\d-]{10}\s+\d\d:\d\d\s+UTC(?:\W+at\W+\w+)?(?:\W+tree\W+(?P<tree>\w+))?")
 _BY_HAND = pattern(r"(passed|failed)\s+by\s+hand:")
 _NOTE = pattern(r"noted:")
 _PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
@@ -50,9 +49,11 @@ class Evidence(NamedTuple):
 
 @lru_cache(maxsize=16384)  # Every view asks about every step after every key.
 def _read(text: str) -> Reading:
-    run = _RUN.match(text)
-    if run and (span := CODE_SPAN.match(text, run.end())) and (facts := _RUN_FACTS.match(text, span.end())):
-        return Reading("run", "passed" if run[1] == "passed" else "failed", span[2].strip(), facts["tree"])
+    # A run is known by its command and time, however the words around them are restyled.
+    span, is_ours = CODE_SPAN.search(text), _BY_HAND.match(text) or _NOTE.match(text)
+    if not is_ours and span and (facts := _RUN_FACTS.match(text, span.end())):
+        has_passed = _PASSED.match(text) and not re.search(r"(?i)fail|❌", text[facts.end() :])
+        return Reading("run", "passed" if has_passed else "failed", span[2].strip(), facts["tree"])
     if said := _BY_HAND.match(text):
         return Reading("hand", "passed" if said[1] == "passed" else "failed")
     if _NOTE.match(text):

@@ -53,7 +53,8 @@ def read_gates(regions: Sequence[Region], steps: Steps) -> list[Gate]:
 
 
 def _gate_at(places: list[tuple[str, bool]], line: int, text: str, steps: Steps) -> Gate:
-    held = []
+    clauses = re.split(r",? and (?:again |also )?", text)
+    held = [0 for clause in clauses if clause.casefold().startswith("before ") and not _places(clause)]
     for name, is_after in places:
         indexes = steps.indexes_by_number.get(name.casefold())
         if not indexes:
