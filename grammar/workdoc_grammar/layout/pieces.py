@@ -2,10 +2,10 @@
 
 import re
 from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
 
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import content_end
 
 _TABLE_ROW = pattern(r"\s*\|")
@@ -24,7 +24,8 @@ class Piece(NamedTuple):
     """The margin for a block that goes directly below it."""
 
 
-def _read(section: Section) -> list[Piece]:
+@remembered
+def pieces_of(section: Section) -> list[Piece]:
     """In order. Comments are none."""
     whole: dict[int, tuple[PieceKind, int]] = {heading.line: ("heading", heading.end) for heading in section.headings}
     for block in section.blocks:
@@ -52,13 +53,4 @@ def _read(section: Section) -> list[Piece]:
             pieces[-1] = last._replace(end=line + 1)
         else:
             pieces.append(Piece("paragraph", line, line + 1, indent))
-    return pieces
-
-
-_READ: "WeakKeyDictionary[Section, list[Piece]]" = WeakKeyDictionary()
-
-
-def pieces_of(section: Section) -> list[Piece]:
-    if (pieces := _READ.get(section)) is None:
-        pieces = _READ[section] = _read(section)
     return pieces

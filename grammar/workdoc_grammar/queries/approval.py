@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import Literal
 
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest, listed, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
@@ -15,6 +16,7 @@ from workdoc_grammar.work.step import Step
 Standing = Literal["none", "approved", "stale", "changes", "rejected"]
 
 
+@remembered
 def plan_digest(plan: Plan) -> str:
     """Format 1's digest, of what was decided and what will be done. Saved plans hold it, so it must not change."""
     work = plan.work

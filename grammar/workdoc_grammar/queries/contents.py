@@ -14,10 +14,10 @@ from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.seal import SEAL
 
-_PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action", "approval")
+PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 _SLOT_NAMES = ("input", "reply", "resolution")
 _BOX = pattern(r"^(\s*(?:[-*+]|\d{1,9}[.)]|#{1,6})?\s*)\[[ xX/~-]?\][ \t]+")
-_STATUS = pattern(r"\s*(?:- )?status:")
+TODO_STATUS = pattern(r"\s*(?:- )?status:")
 _ANSWERS = pattern(r"[\W_]*(?:\[[xX]\]|(?:answer|reply)[\W_]*:)", re.I)
 _MARKER = pattern(r"\s*[❗⚠✅][\ufe0e\ufe0f]?")
 
@@ -72,7 +72,7 @@ def _read(rows: Passage, section: Section) -> list[_Read]:
             text = _MARKER.sub("", text)
         elif piece.kind == "paragraph":
             text = SEAL.sub("", text)
-        if piece.kind != "rule" and not (piece.kind == "other" and _STATUS.match(text)) and (key := wording(text)):
+        if piece.kind != "rule" and not (piece.kind == "other" and TODO_STATUS.match(text)) and (key := wording(text)):
             found.append(_Read(piece, text.strip(), key))
     return found
 
@@ -81,7 +81,7 @@ def _progress_lines(plan: Plan) -> set[int]:
     lines = {evidence.line for step in plan.work.steps for evidence in step.evidence}
     lines.update(line for approval in plan.work.approvals for line in approval.lines)
     for region in plan.work.regions:
-        if region.label in _PROGRESS and region.opener:
+        if region.label in (*PROGRESS, "approval") and region.opener:
             lines.update(row.line for row in [region.opener, *region.rows])
     return lines
 

@@ -5,9 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.row_reader import DETAIL
@@ -16,18 +14,18 @@ from workdoc_grammar.layout.sections import IGNORE, Section
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import bare, digest
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.contents import PROGRESS, TODO_STATUS
 from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.work.decisions import CONFIRMED
 
-_PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 _BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
 _STEP_BOX = pattern(r"^((?:[^\w\[]|\d|[Ss]tep){0,30}?)\\?\[[ xX/~-]?\\?\] ?")
 _HEADING_MARKS = pattern(r"^\s*#{1,6}|\s#+\s*$|\n\s*(?:=+|-+)\s*$|[❗⚠✅][\ufe0e\ufe0f]?")
 _DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
-_STATUS = pattern(r"\s*(?:- )?status:")
 
 
 class _Facts(NamedTuple):
@@ -45,20 +43,16 @@ class _Said(NamedTuple):
     links: list[tuple[str, str]]
 
 
-_DIGESTS: "WeakKeyDictionary[Plan, str]" = WeakKeyDictionary()
-
-
+@remembered
 def content_digest(plan: Plan) -> str:
     """Saved plans hold it, so it must not change."""
-    if (found := _DIGESTS.get(plan)) is None:
-        sections = list(_sections(plan))
-        text = " ".join(filter(None, (section.text for section in sections)))
-        # Formatters move, sort and prune the definitions of links.
-        defined = {label: target for section in reversed(sections) for label, target in reversed(section.links)}
-        folded = text.casefold() if defined else ""
-        links = sorted(f"[{label}] {target}" for label, target in defined.items() if f"[{label}]" in folded)
-        found = _DIGESTS[plan] = digest("\n".join([text, *links]))
-    return found
+    sections = list(_sections(plan))
+    text = " ".join(filter(None, (section.text for section in sections)))
+    # Formatters move, sort and prune the definitions of links.
+    defined = {label: target for section in reversed(sections) for label, target in reversed(section.links)}
+    folded = text.casefold() if defined else ""
+    links = sorted(f"[{label}] {target}" for label, target in defined.items() if f"[{label}]" in folded)
+    return digest("\n".join([text, *links]))
 
 
 def _sections(plan: Plan) -> Iterator[_Said]:
@@ -86,7 +80,7 @@ def _progress_lines(plan: Plan) -> set[int]:
         if approval.digest or approval.verdict == "approved":
             lines.update(approval.lines)
     for region in work.regions:
-        if region.opener and region.label in _PROGRESS:
+        if region.opener and region.label in PROGRESS:
             # A gate or a sub-section is no note of progress, wherever it stands.
             notes = takewhile(lambda row: row.kind != "heading" and row.label != "gate", region.rows)
             lines.update(line for row in [region.opener, *notes] for line in range(row.line, row.end))
@@ -128,7 +122,7 @@ def _meaning(section: Section, piece: Piece, lines: list[str], blocks: list[Bloc
     """Blank lines leave no trace, since formatters add them."""
     kinds, text = {block.kind for block in blocks}, "\n".join(lines)
     if section.blocks and section.blocks[0].kind == "front_matter" and piece.start < section.blocks[0].end:
-        return "" if _STATUS.match(text) or text.strip("\ufeff ") == "---" else code_meaning(lines, "yaml")
+        return "" if TODO_STATUS.match(text) or text.strip("\ufeff ") == "---" else code_meaning(lines, "yaml")
     if piece.kind == "heading":
         level = next(heading.level for heading in section.headings if heading.line == piece.start)
         title = _BOX.sub("", _HEADING_MARKS.sub("", text.lstrip("\ufeff")))

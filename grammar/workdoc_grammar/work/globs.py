@@ -1,11 +1,12 @@
 """Which paths a name in a list of files stands for."""
 
-import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_ANY_FOLDERS = re.compile(r"(?<![^/])\*\*/")
+from workdoc_grammar.markdown.patterns import pattern
+
+_BRACES = pattern(r"\{([^{}]*,[^{}]*)\}")
+_ANY_FOLDERS = pattern(r"(?<![^/])\*\*/")
 _MOST_SPELLINGS = 256
 
 

@@ -2,11 +2,11 @@
 
 import re
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from workdoc_grammar.layout.pieces import pieces_of
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import Span, bare, one_line
 from workdoc_grammar.threads.answers import read_answer, spoken
 from workdoc_grammar.threads.forks.fork import Fork
@@ -41,16 +41,8 @@ class Stray(NamedTuple):
     beside: Option | None = None
 
 
-_FOUND: "WeakKeyDictionary[Fork, list[Stray]]" = WeakKeyDictionary()  # Rules ask of every fork after every key.
-
-
+@remembered
 def find_strays(fork: Fork) -> list[Stray]:
-    if (strays := _FOUND.get(fork)) is None:
-        strays = _FOUND[fork] = _read(fork)
-    return strays
-
-
-def _read(fork: Fork) -> list[Stray]:
     """Nothing marks who wrote a line, so this goes by where we never write, and by how people answer."""
     if fork.state != "open" or not fork.live_input or fork.outdated:
         return []
