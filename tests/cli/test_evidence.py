@@ -254,3 +254,11 @@ def test_formatters_change_nothing_that_evidence_says(repo, tmp_path):
     for name in FORMATTERS:
         (after,) = formatted(name, [repo.text], tmp_path)
         assert reading(after) == reading(repo.text), after
+
+
+def test_a_full_stop_leaves_a_command_a_command(repo):
+    repo.plan("Verify: `true`.")
+    assert repo.verify() == ["true"]
+    repo.is_done()
+    repo.sh("echo 2 >app.py")
+    assert "out of date" in repo.asks()

@@ -72,7 +72,10 @@ def root(tmp_path):
         (unchanged("`a.lock`; change: `src/c.py`"), "a.lock"),
         ("## Files\n\n- vendor unchanged", "vendor/x.c"),
         (unchanged("`/a.lock`"), "a.lock"),
-        (unchanged("`src/a.py` (generated), `src/b.py`, which `Billing` uses — unlike `src/c.py`"), "src/b.py"),
+        (
+            unchanged("`src/a.py` (generated), `src/b.py`, which `Billing` uses — unlike `src/c.py`\n- `src/c.py`"),
+            "src/b.py",
+        ),
         ("## Files\n\n- Change: `src/c.py`; unchanged: `vendor`", "vendor/x.c"),
         ("## Files\n\n- `src/c.py` (new), vendor (unchanged)", "vendor/x.c"),
         ("## Files\n\n- Change: `src/c.py`\n- Unchanged:\n  - src", "src/a.py"),
@@ -106,6 +109,32 @@ def test_an_entry_that_matches_nothing_is_reported(root, entry, reason):
     assert reason in gate(root, "ask")
     drift = workdoc("drift", PLAN, cwd=root)
     assert drift.returncode == 1 and reason in drift.stdout
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        unchanged("`a.lock` - generated, like `src/a.py`"),
+        unchanged("`a.lock` - generated\n  `src` - shared"),
+        "## Do not touch\n\n`a.lock` - generated\nsrc/a.py - shared",
+    ],
+)
+def test_a_name_in_the_explanation_may_be_meant_to_stay_too(root, lists):
+    approve(root, lists)
+    gate(root, "continue")
+    write(root / "src/a.py")
+    assert "beside the unchanged files" in gate(root, "ask")
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_change_that_is_undone_only_on_disk(root, is_committed):
+    approve(root, unchanged("`a.lock`"))
+    write(root / "a.lock")
+    commit(root) if is_committed else git(root, "add", ".")
+    write(root / "a.lock", "old\n")
+    assert "staged or committed" in gate(root, "ask")
+    commit(root)
+    gate(root, "continue")
 
 
 def test_a_name_that_may_be_meant_from_the_plans_folder(root):

@@ -216,3 +216,10 @@ def test_a_gate_of_two_parts_holds_from_the_earlier():
 def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
     evidence = f"  - Evidence: {lead} `make`, 2030-01-01 09:30 UTC, at 41d07be, tree `5f0c`{tail}\n"
     assert parse(STEPS + evidence).work.steps[1].evidence[0].reading == ("run", outcome, "make", "5f0c")
+
+
+def test_a_refusal_counts_wherever_a_merge_leaves_it():
+    rejected = record_verdict(parse(STEPS), "rejected", SIGNED, "no")
+    approval = record_verdict(parse(STEPS), "approved", SIGNED).text.partition("## Approval\n")[2]
+    assert gate(parse(rejected.text + approval)) == "ask"
+    assert gate(record_verdict(rejected, "approved", SIGNED)) == "continue"

@@ -11,8 +11,7 @@ from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import listed, shorten, today
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import obstacle_to_approval, open_request, standing, step_names
-from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_grammar.queries.approval import digest_to_sign, obstacle_to_approval, open_request, standing, step_names
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.supersession import Supersession
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
@@ -31,10 +30,10 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
         if obstacle := obstacle_to_approval(plan):
             raise RefusedError(obstacle)
         last = plan.work.approvals[-1] if standing(plan) == "approved" else None
-        if last and (last.digest, last.commit) == (content_digest(plan), signature.commit) and not why.strip():
+        if last and (last.digest, last.commit) == (digest_to_sign(plan, verdict), signature.commit) and not why.strip():
             return plan
     name = as_line(signature.name).replace(":", "")
-    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {content_digest(plan)})"
+    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest_to_sign(plan, verdict)})"
     if verdict != "approved":
         entry += f": {as_line(why)}"
     elif why.strip():

@@ -9,7 +9,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.statements import fork_statements
-from workdoc_grammar.work.approvals import Approval
+from workdoc_grammar.work.approvals import Approval, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.step import Step
 
@@ -111,6 +111,14 @@ def is_revised(plan: Plan) -> bool:
     return not request or (request.digest is not None and not was_given_on(request, plan))
 
 
+def digest_to_sign(plan: Plan, verdict: Verdict) -> str:
+    """An approval also covers the refusals, so that it cannot bury one that a merge leaves above it."""
+    refusals = [each.digest for each in plan.work.approvals if each.verdict != "approved" and each.digest]
+    if verdict != "approved" or not refusals:
+        return content_digest(plan)
+    return digest(" ".join([content_digest(plan), *refusals]))
+
+
 def was_given_on(approval: Approval, plan: Plan) -> bool:
     """A digest of format 1 is judged as it was then."""
-    return approval.digest == content_digest(plan) or approval.digest == plan_digest(plan)
+    return approval.digest == digest_to_sign(plan, approval.verdict) or approval.digest == plan_digest(plan)

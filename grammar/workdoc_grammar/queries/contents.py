@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.sections import Section
@@ -12,12 +11,11 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.progress import TODO_STATUS, progress_lines
 from workdoc_grammar.threads.forks.seal import SEAL
 
-PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 _SLOT_NAMES = ("input", "reply", "resolution")
 _BOX = pattern(r"^(\s*(?:[-*+]|\d{1,9}[.)]|#{1,6})?\s*)\[[ xX/~-]?\][ \t]+")
-TODO_STATUS = pattern(r"\s*(?:- )?status:")
 _ANSWERS = pattern(r"[\W_]*(?:\[[xX]\]|(?:answer|reply)[\W_]*:)", re.I)
 _MARKER = pattern(r"\s*[❗⚠✅][\ufe0e\ufe0f]?")
 
@@ -47,7 +45,8 @@ class _Read(NamedTuple):
 
 def contents(plan: Plan, skipping: Collection[int] = ()) -> list[Content]:
     """`skipping` are the indexes of parts to leave out."""
-    progress, answers = _progress_lines(plan), _answer_lines(plan)
+    progress, answers = progress_lines(plan), _answer_lines(plan)
+    progress.update(line for approval in plan.work.approvals for line in approval.lines)
     blocks = []
     for index, (part, start) in enumerate(zip(plan.parts, plan.starts, strict=False)):
         if index in skipping:
@@ -75,15 +74,6 @@ def _read(rows: Passage, section: Section) -> list[_Read]:
         if piece.kind != "rule" and not (piece.kind == "other" and TODO_STATUS.match(text)) and (key := wording(text)):
             found.append(_Read(piece, text.strip(), key))
     return found
-
-
-def _progress_lines(plan: Plan) -> set[int]:
-    lines = {evidence.line for step in plan.work.steps for evidence in step.evidence}
-    lines.update(line for approval in plan.work.approvals for line in approval.lines)
-    for region in plan.work.regions:
-        if region.label in (*PROGRESS, "approval") and region.opener:
-            lines.update(row.line for row in [region.opener, *region.rows])
-    return lines
 
 
 def _answer_lines(plan: Plan) -> set[int]:

@@ -3,13 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.pieces import Piece, pieces_of
-from workdoc_grammar.layout.row_reader import DETAIL
-from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import IGNORE, Section
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
@@ -17,7 +14,7 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import bare, digest
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.contents import PROGRESS, TODO_STATUS
+from workdoc_grammar.queries.progress import TODO_STATUS, progress_lines
 from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.work.decisions import CONFIRMED
 
@@ -59,39 +56,10 @@ def _sections(plan: Plan) -> Iterator[_Said]:
     work = plan.work
     answers = sorted({line for question in work.questions for line in range(question.line, question.end)})
     decisions = sorted(decision.item.line for decision in work.decisions)
-    marked = sorted(_progress_lines(plan)), answers, decisions, sorted(step.line for step in work.steps)
+    marked = sorted(progress_lines(plan)), answers, decisions, sorted(step.line for step in work.steps)
     for part, start, end in zip(plan.parts, plan.starts, plan.starts[1:], strict=False):
         own = (lines[bisect_left(lines, start) : bisect_left(lines, end)] for lines in marked)
         yield part.rows.read(_read, part.section, _Facts(*(tuple([line - start for line in lines]) for lines in own)))
-
-
-def _progress_lines(plan: Plan) -> set[int]:
-    work, lines = plan.work, set[int]()
-    evidence: Row | None = None
-    for row in work.rows if work.steps else ():
-        if (detail := DETAIL.match(row.full_text)) and work.step_at(row.line):
-            evidence = row if detail[1].casefold() == "evidence" else None
-        elif evidence and (row.kind == "heading" or row.indent <= evidence.indent):
-            evidence = None
-        if evidence:
-            lines.update(line for line in range(row.line, row.end) if line == row.line or not _is_lazy(plan, row, line))
-    for approval in work.approvals:
-        # A refusal that was typed counts as words of the plan, so that one added above the approval is not missed.
-        if approval.digest or approval.verdict == "approved":
-            lines.update(approval.lines)
-    for region in work.regions:
-        if region.opener and region.label in PROGRESS:
-            # A gate or a sub-section is no note of progress, wherever it stands.
-            notes = takewhile(lambda row: row.kind != "heading" and row.label != "gate", region.rows)
-            lines.update(line for row in [region.opener, *notes] for line in range(row.line, row.end))
-        elif region.opener and region.opener.text.strip("*_: ").casefold() == "approval":
-            lines.update(range(region.opener.line, region.opener.end))
-    return lines
-
-
-def _is_lazy(plan: Plan, row: Row, line: int) -> bool:
-    """A formatter indents what it wraps in a list, so a line at the margin was typed there."""
-    return row.kind == "item" and not row.is_framed and not plan.line(line)[:1].isspace()
 
 
 def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:

@@ -38,6 +38,12 @@ class FileEntry(NamedTuple):
     is_aside: bool = False
     """It may be only a remark, so nothing is amiss if no file has that name."""
     line: int = 0
+    is_mention: bool = False
+    """It is named in the explanation of a file that stays, and may be meant to stay too."""
+
+    @property
+    def is_protected(self) -> bool:
+        return not self.changes and not self.is_mention
 
     def covers(self, path: str) -> bool:
         return any(matches(name, path) for name in self.names)
@@ -52,6 +58,7 @@ def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
 
 def _read(rows: Passage, opener: Row) -> list[FileEntry]:
     entries: list[FileEntry] = []
+    mentions: list[FileEntry] = []
     lists_changes = opener.label == "files"
     group_changes, group_indent = lists_changes, -1
     entry_indent = None  # What is nested under an entry explains it.
@@ -77,9 +84,23 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
         if leads_in or (row.kind == "heading" and index and not _names_a_file(row.text)):
             found = [entry._replace(is_aside=True) for entry in found]
         entries += [entry._replace(line=row.line) for entry in found]
+        if any(not entry.changes for entry in found):
+            mentions += _mentions(row, found)
     if entries and all(entry.is_aside for entry in entries):
         entries[0] = entries[0]._replace(is_aside=False)
-    return entries
+    return entries + mentions
+
+
+def _mentions(row: Row, listed: list[FileEntry]) -> list[FileEntry]:
+    names = [code[2].strip() for code in _CODE.finditer(row.full_text)] + [
+        each.name for each in paths_in(row.full_text)
+    ]
+    own = [name for entry in listed for name in entry.names]
+    return [
+        FileEntry((name,), changes=False, is_aside=True, line=row.line, is_mention=True)
+        for name in dict.fromkeys(names)
+        if not any(name in each for each in own)
+    ]
 
 
 def _texts(row: Row, rows: Passage) -> list[str]:

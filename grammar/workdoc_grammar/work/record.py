@@ -14,6 +14,7 @@ from workdoc_grammar.threads.questions.reader import read_questions
 from workdoc_grammar.work.approvals import Approval, read_approvals
 from workdoc_grammar.work.boxes import boxed_steps
 from workdoc_grammar.work.decisions import Decision, read_decisions
+from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
 from workdoc_grammar.work.files import ListedFile, read_files
 from workdoc_grammar.work.gates import Gate, read_gates
 from workdoc_grammar.work.items import Item, items_of
@@ -106,6 +107,10 @@ class Work:
     @cached_property
     def files(self) -> list[ListedFile]:
         return read_files(self.regions)
+
+    @cached_property
+    def file_entries(self) -> list[FileEntry]:
+        return read_file_entries(self.regions)
 
     @cached_property
     def decisions(self) -> list[Decision]:

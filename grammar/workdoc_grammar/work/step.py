@@ -42,8 +42,8 @@ class Verify(NamedTuple):
 
     @property
     def command(self) -> str | None:
-        """Only a Verify that is exactly one code span can be run."""
-        span = CODE_SPAN.match(text := self.full_text)
+        """Only a Verify that is one code span, and at most a full stop, can be run."""
+        span = CODE_SPAN.match(text := self.full_text.removesuffix("."))
         return span[2].strip() if span and span.end() == len(text) else None
 
 

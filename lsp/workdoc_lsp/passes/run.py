@@ -45,7 +45,7 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
     outcomes = []
 
     def change(current: Plan) -> Plan:
-        _refuse_conflict(target, current)
+        refuse_conflict(target, current)
         outcomes.append(apply(current))
         return outcomes[-1].plan
 
@@ -83,7 +83,7 @@ async def run_pass(target: Target, backend: Backend, request: Request, *, again:
 
 async def preview_pass(target: Target, backend: Backend, request: Request) -> Report:
     """What a pass would do. Nothing is written or remembered."""
-    _refuse_conflict(target, request.plan)
+    refuse_conflict(target, request.plan)
     request = with_history(target, request)
     proposal = await _propose(target, backend, request)
     outcome = apply_for(request, request.plan, proposal.operations)
@@ -136,12 +136,12 @@ def _remember(
 
 def require_ready(target: Target, backend: Backend, plan: Plan) -> None:
     """Nobody should pay for a reply that cannot be written."""
-    _refuse_conflict(target, plan)
+    refuse_conflict(target, plan)
     if backend.destination and target.path:
         refuse_read_only(target.path)
 
 
-def _refuse_conflict(target: Target, plan: Plan) -> None:
+def refuse_conflict(target: Target, plan: Plan) -> None:
     if lines := conflict_lines(plan):
         raise PassError(f"{target.name} has a merge conflict at line {lines[0] + 1}. Resolve it first.")
 

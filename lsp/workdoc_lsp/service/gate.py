@@ -2,7 +2,6 @@
 
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError
-from workdoc_grammar.work.file_entries import read_file_entries
 from workdoc_lsp.analysis.gate import Ruling, rule_on
 from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.service.evidence import evidence_doubts
@@ -25,7 +24,7 @@ def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) 
 
 def _about_files(found: Found, *, done: bool) -> tuple[list[str], list[str]]:
     """The protected files that have changed, and the reasons to ask."""
-    if not any(done or not entry.changes for entry in read_file_entries(found.plan.work.regions)):
+    if not any(done or not entry.changes for entry in found.plan.work.file_entries):
         return [], []
     try:
         drift = find_drift(found.plan, found.path, found.project)

@@ -19,7 +19,7 @@ from workdoc_lsp.agent.request import Request
 from workdoc_lsp.errors import PassError, RequestError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.passes import Progress
-from workdoc_lsp.workspace.files import create_file, refuse_existing
+from workdoc_lsp.workspace.files import create_file, refuse_existing, refuse_read_only
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import PLAN_SUFFIXES, Project
 from workdoc_lsp.workspace.settings import AgentSettings
@@ -77,6 +77,7 @@ async def draft_plan(
 ) -> Report:
     """Writes the file once the draft is whole, and never over another."""
     await asyncio.to_thread(refuse_existing, path)
+    await asyncio.to_thread(refuse_read_only, path)
     name = project.name_of(path)
     start = _opening(path, task, with_task=bool(backend.destination))
     if backend.destination:

@@ -9,7 +9,15 @@ from workdoc_lsp.agent.operations.schema import operations_in_text
 from workdoc_lsp.agent.prompts.build import build_prompt
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.passes.run import apply_given, pass_lock, preview_pass, require_sendable, run_pass, with_history
+from workdoc_lsp.passes.run import (
+    apply_given,
+    pass_lock,
+    preview_pass,
+    refuse_conflict,
+    require_sendable,
+    run_pass,
+    with_history,
+)
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.settings import AgentSettings
 
@@ -37,6 +45,7 @@ async def preview(found: Found, settings: AgentSettings, progress: Progress) -> 
 
 def prompt_for(found: Found, *, is_review: bool = False) -> str:
     require_sendable(found.target, found.project)
+    refuse_conflict(found.target, found.plan)
     request = Request(found.plan, found.path.name, found.project, purpose=_purpose(is_review))
     return build_prompt(with_history(found.target, request)).as_one_text
 

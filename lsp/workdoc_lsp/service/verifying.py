@@ -78,7 +78,7 @@ class Verification:
         before, self._tree = self._tree, UNKNOWN_TREE
         with suppress(WorkspaceError):  # The result is still worth keeping. The gate will ask, and say why.
             self._tree = await asyncio.to_thread(tree_of, self._project, self._target.path)
-        evidence = of_run(verify.full_text, time, commit, self._tree, passed=result.passed)
+        evidence = of_run(verify.full_text.removesuffix("."), time, commit, self._tree, passed=result.passed)
 
         def record(plan: Plan) -> Plan:
             plan = plan if self._tree == before else self._restamped(plan, before)

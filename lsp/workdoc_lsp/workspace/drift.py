@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.work.approvals import Approval
-from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
-from workdoc_grammar.work.globs import matches
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace import git
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.protection import Protection
+from workdoc_lsp.workspace.protection import Protection, is_planned_as
 
 
 class Drift(NamedTuple):
@@ -50,40 +47,29 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
             if step.state == "done"
         }
 
-    entries = [_from_root(entry, root) for entry in read_file_entries(work.regions)]
-    protection = Protection(entries, project)
-    planned = {name for entry in entries if entry.changes and not entry.is_aside for name in entry.names}
-    planned |= {named.name for step in work.unskipped_steps for named in paths_in(step.text)}
+    protection = Protection(work, project)
     # Before the first commit every file is new to git, which cannot say that one was touched.
     forbidden = [name for name in changed if commit and protection.forbids(name)]
-    unplanned = [name for name in changed if name not in forbidden and not any(_is(p, name) for p in planned)]
+    unplanned = [name for name in changed if name not in forbidden and not protection.expects(name)]
     untouched = [
         target
         for step in work.steps
         if step.state == "done" and (step.number or step.text) not in done_before
         for target in step.targets
-        if not any(_is(target, name) for name in [*changed, *own_names])
+        if not any(is_planned_as(target, name) for name in [*changed, *own_names])
     ]
     unseen = git.ignored(root, untouched) if untouched else set()
     doubts = list(protection.doubts(path, changed))
-    if entries and not base:
+    if commit:
+        doubts += [
+            f"{name} is listed as unchanged, and a change to it is staged or committed. Commit it as it is on disk."
+            for name in git.changed_in_git(root, commit)
+            if name not in changed and protection.forbids(name)
+        ]
+    if work.file_entries and not base:
         doubts += _doubts_of_base(plan, path, project, protection, commit)
     untouched = [name for name in dict.fromkeys(untouched) if name not in unseen]
     return Drift(since, changed, unplanned, untouched, forbidden, tuple(doubts))
-
-
-def _is(planned: str, name: str) -> bool:
-    return matches(planned, name) or ("/" not in planned and name.endswith(f"/{planned}"))
-
-
-def _from_root(entry: FileEntry, root: Path) -> FileEntry:
-    """Agents often write a file's whole path."""
-    return entry._replace(
-        names=tuple(
-            name.removeprefix(root.as_posix()) if name.startswith(f"{root.as_posix()}/") else name
-            for name in entry.names
-        )
-    )
 
 
 def _last_approval(plan: Plan) -> Approval | None:

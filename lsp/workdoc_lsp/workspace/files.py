@@ -164,13 +164,13 @@ def _take_over(draft: Path, old: os.stat_result) -> None:
 
 
 def refuse_read_only(path: Path) -> None:
-    """A file is replaced by renaming, so its folder counts too."""
+    """A file is made or replaced by renaming, so its folder counts too."""
     target = real_path(path)
     with suppress(OSError):  # What is not there is not read-only.
         if not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
             raise WorkspaceError(f"{path}: read-only; nothing was written")
-        if not os.access(target.parent, os.W_OK):
-            raise WorkspaceError(f"{path}: its folder is read-only; nothing was written")
+    if not os.access(next(filter(is_there, target.parents)), os.W_OK):
+        raise WorkspaceError(f"{path}: its folder is read-only; nothing was written")
 
 
 def refuse_existing(path: Path) -> None:

@@ -59,6 +59,11 @@ def changed_files(folder: Path, base: str | None) -> list[str]:
     return sorted({*tracked, *_names(folder, "ls-files", "--others", "--exclude-standard", "-z")})
 
 
+def changed_in_git(folder: Path, base: str) -> list[str]:
+    """The files that differ from `base` in the index or in HEAD, whatever the disk holds."""
+    return sorted({*_names(folder, *_DIFF, "--cached", base, "--"), *_names(folder, *_DIFF, base, "HEAD", "--")})
+
+
 def committed_since_added(folder: Path, name: str) -> list[str]:
     """The files that commits have changed since the one that added `name`, if any did."""
     added = _answer(folder, "log", "--follow", "--diff-filter=A", "--format=%H", "--", f":(literal){name}").split()

@@ -3,20 +3,30 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from workdoc_grammar.markdown.paths import folders_above
+from workdoc_grammar.markdown.paths import folders_above, paths_in
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.work.file_entries import FileEntry
 from workdoc_grammar.work.globs import matches, spellings
+from workdoc_grammar.work.record import Work
 from workdoc_lsp.workspace import git
 from workdoc_lsp.workspace.project import Project
 
 
 class Protection:
-    def __init__(self, entries: Sequence[FileEntry], project: Project) -> None:
+    def __init__(self, work: Work, project: Project) -> None:
         self._project = project
-        self.entries = [entry for entry in entries if not entry.changes]
+        entries = [_from_root(entry, project.root) for entry in work.file_entries]
+        self.entries = [entry for entry in entries if entry.is_protected]
+        self._mentions = [entry for entry in entries if entry.is_mention]
+        changing = [entry for entry in entries if entry.changes]
         # A file that is listed to change is an exception to a folder that is listed to stay.
-        self._exceptions = _spelled([entry for entry in entries if entry.changes]) - _spelled(self.entries)
+        self._exceptions = _spelled(changing) - _spelled(self.entries)
+        self._planned = {name for entry in changing if not entry.is_aside for name in entry.names}
+        self._planned |= {named.name for step in work.unskipped_steps for named in paths_in(step.text)}
+
+    def expects(self, name: str) -> bool:
+        """Whether a list or a step says that it will change."""
+        return any(is_planned_as(planned, name) for planned in self._planned)
 
     def forbids(self, name: str) -> bool:
         return name not in self._exceptions and any(entry.covers(name) for entry in self.entries)
@@ -38,6 +48,12 @@ class Protection:
                     f"{lead} it may mean {nearby}, which has changed. Undo that, or have the human start the name "
                     "with / for the project's root."
                 )
+        for name in (name for name in others if not self.expects(name)):
+            if mention := next((entry for entry in self._mentions if entry.covers(name)), None):
+                yield (
+                    f"{name} has changed, and line {mention.line + 1} names it beside the unchanged files. Undo that, "
+                    "or have the human list it as a file to change."
+                )
         for name, is_looked_at in tracked.items():
             if not is_looked_at and self.forbids(name):
                 yield (
@@ -56,6 +72,16 @@ class Protection:
             f"no file that git sees matches {shorten(name, 80)}. Have the human correct it, in a code span and from "
             "the project's root, or move it to the invariants."
         )
+
+
+def is_planned_as(planned: str, name: str) -> bool:
+    return matches(planned, name) or ("/" not in planned and name.endswith(f"/{planned}"))
+
+
+def _from_root(entry: FileEntry, root: Path) -> FileEntry:
+    """Agents often write a file's whole path."""
+    top = root.as_posix()
+    return entry._replace(names=tuple(name[len(top) :] if name.startswith(f"{top}/") else name for name in entry.names))
 
 
 def _spelled(entries: Sequence[FileEntry]) -> set[str]:

@@ -62,7 +62,7 @@ def build_card(plan: Plan, file_name: str) -> Card:
 
     live = work.unskipped_steps
     changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
-    staying = [file.name for file in work.files if not file.changes]
+    staying = [entry.names[0] for entry in work.file_entries if entry.is_protected and not entry.is_aside]
     intended = {
         "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label_with_code}", step.is_finished) for step in work.steps],
         "files": [Line(as_code(name)) for name in changing]
