@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 VSCODE := editors/vscode
 NODE_READY := $(VSCODE)/node_modules/.ready
-FORMATTERS_READY := $(if $(shell command -v npm),tests/formatters/node_modules/.ready)
+PROGRAMS_READY := $(if $(shell command -v npm),$(addsuffix /node_modules/.ready,tests/formatters tests/coding_agents))
 VSIX ?= $(VSCODE)/workdoc.vsix
 
 export PATH := $(CURDIR)/.tools/editors/bin:$(PATH):$(CURDIR)/.tools/uv/bin
@@ -30,11 +30,11 @@ demo: $(READY) ## Run a pass on a copy of an example, and show the result
 	@echo; echo '$$ workdoc status'
 	@cd .tools/demo && ../../$(BIN)/workdoc status
 
-tests/formatters/node_modules/.ready: tests/formatters/package.json tests/formatters/package-lock.json
-	cd tests/formatters && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+tests/%/node_modules/.ready: tests/%/package.json tests/%/package-lock.json
+	cd tests/$* && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	@touch $@
 
-test: $(READY) $(FORMATTERS_READY) ## Run the tests, and list those skipped for want of an editor
+test: $(READY) $(PROGRAMS_READY) ## Run the tests, and list those skipped for want of an editor
 	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(READY) ## Run Ruff, mypy and import-linter

@@ -97,6 +97,9 @@ class MessagesApi(ThreadingHTTPServer):
         self.script = list(responses) or [failure(400, "invalid_request_error", "No call was expected.")]
         self.calls = []
 
+    def reply(self, call):
+        return self.script.pop(0) if len(self.script) > 1 else self.script[0]
+
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
@@ -107,9 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         call = Call(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
-        script = self.server.script
-        response = script.pop(0) if len(script) > 1 else script[0]
         self.server.calls.append(call)
+        response = self.server.reply(call)
         with suppress(ConnectionError):
             self._respond(call, response)
 

@@ -1,0 +1,196 @@
+"""The published Claude Code and Codex, each in a terminal, with the test as its model.
+
+They are the copies that `make test` installs, started with an empty environment and a home of their own.
+"""
+
+import json
+import os
+import queue
+import shlex
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, WORKDOC, messages_api, program, responses_api
+
+_PACKAGES = ROOT / "tests" / "coding_agents" / "node_modules"
+PATIENCE_SECONDS = 60
+
+
+def _installed(pattern):
+    found = next(_PACKAGES.glob(pattern), None)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the coding agents are not installed; run `make test`")
+    return found
+
+
+def claude_program():
+    return _installed("@anthropic-ai/claude-code-*/claude")
+
+
+def codex_program():
+    return _installed("@openai/codex-*/vendor/*/bin/codex")
+
+
+def until(condition, evidence=lambda: ""):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Timed out.\n{evidence()}"
+        time.sleep(0.05)
+    return value
+
+
+def _strings(value):
+    if isinstance(value, dict):
+        value = list(value.values())
+    return "\n".join(map(_strings, value)) if isinstance(value, list) else str(value)
+
+
+class _Agent(ExitStack):
+    """Each move answers the request that waits, and gives what the next request newly tells the model."""
+
+    def __init__(self, root):
+        super().__init__()
+        self.root, self.home = root, Path(os.environ["HOME"])
+        self._requests, self._moves = queue.Queue(), queue.Queue()
+        self._socket = Path(self.enter_context(tempfile.TemporaryDirectory())) / "tmux"
+        self.environment = {
+            **{name: os.environ[name] for name in ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")},
+            "PATH": f"{Path(WORKDOC).parent}:/usr/bin:/bin",
+            "TERM": "xterm-256color",
+            "LANG": "C.UTF-8",
+        }
+
+    def _start(self, *command):
+        settings = [f"{name}={value}" for name, value in self.environment.items()]
+        line = shlex.join(["exec", "env", "-i", *settings, *map(str, command)])
+        self._tmux("-f", os.devnull, "new-session", "-d", "-x", "160", "-y", "60", "-c", self.root, line)
+        self.callback(self._moves.put, self._words("The test is over."))
+        self.callback(self._tmux, "kill-server")
+        self.pid = int(self._tmux("display-message", "-p", "#{pane_pid}"))
+
+    def _tmux(self, *arguments):
+        command = [program("tmux"), "-u", "-S", self._socket, *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8").stdout
+
+    def _next_move(self, news):
+        self._requests.put(_strings(news))
+        return self._moves.get()
+
+    @property
+    def screen(self):
+        return self._tmux("capture-pane", "-p", "-J")
+
+    def shows(self, text):
+        until(lambda: text in " ".join(self.screen.split()), lambda: self.screen)
+
+    def press(self, *keys):
+        self._tmux("send-keys", *keys)
+
+    def type(self, text):
+        self.press("-l", text)
+        self.shows(text)
+        time.sleep(0.3)  # A key that comes at once counts as part of a paste.
+        self.press("Enter")
+
+    def chat(self, text):
+        self.type(text)
+        return self.hears()
+
+    def hears(self):
+        until(lambda: not self._requests.empty(), lambda: self.screen)
+        return self._requests.get()
+
+    def stays_quiet(self, seconds=1.5):
+        """A slow machine cannot make this false."""
+        time.sleep(seconds)
+        return self._requests.empty()
+
+    def move(self, reply):
+        self._moves.put(reply)
+
+    def _move_and_hear(self, reply):
+        self.move(reply)
+        return self.hears()
+
+    def stop(self, text="Over to you."):
+        self.move(self._words(text))
+
+
+class ClaudeCode(_Agent):
+    def __init__(self, root, *arguments, mode="acceptEdits"):
+        super().__init__(root)
+        api = self.enter_context(messages_api.messages_api())
+        api.block_on_close, api.reply = False, self._reply
+        self.calls = api.calls
+        self.environment |= api.environment
+        self.environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
+        known = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [messages_api.KEY[-20:]]},
+            "projects": {str(root): {"hasTrustDialogAccepted": True}},
+        }
+        (self.home / ".claude.json").write_text(json.dumps(known))
+        self._start(claude_program(), "--permission-mode", mode, "--allowedTools", "Bash,mcp__workdoc", *arguments)
+        self.shows("❯")
+
+    def _reply(self, call):
+        if not any(tool.get("name") == "Read" for tool in call.body.get("tools", [])):
+            return self._words("A title")
+        messages = call.body["messages"]
+        last = max((index for index, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
+        return self._next_move(messages[last + 1 :])
+
+    def _words(self, text):
+        return messages_api.message(messages_api.text(text), stop="end_turn")
+
+    def begin(self, name, **arguments):
+        self.move(messages_api.message(messages_api.tool(name, arguments)))
+
+    def use(self, name, **arguments):
+        self.begin(name, **arguments)
+        return self.hears()
+
+    def run(self, command):
+        return self.use("Bash", command=command)
+
+    def write(self, name, text):
+        return self.use("Write", file_path=str(self.root / name), content=text)
+
+
+class Codex(_Agent):
+    def __init__(self, root):
+        super().__init__(root)
+        api = self.enter_context(responses_api.responses_api(self._reply))
+        self.calls = api.requests
+        (self.home / ".codex").mkdir(exist_ok=True)
+        (self.home / ".codex/config.toml").write_text(
+            'check_for_update_on_startup = false\napproval_policy = "never"\nsandbox_mode = "danger-full-access"\n'
+            f'{api.config}[analytics]\nenabled = false\n[projects."{root}"]\ntrust_level = "trusted"\n'
+        )
+        self._start(codex_program(), "--dangerously-bypass-hook-trust")
+        self.shows("›")
+
+    def _reply(self, body):
+        if not body.get("tools") and not any("tools" in item for item in body["input"]):
+            return self._words("A title")
+        ours = [
+            index
+            for index, item in enumerate(body["input"])
+            if item.get("role") == "assistant" or item.get("type") in ("function_call", "custom_tool_call")
+        ]
+        return self._next_move(body["input"][max(ours, default=-1) + 1 :])
+
+    def _words(self, text):
+        return responses_api.words(text)
+
+    def run(self, command):
+        return self._move_and_hear(responses_api.function_call("exec_command", {"cmd": command}))
+
+    def write(self, name, text):
+        added = "".join(f"+{line}\n" for line in text.splitlines())
+        return self._move_and_hear(responses_api.patch(f"*** Begin Patch\n*** Add File: {name}\n{added}*** End Patch"))
