@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -150,9 +151,59 @@ def test_claude_is_started_read_only_and_without_the_key(programs, plan, monkeyp
     assert {flag: value_of(flag, arguments) for flag in expected} == expected
     assert {"--print", "--strict-mcp-config", "--safe-mode"} <= set(arguments)
     assert json.loads(value_of("--json-schema", arguments))["required"] == ["operations"]
-    assert "Read(**/.env)" in json.loads(value_of("--settings", arguments))["permissions"]["deny"]
     assert "ANTHROPIC_API_KEY" not in programs.call("claude")["variables"]
     assert unsealed(plan.read_text("utf-8")) == AFTER
+
+
+def write_claude_settings(folder, text):
+    (folder / ".claude").mkdir()
+    (folder / ".claude" / "settings.json").write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("variables", "destination", "gets_token"),
+    [
+        ({}, "Anthropic", False),
+        ({"ANTHROPIC_BASE_URL": "https://api.anthropic.com/", "CLAUDE_CODE_USE_VERTEX": "0"}, "Anthropic", False),
+        ({"ANTHROPIC_BASE_URL": "http://me:word@127.0.0.1:9/claude"}, "127.0.0.1:9", True),
+        ({"CLAUDE_CODE_USE_BEDROCK": 1}, "Amazon Bedrock", True),
+    ],
+)
+def test_claude_gets_a_token_only_for_another_service(
+    programs, plan, home, monkeypatch, variables, destination, gets_token
+):
+    monkeypatch.delenv("ANTHROPIC_BASE_URL")
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", KEY)
+    write_claude_settings(home, json.dumps({"env": variables}))
+    programs.install("claude", lines({"result": reply(SETTLE)}))
+    assert f"to {destination}, through Claude Code" in " ".join(workdoc("doctor", cwd=plan.parent).stdout.split())
+    workdoc("pass", plan)
+    assert ("ANTHROPIC_AUTH_TOKEN" in programs.call("claude")["variables"]) == gets_token
+
+
+def test_claudes_settings_stay_off_the_command_line_and_the_disk(programs, plan, home):
+    write_claude_settings(home, json.dumps({"apiKeyHelper": f"echo {KEY}", "env": {"ANTHROPIC_AUTH_TOKEN": KEY}}))
+    programs.install("claude", lines({"result": reply(SETTLE)}))
+    workdoc("pass", plan)
+    arguments = programs.call("claude")["arguments"]
+    assert KEY not in str(arguments)
+    assert not Path(value_of("--settings", arguments)).parent.exists()
+
+
+@pytest.mark.parametrize("text", ['{"env": ', "[]", '{"env": 3}', '{"env": {"A=B": "c"}}'])
+def test_claude_is_not_started_if_its_settings_cannot_be_read(programs, plan, home, text):
+    write_claude_settings(home, text)
+    programs.install("claude")
+    assert "settings.json" in failure_of(plan)
+    assert not programs.call("claude")
+
+
+def test_a_relative_config_folder_does_not_lead_to_the_projects_settings(programs, plan, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", ".claude")
+    write_claude_settings(plan.parent, json.dumps({"env": {"FROM_THE_PROJECT": "1"}}))
+    programs.install("claude", lines({"result": reply(SETTLE)}))
+    workdoc("pass", plan, cwd=plan.parent)
+    assert "FROM_THE_PROJECT" not in programs.call("claude")["variables"]
 
 
 def test_codex_is_started_read_only_and_without_the_key(programs, plan, monkeypatch):

@@ -160,13 +160,23 @@ def broken_by(kind):
     return Response([*EVENTS[:-2], error(kind, f"Failed for {KEY}")])
 
 
+def capped(code):
+    body = error("rate_limit_error", f"{'Over the threshold. ' * 12}Back on 1 May.")
+    body["error"]["details"] = {"error_code": code}
+    return Response(status=429, body=json.dumps(body))
+
+
 # The response, what the message must say, and how many calls are made. The SDK retries 429 and 5xx twice.
 FAILURES = {
     "rejected key": (failure(401, "authentication_error", f"Bad {KEY}"), "rejected the API key. Check", 1),
     "forbidden": (failure(403, "permission_error", f"Not for {KEY}"), r"Not for \[redacted\]. Check", 1),
-    "bad request": (failure(400, "invalid_request_error", f"Odd {KEY}"), r"\(400\): Odd \[redacted\]. Check", 1),
+    "bad request": (failure(400, "invalid_request_error", f"Odd {KEY}"), r"\(400\): Odd \[redacted\]. Unless", 1),
+    "low credit": (failure(400, "invalid_request_error", "No credit."), "No credit. Unless that is about billing", 1),
+    "a tier's cap": (capped("enforced_spend_limit_reached"), "spending cap .* Back on 1 May. Have it raised", 1),
+    "a contract's cap": (capped("contract_spend_limit_reached"), "spending cap", 1),
     "unknown model": (failure(404, "not_found_error"), "does not know the model .* Check agent.model", 1),
-    "429": (failure(429, "rate_limit_error"), "rate limit .* Wait", 3),
+    "429": (failure(429, "rate_limit_error", f"Slow, {KEY}"), r"rate limit .* Slow, \[redacted\]. Wait", 3),
+    "a gateway's 429": (Response(status=429, body="[]", headers={"retry-after-ms": "1"}), r"\(429\). Wait", 3),
     "529": (failure(529, "overloaded_error"), r"overloaded \(529\). Run the pass again", 3),
     "a gateway's error": (Response(status=403, body=f"<html>{KEY}</html>"), "refused the request", 1),
     "not a stream": (Response(body="<html>Sign in</html>"), "ANTHROPIC_BASE_URL", 1),
@@ -223,8 +233,8 @@ async def test_a_timeout_closes_the_connection(editor, api):
 
 async def test_a_rate_limit_that_outlasts_the_pass_is_not_called_a_timeout(editor, api):
     await configure(editor, timeout=2)
-    api.play(failure(429, "rate_limit_error", retry_seconds=50))
-    await fails(editor, "rate limit")
+    api.play(failure(429, "rate_limit_error", "Back at noon.", retry_seconds=50))
+    await fails(editor, "rate limit .* Back at noon")
 
 
 async def test_a_plan_over_the_limit_is_not_sent(editor, api):

@@ -9,7 +9,14 @@ from anthropic.types import Message, ToolUseBlock
 
 from workdoc_grammar.markdown.text import shorten
 from workdoc_lsp.agent.backends import tools
-from workdoc_lsp.agent.backends.anthropic_errors import NO_CREDENTIALS, STOP_REASONS, explain, not_a_stream
+from workdoc_lsp.agent.backends.anthropic_errors import (
+    NO_CREDENTIALS,
+    STOP_REASONS,
+    Refusal,
+    explain,
+    not_a_stream,
+    read_refusal,
+)
 from workdoc_lsp.agent.backends.backend import Proposal, Usage
 from workdoc_lsp.agent.backends.mending import Mending, to_mend
 from workdoc_lsp.agent.operations.schema import operations_in, operations_in_text, pass_schema
@@ -62,19 +69,28 @@ class AnthropicBackend:
         if not self.endpoint.has_credentials:
             raise PassError(NO_CREDENTIALS)
         prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
-        usage, status = Usage(), 0
+        usage = Usage()
+        waited_on: Refusal | None = None
 
-        async def note_status(response: Any) -> None:
-            nonlocal status
-            status = response.status_code
-            if status == 429 or status >= 500:
-                request.on_progress(f"{self.endpoint.host} is busy ({status}); waiting to try again")
+        async def note_refusal(response: Any) -> None:
+            nonlocal waited_on
+            waited_on = None
+            if not response.is_error:
+                return
+            await response.aread()
+            refusal = read_refusal(response.status_code, response.text)
+            if refusal.is_spending_cap:
+                # The SDK retries every 429 that lacks this header.
+                response.headers["x-should-retry"] = "false"
+            if refusal.is_temporary:
+                waited_on = refusal
+                request.on_progress(f"{self.endpoint.host} is busy ({refusal.status}); waiting to try again")
 
         def connect() -> anthropic.AsyncAnthropic:
             # Once connected, agent.timeout is the only clock: a local model can be silent for a long time.
             return anthropic.AsyncAnthropic(
                 timeout=anthropic.Timeout(None, connect=_CONNECT_SECONDS),
-                http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [note_status]}),
+                http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [note_refusal]}),
             )
 
         mending: list[Mending] = []
@@ -90,7 +106,7 @@ class AnthropicBackend:
             message = (
                 str(error)
                 if isinstance(error, PassError)
-                else explain(error, self.endpoint.host, self.model, self.settings, status)
+                else explain(error, self.endpoint.host, self.model, self.settings, waited_on)
             )
             # No cause is attached: a traceback could carry the request, and with it the key.
             raise PassError(f"{message} {usage.sentence}".strip()) from None

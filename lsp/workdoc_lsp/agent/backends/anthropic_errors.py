@@ -1,8 +1,13 @@
 """Each way that a call to the Messages API fails, as one message with the next thing to do."""
 
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple
+
 import anthropic
 
 from workdoc_grammar.markdown.text import shorten
+from workdoc_lsp.agent.backends.command import LONGEST_REASON
 from workdoc_lsp.agent.secrets import redact
 from workdoc_lsp.workspace.settings import AgentSettings
 
@@ -31,16 +36,48 @@ _STATUS_OF_TYPE = {
 }
 
 
-def explain(error: Exception, host: str, model: str, settings: AgentSettings, last_status: int) -> str:
+class Refusal(NamedTuple):
+    status: int
+    code: str
+    said: str
+
+    @property
+    def is_spending_cap(self) -> bool:
+        """A usage tier, a contract and a linked organization each have such a code."""
+        return self.code.endswith("spend_limit_reached")
+
+    @property
+    def is_temporary(self) -> bool:
+        return (self.status == 429 or self.status >= 500) and not self.is_spending_cap
+
+
+def read_refusal(status: int, body: object) -> Refusal:
+    """`body` is text or parsed JSON, and a gateway's may have any shape."""
+    if isinstance(body, str):
+        with suppress(ValueError, RecursionError):
+            body = json.loads(body)
+    error = _fields(_fields(body).get("error", body))
+    return Refusal(
+        _STATUS_OF_TYPE.get(str(error.get("type")), 500) if status == 200 else status,
+        str(_fields(error.get("details")).get("error_code", "")),
+        shorten(redact(str(error.get("message") or body or "")), LONGEST_REASON).rstrip("."),
+    )
+
+
+def _fields(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def explain(error: Exception, host: str, model: str, settings: AgentSettings, waited_on: Refusal | None) -> str:
     if isinstance(error, TimeoutError):
         # The SDK waits as long as Retry-After says, which can be longer than the pass may take.
-        if last_status == 429 or last_status >= 500:
-            return _advice(last_status, "", host, model)
+        if waited_on:
+            return _advice(waited_on, host, model)
         return f"The pass timed out after {settings.timeout:g} seconds. Try again, or raise agent.timeout."
     if isinstance(error, anthropic.APIConnectionError):
         return f"The connection to {host} failed or was cut. Check the network and ANTHROPIC_BASE_URL, then try again."
     if isinstance(error, anthropic.APIStatusError):
-        return _explain_status(error, host, model)
+        return _advice(read_refusal(error.status_code, error.body), host, model)
     if isinstance(error, anthropic.CredentialsError):
         return "Your Anthropic profile gave no usable credentials. Sign in again, or set ANTHROPIC_API_KEY."
     return f"The reply from {host} could not be read ({type(error).__name__}). Try again."
@@ -50,25 +87,25 @@ def not_a_stream(host: str) -> str:
     return f"{host} sent a reply that is empty or not a Messages API stream. Try again, or check ANTHROPIC_BASE_URL."
 
 
-def _explain_status(error: anthropic.APIStatusError, host: str, model: str) -> str:
-    body = error.body.get("error", error.body) if isinstance(error.body, dict) else None
-    details = body if isinstance(body, dict) else {}
-    said = shorten(redact(str(details.get("message") or error.body or "")), 200).rstrip(".")
-    status = _STATUS_OF_TYPE.get(str(details.get("type")), 500) if error.status_code == 200 else error.status_code
-    return _advice(status, said, host, model)
-
-
-def _advice(status: int, said: str, host: str, model: str) -> str:
+def _advice(refusal: Refusal, host: str, model: str) -> str:
+    status, said = refusal.status, refusal.said
+    reason = f": {said}" if said else ""
+    if refusal.is_spending_cap:
+        return f"A spending cap at {host} was reached{reason}. Have it raised, or choose another agent.backend."
     if status == 401:
         return f"{host} rejected the API key. Check ANTHROPIC_API_KEY, or the key kept in your editor."
     if status in (402, 403):
-        return f"{host} refused the request: {said}. Check the key's permissions and its billing."
+        return f"{host} refused the request{reason}. Check the key's permissions and its billing."
     if status == 404:
         return f"{host} does not know the model {model}. Check agent.model, and ANTHROPIC_BASE_URL if you set it."
     if status == 413 or (status == 400 and "too long" in said):
         return _TOO_LARGE
     if status == 429:
-        return f"The rate limit at {host} was reached (429). Wait a minute, then run the pass again."
+        return f"The rate limit at {host} was reached (429){reason}. Wait, then run the pass again."
     if status >= 500:
         return f"{host} is {'overloaded' if status == 529 else 'failing'} ({status}). Run the pass again in a while."
-    return f"{host} refused the request ({status}): {said}. Check agent.model, agent.effort and agent.maxTokens."
+    # Low credit, and a limit that the user set, come as a 400 with no code: only the reason tells them apart.
+    return (
+        f"{host} refused the request ({status}){reason}. "
+        "Unless that is about billing, check agent.model, agent.effort and agent.maxTokens."
+    )

@@ -3,10 +3,12 @@
 import asyncio
 import json
 import os
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import shorten
@@ -17,8 +19,11 @@ from workdoc_lsp.agent.prompts.build import Prompt, sendable_prompt
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.agent.secrets import redact
 from workdoc_lsp.errors import PassError
-from workdoc_lsp.workspace.processes import find_program, run_process, without_relative_paths
+from workdoc_lsp.workspace.processes import Finished, find_program, run_process, without_relative_paths
 from workdoc_lsp.workspace.settings import AgentSettings
+
+LONGEST_REASON = 400
+"""Enough for a service to end by saying when access returns."""
 
 _DEEPEST_OPERATION = 8
 
@@ -31,6 +36,14 @@ class Program(NamedTuple):
     """What its standard output says about a failure."""
     withheld: tuple[str, ...] = ()
     """Variables to keep out of its environment."""
+    variables: Mapping[str, str] = {}
+    """Variables to add to its environment."""
+    private_files: Mapping[str, str] = {}
+    """By flag, the text of a file to give it. Other users can read a command line, but not these."""
+    secrets: Sequence[str] = ()
+    """What it is given that `redact` cannot know of."""
+    starts_in_project: bool = True
+    """If not, it starts in an empty folder, and the prompt says where the project is."""
 
 
 def own_command(settings: AgentSettings) -> Program:
@@ -48,7 +61,7 @@ def own_command(settings: AgentSettings) -> Program:
 
 def failure(name: str, said: str, status: int = 0) -> PassError:
     how = f" with status {status}" if status else ""
-    detail = f": {shorten(redact(said), 200).rstrip('.')}" if said else ""
+    detail = f": {shorten(redact(said), LONGEST_REASON).rstrip('.')}" if said else ""
     return PassError(f"{name} failed{how}{detail}. Check that it works in a terminal.")
 
 
@@ -60,6 +73,21 @@ def _redacted(value: object, depth: int = 0) -> object:
     if isinstance(value, list):
         return [_redacted(item, depth + 1) for item in value]
     return redact(value) if isinstance(value, str) else value
+
+
+def _without(secrets: Sequence[str], text: str) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "[redacted]")
+    return text
+
+
+def _file_arguments(files: Mapping[str, str], folder: Path) -> list[str]:
+    arguments = []
+    for flag, text in files.items():
+        file = folder / flag.lstrip("-")
+        file.write_text(text, "utf-8")
+        arguments += [flag, str(file)]
+    return arguments
 
 
 @dataclass(frozen=True)
@@ -88,20 +116,14 @@ class CommandBackend:
         return first
 
     async def _ask(self, prompt: Prompt, request: Request, seconds: float) -> Proposal:
-        name, *arguments = self.program.arguments
+        name = self.program.arguments[0]
         path = find_program(name)
         if not path:
             remedy = "Give its full path in agent.command" if self.name == "command" else "Install it"
             raise PassError(f"The program {name} was not found. {remedy}, or choose another agent.backend.")
-        inherited = without_relative_paths(os.environ)
-        environment = {key: value for key, value in inherited.items() if key not in self.program.withheld}
-        # It runs in the project, whose modules must not stand in for its own.
-        environment["PYTHONSAFEPATH"] = "1"
         request.on_progress(f"Asking {name}")
         try:
-            finished = await run_process(
-                [path, *arguments], request.project.root, seconds, prompt.as_one_text, environment
-            )
+            finished = await self._run(path, prompt, request.project.root, seconds)
         except OSError as error:
             raise PassError(
                 f"{name} could not be started in {request.project.root}: {error.strerror}. "
@@ -115,6 +137,21 @@ class CommandBackend:
             said = self.program.complaint(finished.output) or finished.errors.strip().rpartition("\n")[2]
             raise failure(name, said, finished.status)
         return await asyncio.to_thread(self._read, finished.output)
+
+    async def _run(self, path: str, prompt: Prompt, root: Path, seconds: float) -> Finished:
+        program = self.program
+        inherited = {key: value for key, value in os.environ.items() if key not in program.withheld}
+        # A project's modules must not stand in for the program's own.
+        environment = without_relative_paths({**inherited, **program.variables, "PYTHONSAFEPATH": "1"})
+        with tempfile.TemporaryDirectory(prefix="workdoc-", ignore_cleanup_errors=True) as scratch:
+            command = [path, *program.arguments[1:], *_file_arguments(program.private_files, Path(scratch))]
+            folder = root
+            if not program.starts_in_project:
+                folder = Path(scratch)
+                whereabouts = f"The project's files are in {root}, not in your working folder. Run commands there."
+                prompt = prompt._replace(task=f"{prompt.task}\n\n{whereabouts}")
+            status, output, errors = await run_process(command, folder, seconds, prompt.as_one_text, environment)
+        return Finished(status, _without(program.secrets, output), _without(program.secrets, errors))
 
     def _read(self, output: str) -> Proposal:
         proposal = self.program.read(output)

@@ -5,24 +5,46 @@ from contextlib import suppress
 from typing import Any
 
 from workdoc_lsp.agent.backends.backend import Proposal, Usage
+from workdoc_lsp.agent.backends.claude_provider import ANTHROPIC, users_provider
 from workdoc_lsp.agent.backends.command import Program, failure
 from workdoc_lsp.agent.operations.schema import operations_in, operations_in_text, pass_schema
 from workdoc_lsp.agent.secrets import SECRET_NAMES
 from workdoc_lsp.workspace.settings import AgentSettings
 
+_CODEX_OVERRIDES = (
+    # Nothing above its empty working folder counts as a project either.
+    "project_root_markers=[]",
+    "project_doc_max_bytes=0",
+    "skills.include_instructions=false",
+    # A skill in the user's home still loads if the plan names it, and ours would have it edit the plan.
+    'skills.config=[{name="workdoc",enabled=false}]',
+)
+
 
 def claude(settings: AgentSettings) -> Program:
+    """`--restricted` confines it to the project but drops the user's settings, so their provider is handed back."""
+    provider = users_provider()
     denied = [f"Read(**/{name}{below})" for name in SECRET_NAMES for below in ("", "/**")]
     arguments = [
         *("claude", "--print", "--output-format", "json", "--json-schema", json.dumps(pass_schema())),
         *("--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk", "--no-session-persistence"),
         *("--restricted", "--safe-mode", "--strict-mcp-config"),
-        *("--settings", json.dumps({"permissions": {"deny": denied}})),
         *(("--model", settings.model) if settings.model else ()),
         *(("--effort", settings.effort) if settings.effort else ()),
     ]
-    # Given a key, it would bill that key in place of the subscription that the user chose it for.
-    return Program(arguments, "Anthropic, through Claude Code", _read_claude, _claude_text, ("ANTHROPIC_API_KEY",))
+    # Either would be billed in place of the subscription. Any other service needs its token.
+    withheld = ("ANTHROPIC_API_KEY", *(("ANTHROPIC_AUTH_TOKEN",) if provider.name == ANTHROPIC else ()))
+    return Program(
+        arguments,
+        f"{provider.name}, through Claude Code",
+        _read_claude,
+        _claude_text,
+        withheld,
+        # Not in the file, so that a token stays off the disk and a PATH loses its relative entries.
+        variables=provider.variables,
+        private_files={"--settings": json.dumps(provider.settings | {"permissions": {"deny": denied}})},
+        secrets=provider.secrets,
+    )
 
 
 def _objects(output: str) -> list[dict[str, Any]]:
@@ -63,15 +85,17 @@ def _read_claude(output: str) -> Proposal:
 
 
 def codex(settings: AgentSettings) -> Program:
+    """No setting stops it from loading a project's skill that the plan names, so it starts outside the project."""
     arguments = [
         *("codex", "exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"),
         *("--ignore-user-config", "--ignore-rules", "--disable", "hooks"),
+        *(argument for override in _CODEX_OVERRIDES for argument in ("--config", override)),
         *(("--model", settings.model) if settings.model else ()),
         *(("--config", f"model_reasoning_effort={settings.effort}") if settings.effort else ()),
         "-",
     ]
     withheld = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error, withheld)
+    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error, withheld, starts_in_project=False)
 
 
 def _events(output: str, kind: str, key: str) -> list[dict[str, Any]]:
