@@ -172,11 +172,13 @@ class Codex(_Agent):
             'check_for_update_on_startup = false\napproval_policy = "never"\nsandbox_mode = "danger-full-access"\n'
             f'{api.config}[analytics]\nenabled = false\n[projects."{root}"]\ntrust_level = "trusted"\n'
         )
+        # Its commands run in a login shell, whose system profile may set PATH anew.
+        (self.home / ".profile").write_text(f"export PATH={shlex.quote(self.environment['PATH'])}\n")
         self._start(codex_program(), "--dangerously-bypass-hook-trust")
         self.shows("›")
 
     def _reply(self, body):
-        if not body.get("tools") and not any("tools" in item for item in body["input"]):
+        if body.get("text", {}).get("format"):
             return self._words("A title")
         ours = [
             index
