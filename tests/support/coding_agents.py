@@ -18,7 +18,7 @@ import pytest
 from support import ROOT, WORKDOC, messages_api, program, responses_api
 
 _PACKAGES = ROOT / "tests" / "coding_agents" / "node_modules"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 25
 
 
 def _installed(pattern):
@@ -63,6 +63,9 @@ class _Agent(ExitStack):
             "PATH": f"{Path(WORKDOC).parent}:/usr/bin:/bin",
             "TERM": "xterm-256color",
             "LANG": "C.UTF-8",
+            # Whatever is not meant for the scripted model finds a closed port on this machine.
+            **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), "http://127.0.0.1:9"),
+            **dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1"),
         }
 
     def _start(self, *command):
@@ -127,7 +130,7 @@ class ClaudeCode(_Agent):
         api = self.enter_context(messages_api.messages_api())
         api.block_on_close, api.reply = False, self._reply
         self.calls = api.calls
-        self.environment |= api.environment
+        self.environment = api.environment | self.environment
         self.environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
         known = {
             "hasCompletedOnboarding": True,
@@ -172,6 +175,9 @@ class Codex(_Agent):
             'check_for_update_on_startup = false\napproval_policy = "never"\nsandbox_mode = "danger-full-access"\n'
             f'{api.config}[analytics]\nenabled = false\n[projects."{root}"]\ntrust_level = "trusted"\n'
         )
+        (self.home / "bin").mkdir(exist_ok=True)
+        (self.home / "bin/codex").symlink_to(codex_program())
+        self.environment["PATH"] = f"{self.home / 'bin'}:{self.environment['PATH']}"
         # Its commands run in a login shell, whose system profile may set PATH anew.
         (self.home / ".profile").write_text(f"export PATH={shlex.quote(self.environment['PATH'])}\n")
         self._start(codex_program(), "--dangerously-bypass-hook-trust")

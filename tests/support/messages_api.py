@@ -60,7 +60,13 @@ def tool(name, arguments):
 
 def message(*blocks, stop="tool_use", fresh=1000, stored=0, cached=0, written=50):
     usage = {"input_tokens": fresh, "cache_creation_input_tokens": stored, "cache_read_input_tokens": cached}
-    start = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": "scripted", "content": []}
+    start = {
+        "id": f"msg_{uuid.uuid4().hex}",
+        "type": "message",
+        "role": "assistant",
+        "model": "scripted",
+        "content": [],
+    }
     events = [{"type": "message_start", "message": {**start, "usage": {**usage, "output_tokens": 1}}}, {"type": "ping"}]
     for index, (block, deltas) in enumerate(blocks):
         events.append({"type": "content_block_start", "index": index, "content_block": block})

@@ -31,11 +31,11 @@ export class BundledServer {
     return new BundledServer(wheel, storage, `server-${hash.digest("hex").slice(0, 12)}-`);
   }
 
-  async installed(): Promise<Executable | undefined> {
+  async installed(subcommand: string): Promise<Executable | undefined> {
     for (const name of await readdir(this.storage)) {
       const folder = path.join(this.storage, name);
       if (name.startsWith(this.prefix) && existsSync(path.join(folder, COMPLETE)) && existsSync(pythonIn(folder))) {
-        return { command: pythonIn(folder), args: ["-I", "-c", MAIN, "serve"] };
+        return { command: pythonIn(folder), args: ["-I", "-c", MAIN, subcommand] };
       }
     }
     return undefined;

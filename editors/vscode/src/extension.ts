@@ -1,6 +1,7 @@
 /** Puts the parts together. All knowledge of the format is in the server. */
 
 import { type ExtensionContext, languages, type TextDocument, window, workspace } from "vscode";
+import { hasAgentSetUp, mcpServers } from "./agents";
 import { MARKDOWN } from "./client";
 import { registerCommands } from "./commands";
 import { contextKeys } from "./contextKeys";
@@ -16,7 +17,8 @@ let current: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("workdoc", { log: true });
-  const server = (current = new Server(new Locator(context, log), context.secrets, log));
+  const locator = new Locator(context, log);
+  const server = (current = new Server(locator, context.secrets, log));
   const states = new PlanStates(server);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
@@ -30,6 +32,7 @@ export function activate(context: ExtensionContext): void {
     highlights(states),
     outlineRefresh(states),
     plansView(server, log),
+    mcpServers(locator),
     registerCommands(server, states, context.secrets),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
@@ -40,6 +43,7 @@ export function activate(context: ExtensionContext): void {
     }),
   );
   workspace.textDocuments.forEach(startFor);
+  if (hasAgentSetUp()) void server.startOnce();
 }
 
 export async function deactivate(): Promise<void> {

@@ -15,14 +15,14 @@ export class Locator {
     private readonly log: LogOutputChannel,
   ) {}
 
-  async find(): Promise<Executable | undefined> {
+  async find(subcommand: "serve" | "mcp"): Promise<Executable | undefined> {
     const setting = serverPath();
     const command = await findProgram(setting || "workdoc");
-    if (command) return { command, args: ["serve"] };
+    if (command) return { command, args: [subcommand] };
     if (setting) {
       throw new Error(`workdoc.server.path is "${setting}", which is no program's absolute path or name on PATH.`);
     }
-    return (await BundledServer.of(this.context)).installed();
+    return (await BundledServer.of(this.context)).installed(subcommand);
   }
 
   /** Whether the server was installed. */

@@ -9,6 +9,7 @@ export interface PlanState {
   version: number;
   isPlan: boolean;
   running: boolean;
+  agent: { name: string; state: "waiting" | "working" } | null;
   counts: Record<ForkState, number>;
   summary: string;
   unsettled: string;

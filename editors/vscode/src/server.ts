@@ -93,7 +93,7 @@ export class Server {
 
   private async launch(): Promise<boolean> {
     await this.stop();
-    const executable = await this.locator.find();
+    const executable = await this.locator.find("serve");
     if (!executable) return false;
     this.log.info(`Starting ${executable.command}`);
     const options = { cwd: homedir(), env: await serverEnvironment(this.secrets) };

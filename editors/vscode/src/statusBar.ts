@@ -14,10 +14,10 @@ export function statusBar(states: PlanStates): Disposable {
       item.hide();
       return;
     }
-    const { running, summary, unsettled, turn } = state;
+    const { running, agent, summary, unsettled, turn } = state;
     const icon = running ? "sync~spin" : unsettled ? "comment-discussion" : "check";
     const next = turn ? ` Next, for ${turn.who === "person" ? "you" : "the agent"}: ${withoutIcons(turn.text)}` : "";
-    item.text = `$(${icon}) ${unsettled || summary}`;
+    item.text = `$(${icon}) ${unsettled || summary}${agent ? ` · ${agent.name} is ${agent.state}` : ""}`;
     item.tooltip = `${running ? "A pass is running. " : ""}${summary}. Click for the next Input.${next}`;
     item.accessibilityInformation = { label: `Workdoc: ${item.tooltip}` };
     item.show();

@@ -1,5 +1,6 @@
 """The human's verdicts: on the plan, and on the decisions that an agent assumed."""
 
+import re
 from typing import NamedTuple
 
 from workdoc_grammar.edits.forks import let_stand
@@ -11,9 +12,18 @@ from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import listed, shorten, today
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import digest_to_sign, obstacle_to_approval, open_request, standing, step_names
+from workdoc_grammar.queries.approval import (
+    digest_to_sign,
+    hidden_text,
+    mark_of,
+    obstacle_to_approval,
+    open_request,
+    standing,
+    step_names,
+)
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.supersession import Supersession
+from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.items import Item
@@ -25,12 +35,16 @@ class Signature(NamedTuple):
     commit: str | None
 
 
-def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str = "") -> Plan:
+def record_verdict(
+    plan: Plan, verdict: Verdict, signature: Signature, why: str = "", *, as_it_is: bool = False
+) -> Plan:
+    """An approval `as_it_is` is given over unsettled threads too, and names them."""
     if verdict == "approved":
-        if obstacle := obstacle_to_approval(plan):
+        if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
             raise RefusedError(obstacle)
         last = plan.work.approvals[-1] if standing(plan) == "approved" else None
-        if last and (last.digest, last.commit) == (digest_to_sign(plan, verdict), signature.commit) and not why.strip():
+        is_same = last and (last.digest, last.commit) == (digest_to_sign(plan, verdict), signature.commit)
+        if is_same and not why.strip() and not obstacle_to_approval(plan):
             return plan
     name = as_line(signature.name).replace(":", "")
     entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest_to_sign(plan, verdict)})"
@@ -45,9 +59,17 @@ def record_verdict(plan: Plan, verdict: Verdict, signature: Signature, why: str 
     skipped = [name for name, step in step_names(plan).items() if step.state == "skipped"]
     if verdict == "approved" and skipped:
         entry += f"\nSkipped: {'steps' if len(skipped) > 1 else 'step'} {listed(skipped)}"
+    if verdict == "approved" and (unsettled := [each for each in plan.threads if each.state != "settled"]):
+        entry += f"\nLeft open: {', '.join(map(_named, unsettled))}"
     after = same_forks(plan, add_section(plan, "approval", entry))
     require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
     return after
+
+
+def _named(thread: Thread) -> str:
+    """In bare words, which no reader or formatter takes for anything else."""
+    words = " ".join(re.findall(r"[^\W_]+(?:['’-][^\W_]+)*\??", plain(thread.title)))
+    return f"“{shorten(words, 60)}” ({mark_of(thread)})"
 
 
 def answer_request(plan: Plan, text: str = "") -> Plan:

@@ -5,10 +5,13 @@ from typing import Literal
 
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest, listed, shorten
+from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.statements import fork_statements
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import Approval, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.step import Step
@@ -78,15 +81,28 @@ def hidden_text(plan: Plan) -> str | None:
     return None
 
 
+def mark_of(thread: Thread) -> str:
+    """It changes when the person says more, and never when the agent or a formatter does."""
+    return digest(repr([wording(text) for text in (thread.title, *thread.words)]))[:6]
+
+
+def left_open(plan: Plan) -> list[Thread]:
+    """The unsettled threads that the last approval named, and in which the person has said nothing since."""
+    marks = plan.work.approvals[-1].left_open if plan.work.approvals else ()
+    return [each for each in plan.threads if each.state != "settled" and mark_of(each) in marks] if marks else []
+
+
 def obstacle_to_approval(plan: Plan) -> str | None:
     if conflict_lines(plan):
         return hidden_text(plan)
-    if unsettled := [fork.short_name for fork in plan.forks if fork.state != "settled"]:
-        which = f"fork {unsettled[0]} is" if len(unsettled) == 1 else f"forks {listed(unsettled[:10])} are"
+    excused = left_open(plan)
+    unsettled = [thread for thread in plan.threads if thread.state != "settled" and thread not in excused]
+    if forks := [fork.short_name for fork in unsettled if isinstance(fork, Fork)]:
+        which = f"fork {forks[0]} is" if len(forks) == 1 else f"forks {listed(forks[:10])} are"
         return f"{which} not settled, so there is no whole plan to approve"
-    if comments := [comment for comment in plan.comments if comment.state != "settled"]:
-        return f"{comments[0].name} on line {comments[0].line + 1} is not settled; close it, or run a pass"
-    if not plan.is_settled:
+    if comment := next((thread for thread in unsettled if thread.kind == "comment"), None):
+        return f"{comment.name} on line {plan.line_of(comment) + 1} is not settled; close it, or run a pass"
+    if unsettled:
         return "the plan has open questions; answer them first"
     return hidden_text(plan)
 

@@ -76,6 +76,10 @@ class Thread(Protocol):
     def answer(self) -> Answer:
         """What the person said."""
 
+    @property
+    def words(self) -> list[str]:
+        """Each thing that the person has said in it, earlier answers too."""
+
     def cursor(self, plan: Surroundings) -> Cursor:
         """Where the person's next word goes."""
 

@@ -36,6 +36,7 @@ _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
 _DIGEST = pattern(r"\(plan (\w+)\)")
 _BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*?) done)?", re.I)
 _SKIPPED = pattern(r"Skipped: steps? ((?:T?\d[\w.]*(?:, | and )?)+)")
+_LEFT_OPEN = pattern(r"Left open: (?:“[^“”]*” \([0-9a-f]{6}\),? ?)+")
 _SIGNED = pattern(r".*?\(plan \w+\)[*_]*(?:: “(?P<note>.*)”|\.)?")
 
 
@@ -56,6 +57,8 @@ class Approval(NamedTuple):
     afterword: str = ""
     """What stands below an approval and is not understood, and so may take it back."""
     response_lines: range = range(0)
+    left_open: tuple[str, ...] = ()
+    """The marks of the threads that were unsettled, where the person approved all the same."""
 
     @property
     def lines(self) -> list[int]:
@@ -125,7 +128,8 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
     if row.text.startswith("~~") or row.box == " ":
         return None
     entry = _ENTRY.match(row.text[:2000])
-    taken_back = _TAKEN_BACK.search(_NOTE.sub("", row.full_text)) if under == "approval" else None
+    unquoted = _NOTE.sub("", _LEFT_OPEN.sub("", row.full_text))
+    taken_back = _TAKEN_BACK.search(unquoted) if under == "approval" else None
     if taken_back and (not entry or entry["approved"]):
         # However it is worded, it must not leave an earlier approval standing.
         against: Verdict = "rejected" if taken_back["rejected"] else "changes"
@@ -147,10 +151,11 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
 
 
 def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
-    signed = _SIGNED.match(row.full_text)
+    left_open, text = _LEFT_OPEN.search(row.full_text), _LEFT_OPEN.sub("", row.full_text, count=1)
+    signed = _SIGNED.match(text)
     if not (is_in_section or (signed and row.kind == "text")):
         return None
-    rest = row.full_text[signed.end() :] if signed else row.more
+    rest = text[signed.end() :] if signed else row.more
     if not signed and not _YES.fullmatch(plain(row.text)):
         return None
     digest, base, skipped = _DIGEST.search(signed[0] if signed else ""), _BASE.search(rest), _SKIPPED.search(rest)
@@ -165,6 +170,7 @@ def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
         done_before=_step_names(base[2] if base else None),
         skipped=_step_names(skipped[1] if skipped else None),
         afterword=_SKIPPED.sub("", _BASE.sub("", rest, count=1), count=1).strip(" ."),
+        left_open=tuple(re.findall(r"” \((\w+)\)", left_open[0])) if signed and left_open else (),
     )
 
 

@@ -95,7 +95,7 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
     if hidden := hidden_text(plan):
         yield f"{sentence_case(hidden)}."
     for duty in turn.duties:
-        if thread := duty.thread:
+        if (thread := duty.thread) and not duty.can_wait:
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
     for failed in plan.work.disproved_before(step) if step else ():

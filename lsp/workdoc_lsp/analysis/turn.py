@@ -6,7 +6,15 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import Standing, is_revised, open_request, standing, was_given_on
+from workdoc_grammar.queries.approval import (
+    Standing,
+    is_revised,
+    left_open,
+    obstacle_to_approval,
+    open_request,
+    standing,
+    was_given_on,
+)
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.step import Step
@@ -87,10 +95,11 @@ def needs_approval(plan: Plan, step: Step | None) -> bool:
 
 
 def _in_threads(plan: Plan) -> Iterator[Duty]:
+    excused = left_open(plan)
     for thread in plan.threads:
         if task := _THREAD_TASKS.get(thread.state):
             line = thread.cursor(plan).line if task is Task.ANSWER else plan.line_of(thread)
-            yield Duty(task, line, thread.label, thread)
+            yield Duty(task, line, thread.label, thread, can_wait=thread in excused)
 
 
 def _in_decisions(plan: Plan, status: Standing) -> Iterator[Duty]:
@@ -111,7 +120,7 @@ def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
         is_same = last.response and last.digest and was_given_on(last, plan)
         why = f"or ask again. {plain(last.response or '')}" if is_same else "now that it is revised"
         yield Duty(Task.APPROVE, last.line, f"Approve the plan, {why}")
-    elif status == "stale" and plan.is_settled:
+    elif status == "stale" and (plan.is_settled or not obstacle_to_approval(plan)):
         yield Duty(Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed")
     elif status == "none" and (work.gates or plan.dialect.needs_approval) and plan.is_settled:
         line = work.gates[0].line if work.gates else 0

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
@@ -12,13 +13,18 @@ from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.backends.rules import RulesBackend
 from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.agent.request import Purpose, Request
+from workdoc_lsp.analysis.news import news_in
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.passes.handover import run_errand, settle_plain, told
 from workdoc_lsp.passes.host import Host
+from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.memory import Memory, baseline_of, form
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.run import pass_lock, require_ready, run_pass
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
+from workdoc_lsp.workspace.holder import Holder, Seat
 from workdoc_lsp.workspace.project import Project
+from workdoc_lsp.workspace.settings import AgentSettings
 from workdoc_lsp.workspace.target import Target
 
 _log = logging.getLogger(__name__)
@@ -41,6 +47,8 @@ class Coordinator:
         """The plan as it was when last opened. A settled Input counts as changed if it differs from this."""
         self._saved: _Save | None = None
         self._task: asyncio.Task[Result] | None = None
+        self._was_explicit = True
+        """Of the very last save, which need not be the one that waits."""
         self._is_asking = False
         self._unheard: asyncio.Task[Result] | None = None
 
@@ -50,8 +58,7 @@ class Coordinator:
 
     def saved(self, plan: Plan, *, explicit: bool) -> None:
         """However many saves come during a pass, at most one more pass follows it."""
-        if not plan.threads and not open_request(plan):
-            return
+        self._was_explicit = explicit
         if explicit or not self._saved or not self._saved.is_explicit or self._allows_autosave():
             self._saved = _Save(plan, explicit, self.opened)
         if not self._task:
@@ -105,19 +112,65 @@ class Coordinator:
     async def _on_command(self, purpose: Purpose) -> Report:
         settings, project = self._host.configuration()
         snapshot = await self._target.read()
+        request = Request(snapshot, self._target.name, project, purpose=purpose, read=self.opened)
+        if holder := await self._holder():
+            return await run_errand(self._target, request, holder, "review" if purpose == "review" else "pass")
         backend = await asyncio.to_thread(choose_backend, settings)
         async with pass_lock(self._target, wait_seconds=0):
-            return await self._run(
-                backend, Request(snapshot, self._target.name, project, purpose=purpose, read=self.opened)
-            )
+            return await self._run(backend, request)
+
+    async def _holder(self) -> Holder | None:
+        return await asyncio.to_thread(lambda: Seat(self._target.key).holder)
 
     async def _after_save(self) -> Report | None:
         if not self._saved:
             return None
         saved, self._saved = self._saved, None
         settings, project = self._host.configuration()
+        mailbox = await asyncio.to_thread(Mailbox, self._target.key)
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
+            with suppress(WorkspaceError):
+                await asyncio.to_thread(mailbox.hold_back)
             return None
+        if holder := await self._holder():
+            return await self._hand_over(saved, holder, settings, project)
+        try:
+            has_threads = saved.plan.threads or open_request(saved.plan)
+            return await self._pass_for(saved, settings, project) if has_threads else None
+        finally:
+            with suppress(WorkspaceError):
+                await asyncio.to_thread(self._leave_word, mailbox, saved, settings)
+
+    def _leave_word(self, mailbox: Mailbox, saved: _Save, settings: AgentSettings) -> None:
+        """For an agent that begins to wait later."""
+        if mailbox.exists:
+            old = {each.form for each in news_in(saved.opened) if not each.needs_write_up}
+            mailbox.post({each.form for each in news_in(saved.plan)} - old, is_draft=self._is_draft(settings))
+
+    def _is_draft(self, settings: AgentSettings) -> bool:
+        return not self._was_explicit and settings.on_save != "always"
+
+    async def _hand_over(
+        self, saved: _Save, holder: Holder, settings: AgentSettings, project: Project
+    ) -> Report | None:
+        mailbox, news = Mailbox(self._target.key), news_in(saved.plan)
+        report = Report("", saved.plan, saved.plan)
+        if request := await self._request_for(saved, RulesBackend(), project):
+            report = await settle_plain(self._target, request)
+
+        def post() -> bool:
+            is_new = mailbox.would_be_new(news)
+            if mailbox.would_be_new(each for each in news if not each.is_signed):
+                mailbox.hold_back()  # It stays so if the hour's allowance is used up.
+                take_automatic_pass(settings.passes_per_hour)
+            mailbox.post([each.form for each in news], is_draft=self._is_draft(settings))
+            return is_new
+
+        if await asyncio.to_thread(post):
+            return told(report, holder)
+        return report if report.changed else None
+
+    async def _pass_for(self, saved: _Save, settings: AgentSettings, project: Project) -> Report | None:
         backend = await asyncio.to_thread(choose_backend, settings)
         request = await self._request_for(saved, backend, project)
         if request:
@@ -126,6 +179,8 @@ class Coordinator:
         if must_ask and not (request and await self._obtain_consent(request, backend)):
             backend = RulesBackend()
             request = await self._request_for(saved, backend, project)
+        if must_ask and (holder := await self._holder()):  # It came while the question was open.
+            return await self._hand_over(saved, holder, settings, project)
         if not request:
             return None  # Without the lock, since taking it makes `.workdoc/`.
         async with pass_lock(self._target, wait_seconds=math.inf):

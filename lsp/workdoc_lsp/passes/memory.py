@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import singledispatch
-from typing import Any
 
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.markdown.wording import wording
@@ -13,7 +12,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.request import Purpose
-from workdoc_lsp.workspace.state import plan_store
+from workdoc_lsp.workspace.state import plan_store, texts_in
 
 _KEPT = 20_000
 
@@ -61,10 +60,6 @@ class Memory:
         self._store = plan_store(key)
         self._list = "seen_by_model" if by_model else "seen_by_rules"
 
-    def _seen_in(self, record: dict[str, Any]) -> list[str]:
-        seen = record.get(self._list)
-        return [each for each in seen if isinstance(each, str)] if isinstance(seen, list) else []
-
     def has_news(self, plan: Plan, baseline: frozenset[str], saved: Plan) -> bool:
         """Whether what was `saved`, as far as it still stands in `plan`, gives reason to start a pass."""
         said = {
@@ -72,15 +67,17 @@ class Memory:
         }
         said |= {form(fork) for fork in plan.forks if fork.answer.text and _inputs(fork) not in baseline}
         was_saved = {*map(form, saved.threads), request_form(saved)}
-        return bool(({*said, request_form(plan)} & was_saved) - {None, *self._seen_in(self._store.recall())})
+        return bool(({*said, request_form(plan)} & was_saved) - {None, *texts_in(self._store.recall(), self._list)})
 
     def see(self, threads: Iterable[Thread], request: str | None = None) -> None:
         if forms := [form(thread) for thread in threads if thread.answer.text] + ([request] if request else []):
-            self._store.update(lambda record: {self._list: list(dict.fromkeys(self._seen_in(record) + forms))[-_KEPT:]})
+            self._store.update(
+                lambda record: {self._list: list(dict.fromkeys(texts_in(record, self._list) + forms))[-_KEPT:]}
+            )
 
     def forget(self, threads: Iterable[Thread]) -> None:
         if forms := set(map(form, threads)):
-            self._store.update(lambda record: {self._list: [s for s in self._seen_in(record) if s not in forms]})
+            self._store.update(lambda record: {self._list: [s for s in texts_in(record, self._list) if s not in forms]})
 
     def left(self, backend: Backend, plan: Plan, purpose: Purpose) -> None:
         self._store.update(lambda _: {f"left by {purpose}": _state(backend, plan)})

@@ -13,6 +13,7 @@ from workdoc_lsp.agent.backends.selection import how_to_get_a_model
 from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.errors import PassError
+from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.memory import Memory, request_form
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.workspace.files import real_path, refuse_read_only
@@ -52,8 +53,13 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
     return (await target.commit(change, _LABEL)).before, outcomes[-1]
 
 
-async def run_pass(target: Target, backend: Backend, request: Request, *, again: bool = False) -> Report:
-    """The caller holds the lock. Unless `again`, a model is not paid to read the same text twice."""
+async def run_pass(
+    target: Target, backend: Backend, request: Request, *, again: bool = False, is_last_resort: bool = True
+) -> Report:
+    """The caller holds the lock. Unless `again`, a model is not paid to read the same text twice.
+
+    Where rules are the last resort, the report says what needs a model.
+    """
     snapshot, by_model = request.plan, bool(backend.destination)
     if request.purpose == "review" and not by_model:
         raise PassError(f"A review needs a model: {how_to_get_a_model()}.")
@@ -78,7 +84,7 @@ async def run_pass(target: Target, backend: Backend, request: Request, *, again:
             memory.left(backend, outcome.plan, request.purpose)
 
     await asyncio.to_thread(remember)
-    return report_on(before, outcome, by_rules=not by_model, usage=proposal.usage.sentence)
+    return report_on(before, outcome, by_rules=is_last_resort and not by_model, usage=proposal.usage.sentence)
 
 
 async def preview_pass(target: Target, backend: Backend, request: Request) -> Report:
@@ -94,7 +100,9 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
     """Operations that an outside agent made. The forks that they change count as seen by a model."""
 
     def apply(current: Plan) -> Outcome:
-        return apply_operations(current, current, operations, read=_last_read(target, current))
+        outcome = apply_operations(current, current, operations, read=_last_read(target, current))
+        Mailbox(target.key).note_own(current, outcome.plan)
+        return outcome
 
     async with pass_lock(target, _APPLY_WAIT_SECONDS):
         before, outcome = await _commit(target, apply)

@@ -8,7 +8,7 @@ from workdoc_lsp.agent.prompts.build import build_prompt
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.state import user_store
+from workdoc_lsp.workspace.state import Store, user_store
 
 _HOUR = 3600
 _ALLOWANCE = "automatic passes"
@@ -35,16 +35,17 @@ def consent_question(request: Request, backend: Backend) -> str:
     )
 
 
-def take_automatic_pass(limit: int) -> None:
+def take_automatic_pass(limit: int, store: Store | None = None) -> None:
     """Counts one pass that nobody commanded, across all plans and processes."""
 
     def count(record: dict[str, Any]) -> dict[str, Any]:
         now = time.time()
-        recent = [started for started in record.get("started", []) if 0 <= now - started < _HOUR]
+        times = record.get("started") if isinstance(record.get("started"), list) else None
+        recent = [started for started in times or [] if isinstance(started, int | float) and 0 <= now - started < _HOUR]
         if len(recent) >= limit:
             raise PassError(
                 f"Saves have started {limit} passes this hour. Run this one yourself, or raise agent.passesPerHour."
             )
         return {"started": [*recent, now]}
 
-    user_store(_ALLOWANCE).update(count)
+    (store or user_store(_ALLOWANCE)).update(count)

@@ -3,8 +3,9 @@
 import asyncio
 
 from workdoc_lsp.server import transport
-from workdoc_lsp.server.commands import acting, comment, navigation, new_plan, run_pass
+from workdoc_lsp.server.commands import acting, comment, follow_disk, navigation, new_plan, run_pass
 from workdoc_lsp.server.features import (
+    agents,
     code_actions,
     completion,
     diagnostics,
@@ -22,6 +23,7 @@ from workdoc_lsp.server.state.session import Session
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
+    *(agents, follow_disk),
 )
 
 

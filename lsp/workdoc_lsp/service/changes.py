@@ -30,6 +30,18 @@ def find_changes(found: Found, since: str | None = None) -> Changes:
     return Changes(name, [(each, askers.get(each.key)) for each in changed])
 
 
+def describe_change(difference: Difference, asker: Asker | None) -> dict[str, object]:
+    return {
+        "kind": difference.kind,
+        "line": difference.line + 1,
+        "heading": difference.block.heading,
+        "old": difference.old and difference.old.text,
+        "new": difference.new and difference.new.text,
+        "words": [words._asdict() for words in difference.words],
+        "for": asker and asker._asdict(),
+    }
+
+
 def _became_comment(difference: Difference, plan: Plan) -> bool:
     """A remark that was moved into a thread has not gone."""
     said = {wording(words) for comment in plan.comments for words in comment.words}

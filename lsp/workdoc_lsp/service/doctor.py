@@ -74,17 +74,18 @@ def explain_tools(root: Path) -> Iterator[str]:
     ):
         yield f"{name}: {find_program(name) or f'not on PATH, and {need}'}"
     try:
-        pairs = list(zip(pieces(root), pieces(Path.home()), strict=True))
+        pairs = list(zip(pieces(root), pieces(None), strict=True))
     except WorkspaceError as error:
-        yield f"the skill and the hook: {error}"
+        yield f"the skill and the hooks: {error}"
         return
     for in_project, in_home in pairs:
-        places = [str(piece.path) for piece in dict.fromkeys([in_project, in_home]) if piece.content is None]
-        differs = in_project.replaces_edits or in_home.replaces_edits
-        missing = (
-            f"differs from this version's; `workdoc init{'' if in_project.replaces_edits else ' --user'} --force` "
-            "replaces it"
-            if differs
-            else "missing; `workdoc init` adds it"
-        )
+        places = [
+            str(piece.path)
+            for piece in {each.path: each for each in (in_project, in_home)}.values()
+            if piece.is_current
+        ]
+        missing = "missing; `workdoc init` adds it"
+        if other := next((piece for piece in (in_project, in_home) if piece.is_installed), None):
+            flags = ("" if other is in_project else " --user") + (" --force" if other.is_edited else "")
+            missing = f"differs from this version's; `workdoc init{flags}` replaces it"
         yield f"{in_project.what}: {listed(places) or missing}"

@@ -1,6 +1,7 @@
-"""Sets up coding agents."""
+"""Sets up coding agents, and undoes that."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,23 +10,50 @@ from workdoc_lsp.workspace.files import replace_bytes
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.setup import Piece, pieces
 
+_OUR_FOLDERS = ("workdoc", "skills", ".claude", ".codex", ".agents")
+
 
 class Installed(NamedTuple):
     piece: Piece
-    outcome: Literal["there", "left", "added", "replaced"]
+    outcome: Literal["there", "left", "added", "upgraded", "replaced", "removed", "absent"]
 
 
-def install(base: Path, *, is_project: bool, force: bool) -> Iterator[Installed]:
-    """Under a project's root or the user's home. A skill that differs is replaced only by `force`."""
-    needed = pieces(base)
-    for piece in needed:
-        if is_project and not Project(base).holds(piece.path):
-            raise WorkspaceError(f"{piece.path}: a link leads it out of the project; nothing was written")
-    for piece in needed:
-        if piece.content is None:
+def install(root: Path | None, *, force: bool) -> Iterator[Installed]:
+    """In a project, or else for the user. An edited skill is replaced only by `force`."""
+    for piece in _reachable(root):
+        if piece.is_current:
             yield Installed(piece, "there")
-        elif piece.replaces_edits and not force:
+        elif piece.is_edited and not force:
             yield Installed(piece, "left")
         else:
-            replace_bytes(piece.path, piece.content.encode(errors="backslashreplace"))
-            yield Installed(piece, "replaced" if piece.replaces_edits else "added")
+            _write(piece.path, piece.wanted)
+            yield Installed(piece, "replaced" if piece.is_edited else "upgraded" if piece.is_installed else "added")
+
+
+def remove(root: Path | None, *, force: bool) -> Iterator[Installed]:
+    for piece in _reachable(root):
+        if not piece.is_installed:
+            yield Installed(piece, "absent")
+        elif piece.is_edited and not force:
+            yield Installed(piece, "left")
+        else:
+            _write(piece.path, piece.without)
+            yield Installed(piece, "removed")
+
+
+def _reachable(root: Path | None) -> list[Piece]:
+    needed = pieces(root)
+    for piece in needed:
+        if root and not Project(root).holds(piece.path):
+            raise WorkspaceError(f"{piece.path}: a link leads it out of the project; nothing was written")
+    return needed
+
+
+def _write(path: Path, text: str | None) -> None:
+    if text is not None:
+        replace_bytes(path, text.encode(errors="backslashreplace"))
+        return
+    path.unlink()
+    with suppress(OSError):  # It stops at the first folder that holds anything else.
+        while (path := path.parent).name in _OUR_FOLDERS:
+            path.rmdir()

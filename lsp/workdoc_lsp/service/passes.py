@@ -8,6 +8,7 @@ from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.agent.operations.schema import operations_in_text
 from workdoc_lsp.agent.prompts.build import build_prompt
 from workdoc_lsp.agent.request import Purpose, Request
+from workdoc_lsp.passes.handover import run_errand, settle_plain
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.passes.run import (
     apply_given,
@@ -18,6 +19,7 @@ from workdoc_lsp.passes.run import (
     run_pass,
     with_history,
 )
+from workdoc_lsp.service.authors import AuthoredTarget, is_agents_command
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.settings import AgentSettings
 
@@ -26,8 +28,23 @@ Progress = Callable[[str | None], AbstractAsyncContextManager[Callable[[str], No
 
 
 async def run_once(
-    found: Found, settings: AgentSettings, progress: Progress, *, again: bool = False, is_review: bool = False
+    found: Found,
+    settings: AgentSettings,
+    progress: Progress,
+    *,
+    again: bool = False,
+    is_review: bool = False,
+    is_backend_named: bool = False,
 ) -> Report:
+    """While a coding agent has the plan, the pass is its own, unless the user has named a backend for this one."""
+    if not is_backend_named and (holder := found.holder):
+        request = Request(found.plan, found.path.name, found.project)
+        if not is_agents_command():
+            return await run_errand(found.target, request, holder, "review" if is_review else "pass")
+        report = await settle_plain(AuthoredTarget(found), request)
+        return report._replace(
+            advice="You have the plan, so no other model is called. Use --prompt and `workdoc apply`."
+        )
     target, backend = found.target, await asyncio.to_thread(choose_backend, settings)
     async with progress(backend.destination) as on_progress, pass_lock(target, wait_seconds=0):
         request = Request(await target.read(), target.name, found.project, on_progress, purpose=_purpose(is_review))

@@ -1,4 +1,4 @@
-"""Whether a coding agent may leave plan mode."""
+"""Whether a coding agent may leave plan mode, for the one hook that format 1 installed."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -11,6 +11,7 @@ from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_plan, working_folder
 from workdoc_lsp.workspace.history import History
+from workdoc_lsp.workspace.holder import Holder, Seat
 from workdoc_lsp.workspace.project import Project, Projects
 from workdoc_lsp.workspace.state import identity
 
@@ -41,8 +42,26 @@ class Found(NamedTuple):
         return self.project.check(self.plan, self.earlier)
 
     @property
+    def holder(self) -> Holder | None:
+        return None if self.path == STDIN else Seat(identity(self.path)).holder
+
+    @property
     def unread_edits(self) -> int:
         return len(unread(self.plan, self.earlier))
+
+
+def plan_at(path: Path, project: Project) -> Found:
+    return _found(path, read_plan(path).plan, project)
+
+
+def _found(path: Path, text: Plan, project: Project) -> Found:
+    if not (plan := project.recogniser(path)(text)):
+        raise WorkspaceError(f"{path}: {NOT_A_PLAN}")
+    return Found(path, plan, project)
+
+
+def reread(found: Found) -> Found:
+    return plan_at(found.path, found.project)
 
 
 def findings_while_typing(plan: Plan, project: Project, path: Path | None) -> list[Finding]:
@@ -51,8 +70,11 @@ def findings_while_typing(plan: Plan, project: Project, path: Path | None) -> li
 
 
 def projects_from_here() -> Projects:
+    return projects_from(working_folder())
+
+
+def projects_from(here: Path) -> Projects:
     """Outside any repository, the working folder is the project, unless that is all of the user's home."""
-    here = working_folder()
     return Projects([] if Path.home().is_relative_to(here) else [here], here)
 
 
@@ -68,11 +90,7 @@ class Finder:
 
     def one_plan(self, path: Path) -> Found:
         """The plan that a command works on. Anything else is an error."""
-        text = read_plan(path).plan
-        project = self.project_of(path)
-        if not (plan := project.recogniser(path)(text)):
-            raise WorkspaceError(f"{path}: {NOT_A_PLAN}")
-        return Found(path, plan, project)
+        return _found(path, read_plan(path).plan, self.project_of(path))
 
     def project_of(self, path: Path) -> Project:
         return self._announce(self._projects.of(path).sound())

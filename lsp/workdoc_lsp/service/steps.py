@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.edits.steps import add_report, changed_step, find_step, set_state
+from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.gate import how_to_prove
@@ -16,6 +17,11 @@ class Moved(NamedTuple):
     how_to_prove: str
     """Empty unless it lacks evidence."""
     passed_a_gate: bool
+
+    @property
+    def summary(self) -> str:
+        reminder = f" It has no passing evidence yet. {self.how_to_prove}" if self.how_to_prove else ""
+        return f"{sentence_case(self.step.name)} is {self.step.state.replace('_', ' ')}.{reminder}"
 
 
 async def move_step(

@@ -13,14 +13,20 @@ from workdoc_lsp.workspace.target import Target
 
 
 async def give_verdict(
-    target: Target, project: Project, verdict: Verdict, why: str = "", seen: Plan | None = None
+    target: Target,
+    project: Project,
+    verdict: Verdict,
+    why: str = "",
+    seen: Plan | None = None,
+    *,
+    as_it_is: bool = False,
 ) -> Plan:
     """`seen` is the text that the person had before them, where that is known. No other text is signed."""
     signed = await asyncio.to_thread(signature, project.root)
 
     def sign(plan: Plan) -> Plan:
         require(not seen or plan.text == seen.text, "the plan changed meanwhile; read it and try again")
-        return record_verdict(plan, verdict, signed, why)
+        return record_verdict(plan, verdict, signed, why, as_it_is=as_it_is)
 
     before, after = await target.commit(sign, VERDICT_WORDS[verdict])
     if after is not before:

@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 _KEPT_BYTES = 4_000_000
 _POLL_SECONDS = 0.02
@@ -54,6 +56,20 @@ def on_ending_signals(end: Callable[[], object]) -> None:
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:
                 loop.add_signal_handler(number, end)
+
+
+def run_until_ended(work: Awaitable[T]) -> T:
+    """Ctrl-C and a polite kill both cancel the work, so that it can clean up. Either raises KeyboardInterrupt."""
+
+    async def cancellable() -> T:
+        task = asyncio.ensure_future(work)
+        on_ending_signals(task.cancel)
+        return await task
+
+    try:
+        return asyncio.run(cancellable())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
 
 
 def is_running(pid: int) -> bool:

@@ -1,21 +1,23 @@
 """A project: its root, its `.workdoc.toml`, and which of its files are plans."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workdoc_grammar.dialects.tools import TOOLS
+from workdoc_grammar.dialects.tools import CLAUDE_CODE, TOOLS
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.detection import Place, place_of, recognised
 from workdoc_lsp.analysis.diagnostics.engine import RULES, check
 from workdoc_lsp.analysis.earlier import Earlier
 from workdoc_lsp.analysis.finding import Finding, Severities
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import is_there, real_path
+from workdoc_lsp.workspace.files import is_there, read_text, real_path
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -96,19 +98,44 @@ class Project:
     def _place_by_name(self, path: Path) -> Place:
         name = self.name_of(path)
         if not self.holds(path.parent) and is_in_agents_folder(path):
-            return place_of(name, path.absolute().parent.as_posix())
+            place = place_of(name, path.absolute().parent.as_posix())
+            return place._replace(tool=place.tool or CLAUDE_CODE)
         if self.exclude and self._patterns[1].match_file(name):
             return Place(is_excluded=True)
-        return place_of(
-            name, self.root.as_posix(), is_included=bool(self.include) and self._patterns[0].match_file(name)
-        )
+        is_included = bool(self.include) and self._patterns[0].match_file(name)
+        place = place_of(name, self.root.as_posix(), is_included=is_included)
+        is_claudes = name.rpartition("/")[0] == self._claudes_folder and not place.is_template
+        return place._replace(tool=CLAUDE_CODE) if is_claudes else place
+
+    @cached_property
+    def _claudes_folder(self) -> str | None:
+        """Where `plansDirectory` has Claude Code keep this project's plans."""
+        for path in claude_settings_paths(self.root):
+            with suppress(WorkspaceError, ValueError, RecursionError, LookupError, TypeError):
+                if is_there(path):
+                    folder = real_path(self.root / json.loads(read_text(path))["plansDirectory"])
+                    return folder.relative_to(self.root).as_posix()
+        return None
+
+
+def claude_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
+
+
+def claude_settings_paths(root: Path) -> list[Path]:
+    """The one that outranks the others comes first."""
+    return [root / ".claude/settings.local.json", root / ".claude/settings.json", claude_folder() / "settings.json"]
+
+
+def project_note(plan: Path) -> Path:
+    """For a plan in an agent's own folder: the file that names the project of its conversation."""
+    return plan.parent / STATE_FOLDER / f"{plan.name}.project"
 
 
 def is_in_agents_folder(path: Path) -> bool:
     """Whether a coding agent keeps it among the plans of all projects, as in `~/.claude/plans`."""
     folders = [Path.home() / tool.home_folder for tool in TOOLS if tool.home_folder]
-    if moved := os.environ.get("CLAUDE_CONFIG_DIR"):
-        folders.append(Path(moved, "plans"))
+    folders.append(claude_folder() / "plans")
     # Such a folder may itself be a link into a project, whose plans stay that project's when named there.
     named = real_path(path.absolute().parent.parent) / path.absolute().parent.name
     return any(named == real_path(folder.parent) / folder.name for folder in folders)
@@ -175,7 +202,7 @@ class Projects:
         """Outside any repository, the one of `folders` that holds a file is its project."""
         self._folders, self._working = folders, working
         self._by_folder: dict[Path, Project] = {}
-        self._by_plan_folder: dict[Path, Project] = {}
+        self._is_agents: dict[Path, bool] = {}
         self._by_root: dict[Path, Project] = {}
 
     @property
@@ -184,9 +211,14 @@ class Projects:
         return self.at(self._working or Path.cwd())
 
     def of(self, plan: Path) -> Project:
-        if plan.parent not in self._by_plan_folder:
-            self._by_plan_folder[plan.parent] = self.current if is_in_agents_folder(plan) else self.at(plan.parent)
-        return self._by_plan_folder[plan.parent]
+        if plan.parent not in self._is_agents:
+            self._is_agents[plan.parent] = is_in_agents_folder(plan)
+        if not self._is_agents[plan.parent]:
+            return self.at(plan.parent)
+        with suppress(WorkspaceError, OSError):
+            if (root := Path(read_text(project_note(plan)))).is_absolute() and root.is_dir():
+                return self.at(root)
+        return self.current
 
     def at(self, folder: Path) -> Project:
         if folder not in self._by_folder:

@@ -11,6 +11,8 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, read_text
 
 BACKENDS = ("auto", "rules", "anthropic", "claude", "codex", "command")
+QUIET_SECONDS = 20
+"""With no editor to say so, a plan counts as saved once it has been as it is for this long."""
 
 
 class Kind(NamedTuple):
@@ -50,8 +52,8 @@ class AgentSettings:
         default="ask",
         metadata=about(
             one_of("ask", "manual", "always", "off"),
-            "Which saves start a pass. `manual`: explicit saves, not autosave. `ask`: the same, but asks once for "
-            "each project before text first goes to a model.",
+            "Which saves start a pass, or wake an agent. `manual`: explicit saves, not autosave. `ask`: the same, "
+            "but asks once for each project before text first goes to a model.",
         ),
     )
     model: str | None = field(default=None, metadata=about(TEXT, "The model, in place of the backend's own default."))
@@ -69,7 +71,15 @@ class AgentSettings:
     )
     timeout: float = field(default=300, metadata=about(SECONDS, "How many seconds one pass may take."))
     passes_per_hour: int = field(
-        default=30, metadata=about(COUNT, "The most model passes that saves may start in an hour, over all plans.")
+        default=30,
+        metadata=about(COUNT, "The most model passes and wakes that saves may start in an hour, over all plans."),
+    )
+    guard: str = field(
+        default="on",
+        metadata=about(
+            one_of("on", "off"),
+            "Whether the hooks hold a coding agent to the gate. Only `config.toml` can set it.",
+        ),
     )
 
 

@@ -1,49 +1,135 @@
-"""Installs the skill for Claude Code and Codex, and the hook for Claude Code."""
+"""The skill and the hooks, as files of Claude Code and Codex."""
 
+import hashlib
 import json
+import os
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, read_text
+from workdoc_lsp.workspace.project import claude_folder
 
-SKILLS = {"Claude Code": ".claude/skills/workdoc/SKILL.md", "Codex": ".agents/skills/workdoc/SKILL.md"}
-CLAUDE_SETTINGS = ".claude/settings.json"
 HOOK_COMMAND = "workdoc hook"
+_OUR_COMMAND = re.compile(r"(.*\bworkdoc(?:\.exe)?[\"']? hook)(?: --background)?")
+# The skills of earlier versions, which are ours to replace. Add a row whenever the skill changes.
+_EARLIER_SKILLS = ("35372bde099271be", "a968e116adafb6b6")
+_WEEK = 7 * 24 * 3600
+_OUR_TOOLS = "mcp__.*workdoc.*"
+
+
+class _Hook(NamedTuple):
+    event: str
+    matcher: str | None = None
+    settings: dict[str, object] = {}  # noqa: RUF012
+    arguments: str = ""
+
+
+_OF_BOTH = (_Hook("SessionStart", settings={"timeout": 20}), _Hook("UserPromptSubmit"), _Hook("SessionEnd"))
+_OF_CLAUDE = (
+    *_OF_BOTH,
+    _Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|{_OUR_TOOLS})$"),
+    _Hook("PostToolUse", f"^(Write|Bash|PowerShell|ExitPlanMode|AskUserQuestion|{_OUR_TOOLS})$"),
+    _Hook("PermissionRequest", "ExitPlanMode", {"timeout": _WEEK}),
+    _Hook("Stop", settings={"asyncRewake": True, "timeout": _WEEK}),
+)
+_OF_CODEX = (
+    *_OF_BOTH,
+    *(_Hook(event, f"^(apply_patch|Bash|{_OUR_TOOLS})$") for event in ("PreToolUse", "PostToolUse")),
+    _Hook("Stop"),
+    _Hook("Stop", settings={"async": True, "timeout": _WEEK}, arguments=" --background"),
+)
 
 
 class Piece(NamedTuple):
     what: str
     path: Path
-    content: str | None
-    """What the file should become. None if it is right already."""
-    replaces_edits: bool = False
+    present: str | None
+    """What the file holds, if it is there."""
+    wanted: str
+    without: str | None
+    """What it would hold without us. None if nothing would be left."""
+    is_edited: bool = False
+    """It is a skill that no version of ours wrote."""
+
+    @property
+    def is_current(self) -> bool:
+        return self.present == self.wanted
+
+    @property
+    def is_installed(self) -> bool:
+        return self.present not in (None, self.without)
 
 
-def pieces(base: Path) -> list[Piece]:
-    """What an installation under `base` needs. Nothing is written."""
-    skill = files("workdoc_lsp.workspace").joinpath("SKILL.md").read_text(encoding="utf-8")
-    found = []
-    for agent, name in SKILLS.items():
-        present = read_text(base / name).replace("\r\n", "\n") if is_there(base / name) else None
-        content = None if present == skill else skill
-        found.append(Piece(f"the skill for {agent}", base / name, content, present not in (None, skill)))
-    return [*found, Piece("the hook for Claude Code", base / CLAUDE_SETTINGS, _with_hook(base / CLAUDE_SETTINGS))]
+def codex_folder() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
 
 
-def _with_hook(path: Path) -> str | None:
-    text = read_text(path) if is_there(path) else ""
+def pieces(root: Path | None) -> list[Piece]:
+    """An installation in a project, or else for the user. Nothing is written."""
+    claude, codex = (root / ".claude", root / ".codex") if root else (claude_folder(), codex_folder())
+    return [
+        _skill("Claude Code", claude),
+        _skill("Codex", (root or Path.home()) / ".agents"),
+        _hooks("Claude Code", claude / "settings.json", _OF_CLAUDE),
+        _hooks("Codex", codex / "hooks.json", _OF_CODEX),
+    ]
+
+
+def _skill(agent: str, folder: Path) -> Piece:
+    path, skill = folder / "skills/workdoc/SKILL.md", files(__package__).joinpath("SKILL.md").read_text("utf-8")
+    present = read_text(path).replace("\r\n", "\n") if is_there(path) else None
+    is_ours = present in (None, skill) or hashlib.sha256(str(present).encode()).hexdigest()[:16] in _EARLIER_SKILLS
+    return Piece(f"the skill for {agent}", path, present, skill, None, not is_ours)
+
+
+def _hooks(agent: str, path: Path, hooks: tuple[_Hook, ...]) -> Piece:
+    present = read_text(path) if is_there(path) else None
+    text = present if present and present.strip() else "{}"
     try:
-        settings: Any = json.loads(text) if text.strip() else {}
-        groups = settings.setdefault("hooks", {}).setdefault("PreToolUse", [])
-        if any(HOOK_COMMAND in str(hook.get("command")) for group in groups for hook in group.get("hooks", [])):
-            return None
-        groups.append({"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": HOOK_COMMAND}]})
-    except ValueError as error:
+        original, bare, wanted = (json.loads(text) for _ in range(3))
+        commands = _take_ours_out(bare)
+        # Whoever gave the program a path, or a way to run it, still needs that.
+        groups = [(hook.event, _group(hook, next(iter(commands), HOOK_COMMAND))) for hook in hooks]
+        if len(commands) != len(groups) or any(group not in wanted["hooks"].get(event, []) for event, group in groups):
+            _take_ours_out(wanted)
+            for event, group in groups:
+                wanted.setdefault("hooks", {}).setdefault(event, []).append(group)
+    except (ValueError, RecursionError) as error:
         raise WorkspaceError(f"{path}: not valid JSON ({error}); mend it and try again") from error
     except (AttributeError, TypeError) as error:
-        raise WorkspaceError(f"{path}: hooks.PreToolUse is not a list of hook groups; mend it and try again") from error
+        raise WorkspaceError(f"{path}: hooks is not a table of lists of hook groups; mend it and try again") from error
+    without = present if not commands else _like(text, bare) if bare else None
+    return Piece(f"the hooks for {agent}", path, present, text if wanted == original else _like(text, wanted), without)
+
+
+def _group(hook: _Hook, command: str) -> dict[str, object]:
+    matcher = {"matcher": hook.matcher} if hook.matcher else {}
+    return {**matcher, "hooks": [{"type": "command", "command": command + hook.arguments, **hook.settings}]}
+
+
+def _take_ours_out(settings: Any) -> list[str]:
+    """Gives their commands. A group, an event or a table that held only ours goes too."""
+    commands: list[str] = []
+    events = settings.get("hooks", {})
+    for event, groups in list(events.items()):
+        for group in list(groups):
+            for hook in list(group.get("hooks", [])):
+                if ours := _OUR_COMMAND.fullmatch(str(hook.get("command"))):
+                    commands.append(ours[1])
+                    group["hooks"].remove(hook)
+                    if not group["hooks"]:
+                        groups.remove(group)
+                    if not groups:
+                        del events[event]
+    if commands and not events:
+        del settings["hooks"]
+    return commands
+
+
+def _like(text: str, settings: object) -> str:
     indent = next((line[: len(line) - len(line.lstrip())] for line in text.splitlines() if line[:1].isspace()), "  ")
     written = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
     return written.replace("\n", "\r\n") if "\r\n" in text else written

@@ -19,7 +19,7 @@ from workdoc_lsp.workspace.project import STATE_FOLDER, find_root, is_in_agents_
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-LockPurpose = Literal["write", "pass", "record", "open"]
+LockPurpose = Literal["write", "pass", "record", "open", "wait"]
 
 _IGNORE_ALL = b"# Local state of workdoc. Safe to delete.\n*\n"
 _RECORD_WAIT_SECONDS = 10
@@ -39,6 +39,10 @@ class Store(NamedTuple):
         except (ValueError, RecursionError):
             return {}
         return record if isinstance(record, dict) else {}
+
+    @property
+    def exists(self) -> bool:
+        return is_there(self.folder)
 
     def text(self, suffix: str) -> str | None:
         with suppress(OSError, WorkspaceError):
@@ -123,6 +127,11 @@ class Store(NamedTuple):
             _like_its_folder(self.folder / ".gitignore")
 
 
+def texts_in(record: dict[str, Any], key: str) -> list[str]:
+    found = record.get(key)
+    return [each for each in found if isinstance(each, str)] if isinstance(found, list) else []
+
+
 def _like_its_folder(path: Path) -> None:
     """Whoever may write in the project must be able to take its locks, even if root in a container made them."""
     with suppress(OSError):
@@ -142,18 +151,18 @@ def user_store(subject: str) -> Store:
     return Store(real_path(user_cache_path("workdoc", appauthor=False)), subject, is_private=True)
 
 
-def plan_store(key: str) -> Store:
-    """`key` is a file's `identity`, or the URI of a document that has no file."""
-    path = Path(key)
+def plan_store(key: str, topic: str = "") -> Store:
+    """`key` is a file's `identity`, or the URI of a document that has no file. Each `topic` has files of its own."""
+    path, suffix = Path(key), topic and f"\n{topic}"
     if not path.is_absolute():
-        return user_store(key)
+        return user_store(key + suffix)
     # Every process must agree, wherever it runs and wherever the project is mounted. Once one of them has had to keep
     # the state beside the plan, so do the rest.
     root = find_root(path.parent)
     may_use_root = os.access(root / STATE_FOLDER if is_there(root / STATE_FOLDER) else root, os.W_OK)
     is_beside = is_there(path.parent / STATE_FOLDER) or is_in_agents_folder(path) or not may_use_root
     home = path.parent if is_beside else root
-    return Store(home / STATE_FOLDER, path.relative_to(home).as_posix())
+    return Store(home / STATE_FOLDER, path.relative_to(home).as_posix() + suffix)
 
 
 def try_lock(key: str, purpose: LockPurpose, wait_seconds: float = 0) -> "BaseFileLock | None":

@@ -45,6 +45,12 @@ class Target(Protocol):
     async def commit(self, change: Change, label: str) -> Committed:
         """Applies `change` to the current text, anew whenever the text moves first. `label` names the undo step."""
 
+    async def is_saved(self) -> bool:
+        """Whether the disk holds the current text, or does so in a moment."""
+
+    async def save(self) -> bool:
+        """Asks for that, and says whether it came about."""
+
 
 class FileTarget:
     def __init__(self, path: Path, dialect: Dialect) -> None:
@@ -63,6 +69,12 @@ class FileTarget:
             return await asyncio.to_thread(self._edit, change, abandoned)
         finally:
             abandoned.set()  # A thread outlives the cancelling of its task.
+
+    async def is_saved(self) -> bool:
+        return True
+
+    async def save(self) -> bool:
+        return True
 
     def _edit(self, change: Change, abandoned: threading.Event) -> Committed:
         """Our own writers take turns, and an outside write means a new try."""

@@ -15,6 +15,7 @@ return {
     local buf = require("workdoc.versions").buffer(params.uri)
     if buf then
       local state = { running = params.running, counts = params.counts, summary = params.summary }
+      state.agent = params.agent ~= vim.NIL and params.agent or nil
       require("workdoc.state").set(buf, params.isPlan and state or nil)
     end
   end,
@@ -24,6 +25,16 @@ return {
 
   ["workdoc/save"] = function(_, params)
     require("workdoc.saving").save_edit(params)
+  end,
+
+  ["workdoc/reload"] = function(_, params)
+    local buf = require("workdoc.versions").unchanged_buffer(params)
+    if buf then
+      -- Its text is what the file held, so nothing is lost even if it was typed in and undone by hand.
+      vim.bo[buf].modified = false
+      vim.bo[buf].autoread = true
+      vim.cmd("silent checktime " .. buf)
+    end
   end,
 
   ["$/progress"] = function(err, params, context)

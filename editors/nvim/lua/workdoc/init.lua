@@ -15,6 +15,9 @@ function M.status(buf)
   if state.running then
     table.insert(parts, "pass running")
   end
+  if state.agent then
+    table.insert(parts, ("%s is %s"):format(state.agent.name, state.agent.state))
+  end
   return table.concat(parts, " · ")
 end
 

@@ -6,6 +6,7 @@ local M = {}
 
 ---@class workdoc.State
 ---@field running boolean
+---@field agent? { name: string, state: "waiting"|"working" } The coding agent that has the plan.
 ---@field summary string The counts in words.
 ---@field counts { open: integer, answered: integer, working: integer, settled: integer }
 

@@ -87,6 +87,10 @@ class Fork:
     def inputs(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.kind == "input"]
 
+    @property
+    def words(self) -> list[str]:
+        return [text for text in (*(slot.text for slot in self.inputs), self.objection) if text]
+
     @cached_property
     def ref(self) -> str:
         return digest(joined(self.section.lines[: self.end]).lstrip("\ufeff"))

@@ -64,6 +64,10 @@ class Question(NamedTuple):
     def choice(self) -> Option | None:
         return self.answer.option
 
+    @property
+    def words(self) -> list[str]:
+        return [self.answer.text] if self.answer.text else []
+
     def cursor(self, plan: Surroundings) -> Cursor:
         if self.slot is not None:
             return Cursor(self.slot, len(bare(plan.line(self.slot))))

@@ -9,6 +9,7 @@ from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, show
 from workdoc_lsp.service import answering
+from workdoc_lsp.service.authors import AuthoredTarget
 
 
 @click.command("answer")
@@ -31,7 +32,8 @@ def answer(file: Path, words: tuple[str, ...], resolution: str | None, choice: s
         raise click.UsageError("Give N and TEXT, or --new TITLE and TEXT. Put TEXT in quotes.")
     if choice and resolution is None:
         raise click.UsageError("--choice goes with --resolution.")
-    target, write_up = one_plan(file).target, None if resolution is None else answering.WriteUp(resolution, choice)
+    write_up = None if resolution is None else answering.WriteUp(resolution, choice)
+    target = AuthoredTarget(one_plan(file), by_agent=bool(write_up or title))
     if title is None:
         thread = run_async(answering.answer(target, words[0], words[1], write_up))
     else:
@@ -46,7 +48,7 @@ def accept(file: Path) -> None:
 
     This is the human's command. It leaves alone any fork in which you have answered, commented or typed.
     """
-    accepted, left = run_async(answering.accept_remaining(one_plan(file).target))
+    accepted, left = run_async(answering.accept_remaining(AuthoredTarget(one_plan(file))))
     rest = f" Still open: {left}." if left else ""
     show(safe(f"Accepted the recommendation in {listed([thread.name for thread in accepted])}.{rest}"))
 
@@ -59,5 +61,5 @@ def reopen(file: Path, name: str) -> None:
 
     It gets a fresh Input. Its old Resolution stays as history, and binds no longer.
     """
-    thread = run_async(answering.reopen(one_plan(file).target, name))
+    thread = run_async(answering.reopen(AuthoredTarget(one_plan(file)), name))
     show(safe(f"{sentence_case(thread.name)} is open again."))

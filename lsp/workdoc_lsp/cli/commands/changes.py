@@ -8,7 +8,7 @@ from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.queries.changes import Asker, Difference, Words
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe, show, show_json
-from workdoc_lsp.service.changes import find_changes
+from workdoc_lsp.service.changes import describe_change, find_changes
 
 _AROUND = 8
 _MARKS = {"removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
@@ -27,25 +27,13 @@ def changes(file: Path, since: str | None, style: str) -> None:
     """
     start, found = find_changes(one_plan(file), since)
     if style == "json":
-        show_json({"path": str(file), "since": start, "changes": [_as_json(*each) for each in found]})
+        show_json({"path": str(file), "since": start, "changes": [describe_change(*each) for each in found]})
     elif start is None:
         show("There is no earlier text to compare with, in .workdoc/ or in git.")
     else:
         show(safe(f"{counted(len(found), 'change') if found else 'No changes'} since {start}."))
         for difference, asker in found:
             _show_change(difference, asker)
-
-
-def _as_json(difference: Difference, asker: Asker | None) -> dict[str, object]:
-    return {
-        "kind": difference.kind,
-        "line": difference.line + 1,
-        "heading": difference.block.heading,
-        "old": difference.old and difference.old.text,
-        "new": difference.new and difference.new.text,
-        "words": [words._asdict() for words in difference.words],
-        "for": asker and asker._asdict(),
-    }
 
 
 def _show_change(difference: Difference, asker: Asker | None) -> None:

@@ -8,6 +8,7 @@ from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, show
 from workdoc_lsp.service import commenting
+from workdoc_lsp.service.authors import AuthoredTarget
 
 
 @click.command("comment")
@@ -28,7 +29,7 @@ def comment(file: Path, text: str, line: int | None, quote: str | None, thread: 
         raise click.UsageError("--close goes with --thread.")
     if not text.strip() and not close:
         raise click.UsageError("The comment is empty. Put TEXT in quotes.")
-    target = one_plan(file).target
+    target = AuthoredTarget(one_plan(file))
     if thread is None:
         added = run_async(commenting.comment(target, text, line=line and line - 1, on=quote))
     else:

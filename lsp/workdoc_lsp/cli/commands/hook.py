@@ -1,21 +1,16 @@
 """`workdoc hook`."""
 
-from contextlib import suppress
-
 import click
 
-from workdoc_lsp.cli.plans import read_standard_input
-from workdoc_lsp.hooks.claude_code import reply_to
+from workdoc_lsp.hooks.entry import serve
 
 
 @click.command("hook")
-def hook() -> None:
-    """Serve Claude Code's PreToolUse hook.
+@click.option("--background", is_flag=True, help="For Codex: wait for news, and queue it as a message.")
+def hook(background: bool) -> None:
+    """Serve one hook event of Claude Code or Codex.
 
-    It keeps Claude Code in plan mode while its plan has an unsettled fork or an error. It never approves a plan,
-    and lets pass whatever it does not understand. `workdoc init` installs it.
+    It wakes the agent on your saves, and holds it to the gate. If it fails, the agent goes on. `workdoc init`
+    installs it.
     """
-    # A hook that fails must not stand between the user and their plan.
-    with suppress(Exception):
-        if reply := reply_to(read_standard_input()):
-            click.echo(reply)
+    raise click.exceptions.Exit(serve(in_background=background))

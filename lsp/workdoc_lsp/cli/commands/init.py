@@ -6,32 +6,44 @@ import click
 from click.shell_completion import get_completion_class
 
 from workdoc_lsp.cli.terminal import complain, safe, show
-from workdoc_lsp.service.installing import install
+from workdoc_lsp.service.installing import install, remove
 from workdoc_lsp.service.plans import projects_from_here
 from workdoc_lsp.workspace.processes import find_program
 
 _SAID = {
     "there": "Already there: {what}, in {name}",
-    "left": "Left alone: {name} differs from this version's skill. --force replaces it.",
+    "left": "Left alone: {name} has been edited. --force overrules that.",
     "added": "Added {what}, in {name}",
+    "upgraded": "Upgraded {what}, in {name}",
     "replaced": "Replaced {what}, in {name}",
+    "removed": "Removed {what}, from {name}",
+    "absent": "Not there: {what}",
 }
 
 
 @click.command("init")
 @click.option("--user", is_flag=True, help="Install in your home folder, for all projects.")
-@click.option("--force", is_flag=True, help="Replace a skill that differs, such as an older or an edited one.")
-def init(user: bool, force: bool) -> None:
-    """Install the skill and the hook for coding agents.
+@click.option("--force", is_flag=True, help="Replace or remove a skill that has been edited.")
+@click.option("--remove", "is_removal", is_flag=True, help="Take out what init added.")
+def init(user: bool, force: bool, is_removal: bool) -> None:
+    """Install the skill and the hooks for Claude Code and Codex.
 
-    The skill is for Claude Code and Codex, and the hook for Claude Code. Existing settings are kept.
+    It upgrades an earlier installation, and keeps all other settings.
     """
-    base = Path.home() if user else projects_from_here().current.root
-    for piece, outcome in install(base, is_project=not user, force=force):
-        name = ("~/" if user else "") + piece.path.relative_to(base).as_posix()
+    root = None if user else projects_from_here().current.root
+    results = list((remove if is_removal else install)(root, force=force))
+    for piece, outcome in results:
+        base = root or Path.home()
+        name = (
+            f"{'' if root else '~/'}{piece.path.relative_to(base).as_posix()}"
+            if base in piece.path.parents
+            else piece.path
+        )
         show(safe(_SAID[outcome].format(what=piece.what, name=name)))
-    if not find_program("workdoc"):
-        complain("`workdoc` is not on PATH, so agents and the hook will not find it.")
+    if any(outcome in ("added", "upgraded") for _, outcome in results):
+        show("Start your agent anew, and ask it for a workdoc. Codex first asks you to trust the hooks.")
+    if not is_removal and not find_program("workdoc"):
+        complain("`workdoc` is not on PATH, so agents and the hooks will not find it.")
 
 
 @click.command("completion")

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.dialects.dialect import MARKS, StepState
-from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import complain, safe, show
+from workdoc_lsp.service.authors import AuthoredTarget
 from workdoc_lsp.service.steps import move_step
 from workdoc_lsp.service.verdicts import give_verdict
 
@@ -34,7 +34,7 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
     if why is not None:
         verdict = "changes" if reject is None else "rejected"
     found = one_plan(file)
-    plan = run_async(give_verdict(found.target, found.project, verdict, why or note or ""))
+    plan = run_async(give_verdict(AuthoredTarget(found), found.project, verdict, why or note or ""))
     show(safe(plan.work.approvals[-1].text))
 
 
@@ -52,8 +52,7 @@ def step(file: Path, number: str, state: StepState, evidence: str | None, *, pas
     outcome = passed if passed or failed else None
     if outcome is not None and evidence is None:
         raise click.UsageError("Say what you saw, with --evidence TEXT.")
-    moved = run_async(move_step(one_plan(file).target, number, state, evidence, passed=outcome))
-    reminder = f" It has no passing evidence yet. {moved.how_to_prove}" if moved.how_to_prove else ""
-    show(safe(f"{sentence_case(moved.step.name)} is {state.replace('_', ' ')}.{reminder}"))
+    moved = run_async(move_step(AuthoredTarget(one_plan(file)), number, state, evidence, passed=outcome))
+    show(safe(moved.summary))
     if moved.passed_a_gate:
         complain(f"{moved.step.name} is behind a gate, and the plan as it stands is not approved. Ask the human first.")

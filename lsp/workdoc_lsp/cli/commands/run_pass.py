@@ -29,7 +29,10 @@ def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again:
         show(safe_lines(prompt_for(found)))
         return
     settings = settings_with(backend).agent
-    report = run_async(preview(found, settings, spinner) if diff else run_once(found, settings, spinner, again=again))
+    if diff:
+        report = run_async(preview(found, settings, spinner))
+    else:
+        report = run_async(run_once(found, settings, spinner, again=again, is_backend_named=bool(backend)))
     if diff and report.changed:
         _show_diff(file, report)
         report = report._replace(summary=f"Not written: {report.summary}")
@@ -50,8 +53,9 @@ def review(file: Path, backend: str | None, prompt: bool, again: bool) -> None:
     found = one_plan(file)
     if prompt:
         show(safe_lines(prompt_for(found, is_review=True)))
-    else:
-        finish(run_async(run_once(found, settings_with(backend).agent, spinner, again=again, is_review=True)))
+        return
+    settings = settings_with(backend).agent
+    finish(run_async(run_once(found, settings, spinner, again=again, is_review=True, is_backend_named=bool(backend))))
 
 
 def _show_diff(path: Path, report: Report) -> None:

@@ -28,18 +28,18 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
     search = finder()
     plans = list(search.plans(paths, read_standard_input))
     if style == "json":
-        show_json(
-            [
-                {"path": str(found.path), **describe(found.plan, found.path.name, 1), "unread": found.unread_edits}
-                for found in plans
-            ]
-        )
+        show_json([_as_json(found) for found in plans])
     elif plans:
         plans.sort(key=lambda found: (not whose_turn(found.plan).for_person, -_changed_at(found.path)))
         show("\n\n".join(_as_text(found) for found in plans))
     elif not search.had_errors:
         show("No plans found.")
     context.exit(UNREADABLE if search.had_errors else 0)
+
+
+def _as_json(found: Found) -> dict[str, object]:
+    local = {"unread": found.unread_edits, "agent": (holder := found.holder) and holder._asdict()}
+    return {"path": str(found.path), **describe(found.plan, found.path.name, 1), **local}
 
 
 def _as_text(found: Found) -> str:
@@ -49,11 +49,15 @@ def _as_text(found: Found) -> str:
         facts += [plan.dialect.tool, _age(found.path)]
     if unread := found.unread_edits:
         facts.append(f"{counted(unread, 'edit')} that no pass has read")
+    if holder := found.holder:
+        facts.append(f"{holder.name} is {holder.state}")
     lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
     if facts:
         lines.append(f"  {' · '.join(facts)}")
     lines += [_line("you", "yellow", duty.text) for duty in turn.for_person]
-    lines += [_line(_WAITS_FOR[duty.task], "cyan", duty.text) for duty in turn.of(*_WAITS_FOR)]
+    lines += [
+        _line("the agent" if holder else _WAITS_FOR[duty.task], "cyan", duty.text) for duty in turn.of(*_WAITS_FOR)
+    ]
     return "\n".join(lines)
 
 

@@ -26,6 +26,7 @@ from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.watching import Watched, Watcher, describe_backend
 from workdoc_lsp.workspace.files import is_there, working_folder
+from workdoc_lsp.workspace.settings import QUIET_SECONDS
 
 
 @click.command("watch")
@@ -33,7 +34,7 @@ from workdoc_lsp.workspace.files import is_there, working_folder
 @click.option(
     "--quiet-period",
     type=click.FloatRange(0),
-    default=20,
+    default=QUIET_SECONDS,
     show_default=True,
     metavar="SECONDS",
     help="How long a plan must go unchanged before its pass.",

@@ -1,6 +1,5 @@
 """Starts and cancels passes, on command and on save."""
 
-import asyncio
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
@@ -21,7 +20,6 @@ class _Passes:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.plans: OpenPlans | None = None
-        self._chores: set[asyncio.Task[None]] = set()
 
     def follow(self, document: Document) -> "OpenPlans":
         from workdoc_lsp.server.editor.host import EditorHost
@@ -39,9 +37,7 @@ class _Passes:
     def forget_if_closed(self, document: Document) -> None:
         key = document_key(document.uri)
         if self.plans and key not in self._session.documents:
-            task = asyncio.create_task(self._forget(self.plans, key))
-            self._chores.add(task)
-            task.add_done_callback(self._chores.discard)
+            self._session.start(self._forget(self.plans, key))
 
     async def _forget(self, plans: "OpenPlans", key: str) -> None:
         if await plans.forget(key, lambda: key not in self._session.documents):
@@ -63,12 +59,16 @@ def register(session: Session) -> None:
     def will_save(params: types.WillSaveTextDocumentParams) -> None:
         if document := session.document(params.text_document.uri):
             document.save_is_explicit = params.reason == types.TextDocumentSaveReason.Manual
+            if document.disk:
+                document.disk.will_save(document.plan)
 
     @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         document = session.document(params.text_document.uri)
         if not document:
             return
+        if document.disk:
+            document.disk.saved(document.plan)
         explicit, document.save_is_explicit = document.save_is_explicit, True
         is_ours, document.saved_for_us = document.saved_for_us is document.plan, None
         if (project := session.project_of(document.path)) != document.project:

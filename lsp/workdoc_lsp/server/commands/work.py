@@ -22,7 +22,11 @@ _SHOWN_LINES = 5
 
 
 async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> None:
-    plan = await give_verdict(EditorTarget(session, document), document.project, verdict, why, seen=document.plan)
+    target, seen = EditorTarget(session, document), document.plan
+    require(not document.disk or not document.disk.is_ahead, "the plan has changed on disk; read it and try again")
+    if document.disk and session.client.notifications:
+        require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
+    plan = await give_verdict(target, document.project, verdict, why, seen=seen)
     if verdict != "approved" and not why:
         # LSP cannot prompt for text, so the cursor goes where the reason belongs.
         line = plan.work.approvals[-1].line

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_lsp.errors import CancelledPassError, PassError
+from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.features.lifecycle import announce
@@ -88,4 +89,22 @@ class EditorHost:
                 result = result._replace(advice="")
             elif result.advice:
                 self._session.wants_advice = False
+                self._session.start(self._offer_backend())
             self._session.say(result.in_full, kind)
+
+    async def _offer_backend(self) -> None:
+        choosing = await asyncio.to_thread(import_module, "workdoc_lsp.service.choosing")
+        try:
+            settings, project = self.configuration()
+            buttons = {f"Use {name}": backend for name, backend in choosing.backends_on_offer(settings).items()}
+            question = (
+                f"An agent that you have installed can be the model. Plans in {project.root.name}, and the files that "
+                "it reads, then go to it on each save with news, at the cost of your account with it."
+            )
+            if buttons and (pressed := await self._session.ask(question, list(buttons))) in buttons:
+                await asyncio.to_thread(choosing.use_backend, buttons[str(pressed)], project)
+                if document := self._session.documents.get(self._key):
+                    for listener in self._session.on_request:
+                        listener(document)
+        except (WorkspaceError, PassError) as error:
+            self._session.say(str(error), types.MessageType.Error)

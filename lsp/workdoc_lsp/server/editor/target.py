@@ -1,11 +1,13 @@
 """Delivers edits through the editor, and holds on to them until the editor shows that they arrived."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import PassError, WorkspaceError
+from workdoc_lsp.server.state.disk import same_text
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.workspace.files import TOO_LARGE
@@ -14,6 +16,8 @@ from workdoc_lsp.workspace.target import Change, Committed, FileTarget
 _REFUSALS_OF_ONE_VERSION = 3
 _CONFIRMATION_SECONDS = 2.0
 _TYPING_PAUSE_SECONDS = 0.25
+_SAVE_SECONDS = 2.0
+_SAVE_POLL_SECONDS = 0.02
 
 
 class EditorTarget:
@@ -43,31 +47,47 @@ class EditorTarget:
         document = self._document()
         return document.plan if document else await self._file().read()
 
-    async def commit(self, change: Change, label: str) -> Committed:
+    async def commit(self, change: Change, label: str, *, may_save: bool = True) -> Committed:
         refusals = 0
         while document := self._document():
             before = document.plan
             after = await asyncio.to_thread(change, before)
-            may_save = after is not before and self._session.client.notifications
-            was_clean = may_save and await self._is_on_disk(before)
+            can_save = may_save and after is not before and self._session.client.notifications
+            was_clean = can_save and await self._is_on_disk(before)
             if document.plan is not before or self._session.document(self._uri) is not document:
                 await asyncio.sleep(_TYPING_PAUSE_SECONDS)
                 continue
             if after is before:
                 return Committed(before, after)
             if await self._deliver(document, after, label):
-                if was_clean and _same_text(document.plan, after):
-                    document.saved_for_us = document.plan
-                    self._session.tell("workdoc/save", {"uri": document.uri, "version": document.version})
+                if was_clean and same_text(document.plan.text, after.text):
+                    self._ask_to_save(document)
                 return Committed(before, after)
             refusals = refusals + 1 if document.plan is before else 0
             if refusals == _REFUSALS_OF_ONE_VERSION:
                 raise PassError(f"The editor did not accept the edit. Is {self.name} read-only?")
         return await self._file().commit(change, label)
 
+    async def is_saved(self) -> bool:
+        deadline = time.monotonic() + (_SAVE_SECONDS if self._session.client.notifications else 0)
+        while (document := self._document()) and not await self._is_on_disk(document.plan):
+            if time.monotonic() >= deadline:
+                return False
+            await asyncio.sleep(_SAVE_POLL_SECONDS)
+        return True
+
+    async def save(self) -> bool:
+        if (document := self._document()) and not await self._is_on_disk(document.plan):
+            self._ask_to_save(document)
+        return await self.is_saved()
+
+    def _ask_to_save(self, document: Document) -> None:
+        document.saved_for_us = document.plan
+        self._session.tell("workdoc/save", {"uri": document.uri, "version": document.version})
+
     async def _is_on_disk(self, plan: Plan) -> bool:
         try:
-            return _same_text(await self._file().read(), plan)
+            return same_text((await self._file().read()).text, plan.text)
         except (PassError, WorkspaceError):
             return False
 
@@ -98,11 +118,6 @@ class EditorTarget:
 def _texts(plan: Plan) -> set[tuple[str, ...]]:
     """Without blank lines at the end, which Neovim adds to an edit at the end of a file."""
     return {part.section.lines[: content_end(part.section.lines, 0, part.size)] for part in plan.parts}
-
-
-def _same_text(one: Plan, other: Plan) -> bool:
-    """Editors add a final line end, and make all line ends alike."""
-    return one.text.replace("\r\n", "\n").rstrip("\n") == other.text.replace("\r\n", "\n").rstrip("\n")
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:

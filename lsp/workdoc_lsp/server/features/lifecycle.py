@@ -29,6 +29,8 @@ def register(session: Session) -> None:
     @session.feature(types.INITIALIZED)
     def initialized(_: types.InitializedParams) -> None:
         _fetch_settings(session)
+        for listener in session.on_start:
+            listener()
 
     @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:

@@ -8,10 +8,12 @@ from workdoc_lsp.server.state.session import Session
 
 def send_plan_state(session: Session, document: Document) -> None:
     if session.client.notifications:
+        holder = session.holders.get(document_key(document.uri))
         state = {
             "uri": document.uri,
             "version": document.version,
             "isPlan": document.is_plan,
             "running": document_key(document.uri) in session.in_hand,
+            "agent": holder and holder._asdict(),
         }
         session.tell("workdoc/planState", state | editor_state(document.plan if document.is_plan else parse("")))

@@ -10,6 +10,7 @@ from pygls.uris import to_fs_path
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
 from workdoc_lsp.service.plans import findings_while_typing
@@ -47,6 +48,8 @@ class Document:
         self.watchers: list[Callable[[Plan], None]] = []
         """Called after each single change, before the next."""
         self.is_plan = False
+        self.disk: Disk | None = None
+        """For a plan that has a file."""
         self.join(project)
         self._set_text(item.text)
         self._recognise()
@@ -71,6 +74,8 @@ class Document:
                 watcher(self.plan)
         self.version = params.text_document.version
         self._recognise()
+        if self.disk:
+            self.disk.changed(self.plan)
 
     def _edit(self, edit: TextEdit) -> None:
         self._most_bytes += size_of(edit.text)
@@ -92,6 +97,8 @@ class Document:
     def _recognise(self) -> None:
         found = None if self.oversized else self._recogniser(self.plan, was_plan=self.is_plan)
         self.plan, self.is_plan = found or self.plan, found is not None
+        if found and found.line_count and self.path and not self.disk:
+            self.disk = Disk(self.path, found)
 
     def forget_findings(self) -> None:
         """For when something other than the text has changed them."""

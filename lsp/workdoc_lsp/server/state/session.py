@@ -1,11 +1,13 @@
 """The state that every request shares."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from workdoc_grammar.plan import Plan
@@ -17,6 +19,9 @@ from workdoc_lsp.server.wire.capabilities import Client
 from workdoc_lsp.server.wire.positions import Json, Positions
 from workdoc_lsp.server.wire.protocol import Protocol
 from workdoc_lsp.workspace.project import Project, Projects
+
+if TYPE_CHECKING:
+    from workdoc_lsp.workspace.holder import Holder
 
 
 def unlinked(message: str) -> str:
@@ -38,9 +43,12 @@ class Session(LanguageServer):
         self.editor_settings: dict[str, Any] = {}
         self.in_hand: dict[str, set[str]] = {}
         """The refs of the forks that a running pass works on, by document key."""
+        self.holders: dict[str, Holder | None] = {}
+        """The coding agent that has each plan, by document key."""
+        self.on_start: list[Callable[[], None]] = []
         self.on_change: list[Callable[[Document], None]] = []
         self.on_request: list[Callable[[Document], None]] = []
-        """Called when the person has requested changes."""
+        """Called when the person has asked for a pass other than by saving, as by requesting changes."""
         self.questions: dict[str, asyncio.Task[bool]] = {}
         self.last_passes: dict[str, tuple[Plan, Plan]] = {}
         """The text before and after the last pass that changed it, by document key."""
@@ -50,6 +58,13 @@ class Session(LanguageServer):
         self.wants_advice = True
         """How to get a model is said once."""
         self._said: set[str] = set()
+        self._chores: set[asyncio.Task[None]] = set()
+
+    def start(self, chore: Coroutine[None, None, None]) -> None:
+        """Runs work that no request waits for."""
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
 
     def leave(self) -> None:
         self.inbox.put_nowait(None)
@@ -78,6 +93,15 @@ class Session(LanguageServer):
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, unlinked(message)))
+
+    async def ask(self, question: str, titles: list[str]) -> str | None:
+        """The title of the button that was pressed. None also where the editor cannot ask."""
+        choices = [types.MessageActionItem(title) for title in titles]
+        params = types.ShowMessageRequestParams(types.MessageType.Info, unlinked(question), choices)
+        with suppress(JsonRpcException):
+            choice = await self.window_show_message_request_async(params)
+            return choice.title if choice else None
+        return None
 
     def point_to(self, uri: str, plan: Plan, cursor: Cursor, *, reveal: bool) -> Json:
         """The place, both as a Position and as a Location. With `reveal`, the editor is asked to go there."""

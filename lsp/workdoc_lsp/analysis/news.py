@@ -1,0 +1,67 @@
+"""What the person has said in a plan, as pieces of news for an agent."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.markdown.text import digest
+from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
+from workdoc_grammar.work.approvals import VERDICT_WORDS
+
+Kind = Literal["answer", "comment", "verdict", "checkpoint", "pass", "review", "turn"]
+
+
+class News(NamedTuple):
+    kind: Kind
+    form: str
+    """It is the same until the person says something else, whatever an agent or a formatter does."""
+    line: int = 0
+    text: str = ""
+    thread: Thread | None = None
+    is_signed: bool = False
+    """A verdict that a command or a button wrote, and which so is not still being typed."""
+
+    @property
+    def needs_write_up(self) -> bool:
+        return bool(self.thread and self.thread.state == "answered")
+
+
+def news_in(plan: Plan) -> list[News]:
+    return [*_in_threads(plan), *_in_checkpoints(plan), *_in_verdicts(plan)]
+
+
+def touched_by(before: Plan, after: Plan) -> set[str]:
+    """The forms of the news that an edit wrote, or dealt with."""
+    old, new = ({(each.form, each.thread and each.thread.state) for each in news_in(plan)} for plan in (before, after))
+    return {form for form, _ in new - old}
+
+
+def _in_threads(plan: Plan) -> Iterator[News]:
+    for thread in plan.threads:
+        fork = thread if isinstance(thread, Fork) else None
+        is_closed_by_person = thread.state == "settled" and thread.kind != "comment" and not (fork and fork.is_assumed)
+        if not thread.words and not is_closed_by_person:
+            continue
+        said = [*thread.words, fork.outdated.source] if fork and fork.outdated and fork.is_reworded else thread.words
+        name = thread.ref if thread.kind == "comment" else (fork and fork.number) or wording(thread.title)
+        form = digest(repr((name, list(map(wording, said)))))
+        kind: Kind = "comment" if thread.kind == "comment" else "answer"
+        yield News(kind, form, plan.line_of(thread), said[-1] if said else "", thread)
+
+
+def _in_checkpoints(plan: Plan) -> Iterator[News]:
+    for item in plan.work.items("human_checkpoint"):
+        if item.is_ticked:
+            yield News("checkpoint", digest(f"checkpoint {wording(item.text)}"), item.line, item.text)
+
+
+def _in_verdicts(plan: Plan) -> Iterator[News]:
+    approvals = plan.work.approvals
+    # An editor writes a request for changes first, and the person then types its reason.
+    if approvals and ((last := approvals[-1]).why or last.verdict != "changes"):
+        words = " ".join(filter(None, [last.why, last.afterword]))
+        form = digest(repr((len(approvals), last.verdict, last.digest, wording(words))))
+        text = f"{VERDICT_WORDS[last.verdict]}: {words}".removesuffix(": ")
+        yield News("verdict", form, last.line, text, is_signed=bool(last.digest) and not last.afterword)

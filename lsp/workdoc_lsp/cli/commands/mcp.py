@@ -1,0 +1,15 @@
+"""`workdoc mcp`."""
+
+import click
+
+
+@click.command("mcp")
+def mcp() -> None:
+    """Serve a coding agent over MCP, on standard input and output.
+
+    Its tools are the agent's side of this command, for the plans of the working folder's project. None approves a
+    plan or runs a command from one.
+    """
+    from workdoc_lsp.mcp.server import serve  # The SDK takes seconds to load, and --help imports every command.
+
+    serve()

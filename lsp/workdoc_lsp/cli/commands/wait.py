@@ -1,0 +1,60 @@
+"""`workdoc wait` and `workdoc untie`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from workdoc_lsp.cli.plans import PATH, one_plan
+from workdoc_lsp.cli.running import run_async
+from workdoc_lsp.cli.terminal import FAILED, complain, safe, safe_lines, show
+from workdoc_lsp.service.ties import untie_all
+from workdoc_lsp.service.waiting import Wake, wait_for_news
+from workdoc_lsp.workspace.holder import agent_running_us
+from workdoc_lsp.workspace.settings import QUIET_SECONDS
+
+
+@click.command("wait")
+@click.argument("file", type=PATH)
+@click.option("--timeout", type=click.FloatRange(0), metavar="SECONDS", help="Give up after this long.")
+@click.option(
+    "--quiet-period",
+    type=click.FloatRange(0),
+    default=QUIET_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="With no editor open, how long the file must stay as it is.",
+)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.pass_context
+def wait(context: click.Context, file: Path, timeout: float | None, quiet_period: float, form: str) -> None:
+    """Wait for news from the human, as their coding agent.
+
+    It returns on an answer, a comment, a verdict or Run pass, and prints that with what to do next. Meanwhile, rules
+    settle plain answers and no other model is called. The exit code is 1 if the time runs out.
+    """
+    found = one_plan(file)
+
+    def print_out(wake: Wake) -> None:
+        show(json.dumps(wake.json(str(file)), indent=2) if form == "json" else safe_lines(wake.text(str(file))))
+
+    agent = agent_running_us()
+    if not run_async(
+        wait_for_news([found], agent, print_out, timeout=timeout, quiet_seconds=quiet_period, say=complain)
+    ):
+        if form == "json":
+            print_out(Wake(found, [], []))
+        complain(f"no news in {file} after {timeout:g} seconds.")
+        context.exit(FAILED)
+
+
+@click.command("untie")
+@click.argument("file", type=PATH)
+def untie(file: Path) -> None:
+    """Free your coding agent from a plan.
+
+    This is the human's command. The plan no longer holds, reminds or wakes any conversation, until one writes to it or
+    runs gate or wait on it again.
+    """
+    untie_all(file)
+    show(safe(f"No conversation is tied to {file} any more."))

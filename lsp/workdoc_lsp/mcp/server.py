@@ -1,0 +1,144 @@
+"""The agent's side of `service/`, as MCP tools. Their docstrings are what a model reads."""
+
+import asyncio
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.markdown.text import sentence_case
+from workdoc_lsp import __version__
+from workdoc_lsp.analysis.views.overview import describe
+from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
+from workdoc_lsp.service import answering
+from workdoc_lsp.service.authors import AuthoredTarget
+from workdoc_lsp.service.changes import describe_change, find_changes
+from workdoc_lsp.service.gate import ask_gate
+from workdoc_lsp.service.passes import apply_reply, prompt_for
+from workdoc_lsp.service.plans import Finder, Found, projects_from_here
+from workdoc_lsp.service.steps import move_step
+from workdoc_lsp.service.waiting import Wake, wait_for_news
+from workdoc_lsp.workspace.holder import agent_running_us
+
+# Codex ends a call after 300 seconds.
+_WAIT_SECONDS = 240
+_INSTRUCTIONS = (
+    "A workdoc is a Markdown plan, NAME.workdoc.md, in which the user answers your questions. Create the file with its "
+    "title and goal, add a fork for each decision with `apply`, tell the user its path, and call `wait`. On news, read "
+    "`prompt` and `apply` your changes. Edit the project only while `gate` says continue. Never answer or approve for "
+    "the user."
+)
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_WRITES = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+_SPEAKS_FOR_USER = ToolAnnotations(destructive_hint=True, open_world_hint=False)
+
+_Json = dict[str, Any]
+_server = MCPServer("workdoc", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+
+
+def serve() -> None:
+    _server.run()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (WorkspaceError, PassError, RefusedError) as error:
+        raise ToolError(str(error)) from error
+
+
+def _plan(file: str) -> Found:
+    projects = projects_from_here()
+    if "\0" in file or not projects.current.holds(Path(file)):
+        raise RequestError(f"{file}: outside the project, which is {projects.current.root}")
+    return Finder(projects, lambda _: None).one_plan(Path(file))
+
+
+@_server.tool(annotations=_READS)
+def status(file: str | None = None) -> _Json:
+    """The forks, comments, steps and verdict of one plan, or of all in the project, and whose turn it is."""
+    with _explained():
+        projects, problems = projects_from_here(), list[str]()
+        plans = [_plan(file)] if file else Finder(projects, problems.append).plans([Path()], str)
+        inside = [found for found in plans if projects.current.holds(found.path)]
+        described = [{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in inside]
+        return {"plans": described, "problems": problems}
+
+
+@_server.tool(annotations=_READS, structured_output=False)
+def prompt(file: str, review: bool = False) -> str:
+    """What to do in a pass over this plan, with the operations that `apply` takes. No model is called."""
+    with _explained():
+        return prompt_for(_plan(file), is_review=review)
+
+
+@_server.tool(annotations=_WRITES)
+async def apply(file: str, operations: list[_Json]) -> _Json:
+    """Changes a plan by the operations that `prompt` lists. Any that is refused is reported, and the rest apply."""
+    with _explained():
+        report = await apply_reply(_plan(file), json.dumps({"operations": operations}), "The call")
+    return {"summary": report.summary, "refusals": report.refusals, "warnings": report.warnings}
+
+
+@_server.tool(annotations=_SPEAKS_FOR_USER, structured_output=False)
+async def answer(
+    file: str, fork: int | str, text: str, resolution: str | None = None, choice: str | None = None
+) -> str:
+    """Puts what the user said in chat into a fork, by its number or ref. `text` must be their exact words.
+
+    With a `resolution`, it also settles the fork; `choice` is the option's letter.
+    """
+    write_up = None if resolution is None else answering.WriteUp(resolution, choice)
+    with _explained():
+        thread = await answering.answer(AuthoredTarget(_plan(file), by_agent=True), str(fork), text, write_up)
+    return f"{sentence_case(thread.name)} is {'settled' if write_up else 'answered'}."
+
+
+@_server.tool(annotations=_WRITES, structured_output=False)
+async def step(
+    file: str, step: int | str, state: StepState, evidence: str | None = None, passed: bool | None = None
+) -> str:
+    """Moves a step to a new state. For a check in prose, give `evidence` of what you saw, and whether it `passed`.
+
+    A check that is a command needs `workdoc verify`, in a terminal.
+    """
+    with _explained():
+        if passed is not None and evidence is None:
+            raise RequestError("Say what you saw, in `evidence`.")
+        moved = await move_step(AuthoredTarget(_plan(file), by_agent=True), str(step), state, evidence, passed=passed)
+    warning = "It is behind a gate, and the plan is not approved. Ask the user first." if moved.passed_a_gate else ""
+    return " ".join(filter(None, [moved.summary, warning]))
+
+
+@_server.tool(annotations=_READS)
+def gate(file: str, step: int | str | None = None, done: bool = False) -> _Json:
+    """Whether work may go on: continue, ask or stop, with the reasons. With `done`, whether it may be called done."""
+    with _explained():
+        return ask_gate(_plan(file), None if step is None else str(step), done=done)._asdict()
+
+
+@_server.tool(annotations=_READS)
+def changes(file: str, since: str | None = None) -> _Json:
+    """What has changed in a plan `since` the last "verdict", the last "pass" or a git commit."""
+    with _explained():
+        start, found = find_changes(_plan(file), since)
+    return {"since": start, "changes": [describe_change(*each) for each in found]}
+
+
+@_server.tool(annotations=_WRITES)
+async def wait(file: str, timeout: float = _WAIT_SECONDS) -> _Json:  # noqa: ASYNC109
+    """Returns when the user answers, comments or gives a verdict, with what to do next. With no news, call it again."""
+    with _explained():
+        found = await asyncio.to_thread(_plan, file)
+        wakes = [Wake(found, [], [])]
+        await wait_for_news([found], agent_running_us()._replace(pid=os.getpid()), wakes.append, timeout=timeout)
+    return wakes[-1].json(file)

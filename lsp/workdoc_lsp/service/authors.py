@@ -1,0 +1,33 @@
+"""Who a command writes for. What the person does is news for their agent at once, and what it does itself is none."""
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.news import touched_by
+from workdoc_lsp.passes.mailbox import Mailbox
+from workdoc_lsp.service.plans import Found
+from workdoc_lsp.workspace.conversations import Conversation
+from workdoc_lsp.workspace.holder import agent_running_us
+from workdoc_lsp.workspace.target import Change, Committed, FileTarget
+
+
+class AuthoredTarget(FileTarget):
+    def __init__(self, found: Found, *, by_agent: bool = False) -> None:
+        super().__init__(found.path, found.plan.dialect)
+        self._by_agent = by_agent or is_agents_command()
+
+    async def commit(self, change: Change, label: str) -> Committed:
+        # Before the write, which a waiting agent may see at once.
+        def announce(before: Plan) -> Plan:
+            after = change(before)
+            if after is not before and self._by_agent:
+                Mailbox(self.key).note_own(before, after)
+            elif after is not before:
+                Mailbox(self.key).post(touched_by(before, after))
+            return after
+
+        return await super().commit(announce, label)
+
+
+def is_agents_command() -> bool:
+    """The person can run a command from inside the agent too, but only the agent's own pass through its hook."""
+    conversation = agent_running_us().conversation
+    return bool(conversation and Conversation(conversation).has("running"))

@@ -1,0 +1,49 @@
+"""What an editor learns of coding agents: who has a plan, and which plan one would like the person to open."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from workdoc_grammar.markdown.text import shorten
+from workdoc_lsp.service.plans import Found
+from workdoc_lsp.workspace.files import real_path
+from workdoc_lsp.workspace.holder import Holder, Seat
+from workdoc_lsp.workspace.state import identity, user_store
+
+# In the user's folder, since a clone must not be able to make an editor open a file.
+_OFFERS = "offers"
+_KEPT = 10
+
+
+class Offer(NamedTuple):
+    id: str
+    path: str
+    root: str
+    question: str
+
+
+def offer(found: Found, lead: str) -> None:
+    question = f"{lead} “{shorten(found.plan.title or found.path.name, 80)}”."
+    new = Offer(os.urandom(8).hex(), str(found.path), str(found.project.root), question)
+    others = [each for each in _all() if each.path != new.path]
+    user_store(_OFFERS).update(lambda _: {"offers": [*others, new][-_KEPT:]})
+
+
+def offers_for(folders: Sequence[Path]) -> list[Offer]:
+    """Those whose agent still waits, in a project that one of the editor's folders is in, or holds."""
+    return [
+        each for each in _all() if _is_near(Path(each.root), folders) and Seat(identity(Path(each.path))).is_waiting
+    ]
+
+
+def holders_of(paths: Sequence[Path]) -> list[Holder | None]:
+    return [Seat(identity(path)).holder for path in paths]
+
+
+def _all() -> list[Offer]:
+    return [Offer(*each) for each in user_store(_OFFERS).recall().get("offers", [])]
+
+
+def _is_near(root: Path, folders: Sequence[Path]) -> bool:
+    return any(root.is_relative_to(folder) or folder.is_relative_to(root) for folder in map(real_path, folders))

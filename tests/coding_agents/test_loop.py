@@ -1,0 +1,200 @@
+"""The whole loop through the published Claude Code and Codex. The test is the model, and also the person."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from support import fork, program, workdoc
+from support.coding_agents import ClaudeCode, Codex, until
+from support.messages_api import messages_api
+from support.neovim import Neovim
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs tmux")
+
+NAME = "job.workdoc.md"
+STEPS = "## Steps\n\nApproval gate: before step 1\n\n- [ ] 1. Create `job.py`\n  - Verify: `test -f job.py`\n\n"
+PLAN = f"# Job\n\n{STEPS}## Forks\n\n{fork(1)}"
+SETTLE = {"op": "settle", "fork": 1, "choice": "B", "resolution": "The second way, trimmed."}
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = tmp_path / "project"
+    root.mkdir()
+    for line in ("init -q", "config user.name Ada"):
+        subprocess.run([program("git"), *line.split()], cwd=root, check=True)
+    assert workdoc("init", cwd=root).returncode == 0
+    return root
+
+
+@pytest.fixture(autouse=True)
+def no_second_model(monkeypatch):
+    """The person's own commands and editor have a key, and must not use it."""
+    with messages_api() as api:
+        for name, value in api.environment.items():
+            monkeypatch.setenv(name, value)
+        yield
+        assert not api.calls
+
+
+def person(root, *arguments):
+    result = workdoc(*arguments, cwd=root)
+    assert result.returncode == 0, result
+    return result.stdout
+
+
+def hooks_of(agent):
+    return [each for each in psutil.Process(agent.pid).children(recursive=True) if "hook" in _command(each)]
+
+
+def _command(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
+def is_waiting(root, plan=NAME):
+    return "is waiting" in person(root, "status", plan)
+
+
+def apply(*operations):
+    return f"echo {shlex.quote(json.dumps({'operations': operations}))} | workdoc apply {NAME}"
+
+
+@pytest.mark.parametrize("kind", [ClaudeCode, Codex])
+def test_from_the_first_fork_to_done(root, kind):
+    with kind(root) as agent:
+        agent.chat("Plan the job")
+        agent.write(NAME, PLAN)
+        assert "waits for the human's answer" in agent.write("job.py", "pass\n")
+        assert not (root / "job.py").exists()
+        agent.stop()
+        until(lambda: is_waiting(root))
+
+        assert "Are you there" in agent.chat("Are you there?")
+        agent.stop("I am.")
+        person(root, "answer", NAME, 1, "the second, but trim it")
+        assert "“the second, but trim it”" in agent.hears()
+        assert "Settled 1" in agent.run(apply(SETTLE))
+
+        if kind is ClaudeCode:
+            agent.begin("Bash", command=f"workdoc approve {NAME}")
+            agent.shows("This command approves the plan")
+            agent.press("Escape")
+            agent.chat("No, wait for me")
+        else:
+            assert "Only the user may" in agent.run(f"workdoc approve {NAME}")
+        assert "Approved" not in (root / NAME).read_text("utf-8")
+        agent.stop()
+        until(lambda: is_waiting(root))
+        assert agent.stays_quiet()
+
+        person(root, "approve", NAME, "--note", "keep it short")
+        assert "Approved: keep it short" in agent.hears()
+        agent.stop("Noted.")
+        assert "The next action" in agent.hears()
+        agent.write("job.py", "pass\n")
+        assert (root / "job.py").exists()
+        assert "continue" in agent.run(
+            f"workdoc verify {NAME} --yes && workdoc step {NAME} 1 done && workdoc gate {NAME} --done"
+        )
+        agent.stop("Done.")
+        until(lambda: not hooks_of(agent))
+        person(root, "comment", NAME, "Too late", "--line", 1)
+        assert agent.stays_quiet()
+
+
+def test_neovim_is_the_editor(root):
+    with ClaudeCode(root) as agent, Neovim(root) as neovim:
+        agent.chat("Plan the job")
+        agent.write(NAME, PLAN + fork(2))
+        agent.stop()
+        neovim.open(root / NAME)
+        neovim.wait(lambda: "Claude Code is waiting" in neovim.status)
+        neovim.type("/^#### Input<CR>o<CR>the second, but trim it<Esc>no<CR>A<Esc>:w<CR>")
+        news = agent.hears()
+        assert "Fork 1 (line 12) waits for you" in news and re.search(r"Fork 2 \(line \d+\) is settled", news)
+        neovim.wait_for_message("Claude Code has been told")
+        agent.run(apply(SETTLE))
+        neovim.wait(lambda: "The second way, trimmed." in neovim.text)
+        agent.stop()
+        neovim.wait(lambda: "Claude Code is waiting" in neovim.status)
+        neovim.type(":Workdoc approve<CR>")
+        assert "Approved" in agent.hears()
+        waiting = psutil.Process(agent.pid)
+        agent.stop()
+        agent.hears()
+        agent.stop()
+        neovim.wait(lambda: "Claude Code is waiting" in neovim.status)
+        hooks = hooks_of(agent)
+        waiting.kill()
+        neovim.wait_for_message("Claude Code has left")
+        until(lambda: not any(map(_command, hooks)))
+
+
+QUESTIONS = "# Cache\n\n## Steps\n\n1. Create `cache.py`\n\n## Open questions\n\n- Which region?\n"
+
+
+def present(agent, text):
+    path = re.search(r"/\S+/plans/\S+\.md", agent.chat("Plan the cache"))[0]
+    agent.write(path, text)
+    agent.begin("ExitPlanMode")
+    until(lambda: is_waiting(agent.root, path))
+    return path
+
+
+def test_plan_mode_is_answered_in_the_file(root, home):
+    with ClaudeCode(root, mode="plan") as agent:
+        path = present(agent, "# Cache\n\n## Steps\n\n1. Create `cache.py`\n")
+        person(home, "comment", path, "Why a new file?", "--on", "Create")
+        assert "Why a new file?" in agent.hears()
+        agent.use("Read", file_path=path)
+        reply = "✅ **Comment** on “Create”: Why a new file?\n   >\n   > **Reply:** Nothing else fits."
+        agent.use("Edit", file_path=path, old_string="❗ **Comment** on “Create”: Why a new file?", new_string=reply)
+        agent.begin("ExitPlanMode")
+        until(lambda: is_waiting(root, path))
+        person(home, "approve", path, "--reject", "too vague")
+        assert "too vague" in agent.hears()
+        assert "rejected this plan" in agent.use("ExitPlanMode")
+        agent.use("Read", file_path=path)
+        agent.use("Edit", file_path=path, old_string="`cache.py`", new_string="`cache.py`, with one dict")
+        agent.begin("ExitPlanMode")
+        until(lambda: is_waiting(root, path))
+        person(home, "approve", path)
+        assert "approved your plan" in agent.hears()
+        assert person(root, "gate", path).startswith("continue")
+
+
+def test_plan_mode_is_answered_in_the_terminal(root):
+    with ClaudeCode(root, mode="plan") as agent:
+        path = present(agent, QUESTIONS)
+        agent.shows("Would you like to proceed?")
+        agent.press("Enter")
+        assert "approval is recorded" in agent.hears()
+        assert "Left open: “Which region?”" in (root / path).read_text("utf-8")
+        assert person(root, "gate", path).startswith("continue")
+        until(lambda: not hooks_of(agent))
+
+
+def test_mcp(root):
+    (root / NAME).write_text(PLAN + fork(2), "utf-8")
+    servers = json.dumps({"mcpServers": {"workdoc": {"command": "workdoc", "args": ["mcp"], "alwaysLoad": True}}})
+    with ClaudeCode(root, "--mcp-config", servers) as agent:
+        assert f"{NAME}: the user's turn" in agent.chat("For fork 2, take the first way")
+        assert "waits for the human's answer" in agent.use("mcp__workdoc__gate", file=NAME)
+        assert "refused" in agent.write("job.py", "pass\n")
+        relayed = {"fork": 2, "text": "take the first way", "resolution": "The first way.", "choice": "A"}
+        assert "Fork 2 is settled" in agent.use("mcp__workdoc__answer", file=NAME, **relayed)
+        agent.begin("mcp__workdoc__wait", file=NAME)
+        until(lambda: is_waiting(root))
+        person(root, "answer", NAME, 1, "the second, but trim it")
+        assert "the second, but trim it" in agent.hears()
+        assert "Settled 1" in agent.use("mcp__workdoc__apply", file=NAME, operations=[SETTLE])
+        agent.begin("mcp__workdoc__answer", file=NAME, fork=1, text="words of its own")
+        agent.shows("they did not say that here")
