@@ -71,6 +71,11 @@ def root(tmp_path):
         (unchanged("the parser (`src/a.py`, `src/b.py`)"), "src/b.py"),
         (unchanged("`a.lock`; change: `src/c.py`"), "a.lock"),
         ("## Files\n\n- vendor unchanged", "vendor/x.c"),
+        *((f"## Files\n\n- {name}: `a.lock`", "a.lock") for name in ("Protected", "Keep", "Off limits", "Never edit")),
+        ("## Files\n\n- `src/c.py`\n\n### Protected\n\n- `a.lock`", "a.lock"),
+        ("## Protected files\n\n- `a.lock`", "a.lock"),
+        ("## Notes\n\n**Frozen files:** `a.lock`\n\nSee `src/c.py`.", "a.lock"),
+        (unchanged("[the lock](a.lock)"), "a.lock"),
         (unchanged("`/a.lock`"), "a.lock"),
         (
             unchanged("`src/a.py` (generated), `src/b.py`, which `Billing` uses — unlike `src/c.py`\n- `src/c.py`"),

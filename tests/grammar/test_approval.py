@@ -55,6 +55,7 @@ def edited(old, new):
         ("[-] 2.", "[ ] 2."),
         ("## Approval\n", "## Approval\n\nRejected by Pat on 2030-01-03: do not\n"),
         ("at 41d07be\n", "at 41d07be\nThen deploy it.\n"),
+        ("at 41d07be\n", "at 41d07be\n  Then deploy it.\n"),
         ("- One.", "- One.\n\n### More work\n\nDrop the table."),
         ("## Approval\n", "## Approval (withdrawn)\n"),
         ("[-] 2.", "[x] 2."),
@@ -148,7 +149,15 @@ def test_a_digest_of_format_1_is_judged_as_it_was():
     [
         *((entry, "ask") for entry in ("Approved:", "Approved by: [name]", "Approved for step 1 only", "Approved by")),
         *((entry, "ask") for entry in ("Approved by Ada for step 1", "Approved: step 1", "Approved\n\nOn hold")),
-        *((entry, "ask") for entry in ("Approved by Ada, pending legal", "Approved by NAME", "Approved\nexcept 2")),
+        *(
+            (entry, "ask")
+            for entry in (
+                "Approved by Ada, pending legal",
+                "Approved by NAME",
+                "Approved by Ada Pending Review",
+                "Approved\nexcept 2",
+            )
+        ),
         *((entry, "continue") for entry in ("approved", "Approved by Ada King on 2030-01-01.", "Approved, go ahead")),
     ],
 )
@@ -223,3 +232,46 @@ def test_a_refusal_counts_wherever_a_merge_leaves_it():
     approval = record_verdict(parse(STEPS), "approved", SIGNED).text.partition("## Approval\n")[2]
     assert gate(parse(rejected.text + approval)) == "ask"
     assert gate(record_verdict(rejected, "approved", SIGNED)) == "continue"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("---\nstatus: ready\n---\n\n", "---\nstatus: on hold\n---\n\n"),
+        ("## Decisions\n\n- [x] Staging\n- [ ] Live\n\n", "## Decisions\n\n- [ ] Staging\n- [x] Live\n\n"),
+    ],
+)
+def test_what_only_looks_like_progress_is_covered(before, after):
+    approved = record_verdict(parse(before + STEPS), "approved", SIGNED).text
+    assert gate(parse(approved.replace(before, after))) == "ask"
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "  - Verify:\n\n    ```sh\n    make test\n    ```\n",
+        "  - Verify:\n    ```sh\n    cd app\n    make test\n    ```\n",
+        "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
+        "  - [ ] Sand it too\n",
+        "\n## Human checkpoint\n\n- [x] Review\n  - [ ] Ada signs off\n",
+    ],
+)
+def test_nothing_unproved_or_unticked_is_done(below):
+    steps = "## Steps\n\n- [x] 1. Saw\n"
+    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+
+
+def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
+    plan = parse(STEPS.replace("Saw\n", "Saw\n  - Evidence: failed by hand: it split\n"))
+    assert [rule_on(plan, [], [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
+
+
+@pytest.mark.parametrize("formatter", FORMATTERS)
+def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_more(formatter, tmp_path):
+    asked = fork(1, title="Is it cancelled, or *rejected*? And a good many more words, to make it wrap")
+    plan = parse(f"# Plan\n\n{STEPS}\nIt is slow.\n\n> Comment: Why?\n\n## Forks\n\n{asked}")
+    [text] = formatted(formatter, [record_verdict(plan, "approved", SIGNED, as_it_is=True).text], tmp_path)
+    assert "Left open: “Why?”" in " ".join(text.split()) and gate(parse(text)) == "continue"
+    assert gate(parse(text.replace("Comment: Why?", "Comment: Why? Stop."))) == "ask"
+    revised = parse(text.replace("Glue", "Nail"))
+    assert (gate(revised), gate(record_verdict(revised, "approved", SIGNED))) == ("ask", "continue")

@@ -34,7 +34,7 @@ class Content(NamedTuple):
     @property
     def gist(self) -> str:
         """Its words, without a bullet or markup."""
-        return plain(self.text.lstrip("#-*+>| "))
+        return plain(self.text.lstrip("#-*+>| ")) or " ".join(self.text.split())
 
 
 class _Read(NamedTuple):

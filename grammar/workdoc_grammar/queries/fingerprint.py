@@ -81,7 +81,8 @@ def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:
         if lines and piece.kind != "rule":
             # Prose directly below a line of evidence is no part of that item.
             piece = piece._replace(kind="paragraph") if piece.start in hidden else piece
-            text = _meaning(section, piece, lines, blocks.get(piece.start, []), piece.start in facts.answers)
+            keeps_box = piece.start in facts.answers or piece.start in facts.decisions
+            text = _meaning(section, piece, lines, blocks.get(piece.start, []), keeps_box)
             said.append(text.removesuffix(CONFIRMED).rstrip(".:; ") if piece.start in facts.decisions else text)
     return _Said(" ".join(filter(None, said)), links)
 

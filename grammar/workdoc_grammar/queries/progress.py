@@ -9,7 +9,7 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.plan import Plan
 
 PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
-TODO_STATUS = pattern(r"\s*(?:- )?status:")
+TODO_STATUS = pattern(r"(?:\s+|\s*- )status:")
 
 
 def progress_lines(plan: Plan) -> set[int]:
@@ -37,5 +37,5 @@ def progress_lines(plan: Plan) -> set[int]:
 
 
 def _is_lazy(plan: Plan, row: Row, line: int) -> bool:
-    """A formatter indents what it wraps in a list, so a line at the margin was typed there."""
-    return row.kind == "item" and not row.is_framed and not plan.line(line)[:1].isspace()
+    """A formatter indents what it wraps in a list, so a line that is no deeper than its bullet was typed there."""
+    return row.kind == "item" and not row.is_framed and not plan.line(line)[: row.indent + 1].isspace()

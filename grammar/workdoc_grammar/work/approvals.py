@@ -22,10 +22,8 @@ _ENTRY = pattern(
     re.I,
 )
 # Typed by hand, only a plain yes approves: no form still to be filled in, no condition and no limit.
-_NAME = (
-    r"(?!(?i:no|not|nobody|none|pending|tbd|todo|name|n/a)\b)@?[^\W_][\w.@'’-]*"
-    r"(?: (?:[A-ZÀ-Þ][\w.'’-]*|<?\S+@\S+)){0,3}"
-)
+_NO_NAME = r"(?!(?i:no|not|nobody|none|pending|tbd|todo|name|n/a|if|unless|except|only|for|but|subject|after)\b)"
+_NAME = rf"{_NO_NAME}@?[^\W_][\w.@'’-]*(?: {_NO_NAME}(?:[A-ZÀ-Þ][\w.'’-]*|<?\S+@\S+)){{0,3}}"
 _YES = pattern(
     rf"[\W_]{{0,9}}(?i:approved)(?: (?i:by):? {_NAME})?(?:,? (?:(?i:on) )?\(?\d{{4}}-\d\d-\d\d\)?)?"
     r"(?:(?:[:,.]| [—–-]) (?i:yes|lgtm|looks good|go ahead|thanks|ship it))?[.!]?"

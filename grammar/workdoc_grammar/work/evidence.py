@@ -61,7 +61,7 @@ def _read(text: str) -> Reading:
     words = without_code(text)
     if _PASSED_OUTRIGHT.match(words):
         return Reading("typed", "passed")
-    return Reading("typed", "failed" if not _PASSED.match(words) and _FAILED.search(words) else None)
+    return Reading("typed", "failed" if _FAILED.search(words) else None)
 
 
 def of_run(check: str, time: str, commit: str | None, tree: str, *, passed: bool) -> str:

@@ -5,11 +5,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import label_named
-from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.passages import Passage, found_in
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.supersession import is_superseded
@@ -20,7 +22,7 @@ from workdoc_grammar.work.regions import Region
 _CODE = pattern(r"(?<!`)(`+)(?!`)(.{1,500}?)(?<!`)\1(?!`)")
 # Stands in for a code span while the punctuation around it is read. It looks like a path.
 _MASK = pattern(r"`(\d+)\.x`")
-_LINK = pattern(r"\[([^\[\]]{1,300})\]\([^()\s]{0,500}\)")
+_LINK = pattern(r"\[([^\[\]]{1,300})\]\(([^()\s]{0,500})\)")
 _ESCAPE = pattern(r"\\([*_\[\]{}~])")
 _NEXT_LABEL = pattern(r"(?<=[;.,`])\s+(?=([*_]{0,3}[A-Za-z' ]{1,30}[*_]{0,3}):)")
 _CLAUSE_END = pattern(r"(?:\s[—–-]\s|[—–|]|:[*_]{0,3}(?:\s|$))(?![^()]{0,300}\))")
@@ -28,6 +30,10 @@ _ASIDE = pattern(r"(?:^|\s)[*_]{0,3}\(([^()]*)\)[*_]{0,3}(?!/)")
 _SEPARATOR = pattern(r"(?:[,;]|\.\s|\s(?:and|or|&)\s|<br ?/?>)(?![^{}]{0,300}\})")
 _WRAPPED = pattern(r"([*_~\"']{1,3})(?!/)(.+?)\1")
 _PLACE = pattern(r":\d+(?:[-:]\d+)?$")
+_KEPT = r"(?:protected|frozen|locked|off limits|hands off|keep(?: as is)?|preserve|never (?:edit|touch|change|modify))"
+_OTHER_LABEL = pattern(rf"(?:files )?{_KEPT}(?: files?| paths?)?")
+_OTHER_LIST = pattern(rf"{_KEPT} (?:files?|paths?)|files (?:to )?{_KEPT}|off limits")
+_LONGEST_NAME = 40
 _NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
 
 
@@ -53,7 +59,20 @@ class FileEntry(NamedTuple):
 
 
 def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
-    return [entry for region in regions if region.label in ("files", "unchanged") for entry in region.found(_read)]
+    entries = [entry for region in regions if region.label in ("files", "unchanged") for entry in region.found(_read)]
+    return entries + found_in(regions[0].passages, _under_other_names)
+
+
+def _under_other_names(rows: Passage) -> list[FileEntry]:
+    """Such a name opens no region, since that would change what a format 1 approval is a digest of."""
+    entries = []
+    for index, row in enumerate(rows):
+        name, _, rest = row.text.partition(":")
+        if row.kind in ("heading", "text") and len(name) < _LONGEST_NAME and _OTHER_LIST.fullmatch(comparable(name)):
+            below = list(rows)[index + 1 :]
+            own = below if row.kind == "heading" else list(takewhile(lambda each: each.kind == "item", below))
+            entries += _read(Passage(own, rows.source), row._replace(label="unchanged", after_label=rest.lstrip("*_")))
+    return entries
 
 
 def _read(rows: Passage, opener: Row) -> list[FileEntry]:
@@ -120,7 +139,9 @@ def _entries(text: str, *, changes: bool) -> Iterator[FileEntry]:
         spans.append(code[2].strip())
         return f"`{len(spans) - 1}.x`"
 
-    text = _ESCAPE.sub(r"\1", _LINK.sub(r"\1", _CODE.sub(mask, text)))
+    text = _ESCAPE.sub(
+        r"\1", _LINK.sub(lambda link: link[1] if _names_a_file(link[1]) else link[2], _CODE.sub(mask, text))
+    )
     start = 0
     for label in _NEXT_LABEL.finditer(text):
         says_changes = label_named(f"files to {label[1]}") == "files"
@@ -198,8 +219,8 @@ def _names_a_file(text: str) -> bool:
 
 
 def _says_stays(text: str) -> bool:
-    return label_named(text) == "unchanged" and "`" not in text
+    return "`" not in text and (label_named(text) == "unchanged" or bool(_OTHER_LABEL.fullmatch(comparable(text))))
 
 
 def _is_label(text: str) -> bool:
-    return label_named(text) in ("files", "unchanged") and not _names_a_file(text)
+    return (label_named(text) == "files" or _says_stays(text)) and not _names_a_file(text)

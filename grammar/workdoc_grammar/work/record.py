@@ -85,8 +85,8 @@ class Work:
         return next((step for step in self.steps if not step.is_finished or step.is_disproved), None)
 
     def disproved_before(self, step: Step) -> list[Step]:
-        """The done steps above it whose check failed, which work must not go past."""
-        return [above for above in self.steps if above.line < step.line and above.is_disproved]
+        """The steps above it whose check failed, which work must not go past."""
+        return [above for above in self.unskipped_steps if above.line < step.line and above.failures]
 
     @cached_property
     def gates(self) -> list[Gate]:
@@ -119,4 +119,20 @@ class Work:
     @property
     def unmet(self) -> list[tuple[Label, Item]]:
         """The evidence and checkpoints that are not ticked yet, each with its label."""
-        return [(label, item) for label in CHECKLISTS for item in self.items(label) if not item.is_ticked]
+        return [(label, item) for label in CHECKLISTS for item in self.checklist(label) if not item.is_ticked]
+
+    def checklist(self, label: Label) -> list[Item]:
+        """A box counts at any depth."""
+        items = self.items(label)
+        listed = {item.line for item in items}
+        nested = [row for region in self.named(label) for row in region.rows if row.box and row.line not in listed]
+        return items + [Item(row.full_text, row.line, row.end, row) for row in nested]
+
+    @property
+    def loose_ends(self) -> list[Row]:
+        """The empty boxes inside steps that are done."""
+        boxes = (row for row in self.rows if row.box == " " and not self._is_option(row))
+        return [row for row in boxes if (step := self.step_at(row.line)) and step.state == "done"]
+
+    def _is_option(self, row: Row) -> bool:
+        return any(question.line <= row.line < question.end for question in self.questions)

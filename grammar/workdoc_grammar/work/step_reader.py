@@ -20,6 +20,7 @@ STEP_NUMBER = pattern(
     r"(?P<close>[*_]{0,3})\s*(?:[—–-]\s+)?"
 )
 INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
+_CHECKS = ("verify", "verification", "run")
 _NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
 
 
@@ -82,11 +83,15 @@ def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list
         if label == "evidence":
             if (detail or is_bare) and not _NOT_YET.match(text):
                 evidence.append(Evidence(text, row.line))
-        elif label in ("verify", "verification", "run") and is_entry:
+        elif label in _CHECKS and is_entry:
             if text:
                 verifies.append(Verify(text, row.line))
         elif row.label != "gate":
             details.append(row.full_text or text)
+            if label in _CHECKS and is_bare and row.code:
+                # It stays among the details, and out of `text`, since saved approvals count it there.
+                is_one_line = row.end - row.line == 3 and "`" not in row.code
+                verifies.append(Verify("", row.line, f"`{row.code.strip()}`" if is_one_line else "the code shown"))
     return verifies, evidence, details
 
 

@@ -44,6 +44,10 @@ def rule_on(
     reasons = [*_reasons_to_ask(plan, turn, step, earlier), *doubts]
     if done:
         reasons += _unfinished(turn)
+        reasons += [
+            f"Line {row.line + 1} is unticked, in a step that is done. Do it and tick it, or ask whether to skip it."
+            for row in plan.work.loose_ends
+        ]
         if not plan.work.steps:
             reasons.append("No steps were read, so nothing shows that the work is done. List them under `## Steps`.")
     if reasons:
@@ -99,7 +103,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
     for failed in plan.work.disproved_before(step) if step else ():
-        yield f"{sentence_case(failed.name)} is done, but its check failed. Fix it first. {how_to_prove(failed)}"
+        state = "is done, but" if failed.state == "done" else "comes before it, and"
+        yield f"{sentence_case(failed.name)} {state} its check failed. Fix it first. {how_to_prove(failed)}"
     if turn.of(Task.REVISE):
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
     elif is_revised(plan):

@@ -52,7 +52,7 @@ def _in_threads(plan: Plan) -> Iterator[News]:
 
 
 def _in_checkpoints(plan: Plan) -> Iterator[News]:
-    for item in plan.work.items("human_checkpoint"):
+    for item in plan.work.checklist("human_checkpoint"):
         if item.is_ticked:
             yield News("checkpoint", digest(f"checkpoint {wording(item.text)}"), item.line, item.text)
 

@@ -89,7 +89,7 @@ def _survives(text: str, after: Plan, kept: str) -> bool:
 
 def _in_progress(before: Plan, after: Plan) -> Iterator[str]:
     def ticked(plan: Plan) -> set[str]:
-        return {wording(item.text) for item in plan.work.items("human_checkpoint") if item.is_ticked}
+        return {wording(item.text) for item in plan.work.checklist("human_checkpoint") if item.is_ticked}
 
     def runs(plan: Plan) -> set[str]:
         evidence = (each for step in plan.work.steps for each in step.evidence)
@@ -133,7 +133,7 @@ def _answered(plan: Plan) -> int:
 
 
 def _checkpoints(plan: Plan) -> int:
-    return len(plan.work.items("human_checkpoint"))
+    return len(plan.work.checklist("human_checkpoint"))
 
 
 def _protected(plan: Plan) -> set[str]:

@@ -62,7 +62,7 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     doubts = list(protection.doubts(path, changed))
     if commit:
         doubts += [
-            f"{name} is listed as unchanged, and a change to it is staged or committed. Commit it as it is on disk."
+            f"{name} is listed as unchanged, and a change to it is staged or committed. Commit the restored file."
             for name in git.changed_in_git(root, commit)
             if name not in changed and protection.forbids(name)
         ]

@@ -164,9 +164,9 @@ def load_project(root: Path) -> Project:
         return Project(root)
     if not Project(root).holds(path):
         raise WorkspaceError(f"{path}: a link to a file outside the project; replace it with a file")
-    from workdoc_lsp.workspace.settings import TEXT, TEXTS, Kind, checked, one_of, read_toml, table
+    from workdoc_lsp.workspace.settings import TEXT, TEXTS, Kind, checked, one_of, read_toml, table, toml_key
 
-    values = read_toml(path)
+    values = {toml_key(key): value for key, value in read_toml(path).items()}
     rules, agent = table(values, "rules", path), table(values, "agent", path)
     inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
     switch = Kind("true or false", lambda value: isinstance(value, bool))
