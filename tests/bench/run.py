@@ -1,8 +1,9 @@
 """Times `workdoc serve` beside other Markdown servers, and prints the tables of docs/performance.md.
 
-From `tests/`: python -m bench.run [typing] [diagnostics] [launch] [commands] [scaling]
+From `tests/`: python -m bench.run [typing] [diagnostics] [launch] [commands] [agents] [scaling]
 """
 
+import asyncio
 import gc
 import json
 import os
@@ -17,7 +18,8 @@ from statistics import median
 
 from bench.client import Client, Typist
 from bench.documents import workdoc
-from support import WORKDOC
+from support import WORKDOC, fork
+from support.editor import running_editor, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.rules.engine import RULES, run_rule
 from workdoc_lsp.server.diagnostics import DEBOUNCE_SECONDS
@@ -151,6 +153,43 @@ def commands(root):
         row(f"`{name}`", median(times), median(times) / floor)
 
 
+def agents(root):
+    edit = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": str(root / "a.py")}}
+    event = json.dumps({"session_id": "bench", "cwd": str(root), **edit}).encode()
+    runs = {'python -c "import json"': [sys.executable, "-c", "import json"], "workdoc hook": [WORKDOC, "hook"]}
+    samples = {name: [] for name in runs}
+    for _ in range(50):
+        for name, command in runs.items():
+            started = time.perf_counter()
+            subprocess.run(command, input=event, check=True, cwd=root)
+            samples[name].append((time.perf_counter() - started) * 1000)
+    table("With nothing to do", "ms", "× the first")
+    for name, times in samples.items():
+        row(f"`{name}`", median(times), median(times) / median(next(iter(samples.values()))))
+    table("From an explicit save to the end of `workdoc wait`", "median ms", "worst ms")
+    for name, words in (("A plain answer", "B"), ("An answer in one's own words", "B, but slower")):
+        times = asyncio.run(wakes(root / f"{len(words)}.workdoc.md", words))
+        row(name, median(times), max(times))
+
+
+async def wakes(path, words, rounds=10):
+    """The editor saves the server's edits when it is asked to, as ours do."""
+    times = []
+    async with running_editor(path.parent, options={"notifications": True}) as editor:
+        buffer = editor.open(path, "".join(fork(number) for number in range(1, 51)))
+        for number in range(1, rounds + 1):
+            waiter = await asyncio.create_subprocess_exec(WORKDOC, "wait", path, stdout=subprocess.DEVNULL)
+            await until(lambda: (editor.states[buffer.uri]["agent"] or {}).get("state") == "waiting")
+            await asyncio.sleep(1)
+            buffer.answer(number, words)
+            started = time.perf_counter()
+            buffer.save()
+            assert await waiter.wait() == 0
+            times.append((time.perf_counter() - started) * 1000)
+            await until(lambda: editor.states[buffer.uri]["agent"]["state"] == "working")
+    return times
+
+
 def with_steps(forks, seed):
     steps = "".join(
         f"- [{' x'[n % 2]}] {n}. Edit `src/m{n}.py`: move part {n}\n  - Verify: `make t{n}`\n"
@@ -192,7 +231,7 @@ def scaling(root):
 if __name__ == "__main__":
     # Users' Python keeps its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    parts = (typing, diagnostics, launch, commands, scaling)
+    parts = (typing, diagnostics, launch, commands, agents, scaling)
     for part in [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["XDG_CACHE_HOME"] = str(Path(folder, ".cache"))

@@ -110,6 +110,19 @@ def test_from_the_first_fork_to_done(root, kind):
         assert agent.stays_quiet()
 
 
+@pytest.mark.parametrize("kind", [ClaudeCode, Codex])
+def test_a_run_with_no_chat_waits_only_while_it_is_the_persons_turn(root, kind):
+    with kind(root, only="Plan the job") as agent:
+        agent.hears()
+        agent.write(NAME, f"# Job\n\n{fork(1)}")
+        agent.stop()
+        until(lambda: is_waiting(root))
+        person(root, "answer", NAME, 1, "B")
+        assert "is settled" in agent.hears()
+        agent.stop()
+        until(lambda: not psutil.pid_exists(agent.pid) or psutil.Process(agent.pid).status() == "zombie")
+
+
 def test_neovim_is_the_editor(root):
     with ClaudeCode(root) as agent, Neovim(root) as neovim:
         agent.chat("Plan the job")

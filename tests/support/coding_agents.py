@@ -18,7 +18,7 @@ import pytest
 from support import ROOT, WORKDOC, messages_api, program, responses_api
 
 _PACKAGES = ROOT / "tests" / "coding_agents" / "node_modules"
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 60
 
 
 def _installed(pattern):
@@ -125,7 +125,8 @@ class _Agent(ExitStack):
 
 
 class ClaudeCode(_Agent):
-    def __init__(self, root, *arguments, mode="acceptEdits"):
+    def __init__(self, root, *arguments, mode="acceptEdits", only=None):
+        """With `only`, it is one run on that prompt, and has no chat."""
         super().__init__(root)
         api = self.enter_context(messages_api.messages_api())
         api.block_on_close, api.reply = False, self._reply
@@ -138,8 +139,10 @@ class ClaudeCode(_Agent):
             "projects": {str(root): {"hasTrustDialogAccepted": True}},
         }
         (self.home / ".claude.json").write_text(json.dumps(known))
-        self._start(claude_program(), "--permission-mode", mode, "--allowedTools", "Bash,mcp__workdoc", *arguments)
-        self.shows("❯")
+        program = (claude_program(), "-p", only) if only else (claude_program(),)
+        self._start(*program, "--permission-mode", mode, "--allowedTools", "Bash,mcp__workdoc", *arguments)
+        if not only:
+            self.shows("❯")
 
     def _reply(self, call):
         if not any(tool.get("name") == "Read" for tool in call.body.get("tools", [])):
@@ -166,7 +169,7 @@ class ClaudeCode(_Agent):
 
 
 class Codex(_Agent):
-    def __init__(self, root):
+    def __init__(self, root, only=None):
         super().__init__(root)
         api = self.enter_context(responses_api.responses_api(self._reply))
         self.calls = api.requests
@@ -180,8 +183,9 @@ class Codex(_Agent):
         self.environment["PATH"] = f"{self.home / 'bin'}:{self.environment['PATH']}"
         # Its commands run in a login shell, whose system profile may set PATH anew.
         (self.home / ".profile").write_text(f"export PATH={shlex.quote(self.environment['PATH'])}\n")
-        self._start(codex_program(), "--dangerously-bypass-hook-trust")
-        self.shows("›")
+        self._start(codex_program(), *(("exec", only) if only else ()), "--dangerously-bypass-hook-trust")
+        if not only:
+            self.shows("›")
 
     def _reply(self, body):
         if body.get("text", {}).get("format"):

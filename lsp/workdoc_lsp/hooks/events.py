@@ -8,13 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from workdoc_lsp.hooks.codex import queue_message
+from workdoc_lsp.hooks.codex import is_exec, queue_message
 from workdoc_lsp.hooks.tools import calls_by, edits_by
 from workdoc_lsp.service.guard import Guard
 from workdoc_lsp.service.plan_mode import reason_to_stay
 from workdoc_lsp.service.presenting import after_plan_mode, end_presentation, present, record_yes
 from workdoc_lsp.service.ties import Ties
-from workdoc_lsp.service.turn_ends import reminder, unfinished_plans, wait_in_background
+from workdoc_lsp.service.turn_ends import reminder, unfinished_plans, wait_after_turn
 from workdoc_lsp.workspace.conversations import forget_old
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.holder import CLAUDE_CODE, CODEX, Agent
@@ -40,6 +40,17 @@ class Event:
         """A killed agent cannot end its hooks."""
         pid = self.ties.agent.pid
         return os.getppid() == self._parent and (not pid or is_running(pid))
+
+    @property
+    def is_one_run(self) -> bool:
+        """`claude -p` and `codex exec` have no chat, and do not end while we wait."""
+        if self.is_codex:
+            return is_exec(self.fields.get("transcript_path"))
+        return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+
+    def wait(self, wake: Callable[[str], object]) -> bool:
+        flags = {"in_plan_mode": self.in_plan_mode, "is_one_run": self.is_one_run}
+        return run_until_ended(wait_after_turn(self.ties, wake, self.is_agent_alive, **flags))
 
     def reply(self, **values: object) -> None:
         print(json.dumps({"hookSpecificOutput": {"hookEventName": self.kind, **values}}))
@@ -111,19 +122,17 @@ def _ask_permission(event: Event) -> None:
 
 def _end_turn(event: Event) -> int:
     """Claude Code runs this in the background, and Codex waits for it."""
-    ties = event.ties
+    ties, tell = event.ties, _tell_codex if event.is_codex else _tell_claude
     ties.conversation.mark("running", is_set=False)
     ties.untie_finished()
-    said = None if event.in_plan_mode else reminder(ties)
-    if event.is_codex:
-        if said:
-            print(json.dumps({"decision": "block", "reason": said}))
-        return 0
-    if said:
-        _tell_claude(said)
-        return _WAKES_CLAUDE
-    waiting = wait_in_background(ties, _tell_claude, event.is_agent_alive, in_plan_mode=event.in_plan_mode)
-    return _WAKES_CLAUDE if run_until_ended(waiting) else 0
+    if said := None if event.in_plan_mode else reminder(ties):
+        tell(said)
+    has_told = bool(said) or ((event.is_one_run or not event.is_codex) and event.wait(tell))
+    return _WAKES_CLAUDE if has_told and not event.is_codex else 0
+
+
+def _tell_codex(text: str) -> None:
+    print(json.dumps({"decision": "block", "reason": text}))
 
 
 def _tell_claude(text: str) -> None:
@@ -132,10 +141,8 @@ def _tell_claude(text: str) -> None:
 
 
 def _wait_for_codex(event: Event) -> int:
-    def wake(text: str) -> None:
-        queue_message(event.fields["session_id"], text, event.folder)
-
-    run_until_ended(wait_in_background(event.ties, wake, event.is_agent_alive))
+    if not event.is_one_run:
+        event.wait(lambda text: queue_message(event.fields["session_id"], text, event.folder))
     return 0
 
 

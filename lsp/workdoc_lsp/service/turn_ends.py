@@ -16,6 +16,7 @@ from workdoc_lsp.service.waiting import ReplacedError, Wake, has_unheard_news, w
 from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.project import claude_folder, project_note
 from workdoc_lsp.workspace.settings import load_settings
+from workdoc_lsp.workspace.setup import ONE_RUN_SECONDS
 from workdoc_lsp.workspace.state import texts_in
 
 _MOST_PLANS = 5
@@ -57,16 +58,17 @@ def _is_first_time(ties: Ties, duty: str) -> bool:
     return bool(granted)
 
 
-async def wait_in_background(
+async def wait_after_turn(
     ties: Ties,
     wake: Callable[[str], object],
     is_alive: Callable[[], bool],
     *,
     in_plan_mode: bool = False,
-    seconds: float | None = None,
+    is_one_run: bool = False,
 ) -> bool:
     """Whether it woke the agent. It ends as soon as a later turn's wait begins."""
-    plans = list(ties.plans())
+    plans = [found for found in ties.plans() if not is_one_run or _is_worth_holding_a_run(found)]
+    seconds = ONE_RUN_SECONDS if is_one_run else None
     for found in plans:
         if whose_turn(found.plan).actor == "person" and _is_new_to_person(ties, found):
             offer(found, f"{ties.agent.name} waits for you in")
@@ -82,6 +84,10 @@ async def wait_in_background(
         return await wait_for_news(plans, ties.agent, deliver, timeout=seconds, is_wanted=is_wanted)
     except ReplacedError:
         return False
+
+
+def _is_worth_holding_a_run(found: Found) -> bool:
+    return whose_turn(found.plan).actor == "person" or has_unheard_news(found)
 
 
 def _is_new_to_person(ties: Ties, found: Found) -> bool:

@@ -16,6 +16,8 @@ HOOK_COMMAND = "workdoc hook"
 _OUR_COMMAND = re.compile(r"(.*\bworkdoc(?:\.exe)?[\"']? hook)(?: --background)?")
 # The skills of earlier versions, which are ours to replace. Add a row whenever the skill changes.
 _EARLIER_SKILLS = ("35372bde099271be", "a968e116adafb6b6")
+ONE_RUN_SECONDS = 600
+"""How long a run with no chat is kept waiting for the person. A script may be waiting for it to end."""
 _WEEK = 7 * 24 * 3600
 _OUR_TOOLS = "mcp__.*workdoc.*"
 
@@ -38,7 +40,7 @@ _OF_CLAUDE = (
 _OF_CODEX = (
     *_OF_BOTH,
     *(_Hook(event, f"^(apply_patch|Bash|{_OUR_TOOLS})$") for event in ("PreToolUse", "PostToolUse")),
-    _Hook("Stop"),
+    _Hook("Stop", settings={"timeout": ONE_RUN_SECONDS + 60}),
     _Hook("Stop", settings={"async": True, "timeout": _WEEK}, arguments=" --background"),
 )
 
