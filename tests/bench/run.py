@@ -173,20 +173,19 @@ def agents(root):
 
 
 async def wakes(path, words, rounds=10):
-    """The editor saves the server's edits when it is asked to, as ours do."""
     times = []
     async with running_editor(path.parent, options={"notifications": True}) as editor:
-        buffer = editor.open(path, "".join(fork(number) for number in range(1, 51)))
+        buffer = editor.heed_notifications().open(path, "".join(fork(number) for number in range(1, 51)))
         for number in range(1, rounds + 1):
             waiter = await asyncio.create_subprocess_exec(WORKDOC, "wait", path, stdout=subprocess.DEVNULL)
-            await until(lambda: (editor.states[buffer.uri]["agent"] or {}).get("state") == "waiting")
+            await until(lambda: editor.agent_of(buffer) == "waiting")
             await asyncio.sleep(1)
             buffer.answer(number, words)
             started = time.perf_counter()
             buffer.save()
             assert await waiter.wait() == 0
             times.append((time.perf_counter() - started) * 1000)
-            await until(lambda: editor.states[buffer.uri]["agent"]["state"] == "working")
+            await until(lambda: editor.agent_of(buffer) == "working")
     return times
 
 

@@ -121,17 +121,29 @@ def test_the_hook_lets_pass_what_it_does_not_understand():
         assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
-def test_init_merges_and_can_run_twice():
+def test_init_merges_can_run_twice_and_can_be_undone():
     mine = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}
-    settings = write(".claude/settings.json", json.dumps({"env": {"A": "é\ud800"}, "hooks": {"PreToolUse": [mine]}}))
-    assert succeeds("init").count("Added") == 3
+    original = {"env": {"A": "é\ud800"}, "hooks": {"PreToolUse": [mine]}}
+    settings = write(".claude/settings.json", json.dumps(original))
+    assert succeeds("init").count("Added") == 4
     merged = settings.read_bytes()
-    assert json.loads(merged) == {"env": {"A": "é\ud800"}, "hooks": {"PreToolUse": [mine, HOOK]}}
-    assert succeeds("init").count("Already there") == 3 and settings.read_bytes() == merged
+    assert json.loads(merged)["env"] == original["env"] and json.loads(merged)["hooks"]["PreToolUse"][0] == mine
+    assert succeeds("init").count("Already there") == 4 and settings.read_bytes() == merged
     edited = write(".agents/skills/workdoc/SKILL.md", "Mine.")
     assert "Left alone" in succeeds("init") and edited.read_text("utf-8") == "Mine."
     succeeds("init", "--force")
     assert edited.read_text("utf-8") == Path(".claude/skills/workdoc/SKILL.md").read_text("utf-8") == SKILL
+    assert succeeds("init", "--remove").count("Removed") == 4 and json.loads(settings.read_bytes()) == original
+    assert sorted(map(str, Path().rglob("*"))) == [".claude", str(settings), ".git"]
+
+
+def test_init_upgrades_what_the_release_installed_in_claudes_own_folder(home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder := home / "elsewhere"))
+    settings = write(folder / "settings.json", json.dumps({"hooks": {"PreToolUse": [HOOK]}}))
+    skill = write(folder / "skills/workdoc/SKILL.md", (ROOT / "tests/release/format1/skill.txt").read_text("utf-8"))
+    assert succeeds("init", "--user").count("Upgraded") == 2 and skill.read_text("utf-8") == SKILL
+    hooks = json.loads(settings.read_text("utf-8"))["hooks"]
+    assert HOOK not in hooks["PreToolUse"] and "Stop" in hooks and not (home / ".claude").exists()
 
 
 @pytest.mark.parametrize("text", ['{"hooks": ', '{"hooks": {"PreToolUse": "x"}}'])
@@ -173,7 +185,7 @@ def test_completion_in_bash():
     script = """eval "$(workdoc completion bash)"
     function=$(complete -p workdoc | sed 's/.*-F \\([^ ]*\\).*/\\1/')
     try() { COMP_WORDS=(workdoc "$@"); COMP_CWORD=$#; COMPREPLY=(); $function workdoc; echo "${COMPREPLY[*]}"; }
-    try wa; try check --format g; try watch --q"""
+    try wat; try check --format g; try watch --q"""
     environment = os.environ | {"PATH": f"{Path(WORKDOC).parent}{os.pathsep}{os.environ['PATH']}"}
     result = subprocess.run([program("bash"), "-c", script], env=environment, capture_output=True, text=True)
     assert result.stdout.split() == ["watch", "github", "--quiet-period"], result.stderr

@@ -149,6 +149,8 @@ class Editor:
         self.buffers = []
         self.published = {}
         """The last publishDiagnostics of each URI."""
+        self.states = {}
+        """The last planState of each URI."""
         self.edits = []
         """Every applyEdit, applied or not."""
         self.before_edit = []
@@ -165,6 +167,29 @@ class Editor:
             types.WINDOW_SHOW_MESSAGE_REQUEST: lambda params: self._ask(params),
         }
         register_lsp_features(self.client, DEFAULT_CLIENT_FEATURES | handlers)
+
+    def heed_notifications(self):
+        """As our plug-ins do."""
+
+        def save(params):
+            [buffer] = [buffer for buffer in self.buffers if buffer.uri == params.uri]
+            if buffer.version == params.version:
+                buffer.save()
+
+        def reload(params):
+            [buffer] = [buffer for buffer in self.buffers if buffer.uri == params.uri]
+            buffer.reload(buffer.path.read_bytes().decode())
+
+        self.client.feature("workdoc/save")(save)
+        self.client.feature("workdoc/reload")(reload)
+        self.client.feature("workdoc/plansChanged")(lambda params: None)
+        self.client.feature("workdoc/planState")(lambda params: self.states.update({params.uri: params}))
+        return self
+
+    def agent_of(self, buffer):
+        """The state of the coding agent that has it."""
+        agent = getattr(self.states.get(buffer.uri), "agent", None)
+        return agent and agent.state
 
     @property
     def messages(self):
