@@ -28,6 +28,7 @@ def test_json(export):
         "waiting",
         "turn",
         "unread",
+        "agent",
     }
     assert set(plan["forks"][0]) == {"number", "ref", "title", "line", "state", "choice"}
     assert [(fork["number"], fork["line"], fork["state"], fork["choice"]) for fork in plan["forks"]] == [

@@ -208,8 +208,8 @@ class Interleaving(RuleBasedStateMachine):
 
     @rule(number=numbers)
     def write_from_outside(self, number):
-        old = self.texts()["disk"]
-        new = re.sub(rf"(?s)(Question {number}\?.*?Input\n)", rf"\1\n{self.word()}\n", old, count=1)
+        old, word = self.texts()["disk"], self.word()
+        new = re.sub(rf"(?s)(Question {number}\?.*?Input\n)", rf"\1\n{word}\n", old, count=1)
         draft = self.path.with_suffix(".tmp")
         draft.write_bytes(new.encode())
         draft.replace(self.path)
@@ -218,6 +218,11 @@ class Interleaving(RuleBasedStateMachine):
                 self.close(reopen=True)
             else:
                 self.buffer.reload(new)
+        elif self.buffer:
+            typed = set(re.findall(r"wörd.\d+x", self.buffer.text))
+            self.run(until(lambda: word in self.buffer.text))
+            self.run(self.editor.sync())
+            assert typed <= set(re.findall(r"wörd.\d+x", self.buffer.text))
         self.acted()
 
     @rule(

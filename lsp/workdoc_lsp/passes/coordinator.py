@@ -127,10 +127,9 @@ class Coordinator:
             return None
         saved, self._saved = self._saved, None
         settings, project = self._host.configuration()
-        mailbox = await asyncio.to_thread(Mailbox, self._target.key)
+        mailbox = Mailbox(self._target.key)
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
-            with suppress(WorkspaceError):
-                await asyncio.to_thread(mailbox.hold_back)
+            asyncio.get_running_loop().run_in_executor(None, mailbox.hold_back)  # It is no pass, to wait for or cancel.
             return None
         if holder := await self._holder():
             return await self._hand_over(saved, holder, settings, project)

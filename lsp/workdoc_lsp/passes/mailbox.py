@@ -1,11 +1,13 @@
 """What a plan's agent has heard, and what is ready for it. News itself is always read from the plan."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.news import News, news_in, touched_by
 from workdoc_lsp.analysis.turn import whose_turn
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.state import plan_store, texts_in
 
 Errand = Literal["pass", "review"]
@@ -58,8 +60,9 @@ class Mailbox:
         self._store.update(add)
 
     def hold_back(self) -> None:
-        if self.exists and self._store.recall().get("is_draft") is not True:
-            self._store.update(lambda _: {"is_draft": True})
+        with suppress(WorkspaceError):  # Then no agent can wait here either.
+            if self.exists and self._store.recall().get("is_draft") is not True:
+                self._store.update(lambda _: {"is_draft": True})
 
     def introduce(self, plan: Plan, *, has_read_it: bool = False) -> None:
         """To the first agent that waits, what was settled long before is no news, unless it makes it its turn."""
