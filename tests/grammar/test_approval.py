@@ -224,7 +224,7 @@ def test_a_gate_of_two_parts_holds_from_the_earlier():
 )
 def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
     evidence = f"  - Evidence: {lead} `make`, 2030-01-01 09:30 UTC, at 41d07be, tree `5f0c`{tail}\n"
-    assert parse(STEPS + evidence).work.steps[1].evidence[0].reading == ("run", outcome, "make", "5f0c")
+    assert parse(STEPS + evidence).work.steps[1].evidence[0].reading[:4] == ("run", outcome, "make", "5f0c")
 
 
 def test_a_refusal_counts_wherever_a_merge_leaves_it():
@@ -253,6 +253,8 @@ def test_what_only_looks_like_progress_is_covered(before, after):
         "  - Verify:\n    ```sh\n    cd app\n    make test\n    ```\n",
         "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
         "  - [ ] Sand it too\n",
+        "  - Human checkpoint: Ada looks at it\n",
+        "\n## Evidence needed\n\n- [x] A log\n\nA screenshot too.\n",
         "\n## Human checkpoint\n\n- [x] Review\n  - [ ] Ada signs off\n",
     ],
 )
@@ -275,3 +277,30 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
     assert gate(parse(text.replace("Comment: Why?", "Comment: Why? Stop."))) == "ask"
     revised = parse(text.replace("Glue", "Nail"))
     assert (gate(revised), gate(record_verdict(revised, "approved", SIGNED))) == ("ask", "continue")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"Approval gate: {words}\n\n{STEPS}"
+            for words in (
+                "before any work, because step 2 is final",
+                "all steps, especially step 2",
+                "now (see step 2)",
+            )
+        ),
+        STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),
+        *(f"{STEPS}\n## Approval\n\n{words}\n" for words in ("Not approved by Ada", "Wait until Monday")),
+        "",
+    ],
+)
+def test_what_may_mean_wait_holds_the_first_step(text):
+    assert gate(parse(text)) == "ask"
+
+
+def test_a_merge_cannot_put_an_older_pass_after_a_failure():
+    runs = [
+        f"  - Evidence: {how}, `make`, 2030-01-02 09:{minute} UTC\n" for how, minute in (("failed", 31), ("passed", 30))
+    ]
+    assert parse(f"## Steps\n\n- [x] 1. Saw\n  - Verify: `make`\n{''.join(runs)}").work.steps[0].is_disproved

@@ -80,7 +80,7 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
                     approvals.append(_asked_again(row, row.more))
             elif approval := _read_entry(row, region.label):
                 approvals.append(approval)
-            elif not last or not is_section or not _says_something(row):
+            elif not last or not is_section or not says_something(row):
                 continue
             elif last.response and row.kind == "text":
                 approvals.append(_asked_again(row, row.full_text))
@@ -89,7 +89,7 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
     return sorted(approvals, key=lambda approval: approval.line)
 
 
-def _says_something(row: Row) -> bool:
+def says_something(row: Row) -> bool:
     """A formatter moves the definitions of links to the end, which is below the approval."""
     is_aside = row.label == "gate" or row.text.startswith("<!-- workdoc-ignore") or LINK_DEFINITION.match(row.text)
     return bool(row.text or row.code) and not is_aside

@@ -12,7 +12,9 @@ Source = Literal["run", "hand", "note", "typed"]
 
 UNKNOWN_TREE = "unknown"
 
-_RUN_FACTS = pattern(r"\W{1,4}[\d-]{10}\s+\d\d:\d\d\s+UTC(?:\W+at\W+\w+)?(?:\W+tree\W+(?P<tree>\w+))?")
+_RUN_FACTS = pattern(
+    r"\W{1,4}(?P<day>[\d-]{10})\s+(?P<time>\d\d:\d\d)\s+UTC(?:\W+at\W+\w+)?(?:\W+tree\W+(?P<tree>\w+))?"
+)
 _BY_HAND = pattern(r"(passed|failed)\s+by\s+hand:")
 _NOTE = pattern(r"noted:")
 _PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
@@ -32,6 +34,7 @@ class Reading(NamedTuple):
     command: str | None = None
     tree: str | None = None
     """The code that a run was about. Format 1 did not record it."""
+    time: str = ""
 
 
 class Evidence(NamedTuple):
@@ -53,7 +56,9 @@ def _read(text: str) -> Reading:
     span, is_ours = CODE_SPAN.search(text), _BY_HAND.match(text) or _NOTE.match(text)
     if not is_ours and span and (facts := _RUN_FACTS.match(text, span.end())):
         has_passed = _PASSED.match(text) and not re.search(r"(?i)fail|❌", text[facts.end() :])
-        return Reading("run", "passed" if has_passed else "failed", span[2].strip(), facts["tree"])
+        return Reading(
+            "run", "passed" if has_passed else "failed", span[2].strip(), facts["tree"], facts["day"] + facts["time"]
+        )
     if said := _BY_HAND.match(text):
         return Reading("hand", "passed" if said[1] == "passed" else "failed")
     if _NOTE.match(text):

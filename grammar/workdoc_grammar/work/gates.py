@@ -14,8 +14,11 @@ from workdoc_grammar.work.step import Steps
 
 _NUMBER = r"T?[0-9]+(?:\.[0-9]+)*[a-z]?\b"
 _PLACE = pattern(
-    rf"(?:\b(?P<after>after)\s+)?\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | & ){_NUMBER})*)", re.I
+    rf"(?:\b(?:(?P<after>after)|(?P<before>before))\s+)?"
+    rf"\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | & ){_NUMBER})*)",
+    re.I,
 )
+_CLAUSE_END = pattern(r"[,;(—–]| - |\. |\b(?:because|since|as|especially)\b", re.I)
 _GOES_ON = pattern(r"(?:before|after) |steps? \d+\W*$", re.I)
 _NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
 
@@ -89,6 +92,7 @@ def _gate_rows(rows: Passage, text_after: str) -> list[_Wording]:
 
 
 def _places(text: str) -> list[tuple[str, bool]]:
-    """The steps that a gate names, each with whether the gate comes after it."""
-    found = _PLACE.finditer(text)
+    """The steps that a gate stands at, each with whether it comes after it. Its reasons may mention others."""
+    lead = len(_CLAUSE_END.split(text, maxsplit=1)[0])
+    found = (place for place in _PLACE.finditer(text) if place.start() < lead or place["after"] or place["before"])
     return [(name, bool(place["after"])) for place in found for name in re.findall(_NUMBER, place["numbers"], re.I)]

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from workdoc_grammar.dialects.dialect import Dialect, StepSource
-from workdoc_grammar.layout.labels import CHECKLISTS, Label
-from workdoc_grammar.layout.passages import Placed, all_rows, found_in
+from workdoc_grammar.layout.labels import CHECKLISTS, Label, label_named
+from workdoc_grammar.layout.passages import Passage, Placed, all_rows, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.questions.reader import read_questions
-from workdoc_grammar.work.approvals import Approval, read_approvals
+from workdoc_grammar.work.approvals import Approval, read_approvals, says_something
 from workdoc_grammar.work.boxes import boxed_steps
 from workdoc_grammar.work.decisions import Decision, read_decisions
 from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
@@ -22,6 +22,16 @@ from workdoc_grammar.work.regions import Region, read_regions
 from workdoc_grammar.work.step import Step, Steps
 from workdoc_grammar.work.step_finder import any_numbered_heading, read_steps
 from workdoc_grammar.work.todos import read_todos
+
+
+def _is_statement(row: Row) -> bool:
+    return row.kind == "text" and not (row.indent or row.label or row.leads_in or row.is_yaml or row.is_framed)
+
+
+def _labelled_checks(rows: Passage) -> list[Row]:
+    parts = ((row, *row.full_text.partition(":")[::2]) for row in rows if row.kind in ("item", "text"))
+    named = (row._replace(label=label_named(name), after_label=rest.strip("*_ ")) for row, name, rest in parts if rest)
+    return [row for row in named if row.label in CHECKLISTS and row.after_label]
 
 
 class Work:
@@ -122,11 +132,23 @@ class Work:
         return [(label, item) for label in CHECKLISTS for item in self.checklist(label) if not item.is_ticked]
 
     def checklist(self, label: Label) -> list[Item]:
-        """A box counts at any depth."""
+        """A box counts at any depth, as do a paragraph beside the list and the label inside a step."""
         items = self.items(label)
-        listed = {item.line for item in items}
-        nested = [row for region in self.named(label) for row in region.rows if row.box and row.line not in listed]
-        return items + [Item(row.full_text, row.line, row.end, row) for row in nested]
+        taken = {row.line for row in self.openers(label)} | {item.line for item in items}
+        rows = [row for region in self.named(label) for row in region.rows if row.box or _is_statement(row)]
+        rows += [
+            row for region in self.regions for row in found_in(region.passages, _labelled_checks) if row.label == label
+        ]
+        others = [
+            Item(row.after_label or row.full_text, row.line, row.end, row) for row in rows if row.line not in taken
+        ]
+        return sorted([*items, *others], key=lambda item: item.line)
+
+    @property
+    def unread_verdict(self) -> Row | None:
+        """What the Approval section says, where none of it is a verdict."""
+        rows = [] if self.approvals else [row for region in self.named("approval") for row in region.rows]
+        return next(filter(says_something, rows), None)
 
     @property
     def loose_ends(self) -> list[Row]:

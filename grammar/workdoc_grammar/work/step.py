@@ -111,8 +111,14 @@ class Step(NamedTuple):
             position = path.end_column
         return targets
 
+    @property
+    def _newest_first(self) -> list[Evidence]:
+        """Runs go by their times, since a merge may leave them in any order."""
+        runs = sorted((each for each in self.evidence if each.reading.time), key=lambda each: each.reading.time)
+        return [runs.pop() if each.reading.time else each for each in reversed(self.evidence)]
+
     def last_run(self, verify: Verify) -> Evidence | None:
-        runs = (each for each in reversed(self.evidence) if each.reading.source == "run")
+        runs = (each for each in self._newest_first if each.reading.source == "run")
         return next((run for run in runs if run.reading.command == verify.command), None)
 
     @property
@@ -120,7 +126,7 @@ class Step(NamedTuple):
         """Those that nothing later has cleared, newest first."""
         standing = []
         passes: set[str | None] = set()
-        for each in reversed(self.evidence):
+        for each in self._newest_first:
             if each.reading.outcome == "passed":
                 passes.add(each.reading.command)
             elif each.failed and not self._cleared_by(each) <= passes:
@@ -129,7 +135,7 @@ class Step(NamedTuple):
 
     def _cleared_by(self, failure: Evidence) -> set[str | None]:
         """The commands that must pass after it. None stands for someone's word that the check passed."""
-        source, _, command, _ = failure.reading
+        source, command = failure.reading.source, failure.reading.command
         checks = {verify.command or None for verify in self.verifies}
         if command and command in checks:
             return {command}

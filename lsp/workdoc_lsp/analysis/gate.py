@@ -98,6 +98,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
     # A finding would stop the gate first, but a project can turn that off.
     if hidden := hidden_text(plan):
         yield f"{sentence_case(hidden)}."
+    if not plan.line_count:
+        yield "The plan is empty. Restore it, or ask the human."
     for duty in turn.duties:
         if (thread := duty.thread) and not duty.can_wait:
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
@@ -111,6 +113,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         yield "The plan was revised on request. Ask the human to approve it; `workdoc changes` shows what differs."
     elif standing(plan) == "stale":
         yield f"{sentence_case(why_stale(plan))}{name_changes(plan, earlier)}. Ask the human to approve it again."
+    elif said := plan.work.unread_verdict:
+        yield f"“{shorten(said.full_text, 60)}” (line {said.line + 1}) is no approval. Ask the human for one."
     elif needs_approval(plan, step):
         what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The plan has an approval gate"
         yield f"{what}, and the plan is not approved. Ask the human to approve it."

@@ -90,8 +90,12 @@ def whose_turn(plan: Plan) -> Turn:
 def needs_approval(plan: Plan, step: Step | None) -> bool:
     """Whether that step waits for approval. With no step left any gate counts, and a stale approval holds all."""
     status = standing(plan)
-    is_gated = plan.dialect.needs_approval or (plan.work.is_gated(step) if step else bool(plan.work.gates))
+    is_gated = _holds_every_step(plan) or (plan.work.is_gated(step) if step else bool(plan.work.gates))
     return status == "stale" or (is_gated and status != "approved")
+
+
+def _holds_every_step(plan: Plan) -> bool:
+    return plan.dialect.needs_approval or plan.work.unread_verdict is not None
 
 
 def _in_threads(plan: Plan) -> Iterator[Duty]:
@@ -122,7 +126,7 @@ def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
         yield Duty(Task.APPROVE, last.line, f"Approve the plan, {why}")
     elif status == "stale" and (plan.is_settled or not obstacle_to_approval(plan)):
         yield Duty(Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed")
-    elif status == "none" and (work.gates or plan.dialect.needs_approval) and plan.is_settled:
+    elif status == "none" and (work.gates or _holds_every_step(plan)) and plan.is_settled:
         line = work.gates[0].line if work.gates else 0
         yield Duty(Task.APPROVE, line, "Approve the plan", can_wait=not needs_approval(plan, work.next_step))
 

@@ -22,7 +22,9 @@ class Protection:
         # A file that is listed to change is an exception to a folder that is listed to stay.
         self._exceptions = _spelled(changing) - _spelled(self.entries)
         self._planned = {name for entry in changing if not entry.is_aside for name in entry.names}
-        self._planned |= {named.name for step in work.unskipped_steps for named in paths_in(step.text)}
+        self._planned |= {
+            named.name for step in work.unskipped_steps for named in paths_in(f"{step.text} {step.row.more}")
+        }
 
     def expects(self, name: str) -> bool:
         """Whether a list or a step says that it will change."""
