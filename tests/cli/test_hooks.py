@@ -76,6 +76,20 @@ def test_only_a_tied_conversation_is_held(tmp_path):
     assert write("app.py") == "allow"
 
 
+@pytest.mark.parametrize("name", [f'"$PWD/{PLAN}"', "*.workdoc.md"])
+def test_the_shells_names_for_a_plan_tie_it(name):
+    Path(PLAN).write_text(fork(1), "utf-8")
+    run(f"workdoc gate {name}")
+    assert write("app.py").startswith("deny")
+
+
+def test_in_plan_mode_it_may_drop_its_own_questions_but_no_refusal():
+    tied(fork(1))
+    assert write(PLAN, "# Anew\n", permission_mode="plan") == "allow"
+    workdoc("approve", PLAN, "--reject", "no")
+    assert "removes a verdict" in write(PLAN, fork(1), permission_mode="plan")
+
+
 def test_an_unchanged_file_is_refused_until_the_work_is_done():
     tied(WORK)
     workdoc("approve", PLAN)
@@ -113,11 +127,12 @@ def test_the_ways_out_that_a_refusal_names_work():
         ("#### Input\n\n---", "#### Input\n\nB\n\n---", "writes “B” in fork 2"),
         ("## Files", "> Comment: Fine by me\n\n## Files", "writes “Fine by me”"),
         ("slowly does it", "quickly", "removes the user's words"),
-        ("❗ 2.", "✅ 2.", "has not answered"),
+        ("❗ 2.", "✅ 2.", "has no answer"),
         ("## Files", "<!-- workdoc-ignore: contradiction -->\n## Files", "dismisses"),
-        ("# Plan", "---\nworkdoc: false\n---\n# Plan", "does away"),
+        ("# Plan", "---\nworkdoc: false\n---\n# Plan", "disables the plan"),
         ("app.py`\n\n", "app.py`\n  - Evidence: passed, `test -s app.py`, 2030-01-01 09:00 UTC\n\n", "evidence"),
         ("slowly does it\n", "slowly does it\n\n#### Resolution\n\nSlowly.\n", None),
+        ("The first way.", "The third way.", "changes the options of fork 1"),
         ("[ ] 1.", "[/] 1.", None),
         ("## Forks\n", f"## Forks\n\n{fork(3)}", None),
         ("## Files", "> ❗ **Comment:**\n>\n> **Reply:** Is this all?\n\n## Files", None),
@@ -141,6 +156,7 @@ def test_an_edit_that_would_release_it_needs_a_yes(old, new, said):
         (f"workdoc answer {PLAN} 1 'use the cloud'", "ask"),
         (f"workdoc comment {PLAN} --thread 1234 --close", "ask"),
         (f"workdoc answer {PLAN} 1 --resolution 'Redis.' 'Redis, but trim it'", "allow"),
+        (f"workdoc answer {PLAN} 1 \"$(cat <<'EOF'\nRedis, but trim it\nEOF\n)\"", "allow"),
         (f"workdoc answer {PLAN} 1 B > /dev/null", "allow"),
         (f"workdoc approve {PLAN} --changes 'but trim it'", "allow"),
         (f"workdoc apply {PLAN} <<'EOF'\nthen run workdoc approve, it's yours\nEOF", "allow"),

@@ -9,7 +9,7 @@ import sys
 import psutil
 import pytest
 
-from support import fork, program, workdoc
+from support import WORKDOC, fork, program, workdoc
 from support.coding_agents import ClaudeCode, Codex, until
 from support.messages_api import messages_api
 from support.neovim import Neovim
@@ -89,7 +89,7 @@ def test_from_the_first_fork_to_done(root, kind):
             agent.press("Escape")
             agent.chat("No, wait for me")
         else:
-            assert "Only the user may" in agent.run(f"workdoc approve {NAME}")
+            assert "takes the user's own yes" in agent.run(f"workdoc approve {NAME}")
         assert "Approved" not in (root / NAME).read_text("utf-8")
         agent.stop()
         until(lambda: is_waiting(root))
@@ -123,6 +123,16 @@ def test_a_run_with_no_chat_waits_only_while_it_is_the_persons_turn(root, kind):
         until(lambda: not psutil.pid_exists(agent.pid) or psutil.Process(agent.pid).status() == "zombie")
 
 
+def test_leaving_neovim_with_the_save_wakes_it_at_once(root):
+    (root / NAME).write_text(PLAN, "utf-8")
+    command = [WORKDOC, "wait", NAME, "--quiet-period", "600", "--timeout", "60"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as waiter, Neovim(root) as neovim:
+        neovim.open(root / NAME)
+        neovim.wait(lambda: "is waiting" in neovim.status)
+        neovim.nvim.input("/^#### Input<CR>o<CR>slowly<Esc>:wq<CR>")
+        assert "slowly" in waiter.communicate()[0]
+
+
 def test_neovim_is_the_editor(root):
     with ClaudeCode(root) as agent, Neovim(root) as neovim:
         agent.chat("Plan the job")
@@ -151,7 +161,7 @@ def test_neovim_is_the_editor(root):
         until(lambda: not any(map(_command, hooks)))
 
 
-QUESTIONS = "# Cache\n\n## Steps\n\n1. Create `cache.py`\n\n## Open questions\n\n- Which region?\n"
+QUESTIONS = "# Cache\n\n## Steps\n\n1. Create `cache.py`\n2. Use it\n\n## Open questions\n\n- Which region?\n"
 
 
 def present(agent, text):
@@ -188,11 +198,27 @@ def test_plan_mode_is_answered_in_the_terminal(root):
     with ClaudeCode(root, mode="plan") as agent:
         path = present(agent, QUESTIONS)
         agent.shows("Would you like to proceed?")
-        agent.press("Enter")
+        agent.press("Down", "Enter")  # The first yes is for a mode that needs the hosted service.
         assert "approval is recorded" in agent.hears()
         assert "Left open: “Which region?”" in (root / path).read_text("utf-8")
         assert person(root, "gate", path).startswith("continue")
         until(lambda: not hooks_of(agent))
+        assert "Step 1 is done" in agent.run(f"workdoc step {path} 1 done")
+
+
+def test_a_no_in_the_terminal_is_the_persons_word_and_swallows_no_news(root):
+    with ClaudeCode(root, mode="plan") as agent:
+        path = present(agent, f"# Cache\n\n{fork(1)}")
+        agent.shows("Would you like to proceed?")
+        agent.press("Down", "Down")
+        agent.type("take the second way")
+        agent.hears()
+        until(lambda: not hooks_of(agent))
+        relay = {"old_string": "#### Input\n", "new_string": "#### Input\n\ntake the second way\n"}
+        assert "has been updated" in agent.use("Edit", file_path=path, **relay)
+        person(root, "comment", path, "Why at all?", "--line", 1)
+        agent.stop()
+        assert "Why at all?" in agent.hears()
 
 
 def test_mcp(root):

@@ -66,10 +66,12 @@ class Work:
             "numbered": lambda: read_steps(self.regions),
             "any numbered heading": lambda: any_numbered_heading(self.regions[0].passages, self.questions),
         }
-        for source in self._dialect.steps:
-            if steps := sources[source]():
-                return Steps(steps)
-        return Steps()
+        readings = filter(None, (sources[source]() for source in self._dialect.steps))
+        steps = next(readings, [])
+        # Ticking one step of a numbered list gives it a box, which must not hide the rest.
+        if steps and all(step.row.number for step in steps) and len(wider := next(readings, [])) > len(steps):
+            steps = wider if {step.line for step in steps} <= {step.line for step in wider} else steps
+        return Steps(steps)
 
     @cached_property
     def questions(self) -> list[Question]:

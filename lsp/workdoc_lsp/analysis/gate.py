@@ -13,7 +13,7 @@ from workdoc_lsp.analysis.turn import MOST_FAILURES, Task, Turn, needs_approval,
 
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
-    Task.WRITE_UP: "waits for the agent: run `workdoc pass`",
+    Task.WRITE_UP: "waits for the agent: write it up with `workdoc apply`, or run `workdoc pass`",
     Task.HELD: "is with the agent, or on hold: settle it first",
 }
 _UNCONFIRMED = "was settled with no answer from the human. Ask them to confirm it in its Input, or to approve the plan"

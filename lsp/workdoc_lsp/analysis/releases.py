@@ -39,7 +39,7 @@ def _capitals(message: str) -> list[str]:
 def releases(before: Plan, after: Plan, is_relayed: Callable[[str], bool], *, is_draft: bool) -> list[str]:
     """Each ends the sentence "This edit…". A draft will be put to the person anyway, so it may drop what it asked."""
     found = [*_in_verdicts(before, after, is_draft=is_draft), *_in_words(before, after, is_relayed)]
-    found += _in_progress(before, after)
+    found += [*_in_options(before, after), *_in_progress(before, after)]
     if len(IGNORE.findall(after.text)) > len(IGNORE.findall(before.text)):
         found.append("dismisses a finding")
     return found if is_draft else [*found, *_in_restraints(before, after)]
@@ -52,8 +52,20 @@ def _in_verdicts(before: Plan, after: Plan, *, is_draft: bool) -> Iterator[str]:
     old, new = ([said(each) for each in plan.work.approvals] for plan in (before, after))
     if any(each not in old for each in new) or len(new) > len(old):
         yield "writes or changes a verdict"
-    elif new != old and not is_draft:
+    elif new != old and (not is_draft or _refusals(after) < _refusals(before)):
         yield "removes a verdict"
+
+
+def _refusals(plan: Plan) -> int:
+    return sum(each.verdict != "approved" for each in plan.work.approvals)
+
+
+def _in_options(before: Plan, after: Plan) -> Iterator[str]:
+    for fork in before.forks:
+        now = after.fork_numbered(fork.number)
+        old, new = ([(each.letter, wording(each.text)) for each in version.options] for version in (fork, now or fork))
+        if fork.words and new[: len(old)] != old:
+            yield f"changes the options of {fork.name}, which the user has answered"
 
 
 def _in_words(before: Plan, after: Plan, is_relayed: Callable[[str], bool]) -> Iterator[str]:
@@ -109,7 +121,7 @@ def _failures(plan: Plan) -> int:
 
 def _in_restraints(before: Plan, after: Plan) -> Iterator[str]:
     if _unanswered(after) < _unanswered(before) and _answered(after) <= _answered(before):
-        yield "removes or closes a question that the user has not answered"
+        yield "removes or closes a question that has no answer in the file (`workdoc answer` records one)"
     if _checkpoints(after) < _checkpoints(before):
         yield "removes a human checkpoint"
     if _protected(before) - _protected(after):

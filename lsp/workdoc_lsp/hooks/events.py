@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from workdoc_lsp.hooks.claude_code import Transcript
 from workdoc_lsp.hooks.codex import is_exec, queue_message
 from workdoc_lsp.hooks.tools import calls_by, edits_by
 from workdoc_lsp.service.guard import Guard
@@ -58,7 +59,10 @@ class Event:
 
 def respond(fields: dict[str, Any], *, in_background: bool) -> int:
     event = Event(fields)
-    end_presentation(event.ties)
+    if end_presentation(event.ties):
+        for words in Transcript(fields.get("transcript_path")).typed_in_dialogs():
+            if words not in event.ties.conversation.said:
+                event.ties.conversation.note_said(words)
     if event.kind == "Stop":
         return _wait_for_codex(event) if in_background else _end_turn(event)
     if handler := _HANDLERS.get(event.kind):
@@ -113,7 +117,12 @@ def _after_tool(event: Event) -> None:
 def _ask_permission(event: Event) -> None:
     if event.tool != "ExitPlanMode" or not (name := event.given.get("planFilePath")):
         return
-    response = run_until_ended(present(event.ties, event.ties.located(name), event.is_agent_alive))
+    transcript = Transcript(event.fields.get("transcript_path"))
+
+    def is_on_screen() -> bool:
+        return event.is_agent_alive() and not transcript.has_new_refusal()
+
+    response = run_until_ended(present(event.ties, event.ties.located(name), is_on_screen))
     if response and response.feedback:
         event.reply(decision={"behavior": "deny", "message": response.feedback})
     elif response:

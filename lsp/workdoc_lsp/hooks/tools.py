@@ -14,6 +14,8 @@ from workdoc_lsp.service.guard import Call, FileEdit
 
 _FLAGS = re.compile(r"-\w|--(?:passed|failed|close|done|yes|stale|prompt|again|diff|fix|remove|user|force|help)")
 _HEREDOC = re.compile(r"<<-?\s*\\?(['\"]?)(\w+)\1([^\n]*)\n.*?\n\s*\2\s*$", re.S | re.M)
+_QUOTED_HEREDOC = re.compile(r"\"\$\(cat <<-?\s*(['\"]?)(\w+)\1\n(.*?)\n\s*\2\s*\)\"", re.S)
+_WORKING_FOLDER = re.compile(r"\$(?:PWD\b|\{PWD\}|\(pwd\))")
 _REDIRECTION = re.compile(r"(?<!\S)\d(?=[<>])")
 _OPERATORS = ";&|()<>\n`"
 
@@ -50,7 +52,7 @@ def _in_script(script: str, folder: Path) -> Iterator[Call]:
     """It reads what an agent ordinarily types. It cannot see through a variable, an alias or a script."""
     for words in _commands(script):
         if words[0] == "cd" and len(words) > 1:
-            folder = folder / _expanded(words[1])
+            folder = folder / _expanded(words[1], folder)
         for index, word in enumerate(words[:-1]):
             if Path(word).stem == "workdoc" and not Path(word).suffix.endswith("md") and words[0] != "echo":
                 yield _call(words[index + 1], words[index + 2 :], folder)
@@ -60,6 +62,7 @@ def _in_script(script: str, folder: Path) -> Iterator[Call]:
 
 
 def _commands(script: str) -> Iterator[list[str]]:
+    script = _QUOTED_HEREDOC.sub(lambda found: shlex.quote(found[3]), script)
     script = _REDIRECTION.sub("", _HEREDOC.sub(r"\3", script.replace("\\\n", " ")))
     lexer = shlex.shlex(script, posix=True, punctuation_chars=_OPERATORS)
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
@@ -86,8 +89,12 @@ def _call(name: str, arguments: list[str], folder: Path) -> Call:
             options[option] = value if has_value or _FLAGS.fullmatch(option) else next(rest, "")
         else:
             words.append(argument)
-    return Call(name, folder / _expanded(words[0]) if words else None, words[1:], options)
+    file = folder / _expanded(words[0], folder) if words else None
+    if file and "*" in file.name:
+        file = next(file.parent.glob(file.name.replace("**", "*")), file)
+    return Call(name, file, words[1:], options)
 
 
-def _expanded(name: str) -> str:
+def _expanded(name: str, folder: Path) -> str:
+    name = _WORKING_FOLDER.sub(lambda _: str(folder), name)
     return os.path.expandvars(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on an unknown user)

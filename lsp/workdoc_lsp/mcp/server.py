@@ -68,7 +68,8 @@ def status(file: str | None = None) -> _Json:
     """The forks, comments, steps and verdict of one plan, or of all in the project, and whose turn it is."""
     with _explained():
         projects, problems = projects_from_here(), list[str]()
-        plans = [_plan(file)] if file else Finder(projects, problems.append).plans([Path()], str)
+        top = Path(os.path.relpath(projects.current.root))
+        plans = [_plan(file)] if file else Finder(projects, problems.append).plans([top], str)
         inside = [found for found in plans if projects.current.holds(found.path)]
         described = [{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in inside]
         return {"plans": described, "problems": problems}

@@ -131,19 +131,25 @@ class Coordinator:
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
             asyncio.get_running_loop().run_in_executor(None, mailbox.hold_back)  # It is no pass, to wait for or cancel.
             return None
-        if holder := await self._holder():
-            return await self._hand_over(saved, holder, settings, project)
+        holder = None
         try:
+            if holder := await self._holder():
+                return await self._hand_over(saved, holder, settings, project)
             has_threads = saved.plan.threads or open_request(saved.plan)
             return await self._pass_for(saved, settings, project) if has_threads else None
+        except asyncio.CancelledError:  # As by `:wq`, which ends the editor straight after the save.
+            holder = None
+            raise
         finally:
-            with suppress(WorkspaceError):
+            if not holder:
                 await asyncio.to_thread(self._leave_word, mailbox, saved, settings)
 
     def _leave_word(self, mailbox: Mailbox, saved: _Save, settings: AgentSettings) -> None:
-        """For an agent that begins to wait later."""
-        if mailbox.exists:
-            old = {each.form for each in news_in(saved.opened) if not each.needs_write_up}
+        """For an agent that has not been told, such as one that begins to wait later."""
+        if not mailbox.exists:
+            return
+        old = {each.form for each in news_in(saved.opened) if not each.needs_write_up}
+        with suppress(WorkspaceError):
             mailbox.post({each.form for each in news_in(saved.plan)} - old, is_draft=self._is_draft(settings))
 
     def _is_draft(self, settings: AgentSettings) -> bool:

@@ -44,7 +44,8 @@ def take_automatic_pass(limit: int, store: Store | None = None) -> None:
         recent = [started for started in times or [] if isinstance(started, int | float) and 0 <= now - started < _HOUR]
         if len(recent) >= limit:
             raise PassError(
-                f"Saves have started {limit} passes this hour. Run this one yourself, or raise agent.passesPerHour."
+                f"Saves have started {limit} pass{'' if limit == 1 else 'es'} this hour. Run this one yourself, or "
+                "raise agent.passesPerHour (passes-per-hour in config.toml)."
             )
         return {"started": [*recent, now]}
 

@@ -111,7 +111,9 @@ class Guard:
     def _judge_plan_edit(self, path: Path, before: Plan, after: Plan | None) -> Objection | None:
         name = self._ties.name_of(path)
         if not after:
-            return _confirm(f"This edit does away with the plan in {name}") if self._ties.holds(path) else None
+            return (
+                _confirm(f"This edit removes, moves or disables the plan in {name}") if self._ties.holds(path) else None
+            )
         if path.parent.is_dir():  # Otherwise it is tied once it has been written.
             self._ties.tie(path, before, self._ties.project_of(path))
         if self._is_on and (done := releases(before, after, self._is_relayed, is_draft=self._in_plan_mode)):
@@ -192,7 +194,7 @@ def _way_out(plan: Plan) -> str:
 
 
 def _confirm(what: str) -> Objection:
-    return Objection("confirm", f"{SIGNATURE} {what}. Only the user may do that.")
+    return Objection("confirm", f"{SIGNATURE} {what}. That takes the user's own yes.")
 
 
 def _is_setting(path: Path, plans: Sequence[Found]) -> bool:

@@ -28,7 +28,7 @@ class Response(NamedTuple):
     """None where the plan is approved."""
 
 
-async def present(ties: Ties, path: Path, is_alive: Callable[[], bool]) -> Response | None:
+async def present(ties: Ties, path: Path, is_on_screen: Callable[[], bool]) -> Response | None:
     """None leaves the answer to the terminal's dialog."""
     if not (found := ties.found_at(path)):
         return None
@@ -46,7 +46,7 @@ async def present(ties: Ties, path: Path, is_alive: Callable[[], bool]) -> Respo
 
     # Nothing ends this hook when the person answers in the terminal.
     def is_wanted(_: Found) -> bool:
-        return is_alive() and len(ties.conversation.said) == messages
+        return is_on_screen() and len(ties.conversation.said) == messages
 
     ties.conversation.mark("presenting")
     try:
@@ -84,12 +84,13 @@ def _known_already(ties: Ties, found: Found) -> Response | None:
     return Response(feedback)
 
 
-def end_presentation(ties: Ties) -> None:
-    """For any sign that the terminal's dialog has been answered."""
-    if ties.conversation.has("presenting"):
+def end_presentation(ties: Ties) -> bool:
+    """For any sign that the terminal's dialog has been answered. Says whether there was one."""
+    if was_presenting := ties.conversation.has("presenting"):
         ties.conversation.mark("presenting", is_set=False)
         for path in ties.paths:
             Seat(identity(path)).vacate(ties.agent.conversation, to_work=True)
+    return was_presenting
 
 
 async def record_yes(ties: Ties, path: Path) -> Found | None:
