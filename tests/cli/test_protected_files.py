@@ -73,7 +73,13 @@ def root(tmp_path):
         ("## Files\n\n- vendor unchanged", "vendor/x.c"),
         *((f"## Files\n\n- {name}: `a.lock`", "a.lock") for name in ("Protected", "Keep", "Off limits", "Never edit")),
         ("## Files\n\n- `src/c.py`\n\n### Protected\n\n- `a.lock`", "a.lock"),
-        ("## Protected files\n\n- `a.lock`", "a.lock"),
+        *(
+            (f"## {name}\n\n- `a.lock`", "a.lock")
+            for name in ("Protected files", "4. Protected files (do not edit)", "Do not touch these files")
+        ),
+        ("## Files\n\n| Change | Do not touch |\n| - | - |\n| `src/c.py` | `a.lock` |", "a.lock"),
+        ("## Files\n\n- `a.lock`\n  - Unchanged\n- `src/c.py`", "a.lock"),
+        ("## Files\n\n- `a.lock`, `vendor` (both unchanged)", "a.lock"),
         ("## Notes\n\n**Frozen files:** `a.lock`\n\nSee `src/c.py`.", "a.lock"),
         (unchanged("[the lock](a.lock)"), "a.lock"),
         (unchanged("`/a.lock`"), "a.lock"),

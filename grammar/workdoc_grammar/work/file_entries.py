@@ -33,7 +33,9 @@ _PLACE = pattern(r":\d+(?:[-:]\d+)?$")
 _KEPT = r"(?:protected|frozen|locked|off limits|hands off|keep(?: as is)?|preserve|never (?:edit|touch|change|modify))"
 _OTHER_LABEL = pattern(rf"(?:files )?{_KEPT}(?: files?| paths?)?")
 _OTHER_LIST = pattern(rf"{_KEPT} (?:files?|paths?)|files (?:to )?{_KEPT}|off limits")
-_LONGEST_NAME = 40
+# Such words change nothing in a label: "both unchanged", "do not touch these files".
+_FILLER = pattern(r"^[\d ]+|\b(?:both|all|these|those|the|following|reference)\b ?")
+_LONGEST_NAME = 60
 _NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
 
 
@@ -68,11 +70,20 @@ def _under_other_names(rows: Passage) -> list[FileEntry]:
     entries = []
     for index, row in enumerate(rows):
         name, _, rest = row.text.partition(":")
-        if row.kind in ("heading", "text") and len(name) < _LONGEST_NAME and _OTHER_LIST.fullmatch(comparable(name)):
+        if row.kind in ("heading", "text") and len(name) < _LONGEST_NAME and _names_a_list(name):
             below = list(rows)[index + 1 :]
             own = below if row.kind == "heading" else list(takewhile(lambda each: each.kind == "item", below))
             entries += _read(Passage(own, rows.source), row._replace(label="unchanged", after_label=rest.lstrip("*_")))
     return entries
+
+
+def _names_a_list(name: str) -> bool:
+    bare = _without_filler(re.sub(r"\(.*\)", "", name))
+    return bool(_OTHER_LIST.fullmatch(bare)) or ("files" in bare and label_named(bare) == "unchanged")
+
+
+def _without_filler(text: str) -> str:
+    return _FILLER.sub("", comparable(text)).strip()
 
 
 def _read(rows: Passage, opener: Row) -> list[FileEntry]:
@@ -80,13 +91,20 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
     mentions: list[FileEntry] = []
     lists_changes = opener.label == "files"
     group_changes, group_indent = lists_changes, -1
+    staying_columns: set[int] = set()
     entry_indent = None  # What is nested under an entry explains it.
     for index, row in enumerate([opener._replace(text=opener.after_label), *rows]):
         if row.kind == "item" and row.indent <= group_indent:
             group_changes, group_indent = lists_changes, -1
+        if row.is_header:
+            staying_columns = {column for column, name in enumerate(row.cells) if _says_stays(name)}
         if row.is_header or is_superseded(row.full_text):
             continue
-        found = [entry for text in _texts(row, rows) for entry in _entries(text, changes=group_changes)]
+        if row.kind == "table" and (cells := _by_column(row, staying_columns)):
+            found = [entry for text, stays in cells for entry in _entries(text, changes=group_changes and not stays)]
+        else:
+            changes = group_changes and not _is_marked_below(row, rows[index : index + 2])
+            found = [entry for text in _texts(row, rows) for entry in _entries(text, changes=changes)]
         says_stays = _says_stays(row.full_text.partition(":")[0]) and not found
         leads_in = row.full_text.rstrip("*_").endswith(":") and not _names_a_file(row.full_text)
         if says_stays or leads_in:
@@ -108,6 +126,18 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
     if entries and all(entry.is_aside for entry in entries):
         entries[0] = entries[0]._replace(is_aside=False)
     return entries + mentions
+
+
+def _by_column(row: Row, staying: set[int]) -> list[tuple[str, bool]]:
+    """Where a column of files is headed "Unchanged": each cell that names any, and whether they stay."""
+    cells = [(cell, column in staying) for column, cell in enumerate(row.cells) if _names_a_file(cell)]
+    return cells if any(stays for _, stays in cells) else []
+
+
+def _is_marked_below(row: Row, below: Sequence[Row]) -> bool:
+    """By a nested "Unchanged" that has no list of its own."""
+    is_mark = bool(below) and row.kind == "item" and below[0].indent > row.indent and _says_stays(below[0].full_text)
+    return is_mark and not below[0].leads_in and all(each.indent <= below[0].indent for each in below[1:])
 
 
 def _mentions(row: Row, listed: list[FileEntry]) -> list[FileEntry]:
@@ -219,7 +249,10 @@ def _names_a_file(text: str) -> bool:
 
 
 def _says_stays(text: str) -> bool:
-    return "`" not in text and (label_named(text) == "unchanged" or bool(_OTHER_LABEL.fullmatch(comparable(text))))
+    if "`" in text or len(text) > 2 * _LONGEST_NAME:
+        return False
+    bare = _without_filler(text)
+    return "unchanged" in (label_named(text), label_named(bare)) or bool(_OTHER_LABEL.fullmatch(bare))
 
 
 def _is_label(text: str) -> bool:
