@@ -212,11 +212,12 @@ class Plan:
     def is_settled(self) -> bool:
         return all(thread.state == "settled" for thread in self.threads)
 
-    def thread_at(self, line: int) -> Thread | None:
-        """Of several questions on one line, the first that is open."""
+    def thread_at(self, line: int, column: int = 0) -> Thread | None:
+        """Of several questions on one line, the one whose marker is at `column`, or else the first that is open."""
         if thread := self.comment_at(line) or self.fork_at(line):
             return thread
         here = [each for each in self.work.questions if each.line <= line < each.end or each.slot == line]
+        here.sort(key=lambda each: not each.marker or not each.marker[:2] <= (line, column) <= each.marker[2:])
         return min(here, key=lambda question: question.is_answered, default=None)
 
     def fork_at(self, line: int) -> Fork | None:

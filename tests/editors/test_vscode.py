@@ -173,7 +173,7 @@ def test_ten_forks_from_the_keyboard(code):
     code.chord("p")
     code.expect_line(answer_line(path, 10))
     code.chord("c")
-    code.pick("Choose B")
+    code.pick("B: The second")
     code.expect_line(answer_line(path, 1))
     for _ in range(9):
         code.chord("a")
@@ -257,18 +257,6 @@ def test_changes_and_reject_ask_why(code):
     code.answer("Why?", "Too late")
     wait_on_disk(path, "): Too late")
     assert "Rejected by" in path.read_text("utf-8")
-
-
-def test_the_card_keeps_a_plans_markup_as_text(code):
-    markup = "`[a](command:b) ![c](d.png) <img src=e.png> http://127.0.0.1:9/f g@example.com`"
-    code.open_plan(WORK.replace("Clients behind", f"{markup} Clients behind"))
-    code.command("Workdoc: Preview Plan Card")
-    card = code.page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
-    expect(card).to_contain_text("0 of 2 steps done")
-    expect(card).to_contain_text("http://127.0.0.1:9/f")
-    expect(card.locator("a, img")).to_have_count(0)
-    code.page.locator(".tab", has_text="(card)").click(button="middle")
-    expect(code.page.locator(".editor-group-container")).to_have_count(1)
 
 
 def test_other_markdown_is_left_alone(code):

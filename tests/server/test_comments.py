@@ -92,7 +92,7 @@ async def test_a_request_for_changes_starts_a_pass_and_comes_back(editor, api, n
     buffer = editor.open(name, PLANS[name])
     api.play(submit(revise("changes")))
     await buffer.command("workdoc.act", action="changes", why="keep them a day")
-    assert "The plan waits for your approval." in await editor.message()
+    assert "The plan waits for approval." in await editor.message()
     buffer.save()
     assert await editor.stays_quiet()
     assert (status(buffer)["turn"]["who"], status(buffer)["verdict"], len(api.calls)) == ("person", "revised", 1)

@@ -142,6 +142,16 @@ class VSCode:
     def save(self):
         self.press("ControlOrMeta+s")
 
+    @property
+    def review(self):
+        """The body of the review's page."""
+        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
+
+    def open_review(self, where="Open Review in Place"):
+        self.command(f"Workdoc: {where}")
+        expect(self.review.locator(".card")).to_be_visible()
+        return self.review
+
     def expect_line(self, number):
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {number},")
 
@@ -179,6 +189,9 @@ class VSCode:
                 if child.cmdline()[-1:] == ["serve"]:
                     found.append({"cmdline": child.cmdline(), "environ": child.environ()})
         return found
+
+    def lens(self, text):
+        return self.editor.locator(".codelens-decoration a", has_text=text)
 
     def reset(self):
         """Closes every editor, unsaved or not, and every notification."""

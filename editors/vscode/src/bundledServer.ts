@@ -51,7 +51,11 @@ export class BundledServer {
     const python = pythonIn(folder);
     try {
       onStep("creating a Python environment");
-      await run(tool, uv ? ["venv", "--no-project", "--python", ">=3.11", folder] : ["-I", "-m", "venv", folder], options);
+      await run(
+        tool,
+        uv ? ["venv", "--no-project", "--python", ">=3.11", folder] : ["-I", "-m", "venv", folder],
+        options,
+      );
       onStep("downloading its libraries");
       if (uv) await run(uv, ["pip", "install", "--python", python, this.wheel], options);
       else await run(python, ["-I", "-m", "pip", "install", "--no-input", "--no-compile", this.wheel], options);

@@ -8,7 +8,8 @@ import {
   ShowMessageNotification,
   ShowMessageRequest,
 } from "vscode-languageclient/node";
-import { showMessage } from "./messages";
+import { showMessage, showNotice } from "./messages";
+import { noticeNotification } from "./protocol";
 import { forcedAgentSettings, serverSettings } from "./settings";
 
 export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
@@ -19,10 +20,14 @@ export function createClient(executable: Executable, log: LogOutputChannel): Lan
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     // The user's settings are not here: the server would fall back on these after one is unset.
-    initializationOptions: { notifications: true, agent: forcedAgentSettings() },
+    initializationOptions: { notifications: true, prompts: true, agent: forcedAgentSettings() },
     middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
   });
-  client.onNotification(ShowMessageNotification.type, (params) => void showMessage(params));
+  client.onNotification(
+    ShowMessageNotification.type,
+    (params) => void showNotice({ ...params, buttons: [], detail: "" }, log),
+  );
+  client.onNotification(noticeNotification, (notice) => void showNotice(notice, log));
   client.onRequest(ShowMessageRequest.type, showMessage);
   return client;
 }

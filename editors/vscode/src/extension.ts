@@ -1,15 +1,16 @@
 /** Puts the parts together. All knowledge of the format is in the server. */
 
 import { type ExtensionContext, languages, type TextDocument, window, workspace } from "vscode";
-import { hasAgentSetUp, mcpServers } from "./agents";
 import { MARKDOWN } from "./client";
 import { registerCommands } from "./commands";
 import { contextKeys } from "./contextKeys";
 import { highlights } from "./highlights";
 import { Locator } from "./locator";
+import { mcpServers } from "./mcp";
 import { outlineRefresh } from "./outline";
 import { PlanStates } from "./planStates";
 import { plansView } from "./plansView";
+import { reviewEditor } from "./review";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
 
@@ -33,6 +34,7 @@ export function activate(context: ExtensionContext): void {
     outlineRefresh(states),
     plansView(server, log),
     mcpServers(locator),
+    reviewEditor(context.extensionUri, server, states),
     registerCommands(server, states, context.secrets),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
@@ -43,7 +45,7 @@ export function activate(context: ExtensionContext): void {
     }),
   );
   workspace.textDocuments.forEach(startFor);
-  if (hasAgentSetUp()) void server.startOnce();
+  if (workspace.workspaceFolders?.length) void server.startIfInstalled();
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,7 +1,8 @@
 /** Notifications, whose text may come from a plan or a model. */
 
-import { type LogOutputChannel, window } from "vscode";
+import { commands, type LogOutputChannel, window } from "vscode";
 import { MessageType, type MessageActionItem, type ShowMessageRequestParams } from "vscode-languageclient/node";
+import type { Notice } from "./protocol";
 import { withoutLinks } from "./text";
 
 export async function showMessage(params: ShowMessageRequestParams): Promise<MessageActionItem | null> {
@@ -12,10 +13,20 @@ export async function showMessage(params: ShowMessageRequestParams): Promise<Mes
   return (await window.showInformationMessage(text, ...actions)) ?? null;
 }
 
+/** A message with a button is shown whole, so every error gets one. */
+export async function showNotice({ type, message, buttons, detail }: Notice, log: LogOutputChannel): Promise<void> {
+  const isError = type === MessageType.Error;
+  if (isError) log.error(detail ? `${message}\n${detail}` : message);
+  const more = isError ? [{ title: detail ? "Show Output" : "Show Log" }] : [];
+  const pressed = await showMessage({ type, message, actions: [...buttons.map(({ title }) => ({ title })), ...more] });
+  const button = buttons.find(({ title }) => title === pressed?.title);
+  if (button) await commands.executeCommand(button.command, ...((button.arguments ?? []) as unknown[]));
+  else if (pressed) log.show();
+}
+
 export async function showFailure(what: string, error: unknown, log: LogOutputChannel): Promise<void> {
   const message = `${what} ${error instanceof Error ? error.message : String(error)}`;
-  log.error(message);
-  if (await showMessage({ type: MessageType.Error, message, actions: [{ title: "Show Log" }] })) log.show();
+  await showNotice({ type: MessageType.Error, message, buttons: [], detail: "" }, log);
 }
 
 /** For what is too slight for a notification. */

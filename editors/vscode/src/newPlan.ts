@@ -3,6 +3,9 @@
 import { Uri, window, workspace, type WorkspaceFolder } from "vscode";
 import type { Server } from "./server";
 
+/** The last task, for as long as no plan has come of it. */
+let undrafted = "";
+
 export async function newPlan(server: Server): Promise<void> {
   if (!workspace.workspaceFolders?.length) {
     void window.showWarningMessage("Open a folder first: a new workdoc is written into a project.");
@@ -10,9 +13,14 @@ export async function newPlan(server: Server): Promise<void> {
   }
   const folder = await chooseFolder(workspace.workspaceFolders);
   if (!folder || !(await server.ensureRunning())) return;
-  const task = await window.showInputBox({ title: "New workdoc", prompt: "What is the task?", ignoreFocusOut: true });
-  const created = task?.trim() && (await server.execute("workdoc.newPlan", folder.uri, { task }));
-  if (created) await window.showTextDocument(Uri.parse(created.uri), { preview: false });
+  const options = { title: "New workdoc", prompt: "What is the task?", value: undrafted, ignoreFocusOut: true };
+  const task = await window.showInputBox(options);
+  if (!task?.trim()) return;
+  undrafted = task;
+  const created = await server.execute("workdoc.newPlan", folder.uri, { task });
+  if (!created) return;
+  undrafted = "";
+  await window.showTextDocument(Uri.parse(created.uri), { preview: false });
 }
 
 async function chooseFolder(folders: readonly WorkspaceFolder[]): Promise<WorkspaceFolder | undefined> {

@@ -2,7 +2,7 @@
 
 import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
 import type { Position } from "vscode-languageclient/node";
-import type { Comment, Fork, ForkState, Plan, Step, StepState } from "./protocol";
+import type { Comment, Fork, ForkState, Plan, Step, StepState, Verdict } from "./protocol";
 
 const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
   { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
@@ -16,6 +16,20 @@ const STEP_ICONS: Record<StepState, ThemeIcon> = {
   in_progress: icon("play-circle", "charts.blue"),
   done: icon("pass", "charts.green"),
   skipped: icon("circle-slash", "disabledForeground"),
+};
+
+const PROOFS = {
+  passed: { words: "passed", icon: icon("pass-filled", "charts.green") },
+  failed: { words: "check failed", icon: icon("error", "errorForeground") },
+  missing: { words: "no evidence", icon: icon("warning", "editorWarning.foreground") },
+};
+
+const VERDICTS: Record<Verdict, string> = {
+  approved: "approved",
+  stale: "approval is stale",
+  changes: "changes requested",
+  revised: "revised",
+  rejected: "rejected",
 };
 
 export class Row extends TreeItem {
@@ -39,7 +53,8 @@ export function planRow(plan: Plan): Row {
   const groups = [...waitingGroup(plan), ...forkGroups, ...stepGroup(plan)];
   const row = new Row(plan.title, groups, plan.waiting.length > 0 || plan.progress.done < plan.progress.total);
   row.id = plan.uri;
-  row.description = workspace.asRelativePath(Uri.parse(plan.uri));
+  const path = workspace.asRelativePath(Uri.parse(plan.uri));
+  row.description = plan.verdict ? `${VERDICTS[plan.verdict]} · ${path}` : path;
   row.tooltip = `${plan.title}\n${row.description}`;
   return leadingTo(row, plan);
 }
@@ -67,8 +82,9 @@ function waitingGroup(plan: Plan): Row[] {
 function stepGroup(plan: Plan): Row[] {
   const rows = plan.steps.map((step) => {
     const row = new Row(numbered(step));
-    row.iconPath = STEP_ICONS[step.state];
-    row.description = step.state.replace("_", " ");
+    const proof = step.proof && PROOFS[step.proof];
+    row.iconPath = proof && (step.state === "done" || step.proof === "failed") ? proof.icon : STEP_ICONS[step.state];
+    row.description = step.state.replace("_", " ") + (proof ? ` · ${proof.words}` : "");
     return leadingTo(row, plan, { line: step.line, character: 0 });
   });
   return group(plan, "Steps", rows, true, `${plan.progress.done} of ${plan.progress.total} done`);
@@ -82,14 +98,20 @@ function forkRow(plan: Plan, fork: Fork, icon: ThemeIcon): Row {
   const row = new Row(numbered(fork));
   row.iconPath = icon;
   row.description = fork.choice ?? undefined;
-  return leadingTo(row, plan, fork.state === "open" ? fork.cursor : { line: fork.line, character: 0 });
+  return leadingToThread(row, plan, fork);
 }
 
 function commentRow(plan: Plan, comment: Comment, icon: ThemeIcon): Row {
   const row = new Row(comment.text.split("\n", 1)[0] || "(empty)");
   row.iconPath = icon;
   row.description = "comment";
-  return leadingTo(row, plan, comment.state === "open" ? comment.cursor : { line: comment.line, character: 0 });
+  return leadingToThread(row, plan, comment);
+}
+
+function leadingToThread(row: Row, plan: Plan, { state, line, ref }: Fork | Comment): Row {
+  if (state !== "open") return leadingTo(row, plan, { line, character: 0 });
+  row.command = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), ref] };
+  return row;
 }
 
 function leadingTo(row: Row, plan: Plan, at?: Position): Row {

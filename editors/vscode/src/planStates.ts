@@ -1,8 +1,14 @@
 /** The last `workdoc/planState` of every open plan. */
 
-import { Disposable, EventEmitter, type TextDocument, Uri, window } from "vscode";
+import { Disposable, EventEmitter, TabInputCustom, type TextDocument, Uri, window } from "vscode";
 import type { PlanState } from "./protocol";
 import type { Server } from "./server";
+
+/** Of the text editor or the review that has the focus. */
+export function activePlanUri(): Uri | undefined {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof TabInputCustom ? input.uri : window.activeTextEditor?.document.uri;
+}
 
 export class PlanStates {
   private readonly states = new Map<string, PlanState>();
@@ -24,6 +30,8 @@ export class PlanStates {
         this.changed.fire();
       }),
       window.onDidChangeActiveTextEditor(() => this.changed.fire()),
+      window.tabGroups.onDidChangeTabs(() => this.changed.fire()),
+      window.tabGroups.onDidChangeTabGroups(() => this.changed.fire()),
       window.onDidChangeVisibleTextEditors(() => this.changed.fire()),
     );
   }
@@ -33,7 +41,7 @@ export class PlanStates {
   }
 
   get active(): PlanState | undefined {
-    return this.of(window.activeTextEditor?.document);
+    return this.states.get(activePlanUri()?.toString() ?? "");
   }
 
   get running(): string[] {

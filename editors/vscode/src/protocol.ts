@@ -1,8 +1,16 @@
 /** What the server adds to LSP. docs/lsp.md is the contract. */
 
-import { NotificationType, type Position, RequestType } from "vscode-languageclient/node";
+import {
+  type Command,
+  type MessageType,
+  NotificationType,
+  type Position,
+  RequestType,
+} from "vscode-languageclient/node";
 
 export type ForkState = "open" | "answered" | "working" | "settled";
+
+export type Verdict = "approved" | "stale" | "changes" | "revised" | "rejected";
 
 export interface PlanState {
   uri: string;
@@ -10,6 +18,10 @@ export interface PlanState {
   isPlan: boolean;
   running: boolean;
   agent: { name: string; state: "waiting" | "working" } | null;
+  asksConsent: boolean;
+  verdict: Verdict | null;
+  /** Whose turn it is, in a few words. */
+  standing: string;
   counts: Record<ForkState, number>;
   summary: string;
   unsettled: string;
@@ -19,6 +31,7 @@ export interface PlanState {
 }
 
 export interface Fork {
+  ref: string;
   number: number | null;
   title: string;
   line: number;
@@ -28,6 +41,7 @@ export interface Fork {
 }
 
 export interface Comment {
+  ref: string;
   text: string;
   line: number;
   state: ForkState;
@@ -41,6 +55,7 @@ export interface Step {
   title: string;
   line: number;
   state: StepState;
+  proof: "passed" | "failed" | "missing" | null;
 }
 
 export interface Duty {
@@ -57,6 +72,7 @@ export interface Plan {
   forks: Fork[];
   comments: Comment[];
   steps: Step[];
+  verdict: Verdict | null;
   progress: { done: number; total: number };
   waiting: Duty[];
   turn: Duty | null;
@@ -66,8 +82,9 @@ export interface CommandResults {
   "workdoc.nextInput": Position | null;
   "workdoc.previousInput": Position | null;
   "workdoc.listActions": { action: string; title: string; option: string | null }[];
-  "workdoc.act": { ok: boolean };
-  "workdoc.card": { markdown: string } | null;
+  "workdoc.act": { ok: boolean; cursor?: Position };
+  "workdoc.page": { version: number; sections: string[]; bar: string } | null;
+  "workdoc.consent": null;
   "workdoc.comment": Position | null;
   "workdoc.agentPass": unknown;
   "workdoc.review": unknown;
@@ -76,6 +93,20 @@ export interface CommandResults {
   "workdoc.newPlan": { uri: string } | null;
 }
 
+export interface Notice {
+  type: MessageType;
+  message: string;
+  buttons: Command[];
+  detail: string;
+}
+
+export interface WhyRequest {
+  uri: string;
+  action: "changes" | "reject";
+}
+
+export const noticeNotification = new NotificationType<Notice>("workdoc/notice");
+export const askWhyNotification = new NotificationType<WhyRequest>("workdoc/askWhy");
 export const plansRequest = new RequestType<object, Plan[], void>("workdoc/plans");
 export const planStateNotification = new NotificationType<PlanState>("workdoc/planState");
 export const plansChangedNotification = new NotificationType<unknown>("workdoc/plansChanged");

@@ -21,6 +21,8 @@ export class Server {
   private readonly planState = new EventEmitter<protocol.PlanState>();
   private readonly plansChanged = new EventEmitter<void>();
   private readonly stopped = new EventEmitter<void>();
+  private readonly whyAsked = new EventEmitter<protocol.WhyRequest>();
+  readonly onAskWhy = this.whyAsked.event;
   readonly onPlanState = this.planState.event;
   readonly onPlansChanged = this.plansChanged.event;
   readonly onStopped = this.stopped.event;
@@ -38,6 +40,11 @@ export class Server {
   /** Only the first call does anything, so a missing server is mentioned once. */
   async startOnce(): Promise<void> {
     if (!this.isWanted) await this.restart();
+  }
+
+  /** Before any plan is open, so that the badge counts and an agent can present one. It offers no installation. */
+  async startIfInstalled(): Promise<void> {
+    if (await this.locator.find("serve").catch(() => undefined)) await this.startOnce();
   }
 
   /** Whether the server runs, after one more try if it did not. */
@@ -100,6 +107,7 @@ export class Server {
     const client = (this.client = createClient({ ...executable, options }, this.log));
     client.onNotification(protocol.planStateNotification, (state) => this.planState.fire(state));
     client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
+    client.onNotification(protocol.askWhyNotification, (request) => this.whyAsked.fire(request));
     client.onNotification(protocol.saveNotification, saveOurEdit);
     client.onDidChangeState(({ newState }) => {
       void commands.executeCommand("setContext", "workdoc.isStarted", newState === State.Running);

@@ -1,26 +1,42 @@
-/** The active plan's count. It jumps on click, and spins during a pass. */
+/** Where the active plan stands. It jumps on click, and spins during a pass. */
 
-import { Disposable, StatusBarAlignment, window } from "vscode";
+import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type { PlanStates } from "./planStates";
+import type { PlanState } from "./protocol";
 import { withoutIcons } from "./text";
 
 export function statusBar(states: PlanStates): Disposable {
   const item = window.createStatusBarItem("count", StatusBarAlignment.Left);
   item.name = "Workdoc";
   item.command = "workdoc.editor.nextInput";
+  const consent = window.createStatusBarItem("consent", StatusBarAlignment.Left);
+  consent.name = "Workdoc consent";
+  consent.text = "$(question) Send this plan to the model?";
+  consent.command = "workdoc.editor.consent";
+  consent.backgroundColor = new ThemeColor("statusBarItem.warningBackground");
   const listener = states.onChange(() => {
     const state = states.active;
+    if (state?.asksConsent) consent.show();
+    else consent.hide();
     if (!state) {
       item.hide();
       return;
     }
-    const { running, agent, summary, unsettled, turn } = state;
-    const icon = running ? "sync~spin" : unsettled ? "comment-discussion" : "check";
+    const { running, agent, summary, unsettled, standing, turn, verdict, counts } = state;
     const next = turn ? ` Next, for ${turn.who === "person" ? "you" : "the agent"}: ${withoutIcons(turn.text)}` : "";
-    item.text = `$(${icon}) ${unsettled || summary}${agent ? ` · ${agent.name} is ${agent.state}` : ""}`;
+    const settled = turn || verdict || counts.settled === 0 ? standing : summary;
+    const text = verdict === "rejected" ? standing : unsettled || settled;
+    item.text = `$(${iconFor(state)}) ${text}${agent ? ` · ${agent.name} is ${agent.state}` : ""}`;
     item.tooltip = `${running ? "A pass is running. " : ""}${summary}. Click for the next Input.${next}`;
     item.accessibilityInformation = { label: `Workdoc: ${item.tooltip}` };
     item.show();
   });
-  return Disposable.from(item, listener);
+  return Disposable.from(item, consent, listener);
+}
+
+function iconFor({ running, verdict, unsettled, turn }: PlanState): string {
+  if (running) return "sync~spin";
+  if (verdict === "rejected") return "circle-slash";
+  if (unsettled) return "comment-discussion";
+  return turn ? (turn.who === "person" ? "bell" : "hubot") : "check";
 }

@@ -1,6 +1,7 @@
 /** The verdicts that need a reason. */
 
-import { type TextEditor, window } from "vscode";
+import { Uri, window } from "vscode";
+import type { WhyRequest } from "./protocol";
 import type { Server } from "./server";
 
 const QUESTIONS = {
@@ -8,7 +9,8 @@ const QUESTIONS = {
   reject: { title: "Reject the plan", prompt: "Why?" },
 };
 
-export async function askWhy(server: Server, { document }: TextEditor, action: keyof typeof QUESTIONS): Promise<void> {
-  const why = await window.showInputBox({ ...QUESTIONS[action], ignoreFocusOut: true });
-  if (why !== undefined) await server.execute("workdoc.act", document.uri, { action, why: why.trim() });
+export async function askWhy(server: Server, { uri, action }: WhyRequest): Promise<void> {
+  const validateInput = (text: string) => (text.trim() ? undefined : "Say why, so that the agent knows what to do.");
+  const why = await window.showInputBox({ ...QUESTIONS[action], ignoreFocusOut: true, validateInput });
+  if (why !== undefined) await server.execute("workdoc.act", Uri.parse(uri), { action, why: why.trim() });
 }

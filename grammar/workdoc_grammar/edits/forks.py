@@ -11,6 +11,9 @@ from workdoc_grammar.threads.forks.fork import Fork, Slot
 from workdoc_grammar.threads.forks.seal import SEAL, seal_for
 from workdoc_grammar.threads.options import Option
 
+ROOM = "\n\n"
+"""Below an empty Input. With one blank line, an answer would stand directly above `---`, and be shown as a heading."""
+
 
 def slot_heading(fork: Fork, name: str) -> str:
     level = next((slot.level for slot in reversed(fork.slots) if slot.level), min(fork.heading.level + 1, 6))
@@ -88,8 +91,11 @@ def answer(plan: Plan, fork: Fork, text: str) -> Plan:
         with_input = add_input(plan, fork)
         return answer(with_input, changed_fork(plan, with_input, fork), text)
     slot = fork.live_input
-    line = plan.line_of(fork) + content_end(fork.section.lines, slot.body, slot.end)
-    after = insert_paragraphs(plan, line, as_text(text))
+    end = content_end(fork.section.lines, slot.body, slot.end)
+    line = plan.line_of(fork) + end
+    # The room that was left for typing has served its purpose.
+    tidy = plan.spliced(line, line + slot.end - end - 1, []) if slot.end - end > 1 else plan
+    after = insert_paragraphs(tidy, line, as_text(text))
     changed = changed_fork(plan, after, fork)
     require(len(changed.slots) == len(fork.slots) and changed.inputs[-1].source.strip().endswith(as_text(text)))
     return after
@@ -147,7 +153,7 @@ def reopen(plan: Plan, fork: Fork, why: str = "") -> Plan:
 
 
 def _hand_back(plan: Plan, fork: Fork, *paragraphs: str) -> Plan:
-    after, changed = append_to_fork(plan, fork, *paragraphs, slot_heading(fork, "Input"), marker=Marker.OPEN)
+    after, changed = append_to_fork(plan, fork, *paragraphs, slot_heading(fork, "Input") + ROOM, marker=Marker.OPEN)
     require(changed.state == "open" and len(changed.inputs) == len(fork.inputs) + 1)
     return after
 

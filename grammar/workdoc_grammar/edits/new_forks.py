@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from textwrap import dedent, indent
 from typing import NamedTuple
 
-from workdoc_grammar.edits.forks import slot_heading
+from workdoc_grammar.edits.forks import ROOM, slot_heading
 from workdoc_grammar.edits.guard import added_fork
 from workdoc_grammar.edits.settling import stands
 from workdoc_grammar.edits.writing import as_line, as_text, bullet, insert_paragraphs
@@ -65,7 +65,7 @@ def fork_paragraphs(plan: Plan, draft: Draft) -> list[str]:
         *(f"> **{as_line(side.label)}:** {as_line(side.quote)}" for side in draft.sides),
         "\n".join(options).rstrip(),
         advice and f"**Recommendation:** {advice}",
-        slot_heading(last, "Input") if last else "#### Input",
+        (slot_heading(last, "Input") if last else "#### Input") + ROOM,
         "---",
     ]
     return [paragraph for paragraph in paragraphs if paragraph]

@@ -73,6 +73,8 @@ def answer_question(plan: Plan, question: Question, text: str) -> Plan:
         if option := next(filter(None, named), None):
             return choose_option(plan, question, option)
     require(not question.is_answered, f"{question.name} is answered already")
+    blank = next((each for each in question.options if each.is_blank and each.label == text.strip(" .:").upper()), None)
+    require(not blank, f"say what you mean by {text.strip()}, after that letter")
     after = _write(plan, question, as_line(text))
     return _checked(plan, after, question, is_answered=not is_unsure(text))
 
@@ -124,6 +126,12 @@ def add_answer_slot(plan: Plan, question: Question) -> Plan:
     return _checked(plan, _write(plan, question, ""), question, is_answered=False)
 
 
+def begin_own_answer(plan: Plan, question: Question, option: Option) -> Plan:
+    """For an option such as "Other", which the person goes on to describe."""
+    begun = _write(plan, question, f"{option.label}: " if question.kind == "tag" else "")
+    return _checked(plan, begun, question, is_answered=False)
+
+
 def typed_clarification(plan: Plan, question: Question) -> str:
     """What stands after `A:` for a marker that is still in the text, if it decides the matter."""
     return question.answer.text if question.marker and decides(question.answer.text) else ""
@@ -155,7 +163,8 @@ def _append(plan: Plan, line: int, text: str) -> Plan:
     label = TAG.search(source) or _SLOT.search(source)
     start = label.end() if label else len(source)
     was = source[start:].strip()
-    kept = "" if not was or BARE_PLACEHOLDER.fullmatch(was) else f"{WAS}{was})"
+    is_begun = len(comparable(was)) == 1 and comparable(text).startswith(comparable(was))
+    kept = "" if not was or is_begun or BARE_PLACEHOLDER.fullmatch(was) else f"{WAS}{was})"
     end = len(source) if plan.line(line)[len(source) :].strip() else len(bare(plan.line(line)))
     return replace_columns(plan, line, (start, end), f" {text}{kept}")
 
@@ -191,7 +200,7 @@ def promote(plan: Plan, question: Question) -> Plan:
     """Opens a full fork for the question, and points the question at it."""
     require(not question.is_answered, f"{question.name} is answered already")
     advice = recommended_option(question)
-    options = [option for option in question.options if not option.text.startswith("Other")]
+    options = [option for option in question.options if not option.is_blank]
     letter = chr(ord("A") + options.index(advice)) if advice in options and advice else None
     title = shorten(question.title.partition("? ")[0].rstrip("?") + ("?" if "?" in question.title else ""), 100)
     draft = Draft(title, "" if title == question.title else question.title, [option.text for option in options], letter)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from mistune import InlineParser
 
@@ -11,6 +12,7 @@ from workdoc_grammar.markdown.text import one_line
 
 # Titles and labels are short. Longer text keeps its markup, so that no input makes this slow.
 _LONGEST = 1000
+_LONGEST_SHOWN = 8000
 _MARKUP = pattern(r"[*_`\[\\<]")
 _PARSER = InlineParser()
 
@@ -78,3 +80,43 @@ def without_comments(markdown: str) -> str:
         kept.append(markdown[position:start])
         position = end
     return "".join(kept) + markdown[position:]
+
+
+class Run(NamedTuple):
+    """Text in one style."""
+
+    text: str
+    styles: tuple[str, ...] = ()
+    """Of `strong`, `emphasis`, `strikethrough`, `codespan`, `link` and `image`."""
+    target: str = ""
+
+
+def runs_in(markdown: str) -> list[Run]:
+    """Any HTML in it is text like the rest."""
+    if len(markdown) > _LONGEST_SHOWN or not (_MARKUP.search(markdown) or "~" in markdown or "&" in markdown):
+        return [Run(markdown)]
+    return list(_runs(_rich_parser()(markdown, {"ref_links": {}}), Run("")))
+
+
+@cache
+def _rich_parser() -> InlineParser:
+    from mistune import Markdown
+    from mistune.plugins.formatting import strikethrough
+
+    return Markdown(inline=InlineParser(), plugins=[strikethrough]).inline
+
+
+def _runs(tokens: list[dict[str, Any]], outer: Run) -> Iterator[Run]:
+    import html
+
+    for token in tokens:
+        kind, raw = token["type"], token.get("raw", " ")
+        if "children" in token:
+            target = token.get("attrs", {}).get("url", outer.target)
+            yield from _runs(
+                token["children"] or [{"type": "text", "raw": target}], Run("", (*outer.styles, kind), target)
+            )
+        elif kind == "codespan":
+            yield Run(raw, (*outer.styles, kind), outer.target)
+        else:
+            yield outer._replace(text=html.unescape(raw) if kind == "text" else raw)

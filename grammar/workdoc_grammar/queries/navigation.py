@@ -1,19 +1,24 @@
 """Jumping from one answer to the next."""
 
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.threads.thread import Cursor, Stop
+from workdoc_grammar.threads.thread import Cursor, Stop, Thread
 
 
 def neighbouring_input(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> Cursor | None:
+    found = neighbouring_stop(plan, line, backwards=backwards, every_slot=every_slot)
+    return found and found[0].cursor
+
+
+def neighbouring_stop(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> tuple[Stop, Thread] | None:
     """Where to type in the nearest open thread after or before `line`, wrapping round."""
-    stops: list[Stop] = []
+    stops: list[tuple[Stop, Thread]] = []
     for thread in plan.threads:
         if every_slot:
-            stops += thread.stops(plan)
+            stops += [(stop, thread) for stop in thread.stops(plan)]
         elif thread.state == "open":
-            stops += thread.stops(plan)[-1:]
-    stops.sort(reverse=backwards)
-    for stop in stops:
+            stops += [(stop, thread) for stop in thread.stops(plan)[-1:]]
+    stops.sort(key=lambda found: found[0], reverse=backwards)
+    for stop, thread in stops:
         if stop.behind_from <= line if backwards else line <= stop.ahead_until:
-            return stop.cursor
-    return stops[0].cursor if stops else None
+            return stop, thread
+    return stops[0] if stops else None

@@ -68,7 +68,8 @@ def read_answer(source: str, options: Sequence[Option], recommendation: Recommen
     by_text = [option for option in options if words and words == _words(option.text)]
     picked = {*by_text, *([by_name] if by_name else [])}
     if picked:
-        return Answer("plain", text, picked.pop()) if len(picked) == 1 else Answer("free", text)
+        option = picked.pop()
+        return Answer("free", text) if picked or option.is_blank else Answer("plain", text, option)
     if (_AGREEMENT.fullmatch(words) or _AGREEMENT.fullmatch(core)) and recommendation:
         return Answer("plain", text, recommendation.option)
     if (

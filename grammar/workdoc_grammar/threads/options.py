@@ -39,6 +39,8 @@ _LEADING_NAME = pattern(
     re.I,
 )
 
+_BLANK_OPTION = pattern(r"(?:other|something else)(?: (?:please )?(?:describe|specify|explain)\b.*)?")
+
 
 class Option(NamedTuple):
     letter: str
@@ -49,6 +51,11 @@ class Option(NamedTuple):
     line: int
     recommended: bool = False
     detail: str = ""
+
+    @property
+    def is_blank(self) -> bool:
+        """As "Other (please describe)" is: choosing it says nothing until the person has."""
+        return bool(_BLANK_OPTION.fullmatch(comparable(self.text)))
 
     @property
     def in_full(self) -> str:

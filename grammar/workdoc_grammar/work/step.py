@@ -13,7 +13,7 @@ from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.work.evidence import Evidence
 
 Verb = Literal["create", "edit", "delete", "run"]
-
+Proof = Literal["passed", "failed", "missing", "outdated"]
 
 _VERBS: dict[Verb, str] = {
     "create": "create|add|write|new|generate",
@@ -187,6 +187,16 @@ class Step(NamedTuple):
     @property
     def lacks_evidence(self) -> bool:
         return self.state == "done" and (self.is_word_due or bool(self.commands_due))
+
+    def proof(self, tree: str | None = None) -> Proof | None:
+        """How its checks stand. Only with the `tree` can they be out of date."""
+        if self.state == "skipped":
+            return None
+        if self.failures or self.lacks_evidence:
+            return "failed" if self.failures else "missing"
+        if tree and self.outdated(tree):
+            return "outdated"
+        return "passed" if self.evidence and not self.commands_due and not self.is_word_due else None
 
     @property
     def is_disproved(self) -> bool:

@@ -19,6 +19,12 @@ class Action(NamedTuple):
     """The one that it chooses."""
     brief: str = ""
     """A shorter title, for a row of buttons."""
-
     cursor: Callable[[Plan], Cursor] | None = None
     """Given the result, where the person is to type next."""
+    is_unfinished: bool = False
+    """It only makes a place for the person's words, so it is not saved without them."""
+
+
+def in_last_fork(plan: Plan) -> Cursor:
+    """Where a new fork goes, which may be far off the screen."""
+    return plan.forks[-1].cursor(plan)

@@ -13,8 +13,8 @@ from workdoc_lsp.workspace.files import MAX_FILE_BYTES, decode
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 
-def finder() -> Finder:
-    return Finder(projects_from_here(), complain)
+def finder(*, spares_plans: bool = False) -> Finder:
+    return Finder(projects_from_here(), complain, spares_plans=spares_plans)
 
 
 def one_plan(path: Path) -> Found:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import open_request
 from workdoc_lsp.agent.backends.backend import Backend
-from workdoc_lsp.agent.backends.rules import RulesBackend
+from workdoc_lsp.agent.backends.rules import RulesBackend, can_settle
 from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.analysis.news import news_in
@@ -19,7 +19,7 @@ from workdoc_lsp.passes.handover import run_errand, settle_plain, told
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.memory import Memory, baseline_of, form
-from workdoc_lsp.passes.report import Report
+from workdoc_lsp.passes.report import Report, report_of_waiting
 from workdoc_lsp.passes.run import pass_lock, require_ready, run_pass
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
 from workdoc_lsp.workspace.holder import Holder, Seat
@@ -29,6 +29,8 @@ from workdoc_lsp.workspace.target import Target
 
 _log = logging.getLogger(__name__)
 
+_ANSWER_SECONDS = 4
+
 Result = Report | PassError | None
 """None where there was no reason to run."""
 
@@ -37,6 +39,8 @@ class _Save(NamedTuple):
     plan: Plan
     is_explicit: bool
     opened: Plan
+    is_deliberate: bool = False
+    """The person expects something of it, and is told why if nothing happens."""
 
 
 class Coordinator:
@@ -50,21 +54,25 @@ class Coordinator:
         self._was_explicit = True
         """Of the very last save, which need not be the one that waits."""
         self._is_asking = False
+        self._asking: asyncio.Task[bool] | None = None
+        self._left_for_model: _Save | None = None
         self._unheard: asyncio.Task[Result] | None = None
 
     @property
     def is_running(self) -> bool:
         return self._task is not None
 
-    def saved(self, plan: Plan, *, explicit: bool) -> None:
+    def saved(self, plan: Plan, *, explicit: bool, by_watcher: bool = False) -> None:
         """However many saves come during a pass, at most one more pass follows it."""
         self._was_explicit = explicit
         if explicit or not self._saved or not self._saved.is_explicit or self._allows_autosave():
-            self._saved = _Save(plan, explicit, self.opened)
+            self._saved = _Save(
+                plan, explicit, self.opened, is_deliberate=explicit and not self._task and not by_watcher
+            )
         if not self._task:
             self._start(self._after_save())
 
-    async def run_now(self, purpose: Purpose = "pass") -> Result:
+    async def run_now(self, purpose: Purpose = "pass", *, again: bool = False) -> Result:
         """A pass on command. Asked for during another, it is that one; a review waits for it."""
         if self._is_asking:
             # The command answers the question that the save raised, for this once.
@@ -73,7 +81,7 @@ class Coordinator:
         while task := self._task:
             if (result := await self._result_of(task)) is not None and purpose == "pass":
                 return result
-        return await self._result_of(self._start(self._on_command(purpose)))
+        return await self._result_of(self._start(self._on_command(purpose, again=again)))
 
     async def has_news(self, plan: Plan, backend: Backend, project: Project) -> bool:
         """Whether saving this text would be a reason for a pass."""
@@ -109,7 +117,7 @@ class Coordinator:
         if self._saved:
             self._start(self._after_save())
 
-    async def _on_command(self, purpose: Purpose) -> Report:
+    async def _on_command(self, purpose: Purpose, *, again: bool) -> Report:
         settings, project = self._host.configuration()
         snapshot = await self._target.read()
         request = Request(snapshot, self._target.name, project, purpose=purpose, read=self.opened)
@@ -117,7 +125,7 @@ class Coordinator:
             return await run_errand(self._target, request, holder, "review" if purpose == "review" else "pass")
         backend = await asyncio.to_thread(choose_backend, settings)
         async with pass_lock(self._target, wait_seconds=0):
-            return await self._run(backend, request)
+            return await self._run(backend, request, again=again)
 
     async def _holder(self) -> Holder | None:
         return await asyncio.to_thread(lambda: Seat(self._target.key).holder)
@@ -181,28 +189,46 @@ class Coordinator:
         if request:
             require_ready(self._target, backend, request.plan)
         must_ask = backend.destination and settings.on_save == "ask" and not has_consent(project, backend)
-        if must_ask and not (request and await self._obtain_consent(request, backend)):
+        if must_ask and not (request and await self._obtain_consent(request, backend, saved)):
             backend = RulesBackend()
             request = await self._request_for(saved, backend, project)
         if must_ask and (holder := await self._holder()):  # It came while the question was open.
             return await self._hand_over(saved, holder, settings, project)
         if not request:
-            return None  # Without the lock, since taking it makes `.workdoc/`.
+            # Without the lock, since taking it makes `.workdoc/`.
+            return await self._what_waits(saved, backend)
         async with pass_lock(self._target, wait_seconds=math.inf):
             request = await self._request_for(saved, backend, project)
             if request and backend.destination:
                 take_automatic_pass(settings.passes_per_hour)
             return await self._run(backend, request) if request else None
 
-    async def _obtain_consent(self, request: Request, backend: Backend) -> bool:
+    async def _what_waits(self, saved: _Save, backend: Backend) -> Report | None:
+        plan = await self._target.read()
+        can_retry = backend.destination or any(can_settle(plan, fork) for fork in plan.forks)
+        return report_of_waiting(plan) if saved.is_deliberate and can_retry and plan.text == saved.plan.text else None
+
+    async def _obtain_consent(self, request: Request, backend: Backend, saved: _Save) -> bool:
+        """Rules do not wait long for the answer. A yes that comes later takes up the last save again."""
+        if not self._asking or self._asking.done():
+            self._asking, self._is_asking = asyncio.create_task(self._ask(request, backend)), True
+            try:
+                await asyncio.wait([self._asking], timeout=_ANSWER_SECONDS)
+            finally:
+                self._is_asking = False
+        if self._asking.done():
+            return self._asking.result()
+        self._left_for_model = saved._replace(is_deliberate=False)
+        return False
+
+    async def _ask(self, request: Request, backend: Backend) -> bool:
         question = await asyncio.to_thread(consent_question, request, backend)
-        self._is_asking = True
-        try:
-            given = await self._host.consents(question, consent_key(request.project, backend))
-        finally:
-            self._is_asking = False
-        if given:
+        if given := await self._host.consents(question, consent_key(request.project, backend)):
             record_consent(request.project, backend)
+            self._saved = self._saved or self._left_for_model
+            if self._saved and not self._task:
+                self._start(self._after_save())
+        self._left_for_model = None
         return given
 
     async def _request_for(self, saved: _Save, backend: Backend, project: Project) -> Request | None:
@@ -219,7 +245,7 @@ class Coordinator:
 
         return await asyncio.to_thread(triage)
 
-    async def _run(self, backend: Backend, request: Request) -> Report:
+    async def _run(self, backend: Backend, request: Request, *, again: bool = False) -> Report:
         in_hand = [fork for fork in request.plan.forks if fork.state == "answered" and fork not in request.unsaved]
         task = self._task
 
@@ -229,7 +255,7 @@ class Coordinator:
                 self.cancel()
 
         async with self._host.working(in_hand, bool(backend.destination), cancel) as on_progress:
-            return await run_pass(self._target, backend, request._replace(on_progress=on_progress))
+            return await run_pass(self._target, backend, request._replace(on_progress=on_progress), again=again)
 
 
 def _result(task: asyncio.Task[Result]) -> Result:

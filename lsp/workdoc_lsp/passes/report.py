@@ -1,6 +1,6 @@
 """What a pass tells the user when it ends."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import counted, listed, sentence_case
@@ -24,6 +24,8 @@ class Report(NamedTuple):
     refusals: tuple[str, ...] = ()
     advice: str = ""
     warnings: tuple[str, ...] = ()
+    is_stalled: bool = False
+    """Something waits that a pass has seen and left, so only a retry will look at it again."""
 
     @property
     def in_full(self) -> str:
@@ -34,7 +36,16 @@ class Report(NamedTuple):
         return self.after is not self.before
 
 
-def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = "") -> Report:
+def report_on(
+    before: Plan,
+    outcome: Outcome,
+    *,
+    by_rules: bool,
+    by_model: bool = False,
+    usage: str = "",
+    unsaved: Collection[Thread] = (),
+) -> Report:
+    """With neither `by_rules` nor `by_model`, a coding agent is at work, and will see to whatever is left."""
     plan, turn = outcome.plan, whose_turn(outcome.plan)
     sentences = [_said(effect, names) for effect, names in outcome.done.items()]
     if outcome.overtaken:
@@ -53,6 +64,8 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
         sentences.append("The requested changes need a model.")
     if flawed:
         sentences.append(_about(flawed, "has a finding to fix first", "have findings to fix first"))
+    left = _left_waiting(turn, [*flawed, *outcome.overtaken, *unsaved]) if by_model else ""
+    sentences += [left] if left else []
     if not sentences:
         sentences.append("Nothing new.")
     sentences += filter(None, [_where_it_stands(plan, turn), usage])
@@ -63,7 +76,21 @@ def report_on(before: Plan, outcome: Outcome, *, by_rules: bool, usage: str = ""
     elif others or is_requested:
         advice = f"For a model, {how_to_get_a_model()}."
     refusals = tuple(dict.fromkeys(refusal.for_person for refusal in outcome.refused))
-    return Report(" ".join(sentences), before, plan, refusals, advice)
+    return Report(" ".join(sentences), before, plan, refusals, advice, is_stalled=bool(left))
+
+
+def report_of_waiting(plan: Plan) -> Report | None:
+    """For a save that starts no pass, since one has seen all that it says."""
+    left = _left_waiting(whose_turn(plan), ())
+    return Report(left, plan, plan, is_stalled=True) if left else None
+
+
+def _left_waiting(turn: Turn, explained: Collection[Thread]) -> str:
+    names = {thread.name for thread in explained}
+    threads = [duty.thread for duty in turn.of(Task.WRITE_UP) if duty.thread and duty.thread.name not in names]
+    if threads:
+        return _about(threads, "still waits for a pass", "still wait for a pass")
+    return "The requested changes still wait for a pass." if turn.of(Task.REVISE) else ""
 
 
 def _where_it_stands(plan: Plan, turn: Turn) -> str:
@@ -72,7 +99,7 @@ def _where_it_stands(plan: Plan, turn: Turn) -> str:
     if any(part.unclosed for part in plan.parts):
         return "An open code fence or comment hides part of the plan."
     if is_revised(plan) and turn.of(Task.APPROVE):
-        return "The plan waits for your approval."
+        return "The plan waits for approval."
     return "Every fork is settled." if plan.forks and all(fork.state == "settled" for fork in plan.forks) else ""
 
 

@@ -14,7 +14,7 @@ from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.passes.mailbox import Mailbox
-from workdoc_lsp.passes.memory import Memory, request_form
+from workdoc_lsp.passes.memory import Memory, form, request_form
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.workspace.files import real_path, refuse_read_only
 from workdoc_lsp.workspace.history import History
@@ -66,7 +66,9 @@ async def run_pass(
     require_ready(target, backend, snapshot)
     memory = Memory(target.key, by_model=by_model)
     if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot, request.purpose):
-        return report_on(snapshot, Outcome(snapshot), by_rules=False)
+        report = report_on(snapshot, Outcome(snapshot), by_rules=False, by_model=request.purpose == "pass")
+        why = " The model has read this very text; Retry, or --again, sends it anyway." if report.is_stalled else ""
+        return report._replace(summary=report.summary + why)
     request = await asyncio.to_thread(with_history, target, request)
     if request.purpose == "pass":
         # Before the call, so that a pass that fails or crashes is retried on command only.
@@ -84,7 +86,13 @@ async def run_pass(
             memory.left(backend, outcome.plan, request.purpose)
 
     await asyncio.to_thread(remember)
-    return report_on(before, outcome, by_rules=is_last_resort and not by_model, usage=proposal.usage.sentence)
+    # What was typed meanwhile is not this pass's to deal with.
+    in_snapshot = set(map(form, snapshot.threads)) - set(map(form, request.unsaved))
+    newer = [thread for thread in before.threads if form(thread) not in in_snapshot]
+    by_rules, is_pass = is_last_resort and not by_model, request.purpose == "pass"
+    return report_on(
+        before, outcome, by_rules=by_rules, by_model=by_model and is_pass, usage=proposal.usage.sentence, unsaved=newer
+    )
 
 
 async def preview_pass(target: Target, backend: Backend, request: Request) -> Report:

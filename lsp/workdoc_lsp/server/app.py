@@ -3,7 +3,7 @@
 import asyncio
 
 from workdoc_lsp.server import transport
-from workdoc_lsp.server.commands import acting, comment, follow_disk, navigation, new_plan, run_pass
+from workdoc_lsp.server.commands import acting, comment, follow_disk, navigation, new_plan, review_page, run_pass
 from workdoc_lsp.server.features import (
     agents,
     code_actions,
@@ -15,7 +15,9 @@ from workdoc_lsp.server.features import (
     links,
     open_locks,
     outline,
+    own_edits,
     references,
+    surroundings,
     workspace_plans,
 )
 from workdoc_lsp.server.state.session import Session
@@ -23,7 +25,7 @@ from workdoc_lsp.server.state.session import Session
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
-    *(agents, follow_disk),
+    *(agents, follow_disk, own_edits, surroundings, review_page),
 )
 
 

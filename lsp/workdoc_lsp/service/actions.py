@@ -1,9 +1,22 @@
 """What an editor offers at a place in a plan, and what each name stands for."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
-from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.edits import forks
+from workdoc_grammar.edits.comments import continue_comment
+from workdoc_grammar.edits.places import make_room
+from workdoc_grammar.edits.questions import answer_question
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.lookup import find_thread
+from workdoc_grammar.queries.navigation import neighbouring_stop
+from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.thread import Cursor, Thread
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.action import Action
@@ -14,18 +27,20 @@ from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.workspace.history import History
 
 
-def offers_at(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> tuple[list[Offer], dict[str, str]]:
+def offers_at(
+    plan: Plan, findings: Sequence[Finding], first: int, last: int, column: int = 0
+) -> tuple[list[Offer], dict[str, str]]:
     """The edits for lines `first` to `last`; and by name, the titles of those that are made only on request."""
-    requests, thread = commands_at(plan, first), plan.thread_at(first)
+    requests, thread = commands_at(plan, first), plan.thread_at(first, column)
     if thread and thread.state == "open" and len(acceptable(plan)) > 1:
         requests["accept-all"] = "Accept all remaining recommendations"
-    return offers(plan, findings, first, last), requests
+    return offers(plan, findings, first, last, thread), requests
 
 
-def list_actions(plan: Plan, line: int) -> list[dict[str, str | None]]:
+def list_actions(plan: Plan, line: int, column: int = 0) -> list[dict[str, str | None]]:
     listed = [
         {"action": name, "title": action.title, "option": action.option.letter if action.option else None}
-        for name, action in named_actions(plan, line).items()
+        for name, action in named_actions(plan, line, plan.thread_at(line, column)).items()
     ]
     return listed + [
         {"action": name, "title": title, "option": None} for name, title in commands_at(plan, line).items()
@@ -43,16 +58,58 @@ def step_to_verify(plan: Plan, line: int) -> Step:
     return step
 
 
-def find_action(plan: Plan, line: int, name: str, key: str) -> Action:
+class Aim(NamedTuple):
+    """What an editor's command is about."""
+
+    line: int
+    column: int = 0
+    ref: str | None = None
+    text: str = ""
+    """The person's words, for `say`."""
+
+
+def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
     """`key` is that of the plan's `Target`."""
+    thread = find_thread(plan, aim.ref) if aim.ref else plan.thread_at(aim.line, aim.column)
     if name == "accept-all":
         return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))
-    if action := named_actions(plan, line).get(name):
+    if thread and name == "go":
+        after, cursor = make_room(plan, thread)
+        return Action("Make room for the answer", lambda: after, cursor=lambda _: cursor)
+    if thread and name == "say":
+        return Action("Answer", partial(with_words, plan, thread, aim.text))
+    if action := named_actions(plan, aim.line, thread).get(name):
         return action
-    if thread := plan.thread_at(line):
+    if thread:
         lacks = "" if thread.state == "settled" else f" and has nothing to {name}"
         raise RefusedError(f"{thread.name} is {thread.state}{lacks}")
     if name not in MOVES:
         raise RefusedError("the cursor is not in a fork")
-    step = plan.work.step_at(line)
+    step = plan.work.step_at(aim.line)
     raise RefusedError(f"{step.name} is {step.state.replace('_', ' ')}" if step else "the cursor is not in a step")
+
+
+def with_words(plan: Plan, thread: Thread, text: str) -> Plan:
+    require(text.strip(), "the answer is empty")
+    if isinstance(thread, Comment):
+        return continue_comment(plan, thread, text)[0]
+    if isinstance(thread, Question):
+        return answer_question(plan, thread, text)
+    assert isinstance(thread, Fork)
+    return forks.answer(plan, thread, text)
+
+
+def next_place(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> tuple[Plan, Cursor] | None:
+    """Where to type, and the plan with room made there."""
+    if not (found := neighbouring_stop(plan, line, backwards=backwards, every_slot=every_slot)):
+        return None
+    stop, thread = found
+    with suppress(RefusedError):
+        if stop.cursor == thread.cursor(plan):
+            return make_room(plan, thread)
+    return plan, stop.cursor
+
+
+def reason_in_comments(plan: Plan) -> str:
+    """For a request for changes that was given none."""
+    return "see the comments" if any(comment.state == "answered" for comment in plan.comments) else ""

@@ -22,12 +22,15 @@ class Changes(NamedTuple):
 def find_changes(found: Found, since: str | None = None) -> Changes:
     """`since` is `verdict`, `pass` or a name that git knows. The default is the first of those two that there is."""
     history = History(identity(found.path), found.plan, may_use_git=True)
-    name, earlier = _earlier(found, history, since)
+    name, earlier = earlier_text(found, history, since)
     if not earlier:
         return Changes(None, [])
     askers = history.askers()
-    changed = [each for each in differences(earlier, found.plan) if not _became_comment(each, found.plan)]
-    return Changes(name, [(each, askers.get(each.key)) for each in changed])
+    return Changes(name, [(each, askers.get(each.key)) for each in changes_between(earlier, found.plan)])
+
+
+def changes_between(earlier: Plan, plan: Plan) -> list[Difference]:
+    return [each for each in differences(earlier, plan) if not _became_comment(each, plan)]
 
 
 def describe_change(difference: Difference, asker: Asker | None) -> dict[str, object]:
@@ -49,7 +52,7 @@ def _became_comment(difference: Difference, plan: Plan) -> bool:
     return bool(changed) and all(words.kind == "removed" and wording(words.text) in said for words in changed)
 
 
-def _earlier(found: Found, history: History, since: str | None) -> tuple[str, Plan | None]:
+def earlier_text(found: Found, history: History, since: str | None) -> tuple[str, Plan | None]:
     approvals = found.plan.work.approvals
     if since == "verdict" or (since is None and approvals):
         names = {"approved": "the approval", "changes": "the request for changes", "rejected": "the rejection"}

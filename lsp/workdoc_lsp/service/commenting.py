@@ -20,6 +20,11 @@ def comment_at(plan: Plan, selection: Span, text: str = "") -> tuple[Plan, Comme
     on = text_in(plan, selection)
     on = on if len(on) > 1 else ""  # In some editors, the cursor always selects a character.
     line = selection.line + on.rstrip().count("\n")
+    return comment_on(plan, line, text, on)
+
+
+def comment_on(plan: Plan, line: int, text: str, on: str) -> tuple[Plan, Comment]:
+    """`on` need not be words of the source, since a rendered page shows them without their markup."""
     piece = plan.piece_at(line)
     is_whole_block = piece and wording(on) == wording(plan.own_text(piece))
     return comments.add_comment(plan, line, text, "" if is_whole_block else on)

@@ -19,11 +19,14 @@ from workdoc_lsp.agent.request import Request
 from workdoc_lsp.errors import PassError, RequestError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.passes import Progress
-from workdoc_lsp.workspace.files import create_file, refuse_existing, refuse_read_only
+from workdoc_lsp.workspace.files import create_file, is_there, refuse_existing, refuse_read_only
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import PLAN_SUFFIXES, Project
 from workdoc_lsp.workspace.settings import AgentSettings
 from workdoc_lsp.workspace.state import identity
+
+# A capital must follow, and "e.g." or "vs." ends no sentence even then.
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\.\w\.)(?<!\bvs\.)\s+(?![a-z])|\n")
 
 
 def _check(task: str) -> None:
@@ -34,10 +37,16 @@ def _check(task: str) -> None:
 
 
 async def new_plan(
-    task: str, project: Project, settings: AgentSettings, progress: Progress, path: Path | None = None
+    task: str,
+    project: Project,
+    settings: AgentSettings,
+    progress: Progress,
+    path: Path | None = None,
+    *,
+    may_number: bool = False,
 ) -> tuple[Path, Report]:
-    """With no `path`, the name comes from the task."""
-    path = _path_for(task, project, path)
+    """With no `path`, the name comes from the task. Where that is taken, it `may_number` it."""
+    path = _path_for(task, project, path, may_number=may_number)
     backend = await asyncio.to_thread(choose_backend, settings)
     async with progress(backend.destination) as on_progress:
         return path, await draft_plan(path, task, backend, project, on_progress)
@@ -51,25 +60,30 @@ def drafting_prompt(task: str, project: Project, path: Path | None = None) -> tu
     return path, build_prompt(Request(start, path.name, project, purpose="draft")).as_one_text
 
 
-def _path_for(task: str, project: Project, path: Path | None) -> Path:
+def _path_for(task: str, project: Project, path: Path | None, *, may_number: bool = False) -> Path:
     _check(task)
     if not path:
         path = name_for(task, project.sound())
+        names = (project.root / project.new_name.replace("{slug}", f"{_slug(task)}-{n}") for n in range(2, 100))
+        path = next((each for each in (path, *names) if not is_there(each)), path) if may_number else path
         if not project.holds(path.parent):
             raise RequestError(f"{path} leads outside the project. Name the file yourself, or change new-name.")
     return path
 
 
 def _opening(path: Path, task: str, *, with_task: bool) -> Plan:
-    title = sentence_case(shorten(re.split(r"(?<=[.!?])\s|\n", task.strip(), maxsplit=1)[0], 80).rstrip("."))
+    title = sentence_case(shorten(_SENTENCE_END.split(task.strip(), maxsplit=1)[0], 80).rstrip("."))
     declaration = "" if path.name.lower().endswith(PLAN_SUFFIXES) else "---\nworkdoc: true\n---\n\n"
     asked = f"{as_text(task)}\n\n" if with_task and comparable(task) != comparable(title) else ""
     return parse(f"{declaration}# {as_line(title)}\n\n{asked}## Forks\n")
 
 
 def name_for(task: str, project: Project) -> Path:
-    slug = "-".join(comparable(task).split()[:6])[:60] or "plan"
-    return project.root / project.new_name.replace("{slug}", slug)
+    return project.root / project.new_name.replace("{slug}", _slug(task))
+
+
+def _slug(task: str) -> str:
+    return "-".join(comparable(task).split()[:6])[:60] or "plan"
 
 
 async def draft_plan(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.detection import recognised
+from workdoc_lsp.analysis.diagnostics.engine import check
 from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.errors import WorkspaceError
@@ -64,9 +65,13 @@ def reread(found: Found) -> Found:
     return plan_at(found.path, found.project)
 
 
-def findings_while_typing(plan: Plan, project: Project, path: Path | None) -> list[Finding]:
-    """It starts no program."""
-    return project.check(plan, History(identity(path), plan) if path else None)
+def findings_while_typing(plan: Plan, project: Project, path: Path | None, probed: dict[str, bool]) -> list[Finding]:
+    """It starts no program. `probed` gets each file that a rule looked for, and whether it was there."""
+
+    def has_file(name: str) -> bool:
+        return probed.setdefault(name, project.has_file(name))
+
+    return check(plan, project.severities, has_file, History(identity(path), plan) if path else None)
 
 
 def projects_from_here() -> Projects:
@@ -81,7 +86,8 @@ def projects_from(here: Path) -> Projects:
 class Finder:
     """Reports each file that it cannot read, and carries on with the rest."""
 
-    def __init__(self, projects: Projects, complain: Callable[[str], None]) -> None:
+    def __init__(self, projects: Projects, complain: Callable[[str], None], *, spares_plans: bool = False) -> None:
+        self._spares_plans = spares_plans
         self.had_errors = False
         self.passed_over: list[Path] = []
         """Files named outright that are not plans."""
@@ -137,7 +143,9 @@ class Finder:
             from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES, Ignores
 
             top = path.resolve()
-            files = Ignores(self._announce(self._projects.at(path)).root, self.fail).files(top, MARKDOWN_SUFFIXES)
+            files = Ignores(
+                self._announce(self._projects.at(path)).root, self.fail, spares_plans=self._spares_plans
+            ).files(top, MARKDOWN_SUFFIXES)
             yield from (path / file.relative_to(top) for file in files)
 
 

@@ -22,8 +22,8 @@ class OpenPlans:
     def saved(self, key: str, plan: Plan, *, explicit: bool) -> None:
         self._coordinators[key].saved(plan, explicit=explicit)
 
-    async def run_now(self, key: str, *, is_review: bool = False) -> Result:
-        return await self._coordinators[key].run_now("review" if is_review else "pass")
+    async def run_now(self, key: str, *, is_review: bool = False, again: bool = False) -> Result:
+        return await self._coordinators[key].run_now("review" if is_review else "pass", again=again)
 
     def cancel(self, key: str) -> bool:
         return key in self._coordinators and self._coordinators[key].cancel()

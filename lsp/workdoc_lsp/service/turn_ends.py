@@ -102,7 +102,7 @@ def unfinished_plans(ties: Ties) -> str | None:
     own = [path for path in (claude_folder() / "plans").glob("*.md") if is_there(project_note(path))]
     places = [path for path in own if ties.projects.of(path).root == project.root]
     places += [] if Path.home().is_relative_to(project.root) else [project.root]
-    plans = list(Finder(ties.projects, lambda _: None).plans(places, str)) if places else []
+    plans = list(Finder(ties.projects, lambda _: None, spares_plans=True).plans(places, str)) if places else []
     plans.sort(key=lambda found: -found.path.stat().st_mtime)
     lines = [line for found in plans if (line := whose_turn_line(found.plan, shlex.quote(ties.name_of(found.path))))]
     if not lines:

@@ -54,7 +54,7 @@ class Watched:
             return
         # A command would only join the running pass, which has not seen this text.
         with suppress(WorkspaceError):
-            self.coordinator.saved(await self.target.read(), explicit=True)
+            self.coordinator.saved(await self.target.read(), explicit=True, by_watcher=True)
 
     def configuration(self) -> tuple[AgentSettings, Project]:
         return self._settings, load_project(self.entry.project.root)
@@ -181,7 +181,7 @@ class Watcher:
         project = watched.entry.project
         watched.changed_at, watched.lacks_consent = None, not self._consent.covers(project)
         if not watched.lacks_consent:
-            watched.coordinator.saved(watched.entry.plan, explicit=True)
+            watched.coordinator.saved(watched.entry.plan, explicit=True, by_watcher=True)
         elif project.root not in self._announced:
             self._announced.add(project.root)
             self._say(f"{project.root} is a new project, so it is not sent without your consent. Enter asks for that.")

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+from workdoc_grammar.dialects.tools import TOOLS
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_text, real_path
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+_AGENTS_FOLDERS = [tuple(tool.home_folder.split("/")) for tool in TOOLS if tool.home_folder]
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash", ".workdoc"})
 
 
@@ -29,8 +31,11 @@ class _Pattern(NamedTuple):
 class Ignores:
     """The `.gitignore` files under one root, each read when it is first needed."""
 
-    def __init__(self, root: Path, on_error: Callable[[WorkspaceError], None] = lambda _: None) -> None:
-        self.root = root
+    def __init__(
+        self, root: Path, on_error: Callable[[WorkspaceError], None] = lambda _: None, *, spares_plans: bool = False
+    ) -> None:
+        """With `spares_plans`, the folders in which coding agents keep plans are entered even if git ignores them."""
+        self.root, self._spares_plans = root, spares_plans
         self.left_out: list[Path] = []
         """The ignored folders that `walk` has passed over."""
         self._on_error = on_error
@@ -50,6 +55,17 @@ class Ignores:
         """Whether `path` is ignored, given that its folder is not."""
         if path.name in _NEVER_ENTERED:
             return True
+        if self._spares_plans:
+            parts = path.relative_to(self.root).parts if path.is_relative_to(self.root) else ()
+            if any(parts[:2] == folder[: len(parts)] for folder in _AGENTS_FOLDERS if parts):
+                return False
+            if any(parts[:1] == folder[:1] for folder in _AGENTS_FOLDERS) and self._is_ignored(
+                self.root / parts[0], is_folder=True
+            ):
+                return True
+        return self._is_ignored(path, is_folder=is_folder)
+
+    def _is_ignored(self, path: Path, *, is_folder: bool) -> bool:
         name = path.as_posix()
         for length, pattern in self._in_force(path.parent):
             if pattern.names(name[length:], is_folder=is_folder):

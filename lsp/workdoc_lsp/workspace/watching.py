@@ -46,7 +46,7 @@ class FolderWatcher(events.FileSystemEventHandler):
 
     def __init__(self, root: Path, top: Path, on_change: Callable[[set[Path], bool], None]) -> None:
         self._root, self._top, self._on_change = root, top, on_change
-        self._ignores = Ignores(root)
+        self._ignores = Ignores(root, spares_plans=True)
         self._observer = Observer()
         self._watches: dict[tuple[Path, bool, int], ObservedWatch] = {}
         self._needs_polling = False
@@ -106,7 +106,7 @@ class FolderWatcher(events.FileSystemEventHandler):
                 self._on_change({path for found in kept for path in found}, False)
 
     def _scan(self, touched: set[Path]) -> None:
-        self._ignores = Ignores(self._root)
+        self._ignores = Ignores(self._root, spares_plans=True)
         files: set[Path] = set()
         subfolders: dict[Path, list[Path]] = {}
         mixed: set[Path] = set()

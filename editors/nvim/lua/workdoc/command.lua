@@ -40,11 +40,12 @@ local IN_PLAN = {
   review = function(client)
     server.start(client, "review")
   end,
-  approve = function(client, note)
-    server.call(client, "act", { action = "approve", why = note })
+  approve = work.verdict("approve"),
+  changes = work.verdict("changes"),
+  reject = work.verdict("reject"),
+  consent = function(client)
+    server.start(client, "consent")
   end,
-  changes = work.with_reason("changes", "What should change? "),
-  reject = work.with_reason("reject", "Why reject the plan? "),
   start = act("start"),
   done = act("done"),
   skip = act("skip"),
@@ -63,11 +64,12 @@ local IN_PLAN = {
   end,
   outline = lists.outline,
   diff = require("workdoc.diff").last_pass,
+  since = require("workdoc.diff").since_verdict,
 }
 
 --- Those that work from any buffer.
 ---@type table<string, workdoc.Run>
-local IN_PROJECT = { list = lists.waiting, new = require("workdoc.new").draft }
+local IN_PROJECT = { list = lists.waiting, new = require("workdoc.new").draft, retry = require("workdoc.notices").retry }
 
 local NAMES = vim.list_extend(vim.list_extend(vim.tbl_keys(IN_PLAN), vim.tbl_keys(IN_PROJECT)), { "messages" })
 table.sort(NAMES)

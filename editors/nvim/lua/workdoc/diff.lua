@@ -1,4 +1,4 @@
---- What the last pass changed, side by side in a tab of its own.
+--- What the last pass changed, or what has since the last verdict, side by side in a tab of its own.
 local messages = require("workdoc.messages")
 local server = require("workdoc.server")
 
@@ -22,6 +22,20 @@ function M.last_pass(client)
     show_side("after the pass", pass.after, "vertical rightbelow sbuffer")
   elseif answered then
     messages.show("No pass has changed this plan since it was opened.")
+  end
+end
+
+--- The plan's own buffer is on the right, so that it can be answered and commented on there.
+---@param client vim.lsp.Client
+function M.since_verdict(client)
+  local buf = vim.api.nvim_get_current_buf()
+  local judged, answered = server.call(client, "judged")
+  if judged then
+    show_side("as of " .. judged.since, judged.text, "tab sbuffer")
+    vim.cmd("silent vertical rightbelow sbuffer " .. buf)
+    vim.cmd.diffthis()
+  elseif answered then
+    messages.show("There is no earlier text to compare with.")
   end
 end
 

@@ -5,32 +5,46 @@ local server = require("workdoc.server")
 local M = {}
 
 ---@param client vim.lsp.Client
+---@param place lsp.Position
+local function go_to(client, place)
+  local row = math.min(place.line + 1, vim.fn.line("$"))
+  local column = vim.str_byteindex(vim.fn.getline(row), client.offset_encoding, place.character, false)
+  vim.cmd("normal! m'")
+  vim.api.nvim_win_set_cursor(0, { row, column })
+  vim.cmd("normal! zv")
+  -- The question is above its Input, so show as much as fits there.
+  local below = math.min(3, vim.fn.line("$") - row)
+  vim.api.nvim_win_set_cursor(0, { row + below, 0 })
+  vim.cmd("normal! zb")
+  vim.api.nvim_win_set_cursor(0, { row, column })
+end
+
+---@param client vim.lsp.Client
 ---@param command "nextInput"|"previousInput"
 ---@param all? boolean Stop at answered Inputs too.
 function M.jump(client, command, all)
   local found, answered = server.call(client, command, { all = all })
+  local state = require("workdoc.state").get(0)
   if found then
-    local row = math.min(found.line + 1, vim.fn.line("$"))
-    local column = vim.str_byteindex(vim.fn.getline(row), client.offset_encoding, found.character, false)
-    vim.cmd("normal! m'")
-    vim.api.nvim_win_set_cursor(0, { row, column })
-    vim.cmd("normal! zv")
-    -- The question is above its Input, so show as much as fits there.
-    local below = math.min(3, vim.fn.line("$") - row)
-    vim.api.nvim_win_set_cursor(0, { row + below, 0 })
-    vim.cmd("normal! zb")
-    vim.api.nvim_win_set_cursor(0, { row, column })
+    go_to(client, found)
+  elseif answered and state then
+    -- The state follows the text after a moment, so it may still speak of the fork that was just settled.
+    local turn = state.counts.open == 0 and (" %s."):format(state.standing) or ""
+    messages.show("No Input waits for an answer." .. turn)
   elseif answered then
-    messages.show(require("workdoc.state").get(0) and "No Input waits for an answer." or "This file is not a plan.")
+    messages.show("This file is not a plan.")
   end
 end
 
 ---@param client vim.lsp.Client
 ---@param action string
----@return boolean done If not, the server has said why.
+---@return boolean done And nothing is left to type. The server says why it refuses.
 function M.act(client, action)
-  local result = server.call(client, "act", { action = action })
-  return result ~= nil and result.ok
+  local result = server.call(client, "act", { action = action, reveal = false })
+  if result and result.cursor then
+    go_to(client, result.cursor)
+  end
+  return result ~= nil and result.ok and not result.cursor
 end
 
 ---@param client vim.lsp.Client

@@ -11,10 +11,22 @@ return {
     require("workdoc.messages").show(params.message, levels[params.type])
   end,
 
+  ["workdoc/notice"] = function(_, params, context)
+    require("workdoc.notices").show(params, context.client_id)
+  end,
+
+  ["workdoc/askWhy"] = function(_, params, context)
+    -- The request that led here may still be waiting for its answer.
+    vim.defer_fn(function()
+      require("workdoc.work").ask_why(assert(vim.lsp.get_client_by_id(context.client_id)), params)
+    end, 50)
+  end,
+
   ["workdoc/planState"] = function(_, params)
     local buf = require("workdoc.versions").buffer(params.uri)
     if buf then
       local state = { running = params.running, counts = params.counts, summary = params.summary }
+      state.standing, state.asks_consent = params.standing, params.asksConsent
       state.agent = params.agent ~= vim.NIL and params.agent or nil
       require("workdoc.state").set(buf, params.isPlan and state or nil)
     end

@@ -1,6 +1,6 @@
 local M = {}
 
---- The plan's counts, such as "2 open · 1 answered · 4 settled". Empty in any other buffer.
+--- Such as "Your turn: answer · 2 open · 4 settled". Empty in any other buffer.
 ---@param buf? integer The current buffer by default.
 ---@return string
 function M.status(buf)
@@ -11,7 +11,10 @@ function M.status(buf)
   local has_threads = vim.iter(pairs(state.counts)):any(function(_, count)
     return count > 0
   end)
-  local parts = has_threads and { state.summary } or {}
+  local parts = { state.standing, has_threads and state.summary or nil }
+  if state.asks_consent then
+    table.insert(parts, "send to the model? :Workdoc consent")
+  end
   if state.running then
     table.insert(parts, "pass running")
   end

@@ -7,6 +7,8 @@ local M = {}
 ---@class workdoc.State
 ---@field running boolean
 ---@field agent? { name: string, state: "waiting"|"working" } The coding agent that has the plan.
+---@field standing string Whose turn it is, in a few words.
+---@field asks_consent boolean
 ---@field summary string The counts in words.
 ---@field counts { open: integer, answered: integer, working: integer, settled: integer }
 
@@ -30,7 +32,7 @@ function M.set(buf, state)
   elseif not old then
     mappings.add(buf)
     lenses.show(buf)
-  elseif old.running ~= state.running then
+  elseif old.running ~= state.running or old.asks_consent ~= state.asks_consent then
     lenses.restart(buf)
   else
     lenses.refresh(buf)

@@ -4,24 +4,25 @@ local server = require("workdoc.server")
 
 local M = {}
 
---- A verdict that needs a reason, which is asked for unless it follows the subcommand.
----@param action "changes"|"reject"
----@param prompt string
+local QUESTIONS = { changes = "What should change? ", reject = "Why reject the plan? " }
+
+--- The server asks for a reason if it needs one, and none follows the subcommand.
+---@param action "approve"|"changes"|"reject"
 ---@return workdoc.Run
-function M.with_reason(action, prompt)
-  return function(client, text)
-    local uri = vim.uri_from_bufnr(0) -- The prompt may be a buffer of its own.
-    local function send(why)
-      if why then
-        server.call(client, "act", { uri = uri, action = action, why = vim.trim(why) })
-      end
-    end
-    if text ~= "" then
-      send(text)
-    else
-      vim.ui.input({ prompt = prompt }, send)
-    end
+function M.verdict(action)
+  return function(client, why)
+    server.call(client, "act", { action = action, why = why })
   end
+end
+
+---@param client vim.lsp.Client
+---@param request { uri: string, action: "changes"|"reject" }
+function M.ask_why(client, request)
+  vim.ui.input({ prompt = QUESTIONS[request.action] }, function(why)
+    if why and vim.trim(why) ~= "" then
+      server.call(client, "act", { uri = request.uri, action = request.action, why = vim.trim(why) })
+    end
+  end)
 end
 
 ---@param client vim.lsp.Client

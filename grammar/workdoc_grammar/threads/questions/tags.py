@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage, Placed, as_one
 from workdoc_grammar.layout.rows import FORK_HEADING, Row
-from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.inline import comparable, plain
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.threads.answers import answer_of
@@ -104,7 +104,8 @@ def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int
     letter = re.match(r"([A-Za-z])(?:$|[).,:]| [—–-])", answer)
     said = answer_of(answer, option_named(options, letter[1]) if letter else None)
     number = int(numbered[1]) if numbered else None
-    return Question("tag", head, head.line, tag.end, title, decides(answer), number, options, said, slot=tag.line)
+    is_answered = decides(answer) and not (said.option and said.option.is_blank and len(comparable(answer)) == 1)
+    return Question("tag", head, head.line, tag.end, title, is_answered, number, options, said, slot=tag.line)
 
 
 def _unwrapped(option: str) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from workdoc_grammar.edits.new_forks import BLANK, add_fork
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.diff import edits_between
+from workdoc_grammar.threads.thread import Cursor, Thread
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.actions.threads import thread_actions
 from workdoc_lsp.analysis.actions.work import work_actions
@@ -22,10 +23,10 @@ class Offer(NamedTuple):
     title: str
     result: Plan
     fixes: Finding | None
-    scope: Literal["here", "anywhere"] = "here"
+    action: Action
 
 
-def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> list[Offer]:
+def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int, thread: Thread | None = None) -> list[Offer]:
     """For lines `first` to `last`: fixes, then actions, then dismissals. One that its own check refuses is left out."""
     fork = plan.fork_at(first)
     near = [
@@ -35,7 +36,7 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> li
     ][:_MOST_FINDINGS]
     candidates: list[tuple[Action, Finding | None]] = []
     candidates += [(action, finding) for finding in near for action in fixes(plan, finding)]
-    candidates += [(action, None) for action in named_actions(plan, first).values()]
+    candidates += [(action, None) for action in named_actions(plan, first, thread).values()]
     candidates += [(action, finding) for finding in near if (action := dismissal(plan, finding))]
     offered: dict[object, Offer] = {}
     for action, finding in candidates:
@@ -43,11 +44,17 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int) -> li
             result = action.run()
             # One entry for what a fix and an action both offer.
             key = action.title, *edits_between(plan, result)
-            offered.setdefault(key, Offer(action.title, result, finding, action.scope))
+            offered.setdefault(key, Offer(action.title, result, finding, action))
     return list(offered.values())
 
 
-def named_actions(plan: Plan, line: int) -> dict[str, Action]:
-    thread = plan.thread_at(line)
+def named_actions(plan: Plan, line: int, thread: Thread | None = None) -> dict[str, Action]:
+    """One line may hold several threads, so a caller that knows which is meant gives it."""
+    thread = thread or plan.thread_at(line)
     actions = thread_actions(thread, plan) if thread else work_actions(plan, line)
-    return actions | {"new": Action("New fork", partial(add_fork, plan, BLANK), scope="anywhere")}
+    return actions | {"new": Action("New fork", partial(add_fork, plan, BLANK), scope="anywhere", cursor=_in_title)}
+
+
+def _in_title(plan: Plan) -> Cursor:
+    line = plan.line_of(plan.forks[-1])
+    return Cursor(line, plan.line(line).index(BLANK.title))

@@ -11,7 +11,7 @@ from workdoc_grammar.queries.approval import obstacle_to_approval, standing
 from workdoc_grammar.threads.supersession import is_superseded
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
-from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.action import Action, in_last_fork
 
 VERDICTS: dict[str, tuple[Verdict, str]] = {
     "approve": ("approved", "Approve"),
@@ -36,9 +36,8 @@ def work_actions(plan: Plan, line: int) -> dict[str, Action]:
             if is_assumed:
                 actions["confirm"] = Action("Confirm", partial(confirm, plan, item))
             if not is_superseded(item.text):
-                actions["push-back"] = Action(
-                    "Push back (make it a fork)" if is_assumed else "Promote to a fork", partial(push_back, plan, item)
-                )
+                title = "Push back (make it a fork)" if is_assumed else "Promote to a fork"
+                actions["push-back"] = Action(title, partial(push_back, plan, item), cursor=in_last_fork)
     for _, item in work.unmet:
         if item.line <= line < item.end:
             actions["met"] = Action("Mark as met", partial(tick, plan, item))

@@ -91,7 +91,7 @@ def next_moves(plan: Plan, name: str, news: Sequence[News] = (), *, in_plan_mode
     if turn.of(Task.WRITE_UP, Task.REVISE) or "pass" in kinds:
         moves.append(
             f"Send your changes to `workdoc apply {file}`, as the workdoc skill says. "
-            f"`workdoc pass {file} --prompt` lists the operations."
+            f"`workdoc pass {file} --prompt` describes every operation."
         )
     elif "answer" in kinds:
         moves.append(f"If a question follows, or two decisions clash, add a fork with `workdoc apply {file}`.")
@@ -122,7 +122,7 @@ def _afterwards(plan: Plan, turn: Turn, file: str) -> Iterator[str]:
     elif plan.work.steps:
         yield f"Run `workdoc verify {file} --stale --yes`, then `workdoc gate {file} --done`."
     else:
-        yield f"Everything is settled. Add the steps with `workdoc apply {file}`, if the task goes beyond the plan."
+        yield f"Everything is settled. If work is to follow, add its steps with `workdoc apply {file}`."
 
 
 def _in_short(duty: Duty) -> str:

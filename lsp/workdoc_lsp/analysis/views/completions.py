@@ -30,7 +30,9 @@ def suggestions(plan: Plan, line: int, typed: str) -> tuple[int, list[Suggestion
         found = [
             Suggestion(other.label, str(other.number), other.state) for other in others if other.number is not None
         ]
-        return len(typed) - len(reference[1]), found[:_MOST_FORKS]
+        # Enter would take a suggestion, where the person has finished and wants a new line.
+        is_whole = any(each.text == reference[1] for each in found)
+        return len(typed) - len(reference[1]), [] if is_whole else found[:_MOST_FORKS]
     start = len(typed) - len(typed.lstrip())
     slot = fork.live_input if fork and fork.state != "settled" else None
     if fork and slot and slot.body <= line - plan.line_of(fork) <= slot.end - (fork.rule is not None):

@@ -1,5 +1,6 @@
 """The buttons that stand above lines: the actions of unsettled threads, of steps and of gates."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from workdoc_grammar.queries.approval import standing
 from workdoc_lsp.analysis.actions.threads import thread_actions
 from workdoc_lsp.analysis.actions.work import verdicts_due
 from workdoc_lsp.analysis.turn import needs_approval
-from workdoc_lsp.analysis.views.counts import counts_line, progress_line
+from workdoc_lsp.analysis.views.counts import counts_line, progress_line, verdict_in_words
 
 _LONGEST = 40
 
@@ -18,19 +19,31 @@ class Button(NamedTuple):
     line: int
     title: str
     action: str
+    ref: str | None = None
+    """Of its thread, where the line has several."""
 
 
 def headline(plan: Plan) -> str:
-    if not plan.work.steps:
-        return counts_line(plan.threads)
-    return f"{counts_line(plan.threads)} · {progress_line(plan)}" if plan.threads else progress_line(plan)
+    parts = [counts_line(plan.threads)] if plan.threads else []
+    parts += [progress_line(plan)] if plan.work.steps else []
+    parts += [verdict] if (verdict := verdict_in_words(plan)) and standing(plan) != "approved" else []
+    return " · ".join(parts) or counts_line([])
 
 
 def buttons(plan: Plan) -> Iterator[Button]:
-    for thread in plan.threads:
-        if thread.state != "settled":
-            for name, action in thread_actions(thread, plan).items():
-                yield Button(plan.line_of(thread), action.brief or shorten(action.title, _LONGEST), name)
+    unsettled = [thread for thread in plan.threads if thread.state != "settled"]
+    on_line = Counter(map(plan.line_of, unsettled))
+    for thread in unsettled:
+        line, actions = plan.line_of(thread), thread_actions(thread, plan)
+        if on_line[line] == 1:
+            yield from (
+                Button(line, each.brief or shorten(each.title, _LONGEST), name) for name, each in actions.items()
+            )
+        else:
+            verb, name = (
+                ("Use the answer to", "resolve") if thread.answer.text and "resolve" in actions else ("Answer", "go")
+            )
+            yield Button(line, f"{verb} “{shorten(thread.title, _LONGEST)}”", name, thread.ref)
     # Another tool has its own way to approve and to start, so its plan gets these only with a gate or verdict.
     is_ours = not plan.dialect.is_foreign or bool(plan.work.gates or plan.work.approvals or plan.dialect.needs_approval)
     if is_ours:

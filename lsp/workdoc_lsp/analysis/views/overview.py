@@ -3,20 +3,33 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from workdoc_grammar.markdown.text import counted
+from workdoc_grammar.markdown.text import counted, sentence_case
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import is_revised, standing
+from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
-from workdoc_lsp.analysis.views.counts import counts_line, progress_line, step_counts, thread_counts
+from workdoc_lsp.analysis.views.counts import (
+    counts_line,
+    progress_line,
+    step_counts,
+    thread_counts,
+    verdict_in_words,
+    verdict_of,
+)
 
 _Json = dict[str, Any]
-_STANDINGS = {
-    "approved": "approved",
-    "stale": "approval is stale",
-    "changes": "changes requested",
-    "revised": "revised on request",
-    "rejected": "rejected",
+_TO_DO = {
+    Task.WRITE_UP: "write up",
+    Task.ANSWER: "answer",
+    Task.HELD: "settle",
+    Task.REVISE: "revise",
+    Task.UNSTICK: "a check keeps failing",
+    Task.APPROVE: "approve",
+    Task.STEP: "work",
+    Task.PROVE: "verify",
+    Task.SHOW: "show evidence",
+    Task.CHECKPOINT: "checkpoint",
+    Task.CONFIRM: "confirm",
 }
 
 
@@ -47,6 +60,7 @@ def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[in
             "title": step.title,
             "line": step.line + first_line,
             "state": step.state,
+            "proof": step.proof(),
             "evidence": [
                 {"line": each.line + first_line, "text": each.text, "passed": not each.failed} for each in step.evidence
             ],
@@ -60,17 +74,11 @@ def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[in
         "forks": threads,
         "comments": comments,
         "steps": steps,
-        "verdict": _verdict(plan),
+        "verdict": verdict_of(plan),
         "progress": {"done": done, "total": total},
         "waiting": [_describe_duty(duty, first_line) for duty in turn.for_person],
         "turn": turn.next and _describe_duty(turn.next, first_line),
     }
-
-
-def _verdict(plan: Plan) -> str | None:
-    if not plan.work.approvals:
-        return None
-    return "revised" if is_revised(plan) else standing(plan)
 
 
 def _describe_duty(duty: Duty, first_line: int) -> _Json:
@@ -92,9 +100,20 @@ def editor_state(plan: Plan) -> _Json:
         "summary": counts_line(plan.threads),
         "unsettled": "" if plan.is_settled else counts_line(plan.threads, ("open", "answered", "working")),
         "turn": turn.next and _describe_duty(turn.next, 0),
+        "verdict": verdict_of(plan),
+        "standing": standing_line(plan),
         "emptySlots": [cursor.line for cursor in cursors if cursor.is_in_slot],
         "settledForks": [plan.line_of(fork) for fork in plan.forks if fork.state == "settled"],
     }
+
+
+def standing_line(plan: Plan) -> str:
+    """Whose turn it is, in a few words."""
+    if duty := whose_turn(plan).next:
+        return f"{'Your' if duty.actor == 'person' else 'The agent’s'} turn: {_TO_DO[duty.task]}"
+    if standing(plan) == "rejected":
+        return "Rejected"
+    return "Finished" if plan.work.steps else sentence_case(verdict_in_words(plan)) or "Nothing waits"
 
 
 def facts_about(plan: Plan) -> list[str]:
@@ -109,6 +128,6 @@ def facts_about(plan: Plan) -> list[str]:
             facts.append(f"{sum(each.state == 'settled' for each in threads)} of {counted(len(threads), noun)} settled")
     if plan.work.steps:
         facts.append(progress_line(plan))
-    if verdict := _verdict(plan):
-        facts.append(_STANDINGS[verdict])
+    if verdict := verdict_in_words(plan):
+        facts.append(verdict)
     return facts

@@ -78,9 +78,15 @@ def work_symbols(plan: Plan) -> WorkSymbols:
             details[gate.line] = approved
         else:
             leaves[gate.line] = _entry(gate.line, gate.line + 1, f"Approval gate: {gate.text}", approved, "gate")
+    asked_on, neighbours = set[int](), list[Entry]()
     for question in work.questions:
         end = min(question.end, plan.starts[plan.index_at(question.line) + 1])
-        leaves[question.line] = _entry(question.line, end, f"Input · {question.title}", question.state, "question")
+        entry = _entry(question.line, end, f"Input · {question.title}", question.state, "question")
+        if question.line in asked_on:
+            neighbours.append(entry)
+        else:
+            leaves[question.line] = entry
+        asked_on.add(question.line)
     for approval in work.approvals:
         leaves[approval.line] = _entry(approval.line, approval.end, approval.text, "", "verdict")
 
@@ -92,7 +98,7 @@ def work_symbols(plan: Plan) -> WorkSymbols:
             leaves[opener.line] = label._replace(children=children, last=max([label.last, *(c.last for c in children)]))
     by_part: dict[int, list[Entry]] = {}
     comments = [_entry(each.line, each.end, each.label, each.state, "comment") for each in plan.comments]
-    for entry in sorted([*leaves.values(), *comments], key=lambda entry: entry.first):
+    for entry in sorted([*leaves.values(), *neighbours, *comments], key=lambda entry: entry.first):
         by_part.setdefault(plan.index_at(entry.first), []).append(entry)
     return WorkSymbols(by_part, details)
 

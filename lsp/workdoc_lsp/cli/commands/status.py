@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import counted, shorten
-from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
 from workdoc_lsp.analysis.views.overview import describe, facts_about
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
@@ -25,7 +25,7 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
 
     A PATH is a file or a folder. The default is the current folder.
     """
-    search = finder()
+    search = finder(spares_plans=True)
     plans = list(search.plans(paths, read_standard_input))
     if style == "json":
         show_json([_as_json(found) for found in plans])
@@ -54,10 +54,8 @@ def _as_text(found: Found) -> str:
     lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
     if facts:
         lines.append(f"  {' · '.join(facts)}")
-    lines += [_line("you", "yellow", duty.text) for duty in turn.for_person]
-    lines += [
-        _line("the agent" if holder else _WAITS_FOR[duty.task], "cyan", duty.text) for duty in turn.of(*_WAITS_FOR)
-    ]
+    lines += [_line("you", "yellow", duty) for duty in turn.for_person]
+    lines += [_line("the agent" if holder else _WAITS_FOR[duty.task], "cyan", duty) for duty in turn.of(*_WAITS_FOR)]
     return "\n".join(lines)
 
 
@@ -74,5 +72,8 @@ def _age(path: Path) -> str:
     return next((f"{counted(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
 
 
-def _line(who: str, colour: str, text: str) -> str:
-    return f"  {paint(f'waits for {who:<9}', fg=colour)}  {safe(shorten(text, 90))}"
+def _line(who: str, colour: str, duty: Duty) -> str:
+    """A thread with no number goes by its ref."""
+    ref = f"  [{duty.thread.ref}]" if duty.thread and duty.thread.number is None else ""
+    number = f"{duty.thread.number}. " if duty.thread and duty.thread.kind != "fork" and not ref else ""
+    return f"  {paint(f'waits for {who:<9}', fg=colour)}  {safe(number + shorten(duty.text, 90))}{ref}"

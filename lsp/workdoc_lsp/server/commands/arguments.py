@@ -5,9 +5,12 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import Span
+from workdoc_grammar.queries.blocks import find_block
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.service.actions import Aim
 
 
 class Arguments:
@@ -29,6 +32,22 @@ class Arguments:
         position = self.values.get("position")
         line = position.get("line") if isinstance(position, dict) else None
         return line if isinstance(line, int) else None
+
+    def aim(self, document: Document) -> Aim:
+        """A lens or a page may be older than the text. Each names what it showed, so that it acts on nothing else."""
+        plan, values, position = document.plan, self.values, self.values.get("position")
+        character = position.get("character") if isinstance(position, dict) else None
+        line, shown = self.line or 0, values.get("lineText")
+        if isinstance(block := values.get("block"), str):
+            line = find_block(plan, block)
+        elif isinstance(shown, str) and plan.line(line).strip() != shown:
+            moved = [number for number in range(plan.line_count) if plan.line(number).strip() == shown]
+            require(len(moved) == 1, "that line has changed; try again")
+            line = moved[0]
+        place = types.Position(max(line, 0), max(character, 0) if isinstance(character, int) else 0)
+        ref = values.get("ref")
+        column = self._session.positions.from_client(plan, place)[1]
+        return Aim(line, column, ref if isinstance(ref, str) else None, str(values.get("text") or ""))
 
     def selection(self, document: Document) -> Span:
         """That of `range`, or else an empty one at `position`."""

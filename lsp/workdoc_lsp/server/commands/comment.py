@@ -5,7 +5,9 @@ from typing import Any
 from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError
+from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.features.own_edits import perform
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 
@@ -14,18 +16,19 @@ def register(session: Session) -> None:
     @session.command("workdoc.comment")
     async def comment(*values: Any) -> Json | None:
         """The result is where to type, as that of `workdoc.nextInput` is."""
-        from workdoc_lsp.service.commenting import comment_at  # Slow to load, and seldom needed.
+        from workdoc_lsp.service.commenting import comment_at, comment_on  # Slow to load, and seldom needed.
 
         arguments = Arguments(session, values)
         document = arguments.document
         try:
             if not document:
                 raise RefusedError("this file is not a plan")
-            after, thread = comment_at(
-                document.plan, arguments.selection(document), str(arguments.values.get("text") or "")
-            )
-            if after is not document.plan and not await session.apply_edit(document, after, "Comment"):
-                raise RefusedError("the text changed meanwhile; try again")
+            aim = arguments.aim(document)
+            if "block" in arguments.values:
+                after, thread = comment_on(document.plan, aim.line, aim.text, str(arguments.values.get("on") or ""))
+            else:
+                after, thread = comment_at(document.plan, arguments.selection(document), aim.text)
+            await perform(session, document, Action("Comment", lambda: after, is_unfinished=not aim.text.strip()))
         except RefusedError as refusal:
             session.say(f"Not done: {refusal}.", types.MessageType.Warning)
             return None

@@ -9,7 +9,7 @@ from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.state.document import path_of
-from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.state.session import Session, button
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.workspace.settings import load_settings
 
@@ -29,12 +29,19 @@ def register(session: Session) -> None:
                 raise RequestError("A new workdoc needs a folder and a task.")
             project, settings = session.project_of(folder / "new"), load_settings(session.editor_settings).agent
             path, report = await new_plan(
-                task, project, settings, lambda _: progress(session, "Drafting a workdoc", running.cancel)
+                task,
+                project,
+                settings,
+                lambda _: progress(session, "Drafting a workdoc", running.cancel),
+                may_number=True,
             )
         except (PassError, WorkspaceError) as error:
-            session.say(str(error), types.MessageType.Error)
+            retry = button("Retry", "workdoc.newPlan", arguments.uri, task=task, reveal=True)
+            session.offer(str(error), types.MessageType.Error, [retry])
             return None
         except asyncio.CancelledError:
             return None
         session.say(report.in_full)
+        if arguments.values.get("reveal") and session.client.show_document:
+            session.window_show_document(types.ShowDocumentParams(path.as_uri(), take_focus=True))
         return {"uri": path.as_uri()}

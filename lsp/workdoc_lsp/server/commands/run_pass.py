@@ -74,8 +74,8 @@ def register(session: Session) -> None:
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)
-        if document.is_plan and not is_ours:
-            passes.saved(document, explicit=explicit)
+        if document.is_plan and (not is_ours or document.our_save_counts):
+            passes.saved(document, explicit=explicit or is_ours)
 
     @session.command("workdoc.agentPass")
     async def agent_pass(*values: Any) -> Json | None:
@@ -86,14 +86,24 @@ def register(session: Session) -> None:
         return await run_now(values, is_review=True)
 
     async def run_now(values: tuple[Any, ...], *, is_review: bool) -> Json | None:
-        document = Arguments(session, values).document
-        if not document:
+        arguments = Arguments(session, values)
+        if not (document := arguments.document):
             session.say("This file is not a plan, so there is no pass to run.", types.MessageType.Warning)
             return None
-        result = await passes.follow(document).run_now(document_key(document.uri), is_review=is_review)
+        result = await passes.follow(document).run_now(
+            document_key(document.uri), is_review=is_review, again=bool(arguments.values.get("again"))
+        )
         if result is None or isinstance(result, Exception):
             return {"ok": False, "changed": False, "message": str(result)}
         return {"ok": not result.refusals, "changed": result.changed, "message": result.summary}
+
+    @session.command("workdoc.consent")
+    async def ask_again(*values: Any) -> None:
+        from workdoc_lsp.server.editor import consent
+
+        document = Arguments(session, values).document
+        if document and (question := session.open_question(document)):
+            session.start(consent.put(session, question))
 
     @session.command("workdoc.lastPass")
     def last_pass(*values: Any) -> Json | None:

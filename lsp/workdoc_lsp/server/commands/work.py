@@ -13,6 +13,7 @@ from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session, unlinked
+from workdoc_lsp.service.actions import reason_in_comments
 from workdoc_lsp.service.verdicts import give_verdict
 from workdoc_lsp.service.verifying import Verification
 
@@ -21,20 +22,28 @@ _LONGEST_QUESTION = 900  # Editors cut long messages, and the user must see all 
 _SHOWN_LINES = 5
 
 
-async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> None:
-    target, seen = EditorTarget(session, document), document.plan
+async def judge(session: Session, document: Document, action: str, verdict: Verdict, why: str) -> bool:
+    """False where the editor has been told to ask for the reason, and will come back with it."""
+    seen = document.plan
     require(not document.disk or not document.disk.is_ahead, "the plan has changed on disk; read it and try again")
-    if document.disk and session.client.notifications:
+    why = why or (reason_in_comments(seen) if verdict == "changes" else "")
+    lacks_reason = verdict != "approved" and not why
+    if lacks_reason and session.client.prompts:
+        session.tell("workdoc/askWhy", {"uri": document.uri, "action": action})
+        return False
+    target = EditorTarget(session, document, may_save=not lacks_reason)
+    if document.disk and session.client.notifications and not lacks_reason:
         require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
     plan = await give_verdict(target, document.project, verdict, why, seen=seen)
-    if verdict != "approved" and not why:
-        # LSP cannot prompt for text, so the cursor goes where the reason belongs.
+    if lacks_reason:
+        # LSP cannot prompt for text, so the cursor goes where the reason belongs, and the person saves it.
         line = plan.work.approvals[-1].line
         session.point_to(document.uri, plan, Cursor(line, plan.line_span(line).end_column), reveal=True)
-    if verdict == "changes":
+    elif verdict == "changes":
         # The save that we ask for starts no pass, but a request for changes must.
         for listener in session.on_request:
             listener(document)
+    return True
 
 
 async def verify_step(session: Session, document: Document, step: Step) -> bool:
@@ -55,7 +64,8 @@ async def verify_step(session: Session, document: Document, step: Step) -> bool:
             session.say(f"{sentence_case(step.name)} passed.")
         else:
             lines = [f"{sentence_case(step.name)} {result.how}.", *result.tail[-_SHOWN_LINES:]]
-            session.say("\n".join(lines), types.MessageType.Error)
+            output = "\n".join([f"$ {verify.command}", *result.tail])
+            session.offer(lines[0] if session.client.prompts else "\n".join(lines), types.MessageType.Error, [], output)
     return True
 
 

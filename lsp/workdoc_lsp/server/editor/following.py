@@ -35,7 +35,7 @@ async def take_in(session: Session, document: Document, disk: Disk) -> None:
         return plan if same_text(merged.text, plan.text) else plan.with_text(merged.text)
 
     with suppress(PassError, WorkspaceError, RefusedError):  # Then the editor's own warning stands.
-        await EditorTarget(session, document).commit(join, "Changed on disk", may_save=False)
+        await EditorTarget(session, document, may_save=False).commit(join, "Changed on disk")
         disk.taken_in(stamp, text)
         if clashes and document.path:
             where = f"line {listed([str(line + 1) for line in clashes[:_MOST_NAMED]])}"

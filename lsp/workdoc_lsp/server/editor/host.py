@@ -6,28 +6,25 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.report import Report
+from workdoc_lsp.server.editor import consent
 from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.features.lifecycle import announce
-from workdoc_lsp.server.features.plan_state import send_plan_state
+from workdoc_lsp.server.features.plan_state import refresh_states
 from workdoc_lsp.server.state.document import Document, document_key
-from workdoc_lsp.server.state.session import Session, unlinked
+from workdoc_lsp.server.state.session import Question, Session, button
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.settings import AgentSettings, load_settings
-
-SEND = "Send"
-DO_NOT_SEND = "Use rules only"
 
 
 class EditorHost:
     def __init__(self, session: Session, document: Document) -> None:
         self._session = session
         self._key = document_key(document.uri)
-        self._path = document.path
+        self._path, self._uri = document.path, document.uri
 
     def configuration(self) -> tuple[AgentSettings, Project]:
         settings = load_settings(self._session.editor_settings)
@@ -37,60 +34,49 @@ class EditorHost:
 
     async def consents(self, question: str, topic: str) -> bool:
         """A question cannot be taken off the screen, so it outlives its pass, and a project's plans share it."""
-        questions = self._session.questions
-        if topic not in questions:
-            questions[topic] = asyncio.create_task(self._ask(question, topic))
-        return await asyncio.shield(questions[topic])
-
-    async def _ask(self, question: str, topic: str) -> bool:
-        choices = [types.MessageActionItem(SEND), types.MessageActionItem(DO_NOT_SEND)]
-        params = types.ShowMessageRequestParams(types.MessageType.Info, unlinked(question), choices)
-        try:
-            choice = await self._session.window_show_message_request_async(params)
-        except JsonRpcException:
-            choice = None
-            self._session.warn_once("This editor cannot ask before sending. Set agent.onSave to manual to allow it.")
-        if not choice or choice.title != SEND:
-            self._session.declined.add(topic)
-            self._session.wants_advice = False
-        return topic not in self._session.declined
+        session = self._session
+        if topic not in session.questions:
+            root, answer = session.project_of(self._path).root, asyncio.get_running_loop().create_future()
+            session.questions[topic] = Question(question, root, answer)
+            session.start(consent.put(session, session.questions[topic]))
+        return await asyncio.shield(session.questions[topic].answer)
 
     @asynccontextmanager
     async def working(
         self, forks: list[Fork], sends: bool, cancel: Callable[[], object]
     ) -> AsyncIterator[Callable[[str], None]]:
         self._session.in_hand[self._key] = {fork.ref for fork in forks}
-        self._show_state()
+        refresh_states(self._session)
         try:
             async with progress(self._session, "workdoc pass", cancel, shown=sends) as report:
                 yield report
         finally:
             del self._session.in_hand[self._key]
-            self._show_state()
-
-    def _show_state(self) -> None:
-        if document := self._session.documents.get(self._key):
-            send_plan_state(self._session, document)
-        if self._session.client.lens_refresh:
-            self._session.workspace_code_lens_refresh(None)
+            refresh_states(self._session)
 
     def finished(self, result: Report | PassError) -> None:
+        session = self._session
+        is_stalled = isinstance(result, PassError) or result.is_stalled
+        (session.stalled.add if is_stalled else session.stalled.discard)(self._key)
+        buttons = [button("Retry", "workdoc.agentPass", self._uri, again=True)] if is_stalled else []
+        if document := session.documents.get(self._key):
+            document.forget_findings()  # What was unread has been read.
+            announce(session, document)
+        refresh_states(session)
         if isinstance(result, PassError):
-            cancelled = isinstance(result, CancelledPassError)
-            self._session.say(str(result), types.MessageType.Info if cancelled else types.MessageType.Error)
-        else:
-            kind = types.MessageType.Warning if result.refusals else types.MessageType.Info
-            if document := self._session.documents.get(self._key):
-                document.forget_findings()  # What was unread has been read.
-                announce(self._session, document)
-            if result.changed:
-                self._session.last_passes[self._key] = result.before, result.after
-            if not self._session.wants_advice:
-                result = result._replace(advice="")
-            elif result.advice:
-                self._session.wants_advice = False
-                self._session.start(self._offer_backend())
-            self._session.say(result.in_full, kind)
+            kind = types.MessageType.Info if isinstance(result, CancelledPassError) else types.MessageType.Error
+            session.offer(str(result), kind, buttons)
+            return
+        if result.changed:
+            session.last_passes[self._key] = result.before, result.after
+        for fork in result.after.forks[len(result.before.forks) :][:1]:
+            buttons.append(button(f"Go to {fork.name}", "workdoc.act", self._uri, action="go", ref=str(fork.number)))
+        if not session.wants_advice:
+            result = result._replace(advice="")
+        elif result.advice:
+            session.wants_advice = False
+            session.start(self._offer_backend())
+        session.offer(result.in_full, types.MessageType.Warning if result.refusals else types.MessageType.Info, buttons)
 
     async def _offer_backend(self) -> None:
         choosing = await asyncio.to_thread(import_module, "workdoc_lsp.service.choosing")

@@ -23,7 +23,8 @@ _SAVE_POLL_SECONDS = 0.02
 class EditorTarget:
     """Follows the plan if its document is closed or reopened meanwhile."""
 
-    def __init__(self, session: Session, document: Document) -> None:
+    def __init__(self, session: Session, document: Document, *, may_save: bool = True) -> None:
+        self._may_save = may_save
         self._session = session
         self._uri, self._dialect = document.uri, document.plan.dialect
         self.path = document.path
@@ -47,12 +48,12 @@ class EditorTarget:
         document = self._document()
         return document.plan if document else await self._file().read()
 
-    async def commit(self, change: Change, label: str, *, may_save: bool = True) -> Committed:
+    async def commit(self, change: Change, label: str) -> Committed:
         refusals = 0
         while document := self._document():
             before = document.plan
             after = await asyncio.to_thread(change, before)
-            can_save = may_save and after is not before and self._session.client.notifications
+            can_save = self._may_save and after is not before and self._session.client.notifications
             was_clean = can_save and await self._is_on_disk(before)
             if document.plan is not before or self._session.document(self._uri) is not document:
                 await asyncio.sleep(_TYPING_PAUSE_SECONDS)
@@ -61,7 +62,7 @@ class EditorTarget:
                 return Committed(before, after)
             if await self._deliver(document, after, label):
                 if was_clean and same_text(document.plan.text, after.text):
-                    self._ask_to_save(document)
+                    self._session.ask_to_save(document)
                 return Committed(before, after)
             refusals = refusals + 1 if document.plan is before else 0
             if refusals == _REFUSALS_OF_ONE_VERSION:
@@ -78,12 +79,8 @@ class EditorTarget:
 
     async def save(self) -> bool:
         if (document := self._document()) and not await self._is_on_disk(document.plan):
-            self._ask_to_save(document)
+            self._session.ask_to_save(document)
         return await self.is_saved()
-
-    def _ask_to_save(self, document: Document) -> None:
-        document.saved_for_us = document.plan
-        self._session.tell("workdoc/save", {"uri": document.uri, "version": document.version})
 
     async def _is_on_disk(self, plan: Plan) -> bool:
         try:

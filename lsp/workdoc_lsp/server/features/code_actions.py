@@ -4,11 +4,13 @@ from lsprotocol import types
 
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.server.features.diagnostics import to_diagnostic
+from workdoc_lsp.server.state.document import Expected
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw
 from workdoc_lsp.service.actions import offers_at
 
+_MOST_EXPECTED = 40
 _FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite
 
 
@@ -20,10 +22,13 @@ def register(session: Session) -> None:
             return raw([])
         actions: list[Json] = []
         line = params.range.start.line
-        edits, requests = offers_at(document.plan, document.findings, line, params.range.end.line)
+        _, column = session.positions.from_client(document.plan, params.range.start)
+        edits, requests = offers_at(document.plan, document.findings, line, params.range.end.line, column)
+        offered = [Expected(document.plan, offer.result, offer.action) for offer in edits]
+        document.expected = [*document.expected, *offered][-_MOST_EXPECTED:]
         for offer in edits:
             # As a quick fix, what applies everywhere would light the bulb on every line.
-            kind = (_REWRITE if offer.scope == "anywhere" else _FIX).value
+            kind = (_REWRITE if offer.action.scope == "anywhere" else _FIX).value
             if not _is_wanted(kind, params):
                 continue
             actions.append({"title": offer.title, "kind": kind, "edit": session.workspace_edit(document, offer.result)})

@@ -23,7 +23,9 @@ def register(session: Session) -> None:
         start, found = suggestions(plan, line, typed)
         replaced = session.positions.range(plan, Span(line, start, line, column))
         items = [_item(each, replaced, typed, snippets=session.client.snippets) for each in found]
-        return raw([{**item, "sortText": f"{index:04}"} for index, item in enumerate(items)])
+        items = [{**item, "sortText": f"{index:04}"} for index, item in enumerate(items)]
+        # Told that a list is incomplete, an editor asks again at each key, and so learns when a reference is whole.
+        return raw({"isIncomplete": True, "items": items} if items and start and typed[start - 1] == "#" else items)
 
 
 def _item(suggestion: Suggestion, replaced: Json, typed: str, *, snippets: bool) -> Json:

@@ -19,10 +19,15 @@ def register(session: Session) -> None:
         lenses = [_lens(document, 0, headline(plan), "workdoc.nextInput", reveal=True)]
         if document_key(document.uri) in session.in_hand:
             lenses.append(_lens(document, 0, "Cancel pass", "workdoc.cancelPass"))
+        elif document_key(document.uri) in session.stalled:
+            lenses.append(_lens(document, 0, "Retry pass", "workdoc.agentPass", again=True))
         else:
             lenses.append(_lens(document, 0, "Run pass", "workdoc.agentPass"))
-        for line, title, action in buttons(plan):
-            lenses.append(_lens(document, line, title, "workdoc.act", action=action, lineText=plan.line(line).strip()))
+        if session.open_question(document):
+            lenses.append(_lens(document, 0, "Send to the model?…", "workdoc.consent"))
+        for line, title, action, ref in buttons(plan):
+            about = {"ref": ref} if ref else {"lineText": plan.line(line).strip()}
+            lenses.append(_lens(document, line, title, "workdoc.act", action=action, **about))
         return raw(lenses)
 
 

@@ -14,6 +14,16 @@ def send_plan_state(session: Session, document: Document) -> None:
             "version": document.version,
             "isPlan": document.is_plan,
             "running": document_key(document.uri) in session.in_hand,
+            "asksConsent": session.open_question(document) is not None,
             "agent": holder and holder._asdict(),
         }
         session.tell("workdoc/planState", state | editor_state(document.plan if document.is_plan else parse("")))
+
+
+def refresh_states(session: Session) -> None:
+    """For what changes while the text does not."""
+    for document in session.documents.values():
+        if document.is_plan:
+            send_plan_state(session, document)
+    if session.client.lens_refresh:
+        session.workspace_code_lens_refresh(None)

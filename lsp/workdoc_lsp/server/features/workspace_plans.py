@@ -9,7 +9,7 @@ from lsprotocol import types
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.views.overview import describe
 from workdoc_lsp.analysis.views.symbols import fork_name
-from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.document import Document, file_name
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw
@@ -35,7 +35,8 @@ class _Plans:
         self._on_disk = self._on_disk or WorkspacePlans(on_change)
         on_disk = await self._on_disk.under(self._session.folders, (each.path for each in opened if each.path))
         plans = {path.as_uri(): plan for path, plan in on_disk.items()}
-        return dict(sorted((plans | {document.uri: document.plan for document in opened if document.is_plan}).items()))
+        plans |= {each.uri: each.plan for each in opened if each.is_plan and not (each.disk and each.disk.is_gone)}
+        return dict(sorted(plans.items()))
 
     def changed(self, _: Document | None = None) -> None:
         if self._notice:
@@ -52,7 +53,7 @@ def register(session: Session) -> None:
     async def list_plans(_: Any) -> Raw:
         def listing(found: dict[str, Plan]) -> Raw:
             described = [
-                {"uri": uri, **describe(plan, uri.rpartition("/")[2], 0, partial(session.positions.to_client, plan))}
+                {"uri": uri, **describe(plan, file_name(uri), 0, partial(session.positions.to_client, plan))}
                 for uri, plan in found.items()
             ]
             return raw(sorted(described, key=lambda plan: not plan["waiting"]))

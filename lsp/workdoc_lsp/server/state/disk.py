@@ -56,10 +56,18 @@ class Disk:
         return time.monotonic() > self._saving_until and self.stamp() not in (None, self._stamp)
 
     @property
+    def is_gone(self) -> bool:
+        """It was there, and has been deleted or renamed."""
+        return self._stamp is not None and self.stamp() is None
+
+    @property
     def is_ahead(self) -> bool:
         """It says something that the buffer has yet to be given."""
         read = self.read() if self.has_moved_on else None
         return read is not None and not same_text(read[1], self.base)
+
+    def holds(self, plan: Plan) -> bool:
+        return not self.has_moved_on and same_text(self.base, plan.text)
 
     def will_save(self, plan: Plan) -> None:
         self._saving, self._saving_until = [plan], time.monotonic() + _SAVE_SECONDS

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
+from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.oversized import Oversized, size_of
@@ -25,9 +28,21 @@ def path_of(uri: str) -> Path | None:
     return Path(name) if name and "\0" not in name else None
 
 
+def file_name(uri: str) -> str:
+    return unquote(uri.rpartition("/")[2])
+
+
 def document_key(uri: str) -> str:
     """The same for every spelling of one URI, such as `c%3A` and `C:`."""
     return os.path.normcase(path) if (path := path_of(uri)) else uri
+
+
+class Expected(NamedTuple):
+    """An edit that the editor has been sent, or offered."""
+
+    before: Plan
+    after: Plan
+    action: Action
 
 
 class Document:
@@ -42,7 +57,11 @@ class Document:
         self._most_bytes = 0
         """Never below the true size. Deletions are not counted, so that a keystroke need not measure the text."""
         self.saved_for_us: Plan | None = None
-        """The text that we asked the editor to save. That save starts no pass."""
+        """The text that we asked the editor to save. That save starts no pass, unless `our_save_counts`."""
+        self.our_save_counts = False
+        self.expected: list[Expected] = []
+        self.probed: dict[str, bool] = {}
+        """The files that its findings depend on, and whether each was there."""
         self.last_edited_line = 0
         self.save_is_explicit = True
         self.watchers: list[Callable[[Plan], None]] = []
@@ -107,8 +126,7 @@ class Document:
     @property
     def findings(self) -> list[Finding]:
         if not self._findings or self._findings[0] is not self.plan:
-            self._findings = (
-                self.plan,
-                findings_while_typing(self.plan, self.project, self.path) if self.is_plan else [],
-            )
+            self.probed = {}
+            found = findings_while_typing(self.plan, self.project, self.path, self.probed) if self.is_plan else []
+            self._findings = self.plan, found
         return self._findings[1]

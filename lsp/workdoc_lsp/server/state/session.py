@@ -1,10 +1,10 @@
 """The state that every request shares."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -29,6 +29,16 @@ def unlinked(message: str) -> str:
     return message.replace("](", "] (")
 
 
+class Question(NamedTuple):
+    text: str
+    root: Path
+    answer: asyncio.Future[bool]
+
+
+def button(title: str, command: str, uri: str, **arguments: object) -> Json:
+    return {"title": title, "command": command, "arguments": [{"uri": uri, **arguments}]}
+
+
 class Session(LanguageServer):
     protocol: Protocol
 
@@ -49,12 +59,14 @@ class Session(LanguageServer):
         self.on_change: list[Callable[[Document], None]] = []
         self.on_request: list[Callable[[Document], None]] = []
         """Called when the person has asked for a pass other than by saving, as by requesting changes."""
-        self.questions: dict[str, asyncio.Task[bool]] = {}
+        self.questions: dict[str, Question] = {}
+        """Requests for consent, by topic."""
+        self.stalled: set[str] = set()
+        """The keys of the documents in which something waits that a pass has failed to deal with."""
         self.last_passes: dict[str, tuple[Plan, Plan]] = {}
         """The text before and after the last pass that changed it, by document key."""
         self.last_used: tuple[str, int] | None = None
         """A URI and a line, for editors that send commands with no arguments."""
-        self.declined: set[str] = set()
         self.wants_advice = True
         """How to get a model is said once."""
         self._said: set[str] = set()
@@ -81,6 +93,10 @@ class Session(LanguageServer):
     def folders(self) -> list[Path]:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         return [path for uri in uris if uri and (path := path_of(uri))]
+
+    def open_question(self, document: Document) -> Question | None:
+        waiting = (each for each in self.questions.values() if not each.answer.done())
+        return next((each for each in waiting if each.root == document.project.root), None)
 
     def project_of(self, path: Path | None) -> Project:
         """Read afresh. The user is told once of anything wrong with its settings."""
@@ -114,6 +130,19 @@ class Session(LanguageServer):
     def tell(self, method: str, params: Json) -> None:
         if self.client.notifications:
             self.protocol.notify_json(method, params)
+
+    def ask_to_save(self, document: Document, *, counts: bool = False) -> None:
+        if self.client.notifications:
+            document.saved_for_us, document.our_save_counts = document.plan, counts
+            self.tell("workdoc/save", {"uri": document.uri, "version": document.version})
+
+    def offer(self, message: str, kind: types.MessageType, buttons: Sequence[Json], detail: str = "") -> None:
+        """A message whose buttons are our commands. It asks nothing, so a client that cannot show them does without."""
+        if self.client.prompts:
+            notice = {"type": kind.value, "message": unlinked(message), "buttons": buttons, "detail": detail}
+            self.tell("workdoc/notice", notice)
+        else:
+            self.say(message, kind)
 
     def warn_once(self, message: str) -> None:
         if message not in self._said:

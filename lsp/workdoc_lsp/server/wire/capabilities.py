@@ -17,6 +17,8 @@ class Client(NamedTuple):
     lens_refresh: bool = False
     notifications: bool = False
     """It listens for `workdoc/…` notifications."""
+    prompts: bool = False
+    """It can ask for a verdict's reason, and show a message with our commands as buttons."""
 
 
 def read_client(params: types.InitializeParams) -> Client:
@@ -39,6 +41,7 @@ def read_client(params: types.InitializeParams) -> Client:
         snippets=has("text_document.completion.completion_item.snippet_support"),
         lens_refresh=has("workspace.code_lens.refresh_support"),
         notifications=isinstance(options, dict) and options.get("notifications") is True,
+        prompts=isinstance(options, dict) and options.get("notifications") is options.get("prompts") is True,
         # Nor does Helix say that it can show a place.
         show_document=name == "helix" or has("window.show_document.support"),
     )

@@ -26,7 +26,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.options import option_named
 from workdoc_grammar.threads.references import find_references
 from workdoc_grammar.threads.supersession import is_superseded
-from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.analysis.action import Action, in_last_fork
 from workdoc_lsp.analysis.diagnostics.contradictions.prose.comparing import find_conflicts
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.finding import Finding, Severity
@@ -167,7 +167,7 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
         return
     here, there = finding.sides
     draft = contradiction_draft(side_of(there), side_of(here))
-    yield Action("Turn this contradiction into a fork", lambda: add_fork(plan, draft))
+    yield Action("Turn this contradiction into a fork", lambda: add_fork(plan, draft), cursor=in_last_fork)
     if (fork := here.fork) and fork is there.fork:
         yield Action("Resolve again from the answer", lambda: resolve_from_answer(plan, fork))
 

@@ -1,17 +1,5 @@
-/** What coding agents need of the extension. */
-
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { Disposable, EventEmitter, lm, McpStdioServerDefinition, workspace } from "vscode";
 import type { Locator } from "./locator";
-
-/** Whether `workdoc init` was run, so that an agent may present a plan before any Markdown is open. */
-export function hasAgentSetUp(): boolean {
-  const projects = (workspace.workspaceFolders ?? []).map((folder) => join(folder.uri.fsPath, ".claude"));
-  const folders = [...projects, process.env["CLAUDE_CONFIG_DIR"] ?? join(homedir(), ".claude")];
-  return folders.some((folder) => existsSync(join(folder, "skills", "workdoc")));
-}
 
 /** Offers `workdoc mcp` to agent mode, once for each folder, since a server keeps to its own project. */
 export function mcpServers(locator: Locator): Disposable {

@@ -1,0 +1,102 @@
+/** Puts a new rendering in place, and leaves the reader's place, focus, folds and half-written words as they were. */
+
+import { all, byId, closest, marked } from "./dom";
+import { memory, remember } from "./host";
+import type { Update } from "./messages";
+
+const sources = new WeakMap<Element, string>();
+let isFirst = true;
+
+export function show(page: Update["page"]): void {
+  byId("absent").hidden = Boolean(page);
+  if (!page) return;
+  const restorePlace = notePlace();
+  const restoreFocus = noteFocus();
+  replaceChildren(byId("plan"), page.sections);
+  replaceChildren(byId("bar"), [`<div>${page.bar}</div>`]);
+  restore();
+  restoreFocus();
+  if (isFirst) window.scrollTo(0, memory.scroll);
+  else restorePlace();
+  isFirst = false;
+}
+
+export function restore(): void {
+  for (const box of document.querySelectorAll("textarea")) {
+    const draft = memory.drafts[box.dataset["draft"] ?? ""] ?? "";
+    if (box.value !== draft) box.value = draft;
+  }
+  for (const fold of document.querySelectorAll("details"))
+    fold.open = memory.folds[fold.dataset["fold"] ?? ""] ?? fold.open;
+  for (const reason of all("[data-revealed]")) reason.hidden = reason.dataset["revealed"] !== memory.revealed;
+  byId("composer").hidden = !memory.comment;
+  byId("about").textContent = memory.comment?.about ?? "";
+  for (const block of all(".commented")) block.classList.remove("commented");
+  marked("block", memory.comment?.block)?.classList.add("commented");
+  showOrphans();
+}
+
+/** Words whose box has gone, as when the agent settles that fork, become a comment that the person can send or drop. */
+function showOrphans(): void {
+  const orphans = Object.entries(memory.drafts).filter(([key, words]) => words.trim() && !marked("draft", key));
+  const top = all("[data-block]")[0]?.dataset["block"];
+  if (orphans.length === 0 || !top) return;
+  const words = [memory.drafts["comment"], ...orphans.map(([, text]) => text)].filter(Boolean).join("\n");
+  const kept = Object.entries(memory.drafts).filter(([key]) => marked("draft", key));
+  const about = "What you were answering has changed. Your words are kept here, as a comment on the plan.";
+  remember({
+    drafts: { ...Object.fromEntries(kept), comment: words },
+    comment: memory.comment ?? { block: top, on: "", about },
+  });
+  restore();
+}
+
+/** An element whose HTML is the same stays, and with it any selection in it. */
+function replaceChildren(parent: HTMLElement, htmls: string[]): void {
+  const spare = new Map<string | undefined, Element[]>();
+  for (const child of parent.children) spare.set(sources.get(child), [...(spare.get(sources.get(child)) ?? []), child]);
+  const wanted = htmls.map((html) => spare.get(html)?.shift() ?? parsed(html));
+  for (const child of [...spare.values()].flat()) child.remove();
+  wanted.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+}
+
+function parsed(html: string): Element {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  const element = template.content.firstElementChild ?? template;
+  sources.set(element, html);
+  return element;
+}
+
+/** By the first block in sight that is still there afterwards. */
+function notePlace(): () => void {
+  const inSight = all("[data-block]").filter(
+    (block) => block.checkVisibility() && block.getBoundingClientRect().bottom > 0,
+  );
+  const places = inSight
+    .slice(0, 30)
+    .map((block) => ({ name: block.dataset["block"], top: block.getBoundingClientRect().top }));
+  const isAtTop = window.scrollY === 0;
+  return () => {
+    const place = places.find(({ name }) => marked("block", name)?.checkVisibility());
+    const block = marked("block", place?.name);
+    if (place && block && !isAtTop) window.scrollBy(0, block.getBoundingClientRect().top - place.top);
+  };
+}
+
+/** A button that has done its work may be gone, and then its thread takes the focus. */
+function noteFocus(): () => void {
+  const old = document.activeElement;
+  if (!(old instanceof HTMLElement) || !document.hasFocus()) return () => undefined;
+  const range = old instanceof HTMLTextAreaElement ? ([old.selectionStart, old.selectionEnd] as const) : undefined;
+  const threadKey = closest(old, "details")?.querySelector("summary")?.dataset["key"];
+  return () => {
+    if (old.isConnected) return;
+    const twins = ["draft", "key", "block"].map((name) => marked(name, old.dataset[name]));
+    const heir = [...twins, marked("key", threadKey)].find((each) => each?.checkVisibility());
+    heir?.focus({ preventScroll: true });
+    if (range && heir instanceof HTMLTextAreaElement) heir.setSelectionRange(...range);
+  };
+}

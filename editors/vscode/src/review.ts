@@ -1,0 +1,132 @@
+/** The review: a plan as a page. The server renders it, and every action on it is one of the server's commands. */
+
+import { randomUUID } from "node:crypto";
+import {
+  commands,
+  Disposable,
+  type TextDocument,
+  Uri,
+  ViewColumn,
+  type WebviewPanel,
+  window,
+  workspace,
+} from "vscode";
+import type { Request, Update } from "./page/messages";
+import type { PlanStates } from "./planStates";
+import type { Server } from "./server";
+
+const VIEW_TYPE = "workdoc.review";
+const ALLOWED = ["act", "comment", "agentPass", "cancelPass"] as const;
+// Whether evidence is out of date depends on files that nothing tells us about.
+const REFRESH_MS = 4000;
+
+export async function openReview(uri: Uri): Promise<void> {
+  await commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { viewColumn: ViewColumn.Beside, preview: false });
+}
+
+/** In the tab that has the focus. */
+export async function switchTo(view: "review" | "source"): Promise<void> {
+  await commands.executeCommand("reopenActiveEditorWith", view === "review" ? VIEW_TYPE : "default");
+}
+
+export function reviewEditor(extension: Uri, server: Server, states: PlanStates): Disposable {
+  const resolveCustomTextEditor = (document: TextDocument, panel: WebviewPanel) => {
+    const review = new Review(document, panel, server, states);
+    panel.onDidDispose(() => review.dispose());
+    panel.webview.options = {
+      enableScripts: true,
+      localResourceRoots: ["dist", "media"].map((name) => Uri.joinPath(extension, name)),
+    };
+    panel.webview.html = shell(panel, extension);
+    void server.startOnce();
+  };
+  const webviewOptions = { enableFindWidget: true, retainContextWhenHidden: true };
+  return window.registerCustomEditorProvider(VIEW_TYPE, { resolveCustomTextEditor }, { webviewOptions });
+}
+
+class Review {
+  private readonly listeners: Disposable;
+  private isRendering = false;
+  private isOutdated = false;
+
+  constructor(
+    private readonly document: TextDocument,
+    private readonly panel: WebviewPanel,
+    private readonly server: Server,
+    states: PlanStates,
+  ) {
+    const timer = setInterval(() => void this.refresh(), REFRESH_MS);
+    this.listeners = Disposable.from(
+      states.onChange(() => this.refresh()),
+      panel.onDidChangeViewState(() => this.refresh()),
+      panel.webview.onDidReceiveMessage((request: Request) => this.serve(request)),
+      new Disposable(() => clearInterval(timer)),
+    );
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  /** One rendering at a time, and then one more if the plan changed meanwhile. */
+  private async refresh(): Promise<void> {
+    this.isOutdated = true;
+    if (this.isRendering) return;
+    this.isRendering = true;
+    try {
+      while (this.isOutdated && this.panel.visible) {
+        this.isOutdated = false;
+        this.post({ page: await this.server.execute("workdoc.page", this.document.uri, { git: workspace.isTrusted }) });
+      }
+    } catch {
+      // The server is not running, which it says itself, or the panel has closed.
+    } finally {
+      this.isRendering = false;
+    }
+  }
+
+  private async serve({ id, command, values }: Request): Promise<void> {
+    const name = ALLOWED.find((allowed) => allowed === command);
+    if (name) {
+      const result = await this.server
+        .execute(`workdoc.${name}`, this.document.uri, { ...values, reveal: false })
+        .catch(() => null);
+      this.post({ answered: { id, isDone: Boolean(result) && (result as { ok?: boolean }).ok !== false } });
+    }
+    await this.refresh();
+  }
+
+  private post(update: Update): void {
+    void this.panel.webview.postMessage(update);
+  }
+}
+
+function shell({ webview }: WebviewPanel, extension: Uri): string {
+  const nonce = randomUUID();
+  const resource = (name: string) => webview.asWebviewUri(Uri.joinPath(extension, name)).toString();
+  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; form-action 'none'; base-uri 'none'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="stylesheet" nonce="${nonce}" href="${resource("media/review.css")}">
+</head>
+<body>
+<main id="plan"></main>
+<p id="absent">Waiting for the workdoc server. If this stays, the file is no plan.</p>
+<button id="remark" type="button" class="primary" tabindex="-1" hidden>Comment</button>
+<footer>
+<form id="composer" class="words" hidden>
+<div id="about"></div>
+<textarea rows="2" name="text" data-draft="comment" placeholder="Your comment" aria-label="Your comment"></textarea>
+<button type="submit" class="primary">Comment</button><button type="reset">Cancel</button>
+</form>
+<div id="bar"></div>
+<div id="keys"><kbd>J</kbd> <kbd>K</kbd> block · <kbd>C</kbd> comment · <kbd>N</kbd> <kbd>P</kbd> change · <kbd>O</kbd> open question · <kbd>V</kbd> verdict</div>
+</footer>
+<script nonce="${nonce}" src="${resource("dist/page.js")}"></script>
+</body>
+</html>`;
+}

@@ -1,0 +1,26 @@
+"""Names for a plan's blocks that last while other text comes and goes."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.layout.pieces import Piece, pieces_of
+from workdoc_grammar.markdown.text import digest
+from workdoc_grammar.plan import Plan
+
+
+def named_blocks(plan: Plan) -> Iterator[tuple[str, Piece, str]]:
+    """Each name, with the block in the document's positions, and its text."""
+    seen: Counter[str] = Counter()
+    for part, start in zip(plan.parts, plan.starts, strict=False):
+        for piece in pieces_of(part.section):
+            text = part.section.own_text(piece.start, piece.end)
+            seen[text] += 1
+            yield f"{digest(text)}-{seen[text]}", piece._replace(start=start + piece.start, end=start + piece.end), text
+
+
+def find_block(plan: Plan, name: str) -> int:
+    for each, piece, _ in named_blocks(plan):
+        if each == name:
+            return piece.start
+    raise RefusedError("that text has changed; try again")

@@ -1,0 +1,137 @@
+"""Forks, other tools' questions and comments, with what the person can do to each."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.forks.seal import SEAL
+from workdoc_grammar.threads.options import Option
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.thread import Thread
+from workdoc_lsp.analysis.actions.threads import thread_actions
+from workdoc_lsp.analysis.views.page.blocks import Block, render
+from workdoc_lsp.analysis.views.page.markup import badge, button, element, form, inline
+
+_STATES = {"open": "Needs you", "answered": "Waits for the agent", "working": "On hold", "settled": "Settled"}
+_SLOTS = {"input": "You", "reply": "Reply", "resolution": "Resolution"}
+_MINOR_ACTIONS = ("stands", "resolve", "reopen", "promote")
+
+
+def key_of(thread: Thread) -> str:
+    """A fork's `ref` changes with every word in it, and its number does not."""
+    return f"fork {thread.number or thread.title}" if thread.kind == "fork" else f"thread {thread.ref}"
+
+
+def _act(inside: str, thread: Thread, action: str, classes: str = "") -> str:
+    arguments: dict[str, object] = {"ref": thread.ref, "action": action}
+    return button(inside, "act", arguments, classes, data_key=f"{key_of(thread)} {action}")
+
+
+def _words_form(thread: Thread, label: str, submit: str) -> str:
+    return form(key_of(thread), label, submit, "act", {"ref": thread.ref, "action": "say"})
+
+
+def _minor_actions(plan: Plan, thread: Thread) -> str:
+    actions = thread_actions(thread, plan)
+    buttons = [_act(escape(actions[name].title), thread, name, "quiet") for name in _MINOR_ACTIONS if name in actions]
+    return element("div", "".join(buttons), "actions") if buttons else ""
+
+
+def _option(thread: Thread, option: Option, *, is_recommended: bool) -> str:
+    inside = element("span", escape(option.label), "letter") + element("span", inline(option.text))
+    inside += badge("Recommended", "quiet") if is_recommended else ""
+    if option.is_blank:  # It needs the person's words, so it leads to their box.
+        return element(
+            "button", inside, "option", type="button", data_begin=key_of(thread), data_words=f"{option.label}: "
+        )
+    return _act(inside, thread, f"choose {option.letter}", "option chosen" if option == thread.choice else "option")
+
+
+def fork_card(plan: Plan, fork: Fork, blocks: Sequence[Block], below: Callable[[Block], str]) -> str:
+    """`blocks` start with its heading. `below` gives the threads under one."""
+    at, is_settled = plan.line_of(fork), fork.state == "settled"
+    options = {at + option.line: option for option in fork.options if not is_settled}
+    slots = {at + slot.line: slot for slot in fork.slots if slot.level}
+    advised = fork.advice and fork.advice.option
+    body = [below(blocks[0])]
+    for block in blocks[1:]:
+        line = block.piece.start if block.change != "removed" else -1
+        if block.piece.kind in ("item", "heading") and (option := options.pop(line, None)):
+            was = render(block._replace(change=None), classes="revised") if block.was else ""
+            body.append(block.wrap("div", _option(fork, option, is_recommended=option == advised)) + was)
+        elif slot := slots.get(line):
+            body.append(element("div", _SLOTS[slot.kind], "speaker") if slot.source.strip() else "")
+        elif block.piece.kind != "rule":
+            body.append(render(block, classes="seal" if SEAL.match(block.text) else ""))
+        body.append(below(block))
+    body += [_option(fork, option, is_recommended=option == advised) for option in options.values()]
+    if not is_settled:
+        is_bare_advice = fork.advice and not advised and "accept" in thread_actions(fork, plan)
+        body.append(_act("Accept the recommendation", fork, "accept", "option") if is_bare_advice else "")
+        body.append(_words_form(fork, "Add to your answer" if fork.answer.text else "Your own words", "Answer"))
+    title = inline(fork.label, blocks[0].was and blocks[0].was.lstrip("# "))
+    decision = f"{fork.choice.label}: {fork.choice.text}" if fork.choice else fork.resolution and fork.resolution.text
+    outcome = element("span", escape(shorten(plain(decision), 90)), "outcome") if is_settled and decision else ""
+    changed = badge("Changed", "changed") if is_settled and any(block.change for block in blocks) else ""
+    state = badge("Needs you", "open") if fork.is_assumed else badge(_STATES[fork.state], fork.state)
+    summary = element(
+        "summary", blocks[0].wrap("span", title, "title") + outcome + changed + state, data_key=key_of(fork)
+    )
+    has_thread = any(
+        at <= comment.line < at + fork.notes_start and comment.state != "settled" for comment in plan.comments
+    )
+    inside = summary + "".join(body) + _minor_actions(plan, fork)
+    return _folding(inside, f"fork {fork.state}", fork, is_open=not is_settled or has_thread or fork.is_assumed)
+
+
+def _folding(inside: str, classes: str, thread: Thread, *, is_open: bool) -> str:
+    """The person's own folding lasts only while the thread's state does."""
+    fold = f"{key_of(thread)} {thread.state} {is_open}"
+    return element(
+        "details", inside, f"thread {classes}", open=is_open and "open", data_fold=fold, data_thread=thread.ref
+    )
+
+
+def question_box(plan: Plan, question: Question) -> str:
+    """It goes below the question's own text, which stays as its tool wrote it."""
+    actions = thread_actions(question, plan)
+    if not actions:
+        return ""
+    body = [
+        element(
+            "div",
+            element("span", escape(shorten(question.title, 120)), "title")
+            + badge(_STATES[question.state], question.state),
+            "head",
+        )
+    ]
+    body += [_option(question, option, is_recommended=option.recommended) for option in question.options]
+    if "accept" in actions:
+        body.append(
+            _act(
+                escape(f"Accept the recommendation: {shorten(plain(question.recommended), 80)}"),
+                question,
+                "accept",
+                "option",
+            )
+        )
+    if not question.is_answered:
+        body += [_words_form(question, "Your answer", "Answer"), _minor_actions(plan, question)]
+    return element("div", "".join(body), f"thread question {question.state}", data_thread=question.ref, tabindex=-1)
+
+
+def comment_thread(plan: Plan, comment: Comment) -> str:
+    about = f"Comment on “{shorten(comment.on, 60)}”" if comment.on else "Comment"
+    gist = element("span", escape(comment.title), "outcome") if comment.state == "settled" else ""
+    head = element("span", escape(about), "title") + gist + badge(_STATES[comment.state], comment.state)
+    said = [
+        element("div", "Agent" if by_agent else "You", "speaker") + element("p", inline(text), "said")
+        for by_agent, text in comment.said
+    ]
+    inside = element("summary", head, data_key=key_of(comment)) + "".join(said)
+    inside += _words_form(comment, "Reply", "Reply") + _minor_actions(plan, comment)
+    return _folding(inside, f"comment {comment.state}", comment, is_open=comment.state != "settled")

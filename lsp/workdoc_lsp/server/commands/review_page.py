@@ -1,0 +1,54 @@
+"""`workdoc.page` and `workdoc.judged`."""
+
+import asyncio
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.state.document import Document, document_key, file_name
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
+
+if TYPE_CHECKING:
+    from workdoc_lsp.service.review_page import Reviewer
+
+
+def register(session: Session) -> None:
+    reviewers: WeakKeyDictionary[Document, Reviewer] = WeakKeyDictionary()
+
+    async def reviewer_of(document: Document) -> "Reviewer":
+        service = await asyncio.to_thread(import_module, "workdoc_lsp.service.review_page")
+        return reviewers.setdefault(document, service.Reviewer())
+
+    @session.command("workdoc.page")
+    async def page(*values: Any) -> Json | None:
+        arguments = Arguments(session, values)
+        if not (document := arguments.document):
+            return None
+        reviewer, key = await reviewer_of(document), document_key(document.uri)
+        from workdoc_lsp.analysis.views.page.frame import Situation
+
+        holder = session.holders.get(key)
+        situation = Situation(
+            file_name(document.uri),
+            document.version,
+            agent=holder and f"{holder.name} is {holder.state}",
+            is_running=key in session.in_hand,
+            is_stalled=key in session.stalled,
+        )
+        may_use_git = arguments.values.get("git") is not False
+        built = await asyncio.to_thread(
+            reviewer.page, document.plan, document.path, document.project, situation, may_use_git=may_use_git
+        )
+        return {"version": situation.version, **built._asdict()}
+
+    @session.command("workdoc.judged")
+    async def judged(*values: Any) -> Json | None:
+        if not (document := Arguments(session, values).document):
+            return None
+        reviewer = await reviewer_of(document)
+        since, plan = await asyncio.to_thread(
+            reviewer.judged, document.plan, document.path, document.project, may_use_git=True
+        )
+        return {"since": since, "text": plan.text} if plan else None

@@ -1,0 +1,56 @@
+"""Keeps open documents true to what lies around them: the project's settings, and the files that findings name."""
+
+import asyncio
+from pathlib import Path
+
+from workdoc_lsp.server.features.lifecycle import announce
+from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.workspace.files import is_there
+from workdoc_lsp.workspace.project import SETTINGS_FILE
+
+_POLL_SECONDS = 0.5
+
+_Surroundings = tuple[tuple[int, int] | None, bool]
+
+
+def register(session: Session) -> None:
+    session.on_start.append(lambda: session.start(_follow(session)))
+
+
+async def _follow(session: Session) -> None:
+    known: dict[Document, _Surroundings] = {}
+    while True:
+        await asyncio.sleep(_POLL_SECONDS)
+        documents = [each for each in session.documents.values() if each.path]
+        earlier, known = known, await asyncio.to_thread(_look, documents)
+        outdated = await asyncio.to_thread(_with_outdated_findings, documents)
+        for document in documents:
+            has_changed = earlier.get(document) != known[document]
+            project = session.project_of(document.path) if has_changed else document.project
+            is_affected = project != document.project or document in outdated or (has_changed and document in earlier)
+            if is_affected and session.document(document.uri) is document:
+                document.join(project)
+                announce(session, document)
+
+
+def _look(documents: list[Document]) -> dict[Document, _Surroundings]:
+    return {
+        each: (_stamp(each.project.root / SETTINGS_FILE), bool(each.path and is_there(each.path))) for each in documents
+    }
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _with_outdated_findings(documents: list[Document]) -> set[Document]:
+    return {
+        each
+        for each in documents
+        if any(each.project.has_file(name) != was for name, was in each.probed.copy().items())
+    }

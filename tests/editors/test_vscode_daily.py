@@ -1,0 +1,386 @@
+"""VS Code as it is used beside an agent: the review, outside writes, and what a new user tries. One window serves all."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import mistune
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, program, workdoc
+from support.code_server import open_vscode
+from support.coding_agents import ClaudeCode
+from support.vscode import GatedAgent, until
+from workdoc_grammar.plan import parse
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+SETTLE = {"op": "settle", "fork": 1, "resolution": "Slowly."}
+STEPS = "# Work\n\n## Steps\n\nApproval gate: before step 2\n\n- [ ] 1. Saw\n  - Verify: `{}`\n- [ ] 2. Glue\n"
+TAGGED = "# Questions\n\n## Question 1\nWhich store?\n\nA) Disk\nB) Memory\nX) Other (please describe)\n\n[Answer]:\n"
+
+
+@pytest.fixture(scope="module")
+def gated(tmp_path_factory):
+    return GatedAgent(tmp_path_factory.mktemp("agent"))
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory, gated):
+    """Its project has a plan in a folder that git ignores, and its first save has a question that nobody answers."""
+    folder = tmp_path_factory.mktemp("daily")
+    files = {
+        "home/.config/workdoc/config.toml": f'[agent]\nbackend = "command"\ncommand = {json.dumps(gated.command)}\n',
+        "home/.gitconfig": "[user]\nname = Ada\n",
+        "project/.gitignore": ".claude/\n.cursor/\n",
+        "project/.cursor/plans/a-quiet.plan.md": "# Quiet\n\n- [ ] Rest\n",
+        "project/.cursor/plans/z-asking.plan.md": "# Asking\n\n## Open questions\n\n- Which region?\n",
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    subprocess.run([program("git"), "init", "-q"], cwd=folder / "project", check=True)
+    with open_vscode(folder) as window:
+        (window.bin / "git").symlink_to(program("git"))
+        yield window
+
+
+@pytest.fixture
+def agent(gated):
+    gated.reset()
+    yield gated
+    gated.release()
+
+
+@pytest.fixture
+def code(window, agent):
+    window.reset()
+    return window
+
+
+def on_disk(path, text):
+    until(lambda: path.exists() and text in path.read_text("utf-8"))
+
+
+def open_at(code, name, text):
+    path = code.project / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
+    code.open(path)
+    expect(code.status).to_be_visible()
+    return path
+
+
+def side_bar(code):
+    code.command("Workdoc: Focus on Plans View")
+
+
+def test_a_new_window_lists_plans_that_git_ignores_with_a_badge(window):
+    expect(window.page.locator(".activitybar .badge[aria-label^=Workdoc]")).to_have_text("1")
+    side_bar(window)
+    expect(window.row(".plan.md")).to_have_text([re.compile("^Asking"), re.compile("^Quiet")])
+    shutil.rmtree(window.project / ".cursor")
+    expect(window.row(".plan.md")).to_have_count(0)
+
+
+def test_rules_go_on_while_the_consent_question_is_ignored(code, agent):
+    path = code.open_plan(fork(1) + fork(2) + fork(3))
+    for number, words in ((1, "slowly"), (2, "A"), (3, "B")):
+        code.chord("n")
+        code.type(words)
+        expect(code.line(re.compile(f"^{words}$"))).to_be_visible()
+        code.save()
+        on_disk(path, f"✅ {number}." if number > 1 else words)
+        code.expect_dirty(False)
+    assert not agent.calls(path)
+    code.command("Notifications: Hide Notifications")
+    agent.release(SETTLE)
+    code.page.locator('[id="workdoc.workdoc.consent"]').click()
+    code.notification(path.name).get_by_role("button", name="Send", exact=True).click()
+    on_disk(path, "Slowly.")
+    expect(code.page.locator('[id="workdoc.workdoc.consent"]')).to_be_hidden()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs tmux")
+def test_a_claude_code_plan_goes_through_the_review_alone(code, monkeypatch):
+    home = code.folder / "home"
+    for name, below in (("HOME", ""), ("XDG_CONFIG_HOME", ".config"), ("XDG_CACHE_HOME", ".cache")):
+        monkeypatch.setenv(name, str(home / below))
+    workdoc("init", "--user")
+    with ClaudeCode(code.project, mode="plan") as claude:
+        path = re.search(r"/\S+/plans/\S+\.md", claude.chat("Plan the cache"))[0]
+        claude.write(path, "# Cache\n\nKeep prices for a **week**\n\n## Steps\n\n1. Create `cache.py`\n")
+        claude.begin("ExitPlanMode")
+        code.notification("Claude Code presents “Cache”").get_by_role("button", name="Open").click()
+        expect(code.status).to_contain_text("Claude Code is waiting")
+        page = code.open_review()
+        page.locator("p strong").dblclick()
+        page.locator("#remark").click()
+        code.type("a day will do")
+        code.press("Enter")
+        expect(page.locator(".comment")).to_contain_text("Comment on “week”")
+        page.get_by_role("button", name="Request changes…").click()
+        code.press("Enter")
+        assert "a day will do" in claude.hears()
+
+        claude.use("Read", file_path=path)
+        claude.use("Edit", file_path=path, old_string="**week**", new_string="**day**")
+        thread = "**Comment** on “week”: a day will do"
+        claude.use("Edit", file_path=path, old_string=f"❗ {thread}", new_string=f"✅ {thread}\n>\n> **Reply:** Done.")
+        claude.begin("ExitPlanMode")
+        expect(page.locator(".comment.settled")).to_be_visible()
+        expect(page.locator(".turn")).to_contain_text("Your turn: approve")
+        page.get_by_role("button", name="Next change").click()
+        changed = page.locator(".change:focus")
+        assert [changed.locator(tag).inner_text() for tag in ("del", "ins")] == ["week", "day"]
+        page.get_by_role("button", name="Approve").click()
+        assert "approved your plan" in claude.hears()
+
+
+def test_the_review_by_keyboard_keeps_its_place_and_words_through_writes_and_a_reload(code):
+    filler = "".join(f"Paragraph {number}.\n\n" for number in range(60))
+    path = code.open_plan(f"# Long\n\n{filler}{fork(1)}{fork(2)}")
+    page = code.open_review()
+    page.locator(".card .name").click()
+    code.press("o", "Tab", "Enter")
+    on_disk(path, "**B.** The second way.\n\n*Settled")
+    expect(page.locator(".fork.settled:not([open])")).to_contain_text("B: The second way.")
+    code.press("o", "Tab", "Tab")
+    code.type("half a")
+    box = page.locator(".fork.open textarea")
+    place = box.bounding_box()["y"]
+    path.write_text(
+        path.read_text("utf-8").replace("Paragraph 1.", filler).replace("2. Question 2?", "2. Why?"), "utf-8"
+    )
+    expect(page.locator(".fork.open")).to_contain_text("2. Why?")
+    code.type(" thought")
+    expect(box).to_have_value("half a thought")
+    assert box.bounding_box()["y"] == pytest.approx(place, abs=2)
+
+    code.page.reload()
+    expect(box).to_have_value("half a thought")
+    expect(box).to_be_in_viewport()
+    box.press("Enter")
+    on_disk(path, "#### Input\n\nhalf a thought\n")
+    code.press("Escape", "k", "c")
+    code.type("And here?")
+    code.press("Enter")
+    on_disk(path, "**Comment:** And here?")
+
+
+def test_the_review_shows_markup_as_text_and_each_kind_of_evidence_apart(code):
+    markup = "[a](command:b) ![c](http://127.0.0.1:9/d.png) <img src=e.png> <script>f()</script> <http://127.0.0.1:9/g>"
+    run = "  - Evidence: {}, `true`, 2030-01-01 09:00 UTC{}\n"
+    evidence = [run.format("passed", ""), run.format("failed", ""), "", run.format("passed", ", tree 5f0c")]
+    steps = "".join(f"- [x] {n}. Part\n  - Verify: `true`\n{each}" for n, each in enumerate(evidence, 1))
+    code.open_plan(
+        f"# {markup}\n\n{markup}\n\n<div onclick=h()>i</div>\n\n## Steps\n\n{steps}\n{fork(1, title=markup)}"
+    )
+    page = code.open_review("Open Review")
+    expect(page.locator(".step .badge")).to_have_text(["✓ Passed", "✗ Failed", "? No evidence", "↻ Out of date"])
+    expect(page).to_contain_text("<script>f()</script>")
+    expect(page.locator("main").locator("a, img, script, [onclick]")).to_have_count(0)
+    code.line("Steps").click()
+    code.press("End")
+    code.type(" and more")
+    expect(page.locator("h2")).to_have_text("Steps and more")
+
+
+def test_an_outside_write_joins_unsaved_typing_and_the_save_asks_nothing(code):
+    path = code.open_plan(fork(1))
+    code.chord("n")
+    code.type("half a")
+    code.expect_dirty()
+    workdoc(
+        "apply", path, stdin=json.dumps({"operations": [{"op": "ask", "title": "What else?", "options": ["X", "Y"]}]})
+    )
+    expect(code.line("What else?")).to_be_visible()
+    code.type(" thought")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    code.save()
+    on_disk(path, "half a thought")
+    assert "What else?" in path.read_text("utf-8")
+
+
+def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code):
+    three = fork(1).replace("The second way.", "A cache.\n- **C.** None.")
+    path = code.open_plan(three + fork(2) + fork(3))
+    code.chord("c")
+    code.answer("A cache", "C")
+    on_disk(path, "**C.** None.\n\n*Settled")
+    expect(code.status).to_have_text("2 open")
+    until(lambda: code.page.locator('[id="status.editor.selection"]').inner_text() != "Ln 1, Col 1")
+    [server] = [each for each in psutil.Process(code._pid).children(recursive=True) if each.cmdline()[-1:] == ["serve"]]
+    server.suspend()
+    try:
+        code.chord("a")
+        code.page.wait_for_timeout(2000)
+        code.type("my own")
+    finally:
+        server.resume()
+    code.type(" words")
+    expect(code.line("my own words")).to_be_visible()
+    code.save()
+    on_disk(path, "my own words")
+    assert [each.answer.text for each in parse(path.read_text("utf-8")).forks] == ["C", "I agree.", "my own words"]
+
+
+def test_a_sentence_typed_in_an_input_is_a_paragraph_to_any_viewer(code):
+    path = code.open_plan(fork(1))
+    code.chord("n")
+    code.type("Whichever is cheaper")
+    expect(code.status).to_have_text("1 answered")
+    code.save()
+    on_disk(path, "cheaper")
+    assert "<p>Whichever is cheaper</p>" in mistune.html(path.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("way", ["row", "lens", "key"])
+def test_the_cursor_is_where_another_tools_answer_goes(code, way):
+    text = TAGGED if way == "row" else "# Cache\n\n## Open questions\n\n- Which store?\n"
+    path = open_at(code, f"{'aidlc-docs' if way == 'row' else 'plans'}/{way}.md", text)
+    if way == "row":
+        side_bar(code)
+        code.row("Which store?").click()
+    elif way == "lens":
+        code.lens("Add a place for the answer").click()
+    else:
+        code.chord("n")
+    code.expect_line(10 if way == "row" else 6)
+    code.type("B")
+    code.save()
+    on_disk(path, "[Answer]: B\n" if way == "row" else "- Which store?\n  - **Answer:** B\n")
+    path.unlink()
+
+
+def test_other_leaves_a_place_to_describe_it(code):
+    path = open_at(code, "aidlc-docs/other.md", TAGGED)
+    code.lens("X: Other").click()
+    code.expect_line(10)
+    expect(code.status).to_have_text("1 open")
+    code.type("a tape")
+    code.save()
+    on_disk(path, "[Answer]: X: a tape\n")
+
+
+def test_two_markers_on_one_line_have_a_row_and_a_lens_each(code):
+    line = "- By [NEEDS CLARIFICATION: which method?] for [NEEDS CLARIFICATION: how long?]"
+    path = open_at(code, "specs/001-login/spec.md", f"# Feature Specification: Login\n\n## Requirements\n\n{line}\n")
+    side_bar(code)
+    for title in ("which method?", "how long?"):
+        expect(code.row(title)).to_have_count(1)
+        expect(code.lens(title)).to_have_count(1)
+    code.lens("how long?").click()
+    code.expect_line(5)
+    code.type("a day")
+    code.lens("Use the answer to “how long?”").click()
+    expect(code.line("which method?] for a day")).to_be_visible()
+    code.save()
+    path.unlink()
+
+
+def test_our_edits_reach_the_disk_and_a_failed_check_shows(code):
+    path = code.open_plan(STEPS.format("echo first; echo second; false"))
+    code.lens("Start").click()
+    on_disk(path, "[/] 1.")
+    code.lens("Approve").click()
+    on_disk(path, "Approved by Ada")
+    code.lens("Mark done").click()
+    on_disk(path, "[x] 1.")
+    code.lens("Verify").click()
+    code.notification("$ echo first").get_by_role("button", name="Run", exact=True).click()
+    on_disk(path, "Evidence: failed")
+    code.notification("Step 1 failed").get_by_role("button", name="Show Output").click()
+    expect(code.page.locator(".panel .view-line", has_text=re.compile("^second$"))).to_be_visible()
+    code.command("View: Close Panel")
+    side_bar(code)
+    expect(code.row("1. Saw")).to_contain_text("check failed")
+    expect(code.row("1. Saw").locator(".codicon-error")).to_be_visible()
+    expect(code.row("0 of 2 done")).to_be_visible()
+    expect(code.row(path.name)).to_contain_text("approved")
+
+
+def test_the_verdict_lenses_ask_why_unless_comments_say(code):
+    path = code.open_plan(STEPS.format("true"))
+    code.lens("Request changes").click()
+    code.answer("What should change?", "Less glue", key="Escape")
+    code.lens("Reject").click()
+    code.answer("Why?", "Too late")
+    on_disk(path, "Too late")
+    expect(code.status).to_have_text("Rejected")
+    assert "Changes requested" not in path.read_text("utf-8")
+    workdoc("comment", path, "Less glue", "--on", "Glue")
+    expect(code.line("Less glue")).to_be_visible()
+    code.lens("Request changes").click()
+    on_disk(path, "): see the comments")
+
+
+def test_rows_and_findings_follow_the_disk(code):
+    path = open_at(code, "my café.workdoc.md", "## Steps\n\n- [ ] 1. Edit `src/new.py`\n  - Verify: `true`\n")
+    side_bar(code)
+    expect(code.row("my café.workdoc.mdmy café")).to_have_count(1)
+    expect(code.editor.locator(".squiggly-warning")).to_have_count(1)
+    (code.project / "src").mkdir()
+    (code.project / "src/new.py").touch()
+    expect(code.editor.locator(".squiggly-warning")).to_have_count(0)
+    settings = code.project / ".workdoc.toml"
+    settings.write_text('exclude = ["my*"]\n')
+    expect(code.status).to_be_hidden()
+    expect(code.row("café")).to_have_count(0)
+    settings.unlink()
+    expect(code.row("café")).to_have_count(1)
+    moved = path.rename(code.project / "renamed.workdoc.md")
+    expect(code.row("renamed")).to_have_count(1)
+    expect(code.row("café")).to_have_count(0)
+    moved.unlink()
+    expect(code.row("renamed")).to_have_count(0)
+
+
+def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
+    path = code.open_plan(fork(1, "slowly"))
+    agent.release()
+    code.chord("Enter")
+    expect(code.notification("Fork 1 still waits for a pass.").get_by_role("button", name="Retry")).to_be_visible()
+    code.command("Notifications: Clear All Notifications")
+    code.open(path)
+    code.save()
+    agent.release(SETTLE, {"op": "ask", "title": "What else?", "options": ["X", "Y"]})
+    code.notification("Fork 1 still waits for a pass.").get_by_role("button", name="Retry").click()
+    on_disk(path, "Slowly.")
+    code.notification("Opened fork 2").get_by_role("button", name="Go to fork 2").click()
+    code.expect_line(parse(text := path.read_text("utf-8")).forks[1].cursor(parse(text)).line + 1)
+    assert agent.calls(path) == 2
+
+
+def test_a_task_is_kept_when_the_model_fails_or_the_name_is_taken(code, agent):
+    (code.project / "use-e-g-redis.workdoc.md").write_text("# Taken\n")
+    agent.release()
+    code.command("Workdoc: New Workdoc...")
+    code.answer("What is the task?", "Use e.g. Redis")
+    expect(code.notification("drafted nothing").get_by_role("button", name="Retry")).to_be_visible()
+    agent.release({"op": "ask", "title": "Which store?", "options": ["Disk.", "Memory."]})
+    code.command("Workdoc: New Workdoc...")
+    expect(code.page.locator(".quick-input-widget input")).to_have_value("Use e.g. Redis")
+    code.press("Enter")
+    on_disk(code.project / "use-e-g-redis-2.workdoc.md", "# Use e.g. Redis\n")
+
+
+def test_enter_after_a_whole_reference_is_a_new_line(code):
+    code.open_plan(fork(1) + fork(2) + fork(12))
+    code.press("ControlOrMeta+End")
+    code.type("As in #")
+    expect(code.page.locator(".suggest-widget.visible")).to_be_visible()
+    code.type("1")
+    expect(code.page.locator(".suggest-widget.visible")).to_have_count(0)
+    code.press("Enter")
+    code.type("more")
+    expect(code.line(re.compile(r"^As.in.#1$"))).to_be_visible()
+
+
+def test_agent_mode_is_offered_the_mcp_server(code):
+    code.command("MCP: List Servers")
+    expect(code.page.locator(".quick-input-list")).to_contain_text("workdoc")
