@@ -79,6 +79,7 @@ def root(tmp_path):
         ),
         ("## Files\n\n| Change | Do not touch |\n| - | - |\n| `src/c.py` | `a.lock` |", "a.lock"),
         ("## Files\n\n- `a.lock`\n  - Unchanged\n- `src/c.py`", "a.lock"),
+        (unchanged("`vendor`\n  - `a.lock`"), "a.lock"),
         ("## Files\n\n- `a.lock`, `vendor` (both unchanged)", "a.lock"),
         ("## Notes\n\n**Frozen files:** `a.lock`\n\nSee `src/c.py`.", "a.lock"),
         (unchanged("[the lock](a.lock)"), "a.lock"),

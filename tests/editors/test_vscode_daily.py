@@ -1,4 +1,4 @@
-"""VS Code as it is used beside an agent: the review, outside writes, and what a new user tries. One window serves all."""
+"""VS Code beside an agent: the review, outside writes, and what a new user tries. One window serves all."""
 
 import json
 import re
@@ -44,7 +44,7 @@ def window(tmp_path_factory, gated):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     subprocess.run([program("git"), "init", "-q"], cwd=folder / "project", check=True)
-    with open_vscode(folder) as window:
+    with open_vscode(folder, settings={"chat.disableAIFeatures": False}) as window:
         (window.bin / "git").symlink_to(program("git"))
         yield window
 
@@ -75,6 +75,20 @@ def open_at(code, name, text):
     return path
 
 
+def expect_input(code, path, number):
+    def is_there():
+        plan = parse(path.read_text("utf-8"))
+        line = plan.forks[number - 1].cursor(plan).line + 1
+        return f"Ln {line}," in code.page.locator('[id="status.editor.selection"]').inner_text()
+
+    until(is_there)
+
+
+def next_input(code, path, number):
+    code.chord("n")
+    expect_input(code, path, number)
+
+
 def side_bar(code):
     code.command("Workdoc: Focus on Plans View")
 
@@ -90,7 +104,7 @@ def test_a_new_window_lists_plans_that_git_ignores_with_a_badge(window):
 def test_rules_go_on_while_the_consent_question_is_ignored(code, agent):
     path = code.open_plan(fork(1) + fork(2) + fork(3))
     for number, words in ((1, "slowly"), (2, "A"), (3, "B")):
-        code.chord("n")
+        next_input(code, path, number)
         code.type(words)
         expect(code.line(re.compile(f"^{words}$"))).to_be_visible()
         code.save()
@@ -161,7 +175,8 @@ def test_the_review_by_keyboard_keeps_its_place_and_words_through_writes_and_a_r
     expect(box).to_have_value("half a thought")
     assert box.bounding_box()["y"] == pytest.approx(place, abs=2)
 
-    code.page.reload()
+    with code.page.expect_navigation():
+        code.command("Developer: Reload Window")
     expect(box).to_have_value("half a thought")
     expect(box).to_be_in_viewport()
     box.press("Enter")
@@ -184,15 +199,15 @@ def test_the_review_shows_markup_as_text_and_each_kind_of_evidence_apart(code):
     expect(page.locator(".step .badge")).to_have_text(["✓ Passed", "✗ Failed", "? No evidence", "↻ Out of date"])
     expect(page).to_contain_text("<script>f()</script>")
     expect(page.locator("main").locator("a, img, script, [onclick]")).to_have_count(0)
-    code.line("Steps").click()
-    code.press("End")
-    code.type(" and more")
-    expect(page.locator("h2")).to_have_text("Steps and more")
+    code.line("script").first.click()
+    code.press("ControlOrMeta+End")
+    code.type("Typed beside it")
+    expect(page).to_contain_text("Typed beside it")
 
 
 def test_an_outside_write_joins_unsaved_typing_and_the_save_asks_nothing(code):
     path = code.open_plan(fork(1))
-    code.chord("n")
+    next_input(code, path, 1)
     code.type("half a")
     code.expect_dirty()
     workdoc(
@@ -213,12 +228,11 @@ def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code
     code.answer("A cache", "C")
     on_disk(path, "**C.** None.\n\n*Settled")
     expect(code.status).to_have_text("2 open")
-    until(lambda: code.page.locator('[id="status.editor.selection"]').inner_text() != "Ln 1, Col 1")
-    [server] = [each for each in psutil.Process(code._pid).children(recursive=True) if each.cmdline()[-1:] == ["serve"]]
+    expect_input(code, path, 2)
+    server = psutil.Process(code.servers()[0]["pid"])
     server.suspend()
     try:
         code.chord("a")
-        code.page.wait_for_timeout(2000)
         code.type("my own")
     finally:
         server.resume()
@@ -231,7 +245,7 @@ def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code
 
 def test_a_sentence_typed_in_an_input_is_a_paragraph_to_any_viewer(code):
     path = code.open_plan(fork(1))
-    code.chord("n")
+    next_input(code, path, 1)
     code.type("Whichever is cheaper")
     expect(code.status).to_have_text("1 answered")
     code.save()
@@ -296,7 +310,7 @@ def test_our_edits_reach_the_disk_and_a_failed_check_shows(code):
     on_disk(path, "Evidence: failed")
     code.notification("Step 1 failed").get_by_role("button", name="Show Output").click()
     expect(code.page.locator(".panel .view-line", has_text=re.compile("^second$"))).to_be_visible()
-    code.command("View: Close Panel")
+    code.press("ControlOrMeta+j")
     side_bar(code)
     expect(code.row("1. Saw")).to_contain_text("check failed")
     expect(code.row("1. Saw").locator(".codicon-error")).to_be_visible()
@@ -352,7 +366,7 @@ def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
     code.notification("Fork 1 still waits for a pass.").get_by_role("button", name="Retry").click()
     on_disk(path, "Slowly.")
     code.notification("Opened fork 2").get_by_role("button", name="Go to fork 2").click()
-    code.expect_line(parse(text := path.read_text("utf-8")).forks[1].cursor(parse(text)).line + 1)
+    expect_input(code, path, 2)
     assert agent.calls(path) == 2
 
 

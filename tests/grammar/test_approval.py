@@ -158,6 +158,8 @@ def test_a_digest_of_format_1_is_judged_as_it_was():
                 "Approved\nexcept 2",
             )
         ),
+        *((entry, "ask") for entry in ("❌ Approved", "? Approved", "- [-] Approved")),
+        *((entry, "continue") for entry in ("✅ **Approved**", "- [x] Approved")),
         *((entry, "continue") for entry in ("approved", "Approved by Ada King on 2030-01-01.", "Approved, go ahead")),
     ],
 )
@@ -237,6 +239,7 @@ def test_a_refusal_counts_wherever_a_merge_leaves_it():
 @pytest.mark.parametrize(
     ("before", "after"),
     [
+        ("next_action: go\n- Wipe staging\n\n", "next_action: go\n- Wipe live\n\n"),
         ("---\nstatus: ready\n---\n\n", "---\nstatus: on hold\n---\n\n"),
         ("## Decisions\n\n- [x] Staging\n- [ ] Live\n\n", "## Decisions\n\n- [ ] Staging\n- [x] Live\n\n"),
     ],

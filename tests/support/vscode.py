@@ -182,12 +182,12 @@ class VSCode:
         return item
 
     def servers(self):
-        """The `cmdline` and `environ` of each workdoc server that this editor runs."""
+        """The `pid`, `cmdline` and `environ` of each workdoc server that this editor runs."""
         found = []
         for child in psutil.Process(self._pid).children(recursive=True):
             with suppress(psutil.Error):
                 if child.cmdline()[-1:] == ["serve"]:
-                    found.append({"cmdline": child.cmdline(), "environ": child.environ()})
+                    found.append({"pid": child.pid, "cmdline": child.cmdline(), "environ": child.environ()})
         return found
 
     def lens(self, text):

@@ -1,16 +1,7 @@
 /** The review: a plan as a page. The server renders it, and every action on it is one of the server's commands. */
 
 import { randomUUID } from "node:crypto";
-import {
-  commands,
-  Disposable,
-  type TextDocument,
-  Uri,
-  ViewColumn,
-  type WebviewPanel,
-  window,
-  workspace,
-} from "vscode";
+import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
 import type { Request, Update } from "./page/messages";
 import type { PlanStates } from "./planStates";
 import type { Server } from "./server";

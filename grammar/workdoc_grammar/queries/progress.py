@@ -30,6 +30,8 @@ def progress_lines(plan: Plan) -> set[int]:
         if region.opener and region.label in PROGRESS:
             # A gate or a sub-section is no note of progress, wherever it stands.
             notes = takewhile(lambda row: row.kind != "heading" and row.label != "gate", region.rows)
+            if region.opener.after_label:  # Its value is on its line, so a list at the margin is something else.
+                notes = takewhile(lambda row: row.kind != "item" or row.indent > 0, notes)
             lines.update(line for row in [region.opener, *notes] for line in range(row.line, row.end))
         elif region.opener and region.opener.text.strip("*_: ").casefold() == "approval":
             lines.update(range(region.opener.line, region.opener.end))

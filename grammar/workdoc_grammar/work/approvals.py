@@ -28,6 +28,7 @@ _YES = pattern(
     rf"[\W_]{{0,9}}(?i:approved)(?: (?i:by):? {_NAME})?(?:,? (?:(?i:on) )?\(?\d{{4}}-\d\d-\d\d\)?)?"
     r"(?:(?:[:,.]| [—–-]) (?i:yes|lgtm|looks good|go ahead|thanks|ship it))?[.!]?"
 )
+_HARMLESS_LEAD = pattern(r"[\s*_✅✓✔☑👍🟢\ufe0f]*approved", re.I)
 _TAKEN_BACK = pattern(r"\b(?:(?P<rejected>reject(?:ed)?)|withdr[ae]wn?|revoked?|cancell?ed|changes requested)\b", re.I)
 _RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
 _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
@@ -151,7 +152,11 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
 def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
     left_open, text = _LEFT_OPEN.search(row.full_text), _LEFT_OPEN.sub("", row.full_text, count=1)
     signed = _SIGNED.match(text)
-    if not (is_in_section or (signed and row.kind == "text")):
+    if (
+        not (is_in_section or (signed and row.kind == "text"))
+        or not _HARMLESS_LEAD.match(row.text)
+        or row.box not in (None, "x", "X")
+    ):
         return None
     rest = text[signed.end() :] if signed else row.more
     if not signed and not _YES.fullmatch(plain(row.text)):

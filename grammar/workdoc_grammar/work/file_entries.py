@@ -92,6 +92,7 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
     lists_changes = opener.label == "files"
     group_changes, group_indent = lists_changes, -1
     staying_columns: set[int] = set()
+    is_below_protected = False
     entry_indent = None  # What is nested under an entry explains it.
     for index, row in enumerate([opener._replace(text=opener.after_label), *rows]):
         if row.kind == "item" and row.indent <= group_indent:
@@ -112,8 +113,13 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
             group_indent = row.indent if row.kind == "item" else -1
         is_nested = entry_indent is not None and row.indent > entry_indent
         is_listed = not leads_in and not is_nested and (index == 0 or row.kind in ("item", "table"))
+        if is_nested and is_below_protected and any(entry.changes for entry in found):
+            # A bare name is one more of them. With other words, it may be an exception or a reason.
+            is_bare = not comparable(_CODE.sub("", row.full_text)) or _is_path(row.full_text)
+            found = [entry._replace(changes=False) for entry in found] if is_bare else []
+            mentions += _mentions(row, found)
         if is_listed and found:
-            entry_indent = row.indent
+            entry_indent, is_below_protected = row.indent, not found[-1].changes
             if all(entry.is_aside for entry in found):
                 found[0] = found[0]._replace(is_aside=False)
         elif not is_nested:

@@ -28,3 +28,8 @@ export function goTo(target: HTMLElement | null | undefined, block: ScrollLogica
   target.focus({ preventScroll: true });
   target.scrollIntoView({ block });
 }
+
+export function isInSight(element: HTMLElement): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < window.innerHeight && element.checkVisibility();
+}

@@ -1,7 +1,7 @@
 /** The review's page: what the keys and the pointer do. */
 
 import { beginComment, cancel, placeRemarkButton, press, setDraft, submit } from "./acting";
-import { all, byId, closest, goTo, marked } from "./dom";
+import { all, byId, closest, goTo, isInSight, marked } from "./dom";
 import { memory, onPage, remember } from "./host";
 import { show } from "./showing";
 
@@ -21,11 +21,6 @@ function step(targets: HTMLElement[], by: number): HTMLElement | undefined {
   };
   const ordered = by > 0 ? targets : targets.toReversed();
   return (last = ordered.find(isAhead) ?? ordered[0]);
-}
-
-function isInSight(element: HTMLElement): boolean {
-  const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 0 && top < window.innerHeight;
 }
 
 function enter(thread: HTMLElement | null | undefined): void {

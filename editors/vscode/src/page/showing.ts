@@ -1,6 +1,6 @@
 /** Puts a new rendering in place, and leaves the reader's place, focus, folds and half-written words as they were. */
 
-import { all, byId, closest, marked } from "./dom";
+import { all, byId, closest, isInSight, marked } from "./dom";
 import { memory, remember } from "./host";
 import type { Update } from "./messages";
 
@@ -70,19 +70,18 @@ function parsed(html: string): Element {
   return element;
 }
 
-/** By the first block in sight that is still there afterwards. */
+/** By the box that is being typed in, or else by how far most of the blocks in sight have moved. */
 function notePlace(): () => void {
-  const inSight = all("[data-block]").filter(
-    (block) => block.checkVisibility() && block.getBoundingClientRect().bottom > 0,
-  );
-  const places = inSight
-    .slice(0, 30)
-    .map((block) => ({ name: block.dataset["block"], top: block.getBoundingClientRect().top }));
-  const isAtTop = window.scrollY === 0;
+  const typing = all("main textarea:focus").filter(isInSight);
+  const [name, anchors] = typing.length > 0 ? ["draft", typing] : ["block", all("[data-block]").filter(isInSight)];
+  const places = anchors.map((anchor) => ({ key: anchor.dataset[name], top: anchor.getBoundingClientRect().top }));
+  const isAtTop = window.scrollY === 0 && typing.length === 0;
   return () => {
-    const place = places.find(({ name }) => marked("block", name)?.checkVisibility());
-    const block = marked("block", place?.name);
-    if (place && block && !isAtTop) window.scrollBy(0, block.getBoundingClientRect().top - place.top);
+    const shifts = places.flatMap(({ key, top }) => {
+      const anchor = marked(name, key);
+      return anchor?.checkVisibility() ? [anchor.getBoundingClientRect().top - top] : [];
+    });
+    if (!isAtTop) window.scrollBy(0, shifts.sort((a, b) => a - b)[Math.floor(shifts.length / 2)] ?? 0);
   };
 }
 

@@ -1,5 +1,6 @@
 """The one object that every command takes."""
 
+import re
 from typing import Any
 
 from lsprotocol import types
@@ -11,6 +12,11 @@ from workdoc_grammar.queries.blocks import find_block
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.service.actions import Aim
+
+
+def _unboxed(line: str) -> str:
+    """A step is the same step once it is ticked."""
+    return re.sub(r"\[.\]", "", line.strip(), count=1)
 
 
 class Arguments:
@@ -40,8 +46,8 @@ class Arguments:
         line, shown = self.line or 0, values.get("lineText")
         if isinstance(block := values.get("block"), str):
             line = find_block(plan, block)
-        elif isinstance(shown, str) and plan.line(line).strip() != shown:
-            moved = [number for number in range(plan.line_count) if plan.line(number).strip() == shown]
+        elif isinstance(shown, str) and _unboxed(plan.line(line)) != _unboxed(shown):
+            moved = [number for number in range(plan.line_count) if _unboxed(plan.line(number)) == _unboxed(shown)]
             require(len(moved) == 1, "that line has changed; try again")
             line = moved[0]
         place = types.Position(max(line, 0), max(character, 0) if isinstance(character, int) else 0)
