@@ -136,7 +136,7 @@ def test_an_unchanged_plan_is_sent_again_only_when_asked(programs, plan):
     programs.install("model", reply())
     workdoc("pass", plan)
     programs.install("model", reply(SETTLE))
-    assert workdoc("pass", plan).stdout.startswith("Nothing new.")
+    assert workdoc("pass", plan).stdout.startswith("Fork 1 still waits for a pass.")
     assert workdoc("pass", plan, "--again").stdout.startswith("Settled 1.")
 
 

@@ -1,13 +1,15 @@
 """Makes the README's screenshots. Run it with `make screenshots`."""
 
+import json
 import shutil
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from support import EXAMPLES, ROOT
+from support import EXAMPLES, ROOT, workdoc
 from support.code_server import open_vscode
+from workdoc_grammar.plan import parse
 
 IMAGES = ROOT / "docs" / "images"
 SETTINGS = {
@@ -32,6 +34,42 @@ def widen_side_bar(page, pixels):
     page.mouse.up()
 
 
+def shoot(code, name, schemes):
+    for scheme in schemes:
+        code.page.emulate_media(color_scheme=scheme)
+        code.page.locator(f".monaco-workbench.{'vs' if scheme == 'light' else 'vs-dark'}").wait_for()
+        code.page.wait_for_timeout(2000)  # Colouring and scroll bars give no sign of being done.
+        code.page.screenshot(path=IMAGES / f"{name}-{scheme}.png")
+
+
+def revised_plan(project):
+    """After a comment, and the revision that it led to."""
+    path = project / "export.workdoc.md"
+    path.write_text("# Move large exports to a background job\n\nFinished files are kept for a week.\n\n## Forks\n")
+
+    def apply(*operations):
+        assert workdoc("apply", path, stdin=json.dumps({"operations": operations})).returncode == 0
+
+    advice = {"choice": "A", "reason": "It needs no new service."}
+    apply(
+        {"op": "ask", "title": "How often is a failed job tried?", "options": ["Three times.", "Once."]},
+        {
+            "op": "ask",
+            "title": "Where do jobs wait?",
+            "options": ["A table in Postgres.", "A Redis list."],
+            "recommendation": advice,
+        },
+    )
+    workdoc("answer", path, 1, "A", "--resolution", "Three times.")
+    workdoc("comment", path, "They hold personal data. A day is plenty", "--on", "a week")
+    ref = parse(path.read_text("utf-8")).comments[0].ref
+    apply(
+        {"op": "revise", "for": ref, "old": "a week", "new": "a day, and then deleted"},
+        {"op": "respond", "comment": ref, "text": "Changed. Shall the link expire with the file?"},
+    )
+    return path
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     with (
@@ -49,11 +87,15 @@ def main():
         expect(code.editor.locator(".codelens-decoration", has_text="Accept B")).to_be_visible()
         expect(code.editor.locator(".squiggly-warning").first).to_be_attached()
         code.page.mouse.move(0, 400)
-        for scheme, theme in (("light", "vs"), ("dark", "vs-dark")):
-            code.page.emulate_media(color_scheme=scheme)
-            code.page.locator(f".monaco-workbench.{theme}").wait_for()
-            code.page.wait_for_timeout(2000)  # Colouring and scroll bars give no sign of being done.
-            code.page.screenshot(path=IMAGES / f"vscode-{scheme}.png")
+        shoot(code, "vscode", ["dark"])
+
+        code.reset()
+        code.command("View: Close Primary Side Bar")
+        code.page.set_viewport_size({"width": 860, "height": 860})
+        code.open(revised_plan(code.project))
+        expect(code.status).to_be_visible()
+        expect(code.open_review().locator("ins").first).to_be_visible()
+        shoot(code, "review", ["light", "dark"])
 
 
 if __name__ == "__main__":

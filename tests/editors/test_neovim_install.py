@@ -25,14 +25,21 @@ def test_installed_as_a_package(export):
 
 
 def test_installed_by_path_and_configured(export):
-    _, install, configure = blocks("lua")
+    _, install, *_, configure = blocks("lua")
     with Neovim(export.parent, install.replace("/path/to/clone", str(ROOT)) + configure) as editor:
         editor.open(export.name)
         assert editor.nvim.funcs.maparg("\\n") == ""
         editor.type("\\j")
         assert "3." in editor.heading
-        assert "1 open · 3 answered · 1 settled" in editor.screen
+        assert "write up · 1 open · 3 answered · 1 settled" in editor.screen
         assert "Accept B" not in editor.screen
+
+
+def test_installed_with_vim_pack(export):
+    with Neovim(export.parent, blocks("lua")[3].replace("/path/to/clone", str(ROOT))) as editor:
+        editor.open(export.name)
+        editor.type("\\n")
+        assert "3." in editor.heading
 
 
 def test_added_after_start_up(export):

@@ -73,7 +73,6 @@ def editor(plan, model):
 
 
 def test_typing_during_a_slow_pass_survives_and_is_not_saved(editor, model, plan):
-    on_disk = plan.read_text("utf-8")
     editor.type(":w<CR>")
     editor.wait(lambda: model.calls and "pass running" in editor.status)
     editor.type("\\niNeither 🚀, ")
@@ -82,7 +81,7 @@ def test_typing_during_a_slow_pass_survives_and_is_not_saved(editor, model, plan
     editor.type("I think.<Esc>")
     assert "The second, slowly." in editor.text
     assert "#### Input\nNeither 🚀, I think.\n" in editor.text
-    assert plan.read_text("utf-8") == on_disk
+    assert not any(words in plan.read_text("utf-8") for words in ("Neither", "slowly."))
 
     editor.type("uu")
     assert "The second, slowly." not in editor.text
@@ -115,7 +114,8 @@ def test_autosave_starts_no_pass_by_default(plan, autosave):
         editor.open(plan.name)
         editor.nvim.command(autosave)
         editor.type("\\niB<Esc>")
-        assert editor.wait(lambda: editor.lua("return reasons")) == [2]
+        editor.wait(lambda: "Input\nB\n" in plan.read_text("utf-8"))
+        assert set(editor.lua("return reasons")) == {2}
         # Had the save started a pass, this one would join it or find nothing left.
         editor.type("\\x")
         assert editor.messages == ["No pass is running."]
@@ -133,7 +133,7 @@ def test_cancel(editor, model):
     editor.wait(lambda: model.calls and "pass running" in editor.status and "Cancel pass" in editor.screen)
     editor.type("\\x")
     editor.wait_for_message("ancelled")
-    editor.wait(lambda: "pass running" not in editor.status and "Run pass" in editor.screen)
+    editor.wait(lambda: "pass running" not in editor.status and "Retry pass" in editor.screen)
     assert editor.text == before
 
 

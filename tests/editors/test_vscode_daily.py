@@ -111,7 +111,6 @@ def test_rules_go_on_while_the_consent_question_is_ignored(code, agent):
         on_disk(path, f"✅ {number}." if number > 1 else words)
         code.expect_dirty(False)
     assert not agent.calls(path)
-    code.command("Notifications: Hide Notifications")
     agent.release(SETTLE)
     code.page.locator('[id="workdoc.workdoc.consent"]').click()
     code.notification(path.name).get_by_role("button", name="Send", exact=True).click()
@@ -195,7 +194,8 @@ def test_the_review_shows_markup_as_text_and_each_kind_of_evidence_apart(code):
     code.open_plan(
         f"# {markup}\n\n{markup}\n\n<div onclick=h()>i</div>\n\n## Steps\n\n{steps}\n{fork(1, title=markup)}"
     )
-    page = code.open_review("Open Review")
+    code.chord("v")
+    page = code.review
     expect(page.locator(".step .badge")).to_have_text(["✓ Passed", "✗ Failed", "? No evidence", "↻ Out of date"])
     expect(page).to_contain_text("<script>f()</script>")
     expect(page.locator("main").locator("a, img, script, [onclick]")).to_have_count(0)
@@ -233,6 +233,7 @@ def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code
     server.suspend()
     try:
         code.chord("a")
+        code.page.wait_for_timeout(4000)  # Nothing shows that the extension has the key.
         code.type("my own")
     finally:
         server.resume()

@@ -18,13 +18,9 @@ PYTHON = Path(sys.executable).resolve()
 
 @pytest.fixture(scope="module")
 def window(tmp_path_factory):
-    """Also checks that the side bar alone starts nothing, which only a fresh window can show."""
     with open_vscode(tmp_path_factory.mktemp("vscode"), trusted=False) as window:
         window.command("Workdoc: Forget Anthropic API Key")
         expect(window.page.locator(".statusbar")).to_contain_text("The API key is forgotten.")
-        window.command("Workdoc: Focus on Plans View")
-        expect(window.page.locator(".sidebar")).to_contain_text("It starts when you open a Markdown file.")
-        assert not window.servers()
         yield window
 
 

@@ -54,12 +54,12 @@ async def test_a_quick_fix_names_its_diagnostic_and_clears_it(editor):
 
 async def test_next_and_previous_input_wrap_round(editor):
     buffer = editor.open("a.md", fork(1) + fork(2, "B") + fork(3))
-    slots = [index for index, line in enumerate(buffer.lines) if line == "#### Input"]
 
     async def tour(command, **arguments):
         place, visited = {"line": 0, "character": 0}, []
         for _ in range(3):
             place = await buffer.command(command, position=place, **arguments)
+            slots = [index for index, line in enumerate(buffer.lines) if line == "#### Input"]
             [number] = [n for n, heading in enumerate(slots, 1) if 0 < place["line"] - heading <= 2]
             visited.append(number)
         return visited

@@ -14,8 +14,8 @@ async def test_a_foreign_plan_is_served_and_starts_no_pass(editor):
         ("unanswered-fork", 8),
         ("unanswered-fork", 9),
     ]
-    assert (await buffer.command("workdoc.nextInput", position={"line": 0, "character": 0}))["line"] == 8
-    buffer.type("\n   - **Answer:** A week", after="How long?")
+    assert (await buffer.command("workdoc.nextInput", position={"line": 0, "character": 0}))["line"] == 9
+    buffer.type("A week", after="How long?\n   - **Answer:** ")
     buffer.save()
     await editor.stays_quiet()
-    assert not editor.edits
+    assert len(editor.edits) == 1

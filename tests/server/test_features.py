@@ -34,7 +34,7 @@ async def test_lenses_act_on_their_own_fork_even_after_it_moved(editor, plan):
     assert len(by_line) == 3
     accept, _, second, resolve = by_line["### ❗ 3. Question 3?"]
     assert (accept.title, second.title) == ("Accept A", "B: The second way.")
-    assert resolve.title == "Mark resolved (close without a decision)"
+    assert resolve.title == "Close undecided"
 
     plan.type(fork(4), after="A note.\n\n")
     assert await editor.command(second.command, *second.arguments) == {"ok": True}
@@ -146,7 +146,7 @@ async def test_a_new_plan_and_a_command_with_no_arguments(editor):
     plan = editor.open("cache-the-prices.workdoc.md")
     assert made == {"uri": plan.uri}
     await editor.command("workdoc.nextInput")
-    assert editor.client.shown_documents[0].selection.start.line == plan.at("#### Input").line + 1
+    assert editor.client.shown_documents[0].selection.start.line == plan.at("#### Input").line + 2
 
 
 async def test_a_new_plan_follows_no_link_out_of_the_project(editor, tmp_path_factory):

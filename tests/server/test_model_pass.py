@@ -331,6 +331,7 @@ async def test_a_failed_pass_is_retried_by_a_command_but_not_by_a_save(editor, a
     buffer.save()
     assert "rejected" in await editor.message()
     buffer.save()
+    assert "still wait" in await editor.message()
     assert await editor.stays_quiet()
     assert len(api.calls) == 1
     assert (await run(buffer)).startswith("Settled 1.")

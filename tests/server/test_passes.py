@@ -42,10 +42,12 @@ async def test_a_save_starts_a_pass_only_for_something_new(start_editor, like):
     assert await buffer.diagnostics() == findings
     buffer.undo()
     buffer.save()
+    assert "still wait" in await editor.message()
     assert await editor.stays_quiet()
     buffer.close()
     buffer = editor.open("a.md")
     buffer.save()
+    assert "still wait" in await editor.message()
     assert await editor.stays_quiet()
     buffer.answer(3, "B")
     buffer.save()
@@ -142,6 +144,7 @@ async def test_a_failed_pass_is_retried_on_command_only(editor):
     assert "did not accept" in await editor.message()
     editor.read_only = False
     buffer.save()
+    assert "still wait" in await editor.message()
     assert await editor.stays_quiet()
     await buffer.command("workdoc.agentPass")
     assert unsealed(buffer.text) == settled(1)

@@ -147,8 +147,8 @@ class VSCode:
         """The body of the review's page."""
         return self.page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
 
-    def open_review(self, where="Open Review in Place"):
-        self.command(f"Workdoc: {where}")
+    def open_review(self):
+        self.command("Workdoc: Open Review in Place")
         expect(self.review.locator(".card")).to_be_visible()
         return self.review
 

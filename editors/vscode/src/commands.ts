@@ -21,8 +21,7 @@ export function registerCommands(server: Server, states: PlanStates, secrets: Se
   const inEditor = (command: EditorCommand) => () => window.activeTextEditor && command(window.activeTextEditor);
   // A key pressed early must act where the one before it leaves the cursor.
   const inTurn = (command: EditorCommand) => inEditor((editor) => keys.add(() => command(editor)));
-  const moving = (command: EditorCommand) =>
-    inEditor((editor) => holdingKeys(editor, () => keys.add(() => command(editor))));
+  const moving = (command: EditorCommand) => inEditor((editor) => holdingKeys(() => keys.add(() => command(editor))));
   // What may wait for minutes starts in its turn, but holds up no later key.
   const afterKeys = (command: EditorCommand) =>
     inEditor(async (editor) => {

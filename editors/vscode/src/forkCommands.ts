@@ -91,7 +91,7 @@ export async function choose(server: Server, states: PlanStates, editor: TextEdi
     return;
   }
   const picked = await pickOption(options);
-  if (picked) await holdingKeys(editor, () => actAndGoOn(server, states, editor, picked.action));
+  if (picked) await holdingKeys(() => actAndGoOn(server, states, editor, picked.action));
 }
 
 /** A letter names its option. Left to the list's own filter, it would match any option that has it somewhere. */

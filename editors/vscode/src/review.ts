@@ -82,7 +82,9 @@ class Review {
       const result = await this.server
         .execute(`workdoc.${name}`, this.document.uri, { ...values, reveal: false })
         .catch(() => null);
-      this.post({ answered: { id, isDone: Boolean(result) && (result as { ok?: boolean }).ok !== false } });
+      const { ok = Boolean(result), needsWhy } = (result ?? {}) as { ok?: boolean; needsWhy?: boolean };
+      if (needsWhy) void window.showWarningMessage("Say why, so that the agent knows what to do.");
+      this.post({ answered: { id, isDone: ok } });
     }
     await this.refresh();
   }

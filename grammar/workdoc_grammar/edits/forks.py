@@ -153,7 +153,8 @@ def reopen(plan: Plan, fork: Fork, why: str = "") -> Plan:
 
 
 def _hand_back(plan: Plan, fork: Fork, *paragraphs: str) -> Plan:
-    after, changed = append_to_fork(plan, fork, *paragraphs, slot_heading(fork, "Input") + ROOM, marker=Marker.OPEN)
+    heading = slot_heading(fork, "Input") + ("" if fork.rule is None else ROOM)
+    after, changed = append_to_fork(plan, fork, *paragraphs, heading, marker=Marker.OPEN)
     require(changed.state == "open" and len(changed.inputs) == len(fork.inputs) + 1)
     return after
 

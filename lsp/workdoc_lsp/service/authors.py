@@ -15,16 +15,23 @@ class AuthoredTarget(FileTarget):
         self._by_agent = by_agent or is_agents_command()
 
     async def commit(self, change: Change, label: str) -> Committed:
-        # Before the write, which a waiting agent may see at once.
-        def announce(before: Plan) -> Plan:
-            after = change(before)
-            if after is not before and self._by_agent:
-                Mailbox(self.key).note_own(before, after)
-            elif after is not before:
-                Mailbox(self.key).post(touched_by(before, after))
+        """A waiting agent may see the write at once, so it hears first. With none, a failure leaves nothing behind."""
+        may_be_waiting = Mailbox(self.key).exists
+
+        def announced(before: Plan) -> Plan:
+            self._announce(before, after := change(before))
             return after
 
-        return await super().commit(announce, label)
+        committed = await super().commit(announced if may_be_waiting else change, label)
+        if not may_be_waiting:
+            self._announce(*committed)
+        return committed
+
+    def _announce(self, before: Plan, after: Plan) -> None:
+        if after is not before and self._by_agent:
+            Mailbox(self.key).note_own(before, after)
+        elif after is not before:
+            Mailbox(self.key).post(touched_by(before, after))
 
 
 def is_agents_command() -> bool:

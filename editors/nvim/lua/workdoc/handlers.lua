@@ -16,10 +16,7 @@ return {
   end,
 
   ["workdoc/askWhy"] = function(_, params, context)
-    -- The request that led here may still be waiting for its answer.
-    vim.defer_fn(function()
-      require("workdoc.work").ask_why(assert(vim.lsp.get_client_by_id(context.client_id)), params)
-    end, 50)
+    require("workdoc.work").ask_why(assert(vim.lsp.get_client_by_id(context.client_id)), params)
   end,
 
   ["workdoc/planState"] = function(_, params)

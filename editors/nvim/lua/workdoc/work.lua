@@ -11,7 +11,10 @@ local QUESTIONS = { changes = "What should change? ", reject = "Why reject the p
 ---@return workdoc.Run
 function M.verdict(action)
   return function(client, why)
-    server.call(client, "act", { action = action, why = why })
+    local result = server.call(client, "act", { action = action, why = why, reveal = false })
+    if result and result.needsWhy then
+      M.ask_why(client, { uri = vim.uri_from_bufnr(0), action = action })
+    end
   end
 end
 

@@ -44,16 +44,20 @@ async def _act(session: Session, arguments: Arguments) -> Json:
     document, name = arguments.document, str(arguments.values.get("action"))
     if not document:
         raise RefusedError("this file is not a plan")
-    aim = arguments.aim(document)
+    aim, may_reveal = arguments.aim(document), arguments.values.get("reveal") is not False
     if (verdict := verdict_named(name)) or name == "verify":
         from workdoc_lsp.server.commands import work  # Slow to load, and seldom needed.
 
         if not verdict:
             return {"ok": await work.verify_step(session, document, step_to_verify(document.plan, aim.line))}
         require(arguments.values.get("version") in (None, document.version), "the plan changed meanwhile; look again")
-        return {"ok": await work.judge(session, document, name, verdict, str(arguments.values.get("why") or ""))}
+        if await work.judge(session, document, verdict, str(arguments.values.get("why") or "")):
+            return {"ok": True}
+        if may_reveal:  # Nobody reads the result of a lens.
+            session.tell("workdoc/askWhy", {"uri": document.uri, "action": name})
+        return {"ok": False, "needsWhy": True}
     action = find_action(document.plan, aim, name, document_key(document.uri))
-    after = await perform(session, document, action, may_reveal=arguments.values.get("reveal") is not False)
+    after = await perform(session, document, action, may_reveal=may_reveal)
     if action.cursor:
         return {"ok": True, "cursor": session.point_to(document.uri, after, action.cursor(after), reveal=False)}
     return {"ok": True}

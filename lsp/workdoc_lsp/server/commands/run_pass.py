@@ -67,15 +67,15 @@ def register(session: Session) -> None:
         document = session.document(params.text_document.uri)
         if not document:
             return
-        if document.disk:
-            document.disk.saved(document.plan)
         explicit, document.save_is_explicit = document.save_is_explicit, True
-        is_ours, document.saved_for_us = document.saved_for_us is document.plan, None
+        ours = document.saved()
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)
-        if document.is_plan and (not is_ours or document.our_save_counts):
-            passes.saved(document, explicit=explicit or is_ours)
+        if document.is_plan and not ours:
+            passes.saved(document, explicit=explicit)
+        elif document.is_plan and ours and ours[1]:
+            passes.follow(document).saved(document_key(document.uri), ours[0], explicit=True)
 
     @session.command("workdoc.agentPass")
     async def agent_pass(*values: Any) -> Json | None:

@@ -22,14 +22,13 @@ _LONGEST_QUESTION = 900  # Editors cut long messages, and the user must see all 
 _SHOWN_LINES = 5
 
 
-async def judge(session: Session, document: Document, action: str, verdict: Verdict, why: str) -> bool:
-    """False where the editor has been told to ask for the reason, and will come back with it."""
+async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
+    """False where it needs a reason, which the editor can ask for."""
     seen = document.plan
     require(not document.disk or not document.disk.is_ahead, "the plan has changed on disk; read it and try again")
     why = why or (reason_in_comments(seen) if verdict == "changes" else "")
     lacks_reason = verdict != "approved" and not why
     if lacks_reason and session.client.prompts:
-        session.tell("workdoc/askWhy", {"uri": document.uri, "action": action})
         return False
     target = EditorTarget(session, document, may_save=not lacks_reason)
     if document.disk and session.client.notifications and not lacks_reason:

@@ -47,6 +47,6 @@ async def _let_it_reload(session: Session, document: Document, disk: Disk) -> No
     """An editor does that better for a clean buffer, which an edit of ours would mark as changed."""
     plan, deadline = document.plan, time.monotonic() + _RELOAD_SECONDS
     if same_text(plan.text, disk.base):
-        session.tell("workdoc/reload", {"uri": document.uri, "version": document.version})
+        session.tell("workdoc/reload", session.identify(document))
         while document.plan is plan and session.document(document.uri) is document and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)

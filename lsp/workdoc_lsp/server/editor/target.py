@@ -54,7 +54,7 @@ class EditorTarget:
             before = document.plan
             after = await asyncio.to_thread(change, before)
             can_save = self._may_save and after is not before and self._session.client.notifications
-            was_clean = can_save and await self._is_on_disk(before)
+            was_clean = can_save and (document.is_clean_at(before) or await self._is_on_disk(before))
             if document.plan is not before or self._session.document(self._uri) is not document:
                 await asyncio.sleep(_TYPING_PAUSE_SECONDS)
                 continue

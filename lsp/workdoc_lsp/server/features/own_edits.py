@@ -41,7 +41,7 @@ async def perform(session: Session, document: Document, action: Action, *, may_r
 def _see_through(session: Session, document: Document, done: Expected) -> None:
     if done.action.cursor:
         session.point_to(document.uri, done.after, done.action.cursor(done.after), reveal=True)
-    if done.action.is_unfinished or not document.disk or not document.disk.holds(done.before):
+    if done.action.is_unfinished or not document.is_clean_at(done.before):
         return
     # The person may have more to say. Only the action that leaves them nothing to do wakes a waiting agent at once.
     turn = whose_turn(done.after)

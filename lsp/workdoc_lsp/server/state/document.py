@@ -13,7 +13,7 @@ from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.finding import Finding
-from workdoc_lsp.server.state.disk import Disk
+from workdoc_lsp.server.state.disk import Disk, same_text
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
 from workdoc_lsp.service.plans import findings_while_typing
@@ -56,9 +56,8 @@ class Document:
         self.needs_refusal = False
         self._most_bytes = 0
         """Never below the true size. Deletions are not counted, so that a keystroke need not measure the text."""
-        self.saved_for_us: Plan | None = None
-        """The text that we asked the editor to save. That save starts no pass, unless `our_save_counts`."""
-        self.our_save_counts = False
+        self.saves_asked: list[tuple[Plan, bool]] = []
+        """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
         self.expected: list[Expected] = []
         self.probed: dict[str, bool] = {}
         """The files that its findings depend on, and whether each was there."""
@@ -118,6 +117,21 @@ class Document:
         self.plan, self.is_plan = found or self.plan, found is not None
         if found and found.line_count and self.path and not self.disk:
             self.disk = Disk(self.path, found)
+
+    def is_clean_at(self, plan: Plan) -> bool:
+        """Whether that text is on disk, or on its way there at our request."""
+        return any(asked is plan for asked, _ in self.saves_asked) or bool(self.disk and self.disk.holds(plan))
+
+    def saved(self) -> tuple[Plan, bool] | None:
+        """The request of ours that the save answers, if any. The person may have typed on since."""
+        if self.disk:
+            self.disk.saved(self.plan)
+        for index, (plan, _) in reversed(list(enumerate(self.saves_asked))):
+            if self.disk and same_text(plan.text, self.disk.base):
+                answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]
+                return answered
+        self.saves_asked = []
+        return None
 
     def forget_findings(self) -> None:
         """For when something other than the text has changed them."""

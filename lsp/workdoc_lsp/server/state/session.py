@@ -23,6 +23,8 @@ from workdoc_lsp.workspace.project import Project, Projects
 if TYPE_CHECKING:
     from workdoc_lsp.workspace.holder import Holder
 
+_MOST_SAVES_ASKED = 20
+
 
 def unlinked(message: str) -> str:
     """In a notification, VS Code would show `[text](command:…)` as a link that runs the command."""
@@ -132,9 +134,15 @@ class Session(LanguageServer):
             self.protocol.notify_json(method, params)
 
     def ask_to_save(self, document: Document, *, counts: bool = False) -> None:
+        """That save starts no pass, unless it `counts`."""
         if self.client.notifications:
-            document.saved_for_us, document.our_save_counts = document.plan, counts
-            self.tell("workdoc/save", {"uri": document.uri, "version": document.version})
+            document.saves_asked = [*document.saves_asked[-_MOST_SAVES_ASKED:], (document.plan, counts)]
+            self.tell("workdoc/save", self.identify(document))
+
+    def identify(self, document: Document) -> Json:
+        # Neovim would apply a stale edit of version 0. It checks 1, and its first change is numbered above that.
+        version = max(document.version, 1) if self.client.ignores_version_zero else document.version
+        return {"uri": document.uri, "version": version}
 
     def offer(self, message: str, kind: types.MessageType, buttons: Sequence[Json], detail: str = "") -> None:
         """A message whose buttons are our commands. It asks nothing, so a client that cannot show them does without."""
@@ -158,9 +166,7 @@ class Session(LanguageServer):
         ]
         if not self.client.versioned_edits:
             return {"changes": {document.uri: edits}}
-        # Neovim would apply a stale edit of version 0. It checks 1, and its first change is numbered above that.
-        number = max(document.version, 1) if self.client.ignores_version_zero else document.version
-        return {"documentChanges": [{"textDocument": {"uri": document.uri, "version": number}, "edits": edits}]}
+        return {"documentChanges": [{"textDocument": self.identify(document), "edits": edits}]}
 
     async def apply_edit(self, document: Document, after: Plan, label: str) -> bool:
         """Whether the editor says that it applied the edit. Only `didChange` can confirm that."""
