@@ -275,7 +275,7 @@ class Plan:
             start, end = start - bool(above), end + bool(below)
         top = self.parts[0].section
         # Front matter that lacks its end is closed by the next rule, however far down that is typed.
-        open_ended = opens_front_matter([self.line(0), self.line(1)]) and not _has_front_matter(top)
+        open_ended = opens_front_matter([self.line(0), self.line(1), self.line(2)]) and not _has_front_matter(top)
         first = 0 if open_ended else max(self.index_at(start) - 1, 0)
         reach = len(self.parts) if open_ended else 1
         while True:

@@ -4,6 +4,7 @@ from workdoc_grammar.dialects.detection import place_of, recognised
 from workdoc_grammar.edits.guard import RefusedError
 from workdoc_grammar.edits.questions import add_answer_slot, answer_question, choose_option, promote
 from workdoc_grammar.edits.steps import set_state
+from workdoc_grammar.markdown.text import today
 from workdoc_grammar.plan import parse
 
 CLAUDE = ".claude/plans/calm-otter.md"
@@ -123,7 +124,7 @@ def test_marked_questions(text, lines):
         (CLAUDE, DIRECTIVE, []),
         (SPEC, "- [X] T001 [P] Saw\n- [ ] T002 Glue\n", ["done", "pending"]),
         (KIRO, "- [-] 1. Shelf\n  - [~] 1.1 Saw\n  - [ ]* 1.2 Paint\n", ["in_progress", "pending", "pending"]),
-        (OPENSPEC, "- [x] 1.1 Saw\n- [-] 1.2 Glue\n", ["done"]),
+        (OPENSPEC, "- [x] 1.1 Saw\n- [-] 1.2 Glue\n", ["done", "pending"]),
         (CURSOR, TODOS + "\n## 1. Shelf\n\n## 2. Desk\n", ["pending"]),
         ("a.md", EXECPLAN, ["done"]),
     ],
@@ -138,13 +139,14 @@ def test_steps(path, text, states):
     [
         (OPEN + "1. How long?\n2. Who pays?\n", OPEN + "1. How long?\n   - **Answer:** Ten days\n2. Who pays?\n"),
         (OPEN + "### How long?\n", OPEN + "### How long?\n\n**Answer:** Ten days\n"),
-        (OPEN + TABLE, OPEN + TABLE.replace("Ann", "Ann. **Answer:** Ten days")),
+        (OPEN + TABLE, OPEN + TABLE.replace("long?", "long? **Answer:** Ten days")),
         (TAGGED, TAGGED.replace("]:", "]: Ten days")),
         (TAGGED.replace("]:", "]: TBD"), TAGGED.replace("]:", "]: Ten days")),
-        (DIRECTIVE, DIRECTIVE.replace("\n:::\n", "\n\n**Answer:** Ten days\n:::\n")),
+        (DIRECTIVE, DIRECTIVE.replace("A month\n", "A month\n- [x] Ten days\n")),
         (
             "# Loans\n\n## Rules\n\n- Term: [NEEDS CLARIFICATION: how\n  long?].\n",
-            "# Loans\n\n## Clarifications\n\n- Q: how long? → A: Ten days\n\n## Rules\n\n- Term: Ten days.\n",
+            f"# Loans\n\n## Clarifications\n\n### Session {today()}\n\n- Q: how long? → A: Ten days\n\n"
+            "## Rules\n\n- Term: Ten days.\n",
         ),
     ],
 )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from string import digits
 from typing import Literal, NamedTuple
 
 StepState = Literal["pending", "in_progress", "done", "skipped"]
@@ -46,6 +47,10 @@ class Dialect:
     is_foreign: bool = True
     needs_approval: bool = False
     """Its project holds every step until the plan is approved."""
+    has_optional_steps: bool = False
+    """A star after a box says that the work is done without it."""
+    tags: str = digits
+    """What is no box though it stands in brackets, as the citation `[1]` is not."""
 
     @cached_property
     def gated(self) -> "Dialect":
@@ -53,5 +58,8 @@ class Dialect:
 
     @cached_property
     def states(self) -> dict[str, StepState]:
-        """What each box means."""
+        """What each box that it defines means. Any other is pending."""
         return {**self.also_reads, **{mark: state for state, mark in self.marks.items()}, "X": "done"}
+
+    def state_of(self, mark: str | None) -> StepState | None:
+        return None if mark is None or mark in self.tags else self.states.get(mark, "pending")

@@ -1,9 +1,11 @@
 """The table of tools. A tool that uses known constructs is one row here."""
 
+from string import digits
+
 from workdoc_grammar.dialects.dialect import Dialect, Fingerprint, StepSource, StepState
 
 _TICKS: dict[StepState, str] = {"pending": " ", "done": "x"}
-_USUAL: dict[str, StepState] = {"/": "in_progress", "~": "in_progress", "-": "skipped"}
+_USUAL: dict[str, StepState] = {"/": "in_progress", "~": "in_progress"}
 _ONLY_BOXES: tuple[StepSource, ...] = ("todos", "boxes")
 
 WORKDOC = Dialect("workdoc", "workdoc", steps=("numbered",), is_foreign=False)
@@ -25,6 +27,7 @@ TOOLS = (
         path=r"/specs/\d{3,}-[^/]+/(?:spec|plan|tasks)\.md$",
         fingerprint=Fingerprint(title=r"Feature Specification:(?!.*\[FEATURE)"),
         marks=_TICKS,
+        tags=f"P{digits}",
         also_reads=_USUAL,
         steps=_ONLY_BOXES,
     ),
@@ -33,11 +36,18 @@ TOOLS = (
         "Kiro",
         path=r"/\.kiro/specs/",
         marks={**_TICKS, "in_progress": "-"},
-        also_reads={"~": "pending"},
+        also_reads={},
         steps=_ONLY_BOXES,
+        has_optional_steps=True,
     ),
     OPENSPEC := Dialect(
-        "openspec", "OpenSpec", path=r"/openspec/changes/[^/]+/", marks=_TICKS, also_reads={}, steps=_ONLY_BOXES
+        "openspec",
+        "OpenSpec",
+        path=r"/openspec/changes/[^/]+/",
+        marks=_TICKS,
+        also_reads={},
+        tags="",
+        steps=_ONLY_BOXES,
     ),
     CURSOR := Dialect(
         "cursor",
@@ -49,9 +59,18 @@ TOOLS = (
         home_folder=".cursor/plans",
     ),
     AI_DLC := Dialect("ai-dlc", "AI-DLC", path=r"/aidlc-docs/", marks=_TICKS, also_reads=_USUAL, steps=_ONLY_BOXES),
+    AI_DLC_SPACES := Dialect(
+        "ai-dlc",
+        "AI-DLC",
+        path=r"/aidlc/spaces/(?![^/]+/(?:memory|knowledge)/)",
+        marks={**_TICKS, "in_progress": "-", "skipped": "S"},
+        also_reads={"?": "in_progress", "R": "in_progress"},
+        steps=_ONLY_BOXES,
+    ),
     SUPERPOWERS := Dialect(
         "superpowers",
         "superpowers",
+        path=r"/docs/superpowers/specs/",
         fingerprint=Fingerprint(banner=r"(?i)[>\s*_]*For (?:agentic workers|Claude)\b"),
         marks=_TICKS,
         also_reads=_USUAL,

@@ -4,20 +4,25 @@ import re
 
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.new_forks import Draft, add_fork
+from workdoc_grammar.edits.question_tables import answer_row, in_cell
 from workdoc_grammar.edits.writing import (
-    append_sentence,
     as_line,
     insert_lines,
     insert_paragraphs,
+    margin_of,
     replace_columns,
     set_box,
 )
 from workdoc_grammar.errors import require
+from workdoc_grammar.languages.words import ANY, WORD_START
+from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.normal import Loose
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import bare, shorten
+from workdoc_grammar.markdown.text import bare, shorten, today
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.options import Option, option_named
+from workdoc_grammar.threads.questions.directives import choice_rows, split_label
 from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER, UNDECIDED
 from workdoc_grammar.threads.questions.question import (
     ANSWER_LABEL,
@@ -30,12 +35,19 @@ from workdoc_grammar.threads.questions.question import (
 )
 from workdoc_grammar.threads.questions.tags import TAG
 
-_SLOT = pattern(r"(?:→|->) ?A:|\banswer[*_]*:[*_]*", re.I)
+_SLOT = Loose(rf"(?:→|->) ?A:|{WORD_START}{ANY.answer}[*_]* ?:[*_]*", re.I)
+_TICK = pattern(r"\[[xX]\]\s*$")
 
 
 def recommended_option(question: Question) -> Option | None:
-    advice = comparable(question.recommended)
-    return next((option for option in question.options if advice and comparable(option.text).startswith(advice)), None)
+    """The advice names it by its label, and may go on to give reasons."""
+    advice = question.recommended
+    names = [comparable(name) for name in (advice, split_label(advice)[0], advice.partition(". ")[0]) if name]
+    return next((option for name in names for option in question.options if name in _names(option)), None)
+
+
+def _names(option: Option) -> tuple[str, str]:
+    return comparable(option.text), comparable(option.in_full)
 
 
 def _checked(before: Plan, after: Plan, question: Question, *, is_answered: bool) -> Plan:
@@ -54,11 +66,29 @@ def _checked(before: Plan, after: Plan, question: Question, *, is_answered: bool
 def choose_option(plan: Plan, question: Question, option: Option) -> Plan:
     if question.kind == "tag":
         return answer_question(plan, question, option.label)
-    row = next(row for row in plan.work.rows if row.line == option.line)
-    require(
-        row.box == " " and (question.takes_many or not question.is_answered), f"{question.name} is answered already"
-    )
-    return _checked(plan, set_box(plan, row, "x"), question, is_answered=True)
+    after = _with_boxes(plan, question)
+    row = next(row for row in _choices(after, question) if row.line == option.line)
+    is_free = not row.is_ticked and (question.takes_many or not question.is_answered)
+    require(is_free, f"{question.name} is answered already")
+    return _checked(plan, set_box(after, row, "x"), question, is_answered=question.is_answered or decides(option.text))
+
+
+def _choices(plan: Plan, question: Question) -> list[Row]:
+    return choice_rows([row for row in plan.work.rows if question.line < row.line < question.end - 1])
+
+
+def _with_boxes(plan: Plan, question: Question) -> Plan:
+    """Bullets are choices only while none has a box, so all get one at once."""
+    for row in _choices(plan, question):
+        plan = plan if row.box else set_box(plan, row, " ")
+    return plan
+
+
+def _add_ticked_choice(plan: Plan, question: Question, text: str) -> Plan:
+    choices, after = _choices(plan, question), _with_boxes(plan, question)
+    if not choices:
+        return insert_lines(after, question.end - 1, f"\n- [x] {text}")
+    return insert_lines(after, choices[-1].end, f"{plan.line(choices[-1].line)[: choices[-1].column]}[x] {text}")
 
 
 def answer_question(plan: Plan, question: Question, text: str) -> Plan:
@@ -68,7 +98,7 @@ def answer_question(plan: Plan, question: Question, text: str) -> Plan:
     if question.kind == "directive":
         named = [
             option_named(question.options, text.strip(" .")),
-            *(o for o in question.options if comparable(o.text) == comparable(text)),
+            *(o for o in question.options if comparable(text) in _names(o)),
         ]
         if option := next(filter(None, named), None):
             return choose_option(plan, question, option)
@@ -96,12 +126,14 @@ def reply_to_question(plan: Plan, question: Question, text: str) -> Plan:
         said_below = (
             plan.piece_at(question.end + 1) if question.answer.text not in plan.line(question.end - 1) else None
         )
-        after = insert_paragraphs(plan, max(question.end, said_below.end if said_below else 0), reply, "[Answer]: ")
+        end = question.end if row.is_quoted or not said_below else max(question.end, said_below.end)
+        after = _paragraphs(plan, question, end, reply, "[Answer]: ")
     elif question.kind == "directive":
-        after = insert_lines(plan, question.end - 1, f"\n{reply}\n\n{ANSWER_LABEL} ")
+        slot = "- [x]" if question.takes_ticks else ANSWER_LABEL
+        after = insert_lines(_with_boxes(plan, question), question.end - 1, f"\n{reply}\n\n{slot} ")
     elif row.kind == "table":
         end = plan.line(row.line).rindex(question.answer.text) + len(question.answer.text)
-        after = replace_columns(plan, row.line, (end, end), f" {_in_cell(reply)} {ANSWER_LABEL}")
+        after = replace_columns(plan, row.line, (end, end), f" {in_cell(reply)} {ANSWER_LABEL}")
     else:
         after = _below(plan, question, reply, f"{ANSWER_LABEL} ")
     after = _checked(plan, after, question, is_answered=False)
@@ -115,9 +147,16 @@ def reply_to_question(plan: Plan, question: Question, text: str) -> Plan:
 def _below(plan: Plan, question: Question, *entries: str) -> Plan:
     row = question.row
     if row.kind != "item":
-        return insert_paragraphs(plan, question.end, *entries)
-    mark = "-" if row.number else plan.line(row.line).lstrip()[0]
-    return insert_lines(plan, question.end, "\n".join(f"{' ' * row.column}{mark} {entry}" for entry in entries))
+        return _paragraphs(plan, question, question.end, *entries)
+    mark = "-" if row.number else plan.line(row.line).lstrip("> \t")[0]
+    return insert_lines(plan, question.end, "\n".join(f"{margin_of(plan, row)}{mark} {entry}" for entry in entries))
+
+
+def _paragraphs(plan: Plan, question: Question, line: int, *entries: str) -> Plan:
+    if not question.row.is_quoted:
+        return insert_paragraphs(plan, line, *entries)
+    margin = margin_of(plan, question.row)
+    return insert_lines(plan, line, "\n".join(f"{margin.rstrip()}\n{margin}{entry}" for entry in entries))
 
 
 def add_answer_slot(plan: Plan, question: Question) -> Plan:
@@ -138,23 +177,18 @@ def typed_clarification(plan: Plan, question: Question) -> str:
 
 
 def _write(plan: Plan, question: Question, text: str) -> Plan:
-    row = question.row
     if question.marker:
         return _clarify(plan, question, text)
+    if question.cells:
+        return answer_row(plan, question, text)
+    is_ticked_slot = question.slot is not None and _TICK.search(plan.line(question.slot))
+    if question.takes_ticks and not is_ticked_slot and not is_unsure(text):
+        return _add_ticked_choice(plan, question, text)
     if question.slot is not None:
         return _append(plan, question.slot, text)
-    if row.kind == "table" and (cursor := question.cursor(plan)).is_in_slot:
-        require(text, "there is a place to answer")
-        return replace_columns(plan, row.line, (cursor.column, cursor.column), f" {_in_cell(text)}")
-    if row.kind == "table":
-        return append_sentence(plan, row.line, f"{ANSWER_LABEL} {_in_cell(text)}")
     if question.kind == "directive":
         return insert_lines(plan, question.end - 1, f"\n{ANSWER_LABEL} {text}")
     return _below(plan, question, f"{ANSWER_LABEL} {text}")
-
-
-def _in_cell(text: str) -> str:
-    return text.replace("|", "\\|")
 
 
 def _append(plan: Plan, line: int, text: str) -> Plan:
@@ -164,7 +198,7 @@ def _append(plan: Plan, line: int, text: str) -> Plan:
     start = label.end() if label else len(source)
     was = source[start:].strip()
     is_begun = len(comparable(was)) == 1 and comparable(text).startswith(comparable(was))
-    kept = "" if not was or is_begun or BARE_PLACEHOLDER.fullmatch(was) else f"{WAS}{was})"
+    kept = "" if not was or is_begun or BARE_PLACEHOLDER.match(was) else f"{WAS}{was})"
     end = len(source) if plan.line(line)[len(source) :].strip() else len(bare(plan.line(line)))
     return replace_columns(plan, line, (start, end), f" {text}{kept}")
 
@@ -176,7 +210,7 @@ def _clarify(plan: Plan, question: Question, text: str) -> Plan:
     after = plan
     is_final = bool(text) and not is_unsure(text)
     if is_final:
-        written = _in_cell(text) if question.row.kind == "table" else text
+        written = in_cell(text) if question.row.kind == "table" else text
         after = plan.spliced(
             line, end_line + 1, [plan.line(line)[:column] + written + plan.line(end_line)[end_column:]]
         )
@@ -185,15 +219,22 @@ def _clarify(plan: Plan, question: Question, text: str) -> Plan:
         slot = question.slot - (end_line - line) if is_final and question.slot > line else question.slot
         is_typed = comparable(question.answer.text) == comparable(text)
         return after if is_typed else _append(after, slot, text)
-    entry, rows = f"- Q: {as_line(question.title)} → A: {text}", after.work.rows
+    return _file_under_today(after, f"- Q: {as_line(question.title)} → A: {text}")
+
+
+def _file_under_today(plan: Plan, entry: str) -> Plan:
+    rows, session = plan.work.rows, f"Session {today()}"
     headings = [row for row in rows if row.kind == "heading"]
     own = next((row for row in headings if comparable(row.text) == "clarifications"), None)
     if not own:
-        second = next((row.line for row in headings[1:] if row.level <= 2), after.line_count)
-        return insert_paragraphs(after, second, "## Clarifications", entry)
-    end = next((row.line for row in headings if row.line > own.line and row.level <= own.level), after.line_count)
-    last = [row for row in rows if own.line <= row.line < end and row.kind != "rule"][-1]
-    return (insert_lines if last.kind == "item" else insert_paragraphs)(after, last.end, entry)
+        second = next((row.line for row in headings[1:] if row.level <= 2), plan.line_count)
+        return insert_paragraphs(plan, second, "## Clarifications", f"### {session}", entry)
+    end = next((row.line for row in headings if row.line > own.line and row.level <= own.level), plan.line_count)
+    inside = [row for row in rows if own.line <= row.line < end and row.kind != "rule"]
+    last = inside[-1]
+    if not any(row.kind == "heading" and session in row.text for row in inside):
+        return insert_paragraphs(plan, last.end, f"{'#' * min(own.level + 1, 6)} {session}", entry)
+    return (insert_lines if last.kind == "item" else insert_paragraphs)(plan, last.end, entry)
 
 
 def promote(plan: Plan, question: Question) -> Plan:
@@ -203,6 +244,8 @@ def promote(plan: Plan, question: Question) -> Plan:
     options = [option for option in question.options if not option.is_blank]
     letter = chr(ord("A") + options.index(advice)) if advice in options and advice else None
     title = shorten(question.title.partition("? ")[0].rstrip("?") + ("?" if "?" in question.title else ""), 100)
-    draft = Draft(title, "" if title == question.title else question.title, [option.text for option in options], letter)
+    draft = Draft(
+        title, "" if title == question.title else question.title, [option.in_full for option in options], letter
+    )
     pointed = _write(plan, question, pointer_to(plan.next_number))
     return add_fork(_checked(plan, pointed, question, is_answered=True), draft)

@@ -6,7 +6,15 @@ from typing import NamedTuple
 from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.notes import add_section, same_consent
-from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
+from workdoc_grammar.edits.writing import (
+    as_line,
+    bullet,
+    insert_lines,
+    insert_paragraphs,
+    margin_of,
+    replace_columns,
+    set_box,
+)
 from workdoc_grammar.errors import require
 from workdoc_grammar.layout.labels import label_named
 from workdoc_grammar.layout.row_reader import DETAIL
@@ -109,8 +117,7 @@ def _add_detail(plan: Plan, step: Step, text: str) -> Plan:
     if row.kind == "heading":
         follows_detail = DETAIL.match(plan.line(step.end - 1).lstrip("-*+ "))
         return (insert_lines if follows_detail else insert_paragraphs)(plan, step.end, f"{bullet(plan)} {text}")
-    first = bare(plan.line(row.line))
-    margin = "".join(letter if letter in f"\t{FRAME}" else " " for letter in first[: row.column].lstrip(BOM))
+    first, margin = bare(plan.line(row.line)), margin_of(plan, row)
     if row.is_framed:
         return insert_lines(plan, step.end, _framed_like(first, margin + text))
     return insert_lines(plan, step.end, f"{margin}{bullet(plan)} {text}")

@@ -4,7 +4,7 @@ import re
 
 from workdoc_grammar.layout.comment_marks import COMMENT_LABEL
 from workdoc_grammar.layout.headings import SLOT_LABEL
-from workdoc_grammar.layout.row_reader import GATE
+from workdoc_grammar.layout.row_reader import BOX, GATE
 from workdoc_grammar.layout.rows import FRAME, Row
 from workdoc_grammar.markdown.blocks import read_blocks
 from workdoc_grammar.markdown.inline import outside_code
@@ -114,8 +114,16 @@ def append_sentence(plan: Plan, line: int, sentence: str) -> Plan:
 def set_box(plan: Plan, row: Row, mark: str) -> Plan:
     """Changes the row's box, or gives it one."""
     if row.box is not None:
-        return replace_columns(plan, row.line, (row.column + 1, plan.line(row.line).index("]", row.column)), mark)
+        box = BOX.search(plan.shown_line(row.line)[row.column :])
+        assert box
+        return replace_columns(plan, row.line, (row.column + box.start("inside"), row.column + box.end("inside")), mark)
     return replace_columns(plan, row.line, (row.column, row.column), f"[{mark}] ")
+
+
+def margin_of(plan: Plan, row: Row) -> str:
+    """What stands before a line that is nested in the row: blanks, a frame or the marks of a quote."""
+    lead = plan.line(row.line)[: row.column].lstrip(BOM)
+    return "".join(sign if sign in f"\t>{FRAME}" else " " for sign in lead)
 
 
 def bullet(plan: Plan) -> str:

@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.inline import without_code
+from workdoc_grammar.markdown.normal import Loose, Match
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, locator, split_lines
 
 _MARKER = r"(?:(?P<marker>[❗⚠✅])[\ufe0e\ufe0f]?[ \t]*)?"
-COMMENT_LABEL = pattern(
-    rf"[ \t\ufeff]*>[ \t]*(?:(?P<callout>\\?\[!comment\\?\][+-]?)[ \t]*)?(?P<before_marker>){_MARKER}"
+COMMENT_LABEL = Loose(
+    rf"[ \t\ufeff]*>[ \t]*(?:(?P<callout>\[!comment\][+-]?)[ \t]*)?(?P<before_marker>){_MARKER}"
     r"(?(callout)(?:[*_]{0,3}comment[*_]{0,3}(?=\s*(?::|$|on [“\"])))?"
     r"|[*_]{0,3}comment(?=[*_ \t]*:|[*_]{0,3}\s+on\b|[*_]{1,3}\s*$|[*_]{1,3}\s))"
     r"[*_]{0,3}",
     re.I,
 )
 """Matches the start of a comment's first line, up to what it is on."""
-ON_QUOTE = pattern(
+ON_QUOTE = Loose(
     r"\s*(?:on\s+(?:“(?P<curly>.*?)”|\"(?P<straight>.*?)\"|(?P<bare>[^:]{1,80}?))[*_]*)?\s*:[*_]{0,3}(?=\s|$|\w)",
     re.I | re.S,
 )
@@ -79,7 +80,7 @@ def _runs_on(above: str, below: str) -> bool:
     return bool(_MID_SENTENCE.match(below)) and not is_unfinished
 
 
-def _label(lines: Sequence[str], line: int) -> re.Match[str] | None:
+def _label(lines: Sequence[str], line: int) -> Match | None:
     """A quote such as "Comment on the style of your peers" is only a quote."""
     label = COMMENT_LABEL.match(lines[line])
     if not label or label["callout"] or label["marker"]:

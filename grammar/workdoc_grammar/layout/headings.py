@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.layout.comment_marks import without_critics
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.normal import Loose, Match, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import BOM, bare
 
@@ -27,19 +28,19 @@ _MARKERS = {
 # Names that are looked up match in ASCII only. Otherwise `ı` and `İ` would pass for `i`, and then not be found.
 _MARKER = pattern(rf"({'|'.join(_MARKERS)})[\ufe0e\ufe0f]?", re.I | re.A)
 _ORNAMENTS = pattern(r"(?::[a-z_]{3,40}:|[^\w#`]|_)*+", re.I)
-_NUMBER = pattern(
-    r"(?:(?:fork|question) ?#?|[qf#])(?P<named>[0-9]{1,6})(?![^\W_]|\.\d)(?:\\?[.):])?"
-    r"|(?P<bare>[0-9]{1,6})(?:\\?[.):](?!\d)|(?=[*_]{1,3}[.):]| [—–-] | [❗⚠✅]))",
+_NUMBER = Loose(
+    r"(?:(?:fork|question) ?#?|[qf#])(?P<named>[0-9]{1,6})(?![^\W_]|\.\d)[.):]?"
+    r"|(?P<bare>[0-9]{1,6})(?:[.):](?!\d)|(?=[*_]{1,3}[.):]| [—–-] | [❗⚠✅]))",
     re.I,
 )
 _HEADING_TAIL = pattern(r"(?:[\W_]|<!--.*?-->|\{#[\w-]+\}|\^[\w-]+)*+$")
 
 SlotKind = Literal["input", "reply", "resolution"]
 _SLOT_KINDS: dict[str, SlotKind] = {"input": "input", "answer": "input", "reply": "reply", "resolution": "resolution"}
-_SLOT_NAME = pattern(
+_SLOT_NAME = Loose(
     r"[\W_]{0,8}(?:your )?((?a:input|answer|reply|resolution))[*_ ]*+(?::[*_]*+\s*(.*)|<!--.*-->|\([^()]*\))?$", re.I
 )
-SLOT_LABEL = pattern(r" {0,3}(\*\*|__)(?ai:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
+SLOT_LABEL = Loose(r" {0,3}(\*\*|__)(?ai:(input|answer|reply|resolution))(?::\1|\1:|\1(?=\s*$))[ \t]*")
 _PART_NAME = pattern(r"(?:options?|choices|recommendation|recommended)\b|\(?[a-z][.):](?:\s|$)", re.I)
 
 
@@ -73,11 +74,11 @@ class Heading(NamedTuple):
 
     @property
     def asks(self) -> bool:
-        return self.number is not None or self.title.endswith("?")
+        return self.number is not None or normal(self.title).endswith("?")
 
 
 def slot_kind(name: str) -> SlotKind:
-    return _SLOT_KINDS[name.casefold()]
+    return _SLOT_KINDS[normal(name).casefold()]
 
 
 def read_heading(lines: Sequence[str], block: Block) -> Heading:
@@ -117,7 +118,7 @@ def read_heading(lines: Sequence[str], block: Block) -> Heading:
     return heading
 
 
-def _find_marker_and_number(source: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
+def _find_marker_and_number(source: str) -> tuple[re.Match[str] | None, Match | None]:
     """A marker counts before the title or after it. Inside the title it is only an emoji."""
     title_start = _skip_ornaments(source, 0)
     number = _NUMBER.match(source, title_start)

@@ -4,7 +4,10 @@ import re
 from functools import lru_cache
 from typing import Literal, cast
 
+from workdoc_grammar.languages.language import Language
+from workdoc_grammar.languages.words import ANY, ENGLISH, TRANSLATED
 from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
 
 Label = Literal[
@@ -15,32 +18,29 @@ Label = Literal[
 CHECKLISTS: tuple[Label, ...] = ("evidence_needed", "human_checkpoint")
 STATE_LABELS: tuple[Label, ...] = ("goal", "invariants", "facts", "unknowns", "next_action", *CHECKLISTS)
 
-_LEFT = (
-    r"(?:unchanged|untouched|alone|no changes?"
-    r"|(?:not|don t|won t) (?:to )?(?:be )?(?:changed?|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?))"
-)
-_NAMES: dict[Label, str] = {
-    "goal": r"goals?",
-    "invariants": r"invariants?",
+# The keys of a work state, approvals and gates are our own syntax, in any language.
+_OURS: dict[Label, str] = {
     "facts": r"(?:known )?facts",
     "unknowns": r"unknowns",
     "next_action": r"next actions?",
     "evidence_needed": r"evidence (?:needed|required)",
     "human_checkpoint": r"human checkpoints?",
-    "steps": r"(?:implementation |execution |work )?(?:steps|tasks|plan)|implementation|to ?dos?|task list",
-    "risks": r"(?:key |known )?risks?(?: (?:and )?mitigations?)?",
     "cost": r"estimated (?:cost|credits?)|cost estimate",
-    "unchanged": rf"(?:files? )?(?:(?:to|that|which|will|must|should|do|stays?|remains?|leave|left|keep) ){{0,3}}"
-    rf"{_LEFT}(?: files?)?|files to leave|read only(?: files)?",
-    "files": r"(?:(?:affected|changed|critical|modified|new) )?files"
-    r"(?: (?:to (?:be )?)?(?:chang|modif|creat|edit|touch|affect|add|delet)\w*"
-    r"(?: (?:or |and )?(?:chang|modif|creat)\w*)?)?",
-    "decisions": r"(?:(?:key|design|locked|assumed|recorded) )*decisions(?: made| taken)?(?: locked.*| assumed.*)?"
-    r"|decision log",
     "approval": r"approvals?",
     "gate": r"approval gates?",
 }
-_NAME = pattern("|".join(f"(?P<{label}>{names})$" for label, names in _NAMES.items()))
+_IN_ANY_LANGUAGE: tuple[Label, ...] = ("goal", "invariants", "steps", "risks", "unchanged", "files", "decisions")
+
+
+def _names(words: Language, others: dict[Label, str]) -> re.Pattern[str]:
+    names = {**{label: getattr(words, label) for label in _IN_ANY_LANGUAGE}, **others}
+    return pattern("|".join(f"(?P<{label}>{name})$" for label, name in names.items()))
+
+
+_ENGLISH = _names(ENGLISH, _OURS)
+_TRANSLATED = _names(TRANSLATED, {})
+_ASIDE = pattern(r"\(.*\)")
+_NUMBERING = pattern(rf"(?:[0-9 ]|{ANY.numerals} )*")
 _LONGEST = 80
 
 
@@ -49,5 +49,19 @@ def label_named(name: str) -> Label | None:
     """Letter case, markup, a leading number and an aside in brackets make no difference."""
     if len(name) > _LONGEST:
         return None
-    found = _NAME.match(comparable(re.sub(r"\(.*\)", "", name)).lstrip("0123456789 "))
+    if label := english_label(name):
+        return label
+    # A name may be given in two languages, as in `Aufgaben / Tasks`.
+    own, *others = normal(name).split("/")
+    label = _label_by(_TRANSLATED, own)
+    return label or (_label_by(_TRANSLATED, others[0]) if others and english_label(own) else None)
+
+
+def english_label(name: str) -> Label | None:
+    return _label_by(_ENGLISH, name)
+
+
+def _label_by(names: re.Pattern[str], name: str) -> Label | None:
+    words = comparable(_ASIDE.sub("", normal(name)))
+    found = names.match(_NUMBERING.sub("", words, count=1))
     return cast("Label", found.lastgroup) if found else None

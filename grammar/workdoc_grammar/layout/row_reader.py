@@ -2,34 +2,45 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
+from workdoc_grammar.languages.words import TRANSLATED
 from workdoc_grammar.layout.headings import Heading
 from workdoc_grammar.layout.labels import STATE_LABELS, Label, label_named
 from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.quotes import CALLOUT, holds_work, unquoted
 from workdoc_grammar.layout.rows import FRAME, Row
-from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.layout.sections import Section, read_sections
 from workdoc_grammar.markdown.blocks import VERBATIM, Block
 from workdoc_grammar.markdown.inline import without_code, without_comments
+from workdoc_grammar.markdown.normal import Loose, Match, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import BOM, bare, one_line
 
 _GATE = r"approval[\s_-]gates?[*_`]{0,3}"
-GATE = pattern(
+GATE = Loose(
     rf"[\W_]{{0,200}}?(?:[0-9]{{1,9}}[.)]\W{{1,9}})?{_GATE}"
     r"(?:\s*[:—–|(]|\s+-\s|\s+(?=before|after)|(?=[\W_]*$))[*_]{0,3}",
     re.I,
 )
 """Matches a line that starts with a gate, however it is decorated, up to what the gate says."""
-ENTRY = pattern(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
-DETAIL = pattern(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[*_]{0,3}\s*(.*)", re.I)
+ENTRY = Loose(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
+DETAIL = Loose(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[*_]{0,3}\s*(.*)", re.I)
 
 _GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
 _VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
-_ITEM = pattern(r"(?:[-*+•]|(?P<number>[0-9]{1,9})\\?[.)])(?:[ \t\xa0]+|$)|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])")
-_BOX = pattern(r"\[(?P<mark>[^\[\]]?)\]\*?(?:[ \t\xa0]+|$)")
-_LABEL = pattern(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
+_BOX = r"\[(?P<inside>\s{0,3}(?:(?P<usual>[xX]?)|[^\[\]\s])\s{0,3})\]"
+BOX = Loose(rf"{_BOX}(?P<star>\*(?!\S))?(?:[ \t\xa0]+|$|(?(usual)(?![(\[:])|(?!)))")
+_ITEM = Loose(
+    r"(?:[-*+•]|(?P<number>[0-9]{1,9})[.)])(?:[ \t\xa0]+|$|(?=\[.?\](?![(\[])))"
+    r"(?:(?P<inner>T?[0-9]{1,6}(?:\.[0-9]{1,6}){0,9})[.):]? +(?=\[[ xX/~-]\]\*? ))?"
+    r"|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])"
+)
+_COLON = Loose(":")
+_ANSWER = Loose(rf"{TRANSLATED.answer} ?:", re.I)
+_LABEL = Loose(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
 _YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)
 _YAML_KEY = pattern(r"( *)(\w[\w -]*):")
 _TABLE_RULE = pattern(r"[\s|:-]+$")
@@ -72,9 +83,11 @@ def _rows(section: Section, first: int) -> list[Row]:
         if line < end or not text.strip(f" \t│┃║{BOM}"):
             continue
         if line in verbatim and not is_yaml:
-            block = verbatim[line]
-            code = "".join(section.lines[line + 1 : block.end - 1]) if block.kind == "fence" else ""
-            row = Row("verbatim", line, block.end, indent=len(text) - len(text.lstrip()), code=one_line(code))
+            if inside := _rows_in_quote(section, verbatim[line]):
+                close()
+                rows += [inside[0]._replace(follows_blank=_follows_blank(section, end, line)), *inside[1:]]
+                continue
+            row = _verbatim_row(section, verbatim[line])
         elif line in headings:
             row = _heading_row(headings[line], text)
         else:
@@ -90,6 +103,36 @@ def _rows(section: Section, first: int) -> list[Row]:
     return rows
 
 
+def _verbatim_row(section: Section, block: Block) -> Row:
+    lines = section.lines[block.start : block.end]
+    row = Row("verbatim", block.start, block.end, indent=len(lines[0]) - len(lines[0].lstrip()))
+    if block.kind == "quote":
+        return row._replace(quote=one_line(" ".join(unquoted(lines))))
+    return row._replace(code=one_line("".join(lines[1:-1]))) if block.kind == "fence" else row
+
+
+def _rows_in_quote(section: Section, block: Block) -> list[Row]:
+    """Its inside is read as a text of its own, in which a callout's title is a label."""
+    lines = range(block.start, block.end) if block.kind == "quote" else ()
+    own = [section.shown[line] for line in takewhile(lambda line: line not in section.comment_lines, lines)]
+    inside = unquoted(own)
+    if not inside or not holds_work(inside) or any(text.lstrip().startswith(">") for text in inside):
+        return []
+    margins = [len(whole) - len(text) for whole, text in zip(own, inside, strict=True)]
+    if callout := CALLOUT.match(inside[0]):
+        title = inside[0][callout.end() :].strip("*_ \r\n")
+        inside[0] = f"**{title}**\n" if title else "\n"
+    rows, start, indent = [], 0, len(own[0]) - len(own[0].lstrip())
+    for part in read_sections([f"{bare(text)}\n" for text in inside], at_top=False):
+        for row in _rows(part, 0):
+            kind = "text" if row.kind == "heading" else row.kind
+            column = row.column + margins[start + row.line]
+            placed = row._replace(kind=kind, level=0, column=column, indent=row.indent + indent, is_quoted=True)
+            rows.append(placed.moved(block.start + start))
+        start += len(part.lines)
+    return rows
+
+
 def _follows_blank(section: Section, end: int, line: int) -> bool:
     """Whether anything but a comment lies between a row and the `end` of the one above."""
     return any(between not in section.comment_lines for between in range(end, line))
@@ -101,11 +144,11 @@ def _is_attached(block: Block) -> bool:
 
 
 def _is_continuation(row: Row, above: Row) -> bool:
-    if above.kind not in ("item", "text") or above.text.startswith(":::"):
+    if above.kind not in ("item", "text") or above.text.startswith(":::") or above.is_quoted:
         return False
-    if row.kind != "text" or row.label or row.text.startswith((":::", "[Answer]")):
+    if row.kind != "text" or row.label or normal(row.text).startswith((":::", "[Answer]")):
         return False
-    if DETAIL.match(row.text) or ENTRY.match(row.text) or _VERDICT.match(row.text):
+    if DETAIL.match(row.text) or ENTRY.match(row.text) or _VERDICT.match(row.text) or _ANSWER.match(row.text):
         return False
     return not above.label or (bool(above.after_label) and row.indent > above.indent)
 
@@ -138,8 +181,8 @@ def _state_lines(section: Section, block: Block) -> Iterator[tuple[int, str, boo
 
 def _heading_row(heading: Heading, source: str) -> Row:
     text = source[heading.column :].rstrip(" #\t")
-    box = _BOX.match(text)
-    name, _, after_label = heading.text.partition(":")
+    box = BOX.match(text)
+    name, after_label = _at_colon(heading.text)
     label = label_named(name)
     if gate := GATE.match(heading.text):
         label, after_label = "gate", heading.text[gate.end() :]
@@ -152,10 +195,19 @@ def _heading_row(heading: Heading, source: str) -> Row:
         text[box.end() :] if box else text,
         level=heading.level,
         column=heading.column,
-        box=(box["mark"] or " ") if box else None,
+        box=_mark(box),
         label=label,
         after_label=after_label.strip(),
     )
+
+
+def _at_colon(text: str) -> tuple[str, str]:
+    colon = _COLON.search(text)
+    return (text[: colon.start()], text[colon.end() :]) if colon else (text, "")
+
+
+def _mark(box: Match | None) -> str | None:
+    return (normal(box["inside"]).strip() or " ") if box else None
 
 
 def _row(line: int, source: str) -> Row:
@@ -169,7 +221,7 @@ def _row(line: int, source: str) -> Row:
     if text.startswith("|"):
         return Row("table", line, line + 1, text, indent=indent, column=column, gate_in_text=_gate_in(text) or "")
     item = _ITEM.match(text)
-    box = _BOX.match(text, item.end()) if item else None
+    box = BOX.match(text, item.end()) if item else None
     if item:
         column += item.end()
         text = text[(box or item).end() :]
@@ -181,8 +233,9 @@ def _row(line: int, source: str) -> Row:
         text,
         indent=indent,
         column=column,
-        box=(box["mark"] or " ") if box else None,
-        number=item["number"] if item else None,
+        box=_mark(box),
+        is_starred=bool(box and box["star"]),
+        number=normal(item["inner"] or item["number"] or "") or None if item else None,
         label=label,
         after_label=after_label,
         gate_in_text=(_gate_in(text) or "").strip() if item and not label else "",
@@ -212,6 +265,6 @@ def _label(text: str, *, is_framed: bool, is_item: bool) -> tuple[Label | None, 
         stands_out = is_framed or text.isupper() or text.startswith(("**", "__"))
         return label if stands_out else None, ""
     rest = text[found.start("value") :]
-    is_title = found["name"].strip("*_ ") == "PLAN" or is_framed or text[found.end("name")] != ":"
+    is_title = found["name"].strip("*_ ") == "PLAN" or is_framed or not _COLON.match(text, found.end("name"))
     # "Plan: cache it first" is a sentence, and opens no list of steps.
     return (None, "") if label == "steps" and rest and not is_title else (label, rest)

@@ -4,8 +4,10 @@ import re
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.markdown.normal import normal
 
 FRAME = "".join(map(chr, range(0x2500, 0x2580)))
+CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
 class Row(NamedTuple):
@@ -37,6 +39,12 @@ class Row(NamedTuple):
     is_framed: bool = False
     follows_blank: bool = False
     is_yaml: bool = False
+    is_starred: bool = False
+    """Its box has a star after it."""
+    is_quoted: bool = False
+    """It stands in a callout, or in a quote that holds work."""
+    quote: str = ""
+    """What any other quote says."""
 
     @property
     def full_text(self) -> str:
@@ -54,11 +62,11 @@ class Row(NamedTuple):
     @property
     def leads_in(self) -> bool:
         """It ends in a colon, and so introduces what follows."""
-        return self.text.rstrip("*_").endswith(":")
+        return normal(self.text).rstrip("*_").endswith(":")
 
     @property
     def cells(self) -> list[str]:
-        return [cell.strip() for cell in re.split(r"(?<!\\)\|", self.text.strip("|"))]
+        return [cell.strip() for cell in CELL_EDGE.split(self.text.strip("|"))]
 
     def moved(self, by: int) -> "Row":
         return Row._make((self.kind, self.line + by, self.end + by, *self[3:]))

@@ -87,6 +87,7 @@ class _State(BlockState):
 
 
 _PLAIN_LINE = pattern(r"(?:\*\*|\[.\] )?[^\W\d_].*\n?")
+_FENCE_LINE = pattern(r"^ {0,3}(?P<mark>`{3,}+|~{3,}+)[ \t]*+(?P<info>\w[^`\n]*)?(?:\n|\Z)", re.M)
 _RAW_OPENER = rf"<!--|<(?i:{'|'.join(PRE_TAGS)})(?=[\s>])"
 _TAG_LINE = rf"</?(?i:{'|'.join(BLOCK_TAGS)})(?=[\s>/])"
 
@@ -151,11 +152,11 @@ class _Parser(BlockParser):
         return _record(state, "quote", m.start(), m.end() + 1)
 
     def parse_fenced_code(self, m: re.Match[str], state: BlockState) -> int | None:
-        end = super().parse_fenced_code(m, state)
-        if end is None:
+        mark, info = m["fenced_2"], m["fenced_3"] or ""
+        if mark[0] == "`" and "`" in info:
             return None
-        closed = end > m.end() + 1 and (end < state.cursor_max or _ends_with_fence(state.src, m["fenced_2"]))
-        return _record(state, "fence", m.start(), end, mark=m["fenced_2"], closed=closed)
+        end = _fence_end(state.src, m.end() + 1, mark, nests=holds_markdown(info))
+        return _record(state, "fence", m.start(), end or state.cursor_max, mark=mark, closed=end is not None)
 
     def _parse_indent_code_fast(self, state: BlockState) -> int | None:
         if state.src[state.cursor] not in " \t":
@@ -194,18 +195,36 @@ def _record(
     return end
 
 
-def _ends_with_fence(source: str, fence: str) -> bool:
-    last_line = source.removesuffix("\n").rpartition("\n")[2]
-    return re.fullmatch(rf" {{0,3}}{fence}{fence[0]}*[ \t]*", last_line) is not None
+def holds_markdown(info: str) -> bool:
+    """Whether a fence in that language may quote Markdown, fences included."""
+    return info.strip().casefold() in ("markdown", "md", "mdx")
+
+
+def _fence_end(source: str, start: int, mark: str, *, nests: bool) -> int | None:
+    """Where it `nests`, a fence that names a language opens an inner block, as its author meant."""
+    depth = 1
+    for fence in _FENCE_LINE.finditer(source, start):
+        if not fence["mark"].startswith(mark):
+            continue
+        if fence["info"]:
+            depth += nests
+        elif (depth := depth - 1) == 0:
+            return fence.end()
+    return None
 
 
 _PARSER = _Parser()
 _FRONT_MATTER_KEY = pattern(r"""\s*(?:["']?[\w .-]+["']?:(?:\s|$)|---|# )""")
+_LOWER_CASE_KEY = pattern(r"[a-z][\w-]*:(?:\s|$)")
 
 
 def opens_front_matter(lines: Sequence[str]) -> bool:
-    """A first line of dashes may also be a rule; a key on the next line tells them apart."""
-    return len(lines) > 1 and lines[0].lstrip(BOM).rstrip() == "---" and bool(_FRONT_MATTER_KEY.match(lines[1]))
+    """A first line of dashes may also be a rule; a key below it tells them apart."""
+    if len(lines) < 2 or lines[0].lstrip(BOM).rstrip() != "---":
+        return False
+    if lines[1].strip():
+        return bool(_FRONT_MATTER_KEY.match(lines[1]))
+    return len(lines) > 2 and bool(_LOWER_CASE_KEY.match(lines[2]))
 
 
 def front_matter_end(lines: Sequence[str]) -> int:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mistune import InlineParser
 
+from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import one_line
 
@@ -54,7 +55,7 @@ def outside_code(markdown: str, change: Callable[[str], str]) -> str:
 
 def comparable(markdown: str) -> str:
     """The letters and digits of `markdown`, for telling whether two texts say the same."""
-    return " ".join(re.findall(r"[^\W_]+", markdown.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", normal(markdown).casefold()))
 
 
 def without_code(markdown: str) -> str:

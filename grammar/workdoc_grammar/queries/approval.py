@@ -22,7 +22,7 @@ Standing = Literal["none", "approved", "stale", "changes", "rejected"]
 @remembered
 def plan_digest(plan: Plan) -> str:
     """Format 1's digest, of what was decided and what will be done. Saved plans hold it, so it must not change."""
-    work = plan.work
+    work = plan.work.in_format_1
     groups = [
         [item.text for item in work.items("goal")],
         [item.text for item in work.items("invariants")],

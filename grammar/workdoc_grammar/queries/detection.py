@@ -21,6 +21,7 @@ _NOT_A_PLAN = pattern(
     r"templates?(?:/|\.md$)|/(?:commands|prompts|skills|agents)/"
     r"|/(?:readme|index|contributing|changelog|skill|agents|claude)\.md$"
 )
+_COMMAND = pattern(r"/\.[\w-]+/(?:commands?|prompts|skills|agents|workflows)/|/speckit\.plan\.md$")
 _TOP = 20
 
 
@@ -45,9 +46,10 @@ def place_of(name: str, above: str = "", *, is_included: bool = False) -> Place:
     is_template = bool(_NOT_A_PLAN.search(name))
     tool = next((tool for tool in tools.TOOLS if tool.path and re.search(tool.path, whole)), None)
     directly_in_plans = name.count("/") == 1 and above.casefold().endswith("/plans")
+    is_called_plan = name.endswith(".plan.md") and not _COMMAND.search(name)
     return Place(
-        is_named=is_included or name.endswith(".plan.md"),
-        is_ours_by_name=name.endswith(".plan.md"),
+        is_named=is_included or is_called_plan,
+        is_ours_by_name=is_called_plan,
         is_workdoc=name.endswith(".workdoc.md"),
         tool=None if name.endswith("/readme.md") else tool,
         is_in_plans=not is_template and (directly_in_plans or bool(_PLAN_FOLDER.search(name))),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.pieces import Piece, pieces_of
+from workdoc_grammar.layout.row_reader import BOX
 from workdoc_grammar.layout.sections import IGNORE, Section
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
@@ -20,7 +21,6 @@ from workdoc_grammar.work.decisions import CONFIRMED
 
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 _BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
-_STEP_BOX = pattern(r"^((?:[^\w\[]|\d|[Ss]tep){0,30}?)\\?\[[ xX/~-]?\\?\] ?")
 _HEADING_MARKS = pattern(r"^\s*#{1,6}|\s#+\s*$|\n\s*(?:=+|-+)\s*$|[❗⚠✅][\ufe0e\ufe0f]?")
 _DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
 
@@ -67,11 +67,14 @@ def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:
     for block in section.blocks:
         blocks.setdefault(block.start, []).append(block)
     hidden, said, links = {*facts.progress, *section.comment_lines}, [], []
-    steps = set(facts.steps)
+    of_work = {*facts.steps, *(row.line for row in rows if row.is_quoted)} - {*facts.answers, *facts.decisions}
+    boxes = {row.line: row.column for row in rows if row.box and row.line in of_work}
 
     def own(line: int) -> str:
-        text = IGNORE.sub("", bare(section.shown[line]))
-        return _STEP_BOX.sub(r"\1", text, count=1) if line in steps else text
+        text = bare(section.shown[line])
+        if line in boxes and (box := BOX.match(text, boxes[line])):
+            text = text[: box.start()] + ("* " if box["star"] else "") + text[box.end() :]
+        return IGNORE.sub("", text)
 
     for piece in pieces_of(section):
         lines = [own(line) for line in range(piece.start, piece.end) if line not in hidden]

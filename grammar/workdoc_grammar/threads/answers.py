@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.languages.words import ANY, UNSPACED
 from workdoc_grammar.markdown.inline import comment_spans, without_comments
+from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import one_line
 from workdoc_grammar.threads.options import Option, Recommendation, option_named
@@ -14,21 +16,12 @@ _PLACEHOLDERS = pattern(
     r"[.…:]{0,3}[*_)\]>]{0,3}[ \t]*(?:\n|$))*+",
     re.I,
 )
-_AGREEMENT = pattern(
-    r"(?:(?:i |we )?(?:agree|accept)(?:d|ed)?(?:(?: with)? (?:the|your) recommendation)?"
-    r"|(?:go with|take) (?:the|your) recommendation|as recommended"
-    r"|lgtm|sgtm|(?:sounds|looks) good(?: to me)?|\+1|:\+1:|:thumbsup:|👍[\U0001f3fb-\U0001f3ff\ufe0f]?)"
-)
-_ONE_NAME = pattern(
-    r"(?:(?:let['’]s |i(?:['’]ll|['’]d)? |we(?:['’]ll)? )?(?:go with|choose|pick|take|prefer) )?"
-    r"(?P<option>option )?\(?(?P<name>[a-z]|[0-9]{1,2})\)?(?:,? please)?"
-)
+_AGREEMENT = pattern(rf"{ANY.agreement}|\+1|:\+1:|:thumbsup:|👍[\U0001f3fb-\U0001f3ff\ufe0f]?")
+_ONE_NAME = pattern(rf"{ANY.before_choice}?(?P<option>option )?\(?(?P<name>[a-z]|[0-9]{{1,2}})\)?(?:,? please)?")
 # Words around a choice that add nothing to it. Each only ever says yes, so "no, B" and "A, I guess" stay free text.
-_YES = r"(?:yes|yeah|yea|yep|yup|ok|okay|sure|fine|alright|right|definitely)"
 _COURTESIES = pattern(
-    rf"(?:{_YES}[ ,.!:-]+){{0,2}}(?P<core>.+?)"
-    r"(?:[ ,.!:<←-]+(?:(?:is|sounds|looks|seems) (?:fine|good|great|ok|okay|right|best|better)|works|it is|then"
-    rf"|this one|(?:for|by|to) me|please|pls|thanks|thank you|thx|ty|cheers|{_YES}|👍)){{0,3}}"
+    rf"(?:{ANY.yes}[ ,.!:-]+){{0,2}}(?P<core>.+?)"
+    rf"(?:(?:[ ,.!:<←-]+|(?={UNSPACED}))(?:{ANY.after_choice}|{ANY.yes}|👍)){{0,3}}"
 )
 _LONGEST_PLAIN = 500
 
@@ -83,7 +76,7 @@ def read_answer(source: str, options: Sequence[Option], recommendation: Recommen
 
 
 def _words(text: str) -> str:
-    words = re.sub(r"[*_]|(?<!`)`(?!`)", "", one_line(text)).casefold().strip()
+    words = re.sub(r"[*_]|(?<!`)`(?!`)", "", one_line(normal(text))).casefold().strip("¡ ")
     return words.removeprefix("- ").removeprefix("answer: ").removesuffix(".").rstrip("! ")
 
 

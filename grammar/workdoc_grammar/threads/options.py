@@ -7,23 +7,24 @@ from string import ascii_uppercase
 from textwrap import dedent
 from typing import NamedTuple
 
+from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.layout.sections import Section, blocks_between
 from workdoc_grammar.markdown.inline import comparable, without_comments
+from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import content_end, one_line
 
 _LEAD = r"(?P<indent>[ \t]*+)(?:#{1,6}[ \t]++|[-*+][ \t]++(?:\[[ xX]\][ \t]++)?)?"
-_LETTERED = pattern(
+_LETTERED = Loose(
     _LEAD + r"(?P<open>[*_]{0,3})"
     r"(?:(?i:option)[ \t]+(?P<named>[A-Za-z]|[0-9]{1,2})(?![^\W_])|\((?P<bracketed>[A-Za-z])\)"
-    r"|(?P<letter>[A-Za-z])(?=\\?[.):](?:[\s*_]|$)|[*_]{2}(?!\w)| [—–-] ))"
-    r"\\?[.):]?(?P<close>[*_]{0,3})[.):]?[ \t]*(?:[—–-][ \t]+)?"
+    r"|(?P<letter>[A-Za-z])(?=[.):](?:[\s*_]|$)|[*_]{2}(?!\w)| [—–-] ))"
+    r"[.):]?(?P<close>[*_]{0,3})[.):]?[ \t]*(?:[—–-][ \t]+)?"
 )
 _ITEM = pattern(r"[ \t]*(?:#{1,6}[ \t]+)?(?:[-*+]|[*_]{0,3}(?P<number>[0-9]{1,9})[.)][*_]{0,3})(?:[ \t]+|$)")
-_OPTIONS_LABEL = pattern(r" {0,3}(?:#{1,6}[ \t]+)?[*_]{0,3}(?:options|choices)[*_: \t#]*$", re.I)
-RECOMMENDATION_LABEL = pattern(
-    _LEAD + r"[*_]{0,3}(?:my )?recommend(?:ation|ed)(?: option)?(?::[*_]{0,3}|[*_]{0,3}(?::|[ \t#]*$| [—–-]))[ \t]*",
-    re.I,
+_OPTIONS_LABEL = Loose(rf" {{0,3}}(?:#{{1,6}}[ \t]+)?[*_]{{0,3}}{ANY.options}[*_: \t#]*$", re.I)
+RECOMMENDATION_LABEL = Loose(
+    rf"{_LEAD}[*_]{{0,3}}{ANY.recommendation}(?: ?:[*_]{{0,3}}|[*_]{{0,3}}(?: ?:|[ \t#]*$| [—–-]))[ \t]*", re.I
 )
 _OFFERED = pattern(
     r"(?:\b(?i:option),? |\*\*|(?<=[:,] )|\()(?P<letter>[B-Z])(?:[.):,]\*\*|\*\*[.):,]?"
@@ -39,7 +40,7 @@ _LEADING_NAME = pattern(
     re.I,
 )
 
-_BLANK_OPTION = pattern(r"(?:other|something else)(?: (?:please )?(?:describe|specify|explain)\b.*)?")
+_BLANK_OPTION = pattern(ANY.other)
 
 
 class Option(NamedTuple):
@@ -71,7 +72,7 @@ class Recommendation(NamedTuple):
 
 
 def option_named(options: Sequence[Option], name: str) -> Option | None:
-    name = name.upper()
+    name = normal(name).upper()
     return next((option for option in options if name in (option.letter, option.label)), None)
 
 
@@ -80,7 +81,7 @@ def leading_name(text: str, options: Sequence[Option], *, strict: bool = False) 
 
     Unless `strict`, `B is safer` counts too. `A cron job` and `3 replicas` never do.
     """
-    match = _LEADING_NAME.match(re.sub(r"[*_`\\]", "", one_line(text[:200])))
+    match = _LEADING_NAME.match(re.sub(r"[*_`\\]", "", one_line(normal(text[:200]))))
     if not match or not options:
         return None
     name = match["name"]
@@ -124,7 +125,7 @@ def _lettered(section: Section, prose: dict[int, str]) -> tuple[Option, ...]:
     outermost = min((len(match["indent"]) for _, match in matches), default=0)
     options: dict[str, Option] = {}
     for line, match in matches:
-        label = (match["named"] or match["bracketed"] or match["letter"]).upper()
+        label = normal(match["named"] or match["bracketed"] or match["letter"]).upper()
         letter = ascii_uppercase[(int(label) - 1) % 26] if label.isdigit() else label
         if len(match["indent"]) > outermost + 1:
             continue

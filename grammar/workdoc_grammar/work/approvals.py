@@ -86,14 +86,14 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
             elif last.response and row.kind == "text":
                 approvals.append(_asked_again(row, row.full_text))
             elif last.verdict == "approved" and not last.afterword:
-                approvals[-1] = last._replace(afterword=row.full_text or row.code)
+                approvals[-1] = last._replace(afterword=row.full_text or row.code or row.quote)
     return sorted(approvals, key=lambda approval: approval.line)
 
 
 def says_something(row: Row) -> bool:
     """A formatter moves the definitions of links to the end, which is below the approval."""
     is_aside = row.label == "gate" or row.text.startswith("<!-- workdoc-ignore") or LINK_DEFINITION.match(row.text)
-    return bool(row.text or row.code) and not is_aside
+    return bool(row.text or row.code or row.quote) and not is_aside
 
 
 def _rejoined(rows: Sequence[Row]) -> list[Row]:
@@ -153,7 +153,8 @@ def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
     left_open, text = _LEFT_OPEN.search(row.full_text), _LEFT_OPEN.sub("", row.full_text, count=1)
     signed = _SIGNED.match(text)
     if (
-        not (is_in_section or (signed and row.kind == "text"))
+        row.is_quoted
+        or not (is_in_section or (signed and row.kind == "text"))
         or not _HARMLESS_LEAD.match(row.text)
         or row.box not in (None, "x", "X")
     ):

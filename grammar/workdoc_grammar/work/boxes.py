@@ -11,9 +11,11 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Step
+from workdoc_grammar.work.step_names import name_in
 from workdoc_grammar.work.step_reader import steps_at
 
 _TASK = pattern(r"\W*(?:(?:task|phase|part) )?([A-Z]?[0-9]{1,6}[a-z]?)\b", re.I)
+_COUNT = pattern(r"[0-9]+[a-z]?")
 
 
 def boxed_steps(
@@ -24,8 +26,7 @@ def boxed_steps(
     lines |= {row.line for region in regions if region.label in CHECKLISTS for row in region.rows}
     taken = sorted(lines)
     steps = [step for placed in passages for step in placed.found(_boxes, dialect, placed.own_lines(taken))]
-    numbers = [step.number for step in steps if step.number]
-    if len(set(numbers)) == len(numbers):
+    if not counts_again(steps):
         return steps
     # Each task has its own Step 1, so the task's number goes in front.
     steps, task = [], ""
@@ -36,15 +37,30 @@ def boxed_steps(
     return steps
 
 
+def counts_again(steps: Sequence[Step]) -> bool:
+    """Whether the numbers start over. Any other number that stands twice is a slip."""
+    numbers = [step.number for step in steps]
+    return numbers.count("1") > 1 or numbers.count("0") > 1
+
+
 def _boxes(rows: Passage, dialect: Dialect, taken: frozenset[int]) -> list[Step]:
-    states = dialect.states
-    steps = steps_at(rows, lambda row: row.kind == "item" and row.box in states and row.line not in taken, states)
-    # Where a tool writes `Run:`, it keeps no evidence.
-    return [step._replace(needs_evidence=False) for step in steps]
+    steps, starred = [], None
+    for step in steps_at(rows, lambda row: bool(dialect.state_of(row.box)) and row.line not in taken, dialect.states):
+        if not (starred and step.row.indent > starred.indent):
+            starred = step.row if step.row.is_starred and dialect.has_optional_steps else None
+        # Where a tool writes `Run:`, it keeps no evidence.
+        steps.append(step._replace(needs_evidence=False, is_optional=starred is not None))
+    return steps
 
 
 def _tasks(rows: Passage) -> list[tuple[int, str]]:
-    return [(row.line, match[1]) for row in rows if row.kind == "heading" and (match := _TASK.match(row.text))]
+    return [(row.line, number) for row in rows if row.kind == "heading" and (number := _task_number(row.text))]
+
+
+def _task_number(heading: str) -> str | None:
+    if found := _TASK.match(heading):
+        return found[1]
+    return name.number if (name := name_in(heading)) else None
 
 
 def _boxes_in_tasks(rows: Passage, dialect: Dialect, taken: frozenset[int], task_above: str) -> list[Step]:
@@ -52,5 +68,6 @@ def _boxes_in_tasks(rows: Passage, dialect: Dialect, taken: frozenset[int], task
     steps = []
     for step in rows.read(_boxes, dialect, taken):
         _, task = tasks[bisect_right(tasks, step.line, key=lambda task: task[0]) - 1]
-        steps.append(step._replace(number=f"{task}.{step.number}") if step.number and task else step)
+        is_counted = step.number and step.row.kind == "item" and _COUNT.fullmatch(step.number)
+        steps.append(step._replace(number=f"{task}.{step.number}") if is_counted and task else step)
     return steps

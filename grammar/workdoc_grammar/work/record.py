@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from workdoc_grammar.dialects.dialect import Dialect, StepSource
-from workdoc_grammar.layout.labels import CHECKLISTS, Label, label_named
+from workdoc_grammar.layout.labels import CHECKLISTS, Label, english_label, label_named
 from workdoc_grammar.layout.passages import Passage, Placed, all_rows, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.questions.reader import read_questions
 from workdoc_grammar.work.approvals import Approval, read_approvals, says_something
@@ -34,6 +35,16 @@ def _labelled_checks(rows: Passage) -> list[Row]:
     return [row for row in named if row.label in CHECKLISTS and row.after_label]
 
 
+def _in_format_1(rows: Passage) -> Passage:
+    kept = [row for row in rows if not row.is_quoted]
+    return Passage([row._replace(label=None) if _is_translated(row) else row for row in kept], rows.source)
+
+
+def _is_translated(row: Row) -> bool:
+    name = plain(row.text).removesuffix(plain(row.after_label))
+    return row.label not in (None, "gate") and not english_label(name)
+
+
 class Work:
     """One snapshot's view of what its sections have read, with positions that count from the top of the document."""
 
@@ -48,6 +59,12 @@ class Work:
     @cached_property
     def regions(self) -> list[Region]:
         return read_regions(self.passages)
+
+    @cached_property
+    def in_format_1(self) -> "Work":
+        """As far as that release could read it, which is what its approvals cover."""
+        passages = [Placed(placed.passage.read(_in_format_1), placed.start) for placed in self.passages]
+        return Work(passages, self._dialect, self._top)
 
     def named(self, label: str) -> list[Region]:
         return [region for region in self.regions if region.label == label]
@@ -68,9 +85,13 @@ class Work:
         }
         readings = filter(None, (sources[source]() for source in self._dialect.steps))
         steps = next(readings, [])
-        # Ticking one step of a numbered list gives it a box, which must not hide the rest.
-        if steps and all(step.row.number for step in steps) and len(wider := next(readings, [])) > len(steps):
-            steps = wider if {step.line for step in steps} <= {step.line for step in wider} else steps
+        # Ticking one of a run of numbered items or headings gives it a box, which must not hide the rest.
+        are_headings = all(step.row.kind == "heading" for step in steps)
+        if steps and (are_headings or all(step.row.number for step in steps)):
+            wider = next(readings, [])
+            lines, wider_lines = ({step.line for step in each} for each in (steps, wider))
+            if lines < wider_lines or (are_headings and lines == wider_lines):
+                steps = wider
         return Steps(steps)
 
     @cached_property
@@ -94,7 +115,7 @@ class Work:
 
     @property
     def next_step(self) -> Step | None:
-        return next((step for step in self.steps if not step.is_finished or step.is_disproved), None)
+        return next((step for step in self.steps if step.is_due or step.is_disproved), None)
 
     def disproved_before(self, step: Step) -> list[Step]:
         """The steps above it whose check failed, which work must not go past."""
@@ -137,12 +158,16 @@ class Work:
         """A box counts at any depth, as do a paragraph beside the list and the label inside a step."""
         items = self.items(label)
         taken = {row.line for row in self.openers(label)} | {item.line for item in items}
-        rows = [row for region in self.named(label) for row in region.rows if row.box or _is_statement(row)]
+        rows = [
+            row for region in self.named(label) for row in region.rows if row.box or row.quote or _is_statement(row)
+        ]
         rows += [
             row for region in self.regions for row in found_in(region.passages, _labelled_checks) if row.label == label
         ]
         others = [
-            Item(row.after_label or row.full_text, row.line, row.end, row) for row in rows if row.line not in taken
+            Item(row.after_label or row.full_text or row.quote, row.line, row.end, row)
+            for row in rows
+            if row.line not in taken
         ]
         return sorted([*items, *others], key=lambda item: item.line)
 
@@ -155,8 +180,11 @@ class Work:
     @property
     def loose_ends(self) -> list[Row]:
         """The empty boxes inside steps that are done."""
-        boxes = (row for row in self.rows if row.box == " " and not self._is_option(row))
+        boxes = (row for row in self.rows if self.is_unticked(row) and not self._is_option(row))
         return [row for row in boxes if (step := self.step_at(row.line)) and step.state == "done"]
+
+    def is_unticked(self, row: Row) -> bool:
+        return self._dialect.state_of(row.box) in ("pending", "in_progress")
 
     def _is_option(self, row: Row) -> bool:
         return any(question.line <= row.line < question.end for question in self.questions)

@@ -1,6 +1,5 @@
 """Groups a plan's rows under the heading or label that they belong to."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,14 +9,8 @@ from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.layout.passages import M, Passage, Placed, all_rows, as_one, found_in
 from workdoc_grammar.layout.row_reader import ENTRY
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.work.step_names import name_in
 
-STEP_HEADING = pattern(
-    r"(?:[\W_]|:\w+:){0,8}(?:(?P<word>step|task|phase) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b"
-    r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)*)(?=[.):]| ))"
-    r"[*_]{0,3}[.):]?[*_]{0,3}\s*(?:[—–-]\s+)?",
-    re.I,
-)
 # Labels with nothing below them nest, and an outline cannot do so without end.
 _DEEPEST = 20
 
@@ -106,9 +99,9 @@ def _split(passage: Passage, context: _Context) -> _Split:
             del stack[1:-_DEEPEST]
         else:
             groups[stack[-1]].rows.append(row)
-        if row.kind == "heading" and not row.label and not step_level and (step := STEP_HEADING.match(row.text)):
+        if row.kind == "heading" and not row.label and not step_level and (step := name_in(row.text)):
             opener = groups[stack[-1]].opener
-            if step["word"] or (opener and opener.label == "steps"):
+            if step.kind in ("step", "phase") or (opener and opener.label == "steps"):
                 step_level = row.level
     shares = [
         (index, group.opener if index >= inherited else None, Passage(group.rows, passage.source))

@@ -11,6 +11,7 @@ from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.work.evidence import Evidence
+from workdoc_grammar.work.step_names import name_in
 
 Verb = Literal["create", "edit", "delete", "run"]
 Proof = Literal["passed", "failed", "missing", "outdated"]
@@ -27,7 +28,12 @@ _ACTION = pattern(
 _BETWEEN_TARGETS = pattern(r"(?i:the |a |new |files? |and |[\s,&`*])*")
 
 
-_plain = lru_cache(maxsize=16384)(plain)  # Every view asks for every title after every key.
+@lru_cache(maxsize=16384)  # Every view asks for every title after every key.
+def _title(text: str, number: str | None, *, keeps_code: bool = False) -> str:
+    title = plain(text, keeps_code=keeps_code)
+    name = name_in(title)
+    is_own = name and name.number == number and not (name.kind == "bare" and number.isdecimal())
+    return name.rest if name and is_own and name.rest else title
 
 
 class Verify(NamedTuple):
@@ -60,6 +66,7 @@ class Step(NamedTuple):
     needs_evidence: bool = True
     status: Span | None = None
     """For a todo in front matter, which has a word in place of a box."""
+    is_optional: bool = False
 
     @property
     def line(self) -> int:
@@ -67,7 +74,7 @@ class Step(NamedTuple):
 
     @property
     def title(self) -> str:
-        return _plain(self.text)
+        return _title(self.text, self.number)
 
     @property
     def label(self) -> str:
@@ -75,7 +82,7 @@ class Step(NamedTuple):
 
     @property
     def label_with_code(self) -> str:
-        return self._numbered(plain(self.text, keeps_code=True))
+        return self._numbered(_title(self.text, self.number, keeps_code=True))
 
     def _numbered(self, title: str) -> str:
         return f"{self.number}. {title}" if self.number and not self.row.is_yaml else title
@@ -87,6 +94,11 @@ class Step(NamedTuple):
     @property
     def is_finished(self) -> bool:
         return self.state in ("done", "skipped")
+
+    @property
+    def is_due(self) -> bool:
+        """An optional step is due only once it is begun."""
+        return not self.is_finished and not (self.is_optional and self.state == "pending")
 
     @property
     def runnable(self) -> list[Verify]:
@@ -182,6 +194,7 @@ class Step(NamedTuple):
             self.details,
             self.needs_evidence,
             self.status and self.status.moved(by),
+            self.is_optional,
         )
 
     @property

@@ -8,9 +8,10 @@ from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.questions.question import Question
-from workdoc_grammar.work.regions import STEP_HEADING, Region
+from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Step
-from workdoc_grammar.work.step_reader import STEP_NUMBER, steps_at
+from workdoc_grammar.work.step_names import Kind, name_in, usual_name_in
+from workdoc_grammar.work.step_reader import steps_at
 
 _SHOUTED = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
 
@@ -28,12 +29,11 @@ class _Survey(NamedTuple):
 class _Heading(NamedTuple):
     line: int
     level: int
-    word: str
-    """`step`, `task` or `phase`; empty before a bare number."""
+    kind: Kind
     has_label: bool
 
     def moved(self, by: int) -> "_Heading":
-        return _Heading(self.line + by, self.level, self.word, self.has_label)
+        return _Heading(self.line + by, self.level, self.kind, self.has_label)
 
 
 def read_steps(regions: Sequence[Region]) -> list[Step]:
@@ -41,7 +41,8 @@ def read_steps(regions: Sequence[Region]) -> list[Step]:
     loose = regions[0].passages
     steps += found_in(loose, _shouted_steps)
     if not steps:
-        steps = _under_headings(loose, [heading for heading in found_in(loose, _numbered_headings) if heading.word])
+        headings = found_in(loose, _numbered_headings)
+        steps = _under_headings(loose, [heading for heading in headings if heading.kind in ("step", "phase")])
     steps.sort(key=lambda step: step.line)
     if len(steps) > 1 and all(step.number == "1" for step in steps):
         # Markdown numbers such a list itself.
@@ -52,7 +53,8 @@ def read_steps(regions: Sequence[Region]) -> list[Step]:
 def any_numbered_heading(passages: Sequence[Placed], questions: Sequence[Question]) -> list[Step]:
     """For a plan whose work is under no heading that we know."""
     asked = {question.line for question in questions}
-    headings = [each for each in found_in(passages, _numbered_headings) if each.level > 1 and each.line not in asked]
+    numbered = found_in(passages, _numbered_headings)
+    headings = [each for each in numbered if each.level > 1 and each.line not in asked and each.kind != "id"]
     level = min((heading.level for heading in headings), default=0)
     lines = [heading.line for heading in headings if heading.level == level and not heading.has_label]
     return _heading_steps(passages, lines, level, sorted(asked))
@@ -66,7 +68,7 @@ def _in_steps_region(passages: Sequence[Placed]) -> list[Step]:
     # Under numbered headings, boxes are the steps if they have numbers too, or if the headings are phases.
     if not found.has_numbered_box:
         headings = found_in(passages, _numbered_headings)
-        if steps := _under_headings(passages, [each for each in headings if not found.has_box or each.word != "phase"]):
+        if steps := _under_headings(passages, _not_groups(headings) if found.has_box else headings):
             return steps
     if found.has_any:
         return found_in(passages, _listed_steps, outermost, found.has_number and found.has_marked)
@@ -74,7 +76,8 @@ def _in_steps_region(passages: Sequence[Placed]) -> list[Step]:
 
 
 def _may_be_step(row: Row) -> bool:
-    return row.kind == "item" and not row.label and not DETAIL.match(row.text)
+    is_aside = row.is_quoted and not row.box
+    return row.kind == "item" and not row.label and not is_aside and not DETAIL.match(row.text)
 
 
 def _is_outermost(row: Row, outermost: int) -> bool:
@@ -82,7 +85,7 @@ def _is_outermost(row: Row, outermost: int) -> bool:
 
 
 def _has_number(row: Row) -> bool:
-    return bool(row.number or STEP_NUMBER.match(row.text))
+    return bool(row.number or usual_name_in(row.text))
 
 
 def _is_marked(row: Row) -> bool:
@@ -120,15 +123,19 @@ def _shouted_steps(rows: Passage) -> list[Step]:
 
 def _numbered_headings(rows: Passage) -> list[_Heading]:
     return [
-        _Heading(row.line, row.level, (match["word"] or "").casefold(), row.label is not None)
+        _Heading(row.line, row.level, name.kind, row.label is not None)
         for row in rows
-        if row.kind == "heading" and (match := STEP_HEADING.match(row.text))
+        if row.kind == "heading" and (name := name_in(row.text))
     ]
+
+
+def _not_groups(headings: list[_Heading]) -> list[_Heading]:
+    return [heading for heading in headings if heading.kind not in ("phase", "id")]
 
 
 def _under_headings(passages: Sequence[Placed], headings: list[_Heading]) -> list[Step]:
     """The outermost of them are the steps. Phases count only where they hold no steps of their own."""
-    headings = [heading for heading in headings if heading.word != "phase"] or headings
+    headings = _not_groups(headings) or headings
     level = min((heading.level for heading in headings), default=0)
     return _heading_steps(passages, [heading.line for heading in headings if heading.level == level], level)
 

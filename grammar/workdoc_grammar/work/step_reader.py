@@ -8,17 +8,12 @@ from workdoc_grammar.dialects.tools import WORKDOC
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row, row_text
 from workdoc_grammar.markdown.inline import without_code
+from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.evidence import Evidence
-from workdoc_grammar.work.regions import STEP_HEADING
 from workdoc_grammar.work.step import Step, Verify
+from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-STEP_NUMBER = pattern(
-    r"(?P<open>[*_]{0,3})(?:(?i:step|task) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b[.):]?"
-    r"|(?P<id>T[0-9]{3,4}[a-z]?)\b:?"
-    r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)+(?=\.?[\s*])|[0-9]{1,6}(?=\\?[.)][\s*]))\\?[.)]?)"
-    r"(?P<close>[*_]{0,3})\s*(?:[—–-]\s+)?"
-)
 INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
 _CHECKS = ("verify", "verification", "run")
 _NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
@@ -75,7 +70,7 @@ def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list
     label, label_depth, is_bare = "", 0, False
     for row in _with_evidence_whole(rows):
         if detail := DETAIL.match(row.full_text):
-            label, label_depth, is_bare = detail[1].casefold(), row.depth, not detail[2]
+            label, label_depth, is_bare = normal(detail[1]).casefold(), row.depth, not detail[2]
         elif row.depth <= label_depth and row.kind != "verbatim":
             label = ""
         text = detail[2] if detail else row.code if row.kind == "verbatim" else row.full_text
@@ -110,15 +105,16 @@ def _continues_evidence(row: Row, above: Row) -> bool:
     if (above.kind, row.kind) != ("item", "text") or row.line != above.end or row.indent <= above.indent:
         return False
     detail = DETAIL.match(above.text)
-    return bool(detail and detail[1].casefold() == "evidence" and not row.label and not DETAIL.match(row.text))
+    return bool(detail and normal(detail[1]).casefold() == "evidence" and not row.label and not DETAIL.match(row.text))
 
 
 def _numbered(row: Row) -> tuple[str | None, str]:
     if row.kind == "table":
         return row.cells[0].rstrip("."), row_text(row)
-    if row.kind == "heading" and (heading := STEP_HEADING.match(row.text)):
-        return heading["named"] or heading["bare"], row.text[heading.end() :]
-    if not row.number and (match := STEP_NUMBER.match(row.text)):
-        reopened = "" if match["close"] else match["open"]
-        return match["named"] or match["id"] or match["bare"], reopened + row.text[match.end() :]
-    return row.number, row.text
+    name = name_in(row.text) if row.kind == "heading" else None if row.number else usual_name_in(row.text)
+    if name:
+        return name.number, name.rest
+    # An id in the text outranks the list's own count.
+    own = name_in(row.text) if row.box else None
+    is_id = own and (own.kind == "id" or not own.number.isdecimal() or (own.kind == "step" and not row.number))
+    return own.number if own and is_id and own.kind != "phase" else row.number, row.text

@@ -7,6 +7,8 @@ from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import hidden_text, is_revised, open_request, standing, why_stale
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.analysis.diagnostics.threads import unread_question
+from workdoc_lsp.analysis.diagnostics.work import unread_step
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.analysis.turn import MOST_FAILURES, Task, Turn, needs_approval, whose_turn
@@ -42,6 +44,12 @@ def rule_on(
     if reasons := list(_reasons_to_stop(plan, turn, findings, forbidden_changes)):
         return Ruling("stop", reasons)
     reasons = [*_reasons_to_ask(plan, turn, step, earlier), *doubts]
+    unread = [unread_question.RULE.code, *([unread_step.RULE.code] if done else [])]
+    reasons += [
+        f"Line {each.span.line + 1}, {each.code}: {each.message}"
+        for each in findings
+        if each.code in unread and each.severity == "warning"
+    ]
     if done:
         reasons += _unfinished(turn)
         reasons += [
@@ -114,7 +122,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
     elif standing(plan) == "stale":
         yield f"{sentence_case(why_stale(plan))}{name_changes(plan, earlier)}. Ask the human to approve it again."
     elif said := plan.work.unread_verdict:
-        yield f"“{shorten(said.full_text, 60)}” (line {said.line + 1}) is no approval. Ask the human for one."
+        words = shorten(said.full_text or said.code or said.quote, 60)
+        yield f"“{words}” (line {said.line + 1}) is no approval. Ask the human for one."
     elif needs_approval(plan, step):
         what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The plan has an approval gate"
         yield f"{what}, and the plan is not approved. Ask the human to approve it."

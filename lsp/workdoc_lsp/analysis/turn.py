@@ -135,7 +135,7 @@ def _in_work(plan: Plan) -> Iterator[Duty]:
     for step in plan.work.unskipped_steps:
         if step.failures_in_a_row >= MOST_FAILURES:
             yield Duty(Task.UNSTICK, step.line, f"Keeps failing: {step.label}", step=step)
-        if not step.is_finished:
+        if step.is_due:
             yield Duty(Task.STEP, step.line, step.label, step=step)
         elif step.lacks_evidence:
             yield Duty(Task.PROVE, step.line, f"Verify: {step.label}", step=step)

@@ -105,5 +105,5 @@ class Ties:
 
 def _is_finished(found: Found) -> bool:
     steps = found.plan.work.steps
-    may_be = bool(steps) and all(step.is_finished for step in steps)
+    may_be = bool(steps) and not any(step.is_due for step in steps)
     return may_be and ask_gate(found, done=True).verdict == "continue"

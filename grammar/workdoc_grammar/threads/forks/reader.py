@@ -12,6 +12,7 @@ from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.threads.forks.fork import Fork, Slot
 from workdoc_grammar.threads.forks.seal import unseal
 from workdoc_grammar.threads.options import offered_options, read_options, read_recommendation
+from workdoc_grammar.threads.questions.phrases import names_questions
 
 _OUTPUT = pattern(r" {0,3}(?:#{1,6} +[*_]*|\*\*|__)(?:expected )?outputs?\b", re.I)
 
@@ -80,7 +81,10 @@ def _is_a_decision(fork: Fork) -> bool:
         return heading.title.endswith("?")  # `✅ 1. Add the table` is a finished step.
     if heading.marker:
         return not is_ordinary_title(heading.title) and (heading.asks or heading.marker is Marker.OPEN)
-    if not fork.live_input or (fork.live_input.level is None and not fork.options):
+    if not fork.live_input:
+        return False
+    # Below "Open questions", a list is of questions and a bold label answers one of them.
+    if fork.live_input.level is None and (not fork.options or names_questions(heading.title)):
         return False
     return bool(heading.asks or fork.options or fork.resolution or not fork.live_input.text)
 

@@ -1,16 +1,24 @@
 """Questions between `:::question` and `:::`."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.layout.passages import Passage, Placed, as_one, found_in
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import comparable, plain
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.normal import Loose
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.options import Option
+from workdoc_grammar.threads.questions.phrases import REPLY
 from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
 _OPENER = ":::question"
+_DASH = pattern(r"\s[—–-]\s+")
+_RECOMMENDED = Loose(rf"(?:[*_]*{ANY.recommendation}[*_]* ?:|➡️?|[-=]>|→)(?P<text>.*)", re.I)
+_ANSWER = Loose(r"[*_]*answer[*_]*:[*_]*(?P<text>.*)", re.I)
 
 
 def directives(passages: Sequence[Placed]) -> list[Question]:
@@ -44,26 +52,49 @@ def _read(rows: Passage) -> list[Question]:
 
 
 def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
-    boxes = [row for row in body if row.box is not None]
-    options = tuple(Option(a, a, row.full_text, row.line) for a, row in zip(ascii_uppercase, boxes, strict=False))
-    ticked = [option for option, row in zip(options, boxes, strict=False) if row.is_ticked]
-    labelled = {comparable(row.text.partition(":")[0]): row for row in body if row.kind == "text" and ":" in row.text}
-
-    def after(name: str) -> str:
-        return labelled[name].full_text.partition(":")[2].strip("*_ ") if name in labelled else ""
-
-    written = live_words(after("answer"))
+    takes_ticks = not opener.text.startswith(f"{_OPENER}-text")
+    advice = [found for row in body if (found := _RECOMMENDED.match(row.full_text))]
+    choices = choice_rows(body) if takes_ticks else []
+    options = [_option(letter, row) for letter, row in zip(ascii_uppercase, _worded(choices), strict=False)]
+    ticks = {row.line for row in choices if row.is_ticked}
+    replied = max((row.line for row in body if REPLY.match(row.text)), default=-1)
+    ticked = [each for each in options if each.line in ticks and (decides(each.text) or each.line > replied)]
+    labelled = [(row, found) for row in body if row.line > replied and (found := _ANSWER.match(row.full_text))]
+    written = live_words(labelled[-1][1]["text"]) if labelled else ""
     said = "; ".join(filter(None, [*(option.text for option in ticked), written]))
+    slots = [*(row.line for row, _ in labelled), *(row.line for row in choices if row.is_ticked and not row.text)]
+    prompt = next((row for row in body if not row.box and not _RECOMMENDED.match(row.text)), None)
     return Question(
         "directive",
         opener,
         opener.line,
         closer.end,
-        plain(body[0].text) if body else "",
-        bool(ticked) or decides(written),
-        options=options,
+        plain(prompt.text) if prompt else "",
+        any(decides(option.text) for option in ticked) or decides(written),
+        options=tuple(options),
         answer=answer_of(said, ticked[0] if len(ticked) == 1 else None),
-        recommended=after("recommended"),
-        slot=labelled["answer"].line if "answer" in labelled else None,
+        recommended=advice[-1]["text"].strip("*_ ") if advice else "",
+        slot=max(slots, default=None),
         takes_many=opener.text.startswith(f"{_OPENER}-multi"),
+        takes_ticks=takes_ticks,
     )
+
+
+def choice_rows(body: Sequence[Row]) -> list[Row]:
+    """Its boxes, or where it has none its bullets."""
+    boxes = [row for row in body if row.kind == "item" and row.box]
+    return boxes or [row for row in body[1:] if row.kind == "item" and not row.number]
+
+
+def _worded(choices: Sequence[Row]) -> list[Row]:
+    return [row for row in choices if row.text]
+
+
+def _option(letter: str, row: Row) -> Option:
+    label, description = split_label(row.text)
+    return Option(letter, letter, label, row.line, detail=f"{description} {row.more}".strip())
+
+
+def split_label(choice: str) -> tuple[str, str]:
+    label, *description = _DASH.split(choice, maxsplit=1)
+    return label, "".join(description)

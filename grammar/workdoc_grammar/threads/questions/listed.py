@@ -3,37 +3,38 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from workdoc_grammar.languages.words import ANY, TRANSLATED, WORD_END
 from workdoc_grammar.layout.passages import Passage, Placed, as_one
-from workdoc_grammar.layout.rows import Row, row_text
+from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, plain, without_code
-from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.normal import Loose, Match, normal
 from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.questions.phrases import (
     ANSWER,
     ANSWER_WITHIN,
     CLOSED,
-    MARKED,
     NOTHING,
     PARTLY,
     PROMPT,
     REPLY,
     UNDECIDED,
+    asks,
+    is_marked,
+    names_questions,
 )
-from workdoc_grammar.threads.questions.question import Question, decides, is_unsure, live_words
-from workdoc_grammar.threads.supersession import is_superseded
+from workdoc_grammar.threads.questions.question import Question, is_unsure, live_words
+from workdoc_grammar.threads.questions.tables import Columns, columns_of, read_row
+from workdoc_grammar.threads.questions.tags import TAG
 
-_SECTION = pattern(
-    r"(?:\d+ )*(?:\w+ ){0,3}?(?:(?:open|unresolved|outstanding|remaining|pending"
-    r"|unanswered) (?:\w+ ){0,2}?(?:questions?|decisions)"
-    r"|questions (?:for|to) \w+|decisions (?:needed|required|to make))(?: .*)?"
+_NUMBERED = Loose(
+    rf"[\W_]*(?:(?:[A-Z]?Q|{ANY.question})[ -]?#?(?P<q>\d{{1,4}}){WORD_END}(?!\d)|(?P<n>\d{{1,4}})[.)])[\s.:)*_—–-]*",
+    re.I,
 )
-_NUMBERED = pattern(r"[\W_]*(?:O?Q(?:uestion)?[ -]?#?(?P<q>\d{1,4})\b|(?P<n>\d{1,4})[.)])[\s.:)*_—–-]*", re.I)
-_PART = pattern(r"[*_]*(?:question|options|context)[*_]*:", re.I)
-_ANSWER_COLUMN = pattern(r"answer|decision|resolution", re.I)
+_PART = Loose(rf"[*_]*(?:{ANY.question}|{ANY.options}|context)[*_]* ?:", re.I)
 
-_Column = Literal["answer", "status"] | None
+_SAYS_RESOLVED = Loose(rf"[\W_]{{0,6}}(?:resolved|{TRANSLATED.resolved})", re.I)
 
 
 class _Context(NamedTuple):
@@ -78,9 +79,9 @@ def _lists(rows: Sequence[Row], context: _Context) -> tuple[list[_List], _Contex
         row, open_level = rows[index], 0
         index += 1
         name = comparable(row.text) if _may_name_a_list(row) else ""
-        opens = _SECTION.fullmatch(name) or (name in ("open", "unresolved") and is_about_questions)
+        opens = name and (names_questions(row.text) or (name in ("open", "unresolved") and is_about_questions))
         is_about_questions |= row.kind == "heading" and "questions" in name
-        if opens and not row.text.endswith("?"):
+        if opens:
             lists.append(_List(index, _list_end(rows, index, row.level), bool(CLOSED.search(name))))
             index, open_level = lists[-1].end, row.level
     return lists, _Context(open_level, is_about_questions)
@@ -98,7 +99,11 @@ def _list_end(rows: Sequence[Row], start: int, level: int) -> int:
         if level:
             if row.kind == "heading" and row.level <= level:
                 return index
-        elif row.kind in ("heading", "rule") or (row.kind == "text" and not row.indent):
+        elif (
+            row.kind in ("heading", "rule")
+            or (row.kind == "text" and not row.indent)
+            or (rows[start - 1].is_quoted and not row.is_quoted)
+        ):
             return index
     return len(rows)
 
@@ -129,7 +134,8 @@ def _heads_question(head: Row, body: Sequence[Row]) -> bool:
     if PROMPT.match(head.text):
         return False
     is_laid_out = not any(row.kind == "heading" for row in body) and any(_PART.match(row.text) for row in body[:1])
-    return "?" in head.text or bool(_NUMBERED.match(head.text)) or is_laid_out
+    has_tag = not any(row.kind == "heading" for row in body) and any(TAG.match(row.text) for row in body)
+    return asks(head.text) or bool(_NUMBERED.match(head.text)) or is_laid_out or has_tag
 
 
 def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) -> Iterator[Question]:
@@ -137,7 +143,7 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
     rows = [row for row in rows if not PROMPT.match(row.text)]
     if rows and rows[0].kind == "item" and NOTHING.match(rows[0].full_text):
         # What follows "None" is a remark, unless it asks.
-        rows = [row for row in rows if "?" in row.full_text or ANSWER.match(row.text)]
+        rows = [row for row in rows if asks(row.full_text) or ANSWER.match(row.text)]
     outermost = min((row.indent for row in rows if row.kind == "item"), default=0)
     first_item = next((row.line for row in rows if row.kind in ("item", "table")), None)
     # A paragraph that asks owns the list below it, which then holds its options.
@@ -145,13 +151,13 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
         _asks(row) and (first_item is None or row.line < first_item) and _stands_out(row, first_item) for row in rows
     )
     groups: list[tuple[Row, list[Row], bool]] = []
-    columns: list[_Column] = []
+    columns = Columns()
     for row in rows:
         if row.kind == "table":
             if row.is_header:
-                columns = [_column(name) for name in row.cells]
-            else:
-                yield _in_table(row, columns, is_closed)
+                columns = columns_of(row)
+            elif not all(map(NOTHING.match, row.cells)):
+                yield read_row(row, columns, is_closed=is_closed)
         elif groups and (ANSWER.match(row.full_text) or REPLY.match(row.text)) and not _is_group_label(row):
             groups[-1][1].append(row)
         elif row.kind == "verbatim":
@@ -172,7 +178,7 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
 
 
 def _asks(row: Row) -> bool:
-    return row.kind == "text" and "?" in without_code(row.full_text) and not row.indent
+    return row.kind == "text" and asks(without_code(row.full_text)) and not row.indent
 
 
 def _stands_out(row: Row, first_item: int | None) -> bool:
@@ -184,7 +190,7 @@ def _is_group_label(row: Row) -> bool:
         row.kind == "text"
         and not row.indent
         and len(row.full_text) < 60
-        and row.full_text.rstrip("*_").endswith(":")
+        and normal(row.full_text).rstrip("*_").endswith(":")
         and not row.text.startswith("**Answer")
     )
 
@@ -198,19 +204,19 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     if any(re.match(r"[\W_]{0,6}B[*_]*\s*[:—–]", row.text) for row in body):
         answers = [(row, said) for row, said in answers if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
     given = [(row, words) for row, said in answers if (words := _decision(row, said, body)) is not None]
-    is_marked = _is_marked(without_code(text)) or (ANSWER.match(text) and "?" not in text)
+    says_so = is_marked(text) or (ANSWER.match(text) and not asks(text))
     within = _answer_within(text)
     if is_unsure(within):
-        is_marked = False
+        says_so = False
     if PARTLY.search(text):
         # What is decided below is only the part, so it takes an answer to close the rest.
-        is_marked, given = False, [(row, words) for row, words in given if row.text.startswith("**Answer")]
+        says_so, given = False, [(row, words) for row, words in given if row.text.startswith("**Answer")]
     else:
         is_closed = is_closed or head.is_ticked
     words = within if replied < 0 else ""
     if given:
         words = given[-1][1]
-    is_answered = bool(is_closed or is_marked or (given and not is_unsure(words)))
+    is_answered = bool(is_closed or says_so or (given and not is_unsure(words)))
     slot = next((row.line for row, said in answers if not said["text"] and (row, words) not in given), None)
     numbered = _NUMBERED.match(text)
     number = (numbered and (numbered["q"] or numbered["n"])) or head.number
@@ -218,14 +224,8 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
         re.sub(r"^[*_]*Q[*_]*:[*_]*\s*|<a [^<>]*></a>", "", text[numbered.end() :] if numbered else text)
     ).strip("* ")
     end = max([head.end, *(row.end for row in body if row.kind != "rule")])
-    answer = answer_of(words)
-    return Question(
-        "listed", head, head.line, end, title, is_answered, int(number) if number else None, (), answer, slot=slot
-    )
-
-
-def _is_marked(text: str) -> bool:
-    return bool(MARKED.search(text)) or is_superseded(text)
+    answer, serial = answer_of(words), int(number) if number and number.isdecimal() else None
+    return Question("listed", head, head.line, end, title, is_answered, serial, (), answer, slot=slot)
 
 
 def _answer_within(text: str) -> str:
@@ -234,7 +234,7 @@ def _answer_within(text: str) -> str:
     return live_words(found["text"]) if found else ""
 
 
-def _decision(row: Row, said: re.Match[str], body: Sequence[Row]) -> str | None:
+def _decision(row: Row, said: Match, body: Sequence[Row]) -> str | None:
     """What an answer's label decides, in words on its own line or directly below it. None if it decides nothing."""
     words = live_words(said["text"])
     index = bisect_right(body, row.line, key=lambda other: other.line)
@@ -242,22 +242,4 @@ def _decision(row: Row, said: re.Match[str], body: Sequence[Row]) -> str | None:
     if not words and below and below.kind in ("item", "text"):
         is_nested = below.indent > row.depth or (row.kind == "text" and not below.text.startswith("**"))
         words = below.full_text if is_nested else ""
-    return words if "resolved" in said[0].casefold()[:12] or not UNDECIDED.match(words) else None
-
-
-def _column(name: str) -> _Column:
-    return "answer" if _ANSWER_COLUMN.fullmatch(plain(name)) else "status" if comparable(name) == "status" else None
-
-
-def _in_table(row: Row, columns: Sequence[_Column], is_closed: bool) -> Question:
-    cells = list(zip(columns, row.cells, strict=False))[1:]
-    written = [live_words(cell) for column, cell in cells if column == "answer"]
-    if ANSWER_WITHIN.search(row.cells[-1]):
-        written.append(_answer_within(row.cells[-1]))
-    words = written[-1] if written else ""
-    says_closed = any(column == "status" and CLOSED.search(comparable(cell)) for column, cell in cells)
-    is_marked = _is_marked(row_text(row)) and not is_unsure(words) and not REPLY.search(row.text)
-    is_answered = (decides(words) and "?" not in words) or says_closed or is_closed or is_marked
-    title = plain(row_text(row).split("?")[0]) + ("?" if "?" in row.text else "")
-    said = answer_of(words)
-    return Question("listed", row, row.line, row.end, title, is_answered, answer=said)
+    return words if _SAYS_RESOLVED.match(row.text) or not UNDECIDED.match(words) else None

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from workdoc_grammar.layout.passages import Passage, Placed, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, plain, without_code, without_comments
+from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, locator, one_line
 from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.questions.question import Question, is_unsure, live_words
 
-_MARKER = pattern(
+_MARKER = Loose(
     r"\[NEEDS CLARIFICATION(?::| [—–-])\s*(?P<question>(?:[^\[\]]|\[[^\[\]]*\]){1,600})\]"
     r"|(?<=: )NEEDS CLARIFICATION(?=\.?[ \t]*$| [(—–-])",
     re.M,
@@ -22,7 +23,7 @@ _PLACEHOLDER = pattern(
     r"(?:specific |your |the )?(?:question|reason|description|details?)?(?: here| required| needed)?"
     r"|none(?: \w+){0,3}|n a"
 )
-CLARIFIED = pattern(r"Q: (?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
+CLARIFIED = Loose(r"Q: ?(?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
 
 
 class _Filed(NamedTuple):
@@ -48,7 +49,7 @@ def clarifications(passages: Sequence[Placed]) -> list[Question]:
 def _entries(rows: Passage) -> list[_Filed]:
     entries = []
     for row in rows:
-        if row.kind == "item" and row.text.startswith("Q: ") and (entry := CLARIFIED.match(row.full_text[:2000])):
+        if row.kind == "item" and row.text.startswith("Q") and (entry := CLARIFIED.match(row.full_text[:2000])):
             asked, said = entry["question"], answer_of(live_words(entry["answer"]))
             question = Question("marker", row, row.line, row.end, plain(asked), not is_unsure(said.text), answer=said)
             if not question.is_answered:
@@ -73,7 +74,7 @@ def _markers(row: Row, line_at: Callable[[int], str]) -> Iterator[tuple[str, Spa
     source = "\n".join(lines)
     position = locator(lines)
     is_uncommented = cache(without_comments(source).__contains__)
-    label = row.text.partition(":")[0]
+    label = normal(row.text).partition(":")[0]
 
     for marker in _MARKER.finditer("\n".join(map(without_code, lines))):
         start, end = marker.span()

@@ -1,52 +1,57 @@
 """How authors say that a question is answered, still open, or no question at all."""
 
 import re
+from functools import lru_cache
 
+from workdoc_grammar.languages.words import ANY, TRANSLATED, UNSPACED, WORD_END, WORD_START
+from workdoc_grammar.markdown.inline import comparable, without_code
+from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.threads.supersession import is_superseded
 
-CLOSED = pattern(r"(?<!be )(?<!not )\b(?:resolved|answered|closed|decided|settled)\b(?! (?:before|later)\b)")
-"""In the name of a section or a group."""
-NOTHING = pattern(
-    r"[\W_]*(?:none|n/?a|nothing|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)|there are (?:currently )?no"
-    r"|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled))(?![a-z]| of)[^?]*$"
-    r"|[\W_]*(?:todo\W*)?$|\[[^\]]+\]:",
-    re.I,
-)
+_SECTION = pattern(rf"(?:\d+ )*(?:\w+ ){{0,3}}?{UNSPACED}{{0,8}}?{ANY.open_questions}(?: .*|{UNSPACED}.*)?")
+_COMPOUND = pattern(r"(?<=open)-(?!quest)", re.I)
+_ASKS = pattern(rf"\?|{ANY.asks}[.*_]*$")
+
+CLOSED = pattern(rf"{WORD_START}{ANY.resolved}{WORD_END}")
+"""In the name of a section or a group, or in a status."""
+NOTHING = Loose(rf"[\W_]*{ANY.none}{WORD_END}[^?]*$|[\W_]*(?:todo\W*)?$|\[[^\]]+\]:", re.I)
 PROMPT = pattern(r"[\W_]*What (?:parts of the design do you expect|related issues do you consider)", re.I)
 """Left in from the RFC template that many projects share."""
-ANSWER = pattern(
-    r"[\W_]{0,6}(?:(?:a|ans|answer|decision|decided|resolution|resolved|response|outcome)\b(?: \([^)]*\))?[*_]*\s*[:—–]"
-    r"|(?:resolved|decided|answered)\b[*_]*(?= |\.|$)|status[*_: ]+(?=resolved|decided|answered|closed))"
+ANSWER = Loose(
+    rf"[\W_]{{0,6}}(?:(?:a|{ANY.answer}|{TRANSLATED.resolved})(?: ?\([^)]*\))?[*_]*\s*[:—–]"
+    rf"|(?:resolved|decided|answered)\b[*_]*(?= |\.|$)|{TRANSLATED.resolved}[*_]*(?=\.|$)"
+    rf"|{ANY.status}[*_: ]+(?={ANY.resolved}))"
     r"[*_]*\s*(?P<text>.*)",
     re.I,
 )
-UNDECIDED = pattern(
+UNDECIDED = Loose(
     r"[\W_]*(?:(?:tbd|todo|undecided|unresolved|to be \w+|your answer)(?![a-z])"
-    r"|(?:pending(?: \w+){0,2}|open|unknown)[*_]*(?:$|[.,;:)]| [—–(-])|$)",
+    rf"|{ANY.undecided}[*_]*(?:$|[.,;:)]| ?\(| [—–-])|$)",
     re.I,
 )
-PARTLY = pattern(r"\b(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)", re.I)
+BARE_PLACEHOLDER = Loose(rf"[\W_]*{ANY.undecided}?[\W_]*$", re.I)
+PARTLY = pattern(rf"{WORD_START}{ANY.partly}", re.I)
 
-_SAYS_SOMETHING = r"[*_]*:[*_]* ?(?!TBD)[^\s*_]"
+_SAYS_SOMETHING = rf"[*_]* ?:[*_]* ?(?!TBD|(?i:{TRANSLATED.undecided}))[^\s*_]"
+_AFTER_SIGN = rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision|(?i:{TRANSLATED.answer}))"
+_IN_BOLD = rf"\*\*(?:Decision|Answer|Resolution|(?i:{TRANSLATED.answer}))"
 _MARKS = (
     r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅|^[*_]*~~",
     r"(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b",
-    rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision){_SAYS_SOMETHING}",
-    rf"\*\*(?:Decision|Answer|Resolution){_SAYS_SOMETHING}",
+    rf"(?:\*\*|[(\[]|[—–→] ?)(?i:{TRANSLATED.resolved}) ?(?:[*)\]:.,(]|$)",
+    rf"(?:{_AFTER_SIGN}|{_IN_BOLD}){_SAYS_SOMETHING}",
     r"\?[*_]* (?:[—–→-] |-> )?[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])[^?]*$",
 )
-MARKED = pattern("|".join(_MARKS))
-"""In the question's own text."""
+_MARKED = Loose("|".join(_MARKS))
 
-ANSWER_WITHIN = pattern(
-    r"(?:(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision)[*_]*:[*_]*"
-    r"|\*\*(?:Decision|Answer|Resolution)[*_]*:[*_]*"
+ANSWER_WITHIN = Loose(
+    rf"(?:(?:{_AFTER_SIGN}|{_IN_BOLD})[*_]* ?:[*_]*"
     r"|\?[*_]* (?:[—–→-] |-> )?(?=[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])))(?P<text>.*)"
 )
 
-UNSURE = pattern(
-    r"\?[\s*_)]*$|\?\s|\b(?:not (?:really |quite |too )?(?:sure|certain)|unsure|no (?:idea|clue)|dunno|idk"
-    r"|(?:i|we) (?:do ?n['’]?o?t know|can(?:['’]?t|not) (?:say|decide|tell)))\b"
+UNSURE = Loose(
+    rf"\?[\s*_)]*$|\?\s|{WORD_START}{ANY.unsure}{WORD_END}"
     r"|^\W*(?:do ?n['’]?o?t know|(?:what|which|how|why|who) (?:do|does|did|is|are|would|should|about)\b"
     r"|(?:can|could|would|should|do) (?:you|we|i)\b)",
     re.I,
@@ -54,6 +59,17 @@ UNSURE = pattern(
 """In an answer: it asks something, or says that the person does not know."""
 REPLY = pattern(r"(?:\*\*|__)Reply(?::\*\*|\*\*:|:__)", re.I)
 
-BARE_PLACEHOLDER = pattern(
-    r"[\W_]*(?:tbd|todo|undecided|unresolved|to be \w+|your answer(?: here)?|pending|open|unknown)?[\W_]*", re.I
-)
+
+@lru_cache(maxsize=4096)
+def names_questions(title: str) -> bool:
+    """Whether it is the name of a list of open questions. "Open-source questions" is none."""
+    return bool(_SECTION.fullmatch(comparable(_COMPOUND.sub("", title)))) and not normal(title).endswith("?")
+
+
+def asks(text: str) -> bool:
+    return bool(_ASKS.search(normal(text)))
+
+
+def is_marked(text: str) -> bool:
+    """Whether a question's own text says that it is answered."""
+    return bool(_MARKED.search(without_code(text))) or is_superseded(text)

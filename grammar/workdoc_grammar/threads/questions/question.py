@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import without_code
+from workdoc_grammar.layout.rows import CELL_EDGE, Row, row_text
+from workdoc_grammar.markdown.inline import plain, without_code
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, digest_after, shorten
 from workdoc_grammar.threads.answers import NO_ANSWER, Answer
@@ -25,6 +25,25 @@ def _digest_in(text: str, more: str) -> Callable[[str], str]:
     return digest_after(f"{text} {more}\n" if more else f"{text}\n")
 
 
+class Cells(NamedTuple):
+    """Which cells of a table's row hold a question's parts."""
+
+    question: int
+    answer: int | None
+    status: int | None
+
+    @property
+    def slot(self) -> int:
+        return self.question if self.answer is None else self.answer
+
+
+def cell_columns(source: str, row: Row, cell: int) -> tuple[int, int]:
+    """Where that cell lies in its line, from bar to bar."""
+    edges = [edge.start() for edge in CELL_EDGE.finditer(source, row.column)]
+    start, end = [*edges, len(source), len(source)][cell : cell + 2]
+    return start + 1, end
+
+
 class Question(NamedTuple):
     kind: Literal["listed", "marker", "tag", "directive"]
     row: Row
@@ -41,10 +60,16 @@ class Question(NamedTuple):
     """The line that is waiting for the answer, or that holds one which decides nothing."""
     marker: Span | None = None
     takes_many: bool = False
+    cells: Cells | None = None
+    takes_ticks: bool = False
+    """Its tool knows it for settled only by a ticked choice."""
 
     @property
     def ref(self) -> str:
-        return _digest_in(self.row.text, self.row.more)(self.title)
+        title = self.title
+        if self.cells:  # Programs have saved these, so they do not follow the choice of column.
+            title = plain(row_text(self.row).split("?")[0]) + ("?" if "?" in self.row.text else "")
+        return _digest_in(self.row.text, self.row.more)(title)
 
     @property
     def state(self) -> State:
@@ -74,8 +99,11 @@ class Question(NamedTuple):
         if self.marker:
             return Cursor(self.line, self.marker.column, is_in_slot=False)
         source = bare(plan.line(self.line))
-        if self.row.kind == "table" and any(cell.endswith(ANSWER_LABEL) for cell in self.row.cells):
-            return Cursor(self.line, source.rindex(ANSWER_LABEL) + len(ANSWER_LABEL))
+        if self.cells:
+            waiting = (cell for cell, text in enumerate(self.row.cells) if text.endswith(ANSWER_LABEL))
+            start, end = cell_columns(source, self.row, next(waiting, self.cells.slot))
+            text = source[start:end].rstrip()
+            return Cursor(self.line, start + len(text), not text or text.endswith(ANSWER_LABEL))
         return Cursor(self.line, len(source), is_in_slot=False)
 
     def stops(self, plan: Surroundings) -> list[Stop]:

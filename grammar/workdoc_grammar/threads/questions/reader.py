@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from workdoc_grammar.layout.passages import Placed
+from workdoc_grammar.layout.passages import Placed, found_in
 from workdoc_grammar.threads.questions.directives import directives
 from workdoc_grammar.threads.questions.listed import listed_questions
 from workdoc_grammar.threads.questions.markers import clarifications
 from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.questions.tables import tabled_questions
 from workdoc_grammar.threads.questions.tags import tagged_questions
 
 
@@ -15,5 +16,11 @@ def read_questions(passages: Sequence[Placed]) -> list[Question]:
     marked = [*clarifications(passages), *tagged_questions(passages), *directives(passages)]
     ends = {question.row.line: question.end for question in sorted(marked, key=lambda question: question.end)}
     taken = {line for start, end in ends.items() for line in range(start, end)}
-    listed = [question for question in listed_questions(passages) if question.line not in taken]
-    return sorted(marked + listed, key=lambda question: question.line)
+    tags = {question.slot for question in marked if question.kind == "tag"}
+    listed = {
+        question.line: question for question in [*found_in(passages, tabled_questions), *listed_questions(passages)]
+    }
+    others = [
+        each for each in listed.values() if each.line not in taken and tags.isdisjoint(range(each.line, each.end))
+    ]
+    return sorted(marked + others, key=lambda question: question.line)

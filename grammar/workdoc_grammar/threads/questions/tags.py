@@ -4,19 +4,22 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from workdoc_grammar.languages.words import ANY, WORD_END
 from workdoc_grammar.layout.passages import Passage, Placed, as_one
 from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.markdown.inline import comparable, plain
-from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.normal import Loose, Match, normal
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.options import Option, option_named
 from workdoc_grammar.threads.questions.phrases import REPLY
 from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
-TAG = pattern(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
-_TAG_OPTION = pattern(r"\s*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
-_QUESTION_NUMBER = pattern(r"(?:\w+ )?(?:Question |Q)(\d{1,4})\b[.:]?\s*", re.I)
+TAG = Loose(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
+_TAG_OPTION = Loose(r"[\s>]*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
+_QUESTION_NUMBER = Loose(
+    rf"(?:[\w-]+ )?(?:{ANY.question} ?|[A-Z]{{0,2}}Q)(?P<number>\d{{1,4}}(?:[-.]\d{{1,4}})*+){WORD_END}[.:]?\s*", re.I
+)
 
 
 class _Survey(NamedTuple):
@@ -47,7 +50,7 @@ def _survey(rows: Passage) -> _Survey:
     return _Survey(not all(marks), marks[-1] if marks else None)
 
 
-def _tag_in(row: Row) -> re.Match[str] | None:
+def _tag_in(row: Row) -> Match | None:
     return TAG.match(row.text) if row.kind in ("text", "item") else None
 
 
@@ -90,20 +93,22 @@ def _answer_below(rows: Sequence[Row]) -> str:
         and rows[0].kind in ("text", "item")
         and (not rows[0].follows_blank or is_last_of_question or len(rows[0].text) < 4)
     )
-    return rows[0].full_text if is_answer and not rows[0].text.startswith(("**", "[")) else ""
+    return rows[0].full_text if is_answer and not normal(rows[0].text).startswith(("**", "[")) else ""
 
 
 def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int], str]) -> Question:
     head = above[0]
     found = [(line, _TAG_OPTION.match(bare(source(line)))) for line in range(head.line + 1, tag.line)]
-    options = tuple(Option(match[1], match[1], _unwrapped(match[2]), line) for line, match in found if match)
+    options = tuple(
+        Option(normal(match[1]), normal(match[1]), _unwrapped(match[2]), line) for line, match in found if match
+    )
     numbered = _QUESTION_NUMBER.match(plain(head.text))
     title = plain(head.text)[numbered.end() if numbered else 0 :]
     if not title:
         title = plain(above[1].text) if len(above) > 1 else head.text
-    letter = re.match(r"([A-Za-z])(?:$|[).,:]| [—–-])", answer)
+    letter = re.match(r"([A-Za-z])(?:$|[).,:]| [—–-])", normal(answer))
     said = answer_of(answer, option_named(options, letter[1]) if letter else None)
-    number = int(numbered[1]) if numbered else None
+    number = int(numbered["number"]) if numbered and numbered["number"].isdecimal() else None
     is_answered = decides(answer) and not (said.option and said.option.is_blank and len(comparable(answer)) == 1)
     return Question("tag", head, head.line, tag.end, title, is_answered, number, options, said, slot=tag.line)
 

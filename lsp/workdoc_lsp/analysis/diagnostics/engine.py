@@ -24,6 +24,7 @@ from workdoc_lsp.analysis.diagnostics.threads import (
     unknown_reference,
     unlabelled_comment,
     unread_edit,
+    unread_question,
     unsettled_comment,
 )
 from workdoc_lsp.analysis.diagnostics.work import (
@@ -35,6 +36,7 @@ from workdoc_lsp.analysis.diagnostics.work import (
     needs_gate,
     stale_approval,
     unconfirmed_decision,
+    unread_step,
 )
 from workdoc_lsp.analysis.earlier import Earlier
 from workdoc_lsp.analysis.finding import Finding, Severities
@@ -52,6 +54,8 @@ RULES: dict[str, Rule] = {
         changed_decision,
         misplaced_answer,
         unread_edit,
+        unread_question,
+        unread_step,
         missing_input,
         status_mismatch,
         unclosed_block,

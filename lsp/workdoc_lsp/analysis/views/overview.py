@@ -60,6 +60,7 @@ def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[in
             "title": step.title,
             "line": step.line + first_line,
             "state": step.state,
+            "optional": step.is_optional,
             "proof": step.proof(),
             "evidence": [
                 {"line": each.line + first_line, "text": each.text, "passed": not each.failed} for each in step.evidence

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from workdoc_grammar.edits.forks import renumber
 from workdoc_grammar.markdown.text import Span, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.boxes import counts_again
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.finding import Finding
@@ -14,6 +15,13 @@ def check(plan: Plan) -> Iterator[Finding]:
             line, (start, end) = plan.line_of(fork), fork.heading.number_columns
             message = f"Number {number} is taken by “{shorten(first.title, 40)}”. Give this fork a new one."
             yield Finding(Span(line, start, line, end), message)
+    steps = plan.work.steps
+    # Where each list counts from 1, a number is its place in the list and no id.
+    is_counted = counts_again(steps)
+    for name, (index, *later) in steps.indexes_by_number.items():
+        for step in (steps[each] for each in later if name and not (is_counted and name.isdecimal())):
+            message = f"{step.number} also names “{shorten(steps[index].title, 40)}”. Give this step a new number."
+            yield Finding(plan.line_span(step.line), message)
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
@@ -21,4 +29,10 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
         yield Action(f"Renumber as {plan.next_number}", lambda: renumber(plan, fork), safe=True)
 
 
-RULE = Rule("duplicate-number", "warning", "Two forks share a number, so a reference to it is unclear.", check, fixes)
+RULE = Rule(
+    "duplicate-number",
+    "warning",
+    "Two forks or two steps share a number, so a reference to it is unclear.",
+    check,
+    fixes,
+)

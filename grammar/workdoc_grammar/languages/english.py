@@ -1,0 +1,47 @@
+from workdoc_grammar.languages.language import Language
+
+_LEFT = (
+    r"(?:unchanged|untouched|alone|no changes?"
+    r"|(?:not|don t|won t) (?:to )?(?:be )?(?:changed?|touch(?:ed)?|modif(?:y|ied)|edit(?:ed)?))"
+)
+
+WORDS = Language(
+    goal=r"goals?",
+    invariants=r"invariants?",
+    steps=r"(?:implementation |execution |work )?(?:steps|tasks|plan)|implementation|to ?dos?|task list"
+    r"|step by step(?: implementation| plan| changes)*"
+    r"|(?:task|work) breakdown|implementation (?:order|sequence|phases)",
+    risks=r"(?:key |known )?risks?(?: (?:and )?mitigations?)?",
+    unchanged=r"(?:files? )?(?:(?:to|that|which|will|must|should|do|stays?|remains?|leave|left|keep) ){0,3}"
+    rf"{_LEFT}(?: files?)?|files to leave|read only(?: files)?",
+    files=r"(?:(?:affected|changed|critical|modified|new) )?files"
+    r"(?: (?:to (?:be )?)?(?:chang|modif|creat|edit|touch|affect|add|delet)\w*"
+    r"(?: (?:or |and )?(?:chang|modif|creat)\w*)?)?",
+    decisions=r"(?:(?:key|design|locked|assumed|recorded) )*decisions(?: made| taken)?(?: locked.*| assumed.*)?"
+    r"|decision log",
+    open_questions=r"(?:open(?! ended)|unresolved|outstanding|remaining|pending|unanswered)"
+    r" (?:\w+ ){0,2}?(?:questions?|decisions)|questions (?:for|to) \w+|decisions (?:needed|required|to make)",
+    step=r"step|task",
+    phase=r"phase",
+    question=r"(?:open )?questions?",
+    answer=r"answer|ans|decision|decided|resolution|resolved|response|outcome",
+    status=r"status|state",
+    options=r"options|choices",
+    recommendation=r"(?:my )?recommend(?:ation|ed)(?: option)?",
+    resolved=r"(?<!be )(?<!not )(?:resolved|answered|closed|decided|settled)(?! (?:before|later)\b)",
+    done=r"confirmed|done|accepted|agreed|approved|completed?",
+    partly=r"(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)",
+    undecided=r"tbd|todo|undecided|unresolved|to be \w+|your answer(?: here)?|pending(?: \w+){0,2}|open|unknown",
+    none=r"none(?! of)|n/?a|nothing(?! of)|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)"
+    r"|there are (?:currently )?no|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled)",
+    marks_resolved=r"Resolved",
+    agreement=r"(?:i |we )?(?:agree|accept)(?:d|ed)?(?:(?: with)? (?:the|your) recommendation)?"
+    r"|(?:go with|take) (?:the|your) recommendation|as recommended|lgtm|sgtm|(?:sounds|looks) good(?: to me)?",
+    yes=r"yes|yeah|yea|yep|yup|ok|okay|sure|fine|alright|right|definitely",
+    before_choice=r"(?:let['’]s |i(?:['’]ll|['’]d)? |we(?:['’]ll)? )?(?:go with|choose|pick|take|prefer) ",
+    unsure=r"not (?:really |quite |too )?(?:sure|certain)|unsure|no (?:idea|clue)|dunno|idk"
+    r"|(?:i|we) (?:do ?n['’]?o?t know|can(?:['’]?t|not) (?:say|decide|tell))",
+    other=r"(?:other|something else)(?: (?:please )?(?:describe|specify|explain)\b.*)?",
+    after_choice=r"(?:is|sounds|looks|seems) (?:fine|good|great|ok|okay|right|best|better)|works|it is|then"
+    r"|this one|(?:for|by|to) me|please|pls|thanks|thank you|thx|ty|cheers",
+)

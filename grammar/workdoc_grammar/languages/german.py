@@ -1,0 +1,32 @@
+from workdoc_grammar.languages.language import Language
+
+WORDS = Language(
+    goal=r"ziele?",
+    invariants=r"invarianten",
+    steps=r"(?:umsetzungs|implementierungs|arbeits)?(?:schritte|plan)|aufgaben(?:liste)?|umsetzung|implementierung",
+    risks=r"risiken(?: und (?:gegen)?massnahmen)?",
+    unchanged=r"unveränderte? dateien|nicht zu ändernde dateien",
+    files=r"(?:betroffene |geänderte |zu ändernde )?dateien",
+    decisions=r"(?:getroffene |design ?)?entscheidungen",
+    open_questions=r"(?:offene|ungeklärte|ausstehende) (?:\w+ )?(?:\w*fragen?|punkte|entscheidungen)|klärungsbedarf",
+    step=r"schritt|aufgabe",
+    phase=r"phase",
+    question=r"(?:offene )?fragen?",
+    answer=r"antwort|entscheidung|ergebnis",
+    status=r"stand",
+    options=r"optionen",
+    recommendation=r"empfehlung",
+    resolved=r"(?<!nicht )(?:geklärt|beantwortet|entschieden|gelöst|geschlossen)e?(?! werden)",
+    done=r"erledigt|bestätigt",
+    partly=r"teilweise (?:geklärt|beantwortet|entschieden|gelöst)",
+    undecided=r"(?:noch )?(?:offen|unklar|ungeklärt|ausstehend|zu klären)",
+    none=r"(?:(?:aktuell|derzeit|es gibt) )?keine(?:(?! \w)| (?:\w+ ){0,2}(?:fragen|punkte|offenen?|bekannt|mehr))"
+    r"|nichts(?! \w)|alle (?:\w+ ){0,6}(?:geklärt|beantwortet)",
+    marks_resolved=r"Geklärt",
+    agreement=r"(?:ich bin )?einverstanden|ich stimme zu|wie empfohlen|klingt gut",
+    yes=r"ja",
+    before_choice=r"(?:ich (?:nehme|wähle)|wir nehmen) (?:variante )?|variante ",
+    unsure=r"wei(?:ß|ss) (?:ich |es )?(?:noch )?nicht|nicht sicher|unsicher|keine ahnung",
+    other=r"(?:sonstiges|anderes?)(?: bitte .*)?",
+    after_choice=r"bitte|danke|passt",
+)

@@ -1,0 +1,61 @@
+"""What a language's file must say."""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    """Each entry is a pattern of alternatives, in lower case. In a name, a space stands for any punctuation."""
+
+    # The whole name of a part of a plan.
+    goal: str
+    invariants: str
+    steps: str
+    risks: str
+    unchanged: str
+    files: str
+    decisions: str
+
+    open_questions: str
+    """The name of a list of questions, which may have a few words before it and any after."""
+    step: str
+    """Stands before a step's number."""
+    phase: str
+
+    # Labels before a colon, and the names of a table's columns.
+    question: str
+    answer: str
+    status: str
+    options: str
+    recommendation: str
+
+    resolved: str
+    """Says, wherever it stands in a name or a status, that a question has its answer."""
+    done: str
+    """Says so only as a whole status."""
+    partly: str
+    """Says that it has only a part of its answer."""
+    undecided: str
+    """As a whole answer or status, or before a remark."""
+    none: str
+    """Starts a line that says that there are no questions."""
+    marks_resolved: str
+    """Plain text: what we write over a status that said `undecided` in this language."""
+
+    # What the person answers.
+    agreement: str
+    """The whole answer, which takes the recommendation."""
+    yes: str
+    """Adds nothing, before or after a choice."""
+    before_choice: str
+    unsure: str
+    """Anywhere in an answer."""
+    other: str
+    """The whole of an option that the person must go on to describe."""
+
+    after_choice: str = ""
+    after_step: str = ""
+    """Stands after a step's number."""
+    after_phase: str = ""
+    numerals: str = ""
+    asks: str = ""
+    """Ends a question that has no question mark."""

@@ -1,0 +1,35 @@
+from workdoc_grammar.languages.language import Language
+
+WORDS = Language(
+    goal=r"objetivos?",
+    invariants=r"invariantes",
+    steps=r"(?:pasos|tareas|plan)(?: de (?:implementaci[oó]n|ejecuci[oó]n|trabajo))?|implementaci[oó]n|lista de tareas",
+    risks=r"riesgos(?: y mitigaci[oó]n(?:es)?)?",
+    unchanged=r"(?:archivos|ficheros) (?:sin cambios|que no (?:se tocan|cambian|se modifican))",
+    files=r"(?:archivos|ficheros)(?: a modificar| afectados| modificados)?",
+    decisions=r"decisiones(?: tomadas| clave| de diseño)?",
+    open_questions=r"(?:preguntas?|cuestiones|dudas|decisiones) (?:abiertas?|pendientes?|(?:sin|por) resolver)"
+    r"|(?:puntos|temas) abiertos",
+    step=r"paso|tarea",
+    phase=r"fase",
+    question=r"preguntas?|duda|cuesti[oó]n",
+    answer=r"respuesta|decisi[oó]n|resoluci[oó]n",
+    status=r"estado",
+    options=r"opciones",
+    recommendation=r"recomendaci[oó]n",
+    resolved=r"(?<!no )(?<!ser )(?:resuelt|respondid|decidid|cerrad)[oa]s?",
+    done=r"confirmad[oa]|hech[oa]|aprobad[oa]",
+    partly=r"parcialmente (?:resuelt|respondid|decidid)",
+    undecided=r"pendiente|abiert[oa]|(?:por|sin|a) (?:definir|decidir|confirmar|resolver)",
+    none=r"(?:ningun[oa]|nada)(?:(?! \w)| (?:por|pendiente|pregunta|duda))"
+    r"|(?:no (?:hay|quedan)|sin) (?:preguntas|dudas|cuestiones)"
+    r"|todas (?:\w+ ){0,6}resueltas",
+    marks_resolved=r"Resuelta",
+    agreement=r"(?:estoy )?de acuerdo(?: con (?:la|tu) recomendaci[oó]n)?|acepto(?: (?:la|tu) recomendaci[oó]n)?"
+    r"|me parece bien",
+    yes=r"sí|vale",
+    before_choice=r"(?:(?:elijo|prefiero|vamos con) )(?:la )?(?:opci[oó]n )?|(?:la )?opci[oó]n |la ",
+    unsure=r"no (?:lo )?sé|no estoy segur[oa]|ni idea",
+    other=r"otr[oa](?: (?:por favor|describ|especifi).*)?",
+    after_choice=r"por favor|gracias",
+)

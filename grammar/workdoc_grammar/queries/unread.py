@@ -1,0 +1,138 @@
+"""What looks like a step or a question, and is read as neither."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.layout.labels import STATE_LABELS
+from workdoc_grammar.layout.passages import Passage, found_in
+from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.layout.unclosed import next_opening, quotes_markdown
+from workdoc_grammar.markdown.inline import comparable, without_code
+from workdoc_grammar.markdown.normal import Loose
+from workdoc_grammar.markdown.remembering import remembered
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
+from workdoc_grammar.work.step_names import name_in, usual_name_in
+
+Shape = Literal["box", "fenced", "named", "question", "section"]
+"""An unticked box; one in a fence that ran on; a step's name; a question's syntax; a list that gave no question."""
+
+_EMPTY_BOX = Loose(r"(?:[\s>#*_+•\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
+_QUESTION = Loose(r"[\s>*_+-]{0,30}(?:\[Answer\][*_]*:[\s*_]*$|:::question)|\s*>.*\[NEEDS CLARIFICATION:", re.I)
+_HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
+
+
+class Unread(NamedTuple):
+    line: int
+    shape: Shape
+
+    def moved(self, by: int) -> "Unread":
+        return Unread(self.line + by, self.shape)
+
+
+@remembered
+def unread_in(plan: Plan) -> list[Unread]:
+    """Of several alike with no heading between them, only the first."""
+    work = plan.work
+    read = {line for each in work.questions for line in (*range(each.line, each.end), each.slot)}
+    read |= {row.line for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES for row in region.rows}
+    titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
+    found: dict[tuple[int, Shape], Unread] = {}
+    for each in sorted([*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan)]):
+        is_work = each.shape in ("box", "named")
+        # A tool that keeps its steps in front matter may list them again below.
+        is_read = is_work and (work.step_at(each.line) or comparable(plan.line(each.line)) in titles)
+        if each.line not in read and not is_read:
+            found.setdefault((plan.index_at(each.line), each.shape), each)
+    return list(found.values())
+
+
+def _by_their_signs(plan: Plan) -> Iterator[Unread]:
+    # One fence too many or too few leaves the last one open, and then no nesting can be trusted.
+    is_uneven = any(not block.closed for block in plan.parts[-1].section.blocks if not block.level)
+    for part, start in zip(plan.parts, plan.starts, strict=False):
+        if not part.unclosed:
+            first = part.fork.notes_start if part.fork else 0
+            yield from part.rows.read_at(start, _signs, part.section, first, is_uneven)
+    yield from (Unread(row.line, "box") for row in plan.work.rows if row.box and plan.work.is_unticked(row))
+
+
+def _signs(rows: Passage, section: Section, first: int, is_uneven: bool) -> list[Unread]:
+    hidden, found = set(section.comment_lines), []
+    for block in section.blocks:
+        if block.kind in ("fence", "comment", "front_matter"):
+            inside = range(block.start, block.end)
+            hidden.update(inside)
+            if block.kind == "fence" and (is_uneven or not quotes_markdown(section, block)):
+                lines = inside if next_opening(section, block) else ()
+                found += [Unread(line, "fenced") for line in lines if _EMPTY_BOX.match(section.lines[line])]
+    for line in range(first, len(section.lines)):
+        text = section.shown[line][:400]
+        if line not in hidden and ("[" in text or ":::" in text or not text.isascii()):
+            text = without_code(text)
+            shape: Shape | None = "box" if _EMPTY_BOX.match(text) else "question" if _QUESTION.match(text) else None
+            found += [Unread(line, shape)] if shape else []
+    return found
+
+
+def _named_steps(plan: Plan) -> Iterator[Unread]:
+    """Beside steps that are read: a step's heading with none below it, or an item with an id and no box."""
+    lines = [step.line for step in plan.work.steps if not step.row.is_yaml]
+    if not lines:
+        return
+    for row, end in _extents(plan):
+        name = name_in(row.text)
+        if not name or name.kind != "step" or "✅" in row.text:
+            continue
+        # It may describe a step that is listed elsewhere.
+        if not _any_between(lines, row.line, end) and not plan.work.step_named(name.number):
+            yield Unread(row.line, "named")
+    yield from found_in(plan.work.passages, _ids_without_boxes)
+
+
+def _ids_without_boxes(rows: Passage) -> list[Unread]:
+    items = [row for row in rows if row.kind == "item" and not row.number and usual_name_in(row.text)]
+    depths = {row.indent for row in items if row.box}
+    return [Unread(row.line, "named") for row in items if not row.box and row.indent in depths]
+
+
+def _extents(plan: Plan) -> Iterator[tuple[Row, int]]:
+    """Each heading, with the line at which its part ends."""
+    still_open: list[Row] = []
+    for row in found_in(plan.work.passages, _headings):
+        while still_open and still_open[-1].level >= row.level:
+            yield still_open.pop(), row.line
+        still_open.append(row)
+    yield from ((row, plan.line_count) for row in still_open)
+
+
+def _headings(rows: Passage) -> list[Row]:
+    return [row for row in rows if row.kind == "heading"]
+
+
+def _any_between(lines: list[int], start: int, end: int) -> bool:
+    return bisect_left(lines, start) < bisect_left(lines, end)
+
+
+def _silent_lists(plan: Plan) -> Iterator[Unread]:
+    lines = [plan.line_of(thread) for thread in plan.threads if thread.kind != "comment"]
+    ends = {row.line: end for row, end in _extents(plan)}
+    for each in found_in(plan.work.passages, _lists_with_words):
+        if not _any_between(lines, each.line, ends[each.line] + 1):
+            yield each
+
+
+def _lists_with_words(rows: Passage) -> list[Unread]:
+    found = []
+    for heading, first in pairwise(rows):
+        words = first.full_text or first.quote
+        if heading.kind == "heading" and first.kind != "heading" and names_questions(heading.text):
+            says_none = (
+                NOTHING.match(words) or PROMPT.match(words) or CLOSED.search(comparable(f"{heading.text} {words}"))
+            )
+            found += [] if says_none or first.kind == "table" else [Unread(heading.line, "section")]
+    return found

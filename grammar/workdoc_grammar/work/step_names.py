@@ -1,0 +1,62 @@
+"""The name that an author gives a step: `Step 2`, `2.1`, `T003`, `S01` or `步骤 2`."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from workdoc_grammar.languages.words import ANY
+from workdoc_grammar.markdown.normal import Loose, normal
+
+Kind = Literal["step", "phase", "id", "bare"]
+
+_NUMBER = rf"(?:[0-9]{{1,6}}(?:\.[0-9]+)*[a-z]?(?![a-z0-9_])|{ANY.numerals})"
+# `S3 bucket` and `UTF-8 support` are no ids: one has a leading zero, or a sign after it.
+_ID = (
+    r"(?-i:[A-Z]{1,5}-?(?:0\d{1,4}(?:\.\d+)*[a-z]?\b"
+    r"|\d{1,4}(?:\.\d+)*[a-z]?(?=[*_]{0,3}(?:[.):](?:\s|$|\*)| ?[—–]| --? ))))"
+)
+_NAME = Loose(
+    r"(?:[\W_]|:\w+:){0,8}"
+    rf"(?:(?:{ANY.step}|(?P<phase>{ANY.phase})) ?(?P<named>{_NUMBER})"
+    rf"|第? ?(?P<counted>{_NUMBER}) ?(?:{ANY.after_step}|(?P<after_phase>{ANY.after_phase}))"
+    rf"|(?P<id>{_ID})(?: --(?= ))?"
+    r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)*)(?=[.):]| ))"
+    r"[*_]{0,3}[.):]?[*_]{0,3}\s*(?:[—–-]\s+)?",
+    re.I,
+)
+_IN_LIST = Loose(
+    r"(?P<open>[*_]{0,3})(?:(?i:step|task) (?P<named>[0-9]{1,6}(?:\.[0-9]+)*[a-z]?)\b[.):]?"
+    r"|(?P<id>T[0-9]{3,4}[a-z]?)\b:?"
+    r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)+(?=\.?[\s*])|[0-9]{1,6}(?=[.)][\s*]))[.)]?)"
+    r"(?P<close>[*_]{0,3})\s*(?:[—–-]\s+)?"
+)
+
+
+class Name(NamedTuple):
+    kind: Kind
+    number: str
+    rest: str
+    """The text after it."""
+
+
+@lru_cache(maxsize=16384)
+def name_in(text: str) -> Name | None:
+    """The one that `text` starts with."""
+    found = _NAME.match(text)
+    if not found:
+        return None
+    number = normal(found["named"] or found["counted"] or found["id"] or found["bare"])
+    kind: Kind = "phase" if found["phase"] or found["after_phase"] else "bare" if found["bare"] else "step"
+    if found["id"] and not re.match(r"T(?:ASK)?-?\d", number):
+        kind = "id"
+    return Name(kind, number, text[found.end() :])
+
+
+def usual_name_in(text: str) -> Name | None:
+    """The forms that are taken out of a list item's text. Saved approvals count any other among its words."""
+    found = _IN_LIST.match(text)
+    if not found:
+        return None
+    number = normal(found["named"] or found["id"] or found["bare"])
+    reopened = "" if found["close"] else found["open"]
+    return Name("bare" if found["bare"] else "step", number, reopened + text[found.end() :])

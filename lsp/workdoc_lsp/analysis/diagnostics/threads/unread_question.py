@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.unread import unread_in
+from workdoc_lsp.analysis.diagnostics.rule import Rule
+from workdoc_lsp.analysis.finding import Finding
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    for line, shape in unread_in(plan):
+        if shape == "question":
+            message = "This looks like a question, and is not read as one. Unquote it, or close its block with `:::`."
+            yield Finding(plan.line_span(line), message)
+        elif shape == "section":
+            message = "Nothing below this heading is read as a question. List each one, or write “None”."
+            yield Finding(plan.line_span(line), message, "information")
+
+
+RULE = Rule(
+    "unread-question",
+    "warning",
+    "Something looks like a question, and is not read as one. Where it has a question's syntax, the gate asks.",
+    check,
+)
