@@ -121,3 +121,21 @@ def test_a_task_outlives_a_failed_draft(editor, model, tmp_path):
     model.release({"op": "ask", "title": "Where?", "options": ["X", "Y"]})
     editor.type(":Workdoc retry<CR>")
     editor.wait(lambda: "Where?" in editor.text)
+
+
+def test_going_to_an_input_and_accepting_is_saved(editor):
+    path = editor.open_plan(f"# Keys\n\n{fork(1)}{fork(2)}")
+    editor.type("\\n")
+    on_disk(editor, path, "Input\n\n\n---")
+    editor.type("\\a")
+    on_disk(editor, path, "✅ 1.")
+
+
+def test_declining_to_overwrite_keeps_both_sides(editor):
+    path = editor.open_plan(f"# Keys\n\n{fork(1)}")
+    editor.type("ggA of mine<Esc>")
+    # In one go, so that nothing is merged in between.
+    editor.nvim.input(f":call writefile(readfile('{path}') + ['Theirs'], '{path}') | w<CR>")
+    editor.nvim.input("n<CR>")
+    editor.wait(lambda: "Theirs" in editor.text)
+    assert "# Keys of mine" in editor.text

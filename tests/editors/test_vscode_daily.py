@@ -78,6 +78,8 @@ def open_at(code, name, text):
 def expect_input(code, path, number):
     def is_there():
         plan = parse(path.read_text("utf-8"))
+        if not plan.forks:  # It is being saved.
+            return False
         line = plan.forks[number - 1].cursor(plan).line + 1
         return f"Ln {line}," in code.page.locator('[id="status.editor.selection"]').inner_text()
 
@@ -186,6 +188,38 @@ def test_the_review_by_keyboard_keeps_its_place_and_words_through_writes_and_a_r
     on_disk(path, "**Comment:** And here?")
 
 
+def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
+    path = code.open_plan(f"# Plan\n\n{fork(1)}")
+    page = code.open_review()
+    page.locator(".fork.open textarea").click()
+    code.type("B, but wait until we")
+    workdoc("answer", path, "1", "B")
+    workdoc("pass", path, "--backend", "rules")
+    box = page.locator("#composer textarea")
+    expect(box).to_be_focused()
+    code.type(" have a backup")
+    expect(box).to_have_value("B, but wait until we have a backup")
+    page.get_by_role("button", name="Approve").click()
+    expect(code.notification("These words are not sent.")).to_be_visible()
+
+    code.command("View: Close All Editors")
+    expect(code.tab).to_have_count(0)
+    code.open(path)
+    page = code.open_review()
+    box = page.locator("#composer textarea")
+    expect(box).to_have_value("B, but wait until we have a backup")
+    path.write_text(path.read_text("utf-8").replace("# Plan", "# Renamed") + fork(2), "utf-8")
+    expect(page.locator(".fork.open")).to_be_visible()
+    box.press("Enter")
+    on_disk(path, "# Renamed\n\n> ❗ **Comment:** B, but wait until we have a backup")
+    page.locator(".card .name").click()
+    code.type("no cloud")
+    expect(box).to_have_value("no cloud")
+    page.get_by_role("button", name="Cancel").click()
+    plan = parse(path.read_text("utf-8"))
+    assert (plan.forks[1].state, plan.work.approvals) == ("open", [])
+
+
 def test_the_review_shows_markup_as_text_and_each_kind_of_evidence_apart(code):
     markup = "[a](command:b) ![c](http://127.0.0.1:9/d.png) <img src=e.png> <script>f()</script> <http://127.0.0.1:9/g>"
     run = "  - Evidence: {}, `true`, 2030-01-01 09:00 UTC{}\n"
@@ -285,12 +319,13 @@ def test_other_leaves_a_place_to_describe_it(code):
 def test_two_markers_on_one_line_have_a_row_and_a_lens_each(code):
     line = "- By [NEEDS CLARIFICATION: which method?] for [NEEDS CLARIFICATION: how long?]"
     path = open_at(code, "specs/001-login/spec.md", f"# Feature Specification: Login\n\n## Requirements\n\n{line}\n")
-    side_bar(code)
+    for title in ("which method?", "how long?"):
+        expect(code.lens(title)).to_have_count(1)
+    side_bar(code)  # Only now, since an editor without the focus asks for no lenses.
     for title in ("which method?", "how long?"):
         expect(code.row(title)).to_have_count(1)
-        expect(code.lens(title)).to_have_count(1)
     code.lens("how long?").click()
-    code.expect_line(5)
+    code.expect_line(7)
     code.type("a day")
     code.lens("Use the answer to “how long?”").click()
     expect(code.line("which method?] for a day")).to_be_visible()

@@ -65,6 +65,7 @@ class VSCode:
         self.tab = page.locator(".tab.active")
         self._picker = page.locator(".quick-input-widget")
         self._numbers = count(1)
+        self._last_word = ""
 
     def configure(self, settings):
         """Replaces the machine's settings. The window notices a moment later."""
@@ -130,6 +131,7 @@ class VSCode:
         self.press(key)
 
     def press(self, *keys):
+        self._last_word = ""
         for key in keys:
             self.page.keyboard.press(key)
 
@@ -138,8 +140,11 @@ class VSCode:
 
     def type(self, text):
         self.page.keyboard.type(text)
+        self._last_word = "".join(re.findall(r"\w+", text)[-1:])
 
     def save(self):
+        # After a chord, keys take a way through the extension, on which a save would overtake them.
+        expect(self.editor).to_contain_text(self._last_word)
         self.press("ControlOrMeta+s")
 
     @property

@@ -39,7 +39,7 @@ export function registerCommands(server: Server, states: PlanStates, secrets: Se
     nextInput: moving((editor) => jump(server, states, editor, "next")),
     previousInput: moving((editor) => jump(server, states, editor, "previous")),
     accept: moving((editor) => actAndGoOn(server, states, editor, "accept")),
-    choose: inTurn((editor) => choose(server, states, editor)),
+    choose: moving((editor) => choose(server, states, editor)),
     resolve: inTurn((editor) => act(server, editor, "resolve")),
     acceptAll: inTurn((editor) => act(server, editor, "accept-all")),
     comment: moving((editor) => comment(server, editor)),

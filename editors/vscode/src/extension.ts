@@ -4,6 +4,7 @@ import { type ExtensionContext, languages, type TextDocument, window, workspace 
 import { MARKDOWN } from "./client";
 import { registerCommands } from "./commands";
 import { contextKeys } from "./contextKeys";
+import { Drafts } from "./drafts";
 import { highlights } from "./highlights";
 import { Locator } from "./locator";
 import { mcpServers } from "./mcp";
@@ -21,6 +22,7 @@ export function activate(context: ExtensionContext): void {
   const locator = new Locator(context, log);
   const server = (current = new Server(locator, context.secrets, log));
   const states = new PlanStates(server);
+  const drafts = new Drafts(context.workspaceState);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
   };
@@ -34,7 +36,8 @@ export function activate(context: ExtensionContext): void {
     outlineRefresh(states),
     plansView(server, log),
     mcpServers(locator),
-    reviewEditor(context.extensionUri, server, states),
+    reviewEditor(context.extensionUri, server, states, drafts),
+    drafts,
     registerCommands(server, states, context.secrets),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),

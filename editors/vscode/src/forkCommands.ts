@@ -14,7 +14,7 @@ import { hint } from "./messages";
 import type { PlanStates } from "./planStates";
 import type { Server } from "./server";
 import { withoutIcons } from "./text";
-import { holdingKeys } from "./typingAhead";
+import { takeHeldKeys } from "./typingAhead";
 
 function cursor(editor: TextEditor): object {
   const { line, character } = editor.selection.active;
@@ -91,7 +91,7 @@ export async function choose(server: Server, states: PlanStates, editor: TextEdi
     return;
   }
   const picked = await pickOption(options);
-  if (picked) await holdingKeys(() => actAndGoOn(server, states, editor, picked.action));
+  if (picked) await actAndGoOn(server, states, editor, picked.action);
 }
 
 /** A letter names its option. Left to the list's own filter, it would match any option that has it somewhere. */
@@ -99,11 +99,16 @@ function pickOption<Item extends QuickPickItem & { option: string | null }>(item
   const list = window.createQuickPick<Item>();
   const named = () => items.find(({ option }) => option === list.value.trim().toUpperCase());
   list.placeholder = "Choose an option, or type its letter";
-  list.items = items;
-  list.onDidChangeValue(() => (list.items = named() ? items.filter((item) => item === named()) : items));
+  const narrow = () => (list.items = named() ? items.filter((item) => item === named()) : items);
+  list.onDidChangeValue(narrow);
+  list.value = takeHeldKeys().trim();
+  narrow();
   list.show();
   return new Promise<Item | undefined>((resolve) => {
-    list.onDidAccept(() => resolve(named() ?? list.selectedItems[0]));
+    list.onDidAccept(() => {
+      list.value = takeHeldKeys().trim() + list.value; // Typed before the list had the focus.
+      resolve(named() ?? list.selectedItems[0]);
+    });
     list.onDidHide(() => resolve(undefined));
   }).finally(() => list.dispose());
 }

@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
+import type { Drafts } from "./drafts";
 import type { Request, Update } from "./page/messages";
 import type { PlanStates } from "./planStates";
 import type { Server } from "./server";
@@ -20,9 +21,9 @@ export async function switchTo(view: "review" | "source"): Promise<void> {
   await commands.executeCommand("reopenActiveEditorWith", view === "review" ? VIEW_TYPE : "default");
 }
 
-export function reviewEditor(extension: Uri, server: Server, states: PlanStates): Disposable {
+export function reviewEditor(extension: Uri, server: Server, states: PlanStates, drafts: Drafts): Disposable {
   const resolveCustomTextEditor = (document: TextDocument, panel: WebviewPanel) => {
-    const review = new Review(document, panel, server, states);
+    const review = new Review(document, panel, server, drafts, states);
     panel.onDidDispose(() => review.dispose());
     panel.webview.options = {
       enableScripts: true,
@@ -44,6 +45,7 @@ class Review {
     private readonly document: TextDocument,
     private readonly panel: WebviewPanel,
     private readonly server: Server,
+    private readonly drafts: Drafts,
     states: PlanStates,
   ) {
     const timer = setInterval(() => void this.refresh(), REFRESH_MS);
@@ -77,6 +79,10 @@ class Review {
   }
 
   private async serve({ id, command, values }: Request): Promise<void> {
+    if (command === "keep") return this.drafts.keep(this.document.uri, values);
+    if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
+    if (command === "unsent")
+      void window.showWarningMessage("These words are not sent. Send or clear them, then approve.");
     const name = ALLOWED.find((allowed) => allowed === command);
     if (name) {
       const result = await this.server
@@ -110,7 +116,7 @@ function shell({ webview }: WebviewPanel, extension: Uri): string {
 <main id="plan"></main>
 <p id="absent">Waiting for the workdoc server. If this stays, the file is no plan.</p>
 <button id="remark" type="button" class="primary" tabindex="-1" hidden>Comment</button>
-<footer>
+<aside id="tools">
 <form id="composer" class="words" hidden>
 <div id="about"></div>
 <textarea rows="2" name="text" data-draft="comment" placeholder="Your comment" aria-label="Your comment"></textarea>
@@ -118,7 +124,7 @@ function shell({ webview }: WebviewPanel, extension: Uri): string {
 </form>
 <div id="bar"></div>
 <div id="keys"><kbd>J</kbd> <kbd>K</kbd> block · <kbd>C</kbd> comment · <kbd>N</kbd> <kbd>P</kbd> change · <kbd>O</kbd> open question · <kbd>V</kbd> verdict</div>
-</footer>
+</aside>
 <script nonce="${nonce}" src="${resource("dist/page.js")}"></script>
 </body>
 </html>`;

@@ -5,5 +5,6 @@ import { Uri, workspace } from "vscode";
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   const wanted = Uri.parse(uri).toString();
   const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
-  if (document?.version === version && document.isDirty) await document.save();
+  // `isDirty` is false after a save, even where an edit came during it.
+  if (document?.version === version) await document.save();
 }

@@ -25,6 +25,14 @@ local function correct(method, params)
   end
 end
 
+--- Neovim reports a save even where the user declined to overwrite the file.
+---@param method string
+---@param params table
+local function is_abandoned_save(method, params)
+  local buf = method == "textDocument/didSave" and versions.buffer(params.textDocument.uri)
+  return buf and vim.bo[buf].modified
+end
+
 ---@param client vim.lsp.Client
 ---@param buf integer The buffer that it has just opened.
 function M.tap(client, buf)
@@ -38,6 +46,9 @@ function M.tap(client, buf)
 
   local notify, request = client.rpc.notify, client.rpc.request
   client.rpc.notify = function(method, params)
+    if is_abandoned_save(method, params) then
+      return true
+    end
     correct(method, params)
     return notify(method, params)
   end

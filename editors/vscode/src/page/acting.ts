@@ -1,6 +1,6 @@
 /** Buttons, forms and comments. Each names its command and arguments itself. */
 
-import { byId, closest, goTo, marked } from "./dom";
+import { all, byId, closest, goTo, isInSight, marked } from "./dom";
 import { memory, remember, send } from "./host";
 import { restore } from "./showing";
 
@@ -15,8 +15,13 @@ export function setDraft(key: string, words: string): void {
 }
 
 export async function press(button: HTMLElement): Promise<void> {
-  const { command, reveal, begin, words } = button.dataset;
-  if (reveal) {
+  const { command, reveal, begin, words, signs } = button.dataset;
+  const unsent = Object.keys(memory.drafts).find((key) => memory.drafts[key]?.trim() && !marked("revealed", key));
+  if (signs && unsent) {
+    if (unsent === "comment" && !memory.comment) commentOn(all("[data-block]")[0]);
+    goTo(marked("draft", unsent), "nearest");
+    void send("unsent", {});
+  } else if (reveal) {
     remember({ revealed: memory.revealed === reveal ? undefined : reveal });
     restore();
     marked("draft", reveal)?.focus();
@@ -45,6 +50,7 @@ export async function submit(form: HTMLFormElement): Promise<void> {
   setDraft(key, `${words}${memory.drafts[key] ?? ""}`);
   remember(isComment ? { comment } : { revealed });
   restore();
+  marked("draft", key)?.focus();
 }
 
 /** On the selection, or else on the block that has the focus. A comment that is half written moves there. */
@@ -54,9 +60,20 @@ export function beginComment(): void {
   const block =
     closest(range?.startContainer ?? document.activeElement, "[data-block]") ??
     closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
+  commentOn(block, range && wordsIn(range));
+}
+
+/** Words that were typed outside any box are kept, and press no button. */
+export function keepAsComment(words: string): void {
+  setDraft("comment", `${memory.drafts["comment"] ?? ""}${words}`);
+  if (memory.comment) restore();
+  else commentOn(closest(document.activeElement, "[data-block]") ?? all("[data-block]").find(isInSight));
+  marked("draft", "comment")?.focus();
+}
+
+function commentOn(block: HTMLElement | null | undefined, on = ""): void {
   const name = block?.dataset["block"];
   if (!block || !name) return;
-  const on = range ? wordsIn(range) : "";
   const shown = on || block.textContent;
   const about = `On “${shown.length > LONGEST_ABOUT ? `${shown.slice(0, LONGEST_ABOUT)}…` : shown}”`;
   remember({ comment: { block: name, on, about } });
@@ -68,10 +85,11 @@ export function beginComment(): void {
 function wordsIn(range: Range): string {
   const copy = range.cloneContents();
   for (const extra of copy.querySelectorAll("del, .badge, .sign, .actions, button.quiet")) extra.remove();
-  return copy.textContent.trim();
+  for (const part of copy.querySelectorAll("[data-block], td, th")) part.append(" ");
+  return copy.textContent.replace(/\s+/g, " ").trim();
 }
 
-/** Closes whichever box is open in the footer. Its words stay for the next time. */
+/** Closes whichever box is open in the bar. Its words stay for the next time. */
 export function cancel(): void {
   const back = marked("block", memory.comment?.block) ?? marked("key", memory.revealed);
   remember({ comment: undefined, revealed: undefined });

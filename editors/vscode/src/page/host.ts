@@ -25,6 +25,8 @@ export const memory: Memory = editor.getState() ?? { drafts: {}, folds: {}, scro
 
 export function remember(changes: Partial<Memory> = {}): void {
   editor.setState(Object.assign(memory, changes));
+  // The page's own state goes with its tab.
+  if (changes.drafts) editor.postMessage({ id: 0, command: "keep", values: changes.drafts });
 }
 
 export function send(command: string, values: object): Promise<boolean> {
@@ -33,7 +35,8 @@ export function send(command: string, values: object): Promise<boolean> {
 }
 
 export function onPage(show: (page: Update["page"]) => void): void {
-  window.addEventListener("message", ({ data: { page, answered } }: MessageEvent<Update>) => {
+  window.addEventListener("message", ({ data: { page, answered, drafts } }: MessageEvent<Update>) => {
+    if (drafts) remember({ drafts: { ...drafts, ...memory.drafts } });
     if (page !== undefined) show(page);
     if (answered) waiting.get(answered.id)?.(answered.isDone);
     if (answered) waiting.delete(answered.id);

@@ -1,6 +1,6 @@
 /** The review's page: what the keys and the pointer do. */
 
-import { beginComment, cancel, placeRemarkButton, press, setDraft, submit } from "./acting";
+import { beginComment, cancel, keepAsComment, placeRemarkButton, press, setDraft, submit } from "./acting";
 import { all, byId, closest, goTo, isInSight, marked } from "./dom";
 import { memory, onPage, remember } from "./host";
 import { show } from "./showing";
@@ -40,22 +40,38 @@ const KEYS: Record<string, () => void> = {
   v: () => all(".verdicts button")[0]?.focus(),
 };
 
+const PAUSE_MS = 1500;
+/** What has been typed outside any box, with no other key or pause between. */
+let run = { keys: "", until: 0 };
+
+/** A key is a shortcut until one that is none shows that the person is writing. */
+function typeOutsideBox(event: KeyboardEvent): void {
+  const before = event.timeStamp < run.until ? run.keys : "";
+  const shortcut = KEYS[event.key.toLowerCase()];
+  if (event.key === " " && !before) return;
+  event.preventDefault();
+  run = { keys: shortcut ? before + event.key : "", until: event.timeStamp + PAUSE_MS };
+  if (shortcut) shortcut();
+  else keepAsComment(before + event.key);
+}
+
 document.addEventListener("keydown", (event) => {
   const box = event.target instanceof HTMLTextAreaElement ? event.target : undefined;
+  const isCharacter = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
   if (event.isComposing || event.altKey) return;
+  if (box || !(isCharacter || event.key === "Shift")) run.keys = "";
   if (event.key === "Escape") {
     if (closest(box, "main")) closest(box, ".thread")?.querySelector<HTMLElement>("summary, button")?.focus();
     else cancel();
   } else if (box?.form && event.key === "Enter" && !event.shiftKey) {
     event.preventDefault();
     void submit(box.form);
-  } else if (!box && !event.ctrlKey && !event.metaKey && KEYS[event.key.toLowerCase()]) {
-    event.preventDefault();
-    KEYS[event.key.toLowerCase()]?.();
+  } else if (!box && isCharacter) {
+    typeOutsideBox(event);
   }
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail }) => {
   const button = closest(target, "button[type=button]");
   if (!button) return;
   const { step: by, goBlock, goThread } = button.dataset;
@@ -63,7 +79,7 @@ document.addEventListener("click", ({ target }) => {
   else if (by) toChange(Number(by));
   else if (goBlock !== undefined) goTo(marked("block", goBlock), "start");
   else if (goThread) enter(marked("thread", goThread));
-  else void press(button);
+  else if (detail < 2) void press(button);
 });
 
 document.addEventListener("submit", (event) => {

@@ -2,12 +2,13 @@
 
 export interface Request {
   id: number;
-  /** Any other name than a command's only asks for the page. */
+  /** One of the server's, or `show` to begin, `keep` with the drafts, or `unsent` to warn of them. */
   command: string;
   values: object;
 }
 
 export interface Update {
   page?: { sections: string[]; bar: string } | null;
+  drafts?: Record<string, string>;
   answered?: { id: number; isDone: boolean };
 }

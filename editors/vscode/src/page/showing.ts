@@ -12,8 +12,10 @@ export function show(page: Update["page"]): void {
   if (!page) return;
   const restorePlace = notePlace();
   const restoreFocus = noteFocus();
+  const restoreComment = noteComment();
   replaceChildren(byId("plan"), page.sections);
   replaceChildren(byId("bar"), [`<div>${page.bar}</div>`]);
+  restoreComment();
   restore();
   restoreFocus();
   if (isFirst) window.scrollTo(0, memory.scroll);
@@ -38,10 +40,11 @@ export function restore(): void {
 
 /** Words whose box has gone, as when the agent settles that fork, become a comment that the person can send or drop. */
 function showOrphans(): void {
-  const orphans = Object.entries(memory.drafts).filter(([key, words]) => words.trim() && !marked("draft", key));
+  const isLost = (key: string) => !marked("draft", key) || (isFirst && key === "comment" && !memory.comment);
+  const orphans = Object.entries(memory.drafts).filter(([key, words]) => words.trim() && isLost(key));
   const top = all("[data-block]")[0]?.dataset["block"];
   if (orphans.length === 0 || !top) return;
-  const words = [memory.drafts["comment"], ...orphans.map(([, text]) => text)].filter(Boolean).join("\n");
+  const words = [...new Set([memory.drafts["comment"], ...orphans.map(([, text]) => text)])].filter(Boolean).join("\n");
   const kept = Object.entries(memory.drafts).filter(([key]) => marked("draft", key));
   const about = "What you were answering has changed. Your words are kept here, as a comment on the plan.";
   remember({
@@ -85,7 +88,21 @@ function notePlace(): () => void {
   };
 }
 
-/** A button that has done its work may be gone, and then its thread takes the focus. */
+/** A block's name changes with its words, so a half-written comment goes to the one that now follows its neighbour. */
+function noteComment(): () => void {
+  const names = () => all("[data-block]").map((block) => block.dataset["block"]);
+  const { comment } = memory;
+  if (!comment) return () => undefined;
+  const above = names().slice(0, Math.max(names().indexOf(comment.block), 0));
+  return () => {
+    if (marked("block", comment.block)) return;
+    const now = names();
+    const index = now.indexOf(above.findLast((name) => now.includes(name))) + 1;
+    remember({ comment: { ...comment, block: now[index] ?? now.at(-1) ?? "" } });
+  };
+}
+
+/** A button that has done its work may be gone, and then its thread takes the focus. Words take it with them. */
 function noteFocus(): () => void {
   const old = document.activeElement;
   if (!(old instanceof HTMLElement) || !document.hasFocus()) return () => undefined;
@@ -94,8 +111,9 @@ function noteFocus(): () => void {
   return () => {
     if (old.isConnected) return;
     const twins = ["draft", "key", "block"].map((name) => marked(name, old.dataset[name]));
-    const heir = [...twins, marked("key", threadKey)].find((each) => each?.checkVisibility());
+    const composer = old instanceof HTMLTextAreaElement && old.value.trim() ? marked("draft", "comment") : null;
+    const heir = [...twins, composer, marked("key", threadKey)].find((each) => each?.checkVisibility());
     heir?.focus({ preventScroll: true });
-    if (range && heir instanceof HTMLTextAreaElement) heir.setSelectionRange(...range);
+    if (range && heir instanceof HTMLTextAreaElement && heir !== composer) heir.setSelectionRange(...range);
   };
 }

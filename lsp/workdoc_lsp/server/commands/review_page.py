@@ -36,6 +36,7 @@ def register(session: Session) -> None:
             agent=holder and f"{holder.name} is {holder.state}",
             is_running=key in session.in_hand,
             is_stalled=key in session.stalled,
+            is_gone=bool(document.disk and document.disk.is_gone),
         )
         may_use_git = arguments.values.get("git") is not False
         built = await asyncio.to_thread(

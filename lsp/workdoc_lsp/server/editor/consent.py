@@ -11,6 +11,7 @@ DO_NOT_SEND = "Use rules only"
 
 
 async def put(session: Session, question: Question) -> None:
+    question.askings.append(asking := object())
     refresh_states(session)
     choices = [types.MessageActionItem(SEND), types.MessageActionItem(DO_NOT_SEND)]
     params = types.ShowMessageRequestParams(types.MessageType.Info, unlinked(question.text), choices)
@@ -19,7 +20,8 @@ async def put(session: Session, question: Question) -> None:
     except JsonRpcException:
         choice = None
         session.warn_once("This editor cannot ask before sending. Set agent.onSave to manual to allow it.")
-    if not question.answer.done():
+    # An editor dismisses a message when the same one is shown again, and that is no answer.
+    if not question.answer.done() and (choice or question.askings[-1] is asking):
         is_given = choice is not None and choice.title == SEND
         session.wants_advice = session.wants_advice and is_given
         question.answer.set_result(is_given)

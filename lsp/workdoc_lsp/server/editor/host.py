@@ -37,7 +37,7 @@ class EditorHost:
         session = self._session
         if topic not in session.questions:
             root, answer = session.project_of(self._path).root, asyncio.get_running_loop().create_future()
-            session.questions[topic] = Question(question, root, answer)
+            session.questions[topic] = Question(question, root, answer, [])
             session.start(consent.put(session, session.questions[topic]))
         return await asyncio.shield(session.questions[topic].answer)
 

@@ -1,5 +1,7 @@
 """Sees an action through: an edit of ours to a clean plan is saved, and the cursor goes where the words do."""
 
+import asyncio
+
 from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.action import Action
@@ -7,6 +9,9 @@ from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.server.state.disk import same_text
 from workdoc_lsp.server.state.document import Document, Expected, document_key
 from workdoc_lsp.server.state.session import Session
+
+_PIECES_SECONDS = 1
+"""An editor may report one edit as several changes."""
 
 
 def register(session: Session) -> None:
@@ -16,8 +21,10 @@ def register(session: Session) -> None:
         likely = (each for each in expected if _is_alike(each.after, document.plan))
         if done := next((each for each in likely if same_text(each.after.text, document.plan.text)), None):
             _see_through(session, document, done)
-        elif expected and expected[0].before is document.plan:
+        elif expected:
             document.expected = expected
+            if expected[0].before is not document.plan:
+                asyncio.get_running_loop().call_later(_PIECES_SECONDS, expected.clear)
 
     session.on_change.append(on_change)
 

@@ -67,7 +67,7 @@ class Disk:
         return read is not None and not same_text(read[1], self.base)
 
     def holds(self, plan: Plan) -> bool:
-        return not self.has_moved_on and same_text(self.base, plan.text)
+        return not self.has_moved_on and not self.is_gone and same_text(self.base, plan.text)
 
     def will_save(self, plan: Plan) -> None:
         self._saving, self._saving_until = [plan], time.monotonic() + _SAVE_SECONDS

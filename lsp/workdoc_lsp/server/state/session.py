@@ -35,6 +35,8 @@ class Question(NamedTuple):
     text: str
     root: Path
     answer: asyncio.Future[bool]
+    askings: list[object]
+    """One for each time that it has been put."""
 
 
 def button(title: str, command: str, uri: str, **arguments: object) -> Json:

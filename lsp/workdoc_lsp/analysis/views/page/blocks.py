@@ -12,6 +12,7 @@ from workdoc_lsp.analysis.views.page.markup import element, inline, verbatim
 _HEADING = pattern(r"\s*(#{1,6})\s*(.*?)(?:\s+#+)?\s*$")
 _ITEM = pattern(r"(\s*)(?:[-*+]|(\d{1,9})[.)])?\s*(?:\\?\[([ xX/~-])\\?\]\s)?(.*)", re.S)
 _DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
+_OWN_LINE = pattern(r"\n\s*(?=[A-Z][.)] |[-*+] |\d+[.)] |\[[^\]\n]+\]:|\*\*[^*\n]+:\*\*)")
 _BOXES = {" ": "○", "x": "✓", "X": "✓", "/": "◐", "~": "◐", "-": "–"}
 _DEEPEST = 6
 
@@ -65,16 +66,21 @@ def render(block: Block, *, classes: str = "", after: str = "", is_header: bool 
         shown = [inline(*pair) for pair in zip(cells, earlier, strict=True)]
         return block.wrap("tr", "".join(element(tag, each) for each in [*shown[:-1], shown[-1] + after]))
     if kind == "quote":
-        inside = inline(_unquoted(text), was and _unquoted(was))
+        inside = _in_lines(_unquoted(text), was and _unquoted(was))
         return block.wrap("blockquote", inside + after, f"{depth_class(text)} {classes}")
     if kind == "rule":
         return "<hr>"
     if kind == "paragraph":
-        return block.wrap("p", inline(text, was) + after, f"{depth_class(text)} {classes}")
+        return block.wrap("p", _in_lines(text, was) + after, f"{depth_class(text)} {classes}")
     bare = _unfenced if kind == "fence" else dedent
     return block.wrap(
         "pre", verbatim(bare(text).rstrip(), was and bare(was).rstrip()) + after, f"{depth_class(text)} {kind}"
     )
+
+
+def _in_lines(text: str, was: str | None) -> str:
+    """An option, a label or an item that starts a line of the source starts one here too."""
+    return inline(text, was) if was else "<br>".join(map(inline, _OWN_LINE.split(text)))
 
 
 def _item_parts(text: str) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ class Situation(NamedTuple):
     agent: str | None = None
     is_running: bool = False
     is_stalled: bool = False
+    is_gone: bool = False
 
 
 def card(plan: Plan, situation: Situation, blocks: list[Block]) -> str:
@@ -104,7 +105,9 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
                 title="Next change (N)",
             ),
         ]
-    if situation.since:
+    if situation.is_gone:
+        parts.append(element("strong", "The file has been moved or deleted."))
+    elif situation.since:
         parts.append(
             element(
                 "span",
@@ -127,6 +130,7 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
             {"action": "approve", **signed},
             "" if obstacle else "primary",
             data_key="approve",
+            data_signs="true",
             aria_disabled=obstacle and "true",
             title=obstacle and f"{sentence_case(obstacle)}.",
         )
@@ -150,4 +154,4 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
             )
         )
     row = element("div", "".join(parts), "changes") + element("div", "".join(verdicts), "verdicts")
-    return "".join(forms) + element("div", row, "row")
+    return element("div", row, "row") + "".join(forms)

@@ -6,6 +6,7 @@ from html import escape
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from workdoc_grammar.dialects.dialect import MARKS
 from workdoc_grammar.layout.pieces import Piece, PieceKind
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.blocks import named_blocks
@@ -77,6 +78,9 @@ class _Body:
         work = plan.work
         self._plan, self._tree = plan, situation.tree
         self._steps = {step.line: step for step in work.steps}
+        self._fields_of_todos = {
+            line for step in work.steps if step.row.is_yaml for line in range(step.line + 1, step.end)
+        }
         self._evidence = {
             each.line: self._evidence_class(step, each.line) for step in work.steps for each in step.evidence
         }
@@ -119,7 +123,13 @@ class _Body:
 
     def _block(self, block: Block, *, is_header: bool = False) -> str:
         line = -1 if block.change == "removed" else block.piece.start
+        if line in self._fields_of_todos:
+            return ""
         if step := self._steps.get(line):
+            if step.row.is_yaml:
+                block = block._replace(
+                    piece=block.piece._replace(kind="item"), text=f"- [{MARKS[step.state]}] {step.text}", was=None
+                )
             return render(
                 block, classes=f"step {step.state} {step.proof(self._tree) or ''}", after=self._about(step, block)
             )
@@ -129,7 +139,7 @@ class _Body:
 
     def _about(self, step: Step, block: Block) -> str:
         proof = step.proof(self._tree)
-        can_verify = step.runnable and step.state in ("in_progress", "done") and proof != "passed"
+        can_verify = step.runnable and (proof or step.state in ("in_progress", "done")) and proof != "passed"
         return (badge(_PROOFS[proof], proof) if proof else "") + (
             self._act("Verify…", "verify", block) if can_verify else ""
         )
