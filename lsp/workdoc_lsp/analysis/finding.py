@@ -18,6 +18,8 @@ class Finding(NamedTuple):
     code: str = ""
     sides: tuple[Statement, Statement] | None = None
     """For a contradiction: the statement that it sits on, and the other."""
+    is_suspicion: bool = False
+    """It rests on wording alone, so a person or a model must judge it before anything is done."""
 
     @property
     def lines(self) -> list[int]:

@@ -107,7 +107,7 @@ def run_rule(
 
     try:
         return [
-            Finding(found.span, found.message, configured or found.severity or rule.severity, rule.code, found.sides)
+            found._replace(severity=configured or found.severity or rule.severity, code=rule.code)
             for found in findings()
             if not any(map(is_dismissed, found.lines))
         ]

@@ -27,6 +27,7 @@ from workdoc_grammar.threads.options import option_named
 from workdoc_grammar.threads.references import find_references
 from workdoc_grammar.threads.supersession import is_superseded
 from workdoc_lsp.analysis.action import Action, in_last_fork
+from workdoc_lsp.analysis.diagnostics.contradictions.prose.claims import without_label
 from workdoc_lsp.analysis.diagnostics.contradictions.prose.comparing import find_conflicts
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.finding import Finding, Severity
@@ -43,7 +44,7 @@ class _Clash(NamedTuple):
     here: Statement
     there: Statement
     message: str
-    severity: Severity | None = None
+    is_suspicion: bool = False
 
 
 def check(plan: Plan) -> Iterator[Finding]:
@@ -56,11 +57,12 @@ def check(plan: Plan) -> Iterator[Finding]:
     ]
     forks_quoting = cache(Quotations(plan.forks if clashes else ()).forks_quoting)
     reported = set()
-    for here, there, message, severity in clashes:
+    for here, there, message, is_suspicion in clashes:
         pair = frozenset([here.line, there.line])
         if pair not in reported and forks_quoting(here).isdisjoint(forks_quoting(there)):
             reported.add(pair)
-            yield Finding(plan.line_span(here.line), message, severity, sides=(here, there))
+            severity: Severity | None = "warning" if is_suspicion else None
+            yield Finding(plan.line_span(here.line), message, severity, sides=(here, there), is_suspicion=is_suspicion)
     yield from _left_standing(plan)
 
 
@@ -129,24 +131,25 @@ def _files_both_ways(plan: Plan) -> Iterator[_Clash]:
             yield _Clash(statement, file_statement(kept), message)
 
 
-def _decided(statement: Statement) -> str:
-    """Of a table's row, the topic and the choice, without the columns of reasons."""
-    return statement.text.partition("; ")[0] if statement.kind == "decision" else statement.text
-
-
 def _in_prose(plan: Plan, statements: list[Statement]) -> Iterator[_Clash]:
     # A contradiction's own fork restates the side that won.
     stated = [s for s in statements if s.kind != "file" and not (s.fork and quoted_sides(s.fork))]
     stated.sort(key=lambda statement: statement.line)
-    for earlier, later, earlier_text, later_text, is_word_for_word in find_conflicts(tuple(map(_decided, stated))):
-        # Other tools log long, technical decisions, and a loose likeness between two is almost always chance.
-        if plan.dialect.is_foreign and not (stated[earlier].fork or stated[later].fork or is_word_for_word):
+    for conflict in find_conflicts([statement.text for statement in stated]):
+        earlier, later = stated[conflict.earlier], stated[conflict.later]
+        if _are_listed_apart(plan, earlier, later):
             continue
+        this, that = (shorten(without_label(side.text), 90) for side in (later, earlier))
         message = (
-            f"“{shorten(later_text, 90)}” seems to contradict “{shorten(earlier_text, 90)}” "
-            f"(line {stated[earlier].line + 1}). Change one of them, or turn this into a fork."
+            f"“{this}” seems to contradict “{that}” (line {earlier.line + 1}). "
+            "If it does, change one of them, or turn this into a fork."
         )
-        yield _Clash(stated[later], stated[earlier], message, "warning")
+        yield _Clash(later, earlier, message, is_suspicion=True)
+
+
+def _are_listed_apart(plan: Plan, one: Statement, other: Statement) -> bool:
+    """Headings that divide a list, such as "Staging" and "Production", are part of its items' subjects."""
+    return not one.fork and one.kind == other.kind and plan.index_at(one.line) != plan.index_at(other.line)
 
 
 @lru_cache(maxsize=16384)
@@ -177,8 +180,8 @@ RULE = Rule(
     "error",
     "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
     "option that another fork did not choose, a file is both to change and to stay, or a contradiction's fork was "
-    "settled and overruled neither side. It is a warning where it is "
-    "inferred from prose: one subject has two values or two named choices, or is both required and forbidden.",
+    "settled and overruled neither side. It is a warning, from which rules open no fork, where two statements in "
+    "prose are the same word for word, apart from amounts that cannot both hold or a plain “not”.",
     check,
     fixes,
 )

@@ -1,1 +1,1 @@
-"""Contradictions in prose, by a few strict rules. A miss is a model's to catch; a false alarm is never worth it."""
+"""Two statements that are the same word for word, apart from one amount or a "not". A miss is a model's to catch."""

@@ -1,104 +1,43 @@
-"""English grammar, as far as the rules need it. No word here belongs to any one topic."""
+"""The English that the rule knows. Each pattern reads lower-case text with single spaces."""
 
 import re
-from functools import lru_cache
 
 from workdoc_grammar.markdown.patterns import pattern
 
 
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    word = word.casefold().removesuffix("'s")
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        word = word[:-3] + "y"
-    if len(word) > 3 and not word.endswith(("ss", "us")):
-        word = word.removesuffix("s")
-    for shortest, endings in ((3, ("ing", "ed")), (4, ("ion", "al", "ly", "or", "ery", "er")), (3, ("e",))):
-        word = next((word[: -len(end)] for end in endings if word.endswith(end, shortest)), word)
-    return word[:-1] if word[-1:] == word[-2:-1] else word
+def _any_word(*lists: str) -> re.Pattern[str]:
+    return pattern(rf"\b(?:{'|'.join(' '.join(lists).split())})\b")
 
 
-def _stems(words: str) -> frozenset[str]:
-    return frozenset(map(stem, words.split()))
+# With one of these, a statement and its rival may both be true.
+LOOSE = _any_word(
+    # An exception, a condition, or a clause that picks out some of the subject.
+    "except unless but only otherwise if when whenever where while whether that which who whose",
+    # A change over time.
+    "now currently today initially later eventually temporarily until yet still then next was were did had",
+    # One among several.
+    "some sometimes many several few often usually typically also too another other additional extra either",
+    # A guess, or a bound that is no part of the amount.
+    r"may might could would about around roughly approximately least most than at\sa\sminimum at\sminimum",
+    # The subject is somewhere else.
+    "it its they them their this these those there here such",
+)
+NEGATION = _any_word("not never no none nor neither nobody nothing without")
+# What is possible, or on offer, at one amount may be so at another.
+OFFER = _any_word(r"can support\w* accept\w* offer\w* available options? versions?")
+GRAMMAR = _any_word("an? the we our is are be must shall should will can to of for at in on set use every each")
 
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return pattern("|".join(patterns), re.I)
-
-
-AUXILIARIES = _stems(
-    "is are be been being was were will shall must should may might can could would do does has have had always "
-    "still just also all automatically entirely exactly solely only stay remain get got"
+# These give their subject one value. Any other verb may be true of two, as "alerts fire at 80%" and "at 95%" are.
+_BEFORE_THE_ONLY_VALUE = (
+    r"(?:\b(?:is|are|be|equals?|defaults? to)|[:=])(?: set to| fixed at| capped at| limited to)?",
+    r"^(?:we )?(?:set|limit|cap) .+ (?:to|at)",
+    r"\b(?:timeout|ttl|lifetime|limit|quota) of",
+    r"\b(?:has|have|retried|(?:last|cost|hold|contain|get|keep|run|use|wait|expire)s?)",
+    r"(?:\b(?:is|are|be|stays?|remains?) (?:kept|retained|stored|cached|held|locked|valid)|\blasts?) for",
+    r"^(?:we )?(?:keep|retain|store|cache) .+ for",
+    r"\b(?:expires?|times? out|(?:is|are|be) (?:deleted|purged|locked|closed)) after",
+    r"\b(?:runs?|rotate[sd]?|refresh(?:es|ed)?|poll(?:s|ed)?|sync(?:s|ed)?) every",
 )
-PREPOSITIONS = _stems(
-    "of to in on at by for from with as into onto via through per after before across against over under"
-)
-FUNCTION_WORDS = PREPOSITIONS | _stems(
-    "a an the this that these those our we i us they them their it its you your any every each some both and or out "
-    "up off there here behind alongside own one ever everyone everything when then who what altogether anywhere "
-    "everywhere like "
-    "while another other"
-)
-
-# Verbs that say little beyond "there is".
-LIGHT_VERBS = _stems(
-    "use using used go goes going went pick choose chose chosen settle standardise standardize adopt make made let "
-    "allow permit require need support enable turn keep kept ship carry include contain add provide offer give given "
-    "take leave want put"
-)
-
-# Words that say only "its amount is", and words that say only "it is made with".
-MEASURES = _stems(
-    "set limit cap maximum max minimum min ceiling floor default last long length size total most least pin run "
-    "window interval duration period threshold count number amount value level top full"
-)
-MEANS = _stems(
-    "build built write written run base implement power serve handle generate render draw drawn deliver send single "
-    "sole plain set engine provider tool library framework platform system format protocol data code app source key "
-    "table host"
-)
-CONVEYING = _stems("show send write give")
-
-NEGATIONS = _any_of(
-    r"\b(?:never|not|no|cannot|none|nobody|nothing|forbid\w*|prohibit\w*|banned|barred|disallow\w*|optional|without)\b",
-    r"\b(?:disabl|skip|ignor|omit|exclud|strip)(?:e|es|s|p?ed|p?ing)?\b|\b(?:turn|switch)(?:ed)? off\b"
-    r"|(?<!\bset)(?<!\blog) off\b(?= (?:across|for|in|on|every)|$)|\brefus(?:e|es) to\b|^block\b"
-    r"|\b(?:filtered )?out of(?: scope)?\b",
-    r"^(?:we(?:'re| are| will|'ll)? )?(?:drop|remov|cut|stop|delet)\w*",
-)
-
-# These undo or restrict a thing, so they can agree with a ban on it.
-OPPOSING = _any_of(
-    r"\b(?:redact|mask|block(?:s|ed)\b|reject|refus|hid[ed]|prevent|remov|drop|scrub|den[yi]|filter|avoid|replac)\w*",
-    r"\b(?:only|by default)\b",
-)
-
-# A statement with one of these is an exception to another, or a revision of it.
-EXCEPTIONS = _any_of(
-    r"\b(?:except|unless|other than|apart from|aside from|outside|but|though|although|exempt\w*|exception"
-    r"|overrid\w+)\b",
-    r"\b(?:otherwise|supersed\w+|revis\w+|earlier|previous\w*|originally|no longer|anymore|fall(?:s|ing)? ?back)\b",
-    r"\b(?:up|down) from\b",
-)
-
-# One with these holds for a time, on a condition, or beside something else.
-QUALIFIERS = _any_of(
-    r"\b(?:if|now|until(?! \d)|phase|stage (?:\d|one|two)|initially|later|eventually|onwards?|temporar\w+|today"
-    r"|currently|also|as well)\b",
-    r"\b(?:too|either|aim\w*|typical\w*|usually)\b|^(?:during|once|after|before|while|from|starting|at launch)\b",
-)
-WEIGHING = _any_of(
-    r"\b(?:consider\w+|propos\w+|suggested|looked at|evaluat\w+|ruled out|we tried|triall?ed|w(?:as|ere) rejected"
-    r"|alternatives?)\b|\?"
-)
-REASONS = _any_of(
-    r",? (?:because|in case|since|so(?! far)|given that|in order to|instead of|rather than"
-    r"|as (?:it|they|we|that))\b[^.;]*"
-)
-ASIDES = _any_of(
-    REASONS.pattern,
-    r", (?:as|to|which|not|no|and|but|with|once|an?|then|when|\w+ing|\w+ed|\w+ever|most\w*|one)\b.*| [—–-] .*"
-    r"|\([^()]*\)"
-    r"|^to [^,]*,| to (?:keep|avoid|save|spare)\b.*",
-)
-SETTINGS = _stems("production prod staging development dev local test ci preview sandbox")
+SETS_A_VALUE = pattern(rf"(?:{'|'.join(_BEFORE_THE_ONLY_VALUE)}) $")
+# After an amount, these make it part of the subject, a list, a range or a bound.
+UNSETTLES_A_VALUE = _any_word("is are be must shall should will has have and or to plus before max maximum minimum")
