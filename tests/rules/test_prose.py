@@ -1,58 +1,108 @@
 import pytest
 
-from workdoc_lsp.rules.prose import comparing
-from workdoc_lsp.rules.prose.comparing import find_conflicts
+from support import fork
+from support.operations import act, codes, gate, rules_pass
+from workdoc_grammar.plan import parse
+from workdoc_lsp.agent.backends.rules import propose
+from workdoc_lsp.agent.operations.asking import MAX_NEW_FORKS
+from workdoc_lsp.analysis.diagnostics.contradictions.prose.comparing import find_conflicts
+from workdoc_lsp.analysis.diagnostics.engine import apply_safe_fixes
+from workdoc_lsp.analysis.turn import whose_turn
+
+SUSPECT = "## Decisions\n\n- Export links expire after 2 days.\n- Export links expire after 5 days.\n"
 
 
 @pytest.mark.parametrize(
-    ("first", "second"),
+    ("wording", "one", "other"),
     [
-        ("A failed job gets at most 3 attempts.", "A failed job is tried five times."),
-        ("Export links expire after 90 minutes.", "Export links expire after a day."),
-        ("Cap archive uploads at 1 GB.", "Archive uploads may be up to 200 MiB."),
-        ("Keep export logs for at least a year.", "Export logs are kept for 30 days."),
-        ("The cleanup job runs hourly", "The cleanup job runs every 5 minutes."),
-        ("The cleanup job starts at 14:00.", "The cleanup job starts at 3:30 pm."),
-        ("The old endpoint closes on 1 March 2030.", "The old endpoint closes on `2030-04-01`."),
-        ("The request timeout is 30 seconds.", "The request timeout is two minutes."),
-        ("The job queue is kept in Redis.", "Keep the job queue in Postgres."),
-        ("Export files are compressed with Brotli.", "We chose Zstandard to compress export files."),
-        ("Never log export contents.", "Log export contents so that support can help."),
-        ("Finished files are encrypted at rest.", "Finished files aren't encrypted at rest."),
+        ("The request timeout is {}.", "30 seconds", "two minutes"),
+        ("Export links expire after {}.", "90 minutes", "a day"),
+        ("Cap archive uploads at {}.", "1 GB", "200MiB"),
+        ("Keep export logs for {}.", "at least a year", "30 days"),
+        ("The pool has {} connections.", "at most 10", "at least 1,000"),
+        ("The cleanup job runs every {}.", "5 minutes", "2 h"),
+        ("The team plan costs {} per seat.", "$8", "$9.50"),
+        ("**{}.** The sample rate is {}.", "A|5%", "B|10%"),
+        ("Finished files {} encrypted at rest.", "must be", "must not be"),
+        ("Finished files {} encrypted at rest.", "are", "aren't"),
+        ("{} export contents.", "Always log", "Never log"),
+        ("The worker {} export contents.", "logs", "does not log"),
+        ("A trailing slash is {}.", "required", "forbidden"),
     ],
 )
-def test_a_contradiction_is_found_in_either_order(first, second):
-    assert len(find_conflicts((first, second))) == len(find_conflicts((second, first))) == 1
+def test_a_contradiction_is_found_in_either_order(wording, one, other):
+    first, second = wording.format(*one.split("|")), wording.format(*other.split("|"))
+    assert find_conflicts((first, second)) == find_conflicts((second, first)) == ((0, 1),)
 
 
 @pytest.mark.parametrize(
-    ("first", "second"),
+    ("wording", "one", "other"),
     [
-        ("Export links expire after 90 minutes.", "Export links expire after an hour and a half."),
-        ("Export links expire after 30 days.", "Export links expire after a month."),
-        ("Keep export logs for at least a week.", "Export logs are kept for 30 days."),
-        ("Export links expire after a day.", "Export links are sent within 60 seconds."),
-        ("Small exports time out after 10 seconds.", "Large exports time out after an hour."),
-        ("Exports are capped at 2 GB per file.", "Video exports are capped at 50 GB per file."),
-        ("Run 2 export workers in staging.", "Run 8 export workers in production."),
-        ("In phase one, the job queue is kept in Redis.", "The job queue is kept in Postgres."),
-        ("Never log export contents, except in a dry run.", "Log export contents in a dry run."),
-        ("We considered keeping the job queue in Redis.", "The job queue is kept in Postgres."),
-        ("The job queue is kept in Postgres, not Redis.", "Keep the job queue in Postgres."),
-        ("The job queue runs on Postgres.", "Monitor the job queue with Grafana."),
-        ("`Reader` parses the export file header.", "`Checker` parses the export file header."),
-        ("Never log export contents.", "Export contents are redacted in the log."),
-        ("Never log passwords.", "Log failed password attempts."),
-        ("The export queue of zone12 keeps 3 rows.", "The export queue of zone123 keeps 9 rows."),
-        ("Step 4: run the export tests.", "Step 6: run the export tests."),
+        # The same amount, or a bound that the other meets.
+        ("Export links expire after {}.", "1.1 hours", "66 minutes"),
+        ("Export links expire after {}.", "30 days", "a month"),
+        ("The upload limit is {}.", "1 GB", "1024 MB"),
+        ("Keep export logs for {}.", "at least a week", "30 days"),
+        ("A failed job gets at most {} attempts.", "3", "5"),
+        ("Export logs are kept for {} days or more.", "7", "30"),
+        ("The cleanup job runs at least every {} minutes.", "5", "10"),
+        ("The request timeout is {} s.", "about 30", "31"),
+        ("The request timeout is {} s.", "5-30", "10"),
+        ("The request timeout is {} to 60 s.", "5", "10"),
+        ("The export limit is {}.", "5 GB", "10 minutes"),
+        # A name, or one of several.
+        ("Step {}: run the export tests.", "4", "6"),
+        ("The export service listens on port {}.", "80", "443"),
+        ("The library supports Python {}.", "3.11", "3.12"),
+        ("The Python version is {}.", "3", "3.12"),
+        ("Disk alerts fire at {}.", "80%", "95%"),
+        ("A reminder is sent after {} days.", "3", "7"),
+        ("Export links never expire after {} s.", "5", "10"),
+        ("Thumbnails can be {} pixels wide.", "128", "256"),
+        ("{} replica must {} local.", "One|be", "One|not be"),
+        ("Some exports {} compressed.", "are", "are not"),
+        # Another subject, or none.
+        ("{} exports time out after {}.", "Small|10 seconds", "Large|an hour"),
+        ("{}: the response time is {} hours.", "P1|2", "P2|8"),
+        ("Files {} are scanned.", "under 10 MB", "over 20 MB"),
+        ("Files {} the cache are checked.", "in", "not in"),
+        ("Users who {} verified get a reminder.", "are", "are not"),
+        ("The timeout is {} s.", "5", "10"),
+        ("Its links expire after {} days.", "2", "5"),
+        # An exception, a change, or no plain ban.
+        ("Export links expire after {}.", "2 days", "5 days; that is for admins"),
+        ("The request timeout is now {} s.", "5", "10"),
+        ("Finished files {} encrypted.", "are not", "will be"),
+        ("Finished files {} encrypted.", "are", "are not always"),
+        ("The header {} present.", "may be", "may not be"),
+        ("A trailing slash is {}.", "not required", "forbidden"),
     ],
 )
-def test_a_near_miss_is_left_alone(first, second):
+def test_a_near_miss_is_left_alone(wording, one, other):
+    first, second = wording.format(*one.split("|")), wording.format(*other.split("|"))
     assert find_conflicts((first, second)) == find_conflicts((second, first)) == ()
 
 
-def test_comparisons_grow_with_the_statements_and_not_with_their_square(monkeypatch):
-    compared = []
-    monkeypatch.setattr(comparing, "clash", lambda *pair: compared.append(pair))
-    find_conflicts(tuple(f"The export cache holds {n} entries." for n in range(2, 1002)))
-    assert 1000 <= len(compared) <= 30 * 1000
+def test_a_statement_is_reported_once_against_one_that_it_clashes_with():
+    amounts = ["at least 2", "at most 50", "at least 10", "5", "60"]
+    assert find_conflicts([f"The export cache holds {amount} entries." for amount in amounts]) == ((2, 3), (3, 4))
+
+
+def test_decisions_under_different_headings_have_different_subjects():
+    text = "## Decisions\n\n### Staging\n\n- The pool size is 5.\n\n### Production\n\n- The pool size is 50.\n"
+    assert codes(parse(text)) == []
+    assert codes(parse(text.replace("### Production\n\n", ""))) == ["contradiction"]
+
+
+def test_only_the_person_turns_a_suspicion_into_a_fork():
+    plan = parse(SUSPECT)
+    assert (codes(plan), gate(plan), whose_turn(plan).duties) == (["contradiction"], "continue", [])
+    assert propose(plan, {}) == propose(plan, {"contradiction": "error"}) == []
+    assert apply_safe_fixes(plan, {}) == (plan, 0)
+    assert gate(act(plan, "5 days", "Turn this contradiction into a fork")) == "ask"
+
+
+def test_suspicions_do_not_use_up_the_forks_of_a_rules_pass():
+    suspects = "".join(f"- The pool size is {size}.\n" for size in range(2 * MAX_NEW_FORKS))
+    plan = rules_pass(f"## Decisions\n\n{suspects}\n" + fork(1, "B", marker="✅", resolution="**A.** The first way."))
+    assert [each.state for each in plan.forks] == ["settled", "open"]

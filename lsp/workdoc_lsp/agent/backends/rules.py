@@ -1,4 +1,4 @@
-"""The backend with no model: it settles plain answers, and opens a fork for each contradiction that rules find."""
+"""The backend with no model: it settles plain answers, and opens a fork for each contradiction that is certain."""
 
 import asyncio
 
@@ -38,8 +38,9 @@ def propose(plan: Plan, severities: Severities) -> list[object]:
     refs = {after: before.ref for before, after in zip(plan.forks, settled.forks, strict=True)}
     # Counting those still unsettled keeps a second pass from opening the next batch.
     room = MAX_NEW_FORKS - sum(fork.state != "settled" and bool(quoted_sides(fork)) for fork in settled.forks)
-    findings = run_rule(contradiction.RULE, settled, severities)[: max(room, 0)]
-    return settlements + [_fork_for(*finding.sides, refs) for finding in findings if finding.sides]
+    findings = run_rule(contradiction.RULE, settled, severities)
+    certain = [finding.sides for finding in findings if finding.sides and not finding.is_suspicion]
+    return settlements + [_fork_for(*sides, refs) for sides in certain[: max(room, 0)]]
 
 
 def _fork_for(here: Statement, there: Statement, refs: dict[Fork, str]) -> dict[str, object]:

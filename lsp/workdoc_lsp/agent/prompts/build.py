@@ -20,6 +20,10 @@ _FOREIGN = (
     "This is a {} plan, not a workdoc. Keep to its own form and wording. Change it with `revise` and `move_step` only: "
     "`add_step` and `edit_step` are refused here. Draft no steps, and open no fork for what it asks already."
 )
+_SUSPICIONS = (
+    "Suspicions, from wording alone. Judge each in its context: add a `contradiction` only if the two cannot both "
+    "hold, and otherwise leave it alone and say nothing of it."
+)
 _STATES = {"open": "waits for the person", "answered": "waits for you", "settled": "settled"}
 
 
@@ -47,6 +51,8 @@ def build_prompt(request: Request) -> Prompt:
     plan = request.plan
     text = "\n".join(map(bare, split_lines(plan.text)))
     findings = [finding for finding in request.project.check(plan) if not RULES[finding.code].is_routine]
+    certain = [f"{finding.code}: {finding.message}" for finding in findings if not finding.is_suspicion]
+    suspected = [f"line {finding.span.line + 1}: {finding.message}" for finding in findings if finding.is_suspicion]
     parts = [
         "" if request.purpose == "pass" else _page(f"{request.purpose}.md"),
         _enclosed("project-instructions", request.project.instructions),
@@ -58,7 +64,8 @@ def build_prompt(request: Request) -> Prompt:
         _listing("Answers to its own questions that need a reply:", _unsure_answers(request)),
         _request_for_changes(plan),
         _enclosed_edits(request),
-        _listing("The program's own findings:", [f"{f.code}: {f.message}" for f in findings[:_MOST_FINDINGS]]),
+        _listing("The program's own findings:", certain[:_MOST_FINDINGS]),
+        _listing(_SUSPICIONS, suspected[:_MOST_FINDINGS]),
     ]
     return Prompt(_page("pass.md"), "\n\n".join(filter(None, parts)))
 
