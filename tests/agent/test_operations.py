@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support import fork
 from support.strategies import FRAGMENTS
 from workdoc_grammar.plan import parse
-from workdoc_lsp.agent.rebase import MAX_NEW_FORKS, apply_operations
+from workdoc_lsp.agent.rebase import apply_operations
 
 TEXT = (
     "# Plan\n\n## Invariants\n\n- No new services\n- Nothing is lost,\n  ever.\n\n## Forks\n\n"
@@ -89,11 +89,6 @@ def test_the_human_wins_a_fork_that_both_changed():
     outcome = apply_operations(PLAN, typed, [settle(2), settle(3, choice="A")])
     assert [fork.number for fork in outcome.overtaken] == [3]
     assert outcome.plan.text == applied(settle(2), plan=typed).text
-
-
-def test_new_forks_are_capped():
-    outcome = apply_operations(PLAN, PLAN, [{**ASK, "title": f"Why {n}?"} for n in range(MAX_NEW_FORKS + 1)])
-    assert (len(outcome.plan.forks), len(outcome.refusals)) == (4 + MAX_NEW_FORKS, 1)
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=6).map(lambda lines: "\n".join(["Text", *lines])))

@@ -1,6 +1,6 @@
 import pytest
 
-from support import fork
+from support import fork, workdoc
 from support.operations import act, codes, gate, rules_pass
 from workdoc_grammar.plan import parse
 from workdoc_lsp.agent.backends.rules import propose
@@ -106,3 +106,11 @@ def test_suspicions_do_not_use_up_the_forks_of_a_rules_pass():
     suspects = "".join(f"- The pool size is {size}.\n" for size in range(2 * MAX_NEW_FORKS))
     plan = rules_pass(f"## Decisions\n\n{suspects}\n" + fork(1, "B", marker="✅", resolution="**A.** The first way."))
     assert [each.state for each in plan.forks] == ["settled", "open"]
+
+
+def test_a_model_is_shown_a_suspicion_apart_from_the_findings(tmp_path):
+    path = tmp_path / "a.workdoc.md"
+    path.write_text(SUSPECT, "utf-8")
+    prompt = workdoc("pass", path, "--prompt").stdout
+    assert "leave it alone and say nothing of it.\n- line 4: “Export links expire after 5 days” seems to" in prompt
+    assert "The program's own findings" not in prompt

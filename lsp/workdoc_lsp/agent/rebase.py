@@ -14,6 +14,7 @@ from workdoc_grammar.queries.approval import open_request
 from workdoc_grammar.queries.changes import Asker, differences
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.agent.operations.asking import MAX_NEW_FORKS as MAX_NEW_FORKS
+from workdoc_lsp.agent.operations.asking import NoRoomError, list_unopened
 from workdoc_lsp.agent.operations.operation import Effect, Operation, Requested
 from workdoc_lsp.agent.operations.reading import MalformedError, read_operation
 from workdoc_lsp.agent.operations.rebasing import REQUEST, OvertakenError, Rebase
@@ -51,6 +52,8 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     overtaken: list[Thread] = field(default_factory=list)
     """The snapshot's threads that the human changed meanwhile. They wait for the next pass."""
+    unopened: list[str] = field(default_factory=list)
+    """The questions that there was no room to open as forks. A comment lists them."""
     asked: dict[str, Asker] = field(default_factory=dict)
     """What each changed block was changed for, by `Difference.key`."""
     changes_plan: bool = False
@@ -75,6 +78,7 @@ def apply_operations(
     `read` is the plan as a model last saw it. A draft may do no more than any pass, so `is_draft` changes nothing.
     """
     rebase, outcome = Rebase(snapshot, current, off_limits, read), Outcome(current)
+    unopened: dict[str, Refusal] = {}
     for refusal, operation in sorted(_read_all(operations, outcome), key=lambda pair: pair[1].comes_last):
         try:
             require(operation.is_for_review or not is_review, "a review only asks and remarks")
@@ -83,6 +87,9 @@ def apply_operations(
             outcome.refused.append(refusal._replace(reason=str(error)))
         except OvertakenError as overtaken:
             outcome.overtaken.append(overtaken.thread)
+        except NoRoomError as error:
+            unopened[error.question] = refusal
+    _keep_unopened(unopened, outcome)
     _answer_request(rebase, outcome)
     outcome.overtaken += [
         thread for thread in snapshot.threads if any(thread.ref == each.ref for each in rebase.postponed)
@@ -132,6 +139,17 @@ def _apply(operation: Operation, rebase: Rebase, outcome: Outcome) -> None:
     for difference in differences(before, plan) if asker or outcome.asked else ():
         if asked_for := asker or outcome.asked.get(difference.earlier_key or ""):
             outcome.asked[difference.key] = asked_for
+
+
+def _keep_unopened(unopened: dict[str, Refusal], outcome: Outcome) -> None:
+    if not unopened:
+        return
+    try:
+        outcome.plan = list_unopened(outcome.plan, list(unopened))
+        outcome.unopened = list(unopened)
+    except RefusedError:
+        reason = f"a pass opens at most {MAX_NEW_FORKS} forks"
+        outcome.refused += [refusal._replace(reason=reason) for refusal in unopened.values()]
 
 
 def _answer_request(rebase: Rebase, outcome: Outcome) -> None:

@@ -48,6 +48,8 @@ def report_on(
     """With neither `by_rules` nor `by_model`, a coding agent is at work, and will see to whatever is left."""
     plan, turn = outcome.plan, whose_turn(outcome.plan)
     sentences = [_said(effect, names) for effect, names in outcome.done.items()]
+    if outcome.unopened:
+        sentences.append(about_unopened(outcome))
     if outcome.overtaken:
         sentences.append(_about(outcome.overtaken, "changed meanwhile and waits", "changed meanwhile and wait"))
     overtaken = {thread.name for thread in outcome.overtaken}
@@ -77,6 +79,11 @@ def report_on(
         advice = f"For a model, {how_to_get_a_model()}."
     refusals = tuple(dict.fromkeys(refusal.for_person for refusal in outcome.refused))
     return Report(" ".join(sentences), before, plan, refusals, advice, is_stalled=bool(left))
+
+
+def about_unopened(outcome: Outcome) -> str:
+    count = len(outcome.unopened)
+    return f"A comment lists {counted(count, 'more question')}; reply there to go on." if count else ""
 
 
 def report_of_waiting(plan: Plan) -> Report | None:

@@ -17,7 +17,7 @@ from workdoc_lsp.agent.prompts.build import build_prompt
 from workdoc_lsp.agent.rebase import apply_operations
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.errors import PassError, RequestError
-from workdoc_lsp.passes.report import Report
+from workdoc_lsp.passes.report import Report, about_unopened
 from workdoc_lsp.service.passes import Progress
 from workdoc_lsp.workspace.files import create_file, is_there, refuse_existing, refuse_read_only
 from workdoc_lsp.workspace.history import History
@@ -100,7 +100,8 @@ async def draft_plan(
         if outcome.plan.text == start.text:
             why = "".join(f" {refusal.for_person}" for refusal in outcome.refused[:1])
             raise PassError(f"The model drafted nothing, so {name} was not written.{why} Try again.")
-        summary = f"Drafted {name} with {counted(len(outcome.plan.forks), 'fork')}. {proposal.usage.sentence}".strip()
+        drafted = f"Drafted {name} with {counted(len(outcome.plan.forks), 'fork')}."
+        summary = " ".join(filter(None, [drafted, about_unopened(outcome), proposal.usage.sentence]))
         report = Report(summary, start, outcome.plan, tuple(refusal.for_person for refusal in outcome.refused))
     else:
         skeleton = add_fork(add_note(start, "goal", one_line(task)), BLANK)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from workdoc_grammar.edits.comments import add_remark
 from workdoc_grammar.edits.new_forks import Draft, add_fork
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.inline import comparable, plain
@@ -16,6 +17,13 @@ from workdoc_lsp.agent.operations.operation import Applied, Effect, Operation
 from workdoc_lsp.agent.operations.rebasing import Rebase
 
 MAX_NEW_FORKS = 10
+
+
+class NoRoomError(Exception):
+    """The pass has opened all the forks that it may. That is no refusal: the question is kept for a later one."""
+
+    def __init__(self, question: str) -> None:
+        self.question = question
 
 
 @dataclass(frozen=True)
@@ -38,8 +46,6 @@ class Ask(Operation):
         return f"ask “{shorten(self.title, 40)}”"
 
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
-        opened = len(plan.forks) - len(rebase.start.forks)
-        require(opened < MAX_NEW_FORKS, f"a pass opens at most {MAX_NEW_FORKS} forks")
         sides, title = self._sides(plan, rebase), comparable(plain(self.title))
         for fork in plan.forks:
             is_repeat = _same_sides(sides, quoted_sides(fork)) if sides else comparable(fork.title) == title
@@ -48,6 +54,9 @@ class Ask(Operation):
         options = [without_name(text, chr(ord("A") + index)) for index, text in enumerate(self._options(sides))]
         recommended = advice.choice.strip(" .").upper() if advice.choice else None
         after = add_fork(plan, Draft(self.title, self.description, options, recommended, advice.reason, sides))
+        # Checked last, so that only a fork which could have been opened is kept for later.
+        if len(plan.forks) - len(rebase.start.forks) >= MAX_NEW_FORKS:
+            raise NoRoomError(_in_brief(after.forks[-1].title, sides))
         return Applied(after, Effect.OPENED, after.forks[-1].short_name)
 
     def _sides(self, plan: Plan, rebase: Rebase) -> list[Side]:
@@ -79,6 +88,27 @@ class Contradiction(Ask):
         sides = [Side(rebase.quoted(plan, quote, within).label, quote) for quote, within in sources]
         require(len(set(sides)) == len(sides), "its quotes are the same")
         return sides
+
+
+def _in_brief(title: str, sides: list[Side]) -> str:
+    """Enough for a later pass to ask it again."""
+    quotes = " against ".join(f"{side.label}: “{shorten(plain(side.quote), 100)}”" for side in sides)
+    return f"“{shorten(title, 200)}”" + (f" ({quotes})" if quotes else "")
+
+
+def list_unopened(plan: Plan, questions: list[str]) -> Plan:
+    """Starts a thread in the last fork. It holds the gate, and no save starts a pass until the person replies."""
+    waiting = " ".join(
+        comparable(said.text) for comment in plan.comments if comment.state != "settled" for said in comment.said
+    )
+    unlisted = [question for question in questions if f" {comparable(question)} " not in waiting]
+    if not unlisted:
+        return plan
+    text = (
+        f"Not yet asked, since a pass opens at most {MAX_NEW_FORKS} forks: {'; '.join(unlisted)}. "
+        "Reply here to have them opened, or close this thread to drop them."
+    )
+    return add_remark(plan, plan.line_of(plan.forks[-1]), text)[0]
 
 
 def _same_sides(new: list[Side], old: list[Side]) -> bool:
