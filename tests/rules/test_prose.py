@@ -1,3 +1,7 @@
+import json
+from collections import Counter
+from pathlib import Path
+
 import pytest
 
 from support import fork, workdoc
@@ -55,6 +59,10 @@ def test_a_contradiction_is_found_in_either_order(wording, one, other):
         ("The export service listens on port {}.", "80", "443"),
         ("The library supports Python {}.", "3.11", "3.12"),
         ("The Python version is {}.", "3", "3.12"),
+        ("The gateway uses {} for failures.", "429", "503"),
+        ("An allowed page size is {}.", "10", "50"),
+        ("Layout breakpoint: {} px.", "768", "1024"),
+        ("Alert once the disk is {} full.", "80%", "95%"),
         ("Disk alerts fire at {}.", "80%", "95%"),
         ("A reminder is sent after {} days.", "3", "7"),
         ("Export links never expire after {} s.", "5", "10"),
@@ -81,6 +89,27 @@ def test_a_contradiction_is_found_in_either_order(wording, one, other):
 def test_a_near_miss_is_left_alone(wording, one, other):
     first, second = wording.format(*one.split("|")), wording.format(*other.split("|"))
     assert find_conflicts((first, second)) == find_conflicts((second, first)) == ()
+
+
+def as_resolutions(first, second):
+    return fork(1, marker="✅", resolution=first) + fork(2, marker="✅", resolution=second)
+
+
+def as_decisions(first, second):
+    return f"## Decisions\n\n- {first}\n- {second}\n"
+
+
+@pytest.mark.parametrize("as_plan", [as_resolutions, as_decisions])
+def test_the_score_on_model_written_model_labelled_pairs(as_plan):
+    lines = Path(__file__).with_name("prose_pairs.jsonl").read_text("utf-8").splitlines()
+    pairs = [json.loads(line) for line in lines]
+    reported = Counter(
+        pair["label"] for pair in pairs if "contradiction" in codes(parse(as_plan(pair["a"], pair["b"])))
+    )
+    assert Counter(pair["label"] for pair in pairs) == {"compatible": 200, "contradiction": 100}
+    assert reported["compatible"] <= 1
+    # The other 97 differ in more than an amount or a "not", so they are a model's to find.
+    assert reported["contradiction"] >= 3
 
 
 def test_a_statement_is_reported_once_against_one_that_it_clashes_with():
