@@ -91,6 +91,74 @@ def test_a_near_miss_is_left_alone(wording, one, other):
     assert find_conflicts((first, second)) == find_conflicts((second, first)) == ()
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Uploads time out after 30 s.", "The timeout for uploads is 2 minutes."),
+        ("The orders queue has 4 consumers.", "Configure the orders queue with 8 consumers."),
+        ("Refunds have a 30-day window.", "The refund window is 2 weeks."),
+        ("Invitations are valid for 7 days.", "An invitation expires after 48 hours, so that stale ones go away."),
+        ("Keep audit logs for 90 days to save space.", "Audit logs are deleted after a year."),
+        ("Avatars are limited to 2 MB.", "The maximum avatar size is 5 MB."),
+        ("A team is limited to 5 members.", "A team must have at least 8 members."),
+        ("The JS bundle must not exceed 200 KB.", "The JS bundle is 350 KB. Charts make up the bulk."),
+        ("Backups are taken hourly.", "Take backups every 6 hours."),
+        ("The API is limited to 100 requests a minute.", "The API limit is 500 requests per minute."),
+        ("Cache search results for 5 minutes.", "Search results are cached for an hour."),
+        ("Retry failed jobs 3 times.", "Failed jobs are retried 5 times."),
+        ("A release needs two approvals.", "Each release requires one approval."),
+        ("In staging, the pool size is 5.", "The pool size is 10 in staging."),
+        ("Commit the lockfile.", "Lockfiles must never be committed, because they churn."),
+        ("The gateway calls the ledger.", "The ledger is never called by the gateway."),
+        ("Sign-up requires a phone number.", "A phone number is optional for sign-up."),
+        ("Users can change their username.", "Users cannot change their usernames."),
+        ("Telemetry is on by default.", "Telemetry is disabled by default."),
+        ("Force pushes to `main` are forbidden.", "Force pushes to `main` are allowed."),
+        ("Guests must verify their email address.", "Guests don't have to verify their email address."),
+    ],
+)
+def test_the_frame_around_a_subject_does_not_matter(first, second):
+    assert find_conflicts((first, second)) == find_conflicts((second, first)) == ((0, 1),)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The gateway calls the ledger.", "The ledger never calls the gateway."),
+        ("The gateway calls the ledger.", "The gateway is never called by the ledger."),
+        ("The hub polls the sensor every 5 s.", "The sensor polls the hub every 60 s."),
+        ("Copy data from staging to production.", "Never copy data from production to staging."),
+        ("A team has at most 5 users.", "A user has at least 8 teams."),
+        ("Every invoice requires an order.", "An invoice is optional for orders."),
+        ("The UI uses the core.", "The core does not need the UI."),
+        ("Guests can invite.", "Guests cannot be invited."),
+        ("We build on Windows.", "We do not build for Windows."),
+        ("The proxy speaks HTTPS.", "The proxy never speaks HTTP."),
+        ("Drop the `user` table.", "Never drop the `users` table."),
+        ("Admins use passkeys.", "Passkeys are optional for admins."),
+        ("Login is required to save drafts.", "Login is not required to keep browsing."),
+        ("Requests are logged.", "Requests are not all logged."),
+        ("The cluster has 5 nodes.", "The cluster needs 3 nodes."),
+        ("The worker gets 512 MB.", "The worker uses 200 MB."),
+        ("The pool is limited to 20 connections.", "The pool has 10 connections."),
+        ("The sync runs every 5 minutes.", "The sync runs for 2 minutes."),
+        ("Accounts are locked for 15 minutes.", "Accounts are locked after 5 minutes."),
+        ("Links expire after 7 days.", "Links are deleted after 30 days."),
+        ("The board has a 5 V rail.", "The board has a 12 V rail."),
+        ("Reject passwords under 8 characters.", "Reject passwords over 64 characters."),
+        ("The client retries 502 errors.", "The client retries 503 errors."),
+        ("The pool size is 5. This applies to staging.", "The pool size is 50."),
+        ("The pool size is 5 (staging).", "The pool size is 50."),
+        ("The pool size is 5; admins can raise it.", "The pool size is 50."),
+        ("The bundle is 180 KB, compressed.", "The bundle is 600 KB."),
+        ("Seats cost $8 a month.", "Seats cost $80 a year."),
+        ("A job is retried up to 3 times.", "A job is retried up to 5 times."),
+    ],
+)
+def test_order_and_words_that_carry_meaning_do(first, second):
+    assert find_conflicts((first, second)) == find_conflicts((second, first)) == ()
+
+
 def as_resolutions(first, second):
     return fork(1, marker="✅", resolution=first) + fork(2, marker="✅", resolution=second)
 
@@ -108,8 +176,8 @@ def test_the_score_on_model_written_model_labelled_pairs(as_plan):
     )
     assert Counter(pair["label"] for pair in pairs) == {"compatible": 200, "contradiction": 100}
     assert reported["compatible"] <= 1
-    # The other 97 differ in more than an amount or a "not", so they are a model's to find.
-    assert reported["contradiction"] >= 3
+    # The others differ in their subjects' words, so they are a model's to find.
+    assert reported["contradiction"] >= 12
 
 
 def test_a_statement_is_reported_once_against_one_that_it_clashes_with():

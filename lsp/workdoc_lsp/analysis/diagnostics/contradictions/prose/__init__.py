@@ -1,1 +1,1 @@
-"""Two statements that are the same word for word, apart from one amount or a "not". A miss is a model's to catch."""
+"""Two statements with the same words for their subject, and amounts or demands that cannot both hold."""

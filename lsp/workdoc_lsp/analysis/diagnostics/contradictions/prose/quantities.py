@@ -2,7 +2,6 @@
 
 import re
 from math import inf
-from typing import NamedTuple
 
 from workdoc_grammar.markdown.patterns import pattern
 
@@ -10,58 +9,42 @@ _DAY = 86_400
 _SMALL_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-class Quantity(NamedTuple):
-    dimension: str
-    """Empty where no unit is converted. What is counted then stays among the statement's words."""
-    low: float
-    high: float
-
-
-# A month, or a megabyte, has more than one size.
-_UNITS = {
-    "ms|milliseconds?": Quantity("time", 0.001, 0.001),
-    "s|secs?|seconds?": Quantity("time", 1, 1),
-    "mins?|minutes?": Quantity("time", 60, 60),
-    "h|hrs?|hours?": Quantity("time", 3600, 3600),
-    "days?": Quantity("time", _DAY, _DAY),
-    "weeks?": Quantity("time", 7 * _DAY, 7 * _DAY),
-    "months?": Quantity("time", 28 * _DAY, 31 * _DAY),
-    "years?": Quantity("time", 360 * _DAY, 366 * _DAY),
-    "bytes?": Quantity("size", 1, 1),
-    "ki?b": Quantity("size", 1e3, 2**10),
-    "mi?b": Quantity("size", 1e6, 2**20),
-    "gi?b": Quantity("size", 1e9, 2**30),
-    "ti?b": Quantity("size", 1e12, 2**40),
+# The dimension, the least size and the greatest: a month, or a megabyte, has more than one.
+_UNITS: dict[str, tuple[str, float, float]] = {
+    "ms|milliseconds?": ("time", 0.001, 0.001),
+    "s|secs?|seconds?": ("time", 1, 1),
+    "mins?|minutes?": ("time", 60, 60),
+    "h|hrs?|hours?": ("time", 3600, 3600),
+    "days?": ("time", _DAY, _DAY),
+    "weeks?": ("time", 7 * _DAY, 7 * _DAY),
+    "months?": ("time", 28 * _DAY, 31 * _DAY),
+    "years?": ("time", 360 * _DAY, 366 * _DAY),
+    "bytes?": ("size", 1, 1),
+    **{f"{prefix}i?b": ("size", 1000**power, 1024**power) for power, prefix in enumerate("kmgt", 1)},
 }
 _UNIT = "|".join(_UNITS)
 
 QUANTITY = pattern(
     rf"""(?<!\S)
-    (?: (?P<at_most> at\ most | up\ to | no\ more\ than | (?:less|fewer)\ than | under | a\ maximum\ of ) \s
-      | (?P<at_least> at\ least | no\ (?:less|fewer)\ than | more\ than | over | a\ minimum\ of ) \s
-      | exactly \s )?
+    (?: (?P<firm> at\ most | at\ least | up\ to | a\ m(?:ax|in)imum\ of | exactly | within ) \s
+      | (?: (?:less|fewer|more)\ than | under | over | below | above ) \s )?
     (?P<currency> [$€£] )?
     (?P<number> \d{{1,12}} (?:,\d{{3}}){{0,4}} (?:\.\d{{1,9}})? | (?:{"|".join(_SMALL_NUMBERS)}) \b
               | an? (?=\ (?:{_UNIT})\b) )
-    (?: \ ? (?P<unit> {_UNIT} ) )?
-    (?= %? ,? (?:\s|$) )  # Not 1.2.3, 14:00, 3-5, 10+ or 2fa.
+    (?: [ -]? (?P<unit> {_UNIT} | % ) )?
+    (?= ,? (?:\s|$) )  # Not 1.2.3, 14:00, 3-5, 10+ or 2fa.
     """,
     re.X,
 )
 
 
-def read_quantity(match: re.Match[str]) -> Quantity:
-    unit = Quantity(match["currency"] or "", 1, 1)
-    for names, size in _UNITS.items():
-        if re.fullmatch(names, match["unit"] or ""):
-            unit = size
-    number = _number(match["number"])
+def read_quantity(match: re.Match[str]) -> tuple[str, float, float]:
+    """The dimension and the range. What is counted, as in "5 seats", has none and stays among the subject's words."""
+    units = (unit for names, unit in _UNITS.items() if re.fullmatch(names, match["unit"] or ""))
+    dimension, least, greatest = next(units, (match["currency"] or match["unit"] or "", 1, 1))
+    text = "1" if match["number"] in ("a", "an") else match["number"]
+    number = _SMALL_NUMBERS.index(text) if text in _SMALL_NUMBERS else float(text.replace(",", ""))
+    is_ceiling = match[0].startswith(("at most", "up to", "a max", "within", "less", "fewer", "under", "below"))
+    is_floor = match[0].startswith(("at least", "a minimum", "more", "over", "above"))
     # Rounded, so that 1.1 hours is 66 minutes.
-    low, high = round(number * unit.low, 9), round(number * unit.high, 9)
-    return Quantity(unit.dimension, -inf if match["at_most"] else low, inf if match["at_least"] else high)
-
-
-def _number(text: str) -> float:
-    if text in _SMALL_NUMBERS:
-        return _SMALL_NUMBERS.index(text)
-    return 1 if text in ("a", "an") else float(text.replace(",", ""))
+    return dimension, -inf if is_ceiling else round(number * least, 9), inf if is_floor else round(number * greatest, 9)
