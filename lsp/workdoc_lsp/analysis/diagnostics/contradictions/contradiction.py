@@ -181,7 +181,8 @@ RULE = Rule(
     "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
     "option that another fork did not choose, a file is both to change and to stay, or a contradiction's fork was "
     "settled and overruled neither side. It is a warning, from which rules open no fork, where two statements in "
-    "prose are the same word for word, apart from amounts that cannot both hold or a plain “not”.",
+    "prose have the same words for their subject, and either give amounts that cannot both hold, or one plainly "
+    "forbids what the other allows or makes optional what the other requires.",
     check,
     fixes,
 )
