@@ -15,3 +15,7 @@ class PassError(Exception):
 
 class CancelledPassError(PassError):
     pass
+
+
+class NotTextError(WorkspaceError):
+    """A file is not UTF-8."""

@@ -29,8 +29,8 @@ def assert_one_line(result, name, cause):
     ("name", "make", "cause"),
     [
         ("bad.md", lambda path: None, "No such file"),
-        ("bad.md", lambda path: path.write_bytes(b"# Plan\ncaf\xe9"), "not UTF-8 (line 2)"),
-        ("bad.md", lambda path: path.write_text("# Plan", "utf-16-le"), "not UTF-8"),
+        ("bad.plan.md", lambda path: path.write_bytes(b"# Plan\ncaf\xe9"), "not UTF-8 (line 2)"),
+        ("bad.plan.md", lambda path: path.write_text("# Plan", "utf-16-le"), "not UTF-8"),
         ("bad.md", lambda path: path.write_bytes(b"a" * 10_000_001), "10 MB"),
         ("bad.md", lambda path: os.mkfifo(path), "not a file"),
         ("loop/bad.md", lambda path: path.parent.symlink_to("loop"), "symbolic links"),

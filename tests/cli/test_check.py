@@ -132,3 +132,18 @@ def test_check_loads_neither_the_server_nor_the_sdk(plan, monkeypatch):
     loaded = set(re.findall(r"\| +(\w+)", workdoc("check").stderr))
     assert "mistune" in loaded
     assert not loaded & {"pygls", "lsprotocol", "anthropic"}
+
+
+def test_an_annotation_names_its_file_from_the_root_of_the_repository(tmp_path):
+    (tmp_path / ".git").mkdir(exist_ok=True)
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/.workdoc.toml").touch()
+    (tmp_path / "app/a.workdoc.md").write_text(fork(1), "utf-8")
+    assert "file=app/a.workdoc.md," in workdoc("check", "--format", "github", cwd=tmp_path / "app").stdout
+
+
+@pytest.mark.parametrize(("name", "text", "code"), [("a.md", "", 0), ("a.md", fork(1), 2), ("a.plan.md", "", 2)])
+def test_only_a_plan_fails_for_not_being_utf_8(tmp_path, name, text, code):
+    (tmp_path / name).write_bytes(b"# Caf\xe9\n\n" + text.encode())
+    result = workdoc("check", name, cwd=tmp_path)
+    assert (result.returncode, "not UTF-8" in result.stderr) == (code, True)

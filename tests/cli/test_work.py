@@ -318,3 +318,22 @@ def test_status_puts_plans_that_need_the_human_first_and_then_the_newest(repo):
         "z.plan.md\n  0 of 1 step done\n  waits for you        Keeps failing: 1. One",
         "a.plan.md\n  0 of 2 steps done · approved\n",
     ]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "  - [/] Check the restore\n",
+        "\n## Phase 2\n\n- [ ] 2. Restore\n",
+        "\n## Later\n\n### Step 2: Restore\n",
+        "\n## Human checkpoint\n\n> Pat reviews it.\n",
+        "\n## Evidence needed\n\n> - [ ] A load test\n",
+        "\n## Evidence needed\n\n```\nmake load-test\n```\n",
+        "\n## Approval\n\n> Rejected, do not start.\n",
+    ],
+)
+def test_work_that_is_left_is_seen_however_it_is_laid_out(tmp_path, rest):
+    path, done = tmp_path / "left.workdoc.md", "## Steps\n\n- [x] 1. Back up\n"
+    for text, verdict in ((done, "continue"), (done + rest, "ask")):
+        path.write_text(text, "utf-8")
+        assert workdoc("gate", path, "--done").stdout.split()[0] == verdict

@@ -257,7 +257,7 @@ class Editor:
             buffer.apply(params.edit)
         return types.ApplyWorkspaceEditResult(applied=self.is_neovim or not stale)
 
-    def _initialize_params(self, options, nested):
+    def _initialize_params(self, options, nested, without):
         edits = {} if self.is_neovim else {"documentChanges": True}
         params = {
             "processId": os.getpid(),
@@ -271,21 +271,27 @@ class Editor:
                 "window": {"workDoneProgress": True, "showDocument": {"support": True}},
                 "textDocument": {
                     "synchronization": {"willSave": True, "didSave": True},
+                    "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
                     "documentSymbol": {"hierarchicalDocumentSymbolSupport": nested},
                 },
             },
         }
+        for group, name in without:
+            del params["capabilities"][group][name]
         return self.client.protocol._converter.structure(params, types.InitializeParams)
 
 
 @asynccontextmanager
-async def running_editor(root: Path, *, like="vscode", encoding=None, nested=True, options=None, env=None):
-    """`like` is "vscode" or "neovim". `options` are the initializationOptions; `env` adds to the environment."""
+async def running_editor(root: Path, *, like="vscode", encoding=None, nested=True, options=None, env=None, without=()):
+    """`like` is "vscode" or "neovim". `options` are the initializationOptions; `env` adds to the environment.
+
+    `without` names capabilities to leave out, each by its group and name.
+    """
     editor = Editor(root, like, encoding)
     client = editor.client
     await client.start_io(WORKDOC, "serve", cwd=root, env=os.environ | (env or {}))
     try:
-        editor.server = await client.initialize_session(editor._initialize_params(options, nested))
+        editor.server = await client.initialize_session(editor._initialize_params(options, nested, without))
         yield editor
         async with asyncio.timeout(PATIENCE_SECONDS):
             await client.shutdown_session()

@@ -197,7 +197,7 @@ def _record(
 
 def holds_markdown(info: str) -> bool:
     """Whether a fence in that language may quote Markdown, fences included."""
-    return info.strip().casefold() in ("markdown", "md", "mdx")
+    return info.strip().casefold() in ("", "markdown", "md", "mdx", "text", "txt")
 
 
 def _fence_end(source: str, start: int, mark: str, *, nests: bool) -> int | None:

@@ -22,7 +22,9 @@ Shape = Literal["box", "fenced", "named", "question", "section"]
 """An unticked box; one in a fence that ran on; a step's name; a question's syntax; a list that gave no question."""
 
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
-_QUESTION = Loose(r"[\s>*_+-]{0,30}(?:\[Answer\][*_]*:[\s*_]*$|:::question)|\s*>.*\[NEEDS CLARIFICATION:", re.I)
+_QUESTION = Loose(
+    r"[\s>]*:::question|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)", re.I
+)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
 
 
@@ -95,7 +97,9 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
 
 
 def _ids_without_boxes(rows: Passage) -> list[Unread]:
-    items = [row for row in rows if row.kind == "item" and not row.number and usual_name_in(row.text)]
+    named = ((row, usual_name_in(row.text)) for row in rows if row.kind == "item" and not row.number)
+    # "Step 2 comes last" is a sentence about one.
+    items = [row for row, name in named if name and (name.kind == "bare" or not name.rest[:1].islower())]
     depths = {row.indent for row in items if row.box}
     return [Unread(row.line, "named") for row in items if not row.box and row.indent in depths]
 

@@ -164,8 +164,10 @@ class Work:
         rows += [
             row for region in self.regions for row in found_in(region.passages, _labelled_checks) if row.label == label
         ]
+        if not items and not rows:  # Whatever else the section holds, such as a fence, is what it asks for.
+            rows = [row for region in self.named(label) for row in region.rows if row.code or row.kind == "heading"]
         others = [
-            Item(row.after_label or row.full_text or row.quote, row.line, row.end, row)
+            Item(row.after_label or row.full_text or row.quote or row.code, row.line, row.end, row)
             for row in rows
             if row.line not in taken
         ]

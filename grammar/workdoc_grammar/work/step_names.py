@@ -21,7 +21,7 @@ _NAME = Loose(
     rf"|第? ?(?P<counted>{_NUMBER}) ?(?:{ANY.after_step}|(?P<after_phase>{ANY.after_phase}))"
     rf"|(?P<id>{_ID})(?: --(?= ))?"
     r"|(?P<bare>[0-9]{1,6}(?:\.[0-9]+)*)(?=[.):]| ))"
-    r"[*_]{0,3}[.):]?[*_]{0,3}\s*(?:[—–-]\s+)?",
+    r"[*_]{0,3}(?:[.)]| ?:)?[*_]{0,3}\s*(?:[—–-]\s+)?",
     re.I,
 )
 _IN_LIST = Loose(

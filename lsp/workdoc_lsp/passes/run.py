@@ -16,7 +16,7 @@ from workdoc_lsp.errors import PassError
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.memory import Memory, form, request_form
 from workdoc_lsp.passes.report import Report, report_on
-from workdoc_lsp.workspace.files import real_path, refuse_read_only
+from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project, is_in_agents_folder
 from workdoc_lsp.workspace.state import try_lock
@@ -153,8 +153,8 @@ def _remember(
 def require_ready(target: Target, backend: Backend, plan: Plan) -> None:
     """Nobody should pay for a reply that cannot be written."""
     refuse_conflict(target, plan)
-    if backend.destination and target.path:
-        refuse_read_only(target.path)
+    if backend.destination:
+        target.require_writable()
 
 
 def refuse_conflict(target: Target, plan: Plan) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
-from workdoc_grammar.queries.detection import recognised
+from workdoc_grammar.queries.detection import Place, recognised
 from workdoc_lsp.analysis.diagnostics.engine import check
 from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
-from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_plan, working_folder
+from workdoc_lsp.errors import NotTextError, WorkspaceError
+from workdoc_lsp.workspace.files import decode, read_bytes, read_plan, working_folder
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.holder import Holder, Seat
 from workdoc_lsp.workspace.project import Project, Projects
@@ -112,8 +112,7 @@ class Finder:
                 if path == STDIN:
                     plan = project.recogniser(None)(parse(read_stdin()))
                 else:
-                    place = project.place_of(path)
-                    plan = None if place.is_excluded else recognised(read_plan(path).plan, place)
+                    plan = self._read(path, project.place_of(path))
             except WorkspaceError as error:
                 self.fail(error)
                 continue
@@ -121,6 +120,19 @@ class Finder:
                 yield Found(path, plan, project)
             elif path in paths:
                 self.passed_over.append(path)
+
+    def _read(self, path: Path, place: Place) -> Plan | None:
+        if place.is_excluded:
+            return None
+        raw = read_bytes(path)
+        try:
+            return recognised(parse(decode(path, raw)), place)
+        except NotTextError as error:
+            # Other Markdown may be in any encoding. What is legible of it tells whether it is a plan.
+            if recognised(parse(raw.decode(errors="replace")), place):
+                raise
+            self._complain(f"{error} if it is a plan")
+            return None
 
     def fail(self, error: WorkspaceError | str) -> None:
         self.had_errors = True

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
-from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.errors import NotTextError, WorkspaceError
 
 MAX_FILE_BYTES = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
@@ -63,9 +63,9 @@ def decode(path: Path, raw: bytes) -> str:
         text = raw.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
-        raise WorkspaceError(f"{path}: not UTF-8 (line {line}); save it as UTF-8") from error
+        raise NotTextError(f"{path}: not UTF-8 (line {line}); save it as UTF-8") from error
     if "\0" in text:
-        raise WorkspaceError(f"{path}: not UTF-8 text (it holds NUL bytes); save it as UTF-8")
+        raise NotTextError(f"{path}: not UTF-8 text (it holds NUL bytes); save it as UTF-8")
     return text
 
 

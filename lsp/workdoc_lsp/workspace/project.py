@@ -151,6 +151,13 @@ def find_root(folder: Path, fallback: Path | None = None) -> Path:
     return real_path(fallback) if fallback and folder.is_relative_to(real_path(fallback)) else folder
 
 
+def name_in_repository(path: Path) -> str:
+    """From the repository's root, which may lie above the project's. Outside any, the path as it is given."""
+    located = real_path(path.parent) / path.name
+    root = next((folder for folder in located.parents if os.path.exists(folder / ".git")), None)  # noqa: PTH110
+    return (located.relative_to(root) if root else path).as_posix()
+
+
 def _is_root(folder: Path) -> bool:
     try:
         return (folder / SETTINGS_FILE).exists() or (folder / ".git").exists()

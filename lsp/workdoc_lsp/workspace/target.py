@@ -13,7 +13,7 @@ from filelock import BaseFileLock
 from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_plan, replace_plan
+from workdoc_lsp.workspace.files import read_plan, refuse_read_only, replace_plan
 from workdoc_lsp.workspace.state import identity, try_lock
 
 Change = Callable[[Plan], Plan]
@@ -40,6 +40,9 @@ class Target(Protocol):
     @property
     def path(self) -> Path | None: ...
 
+    def require_writable(self) -> None:
+        """Raises if it is plain beforehand that no edit would be taken."""
+
     async def read(self) -> Plan: ...
 
     async def commit(self, change: Change, label: str) -> Committed:
@@ -57,6 +60,9 @@ class FileTarget:
         self.path, self.dialect = path, dialect
         self.key = identity(path)
         self.name = path.name
+
+    def require_writable(self) -> None:
+        refuse_read_only(self.path)
 
     async def read(self) -> Plan:
         await self._lull()

@@ -13,6 +13,7 @@ from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.service.plans import NOT_A_PLAN, STDIN, Finder, Found
+from workdoc_lsp.workspace.project import name_in_repository
 
 _COLOURS = {"error": "red", "warning": "yellow", "information": "blue", "hint": "cyan"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning"}
@@ -85,7 +86,7 @@ def _as_annotation(path: Path, finding: Finding) -> str:
     def data(text: str) -> str:
         return safe(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
-    file = data(path.as_posix()).replace(":", "%3A").replace(",", "%2C")
+    file = data(name_in_repository(path)).replace(":", "%3A").replace(",", "%2C")
     place = f"file={file},line={finding.span.line + 1},col={finding.span.column + 1},title={finding.code}"
     return f"::{_GITHUB_LEVELS.get(str(finding.severity), 'notice')} {place}::{data(finding.message)}"
 

@@ -9,7 +9,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.state.disk import same_text
 from workdoc_lsp.server.state.document import Document, document_key
-from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.state.session import TAKES_NO_EDITS, Session
 from workdoc_lsp.workspace.files import TOO_LARGE
 from workdoc_lsp.workspace.target import Change, Committed, FileTarget
 
@@ -43,6 +43,15 @@ class EditorTarget:
         if document:
             self._dialect = document.plan.dialect
         return document
+
+    def require_writable(self) -> None:
+        self._require_edits()
+        if self.path:
+            self._file().require_writable()
+
+    def _require_edits(self) -> None:
+        if not self._session.client.applies_edits:
+            raise PassError(f"{self.name} was not changed: {TAKES_NO_EDITS}.")
 
     async def read(self) -> Plan:
         document = self._document()
@@ -90,6 +99,7 @@ class EditorTarget:
 
     async def _deliver(self, document: Document, after: Plan, label: str) -> bool:
         """Neovim reports a stale edit as applied, so the proof is our text turning up in a change."""
+        self._require_edits()
         before = document.plan
         written = _texts(after) - _texts(before)
         changed, arrived = asyncio.Event(), asyncio.Event()

@@ -1,6 +1,9 @@
 """Quick fixes, and the actions of a fork."""
 
+from typing import Any
+
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.server.features.diagnostics import to_diagnostic
@@ -11,6 +14,7 @@ from workdoc_lsp.server.wire.protocol import Raw, raw
 from workdoc_lsp.service.actions import offers_at
 
 _MOST_EXPECTED = 40
+_APPLY = "workdoc.applyAction"
 _FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite
 
 
@@ -49,16 +53,30 @@ def register(session: Session) -> None:
                 for name, end in (("start", params.range.start), ("end", params.range.end))
             }
             commands.append(("Comment on this", "workdoc.comment", {"range": ends, "reveal": True}))
-        if not _is_wanted(_REWRITE.value, params):
-            return raw(actions)
-        for title, name, more in commands:
+        for title, name, more in commands if _is_wanted(_REWRITE.value, params) else []:
             command = {
                 "title": title,
                 "command": name,
                 "arguments": [{"uri": document.uri, "position": {"line": line}, **more}],
             }
             actions.append({"title": title, "kind": _REWRITE.value, "command": command})
-        return raw(actions)
+        if session.client.action_literals:
+            return raw(actions)
+        return raw([_as_command(action) for action in actions] if session.client.applies_edits else [])
+
+    @session.command(_APPLY)
+    async def apply(*values: Any) -> bool:
+        try:
+            return await session.send_edit(values[0]["edit"], values[0]["title"])
+        except (LookupError, TypeError) as error:
+            raise JsonRpcInvalidParams("The command takes what a code action gave it.") from error
+
+
+def _as_command(action: Json) -> object:
+    """For a client that knows only the first form of code action."""
+    title = action["title"]
+    own = {"title": title, "command": _APPLY, "arguments": [{"title": title, "edit": action.get("edit")}]}
+    return action.get("command", own)
 
 
 def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:

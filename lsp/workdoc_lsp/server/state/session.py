@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.diff import edits_between
 from workdoc_grammar.threads.thread import Cursor
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from workdoc_lsp.workspace.holder import Holder
 
 _MOST_SAVES_ASKED = 20
+TAKES_NO_EDITS = "this editor takes no edits from a server; use its code actions, or the `workdoc` command"
 
 
 def unlinked(message: str) -> str:
@@ -172,6 +174,9 @@ class Session(LanguageServer):
 
     async def apply_edit(self, document: Document, after: Plan, label: str) -> bool:
         """Whether the editor says that it applied the edit. Only `didChange` can confirm that."""
-        edit = self.protocol.as_workspace_edit(self.workspace_edit(document, after))
-        result = await self.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, label))
-        return result.applied
+        return await self.send_edit(self.workspace_edit(document, after), label)
+
+    async def send_edit(self, edit: Json, label: str) -> bool:
+        require(self.client.applies_edits, TAKES_NO_EDITS)
+        params = types.ApplyWorkspaceEditParams(self.protocol.as_workspace_edit(edit), label)
+        return (await self.workspace_apply_edit_async(params)).applied

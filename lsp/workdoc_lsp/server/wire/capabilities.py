@@ -19,6 +19,8 @@ class Client(NamedTuple):
     """It listens for `workdoc/…` notifications."""
     prompts: bool = False
     """It can ask for a verdict's reason, and show a message with our commands as buttons."""
+    applies_edits: bool = False
+    action_literals: bool = False
 
 
 def read_client(params: types.InitializeParams) -> Client:
@@ -36,6 +38,8 @@ def read_client(params: types.InitializeParams) -> Client:
         nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
         versioned_edits=is_neovim or has("workspace.workspace_edit.document_changes"),
         ignores_version_zero=is_neovim,
+        applies_edits=has("workspace.apply_edit"),
+        action_literals=has("text_document.code_action.code_action_literal_support"),
         configuration=has("workspace.configuration"),
         progress=has("window.work_done_progress"),
         snippets=has("text_document.completion.completion_item.snippet_support"),

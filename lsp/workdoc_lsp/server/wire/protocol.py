@@ -22,6 +22,7 @@ def raw(value: object) -> Raw:
 
 
 class Protocol(LanguageServerProtocol):
+    is_initialised = False
     was_shut_down = False
 
     def receive(self, body: bytes) -> bool:
@@ -46,7 +47,11 @@ class Protocol(LanguageServerProtocol):
         elif self.was_shut_down:
             if has_id:
                 self._refuse(number, types.ErrorCodes.InvalidRequest, "The server has shut down.")
+        elif not self.is_initialised and method != types.INITIALIZE:
+            if has_id:
+                self._refuse(number, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
         elif self._handled({"params": None, **message}):
+            self.is_initialised = True
             self.was_shut_down = method == types.SHUTDOWN
         elif has_id:
             self._refuse(number, types.ErrorCodes.InvalidParams, f"The parameters do not fit {method}.")

@@ -1,0 +1,205 @@
+"""Plans as people and formatters really write them. `tests/cli/test_misread_plans.py` has a case of each kind too."""
+
+import pytest
+
+from support import fork
+from workdoc_grammar.edits.places import make_room
+from workdoc_grammar.edits.questions import answer_question, choose_option, recommended_option, reply_to_question
+from workdoc_grammar.edits.steps import add_evidence, set_state
+from workdoc_grammar.edits.writing import replace_columns
+from workdoc_grammar.markdown.text import today
+from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.approval import plan_digest
+from workdoc_grammar.queries.detection import place_of, recognised
+from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_grammar.queries.unread import unread_in
+
+OPEN = "# Loans\n\n## Open questions\n\n"
+SPACE = "aidlc/spaces/default/intents/a/aidlc-state.md"
+# Steps; a step; open questions; none; answer; a question's column; status; open; resolved; agreement; B; unsure.
+LANGUAGES = [
+    "Tasks|Step 1: a|Open questions|None.|Answer|Question|Status|open|answered|I agree|go with B|not sure",
+    "二、实施步骤|第一步：a|待确认问题清单|暂无。|回答|问题|状态|待定|已解决|同意。|选Ｂ吧|不确定",
+    "実装手順|ステップ１：a|未解決の質問|特になし|回答|質問|状態|未定|確定|推奨どおりで|Bでお願いします|わかりません",
+    "구현 단계|1단계: a|미해결 질문|없음|답변|질문|상태|미정|해결됨|동의합니다|B로 하겠습니다|잘 모르겠어요",
+    "Pasos|Paso 1: a|Dudas pendientes|Ninguna por ahora.|"
+    "Respuesta|Pregunta|Estado|abierta|resuelta|De acuerdo|la B|no sé",
+    "Tarefas|Etapa 1: a|Questões em aberto|Nenhuma.|"
+    "Resposta|Pergunta|Situação|pendente|resolvida|Concordo|opção B|não sei",
+    "Aufgaben|Schritt 1: a|Offene Punkte|Keine.|Antwort|Frage|Stand|offen|geklärt|Einverstanden|B bitte|weiß nicht",
+    "Étapes|Étape 1 : a|Questions ouvertes|Aucune.|"
+    "Réponse|Question|Statut|ouverte|résolue|D’accord|oui, B|je ne sais pas",
+]
+
+
+def read(text, path="plans/a.md"):
+    return recognised(parse(text), place_of(path))
+
+
+def states(text, path="plans/a.md"):
+    return [question.state for question in read(text, path).work.questions]
+
+
+def steps(text, path="plans/a.md"):
+    return [(step.number, step.title, step.state) for step in read(text, path).work.steps]
+
+
+@pytest.mark.parametrize("words", LANGUAGES)
+def test_each_language(words):
+    work, step, asking, none, answer, question, status, is_open, resolved, agree, second, unsure = words.split("|")
+    assert steps(f"## {work}\n\n1. Saw\n") == [("1", "Saw", "pending")]
+    assert [title for _, title, _ in steps(f"### {step}\n")] == ["a"]
+    assert states(f"## {asking}\n\n- {none}\n") == []
+    assert states(f"## {asking}\n\n- One?\n- Two?\n  {answer}: 2\n- Three?\n  {answer}: {is_open}\n") == [
+        "open",
+        "settled",
+        "open",
+    ]
+    table = f"| {status} | {question} |\n|-|-|\n| {is_open} | One |\n| {resolved} | Two |\n"
+    assert states(table) == ["open", "settled"]
+    plan = read(table)
+    assert (
+        states(answer_question(plan, plan.work.questions[0], "1").text.replace("**Answer:** 1", "")) == ["settled"] * 2
+    )
+    assert [parse(fork(1, said)).forks[0].choice.letter for said in (agree, second)] == ["A", "B"]
+    assert states(f"{OPEN}- One?\n  **Answer:** {unsure}\n") == ["answered"]
+
+
+@pytest.mark.parametrize(
+    "said", ["不同意", "不选B", "A还是B？", "Bはやめて", "nicht B", "no, la B", "pas d'accord", "B 말고"]
+)
+def test_a_no_in_any_language_is_free_text(said):
+    assert parse(fork(1, said)).forks[0].answer.kind == "free"
+
+
+@pytest.mark.parametrize("item", ["Keine Migration nötig, klären", "无法确定上限", "Ninguna API cubre esto"])
+def test_a_doubt_that_starts_like_none_is_a_question(item):
+    assert states(f"{OPEN}- {item}\n") == ["open"]
+
+
+def test_a_fork_with_full_width_signs():
+    [found] = parse("### ❗ １．存哪里？\n\nＡ、表\nＢ、文件\n\n**推荐：** Ｂ\n\n#### Input：同意\n").forks
+    assert (found.number, found.title, found.choice.letter, found.choice.text) == (1, "存哪里？", "B", "文件")
+
+
+@pytest.mark.parametrize(
+    ("path", "box", "state"),
+    [
+        *((SPACE, f"[{mark}]", "in_progress") for mark in "-?R"),
+        (SPACE, "[S]", "skipped"),
+        ("specs/001-a/tasks.md", "[-]", "pending"),
+        ("openspec/changes/a/tasks.md", "[1]", "pending"),
+        ("plans/a.md", "[!]", "pending"),
+        ("plans/a.md", "[ x]", "done"),
+        ("plans/a.md", "\\[ \\]", "pending"),
+        ("plans/a.md", "［ｘ］", "done"),
+    ],
+)
+def test_a_box_is_read_and_ticked_where_it_stands(path, box, state):
+    plan = read(f"- {box} Saw\n", path)
+    assert steps(plan.text, path) == [(None, "Saw", state)]
+    after = set_state(plan, plan.work.steps[0], "pending" if state == "done" else "done")
+    assert after.text.startswith(f"- {box[0]}") and after.text.endswith(f"{box[-1]} Saw\n")
+    assert content_digest(after) == content_digest(plan)
+
+
+@pytest.mark.parametrize("item", ["[1] A paper", "[a](b.md)", "[x][docs]"])
+def test_a_citation_or_a_link_is_no_box(item):
+    assert not steps(f"- {item}\n")
+
+
+def test_an_id_is_kept_and_a_name_is_not_taken_for_one():
+    text = "- [ ] TASK-007 Saw\n- [ ] S2: Glue\n- [ ] S3 bucket\n- [ ] 步骤 4：Paint\n"
+    assert [step[:2] for step in steps(text)] == [
+        ("TASK-007", "Saw"),
+        ("S2", "Glue"),
+        (None, "S3 bucket"),
+        ("4", "Paint"),
+    ]
+
+
+def test_numbers_that_start_over_get_their_task_and_ids_do_not():
+    text = "## Task 1\n\n- [ ] Step 1: a\n- [ ] 7.1 b\n\n## Task 2\n\n- [ ] Step 1: c\n- [ ] Step 2: d\n"
+    assert [number for number, *_ in steps(text)] == ["1.1", "7.1", "2.1", "2.2"]
+
+
+def test_work_in_a_callout_is_edited_inside_it():
+    plan = read(f"{OPEN}> [!question] How long?\n\n## Steps\n\n> [!todo]\n> - [ ] Saw\n> - [ ] Glue\n")
+    approved = content_digest(plan)
+    plan = set_state(plan, plan.work.steps[0], "done")
+    plan = add_evidence(plan, plan.work.steps[0], "sawn")
+    assert content_digest(plan) == approved
+    plan = answer_question(plan, plan.work.questions[0], "A week")
+    assert plan.text == (
+        f"{OPEN}> [!question] How long?\n>\n> **Answer:** A week\n\n## Steps\n\n"
+        "> [!todo]\n> - [x] Saw\n>   - Evidence: sawn\n> - [ ] Glue\n"
+    )
+
+
+def test_a_note_among_the_steps_is_none_of_them():
+    assert len(steps("## Steps\n\n1. Saw\n\n> [!NOTE]\n> 1. Is it dry?\n> 2. Mind the dust.\n")) == 1
+
+
+def test_a_fence_that_runs_on_over_a_box_is_reported():
+    text = "- [x] Saw\n\n```python\nnever closed\n\n- [ ] Glue\n\n```sh\nmake\n```\n"
+    assert [(each.line, each.shape) for each in unread_in(read(text))] == [(5, "fenced")]
+    assert not unread_in(read(text.replace("```python", "```markdown") + "```\n"))
+
+
+def test_a_format_1_approval_does_not_cover_what_that_release_could_not_read():
+    text = "## Steps\n\n- [ ] 1. Saw\n"
+    assert plan_digest(parse(f"## Ziel\n\nEin Regal.\n\n{text}\n> - [ ] Glue\n")) == plan_digest(parse(text))
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "after"),
+    [
+        ("Question|Answer|Status", "How long? | TBD | 🔴 Open", "How long? | 9 | Resolved"),
+        ("Question|Answer", "How long? | TBD, ask Ann", "How long? | 9 (was: TBD, ask Ann)"),
+        ("#|Decision|Options", "1 | Term | a week, or a day", "1 | Term **Answer:** 9 | a week, or a day"),
+        (
+            "Owner|Topic|Status",
+            "Ann | How long? | with legal",
+            "Ann | How long? **Answer:** 9 | Resolved (was: with legal)",
+        ),
+    ],
+)
+def test_a_table_is_answered_by_its_columns(header, row, after):
+    top = f"{OPEN}|{header}|\n|-|-|\n"
+    plan = read(f"{top}| {row} |\n")
+    assert answer_question(plan, plan.work.questions[0], "9").text == f"{top}| {after} |\n"
+    ready, (line, column, _) = make_room(plan, plan.work.questions[0])
+    assert [each.answer.text for each in replace_columns(ready, line, (column, column), "9").work.questions] == ["9"]
+
+
+def test_plannotator_is_answered_by_a_tick():
+    text = ":::question\nWhere?\n\n- Local only — cheap\n- Local - and a server\n\nRecommended: Local\n:::\n"
+    plan = read(text)
+    [question] = plan.work.questions
+    assert [option.text for option in question.options] == ["Local only", "Local"]
+    after = choose_option(plan, question, recommended_option(question))
+    assert after.text == text.replace("- Local only", "- [ ] Local only").replace("- Local -", "- [x] Local -")
+
+    plan = answer_question(plan, question, "What does it cost?")
+    plan = reply_to_question(plan, plan.work.questions[0], "Little.")
+    assert answer_question(plan, plan.work.questions[0], "Neither").text.endswith("Little.\n\n- [x] Neither\n:::\n")
+
+
+def test_spec_kit_answers_go_under_a_heading_for_the_day():
+    text = (
+        "---\n\ndescription: a\n---\n# Loans\n\n## Clarifications\n\n### Session 2020-01-01\n\n- Q: who? → A: Ann\n\n"
+        "## Rules\n\n- [NEEDS CLARIFICATION: when?] for \\[NEEDS CLARIFICATION: how long?]\n"
+    )
+    plan = read(text, "specs/001-loans/spec.md")
+    for answer in ("Now", "a week"):
+        plan = answer_question(plan, plan.work.open_questions[0], answer)
+    assert plan.title == "Loans"
+    assert plan.text.endswith(
+        f"A: Ann\n\n### Session {today()}\n\n- Q: when? → A: Now\n- Q: how long? → A: a week\n\n"
+        "## Rules\n\n- Now for a week\n"
+    )
+
+
+def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
+    assert read("# Design\n", "docs/superpowers/specs/2026-01-01-a-design.md").dialect.name == "superpowers"
+    assert read("# Team\n", "aidlc/spaces/default/memory/org.md") is None
