@@ -2,15 +2,14 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, cast
 
 from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.dialects.tools import WORKDOC
-from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.passages import L, Passage, Placed, Reading, Run, as_one, flat
 from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.row_reader import read_rows
 from workdoc_grammar.layout.rows import FORK_HEADING
@@ -18,6 +17,7 @@ from workdoc_grammar.layout.sections import Section, read_sections
 from workdoc_grammar.layout.unclosed import Unclosed, find_unclosed
 from workdoc_grammar.markdown.blocks import opens_front_matter
 from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.markdown.text import BOM, Span, TextEdit, bare, split_lines
 from workdoc_grammar.threads.comments import Comment, read_comments
 from workdoc_grammar.threads.forks.fork import Fork
@@ -25,6 +25,9 @@ from workdoc_grammar.threads.forks.reader import is_ordinary_title, read_fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.record import Work
+
+_FRONT_MATTER_LINES = 3
+"""How many it takes to tell whether a text opens with front matter."""
 
 
 class Part(NamedTuple):
@@ -53,6 +56,19 @@ def _below_fork(rows: Passage) -> Passage:
 
 def _comments(rows: Passage, section: Section) -> list[Comment]:
     return read_comments(section)
+
+
+def _extremes(reading: Reading[L]) -> tuple[int, int]:
+    lines = [each.line for each in reading]
+    return min(lines), max(lines)
+
+
+def _divided(reading: Reading[L], starts: list[int]) -> dict[int, tuple[L, ...]]:
+    shares: dict[int, list[L]] = {}
+    for each in reading:
+        index = bisect_right(starts, each.line) - 1
+        shares.setdefault(index, []).append(each.moved(-starts[index]) if starts[index] else each)
+    return {index: tuple(share) for index, share in shares.items()}
 
 
 def parse(text: str) -> "Plan":
@@ -174,12 +190,29 @@ class Plan:
     def comments(self) -> list[Comment]:
         comments = []
         seen: Counter[tuple[str, str]] = Counter()
-        for part, start in zip(self.parts, self.starts, strict=False):
-            if part.section.comments:
-                for comment in part.rows.read_at(start, _comments, part.section):
-                    comments.append(comment._replace(occurrence=seen[comment.opening]))
-                    seen[comment.opening] += 1
+        for comment in flat(self.comment_runs):
+            comments.append(comment._replace(occurrence=seen[comment.opening]))
+            seen[comment.opening] += 1
         return comments
+
+    @cached_property
+    def comment_runs(self) -> list[Run[Comment]]:
+        """Two comments that open alike are not told apart here."""
+        commented = (
+            (start, part) for start, part in zip(self.starts, self.parts, strict=False) if part.section.comments
+        )
+        return [(start, found) for start, part in commented if (found := part.rows.reading(_comments, part.section))]
+
+    def by_part(self, runs: Iterable[Run[L]]) -> dict[int, tuple[L, ...]]:
+        """By the index of the part in which each starts, with that part's positions."""
+        found: dict[int, tuple[L, ...]] = {}
+        for start, reading in runs:
+            least, most = reading.read(_extremes)
+            first, last = self.index_at(start + least), self.index_at(start + most)
+            starts = [line - start for line in self.starts[first : last + 1]]
+            for index, own in reading.read(_divided, starts).items():
+                found[first + index] = found.get(first + index, ()) + own
+        return found
 
     @cached_property
     def threads(self) -> list[Thread]:
@@ -275,21 +308,29 @@ class Plan:
             start, end = start - bool(above), end + bool(below)
         top = self.parts[0].section
         # Front matter that lacks its end is closed by the next rule, however far down that is typed.
-        open_ended = opens_front_matter([self.line(0), self.line(1), self.line(2)]) and not _has_front_matter(top)
-        first = 0 if open_ended else max(self.index_at(start) - 1, 0)
+        open_ended = opens_front_matter(list(map(self.line, range(_FRONT_MATTER_LINES)))) and not _has_front_matter(top)
+        first = 0 if open_ended else self._first_affected(start)
         reach = len(self.parts) if open_ended else 1
         while True:
             # `anchor` is an untouched part. If it still starts a section, so does every part after it.
             anchor = min(self.index_at(end) + reach, len(self.parts))
-            window = [line for part in self.parts[first : anchor + 1] for line in part.section.lines]
+            is_last = anchor == len(self.parts)
+            heading = () if is_last else _heading_lines(self.parts[anchor].section)
+            window = [*(line for part in self.parts[first:anchor] for line in part.section.lines), *heading]
             window[start - self.starts[first] : end - self.starts[first]] = lines
             sections = read_sections(window, at_top=first == 0)
-            if anchor >= len(self.parts) - 1:
+            if is_last:
                 return self._with(first, len(self.parts), sections)
             unfinished = first == 0 and opens_front_matter(window) and not _has_front_matter(sections[0])
-            if not unfinished and sections[-1].lines == self.parts[anchor].section.lines:
+            if not unfinished and sections[-1].lines == heading and sections[-1].headings:
                 return self._with(first, anchor, sections[:-1])
             reach *= 8
+
+    def _first_affected(self, line: int) -> int:
+        """An edit below a part's heading leaves the part above it alone, unless front matter may come of it."""
+        index = self.index_at(line)
+        is_below_heading = line - self.starts[index] >= len(_heading_lines(self.parts[index].section))
+        return index if is_below_heading and line > _FRONT_MATTER_LINES else max(index - 1, 0)
 
     def _with(self, first: int, last: int, sections: list[Section]) -> "Plan":
         """Keeps the old part wherever the text is the same, and with it all that was derived from it."""
@@ -300,6 +341,10 @@ class Plan:
             same = old and old.section.blocks == section.blocks and old.section.headings == section.headings
             parts.append(old if old and same else _part(section, self.dialect))
         return Plan((*self.parts[:first], *parts, *self.parts[last:]), self.dialect)
+
+
+def _heading_lines(section: Section) -> tuple[str, ...]:
+    return section.lines[: section.headings[0].end] if section.headings else ()
 
 
 def _has_front_matter(section: Section) -> bool:

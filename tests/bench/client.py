@@ -10,8 +10,12 @@ import psutil
 
 CAPABILITIES = {
     "general": {"positionEncodings": ["utf-16"]},
-    "workspace": {"workspaceEdit": {"documentChanges": True}},
-    "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}, "publishDiagnostics": {}},
+    "workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}},
+    "textDocument": {
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "publishDiagnostics": {},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    },
 }
 
 
@@ -28,6 +32,7 @@ class Client:
             "rootUri": root.as_uri(),
             "workspaceFolders": folders,
             "capabilities": CAPABILITIES,
+            "initializationOptions": {"notifications": True},
         }
         sync = self.request("initialize", params)[1]["capabilities"].get("textDocumentSync", 2)
         self.is_incremental = (sync.get("change") if isinstance(sync, dict) else sync) == 2
@@ -88,14 +93,16 @@ class Client:
 
 
 class Typist:
-    """Types in the Input of the middle fork: a letter, then Enter, in turn."""
+    """Types at the end of the first line below the middle that starts with `lead`: a letter, then Enter, in turn."""
 
-    def __init__(self, client, path, text):
+    def __init__(self, client, path, text, lead="B, as long"):
         self.client, self.id = client, {"uri": path.as_uri()}
         self.lines, self.version = text.split("\n"), 1
         middle = len(self.lines) // 2
-        self.line = next(n for n in range(middle, len(self.lines)) if self.lines[n].startswith("B, as long"))
-        self._last_heading = max(n for n, line in enumerate(self.lines) if line.startswith("#### Input"))
+        self.line = next(n for n in range(middle, len(self.lines)) if self.lines[n].startswith(lead))
+        self._last_heading = max(
+            n for n, line in enumerate(self.lines) if line.startswith(("## ", "### ", "#### Input"))
+        )
         item = {**self.id, "languageId": "markdown", "version": 1, "text": text}
         client.notify("textDocument/didOpen", {"textDocument": item})
 

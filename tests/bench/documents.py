@@ -29,3 +29,71 @@ def workdoc(forks, seed=1):
             parts.append("B, as long as the copy is checked.\n\n")
         parts.append("---\n\n")
     return "".join(parts)
+
+
+def _words(pick):
+    return f"{pick(_QUALITIES.split())} {pick(_THINGS.split())}"
+
+
+def task_list(tasks, headings, seed=1):
+    """Boxes with ids under phases, a third of them ticked, as spec-kit and OpenSpec write them."""
+    pick = random.Random(seed).choice
+    parts = ["# Tasks: Split the service\n\n**Input**: the design documents of this folder\n"]
+    for number in range(tasks):
+        if number % (tasks // headings) == 0:
+            parts.append(f"\n## Phase {number // (tasks // headings) + 1}: The {_words(pick)}\n\n")
+        box = "x" if number < tasks // 3 else " "
+        parts.append(f"- [{box}] T{number + 1:03} Move the {_words(pick)} to `src/m{number}.py`\n")
+    return "".join(parts)
+
+
+def spec_kit_tasks(seed=1):
+    """About 10 KB: 54 tasks in small groups, and then notes."""
+    pick = random.Random(seed).choice
+    parts = ["# Tasks: Split the service\n\n**Input**: the design documents of this folder\n"]
+    for number in range(54):
+        if number % 9 == 0:
+            parts.append(f"\n## Phase {number // 9 + 1}: The {_words(pick)}\n\n**Purpose**: it stands alone.\n")
+        if number % 3 == 0:
+            parts.append(f"\n### The {_words(pick)}\n\n")
+        parts.append(
+            f"- [{'x' if number < 9 else ' '}] T{number + 1:03} [P] Test that the {_words(pick)} keeps its state "
+            f"across a restart, in `tests/contract/test_{pick(_THINGS.split())}_{number}.py`\n"
+        )
+    for title in ("Dependencies", "Parallel work", "Notes", "Rules"):
+        parts += [f"\n## {title}\n\n", *(f"- The {_words(pick)} comes before the {_words(pick)}\n" for _ in range(10))]
+    return "".join(parts)
+
+
+def long_plan(seed=1):
+    """About 77 KB, as superpowers writes them: a few long tasks, whose steps quote code and Markdown."""
+    pick = random.Random(seed).choice
+    parts = ["# Split the service\n\n> **For agentic workers:** follow each task.\n\n**Goal:** The service is split.\n"]
+    for task in range(1, 9):
+        parts.append(
+            f"\n### Task {task}: The {_words(pick)}\n\n**Files:**\n- Modify: `src/m{task}.py`\n- Test: `t{task}.py`\n"
+        )
+        for step in range(1, 6):
+            prose = "".join(
+                f"The {_words(pick)} reads `{pick(_THINGS.split())}.py` before it starts.\n" for _ in range(5)
+            )
+            notes = "".join(f"- The **{_words(pick)}** must not outlive its caller.\n" for _ in range(4))
+            code = "".join(f"    state[{line}] = load({_words(pick)!r}, retries={line})\n" for line in range(26))
+            parts.append(
+                f"\n- [ ] **Step {step}: Move the {_words(pick)}**\n\n{prose}\n{notes}\n```python\ndef move():\n{code}```\n"
+                f"\nRun: `pytest t{task}.py`\nExpected: it passes\n"
+            )
+    return "".join(parts)
+
+
+def ordinary_page(seed):
+    """A page of a manual, of about 5 KB, with the words that plans use too."""
+    pick = random.Random(seed).choice
+    parts = [f"# The {_words(pick)}\n"]
+    for title in ("Goal", "Install", "Steps", "Input", "Output", "Open questions"):
+        parts += [
+            f"\n## {title}\n\n",
+            *(f"The {_words(pick)} is [described](p{n}.md) in `docs`, and answers at once.\n" for n in range(6)),
+        ]
+        parts += ["\n", *(f"- The **{_words(pick)}** comes first.\n" for _ in range(6)), "\n```sh\nmake run\n```\n"]
+    return "".join(parts)

@@ -1,12 +1,13 @@
 """Times `workdoc serve` beside other Markdown servers, and prints the tables of docs/performance.md.
 
-From `tests/`: python -m bench.run [typing] [diagnostics] [launch] [commands] [agents] [scaling]
+From `tests/`: python -m bench.run [PART]..., where a part is one of the functions listed at the end.
 """
 
 import asyncio
 import gc
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -14,10 +15,10 @@ import tempfile
 import time
 import tracemalloc
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from bench.client import Client, Typist
-from bench.documents import workdoc
+from bench.documents import long_plan, ordinary_page, spec_kit_tasks, task_list, workdoc
 from support import WORKDOC, fork
 from support.editor import running_editor, until
 from workdoc_grammar.plan import parse
@@ -78,6 +79,53 @@ def typing(root):
         size = f"{len(workdoc(forks).encode()) / 1000:,.0f} KB"
         ratio = times["workdoc"] / times["rumdl"]
         row(forks, size, *(times.get(name, "not run") for name in SERVERS), ratio, memory["workdoc"], memory["rumdl"])
+
+
+SHAPES = (
+    ("A long plan, mostly code", "docs/superpowers/plans/a.md", long_plan(), "- [ ] ", 1),
+    ("A spec-kit task list", "specs/001-a/tasks.md", spec_kit_tasks(), "- [ ] ", 1),
+    ("200 tasks under 10 headings", "specs/002-a/tasks.md", task_list(200, 10), "- [ ] ", 1),
+    ("2,000 tasks under 100 headings", "specs/003-a/tasks.md", task_list(2000, 100), "- [ ] ", 1),
+    ("5,000 forks", "a.workdoc.md", workdoc(5000), "B, as long", 0.1),
+)
+
+
+def real_typing(root):
+    table("Typing in", "Size", "workdoc, ms", "rumdl, ms", "× rumdl", "Goal")
+    for label, name, text, lead, goal in SHAPES:
+        times = [slow_keys(server, root, root / name, text, lead) for server in ("workdoc", "rumdl")]
+        row(label, f"{len(text.encode()) / 1000:,.0f} KB", *times, times[0] / times[1], goal)
+
+
+def slow_keys(server, root, path, text, lead):
+    """The 90th percentile, in ms, for a typist who does not wait for the server to fall silent."""
+    pause = random.Random(1).uniform
+    with start(server, root) as client:
+        typist = Typist(client, path, text, lead)
+        typist.outline()
+        client.drain(1.5)
+        samples = []
+        for _ in range(40 if len(text) > 1e6 else 100):
+            sent = typist.press()
+            samples.append(typist.outline() - sent)
+            time.sleep(pause(0.03, 0.2))
+    return quantiles(samples, n=10)[-1] * 1000
+
+
+def searching(root):
+    for index in range(1000):
+        (root / f"docs{index % 20}").mkdir(exist_ok=True)
+        (root / f"docs{index % 20}" / f"p{index}.md").write_text(ordinary_page(index))
+    runs = {"workdoc": [WORKDOC, "status"], "rumdl": [SERVERS["rumdl"][0], "check", "--no-cache"]}
+    samples = {name: [] for name in runs}
+    for _ in range(7):
+        for name, command in runs.items():
+            started = time.perf_counter()
+            subprocess.run(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            samples[name].append((time.perf_counter() - started) * 1000)
+    ours, theirs = map(median, samples.values())
+    table("Among 1,000 ordinary files", "`workdoc status`, ms", "`rumdl check --no-cache`, ms", "× rumdl")
+    row("5 KB each", ours, theirs, ours / theirs)
 
 
 def diagnostics(root):
@@ -230,7 +278,7 @@ def scaling(root):
 if __name__ == "__main__":
     # Users' Python keeps its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    parts = (typing, diagnostics, launch, commands, agents, scaling)
+    parts = (real_typing, searching, typing, diagnostics, launch, commands, agents, scaling)
     for part in [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["XDG_CACHE_HOME"] = str(Path(folder, ".cache"))

@@ -337,3 +337,11 @@ def test_work_that_is_left_is_seen_however_it_is_laid_out(tmp_path, rest):
     for text, verdict in ((done, "continue"), (done + rest, "ask")):
         path.write_text(text, "utf-8")
         assert workdoc("gate", path, "--done").stdout.split()[0] == verdict
+
+
+@pytest.mark.parametrize("opener", ["Approval gates:", "## Approval gates"])
+@pytest.mark.parametrize("second", ["before step 1", "before any work starts"])
+def test_each_gate_in_a_list_holds(tmp_path, opener, second):
+    path = tmp_path / "gates.workdoc.md"
+    path.write_text(f"{opener}\n\n- before step 2\n- {second}\n\n## Steps\n\n1. Saw\n2. Glue\n", "utf-8")
+    assert workdoc("gate", path).stdout.split()[0] == "ask"

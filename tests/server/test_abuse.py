@@ -22,7 +22,8 @@ class Wire:
         command = [sys.executable, "-c", code, "serve"] if prelude else [WORKDOC, "serve"]
         self.process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.id, self.heard = {"uri": (root / "a.workdoc.md").as_uri()}, []
-        capabilities = {"textDocument": {"completion": {"completionItem": {"snippetSupport": True}}}}
+        completion = {"completionItem": {"snippetSupport": True}}
+        capabilities = {"workspace": {"applyEdit": True}, "textDocument": {"completion": completion}}
         self.ask("initialize", processId=editor, capabilities=capabilities, initializationOptions=options)
 
     def __enter__(self):

@@ -16,22 +16,19 @@ class Movable(Protocol):
     def moved(self, by: int) -> Self: ...
 
 
+class Lined(Movable, Protocol):
+    @property
+    def line(self) -> int: ...
+
+
 T = TypeVar("T")
+L = TypeVar("L", bound=Lined)
 M = TypeVar("M", bound=Movable)
+_NO_LINES: frozenset[int] = frozenset()
 
 
-class Passage(tuple[Row, ...]):
-    """Rows whose positions count from the first line of their section."""
-
-    source: Callable[[int], str]
-    """Gives the text of a line."""
+class _Remembering:
     _readings: dict[object, tuple[object, Any]]
-    _placed: dict[object, tuple[object, int, Any]]
-
-    def __new__(cls, rows: Iterable[Row], source: Callable[[int], str]) -> Self:
-        passage = super().__new__(cls, rows)
-        passage.source, passage._readings, passage._placed = source, {}, {}
-        return passage
 
     def read(self, reader: Callable[..., T], *facts: object) -> T:
         """`reader(self, *facts)`, called again only when the facts differ from last time."""
@@ -40,15 +37,60 @@ class Passage(tuple[Row, ...]):
             kept = self._readings[reader] = facts, reader(self, *facts)
         return cast("T", kept[1])
 
-    def read_at(self, start: int, reader: Callable[..., list[M]], *facts: object) -> list[M]:
-        """The same, with positions in the document, for a section that begins on line `start`."""
-        found = self.read(reader, *facts)
-        if not found or not start:
-            return found
-        kept = self._placed.get(reader)
-        if kept is None or kept[0] is not found or kept[1] != start:
-            kept = self._placed[reader] = found, start, [each.moved(start) for each in found]
-        return cast("list[M]", kept[2])
+    def reading(self, reader: Callable[..., list[M]], *facts: object) -> "Reading[M]":
+        """The same, for a list that can be read in its turn."""
+        kept = self._readings.get(key := (reader,))
+        if kept is None or kept[0] != facts:
+            kept = self._readings[key] = facts, Reading(reader(self, *facts))
+        return cast("Reading[M]", kept[1])
+
+
+class Reading(_Remembering, list[M]):
+    """What a reader found, with the positions of what it read."""
+
+    def __init__(self, found: Iterable[M]) -> None:
+        super().__init__(found)
+        self._readings = {}
+
+
+class Passage(_Remembering, tuple[Row, ...]):
+    """Rows whose positions count from the first line of their section."""
+
+    source: Callable[[int], str]
+    """Gives the text of a line."""
+
+    def __new__(cls, rows: Iterable[Row], source: Callable[[int], str]) -> Self:
+        passage = super().__new__(cls, rows)
+        passage.source, passage._readings = source, {}
+        return passage
+
+
+Run = tuple[int, Reading[M]]
+"""A reading that is not empty, after the document's line from which its positions count.
+
+A key moves all that lies below it. What works on runs does not pay for that, and `flat` does.
+"""
+
+
+def flat(runs: Iterable[Run[M]]) -> list[M]:
+    """With positions in the document."""
+    found: list[M] = []
+    for start, reading in runs:
+        found += reading.read(_moved, start) if start else reading
+    return found
+
+
+def _moved(reading: Reading[M], by: int) -> list[M]:
+    return [each.moved(by) for each in reading]
+
+
+def as_runs(found: Sequence[M]) -> list[Run[M]]:
+    """For what has the document's positions already."""
+    return [(0, Reading(found))] if found else []
+
+
+def reread(runs: Iterable[Run[Any]], reader: Callable[..., list[M]], *facts: object) -> list[Run[M]]:
+    return [(start, found) for start, reading in runs if (found := reading.reading(reader, *facts))]
 
 
 @dataclass(slots=True, eq=False)
@@ -63,10 +105,15 @@ class Placed:
         return isinstance(other, Placed) and self.passage is other.passage and self.start == other.start
 
     def found(self, reader: Callable[..., list[M]], *facts: object) -> list[M]:
-        return self.passage.read_at(self.start, reader, *facts)
+        return flat(self.runs(reader, *facts))
+
+    def runs(self, reader: Callable[..., list[M]], *facts: object) -> list[Run[M]]:
+        return [(self.start, found)] if (found := self.passage.reading(reader, *facts)) else []
 
     def own_lines(self, lines: Sequence[int]) -> frozenset[int]:
         """Those of the document's sorted `lines` that lie in it, as it counts them."""
+        if not lines:
+            return _NO_LINES
         first = bisect_left(lines, self.start)
         last = bisect_left(lines, self.start + self.passage[-1].end) if self.passage else first
         return frozenset(line - self.start for line in lines[first:last])
@@ -74,7 +121,11 @@ class Placed:
 
 def found_in(passages: Iterable[Placed], reader: Callable[..., list[M]], *facts: object) -> list[M]:
     """All that `reader` finds, in order, reading each passage alone."""
-    return [each for placed in passages for each in placed.found(reader, *facts)]
+    return flat(runs_in(passages, reader, *facts))
+
+
+def runs_in(passages: Iterable[Placed], reader: Callable[..., list[M]], *facts: object) -> list[Run[M]]:
+    return [(placed.start, found) for placed in passages if (found := placed.passage.reading(reader, *facts))]
 
 
 def as_one(run: Sequence[Placed]) -> Placed:

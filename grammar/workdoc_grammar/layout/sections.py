@@ -8,13 +8,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from workdoc_grammar.layout.comment_marks import CommentMark, find_comments, without_marks
 from workdoc_grammar.layout.headings import SLOT_LABEL, Heading, read_heading
 from workdoc_grammar.markdown.blocks import VERBATIM, Block, read_blocks
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.markdown.text import joined
 
 IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)

@@ -1,5 +1,6 @@
 """Whether the plan as it stands is the one that was approved."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal
 
@@ -9,7 +10,7 @@ from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_grammar.queries.fingerprint import content_digest
-from workdoc_grammar.queries.statements import fork_statements
+from workdoc_grammar.queries.statements import decided_in
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import Approval, Verdict
@@ -26,14 +27,26 @@ def plan_digest(plan: Plan) -> str:
     groups = [
         [item.text for item in work.items("goal")],
         [item.text for item in work.items("invariants")],
-        [statement.text for statement in fork_statements(plan)],
+        [text for fork in plan.forks for text in _decided(fork)],
         [decision.item.text.removesuffix(CONFIRMED).rstrip(".:; ") for decision in work.decisions],
         [f"{'+' if file.changes else '='}{file.name}" for file in work.files],
-        ["".join([step.text, *step.details, *(verify.text for verify in step.verifies)]) for step in work.steps],
     ]
-    return digest("\n\n".join("\n".join("".join(text.split()) for text in group) for group in groups))
+    texts = ["\n".join("".join(text.split()) for text in group) for group in groups]
+    steps = sorted((start + line, text) for start, run in work.step_runs for line, text in run.read(_said_in_steps))
+    return digest("\n\n".join([*texts, "\n".join(text for _, text in steps)]))
 
 
+def _said_in_steps(steps: Sequence[Step]) -> list[tuple[int, str]]:
+    texts = ("".join([step.text, *step.details, *(verify.text for verify in step.verifies)]) for step in steps)
+    return [(step.line, "".join(text.split())) for step, text in zip(steps, texts, strict=True)]
+
+
+@remembered
+def _decided(fork: Fork) -> list[str]:
+    return [text] if (text := decided_in(fork)) is not None else []
+
+
+@remembered
 def standing(plan: Plan) -> Standing:
     """The last entry counts. One typed by hand has no digest, and cannot go stale."""
     if not plan.work.approvals:

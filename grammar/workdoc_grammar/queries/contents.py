@@ -46,7 +46,7 @@ class _Read(NamedTuple):
 def contents(plan: Plan, skipping: Collection[int] = ()) -> list[Content]:
     """`skipping` are the indexes of parts to leave out."""
     progress, answers = progress_lines(plan), _answer_lines(plan)
-    progress.update(line for approval in plan.work.approvals for line in approval.lines)
+    verdicts = {line for approval in plan.work.approvals for line in approval.lines}
     blocks = []
     for index, (part, start) in enumerate(zip(plan.parts, plan.starts, strict=False)):
         if index in skipping:
@@ -56,7 +56,7 @@ def contents(plan: Plan, skipping: Collection[int] = ()) -> list[Content]:
         for piece, text, key in part.rows.read(_read, part.section):
             line = start + piece.start
             is_slot_name = piece.kind == "heading" and piece.start in slots and key.lower() in _SLOT_NAMES
-            if line not in progress and not is_slot_name:
+            if piece.start not in progress.get(index, ()) and line not in verdicts and not is_slot_name:
                 blocks.append(
                     Content(line, start + piece.end, text, key, heading, piece.start in slots or line in answers)
                 )

@@ -77,7 +77,7 @@ def _in_own_dialect(plan: Plan, place: Place, was_plan: bool) -> Plan | None:
     is_ours = has_work_record(plan) or (place.is_ours_by_name and read_steps(plan.work.regions))
     if is_ours or (has_forks and not (foreign and _began_elsewhere(plan.in_dialect(foreign)))):
         return plan.in_dialect(tools.WORKDOC)
-    is_blank_plan = place.is_ours_by_name and not plan.work.questions and not _has_boxes(plan.work.passages)
+    is_blank_plan = place.is_ours_by_name and not plan.work.question_runs and not _has_boxes(plan.work.passages)
     if foreign:
         return plan.in_dialect(tools.WORKDOC if is_blank_plan else foreign)
     return plan if was_plan else None

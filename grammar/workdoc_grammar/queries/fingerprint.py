@@ -1,11 +1,10 @@
 """The second digest of a plan: all that the person read, but for comments, progress, dismissals and verdicts."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from workdoc_grammar.layout.passages import Passage
+from workdoc_grammar.layout.passages import Passage, reread
 from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.row_reader import BOX
 from workdoc_grammar.layout.sections import IGNORE, Section
@@ -15,24 +14,14 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import bare, digest
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.progress import TODO_STATUS, progress_lines
+from workdoc_grammar.queries.progress import TODO_STATUS, Extent, extents, progress_lines, spread
 from workdoc_grammar.threads.forks.seal import SEAL
-from workdoc_grammar.work.decisions import CONFIRMED
+from workdoc_grammar.work.decisions import CONFIRMED, Decision
 
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 _BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
 _HEADING_MARKS = pattern(r"^\s*#{1,6}|\s#+\s*$|\n\s*(?:=+|-+)\s*$|[❗⚠✅][\ufe0e\ufe0f]?")
 _DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
-
-
-class _Facts(NamedTuple):
-    """What a section cannot know of its own lines."""
-
-    progress: tuple[int, ...]
-    answers: tuple[int, ...]
-    """A box there is an answer, and no progress."""
-    decisions: tuple[int, ...]
-    steps: tuple[int, ...]
 
 
 class _Said(NamedTuple):
@@ -54,20 +43,34 @@ def content_digest(plan: Plan) -> str:
 
 def _sections(plan: Plan) -> Iterator[_Said]:
     work = plan.work
-    answers = sorted({line for question in work.questions for line in range(question.line, question.end)})
-    decisions = sorted(decision.item.line for decision in work.decisions)
-    marked = sorted(progress_lines(plan)), answers, decisions, sorted(step.line for step in work.steps)
-    for part, start, end in zip(plan.parts, plan.starts, plan.starts[1:], strict=False):
-        own = (lines[bisect_left(lines, start) : bisect_left(lines, end)] for lines in marked)
-        yield part.rows.read(_read, part.section, _Facts(*(tuple([line - start for line in lines]) for lines in own)))
+    known = (
+        progress_lines(plan),
+        spread(plan, plan.by_part(reread(work.question_runs, extents))),
+        plan.by_part(work.decision_runs),
+        plan.by_part(reread(work.step_runs, extents)),
+    )
+    marked = {index for each in known for index in each}
+    for index, part in enumerate(plan.parts):
+        facts = [each.get(index, ()) for each in known] if index in marked else ()
+        yield part.rows.read(_read, part.section, *facts)
 
 
-def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:
+def _read(
+    rows: Passage,
+    section: Section,
+    progress: Collection[int] = (),
+    questions: Sequence[Extent] = (),
+    recorded: Sequence[Decision] = (),
+    steps: Sequence[Extent] = (),
+) -> _Said:
+    """The box of a question or a decision is an answer, and no progress."""
+    answers = {line for question in questions for line in range(*question)}
+    decisions = {decision.line for decision in recorded}
     blocks: dict[int, list[Block]] = {}
     for block in section.blocks:
         blocks.setdefault(block.start, []).append(block)
-    hidden, said, links = {*facts.progress, *section.comment_lines}, [], []
-    of_work = {*facts.steps, *(row.line for row in rows if row.is_quoted)} - {*facts.answers, *facts.decisions}
+    hidden, said, links = {*progress, *section.comment_lines}, [], []
+    of_work = {*(step.line for step in steps), *(row.line for row in rows if row.is_quoted)} - answers - decisions
     boxes = {row.line: row.column for row in rows if row.box and row.line in of_work}
 
     def own(line: int) -> str:
@@ -84,9 +87,9 @@ def _read(rows: Passage, section: Section, facts: _Facts) -> _Said:
         if lines and piece.kind != "rule":
             # Prose directly below a line of evidence is no part of that item.
             piece = piece._replace(kind="paragraph") if piece.start in hidden else piece
-            keeps_box = piece.start in facts.answers or piece.start in facts.decisions
+            keeps_box = piece.start in answers or piece.start in decisions
             text = _meaning(section, piece, lines, blocks.get(piece.start, []), keeps_box)
-            said.append(text.removesuffix(CONFIRMED).rstrip(".:; ") if piece.start in facts.decisions else text)
+            said.append(text.removesuffix(CONFIRMED).rstrip(".:; ") if piece.start in decisions else text)
     return _Said(" ".join(filter(None, said)), links)
 
 

@@ -1,43 +1,87 @@
 """Which lines of a plan are progress or verdicts, and so no part of what it says."""
 
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.layout.passages import Passage, reread
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.work.step import Step
 
 PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 TODO_STATUS = pattern(r"(?:\s+|\s*- )status:")
 
 
-def progress_lines(plan: Plan) -> set[int]:
-    work, lines = plan.work, set[int]()
+class Extent(NamedTuple):
+    line: int
+    end: int
+
+    def moved(self, by: int) -> "Extent":
+        return Extent(self.line + by, self.end + by)
+
+
+def extents(found: Sequence[Step | Question]) -> list[Extent]:
+    return [Extent(each.line, each.end) for each in found]
+
+
+def spread(plan: Plan, starting: dict[int, tuple[Extent, ...]]) -> dict[int, tuple[Extent, ...]]:
+    """Each part also gets what runs on into it from above."""
+    found = dict(starting)
+    for index, own in starting.items():
+        last = max(own)
+        while last.end > plan.parts[index].size and index + 1 < len(plan.parts):
+            last, index = last.moved(-plan.parts[index].size), index + 1
+            found[index] = (last, *found.get(index, ()))
+    return found
+
+
+@remembered
+def progress_lines(plan: Plan) -> dict[int, frozenset[int]]:
+    """By the index of their part, and as it counts them."""
+    steps = spread(plan, plan.by_part(reread(plan.work.step_runs, extents)))
+    lines = {index: plan.parts[index].rows.read(_evidence_lines, own) for index, own in steps.items()}
+    for line in _notes_and_verdicts(plan):
+        index = plan.index_at(line)
+        lines[index] = lines.get(index, frozenset()) | {line - plan.starts[index]}
+    return lines
+
+
+def _evidence_lines(rows: Passage, steps: Sequence[Extent]) -> frozenset[int]:
+    in_steps = {line for step in steps for line in range(max(step.line, 0), step.end)}
+    lines = set[int]()
     evidence: Row | None = None
-    for row in work.rows if work.steps else ():
-        if (detail := DETAIL.match(row.full_text)) and work.step_at(row.line):
+    for row in rows:
+        if row.line in in_steps and (detail := DETAIL.match(row.full_text)):
             evidence = row if detail[1].casefold() == "evidence" else None
         elif evidence and (row.kind == "heading" or row.indent <= evidence.indent):
             evidence = None
         if evidence:
-            lines.update(line for line in range(row.line, row.end) if line == row.line or not _is_lazy(plan, row, line))
-    for approval in work.approvals:
+            lines.update(line for line in range(row.line, row.end) if line == row.line or not _is_lazy(rows, row, line))
+    return frozenset(lines)
+
+
+def _notes_and_verdicts(plan: Plan) -> Iterator[int]:
+    for approval in plan.work.approvals:
         # A refusal that was typed counts as words of the plan, so that one added above the approval is not missed.
         if approval.digest or approval.verdict == "approved":
-            lines.update(approval.lines)
-    for region in work.regions:
-        if region.opener and region.label in PROGRESS:
+            yield from approval.lines
+    for region in plan.work.regions:
+        if region.label in PROGRESS and region.opener:
             # A gate or a sub-section is no note of progress, wherever it stands.
             notes = takewhile(lambda row: row.kind != "heading" and row.label != "gate", region.rows)
             if region.opener.after_label:  # Its value is on its line, so a list at the margin is something else.
                 notes = takewhile(lambda row: row.kind != "item" or row.indent > 0, notes)
-            lines.update(line for row in [region.opener, *notes] for line in range(row.line, row.end))
-        elif region.opener and region.opener.text.strip("*_: ").casefold() == "approval":
-            lines.update(range(region.opener.line, region.opener.end))
-    return lines
+            yield from (line for row in [region.opener, *notes] for line in range(row.line, row.end))
+        elif region.label == "approval" and region.opener and region.opener.text.strip("*_: ").casefold() == "approval":
+            yield from range(region.opener.line, region.opener.end)
 
 
-def _is_lazy(plan: Plan, row: Row, line: int) -> bool:
+def _is_lazy(rows: Passage, row: Row, line: int) -> bool:
     """A formatter indents what it wraps in a list, so a line that is no deeper than its bullet was typed there."""
-    return row.kind == "item" and not row.is_framed and not plan.line(line)[: row.indent + 1].isspace()
+    return row.kind == "item" and not row.is_framed and not rows.source(line)[: row.indent + 1].isspace()

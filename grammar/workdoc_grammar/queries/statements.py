@@ -24,9 +24,21 @@ class Statement(NamedTuple):
     fork: Fork | None = None
 
 
-def resolution_statement(plan: Plan, fork: Fork) -> Statement | None:
+def _binding_resolution(fork: Fork) -> Slot | None:
     slot = fork.resolution
-    if not slot or fork.state != "settled" or fork.superseded == "fork" or slot.text == NO_DECISION:
+    binds = slot and fork.state == "settled" and fork.superseded != "fork" and slot.text != NO_DECISION
+    return slot if binds else None
+
+
+def decided_in(fork: Fork) -> str | None:
+    """The text of its statement, if it has one."""
+    if slot := _binding_resolution(fork):
+        return slot.text
+    return plain_resolution(fork) if fork.answer.kind == "plain" and not fork.superseded else None
+
+
+def resolution_statement(plan: Plan, fork: Fork) -> Statement | None:
+    if not (slot := _binding_resolution(fork)):
         return None
     return Statement("resolution", sentence_case(fork.name), slot.text, *slot_extent(plan, fork, slot), fork)
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.layout.labels import STATE_LABELS
-from workdoc_grammar.layout.passages import Passage, found_in
+from workdoc_grammar.layout.passages import Passage, Placed, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.layout.unclosed import next_opening, quotes_markdown
@@ -18,13 +19,14 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-Shape = Literal["box", "fenced", "named", "question", "section"]
-"""An unticked box; one in a fence that ran on; a step's name; a question's syntax; a list that gave no question."""
+Shape = Literal["box", "fenced", "named", "check", "question", "section"]
+"""An unticked box; one in a fence that ran on; a step's name or command; a question's syntax; a silent list."""
 
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
 _QUESTION = Loose(
     r"[\s>]*:::question|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)", re.I
 )
+_COMMAND = Loose(r"[*_]{0,3}verify[*_]{0,3}:[*_]{0,3} ?`", re.I)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
 
 
@@ -43,9 +45,11 @@ def unread_in(plan: Plan) -> list[Unread]:
     read = {line for each in work.questions for line in (*range(each.line, each.end), each.slot)}
     read |= {row.line for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES for row in region.rows}
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
+    step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
-    for each in sorted([*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan)]):
-        is_work = each.shape in ("box", "named")
+    suspects = [*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan)]
+    for each in sorted(each for each in suspects if each.line not in step_lines):
+        is_work = each.shape in ("box", "named", "check")
         # A tool that keeps its steps in front matter may list them again below.
         is_read = is_work and (work.step_at(each.line) or comparable(plan.line(each.line)) in titles)
         if each.line not in read and not is_read:
@@ -59,8 +63,12 @@ def _by_their_signs(plan: Plan) -> Iterator[Unread]:
     for part, start in zip(plan.parts, plan.starts, strict=False):
         if not part.unclosed:
             first = part.fork.notes_start if part.fork else 0
-            yield from part.rows.read_at(start, _signs, part.section, first, is_uneven)
-    yield from (Unread(row.line, "box") for row in plan.work.rows if row.box and plan.work.is_unticked(row))
+            yield from Placed(part.rows, start).found(_signs, part.section, first, is_uneven)
+    yield from found_in(plan.work.passages, _unticked, plan.dialect)
+
+
+def _unticked(rows: Passage, dialect: Dialect) -> list[Unread]:
+    return [Unread(row.line, "box") for row in rows if dialect.state_of(row.box) in ("pending", "in_progress")]
 
 
 def _signs(rows: Passage, section: Section, first: int, is_uneven: bool) -> list[Unread]:
@@ -94,6 +102,12 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
         if not _any_between(lines, row.line, end) and not plan.work.step_named(name.number):
             yield Unread(row.line, "named")
     yield from found_in(plan.work.passages, _ids_without_boxes)
+    if not plan.dialect.is_foreign:
+        yield from found_in(plan.work.passages, _commands)
+
+
+def _commands(rows: Passage) -> list[Unread]:
+    return [Unread(row.line, "check") for row in rows if _COMMAND.match(row.text)]
 
 
 def _ids_without_boxes(rows: Passage) -> list[Unread]:
@@ -123,9 +137,11 @@ def _any_between(lines: list[int], start: int, end: int) -> bool:
 
 
 def _silent_lists(plan: Plan) -> Iterator[Unread]:
+    if not (lists := found_in(plan.work.passages, _lists_with_words)):
+        return
     lines = [plan.line_of(thread) for thread in plan.threads if thread.kind != "comment"]
     ends = {row.line: end for row, end in _extents(plan)}
-    for each in found_in(plan.work.passages, _lists_with_words):
+    for each in lists:
         if not _any_between(lines, each.line, ends[each.line] + 1):
             yield each
 

@@ -6,41 +6,33 @@ from collections.abc import Sequence
 
 from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.layout.labels import CHECKLISTS
-from workdoc_grammar.layout.passages import Passage, Placed
+from workdoc_grammar.layout.passages import Passage, Placed, Run
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_names import name_in
 from workdoc_grammar.work.step_reader import steps_at
+from workdoc_grammar.work.tally import tally_of
 
 _TASK = pattern(r"\W*(?:(?:task|phase|part) )?([A-Z]?[0-9]{1,6}[a-z]?)\b", re.I)
 _COUNT = pattern(r"[0-9]+[a-z]?")
 
 
 def boxed_steps(
-    passages: Sequence[Placed], regions: Sequence[Region], questions: Sequence[Question], dialect: Dialect
-) -> list[Step]:
-    """The boxes of a question or a checklist are no steps."""
-    lines = {line for question in questions for line in range(question.line, question.end)}
-    lines |= {row.line for region in regions if region.label in CHECKLISTS for row in region.rows}
-    taken = sorted(lines)
-    steps = [step for placed in passages for step in placed.found(_boxes, dialect, placed.own_lines(taken))]
-    if not counts_again(steps):
-        return steps
+    passages: Sequence[Placed], regions: Sequence[Region], asked: Sequence[int], dialect: Dialect
+) -> list[Run[Step]]:
+    """The boxes of a checklist, or on the lines in which something is `asked`, are no steps."""
+    taken = sorted({*asked, *(row.line for region in regions if region.label in CHECKLISTS for row in region.rows)})
+    runs = [run for placed in passages for run in placed.runs(_boxes, dialect, placed.own_lines(taken))]
+    if not tally_of(runs).counts_again:
+        return runs
     # Each task has its own Step 1, so the task's number goes in front.
-    steps, task = [], ""
+    runs, task = [], ""
     for placed in passages:
-        steps += placed.found(_boxes_in_tasks, dialect, placed.own_lines(taken), task)
+        runs += placed.runs(_boxes_in_tasks, dialect, placed.own_lines(taken), task)
         if tasks := placed.passage.read(_tasks):
             task = tasks[-1][1]
-    return steps
-
-
-def counts_again(steps: Sequence[Step]) -> bool:
-    """Whether the numbers start over. Any other number that stands twice is a slip."""
-    numbers = [step.number for step in steps]
-    return numbers.count("1") > 1 or numbers.count("0") > 1
+    return runs
 
 
 def _boxes(rows: Passage, dialect: Dialect, taken: frozenset[int]) -> list[Step]:
@@ -66,7 +58,7 @@ def _task_number(heading: str) -> str | None:
 def _boxes_in_tasks(rows: Passage, dialect: Dialect, taken: frozenset[int], task_above: str) -> list[Step]:
     tasks = [(-1, task_above), *rows.read(_tasks)]
     steps = []
-    for step in rows.read(_boxes, dialect, taken):
+    for step in rows.reading(_boxes, dialect, taken):
         _, task = tasks[bisect_right(tasks, step.line, key=lambda task: task[0]) - 1]
         is_counted = step.number and step.row.kind == "item" and _COUNT.fullmatch(step.number)
         steps.append(step._replace(number=f"{task}.{step.number}") if is_counted and task else step)

@@ -24,6 +24,10 @@ class Decision(NamedTuple):
     is_assumed: bool
     """The agent took it for granted, and no human has confirmed it."""
 
+    @property
+    def line(self) -> int:
+        return self.item.line
+
     def moved(self, by: int) -> "Decision":
         return Decision(self.item.moved(by), self.is_assumed)
 

@@ -35,6 +35,8 @@ _OTHER_LABEL = pattern(rf"(?:files )?{_KEPT}(?: files?| paths?)?")
 _OTHER_LIST = pattern(rf"{_KEPT} (?:files?|paths?)|files (?:to )?{_KEPT}|off limits")
 # Such words change nothing in a label: "both unchanged", "do not touch these files".
 _FILLER = pattern(r"^[\d ]+|\b(?:both|all|these|those|the|following|reference)\b ?")
+_VERB = pattern(r"(?:to )?(?:change|modify|edit|update|create|add|new|delete|remove|rename|move|tests?)\w*(?: files?)?")
+_OUTRIGHT = pattern(rf"(?:and |{_VERB.pattern}\W* )?[*_]*(?:`|\S*[./])", re.I)
 _LONGEST_NAME = 60
 _NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
 
@@ -48,6 +50,8 @@ class FileEntry(NamedTuple):
     line: int = 0
     is_mention: bool = False
     """It is named in the explanation of a file that stays, and may be meant to stay too."""
+    is_outright: bool = True
+    """Nothing but a verb leads up to it, so it is not merely spoken of."""
 
     @property
     def is_protected(self) -> bool:
@@ -198,6 +202,7 @@ def _statement(text: str, spans: list[str], *, changes: bool) -> Iterator[FileEn
     named = next((index for index, clause in enumerate(clauses) if _names_a_file(_ASIDE.sub("", clause))), None)
     listing = clauses[named or 0]
     parts = _ASIDE.split(listing)
+    is_led_up_to = any(not _VERB.fullmatch(comparable(clause)) for clause in clauses[: named or 0])
     around = every if named is None else every[: every.index(listing)]
     if any(map(_says_stays, around)) or read_entry(text.replace(listing, _ASIDE.sub("", listing), 1))[1]:
         changes = False
@@ -205,7 +210,11 @@ def _statement(text: str, spans: list[str], *, changes: bool) -> Iterator[FileEn
     for names, aside in zip(parts[::2], [*parts[1::2], ""], strict=True):
         pieces = [part for piece in _SEPARATOR.split(names) for part in _apart_from_label(piece)]
         stays = any(map(_says_stays, [*pieces, *re.split(r"[,;:—–]|\s-\s", aside)]))
-        yield from (entry._replace(changes=changes and not stays) for piece in pieces for entry in _piece(piece, spans))
+        for piece in pieces:
+            is_outright = not is_led_up_to and bool(_OUTRIGHT.match(piece.strip()))
+            for entry in _piece(piece, spans):
+                yield entry._replace(changes=changes and not stays, is_outright=is_outright)
+                is_outright = is_outright and not comparable(_MASK.sub("", piece))
     for clause in clauses[1:] if named is None else clauses[:named]:
         for piece in _SEPARATOR.split(_ASIDE.sub("", clause)):
             yield from (entry._replace(changes=changes, is_aside=True) for entry in _piece(piece, spans))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage
@@ -31,22 +31,26 @@ class Gate(NamedTuple):
     unknown_step: str | None = None
 
 
-class _Wording(NamedTuple):
+class Wording(NamedTuple):
     """A gate as it is written, before its steps are looked up."""
 
     line: int
     text: str
 
-    def moved(self, by: int) -> "_Wording":
-        return _Wording(self.line + by, self.text)
+    def moved(self, by: int) -> "Wording":
+        return Wording(self.line + by, self.text)
 
 
-def read_gates(regions: Sequence[Region], steps: Steps) -> list[Gate]:
+def gate_wordings(regions: Sequence[Region]) -> list[Wording]:
+    return [each for each in _wordings(regions) if not _NO_GATE.match(each.text)]
+
+
+def read_gates(wordings: Sequence[Wording], steps: Steps) -> list[Gate]:
     gates = []
-    for line, text in _wordings(regions):
+    for line, text in wordings:
         if places := _places(text):
             gates.append(_gate_at(places, line, text, steps))
-        elif not _NO_GATE.match(text):
+        else:
             above = bisect_right(steps, line, key=lambda step: step.line)
             if above and line < steps[above - 1].end:
                 gates.append(Gate(line, text, above - 1))
@@ -67,7 +71,7 @@ def _gate_at(places: list[tuple[str, bool]], line: int, text: str, steps: Steps)
     return Gate(line, text, min(held))
 
 
-def _wordings(regions: Sequence[Region]) -> Iterator[_Wording]:
+def _wordings(regions: Sequence[Region]) -> Iterator[Wording]:
     for region in regions:
         if region.label == "gate":
             yield from region.found(_under_gate_heading)
@@ -75,19 +79,31 @@ def _wordings(regions: Sequence[Region]) -> Iterator[_Wording]:
             yield from placed.found(_gate_rows, following.passage[0].text if following else "")
 
 
-def _under_gate_heading(rows: Passage, opener: Row) -> list[_Wording]:
+def _under_gate_heading(rows: Passage, opener: Row) -> list[Wording]:
     texts = [text for text in [opener.after_label, *(row.full_text for row in rows)] if text]
-    # Beside a text that names a step, the others only give reasons.
-    return [_Wording(opener.line, text) for text in list(filter(_places, texts)) or texts[:1] or [""]]
+    # Beside a text that says where, the others only give reasons.
+    placed = [text for text in texts if _places(text) or _GOES_ON.match(text)]
+    return [Wording(opener.line, text) for text in placed or texts[:1] or [""]]
 
 
-def _gate_rows(rows: Passage, text_after: str) -> list[_Wording]:
+def _gate_rows(rows: Passage, text_after: str) -> list[Wording]:
     wordings = []
-    for row, below in zip(rows, [*(row.text for row in rows[1:]), text_after], strict=False):
+    for index, row in enumerate(rows):
         if row.label == "gate" or row.gate_in_text:
-            said = row.after_label or row.gate_in_text
+            said, below = (
+                row.after_label or row.gate_in_text,
+                rows[index + 1].text if index + 1 < len(rows) else text_after,
+            )
+            if not said:  # A list of gates may follow, of which the first is read below.
+                items = takewhile(lambda each: each.kind == "item" and not each.box, rows[index + 1 :])
+                further = [each.full_text for each in items if _GOES_ON.match(each.text) or _places(each.text)]
+                wordings += [
+                    Wording(row.line, text)
+                    for text in further
+                    if not (_GOES_ON.match(below) and text.startswith(below))
+                ]
             rest = below if _GOES_ON.match(below) and not _places(said) else row.more
-            wordings.append(_Wording(row.line, f"{said} {rest}".strip(" |")))
+            wordings.append(Wording(row.line, f"{said} {rest}".strip(" |")))
     return wordings
 
 

@@ -2,26 +2,28 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from itertools import islice
 
 from workdoc_grammar.dialects.dialect import Dialect, StepSource
 from workdoc_grammar.layout.labels import CHECKLISTS, Label, english_label, label_named
-from workdoc_grammar.layout.passages import Passage, Placed, all_rows, found_in
-from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.layout.passages import Passage, Placed, Run, all_rows, flat, found_in, reread
+from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.threads.questions.question import Question
-from workdoc_grammar.threads.questions.reader import read_questions
+from workdoc_grammar.threads.questions.reader import lines_of, read_questions
 from workdoc_grammar.work.approvals import Approval, read_approvals, says_something
 from workdoc_grammar.work.boxes import boxed_steps
 from workdoc_grammar.work.decisions import Decision, read_decisions
 from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
 from workdoc_grammar.work.files import ListedFile, read_files
-from workdoc_grammar.work.gates import Gate, read_gates
+from workdoc_grammar.work.gates import Gate, Wording, gate_wordings, read_gates
 from workdoc_grammar.work.items import Item, items_of
 from workdoc_grammar.work.regions import Region, read_regions
 from workdoc_grammar.work.step import Step, Steps
 from workdoc_grammar.work.step_finder import any_numbered_heading, read_steps
+from workdoc_grammar.work.tally import Tally, tally_of
 from workdoc_grammar.work.todos import read_todos
 
 
@@ -35,14 +37,18 @@ def _labelled_checks(rows: Passage) -> list[Row]:
     return [row for row in named if row.label in CHECKLISTS and row.after_label]
 
 
-def _in_format_1(rows: Passage) -> Passage:
-    kept = [row for row in rows if not row.is_quoted]
-    return Passage([row._replace(label=None) if _is_translated(row) else row for row in kept], rows.source)
+def _in_format_1(rows: Passage) -> Passage | None:
+    """None where that makes no difference."""
+    kept = [row._replace(label=None) if _is_translated(row) else row for row in rows if not row.is_quoted]
+    return None if tuple(kept) == rows else Passage(kept or [FORK_HEADING], rows.source)
 
 
 def _is_translated(row: Row) -> bool:
-    name = plain(row.text).removesuffix(plain(row.after_label))
-    return row.label not in (None, "gate") and not english_label(name)
+    return row.label not in (None, "gate") and not english_label(plain(row.text).removesuffix(plain(row.after_label)))
+
+
+def _first_due(steps: Sequence[Step]) -> list[Step]:
+    return list(islice((step for step in steps if step.is_due or step.is_disproved), 1))
 
 
 class Work:
@@ -60,11 +66,13 @@ class Work:
     def regions(self) -> list[Region]:
         return read_regions(self.passages)
 
-    @cached_property
+    @property
     def in_format_1(self) -> "Work":
         """As far as that release could read it, which is what its approvals cover."""
-        passages = [Placed(placed.passage.read(_in_format_1), placed.start) for placed in self.passages]
-        return Work(passages, self._dialect, self._top)
+        passages = [
+            Placed(placed.passage.read(_in_format_1) or placed.passage, placed.start) for placed in self.passages
+        ]
+        return self if passages == self.passages else Work(passages, self._dialect, self._top)
 
     def named(self, label: str) -> list[Region]:
         return [region for region in self.regions if region.label == label]
@@ -76,27 +84,40 @@ class Work:
         return [item for region in self.named(label) for item in items_of(region)]
 
     @cached_property
-    def steps(self) -> Steps:
-        sources: dict[StepSource, Callable[[], list[Step]]] = {
+    def step_runs(self) -> list[Run[Step]]:
+        sources: dict[StepSource, Callable[[], list[Run[Step]]]] = {
             "todos": lambda: read_todos(self._top),
-            "boxes": lambda: boxed_steps(self.passages, self.regions, self.questions, self._dialect),
+            "boxes": lambda: boxed_steps(self.passages, self.regions, lines_of(self.question_runs), self._dialect),
             "numbered": lambda: read_steps(self.regions),
             "any numbered heading": lambda: any_numbered_heading(self.regions[0].passages, self.questions),
         }
         readings = filter(None, (sources[source]() for source in self._dialect.steps))
-        steps = next(readings, [])
+        runs = next(readings, [])
         # Ticking one of a run of numbered items or headings gives it a box, which must not hide the rest.
-        are_headings = all(step.row.kind == "heading" for step in steps)
-        if steps and (are_headings or all(step.row.number for step in steps)):
-            wider = next(readings, [])
-            lines, wider_lines = ({step.line for step in each} for each in (steps, wider))
-            if lines < wider_lines or (are_headings and lines == wider_lines):
-                steps = wider
-        return Steps(steps)
+        tally = tally_of(runs)
+        if runs and tally.total in (tally.headings, tally.numbered_items) and (wider := next(readings, [])):
+            lines, wider_lines = (
+                {start + step.line for start, steps in each for step in steps} for each in (runs, wider)
+            )
+            if lines < wider_lines or (tally.headings and lines == wider_lines):
+                return wider
+        return runs
+
+    @cached_property
+    def steps(self) -> Steps:
+        return Steps(sorted(flat(self.step_runs), key=lambda step: step.row.line))
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally_of(self.step_runs)
+
+    @cached_property
+    def question_runs(self) -> list[Run[Question]]:
+        return read_questions(self.passages)
 
     @cached_property
     def questions(self) -> list[Question]:
-        return read_questions(self.passages)
+        return sorted(flat(self.question_runs), key=lambda question: question.line)
 
     def step_named(self, name: str) -> list[Step]:
         return self.steps.named(name)
@@ -109,13 +130,13 @@ class Work:
     def open_questions(self) -> list[Question]:
         return [question for question in self.questions if not question.is_answered]
 
-    @property
+    @cached_property
     def unskipped_steps(self) -> list[Step]:
         return [step for step in self.steps if step.state != "skipped"]
 
     @property
     def next_step(self) -> Step | None:
-        return next((step for step in self.steps if step.is_due or step.is_disproved), None)
+        return min(flat(reread(self.step_runs, _first_due)), key=lambda step: step.line, default=None)
 
     def disproved_before(self, step: Step) -> list[Step]:
         """The steps above it whose check failed, which work must not go past."""
@@ -123,7 +144,11 @@ class Work:
 
     @cached_property
     def gates(self) -> list[Gate]:
-        return read_gates(self.regions, self.steps)
+        return read_gates(self.gate_wordings, self.steps) if self.gate_wordings else []
+
+    @cached_property
+    def gate_wordings(self) -> list[Wording]:
+        return gate_wordings(self.regions)
 
     @cached_property
     def _first_gated_line(self) -> int | None:
@@ -147,9 +172,13 @@ class Work:
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return [decision for region in self.named("decisions") for decision in region.found(read_decisions)]
+        return flat(self.decision_runs)
 
-    @property
+    @cached_property
+    def decision_runs(self) -> list[Run[Decision]]:
+        return [run for region in self.named("decisions") for run in region.runs(read_decisions)]
+
+    @cached_property
     def unmet(self) -> list[tuple[Label, Item]]:
         """The evidence and checkpoints that are not ticked yet, each with its label."""
         return [(label, item) for label in CHECKLISTS for item in self.checklist(label) if not item.is_ticked]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import Label
-from workdoc_grammar.layout.passages import M, Passage, Placed, all_rows, as_one, found_in
+from workdoc_grammar.layout.passages import M, Passage, Placed, Run, all_rows, as_one, flat, found_in
 from workdoc_grammar.layout.row_reader import ENTRY
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.work.step_names import name_in
 
 # Labels with nothing below them nest, and an outline cannot do so without end.
@@ -39,7 +39,10 @@ class Region:
 
     def found(self, reader: Callable[..., list[M]]) -> list[M]:
         """What `reader` makes of all its rows at once, and of the row that opens it."""
-        return as_one(self.passages).found(reader, self.head)
+        return flat(self.runs(reader))
+
+    def runs(self, reader: Callable[..., list[M]]) -> list[Run[M]]:
+        return as_one(self.passages).runs(reader, self.head)
 
 
 class _Context(NamedTuple):

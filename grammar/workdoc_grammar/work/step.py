@@ -1,7 +1,7 @@
 """One step of the work."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.dialects.dialect import StepState
@@ -9,6 +9,7 @@ from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import CODE_SPAN, plain
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.work.evidence import Evidence
 from workdoc_grammar.work.step_names import name_in
@@ -136,6 +137,8 @@ class Step(NamedTuple):
     @property
     def failures(self) -> list[Evidence]:
         """Those that nothing later has cleared, newest first."""
+        if not self.evidence:
+            return []
         standing = []
         passes: set[str | None] = set()
         for each in self._newest_first:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workdoc_grammar.layout.passages import Passage, Placed, as_one, found_in
+from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one, as_runs, flat, found_in, runs_in
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.patterns import pattern
@@ -12,6 +12,7 @@ from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_names import Kind, name_in, usual_name_in
 from workdoc_grammar.work.step_reader import steps_at
+from workdoc_grammar.work.tally import tally_of
 
 _SHOUTED = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
 
@@ -36,21 +37,22 @@ class _Heading(NamedTuple):
         return _Heading(self.line + by, self.level, self.kind, self.has_label)
 
 
-def read_steps(regions: Sequence[Region]) -> list[Step]:
-    steps = [step for region in regions if region.label == "steps" for step in _in_steps_region(region.passages)]
+def read_steps(regions: Sequence[Region]) -> list[Run[Step]]:
+    runs = [run for region in regions if region.label == "steps" for run in _in_steps_region(region.passages)]
     loose = regions[0].passages
-    steps += found_in(loose, _shouted_steps)
-    if not steps:
+    runs += runs_in(loose, _shouted_steps)
+    if not runs:
         headings = found_in(loose, _numbered_headings)
-        steps = _under_headings(loose, [heading for heading in headings if heading.kind in ("step", "phase")])
-    steps.sort(key=lambda step: step.line)
-    if len(steps) > 1 and all(step.number == "1" for step in steps):
+        runs = _under_headings(loose, [heading for heading in headings if heading.kind in ("step", "phase")])
+    tally = tally_of(runs)
+    if tally.ones == tally.total > 1:
         # Markdown numbers such a list itself.
-        return [step._replace(number=str(index)) for index, step in enumerate(steps, 1)]
-    return steps
+        steps = sorted(flat(runs), key=lambda step: step.line)
+        return as_runs([step._replace(number=str(index)) for index, step in enumerate(steps, 1)])
+    return runs
 
 
-def any_numbered_heading(passages: Sequence[Placed], questions: Sequence[Question]) -> list[Step]:
+def any_numbered_heading(passages: Sequence[Placed], questions: Sequence[Question]) -> list[Run[Step]]:
     """For a plan whose work is under no heading that we know."""
     asked = {question.line for question in questions}
     numbered = found_in(passages, _numbered_headings)
@@ -60,7 +62,7 @@ def any_numbered_heading(passages: Sequence[Placed], questions: Sequence[Questio
     return _heading_steps(passages, lines, level, sorted(asked))
 
 
-def _in_steps_region(passages: Sequence[Placed]) -> list[Step]:
+def _in_steps_region(passages: Sequence[Placed]) -> list[Run[Step]]:
     indents = [indent for placed in passages if (indent := placed.passage.read(_least_indent)) is not None]
     outermost = min(indents, default=0)
     surveys = [placed.passage.read(_survey, outermost) for placed in passages]
@@ -71,8 +73,8 @@ def _in_steps_region(passages: Sequence[Placed]) -> list[Step]:
         if steps := _under_headings(passages, _not_groups(headings) if found.has_box else headings):
             return steps
     if found.has_any:
-        return found_in(passages, _listed_steps, outermost, found.has_number and found.has_marked)
-    return found_in(passages, _table_steps)
+        return runs_in(passages, _listed_steps, outermost, found.has_number and found.has_marked)
+    return runs_in(passages, _table_steps)
 
 
 def _may_be_step(row: Row) -> bool:
@@ -133,7 +135,7 @@ def _not_groups(headings: list[_Heading]) -> list[_Heading]:
     return [heading for heading in headings if heading.kind not in ("phase", "id")]
 
 
-def _under_headings(passages: Sequence[Placed], headings: list[_Heading]) -> list[Step]:
+def _under_headings(passages: Sequence[Placed], headings: list[_Heading]) -> list[Run[Step]]:
     """The outermost of them are the steps. Phases count only where they hold no steps of their own."""
     headings = _not_groups(headings) or headings
     level = min((heading.level for heading in headings), default=0)
@@ -142,7 +144,7 @@ def _under_headings(passages: Sequence[Placed], headings: list[_Heading]) -> lis
 
 def _heading_steps(
     passages: Sequence[Placed], lines: list[int], level: int, left_out: Sequence[int] = ()
-) -> list[Step]:
+) -> list[Run[Step]]:
     """The steps whose headings are on `lines`. Each is read together with its sub-headings."""
     if not lines:
         return []
@@ -156,7 +158,7 @@ def _heading_steps(
     for run in runs:
         if any(placed.own_lines(lines) for placed in run):
             whole = as_one(run)
-            steps += whole.found(_steps_on_lines, whole.own_lines(lines), whole.own_lines(left_out))
+            steps += whole.runs(_steps_on_lines, whole.own_lines(lines), whole.own_lines(left_out))
     return steps
 
 

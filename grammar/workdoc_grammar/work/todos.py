@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.layout.passages import Run, as_runs
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.patterns import pattern
@@ -23,7 +24,7 @@ _FIELD = pattern(
 
 
 @lru_cache(maxsize=4)
-def read_todos(top: Section) -> list[Step]:
+def read_todos(top: Section) -> list[Run[Step]]:
     """Read by line, because the YAML that these tools write is often not valid, and an edit needs the place."""
     if not top.blocks or top.blocks[0].kind != "front_matter":
         return []
@@ -39,7 +40,7 @@ def read_todos(top: Section) -> list[Step]:
             todos[-1][field["key"]], last = (line, field), line
         elif is_inside and not re.match(r" *(?:\w+:|- )", text):
             wrapped.setdefault(last, []).append(text.strip())
-    return [_step(todo, wrapped) for todo in todos if "content" in todo]
+    return as_runs([_step(todo, wrapped) for todo in todos if "content" in todo])
 
 
 def _step(todo: dict[str, tuple[int, re.Match[str]]], wrapped: dict[int, list[str]]) -> Step:

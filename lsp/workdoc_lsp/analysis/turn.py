@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import (
     Standing,
@@ -79,6 +80,7 @@ class Turn(NamedTuple):
         return [duty for duty in self.duties if duty.task in tasks]
 
 
+@remembered
 def whose_turn(plan: Plan) -> Turn:
     status = standing(plan)
     duties = [*_in_threads(plan), *_in_decisions(plan, status), *_in_approval(plan, status), *_in_work(plan)]
@@ -90,7 +92,7 @@ def whose_turn(plan: Plan) -> Turn:
 def needs_approval(plan: Plan, step: Step | None) -> bool:
     """Whether that step waits for approval. With no step left any gate counts, and a stale approval holds all."""
     status = standing(plan)
-    is_gated = _holds_every_step(plan) or (plan.work.is_gated(step) if step else bool(plan.work.gates))
+    is_gated = _holds_every_step(plan) or (plan.work.is_gated(step) if step else bool(plan.work.gate_wordings))
     return status == "stale" or (is_gated and status != "approved")
 
 

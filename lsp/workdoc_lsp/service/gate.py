@@ -1,7 +1,11 @@
 """Says whether the work may go on, and whether it has strayed from the plan."""
 
+from collections.abc import Iterator
+
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.markdown.paths import paths_in
+from workdoc_grammar.work.globs import matches
 from workdoc_lsp.analysis.gate import Ruling, rule_on
 from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.service.evidence import evidence_doubts
@@ -48,7 +52,19 @@ def _about_files(found: Found, *, done: bool) -> tuple[list[str], list[str]]:
             f"{name} has not changed since {drift.since}, though its step is done. Change it, or ask the human."
             for name in drift.untouched
         ]
+        doubts += _against_their_verbs(found, drift.changed)
     return drift.forbidden, doubts
+
+
+def _against_their_verbs(found: Found, changed: list[str]) -> Iterator[str]:
+    """The last step to name a file says whether it should be there."""
+    last = {path.name: step for step in found.plan.work.unskipped_steps for path in paths_in(step.text)}
+    for name, step in last.items():
+        is_changed = any(matches(name, each) for each in changed)
+        if step.state == "done" and name in step.targets and is_changed and not set(name) & set("*?{["):
+            is_there = found.project.has_file(name)
+            if is_there == (step.action == "delete"):
+                yield f"{name} is {'still there' if is_there else 'gone'}, though {step.name} is done. Ask the human."
 
 
 def measure_drift(found: Found, base: str | None = None) -> Drift:

@@ -20,7 +20,7 @@ class Protection:
         self._mentions = [entry for entry in entries if entry.is_mention]
         changing = [entry for entry in entries if entry.changes]
         # A file that is listed to change is an exception to a folder that is listed to stay.
-        self._exceptions = _spelled(changing) - _spelled(self.entries)
+        self._exceptions = _spelled([entry for entry in changing if entry.is_outright]) - _spelled(self.entries)
         self._planned = {name for entry in changing if not entry.is_aside for name in entry.names}
         self._planned |= {
             named.name for step in work.unskipped_steps for named in paths_in(f"{step.text} {step.row.more}")

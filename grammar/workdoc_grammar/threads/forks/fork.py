@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple
 
 from workdoc_grammar.layout.headings import Heading, Marker, SlotKind
 from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.markdown.text import bare, digest, joined, shorten
 from workdoc_grammar.threads.answers import Answer, read_answer, spoken
 from workdoc_grammar.threads.forks.seal import Sealed
@@ -18,6 +19,8 @@ from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundin
 GUEST_FORKS = "Forks raised in review"
 """The heading for the forks that we add to another tool's plan."""
 NO_DECISION = "Closed without a decision."
+
+_spoken = lru_cache(maxsize=32768)(spoken)  # Every rule asks for every slot after every key.
 
 
 class Slot(NamedTuple):
@@ -34,7 +37,7 @@ class Slot(NamedTuple):
 
     @property
     def text(self) -> str:
-        return spoken(self.source)
+        return _spoken(self.source)
 
 
 @dataclass(frozen=True, eq=False)

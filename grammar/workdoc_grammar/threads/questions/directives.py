@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from workdoc_grammar.languages.words import ANY
-from workdoc_grammar.layout.passages import Passage, Placed, as_one, found_in
+from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one, runs_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.normal import Loose
@@ -21,7 +21,7 @@ _RECOMMENDED = Loose(rf"(?:[*_]*{ANY.recommendation}[*_]* ?:|➡️?|[-=]>|→)(
 _ANSWER = Loose(r"[*_]*answer[*_]*:[*_]*(?P<text>.*)", re.I)
 
 
-def directives(passages: Sequence[Placed]) -> list[Question]:
+def directives(passages: Sequence[Placed]) -> list[Run[Question]]:
     """One may hold headings, so it is read together with the sections up to its end."""
     runs: list[list[Placed]] = []
     is_open = False
@@ -33,7 +33,7 @@ def directives(passages: Sequence[Placed]) -> list[Question]:
             runs.append([placed])
         if fence:
             is_open = fence.startswith(_OPENER)
-    return found_in(map(as_one, runs), _read)
+    return runs_in(map(as_one, runs), _read)
 
 
 def _last_fence(rows: Passage) -> str:
@@ -61,7 +61,8 @@ def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
     ticked = [each for each in options if each.line in ticks and (decides(each.text) or each.line > replied)]
     labelled = [(row, found) for row in body if row.line > replied and (found := _ANSWER.match(row.full_text))]
     written = live_words(labelled[-1][1]["text"]) if labelled else ""
-    said = "; ".join(filter(None, [*(option.text for option in ticked), written]))
+    words = [*(option.text for option in ticked), written]
+    said = "; ".join(filter(decides, words)) or "; ".join(filter(None, words))
     slots = [*(row.line for row, _ in labelled), *(row.line for row in choices if row.is_ticked and not row.text)]
     prompt = next((row for row in body if not row.box and not _RECOMMENDED.match(row.text)), None)
     return Question(
@@ -70,7 +71,7 @@ def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
         opener.line,
         closer.end,
         plain(prompt.text) if prompt else "",
-        any(decides(option.text) for option in ticked) or decides(written),
+        any(map(decides, words)),
         options=tuple(options),
         answer=answer_of(said, ticked[0] if len(ticked) == 1 else None),
         recommended=advice[-1]["text"].strip("*_ ") if advice else "",

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.languages.words import ANY, TRANSLATED, WORD_END
-from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, plain, without_code
 from workdoc_grammar.markdown.normal import Loose, Match, normal
@@ -52,7 +52,7 @@ class _List(NamedTuple):
     is_closed: bool
 
 
-def listed_questions(passages: Sequence[Placed]) -> list[Question]:
+def listed_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
     """A list under a heading is read together with its sub-headings."""
     runs: list[tuple[list[Placed], bool]] = []
     context = _Context()
@@ -63,7 +63,7 @@ def listed_questions(passages: Sequence[Placed]) -> list[Question]:
         elif lists:
             runs.append(([placed], context.is_about_questions))
         context = after
-    return [question for run, is_about in runs for question in as_one(run).found(_read, is_about)]
+    return [found for run, is_about in runs for found in as_one(run).runs(_read, is_about)]
 
 
 def _read(rows: Passage, is_about_questions: bool) -> list[Question]:
@@ -124,17 +124,24 @@ def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
             and any(row.kind in ("item", "heading", "table") for row in body)
         )
         is_group = has_list or closes or PROMPT.match(head.text) or all(NOTHING.match(row.full_text) for row in body)
+        if _has_tag(body) and head.line in asking:
+            continue
         if head.line in asking or not (is_group or asking):
             yield _question(head, body, is_closed)
         elif not asking:
             yield from _in_section(body, is_closed=is_closed or closes)
 
 
+def _has_tag(body: Sequence[Row]) -> bool:
+    """Then the reader of tags has the question."""
+    return any(TAG.match(row.text) for row in body)
+
+
 def _heads_question(head: Row, body: Sequence[Row]) -> bool:
     if PROMPT.match(head.text):
         return False
     is_laid_out = not any(row.kind == "heading" for row in body) and any(_PART.match(row.text) for row in body[:1])
-    has_tag = not any(row.kind == "heading" for row in body) and any(TAG.match(row.text) for row in body)
+    has_tag = not any(row.kind == "heading" for row in body) and _has_tag(body)
     return asks(head.text) or bool(_NUMBERED.match(head.text)) or is_laid_out or has_tag
 
 
@@ -174,7 +181,8 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
         elif groups and (asks_first or row.depth > outermost):
             groups[-1][1].append(row)
     for head, body, closed in groups:
-        yield _question(head, body, closed)
+        if not _has_tag(body):
+            yield _question(head, body, closed)
 
 
 def _asks(row: Row) -> bool:

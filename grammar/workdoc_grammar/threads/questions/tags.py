@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.languages.words import ANY, WORD_END
-from workdoc_grammar.layout.passages import Passage, Placed, as_one
+from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one
 from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.markdown.inline import comparable, plain
 from workdoc_grammar.markdown.normal import Loose, Match, normal
@@ -28,8 +28,10 @@ class _Survey(NamedTuple):
     """Whether a numbered question still lacks its tag at the end. None where there is neither number nor tag."""
 
 
-def tagged_questions(passages: Sequence[Placed]) -> list[Question]:
+def tagged_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
     """A numbered question may have sub-headings before its tag, so it is read together with them."""
+    if not any(placed.passage.read(_survey).has_tag for placed in passages):
+        return []
     runs: list[list[Placed]] = []
     is_open = False
     for placed in passages:
@@ -41,7 +43,7 @@ def tagged_questions(passages: Sequence[Placed]) -> list[Question]:
     questions = []
     for run in runs:
         if any(placed.passage.read(_survey).has_tag for placed in run):
-            questions += as_one(run).found(_read, run is not runs[-1])
+            questions += as_one(run).runs(_read, run is not runs[-1])
     return questions
 
 

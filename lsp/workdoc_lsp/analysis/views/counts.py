@@ -30,8 +30,7 @@ def counts_line(threads: Iterable[Thread], states: Sequence[State] = STATES) -> 
 
 def step_counts(plan: Plan) -> tuple[int, int]:
     """How many are done, and of how many. Skipped steps do not count, and one whose check failed is not done."""
-    steps = plan.work.unskipped_steps
-    return sum(step.state == "done" and not step.failures for step in steps), len(steps)
+    return plan.work.tally.done, plan.work.tally.unskipped
 
 
 def progress_line(plan: Plan) -> str:

@@ -1,37 +1,50 @@
 """What an outline shows: forks, and steps, gates, approvals and the items of each list."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.layout.headings import Marker
 from workdoc_grammar.layout.labels import CHECKLISTS
+from workdoc_grammar.layout.passages import Passage, Run, as_runs, reread
+from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import plain
-from workdoc_grammar.markdown.text import shorten
+from workdoc_grammar.markdown.text import content_end, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import is_revised, standing
+from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_grammar.work.items import items_of
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.work.decisions import Decision
+from workdoc_grammar.work.items import Item, items_of, read_items
 from workdoc_grammar.work.regions import Region
+from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.views.counts import STEP_SIGNS, progress_line
 
 _LONGEST_NAME = 120
 _LONGEST_FORK_NAME = 200
 
-EntryKind = Literal["item", "step", "gate", "question", "verdict", "label", "comment"]
+EntryKind = Literal["fork", "item", "step", "gate", "question", "verdict", "label", "comment", "heading"]
+_NO_LISTS = ("steps", "gate", "approval")
 
 
 class Entry(NamedTuple):
-    first: int
+    line: int
     last: int
     name: str
     detail: str
     kind: EntryKind
     children: tuple["Entry", ...] = ()
 
+    def moved(self, by: int) -> "Entry":
+        return self._replace(line=self.line + by, last=self.last + by)
 
-class WorkSymbols(NamedTuple):
-    by_part: dict[int, list[Entry]]
-    heading_details: dict[int, str]
-    """By line."""
+
+class PartSymbols(NamedTuple):
+    """With the positions of their part."""
+
+    entries: tuple[Entry, ...]
+    heading_detail: str
 
 
 def fork_name(fork: Fork, marker: Marker | None = None) -> str:
@@ -45,66 +58,111 @@ def fork_detail(fork: Fork) -> str:
     return f"{state}: {fork.choice.label}" if fork.choice else state
 
 
-def work_symbols(plan: Plan) -> WorkSymbols:
-    work = plan.work
-    status = standing(plan)
+def fork_entry(fork: Fork, *, is_in_hand: bool) -> Entry:
+    """With an entry for each of its Inputs."""
+    lines = fork.section.lines
+    last = content_end(lines, 1, len(lines)) - 1 if fork.rule is None else fork.rule
+    name = f"Input · {shorten(fork.label, 80)}"
+    inputs = tuple(
+        Entry(slot.line, min(slot.end - 1, last), name, shorten(slot.text, 40) or "empty", "question")
+        for slot in fork.inputs
+    )
+    if is_in_hand:
+        return Entry(0, last, fork_name(fork, Marker.WORKING), "working", "fork", inputs)
+    return Entry(0, last, fork_name(fork), fork_detail(fork), "fork", inputs)
+
+
+def work_symbols(plan: Plan) -> dict[int, PartSymbols]:
+    """By the index of their part. Those of a part that has not changed are the same object as before."""
+    work, status = plan.work, standing(plan)
+    approved = "approved" if status == "approved" else "needs approval"
     summaries: dict[str | None, str] = {
-        "steps": progress_line(plan) if work.steps else "",
+        "steps": progress_line(plan) if work.step_runs else "",
         "approval": "revised" if is_revised(plan) else {"none": "", "changes": "changes requested"}.get(status, status),
     }
-    details = {
-        region.opener.line: summaries.get(region.label) or _met(region) for region in work.regions if region.opener
-    }
-    leaves = {}
+    # Of two entries on one line, the later counts.
+    runs: list[Run[Entry]] = []
     for region in work.regions[1:]:
-        if region.label in ("steps", "gate", "approval"):
-            continue
-        for item in items_of(region):
-            if item.row != region.opener:
-                detail = ("met" if item.is_ticked else "not met") if region.label in CHECKLISTS else ""
-                leaves[item.line] = _entry(item.line, item.end, item.text, detail, "item")
-    for item, is_assumed in work.decisions:
-        if is_assumed and item.line in leaves:
-            leaves[item.line] = leaves[item.line]._replace(detail="assumed")
-    for step in work.steps:
-        state = step.state.replace("_", " ")
-        if step.row.kind == "heading":
-            details[step.line] = state
-        else:
-            leaves[step.line] = _entry(step.line, step.end, f"{STEP_SIGNS[step.state]} {step.label}", state, "step")
-    approved = "approved" if status == "approved" else "needs approval"
-    for gate in work.gates:
-        if gate.line in details:
-            details[gate.line] = approved
-        else:
-            leaves[gate.line] = _entry(gate.line, gate.line + 1, f"Approval gate: {gate.text}", approved, "gate")
-    asked_on, neighbours = set[int](), list[Entry]()
-    for question in work.questions:
-        end = min(question.end, plan.starts[plan.index_at(question.line) + 1])
-        entry = _entry(question.line, end, f"Input · {question.title}", question.state, "question")
-        if question.line in asked_on:
-            neighbours.append(entry)
-        else:
-            leaves[question.line] = entry
-        asked_on.add(question.line)
-    for approval in work.approvals:
-        leaves[approval.line] = _entry(approval.line, approval.end, approval.text, "", "verdict")
+        first, items = region.passages[0], [] if region.label in _NO_LISTS else region.runs(read_items)
+        runs += first.runs(_opener, region.head, summaries.get(region.label) or _met(region))
+        runs += reread(items, _items, region.head)
+    runs += reread(work.decision_runs, _assumed) + reread(work.step_runs, _steps)
+    runs += as_runs(
+        [_entry(line, line + 1, f"Approval gate: {text}", approved, "gate") for line, text in work.gate_wordings]
+    )
+    runs += reread(work.question_runs, _questions)
+    runs += as_runs([_entry(each.line, each.end, each.text, "", "verdict") for each in work.approvals])
+    runs += reread(plan.comment_runs, _comments)
+    parts = plan.parts
+    return {
+        index: parts[index].rows.read(_arranged, own, parts[index].size) for index, own in plan.by_part(runs).items()
+    }
 
-    for region in reversed(work.regions):
-        if region.is_labelled and (opener := region.opener):
-            end = max([opener.end, *(row.end for row in region.rows)])
-            children = tuple(leaves.pop(line) for line in range(opener.line, end) if line in leaves)
-            label = _entry(opener.line, end, opener.text.rstrip(":"), details[opener.line], "label")
-            leaves[opener.line] = label._replace(children=children, last=max([label.last, *(c.last for c in children)]))
-    by_part: dict[int, list[Entry]] = {}
-    comments = [_entry(each.line, each.end, each.label, each.state, "comment") for each in plan.comments]
-    for entry in sorted([*leaves.values(), *neighbours, *comments], key=lambda entry: entry.first):
-        by_part.setdefault(plan.index_at(entry.first), []).append(entry)
-    return WorkSymbols(by_part, details)
+
+def _opener(rows: Sequence[Row], opener: Row, detail: str) -> list[Entry]:
+    if opener.kind == "heading":
+        return [Entry(opener.line, opener.line, "", detail, "heading")]
+    return [_entry(opener.line, max(row.end for row in [opener, *rows]), opener.text.rstrip(":"), detail, "label")]
+
+
+def _items(items: Sequence[Item], opener: Row) -> list[Entry]:
+    details = ("not met", "met") if opener.label in CHECKLISTS else ("", "")
+    return [
+        _entry(item.line, item.end, item.text, details[item.is_ticked], "item") for item in items if item.row != opener
+    ]
+
+
+def _assumed(decisions: Sequence[Decision]) -> list[Entry]:
+    items = [item for item, is_assumed in decisions if is_assumed and not item.row.label]
+    return [_entry(item.line, item.end, item.text, "assumed", "item") for item in items]
+
+
+def _steps(steps: Sequence[Step]) -> list[Entry]:
+    entries = []
+    for step in steps:
+        kind: EntryKind = "heading" if step.row.kind == "heading" else "step"
+        name = f"{STEP_SIGNS[step.state]} {step.label}"
+        entries.append(_entry(step.line, step.end, name, step.state.replace("_", " "), kind))
+    return entries
+
+
+def _questions(questions: Sequence[Question]) -> list[Entry]:
+    return [_entry(each.line, each.end, f"Input · {each.title}", each.state, "question") for each in questions]
+
+
+def _comments(comments: Sequence[Comment]) -> list[Entry]:
+    return [_entry(each.line, each.end, each.label, each.state, "comment") for each in comments]
+
+
+def _arranged(rows: Passage, entries: Sequence[Entry], size: int) -> PartSymbols:
+    """Each label gets what stands below it. A heading has a symbol anyway, and only takes a detail from here."""
+    details: dict[int, str] = {}
+    leaves: dict[int, Entry] = {}
+    labels, beside = [], []
+    for entry in entries:
+        entry = entry if entry.last < size else entry._replace(last=size - 1)
+        is_second_question = entry.kind == "question" and entry.line in leaves and leaves[entry.line].kind == "question"
+        if entry.kind == "heading" or (entry.kind == "gate" and entry.line in details):
+            details[entry.line] = entry.detail
+        elif entry.kind == "label":
+            labels.append(entry)
+        elif entry.kind == "comment" or is_second_question:
+            beside.append(entry)
+        else:
+            leaves[entry.line] = entry
+    for label in reversed(labels):
+        children = tuple(leaves.pop(line) for line in range(label.line, label.last + 1) if line in leaves)
+        leaves[label.line] = label._replace(children=children, last=max(each.last for each in [label, *children]))
+    return PartSymbols(tuple(sorted([*leaves.values(), *beside], key=lambda entry: entry.line)), details.get(0, ""))
 
 
 def _entry(line: int, end: int, text: str, detail: str, kind: EntryKind) -> Entry:
-    return Entry(line, end - 1, shorten(plain(text[:400]), _LONGEST_NAME) or "(empty)", detail, kind)
+    return Entry(line, end - 1, _name(text[:400]), detail, kind)
+
+
+@lru_cache(maxsize=16384)  # A key changes one entry of its section.
+def _name(text: str) -> str:
+    return shorten(plain(text), _LONGEST_NAME) or "(empty)"
 
 
 def _met(region: Region) -> str:

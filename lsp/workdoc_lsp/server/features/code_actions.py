@@ -69,7 +69,7 @@ def register(session: Session) -> None:
         try:
             return await session.send_edit(values[0]["edit"], values[0]["title"])
         except (LookupError, TypeError) as error:
-            raise JsonRpcInvalidParams("The command takes what a code action gave it.") from error
+            raise JsonRpcInvalidParams("The command takes one object, which a code action gives it.") from error
 
 
 def _as_command(action: Json) -> object:

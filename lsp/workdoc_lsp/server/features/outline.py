@@ -1,25 +1,26 @@
-"""The outline. This is the fast path: a fork's JSON is built once, and only its line numbers are filled in."""
+"""The outline."""
 
-import json
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from functools import lru_cache, partial
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from workdoc_grammar.layout.headings import Marker
-from workdoc_grammar.markdown.text import bare, content_end, shorten
-from workdoc_grammar.plan import Plan
+from workdoc_grammar.markdown.text import bare, shorten
+from workdoc_grammar.plan import Part, Plan
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_lsp.analysis.views.symbols import Entry, EntryKind, fork_detail, fork_name, work_symbols
+from workdoc_lsp.analysis.views.symbols import Entry, EntryKind, PartSymbols, fork_entry, work_symbols
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Positions
 from workdoc_lsp.server.wire.protocol import Raw
+from workdoc_lsp.server.wire.templates import Piece, Templates, quoted
 
 _RANGE = '{"start":{"line":%%d,"character":0},"end":{"line":%%d,"character":%d}}'
-_LONGEST_NAME = 200
+_LONGEST_NAME = 210
+_NONE = PartSymbols((), "")
 _KINDS: dict[EntryKind, types.SymbolKind] = {
+    "fork": types.SymbolKind.Enum,
     "item": types.SymbolKind.Constant,
     "step": types.SymbolKind.Method,
     "gate": types.SymbolKind.Key,
@@ -30,129 +31,78 @@ _KINDS: dict[EntryKind, types.SymbolKind] = {
 }
 
 
-class _Symbol(NamedTuple):
-    name: str
-    detail: str
-    kind: types.SymbolKind
-    first: int
-    last: int
-    first_width: int
-    last_width: int
-
-
-class _Template:
-    """JSON with a hole for each line number, and its last rendering."""
-
-    __slots__ = ("_at", "_lines", "_rendered", "_text")
-
-    def __init__(self, text: str, lines: list[int]) -> None:
-        self._text, self._lines = text, lines
-        self._at, self._rendered = -1, ""
-
-    def at(self, start: int) -> str:
-        if start != self._at:
-            self._at, self._rendered = start, self._text % tuple([start + line for line in self._lines])
-        return self._rendered
-
-
 class Outline:
     def __init__(self, uri: str, positions: Positions, *, nested: bool) -> None:
-        self._uri = _quoted(uri)
-        self._positions = positions
-        self._nested = nested
-        self._templates: WeakKeyDictionary[Fork, _Template] = WeakKeyDictionary()
+        self._positions, self._nested = positions, nested
+        self._symbol = partial(_symbol, None if nested else uri)
+        self._templates = Templates(self._in_part)
 
     def render(self, plan: Plan, in_hand: Collection[str] = ()) -> str:
         pieces: list[str] = []
         open_headings: list[tuple[int, int, int]] = []  # level, part, and place in `pieces`
-        templates, starts = self._templates, plan.starts
-        entries, details = work_symbols(plan)
+        symbols, render = work_symbols(plan), self._templates.render
 
         def close_down_to(level: int, index: int) -> None:
             while open_headings and open_headings[-1][0] >= level:
                 _, first, place = open_headings.pop()
-                pieces[place] = self._heading(plan, first, index, details.get(starts[first], ""))
+                pieces[place] = self._heading(plan, first, index, symbols.get(first, _NONE).heading_detail)
                 pieces[-1] = pieces[-1].removesuffix(",")
                 pieces.append("]}," if self._nested else ",")
 
-        for index, (section, _, fork, _, _) in enumerate(plan.parts):
-            level = section.headings[0].level if section.headings else 0
+        for index, (part, start) in enumerate(zip(plan.parts, plan.starts, strict=False)):
+            headings, fork = part.section.headings, part.fork
+            level = headings[0].level if headings else 0
             if open_headings and open_headings[-1][0] >= level:
                 close_down_to(level, index)
-            if not fork:
-                if level:
-                    open_headings.append((level, index, len(pieces)))
-                    pieces.append("")
-            elif in_hand and fork.ref in in_hand:
-                pieces.append(self._fork(fork, in_hand=True).at(starts[index]))
-            else:
-                template = templates.get(fork) or templates.setdefault(fork, self._fork(fork))
-                pieces.append(template.at(starts[index]))
-            if index in entries:
-                pieces += [self._entry(plan, entry) for entry in entries[index]]
+            if level and not fork:
+                open_headings.append((level, index, len(pieces)))
+                pieces.append("")
+            entries = symbols[index].entries if index in symbols else ()
+            if fork or entries:
+                pieces.append(render(part, start, (fork, bool(in_hand and fork and fork.ref in in_hand), entries)))
         close_down_to(0, len(plan.parts))
+        self._templates.finish()
         return f"[{''.join(pieces).removesuffix(',')}]"
 
     def _heading(self, plan: Plan, index: int, end_index: int, detail: str) -> str:
         """A heading's symbol, left open for its children."""
         section = plan.parts[index].section
         first, last = plan.starts[index], plan.starts[end_index] - 1
-        name = shorten(section.headings[0].text, _LONGEST_NAME) or "(untitled)"
-        widths = self._width(section.lines[0]), self._width(plan.line(last))
-        text, lines = self._symbol(_Symbol(name, detail, types.SymbolKind.String, first, last, *widths))
-        return text % tuple(lines) + (',"children":[' if self._nested else "},")
+        widths = self._width(section.lines[0]), self._width(plan.parts[end_index - 1].section.lines[-1])
+        text = self._symbol(section.headings[0].text, detail, types.SymbolKind.String, *widths)
+        return text % self._holes(first, last) + (',"children":[' if self._nested else "},")
 
-    def _entry(self, plan: Plan, entry: Entry) -> str:
-        widths = self._width(plan.line(entry.first)), self._width(plan.line(entry.last))
-        text, lines = self._symbol(
-            _Symbol(entry.name, entry.detail, _KINDS[entry.kind], entry.first, entry.last, *widths)
-        )
-        children = "".join([self._entry(plan, child) for child in entry.children])
-        return text % tuple(lines) + (
-            f',"children":[{children.removesuffix(",")}]}},' if self._nested else f"}},{children}"
-        )
+    def _in_part(self, part: Part, shown: tuple[Fork | None, bool, tuple[Entry, ...]]) -> Piece:
+        fork, is_in_hand, entries = shown
+        holes: list[int] = []
+        own = [fork_entry(fork, is_in_hand=is_in_hand)] if fork else []
+        return "".join([self._entry(part.section.lines, entry, holes) for entry in [*own, *entries]]), holes
 
-    def _fork(self, fork: Fork, *, in_hand: bool = False) -> _Template:
-        source = fork.section.lines
+    def _entry(self, lines: Sequence[str], entry: Entry, holes: list[int], container: str = "") -> str:
+        widths = self._width(lines[entry.line]), self._width(lines[entry.last])
+        text = self._symbol(entry.name, entry.detail, _KINDS[entry.kind], *widths, container)
+        holes += self._holes(entry.line, entry.last)
+        container = entry.name if entry.kind == "fork" else ""
+        children = "".join([self._entry(lines, child, holes, container) for child in entry.children])
+        return f'{text},"children":[{children.removesuffix(",")}]}},' if self._nested else f"{text}}},{children}"
 
-        def symbol(name: str, detail: str, kind: types.SymbolKind, first: int, last: int) -> _Symbol:
-            return _Symbol(name, detail, kind, first, last, self._width(source[first]), self._width(source[last]))
-
-        name = fork_name(fork, Marker.WORKING if in_hand else None)
-        last = content_end(source, 1, len(source)) - 1 if fork.rule is None else fork.rule
-        text, lines = self._symbol(
-            symbol(name, "working" if in_hand else fork_detail(fork), types.SymbolKind.Enum, 0, last)
-        )
-        children = []
-        for slot in fork.inputs:
-            slot_name = f"Input · {shorten(fork.label, 80)}"
-            detail = shorten(slot.text, 40) or "empty"
-            child = symbol(slot_name, detail, types.SymbolKind.Field, slot.line, min(slot.end - 1, last))
-            child_text, child_lines = self._symbol(child, container=name)
-            children.append(child_text + "}")
-            lines += child_lines
-        if self._nested:
-            return _Template(f'{text},"children":[{",".join(children)}]}},', lines)
-        return _Template(",".join([text + "}", *children, ""]), lines)
-
-    def _symbol(self, symbol: _Symbol, container: str = "") -> tuple[str, list[int]]:
-        """A symbol's JSON without its closing brace, and the lines that fill its holes."""
-        head = f'{{"name":{_quoted(symbol.name)},"kind":{symbol.kind.value}'
-        whole = _RANGE % symbol.last_width
-        if not self._nested:
-            place = f'"location":{{"uri":{self._uri},"range":{whole}}},"containerName":{_quoted(container)}'
-            return f"{head},{place}", [symbol.first, symbol.last]
-        text = (
-            f'{head},"detail":{_quoted(symbol.detail)},"range":{whole},"selectionRange":{_RANGE % symbol.first_width}'
-        )
-        return text, [symbol.first, symbol.last, symbol.first, symbol.first]
+    def _holes(self, first: int, last: int) -> tuple[int, ...]:
+        return (first, last, first, first) if self._nested else (first, last)
 
     def _width(self, line: str) -> int:
         return self._positions.width(bare(line))
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text).replace("%", "%%")
+@lru_cache(maxsize=2048)
+def _symbol(
+    uri: str | None, name: str, detail: str, kind: int, first_width: int, last_width: int, container: str = ""
+) -> str:
+    """A symbol's JSON without its closing brace. With a `uri` it has the flat form."""
+    head = f'{{"name":{quoted(shorten(name, _LONGEST_NAME) or "(untitled)")},"kind":{int(kind)}'
+    whole = _RANGE % last_width
+    if uri is not None:
+        return f'{head},"location":{{"uri":{quoted(uri)},"range":{whole}}},"containerName":{quoted(container)}'
+    return f'{head},"detail":{quoted(detail)},"range":{whole},"selectionRange":{_RANGE % first_width}'
 
 
 def register(session: Session) -> None:

@@ -3,7 +3,6 @@ from collections.abc import Iterator
 from workdoc_grammar.edits.forks import renumber
 from workdoc_grammar.markdown.text import Span, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.work.boxes import counts_again
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.finding import Finding
@@ -17,7 +16,7 @@ def check(plan: Plan) -> Iterator[Finding]:
             yield Finding(Span(line, start, line, end), message)
     steps = plan.work.steps
     # Where each list counts from 1, a number is its place in the list and no id.
-    is_counted = counts_again(steps)
+    is_counted = plan.work.tally.counts_again
     for name, (index, *later) in steps.indexes_by_number.items():
         for step in (steps[each] for each in later if name and not (is_counted and name.isdecimal())):
             message = f"{step.number} also names “{shorten(steps[index].title, 40)}”. Give this step a new number."
