@@ -80,7 +80,8 @@ def long_plan(seed=1):
             notes = "".join(f"- The **{_words(pick)}** must not outlive its caller.\n" for _ in range(4))
             code = "".join(f"    state[{line}] = load({_words(pick)!r}, retries={line})\n" for line in range(26))
             parts.append(
-                f"\n- [ ] **Step {step}: Move the {_words(pick)}**\n\n{prose}\n{notes}\n```python\ndef move():\n{code}```\n"
+                f"\n- [ ] **Step {step}: Move the {_words(pick)}**\n\n{prose}\n{notes}\n```python\ndef move():\n"
+                f"{code}```\n"
                 f"\nRun: `pytest t{task}.py`\nExpected: it passes\n"
             )
     return "".join(parts)

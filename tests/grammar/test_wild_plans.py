@@ -203,3 +203,43 @@ def test_spec_kit_answers_go_under_a_heading_for_the_day():
 def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
     assert read("# Design\n", "docs/superpowers/specs/2026-01-01-a-design.md").dialect.name == "superpowers"
     assert read("# Team\n", "aidlc/spaces/default/memory/org.md") is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "| Question | Resolved? |\n|-|-|\n| One? | No |\n| Two? | |",
+        "| Question | Answer | Status |\n|-|-|-|\n| One? | Leaning to 9 | Open |\n| Two? | | |",
+        "Question | Answer\n--- | ---\nOne? |\nTwo? | TBD",
+        "・どれにしますか？\n・いつですか？",
+        "> - One?\n> - Two?",
+        "- One?\n  - Answer: waiting on legal\n- Two?\n  - 回答：田中さんに確認中",
+    ],
+)
+def test_two_open_questions_are_answered_one_at_a_time(body):
+    plan = read(f"{OPEN}{body}\n")
+    assert states(plan.text) == ["open", "open"]
+    assert states(answer_question(plan, plan.work.questions[0], "9").text) == ["settled", "open"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```sh\nls\n\n## Open questions\n\n- Why?\n\n```sh\npwd\n```",
+        "> [!question] Shall we?",
+        "- [WIP] Glue",
+        "\n\\- [ ] Glue",
+    ],
+)
+def test_what_is_not_read_is_reported(text):
+    assert len(unread_in(read(f"- [x] Saw\n\n{text}\n"))) == 1
+
+
+def test_a_box_at_the_end_of_a_heading():
+    plan = read("### Step 1: Saw [x]\n\n### Step 2: Glue [ ]\n")
+    assert set_state(plan, plan.work.next_step, "done").text == plan.text.replace("[ ]", "[x]")
+
+
+def test_a_choices_label_outranks_its_place():
+    plan = read(":::question\nWhich language?\n\n- [ ] C\n- [ ] Go\n- [ ] Rust\n:::\n")
+    assert "- [x] C\n" in answer_question(plan, plan.work.questions[0], "C").text

@@ -16,6 +16,8 @@ StepSource = Literal["todos", "boxes", "numbered", "any numbered heading"]
 class Fingerprint(NamedTuple):
     """What gives a tool's plan away, wherever it lies. Every field that is set must hold."""
 
+    words: tuple[str, ...] = ("",)
+    """A text with none of these, in lower case, is turned away unparsed."""
     title: str | None = None
     """A pattern for the start of its title."""
     banner: str | None = None

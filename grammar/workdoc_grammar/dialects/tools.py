@@ -25,7 +25,7 @@ TOOLS = (
         "spec-kit",
         "spec-kit",
         path=r"/specs/\d{3,}-[^/]+/(?:spec|plan|tasks)\.md$",
-        fingerprint=Fingerprint(title=r"Feature Specification:(?!.*\[FEATURE)"),
+        fingerprint=Fingerprint(("specification:",), title=r"Feature Specification:(?!.*\[FEATURE)"),
         marks=_TICKS,
         tags=f"P{digits}",
         also_reads=_USUAL,
@@ -53,7 +53,7 @@ TOOLS = (
         "cursor",
         "Cursor",
         path=r"/\.cursor/plans/",
-        fingerprint=Fingerprint(has_todos=True),
+        fingerprint=Fingerprint(("todos:",), has_todos=True),
         marks=_TICKS,
         also_reads=_USUAL,
         home_folder=".cursor/plans",
@@ -71,18 +71,22 @@ TOOLS = (
         "superpowers",
         "superpowers",
         path=r"/docs/superpowers/specs/",
-        fingerprint=Fingerprint(banner=r"(?i)[>\s*_]*For (?:agentic workers|Claude)\b"),
+        fingerprint=Fingerprint(
+            ("for agentic workers", "for claude"), banner=r"(?i)[>\s*_]*For (?:agentic workers|Claude)\b"
+        ),
         marks=_TICKS,
         also_reads=_USUAL,
     ),
     EXECPLAN := Dialect(
         "execplan",
         "ExecPlan",
-        fingerprint=Fingerprint(headings=frozenset({"progress", "decision log"}), has_boxes=True),
+        fingerprint=Fingerprint(("decision log",), headings=frozenset({"progress", "decision log"}), has_boxes=True),
         marks=_TICKS,
         also_reads=_USUAL,
     ),
     PLANNOTATOR := Dialect(
-        "plannotator", "Plannotator", fingerprint=Fingerprint(line_start=":::question", has_no_input=True)
+        "plannotator",
+        "Plannotator",
+        fingerprint=Fingerprint((":::question",), line_start=":::question", has_no_input=True),
     ),
 )

@@ -22,7 +22,9 @@ def answer_row(plan: Plan, question: Question, text: str) -> Plan:
     was = _text(plan, question, cells.slot)
     if plan.line(question.line)[: cursor.column].endswith(ANSWER_LABEL):
         after = replace_columns(plan, question.line, (cursor.column, cursor.column), f" {in_cell(text)}")
-    elif cells.answer is None or not (text or BARE_PLACEHOLDER.match(was)):
+    elif not text and cells.answer is not None and BARE_PLACEHOLDER.match(was):
+        after = _fill(plan, question, cells.slot, "" if cells.status is None else f"{ANSWER_LABEL} ")
+    elif cells.answer is None or not text:
         asked, _, earlier = was.partition(ANSWER_LABEL) if text else (was, "", "")
         after = _fill(plan, question, cells.slot, f"{asked.rstrip()} {ANSWER_LABEL} {_over(earlier, in_cell(text))}")
     else:
@@ -39,8 +41,10 @@ def _over(was: str, text: str) -> str:
 
 
 def _resolved_in_language_of(status: str) -> str:
-    own = next((words for words in LANGUAGES if re.match(words.undecided, comparable(status))), LANGUAGES[0])
-    return own.marks_resolved
+    for words in LANGUAGES:
+        if re.search(f"{words.undecided}|{words.partly}|{words.marks_resolved.casefold()}", comparable(status)):
+            return words.marks_resolved
+    return LANGUAGES[0].marks_resolved
 
 
 def _text(plan: Plan, question: Question, cell: int) -> str:
@@ -50,4 +54,6 @@ def _text(plan: Plan, question: Question, cell: int) -> str:
 
 def _fill(plan: Plan, question: Question, cell: int, text: str) -> Plan:
     columns = cell_columns(bare(plan.line(question.line)), question.row, cell)
-    return replace_columns(plan, question.line, columns, f" {text} ")
+    return replace_columns(
+        plan, question.line, columns, f" {text} " if columns[0] > question.row.column else f"{text} "
+    )

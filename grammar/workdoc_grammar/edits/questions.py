@@ -96,11 +96,9 @@ def answer_question(plan: Plan, question: Question, text: str) -> Plan:
     require(text.strip(), "the answer is empty")
     require(not UNDECIDED.match(text), "that answer leaves the question open")
     if question.kind == "directive":
-        named = [
-            option_named(question.options, text.strip(" .")),
-            *(o for o in question.options if comparable(text) in _names(o)),
-        ]
-        if option := next(filter(None, named), None):
+        named = [option for option in question.options if comparable(text) in _names(option)]
+        # Its choices have no letters in the file, so a letter is a place only where it is no label.
+        if option := named[0] if named else option_named(question.options, text.strip(" .")):
             return choose_option(plan, question, option)
     require(not question.is_answered, f"{question.name} is answered already")
     blank = next((each for each in question.options if each.is_blank and each.label == text.strip(" .:").upper()), None)

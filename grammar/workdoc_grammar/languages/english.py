@@ -32,6 +32,8 @@ WORDS = Language(
     done=r"confirmed|done|accepted|agreed|approved|completed?",
     partly=r"(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)",
     undecided=r"tbd|todo|undecided|unresolved|to be \w+|your answer(?: here)?|pending(?: \w+){0,2}|open|unknown",
+    not_yet=r"not (?:\w+ ){0,2}yet|not (?:made|decided)|(?:still )?(?:waiting (?:on|for)|awaiting)",
+    no=r"no",
     none=r"none(?! of)|n/?a|nothing(?! of)|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)"
     r"|there are (?:currently )?no|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled)",
     marks_resolved=r"Resolved",

@@ -10,7 +10,8 @@ WORDS = Language(
     files=r"fichiers(?: à modifier| concernés| modifiés| impactés)?",
     decisions=r"décisions(?: prises| clés)?",
     open_questions=r"(?:questions?|points|d[ée]cisions)"
-    r" (?:ouverte?s?|en suspens|en attente|non r[ée]solue?s|[àa] (?:trancher|clarifier|prendre))",
+    r" (?:ouverte?s?|en suspens|en attente|non r[ée]solue?s|[àa] (?:trancher|clarifier|prendre))"
+    r"|questions pour \w+",
     step=r"[ée]tape|t[âa]che",
     phase=r"phase",
     question=r"questions? ouvertes?",
@@ -22,6 +23,8 @@ WORDS = Language(
     done=r"confirmée?|validée?|faite?|clos",
     partly=r"partiellement (?:résolu|tranché)",
     undecided=r"ouverte?|en (?:attente|suspens)|[àa] (?:définir|décider|trancher|confirmer)",
+    not_yet=r"à voir|en attente de|pas encore",
+    no=r"non",
     none=r"(?:aucune?|rien)(?:(?! \w)| (?:pour|à ce stade|question))|néant"
     r"|(?:il n['’]y a )?p(?:as|lus) de questions?"
     r"|toutes (?:\w+ ){0,6}(?:résolues|tranchées)",

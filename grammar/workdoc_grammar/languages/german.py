@@ -8,7 +8,8 @@ WORDS = Language(
     unchanged=r"unveränderte? dateien|nicht zu ändernde dateien",
     files=r"(?:betroffene |geänderte |zu ändernde )?dateien",
     decisions=r"(?:getroffene |design ?)?entscheidungen",
-    open_questions=r"(?:offene|ungeklärte|ausstehende) (?:\w+ )?(?:\w*fragen?|punkte|entscheidungen)|klärungsbedarf",
+    open_questions=r"(?:offene|ungeklärte|ausstehende) (?:\w+ )?(?:\w*fragen?|punkte|entscheidungen)|klärungsbedarf"
+    r"|noch zu (?:klären|entscheiden)|fragen an \w+",
     step=r"schritt|aufgabe",
     phase=r"phase",
     question=r"(?:offene )?fragen?",
@@ -20,6 +21,8 @@ WORDS = Language(
     done=r"erledigt|bestätigt",
     partly=r"teilweise (?:geklärt|beantwortet|entschieden|gelöst)",
     undecided=r"(?:noch )?(?:offen|unklar|ungeklärt|ausstehend|zu klären)",
+    not_yet=r"steht noch aus|noch nicht|(?:ich )?muss erst|warte[nt]? auf",
+    no=r"nein",
     none=r"(?:(?:aktuell|derzeit|es gibt) )?keine(?:(?! \w)| (?:\w+ ){0,2}(?:fragen|punkte|offenen?|bekannt|mehr))"
     r"|nichts(?! \w)|alle (?:\w+ ){0,6}(?:geklärt|beantwortet)",
     marks_resolved=r"Geklärt",

@@ -36,6 +36,9 @@ class Language(NamedTuple):
     """Says that it has only a part of its answer."""
     undecided: str
     """As a whole answer or status, or before a remark."""
+    not_yet: str
+    """Starts an answer that puts the decision off. Where the verb comes last, a few words may lead up to it."""
+    no: str
     none: str
     """Starts a line that says that there are no questions."""
     marks_resolved: str

@@ -10,7 +10,8 @@ WORDS = Language(
     files=r"(?:arquivos|ficheiros)(?: a (?:modificar|alterar)| afetados| alterados| modificados)?",
     decisions=r"decis[õo]es(?: tomadas| de design)?",
     open_questions=r"(?:perguntas?|quest[õo]es|d[úu]vidas|decis[õo]es|pontos)"
-    r" (?:em aberto|abert[ao]s?|pendentes?|n[ãa]o resolvidas)",
+    r" (?:em aberto|abert[ao]s?|pendentes?|n[ãa]o resolvidas)"
+    r"|perguntas para \w+",
     step=r"passo|tarefa|etapa",
     phase=r"fase",
     question=r"perguntas?|quest[ãa]o|d[úu]vida",
@@ -22,6 +23,8 @@ WORDS = Language(
     done=r"conclu[íi]d[oa]|feit[oa]|aprovad[oa]",
     partly=r"parcialmente resolvid",
     undecided=r"pendente|em aberto|abert[oa]",
+    not_yet=r"aguardando|pendente de|ainda (?:n[ãa]o|sem)",
+    no=r"n[ãa]o",
     none=r"nenhuma?(?:(?! \w)| (?:por|no momento|pendente|pergunta|quest[ãa]o|d[úu]vida))"
     r"|(?:n[ãa]o h[áa]|sem) (?:perguntas|quest[õo]es|d[úu]vidas)"
     r"|todas (?:\w+ ){0,6}resolvidas",

@@ -9,7 +9,8 @@ WORDS = Language(
     files=r"(?:archivos|ficheros)(?: a modificar| afectados| modificados)?",
     decisions=r"decisiones(?: tomadas| clave| de diseño)?",
     open_questions=r"(?:preguntas?|cuestiones|dudas|decisiones) (?:abiertas?|pendientes?|(?:sin|por) resolver)"
-    r"|(?:puntos|temas) abiertos",
+    r"|(?:puntos|temas) abiertos"
+    r"|preguntas para \w+",
     step=r"paso|tarea",
     phase=r"fase",
     question=r"preguntas?|duda|cuesti[oó]n",
@@ -21,6 +22,8 @@ WORDS = Language(
     done=r"confirmad[oa]|hech[oa]|aprobad[oa]",
     partly=r"parcialmente (?:resuelt|respondid|decidid)",
     undecided=r"pendiente|abiert[oa]|(?:por|sin|a) (?:definir|decidir|confirmar|resolver)",
+    not_yet=r"pendiente de|(?:esperando|a la espera)|(?:aún|todavía) (?:no|sin)",
+    no=r"no",
     none=r"(?:ningun[oa]|nada)(?:(?! \w)| (?:por|pendiente|pregunta|duda))"
     r"|(?:no (?:hay|quedan)|sin) (?:preguntas|dudas|cuestiones)"
     r"|todas (?:\w+ ){0,6}resueltas",

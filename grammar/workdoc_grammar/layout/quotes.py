@@ -1,4 +1,4 @@
-"""Quotes that hold a part of the plan: any with a box in it, and a callout that asks something."""
+"""Quotes that hold a part of the plan: any with a box, a callout that asks, and a list of open questions."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from workdoc_grammar.markdown.patterns import pattern
 QUOTE_MARKS = pattern(r"(?:[ \t]*>)*[ ]?")
 CALLOUT = Loose(r"\s*\[![\w-]+\][+-]?\s*")
 _BOXED = Loose(r"\s*(?:[-*+]|\d{1,9}[.)])\s*\[\D?\](?![(\[])")
+_LISTED_QUESTION = Loose(r"\s*(?:[-*+]|\d{1,9}[.)]) .*\?")
 _ASKS = pattern(r"\?|NEEDS CLARIFICATION|\[Answer\]")
 _QUESTIONS = pattern(ANY.open_questions)
 
@@ -18,10 +19,10 @@ def unquoted(lines: Sequence[str]) -> list[str]:
     return [QUOTE_MARKS.sub("", line, count=1) for line in lines]
 
 
-def holds_work(inside: Sequence[str]) -> bool:
+def holds_work(inside: Sequence[str], heading: str) -> bool:
     if any(map(_BOXED.match, inside)):
         return True
     if not CALLOUT.match(inside[0]):
-        return False
+        return bool(_QUESTIONS.search(comparable(heading))) and any(map(_LISTED_QUESTION.match, inside))
     asks = any(_ASKS.search(normal(without_code(line))) for line in inside)
     return asks or bool(_QUESTIONS.search(comparable(inside[0])))

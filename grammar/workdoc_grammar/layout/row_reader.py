@@ -1,7 +1,8 @@
 """A section's lines, read one by one, because a plan pasted from a terminal is not sound Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from workdoc_grammar.languages.words import TRANSLATED
@@ -34,15 +35,17 @@ _VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [R
 _BOX = r"\[(?P<inside>\s{0,3}(?:(?P<usual>[xX]?)|[^\[\]\s])\s{0,3})\]"
 BOX = Loose(rf"{_BOX}(?P<star>\*(?!\S))?(?:[ \t\xa0]+|$|(?(usual)(?![(\[:])|(?!)))")
 _ITEM = Loose(
-    r"(?:[-*+•]|(?P<number>[0-9]{1,9})[.)])(?:[ \t\xa0]+|$|(?=\[.?\](?![(\[])))"
+    r"(?:[-*+•・]|(?P<number>[0-9]{1,9})[.)])(?:[ \t\xa0]+|$|(?<=・)|(?=\[.?\](?![(\[])))"
     r"(?:(?P<inner>T?[0-9]{1,6}(?:\.[0-9]{1,6}){0,9})[.):]? +(?=\[[ xX/~-]\]\*? ))?"
     r"|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])"
 )
+_LAST_BOX = Loose(r"(?<= )\[(?P<inside>[ xX])\]$")
 _COLON = Loose(":")
 _ANSWER = Loose(rf"{TRANSLATED.answer} ?:", re.I)
 _LABEL = Loose(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
 _YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)
 _YAML_KEY = pattern(r"( *)(\w[\w -]*):")
+_BARE_TABLE_RULE = pattern(r" {0,3}:?-{2,}:? ?\|[\s|:-]+$")
 _TABLE_RULE = pattern(r"[\s|:-]+$")
 
 
@@ -70,6 +73,7 @@ def _rows(section: Section, first: int) -> list[Row]:
     rules = {block.start for block in section.blocks if block.kind == "rule"}
     rules |= {heading.end - 1 for heading in section.headings if heading.line not in headings}
     verbatim = {block.start: block for block in section.blocks if _is_attached(block)}
+    tables = set(_bare_tables(section.lines))
     rows: list[Row] = []
     continuation: list[str] = []
 
@@ -91,7 +95,7 @@ def _rows(section: Section, first: int) -> list[Row]:
         elif line in headings:
             row = _heading_row(headings[line], text)
         else:
-            row = Row("rule", line, line + 1) if line in rules else _row(line, text)
+            row = Row("rule", line, line + 1) if line in rules else _row(line, text, is_in_table=line in tables)
         if line == end and rows and _is_continuation(row, rows[-1]):
             continuation.append(row.text)
         elif row.kind == "table" and _TABLE_RULE.match(row.text) and rows and rows[-1].kind == "table":
@@ -101,6 +105,13 @@ def _rows(section: Section, first: int) -> list[Row]:
             rows.append(row._replace(follows_blank=_follows_blank(section, end, line), is_yaml=is_yaml))
     close()
     return rows
+
+
+def _bare_tables(lines: Sequence[str]) -> Iterator[int]:
+    """The lines of tables that have no bar at their left edge."""
+    for index, text in enumerate(lines):
+        if index and "|" in text and _BARE_TABLE_RULE.match(text) and "|" in lines[index - 1]:
+            yield from takewhile(lambda line: "|" in lines[line], range(index - 1, len(lines)))
 
 
 def _verbatim_row(section: Section, block: Block) -> Row:
@@ -116,7 +127,11 @@ def _rows_in_quote(section: Section, block: Block) -> list[Row]:
     lines = range(block.start, block.end) if block.kind == "quote" else ()
     own = [section.shown[line] for line in takewhile(lambda line: line not in section.comment_lines, lines)]
     inside = unquoted(own)
-    if not inside or not holds_work(inside) or any(text.lstrip().startswith(">") for text in inside):
+    if (
+        not inside
+        or not holds_work(inside, section.headings[0].text if section.headings else "")
+        or any(text.lstrip().startswith(">") for text in inside)
+    ):
         return []
     margins = [len(whole) - len(text) for whole, text in zip(own, inside, strict=True)]
     if callout := CALLOUT.match(inside[0]):
@@ -181,7 +196,7 @@ def _state_lines(section: Section, block: Block) -> Iterator[tuple[int, str, boo
 
 def _heading_row(heading: Heading, source: str) -> Row:
     text = source[heading.column :].rstrip(" #\t")
-    box = BOX.match(text)
+    box = BOX.match(text) or _LAST_BOX.search(text)
     name, after_label = _at_colon(heading.text)
     label = label_named(name)
     if gate := GATE.match(heading.text):
@@ -192,9 +207,9 @@ def _heading_row(heading: Heading, source: str) -> Row:
         "heading",
         heading.line,
         heading.end,
-        text[box.end() :] if box else text,
+        (text[: box.start()].rstrip() or text[box.end() :]) if box else text,
         level=heading.level,
-        column=heading.column,
+        column=heading.column + (box.start() if box else 0),
         box=_mark(box),
         label=label,
         after_label=after_label.strip(),
@@ -210,16 +225,21 @@ def _mark(box: Match | None) -> str | None:
     return (normal(box["inside"]).strip() or " ") if box else None
 
 
-def _row(line: int, source: str) -> Row:
+def _row(line: int, source: str, *, is_in_table: bool) -> Row:
+    return _read_line(source, is_in_table).moved(line)
+
+
+@lru_cache(maxsize=512)  # A key changes one line of its section.
+def _read_line(source: str, is_in_table: bool) -> Row:
     text = source.lstrip(f" \t\xa0{BOM}{FRAME}")
     column = len(source) - len(text)
     indent = len(source[:column].lstrip(BOM).expandtabs(4))
     is_framed = bool(source[:column].strip(f" \t\xa0{BOM}"))
     text = (without_comments(text) if "<!--" in text else text).rstrip(f" \t{FRAME}")
     if not text:
-        return Row("rule", line, line + 1)
-    if text.startswith("|"):
-        return Row("table", line, line + 1, text, indent=indent, column=column, gate_in_text=_gate_in(text) or "")
+        return Row("rule", 0, 1)
+    if is_in_table or text.startswith("|"):
+        return Row("table", 0, 1, text, indent=indent, column=column, gate_in_text=_gate_in(text) or "")
     item = _ITEM.match(text)
     box = BOX.match(text, item.end()) if item else None
     if item:
@@ -228,8 +248,8 @@ def _row(line: int, source: str) -> Row:
     label, after_label = _label(text, is_framed=is_framed, is_item=bool(item))
     return Row(
         "item" if item else "text",
-        line,
-        line + 1,
+        0,
+        1,
         text,
         indent=indent,
         column=column,

@@ -15,7 +15,7 @@ from workdoc_grammar.markdown.blocks import VERBATIM, Block, read_blocks
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import cached_property
-from workdoc_grammar.markdown.text import joined
+from workdoc_grammar.markdown.text import content_end, joined
 
 IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
 
@@ -39,6 +39,11 @@ class Section:
         for index in range(start, len(self.lines) if end is None else end):
             if index not in hidden:
                 yield index, shown[index].rstrip("\r\n")
+
+    @cached_property
+    def last_written(self) -> int:
+        """Its last line that is not blank."""
+        return content_end(self.lines, 1, len(self.lines)) - 1
 
     @cached_property
     def comments(self) -> tuple[CommentMark, ...]:

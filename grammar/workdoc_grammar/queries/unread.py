@@ -19,13 +19,16 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-Shape = Literal["box", "fenced", "named", "check", "question", "section"]
-"""An unticked box; one in a fence that ran on; a step's name or command; a question's syntax; a silent list."""
+Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section"]
+"""`fenced` is in a fence that ran on, `named` has a step's id, and `section` is a list that gave no question."""
 
-_EMPTY_BOX = Loose(r"(?:[\s>#*_+•\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
+_EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
 _QUESTION = Loose(
-    r"[\s>]*:::question|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)", re.I
+    r"[\s>]*(?::::question|\[!question\])|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)",
+    re.I,
 )
+_ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
+_WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
 _COMMAND = Loose(r"[*_]{0,3}verify[*_]{0,3}:[*_]{0,3} ?`", re.I)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
 
@@ -72,14 +75,13 @@ def _unticked(rows: Passage, dialect: Dialect) -> list[Unread]:
 
 
 def _signs(rows: Passage, section: Section, first: int, is_uneven: bool) -> list[Unread]:
-    hidden, found = set(section.comment_lines), []
+    hidden, found = set(section.comment_lines), list[Unread]()
     for block in section.blocks:
         if block.kind in ("fence", "comment", "front_matter"):
             inside = range(block.start, block.end)
             hidden.update(inside)
             if block.kind == "fence" and (is_uneven or not quotes_markdown(section, block)):
-                lines = inside if next_opening(section, block) else ()
-                found += [Unread(line, "fenced") for line in lines if _EMPTY_BOX.match(section.lines[line])]
+                found += _in_fence(section, inside) if next_opening(section, block) else []
     for line in range(first, len(section.lines)):
         text = section.shown[line][:400]
         if line not in hidden and ("[" in text or ":::" in text or not text.isascii()):
@@ -87,6 +89,15 @@ def _signs(rows: Passage, section: Section, first: int, is_uneven: bool) -> list
             shape: Shape | None = "box" if _EMPTY_BOX.match(text) else "question" if _QUESTION.match(text) else None
             found += [Unread(line, shape)] if shape else []
     return found
+
+
+def _in_fence(section: Section, lines: range) -> Iterator[Unread]:
+    for line in lines:
+        text = section.lines[line][:400]
+        if _EMPTY_BOX.match(text):
+            yield Unread(line, "fenced")
+        elif _ANY_QUESTION.search(text) or (text.startswith("##") and names_questions(text)):
+            yield Unread(line, "fenced question")
 
 
 def _named_steps(plan: Plan) -> Iterator[Unread]:
@@ -115,7 +126,15 @@ def _ids_without_boxes(rows: Passage) -> list[Unread]:
     # "Step 2 comes last" is a sentence about one.
     items = [row for row, name in named if name and (name.kind == "bare" or not name.rest[:1].islower())]
     depths = {row.indent for row in items if row.box}
-    return [Unread(row.line, "named") for row in items if not row.box and row.indent in depths]
+    found = [row for row in items if not row.box and row.indent in depths]
+    # As `[WIP]` does, in a list of boxes.
+    depths = {row.indent for row in rows if row.box}
+    found += [
+        row
+        for row in rows
+        if row.kind == "item" and not row.box and row.indent in depths and _WORD_IN_BOX.match(row.text)
+    ]
+    return [Unread(row.line, "named") for row in found]
 
 
 def _extents(plan: Plan) -> Iterator[tuple[Row, int]]:

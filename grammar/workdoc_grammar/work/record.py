@@ -136,6 +136,11 @@ class Work:
 
     @property
     def next_step(self) -> Step | None:
+        return self.step_at(step.line) if (step := self.first_due) else None
+
+    @property
+    def first_due(self) -> Step | None:
+        """Equal to `next_step`, and found without placing every step."""
         return min(flat(reread(self.step_runs, _first_due)), key=lambda step: step.line, default=None)
 
     def disproved_before(self, step: Step) -> list[Step]:

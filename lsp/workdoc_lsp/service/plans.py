@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.detection import Place, recognised
+from workdoc_grammar.queries.screening import may_be_plan
 from workdoc_lsp.analysis.diagnostics.engine import check
 from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
@@ -65,13 +66,15 @@ def reread(found: Found) -> Found:
     return plan_at(found.path, found.project)
 
 
-def findings_while_typing(plan: Plan, project: Project, path: Path | None, probed: dict[str, bool]) -> list[Finding]:
+def findings_while_typing(
+    plan: Plan, project: Project, path: Path | None, probed: dict[str, bool], checkpoint: Callable[[], None]
+) -> list[Finding]:
     """It starts no program. `probed` gets each file that a rule looked for, and whether it was there."""
 
     def has_file(name: str) -> bool:
         return probed.setdefault(name, project.has_file(name))
 
-    return check(plan, project.severities, has_file, History(identity(path), plan) if path else None)
+    return check(plan, project.severities, has_file, History(identity(path), plan) if path else None, checkpoint)
 
 
 def projects_from_here() -> Projects:
@@ -126,7 +129,8 @@ class Finder:
             return None
         raw = read_bytes(path)
         try:
-            return recognised(parse(decode(path, raw)), place)
+            text = decode(path, raw)
+            return recognised(parse(text), place) if may_be_plan(text, place) else None
         except NotTextError as error:
             # Other Markdown may be in any encoding. What is legible of it tells whether it is a plan.
             if recognised(parse(raw.decode(errors="replace")), place):

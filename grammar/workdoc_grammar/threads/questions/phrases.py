@@ -27,7 +27,7 @@ ANSWER = Loose(
 )
 UNDECIDED = Loose(
     r"[\W_]*(?:(?:tbd|todo|undecided|unresolved|to be \w+|your answer)(?![a-z])"
-    rf"|{ANY.undecided}[*_]*(?:$|[.,;:)]| ?\(| [—–-])|$)",
+    rf"|{ANY.not_yet}{WORD_END}|{ANY.undecided}[*_]*(?:$|[.,;:)]| ?\(| [—–-])|$)",
     re.I,
 )
 BARE_PLACEHOLDER = Loose(rf"[\W_]*{ANY.undecided}?[\W_]*$", re.I)

@@ -40,6 +40,7 @@ class Cells(NamedTuple):
 def cell_columns(source: str, row: Row, cell: int) -> tuple[int, int]:
     """Where that cell lies in its line, from bar to bar."""
     edges = [edge.start() for edge in CELL_EDGE.finditer(source, row.column)]
+    edges = edges if row.text.startswith("|") else [row.column - 1, *edges]
     start, end = [*edges, len(source), len(source)][cell : cell + 2]
     return start + 1, end
 
@@ -102,8 +103,8 @@ class Question(NamedTuple):
         if self.cells:
             waiting = (cell for cell, text in enumerate(self.row.cells) if text.endswith(ANSWER_LABEL))
             start, end = cell_columns(source, self.row, next(waiting, self.cells.slot))
-            text = source[start:end].rstrip()
-            return Cursor(self.line, start + len(text), not text or text.endswith(ANSWER_LABEL))
+            text, has_status = source[start:end].rstrip(), self.cells.status is not None
+            return Cursor(self.line, start + len(text), text.endswith(ANSWER_LABEL) or not (text or has_status))
         return Cursor(self.line, len(source), is_in_slot=False)
 
     def stops(self, plan: Surroundings) -> list[Stop]:

@@ -17,6 +17,7 @@ from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Cells, Ques
 _QUESTION = pattern(ANY.question)
 _ANSWER = pattern(rf"(?:final |your )?{ANY.answer}")
 _STATUS = pattern(rf"(?:\w+ )?{ANY.status}")
+_NO = Loose(rf"\W*{ANY.no}?\W*$", re.I)
 _DONE = pattern(ANY.done)
 _ID = Loose(r"\W*[A-Z]{0,4}-?(?P<number>\d{1,4})\W*$")
 _FIRST_QUESTION = Loose(r".*?\?")
@@ -26,6 +27,8 @@ class Columns(NamedTuple):
     question: int | None = None
     answer: int | None = None
     status: int | None = None
+    is_flag: bool = False
+    """The answers' column is named as "Resolved" is, so a bare no there is no answer."""
 
 
 def columns_of(header: Row) -> Columns:
@@ -35,7 +38,9 @@ def columns_of(header: Row) -> Columns:
         found = (any(names.fullmatch(comparable(name)) for name in each) for each in parts)
         return next((column for column, is_named in enumerate(found) if is_named), None)
 
-    return Columns(named(_QUESTION), named(_ANSWER), named(_STATUS))
+    answer = named(_ANSWER)
+    is_flag = bool(CLOSED.search(comparable(_cell(header.cells, answer))))
+    return Columns(named(_QUESTION), answer, named(_STATUS), is_flag)
 
 
 def tabled_questions(rows: Passage) -> list[Question]:
@@ -75,12 +80,14 @@ def read_row(row: Row, columns: Columns, *, is_closed: bool = False) -> Question
     texts = row.cells
     cells = _cells(texts, columns)
     own, status = texts[cells.question], _cell(texts, cells.status)
-    labelled = [live_words(found["text"]) for text in (own, texts[-1]) if (found := ANSWER_WITHIN.search(text))]
-    words = labelled[-1] if labelled else live_words(_cell(texts, cells.answer))
+    answer = _cell(texts, cells.answer)
+    labelled = [live_words(found["text"]) for text in (own, answer, texts[-1]) if (found := ANSWER_WITHIN.search(text))]
+    words = labelled[-1] if labelled else "" if columns.is_flag and _NO.match(answer) else live_words(answer)
     if says_resolved(status):
         is_closed = True
     elif status and UNDECIDED.match(status) and not is_marked(status):
-        is_closed = False
+        # Beside such a status, words with no label are only a leaning.
+        is_closed, words = False, words if labelled or is_unsure(words) else ""
     elif any(map(is_marked, texts)) and not is_unsure(words) and not REPLY.search(row.text):
         is_closed = True
     asked = own.partition(ANSWER_LABEL)[0]

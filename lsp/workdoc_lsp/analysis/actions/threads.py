@@ -72,12 +72,12 @@ def _question_actions(question: Question, plan: Plan) -> dict[str, Action]:
 def _comment_actions(comment: Comment, plan: Plan) -> dict[str, Action]:
     if not comment.said:
         return {"resolve": Action("Remove this empty comment", partial(comments.remove_empty, plan, comment))}
-    index, actions = plan.comments.index(comment), {}
+    actions = {}
     if comment.state != "answered":
         actions["reply"] = Action(
             "Reply",
             lambda: comments.continue_comment(plan, comment)[0],
-            cursor=lambda after: after.comments[index].cursor(after),
+            cursor=lambda after: after.comments[plan.comments.index(comment)].cursor(after),
             is_unfinished=True,
         )
     if comment.state != "settled":

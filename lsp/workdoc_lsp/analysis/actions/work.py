@@ -55,7 +55,7 @@ def step_actions(plan: Plan, step: Step) -> dict[str, Action]:
 def verdicts_due(plan: Plan) -> dict[str, str]:
     """The titles of the verdicts that the plan can be given, by action name."""
     work = plan.work
-    if not (work.steps or work.gates or work.approvals or (plan.threads and plan.is_settled)):
+    if not (work.step_runs or work.gate_wordings or work.approvals or (plan.threads and plan.is_settled)):
         return {}
     can_approve = not obstacle_to_approval(plan) and standing(plan) != "approved"
     return {name: title for name, (_, title) in VERDICTS.items() if name != "approve" or can_approve}

@@ -76,11 +76,25 @@ RULES: dict[str, Rule] = {
 }
 
 
+def _go_on() -> None:
+    pass
+
+
 def check(
-    plan: Plan, severities: Severities, exists: Callable[[str], bool] | None = None, earlier: Earlier | None = None
+    plan: Plan,
+    severities: Severities,
+    exists: Callable[[str], bool] | None = None,
+    earlier: Earlier | None = None,
+    checkpoint: Callable[[], None] = _go_on,
 ) -> list[Finding]:
-    """Every finding that is neither turned off nor dismissed, in document order."""
-    findings = [finding for rule in RULES.values() for finding in run_rule(rule, plan, severities, exists, earlier)]
+    """Every finding that is neither turned off nor dismissed, in document order.
+
+    `checkpoint` is called often, and may raise to abandon the work.
+    """
+    findings = []
+    for rule in RULES.values():
+        checkpoint()
+        findings += run_rule(rule, plan, severities, exists, earlier, checkpoint)
     return sorted(findings, key=lambda finding: finding.span)
 
 
@@ -90,6 +104,7 @@ def run_rule(
     severities: Severities,
     exists: Callable[[str], bool] | None = None,
     earlier: Earlier | None = None,
+    checkpoint: Callable[[], None] = _go_on,
 ) -> list[Finding]:
     configured = severities.get(rule.code)
     if configured == "off" or (rule.is_convention and plan.dialect.is_foreign):
@@ -97,6 +112,7 @@ def run_rule(
     dismissals = cache(partial(_dismissals, plan, rule.code))
 
     def is_dismissed(line: int) -> bool:
+        checkpoint()
         places = dismissals(plan.index_at(line))
         return bool(places) and (None in places or _step_line(plan, line) in places)
 

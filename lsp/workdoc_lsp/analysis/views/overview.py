@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import counted, sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
@@ -92,6 +93,7 @@ def _describe_duty(duty: Duty, first_line: int) -> _Json:
     }
 
 
+@remembered
 def editor_state(plan: Plan) -> _Json:
     """What an editor needs for its status bar, highlights and folds."""
     turn = whose_turn(plan)

@@ -20,14 +20,17 @@ _FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRew
 
 def register(session: Session) -> None:
     @session.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[_FIX, _REWRITE]))
-    def code_action(params: types.CodeActionParams) -> Raw:
+    async def code_action(params: types.CodeActionParams) -> Raw:
         document = session.plan_document(params.text_document.uri)
         if not document:
             return raw([])
         actions: list[Json] = []
         line = params.range.start.line
         _, column = session.positions.from_client(document.plan, params.range.start)
-        edits, requests = offers_at(document.plan, document.findings, line, params.range.end.line, column)
+        plan, end = document.plan, params.range.end.line
+        if not (offers := await document.analysis.use(lambda found: offers_at(plan, found, line, end, column))):
+            return raw([])  # The editor asks again about the newer text.
+        edits, requests = offers
         offered = [Expected(document.plan, offer.result, offer.action) for offer in edits]
         document.expected = [*document.expected, *offered][-_MOST_EXPECTED:]
         for offer in edits:

@@ -1,16 +1,19 @@
 """Publishes findings once typing pauses."""
 
 import asyncio
+import json
 
 from lsprotocol import types
 
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.analysis.views.overview import editor_state
 from workdoc_lsp.server.features.plan_state import send_plan_state
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json, Positions
+from workdoc_lsp.server.wire.protocol import Raw
 
 DEBOUNCE_SECONDS = 0.05
 _SEVERITIES = {"error": 1, "warning": 2, "information": 3, "hint": 4, None: 2}
@@ -20,21 +23,35 @@ def register(session: Session) -> None:
     timers: dict[str, asyncio.TimerHandle] = {}
     published: set[str] = set()
 
-    def publish(document: Document) -> None:
-        del timers[document.uri]
-        if not document.is_plan and document.uri not in published:
+    async def publish(document: Document) -> None:
+        analysis, version = document.analysis, document.version
+
+        def encode(findings: list[Finding]) -> str:
+            diagnostics = []
+            for finding in findings:
+                analysis.checkpoint()
+                diagnostics.append(json.dumps(to_diagnostic(finding, analysis.plan, document.uri, session.positions)))
+            if session.client.notifications:
+                analysis.checkpoint()
+                editor_state(analysis.plan)  # It is remembered, for `send_plan_state`.
+            return ",".join(diagnostics)
+
+        encoded = await analysis.use(encode) if document.is_plan else ""
+        if encoded is None or not (document.is_plan or document.uri in published):
             return
-        findings = document.findings if document.is_plan else []
         (published.add if document.is_plan else published.discard)(document.uri)
-        diagnostics = [to_diagnostic(finding, document.plan, document.uri, session.positions) for finding in findings]
-        params = {"uri": document.uri, "version": document.version, "diagnostics": diagnostics}
-        session.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        params = f'{{"uri":{json.dumps(document.uri)},"version":{json.dumps(version)},"diagnostics":[{encoded}]}}'
+        session.protocol.notify_json(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, Raw(params))
         send_plan_state(session, document)
+
+    def begin(document: Document) -> None:
+        del timers[document.uri]
+        session.start(publish(document))
 
     def schedule(document: Document) -> None:
         if timer := timers.get(document.uri):
             timer.cancel()
-        timers[document.uri] = asyncio.get_running_loop().call_later(DEBOUNCE_SECONDS, publish, document)
+        timers[document.uri] = asyncio.get_running_loop().call_later(DEBOUNCE_SECONDS, begin, document)
 
     session.on_change.append(schedule)
 

@@ -13,4 +13,5 @@ def register(session: Session) -> None:
         document = session.plan_document(params.text_document.uri)
         if not document:
             return raw(None)
-        return raw([{"startLine": first, "endLine": last} for first, last in folds(document.plan)])
+        ranges = [f'{{"startLine":{first},"endLine":{last}}}' for first, last in folds(document.plan)]
+        return Raw(f"[{','.join(ranges)}]")

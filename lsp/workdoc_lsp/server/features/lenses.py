@@ -1,41 +1,58 @@
 """Code lenses: counts and Run pass at the top, and the actions of unsettled forks, steps and gates."""
 
+import json
+from functools import partial
+from weakref import WeakKeyDictionary
+
 from lsprotocol import types
 
-from workdoc_lsp.analysis.views.lenses import buttons, headline
+from workdoc_grammar.plan import Part
+from workdoc_lsp.analysis.views.lenses import Button, buttons, headline
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.server.wire.protocol import Raw, raw
+from workdoc_lsp.server.wire.protocol import Raw
+from workdoc_lsp.server.wire.templates import Piece, Templates, quoted
+
+_PLACE = '{"line":%d,"character":0}'
+_HOLES = 3
 
 
 def register(session: Session) -> None:
+    kept: WeakKeyDictionary[Document, Templates[tuple[Button, ...]]] = WeakKeyDictionary()
+
     @session.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> Raw:
         document = session.plan_document(params.text_document.uri)
         if not document:
-            return raw([])
-        plan = document.plan
-        lenses = [_lens(document, 0, headline(plan), "workdoc.nextInput", reveal=True)]
+            return Raw("[]")
+        plan, lens = document.plan, partial(_lens, document.uri)
+        top = [lens(headline(plan), "workdoc.nextInput", reveal=True)]
         if document_key(document.uri) in session.in_hand:
-            lenses.append(_lens(document, 0, "Cancel pass", "workdoc.cancelPass"))
+            top.append(lens("Cancel pass", "workdoc.cancelPass"))
         elif document_key(document.uri) in session.stalled:
-            lenses.append(_lens(document, 0, "Retry pass", "workdoc.agentPass", again=True))
+            top.append(lens("Retry pass", "workdoc.agentPass", again=True))
         else:
-            lenses.append(_lens(document, 0, "Run pass", "workdoc.agentPass"))
+            top.append(lens("Run pass", "workdoc.agentPass"))
         if session.open_question(document):
-            lenses.append(_lens(document, 0, "Send to the model?…", "workdoc.consent"))
-        for line, title, action, ref in buttons(plan):
-            about = {"ref": ref} if ref else {"lineText": plan.line(line).strip()}
-            lenses.append(_lens(document, line, title, "workdoc.act", action=action, **about))
-        return raw(lenses)
+            top.append(lens("Send to the model?…", "workdoc.consent"))
+        templates = kept.setdefault(document, Templates(partial(_in_part, document.uri)))
+        lenses = [each % ((0,) * _HOLES) for each in top]
+        lenses += [templates.render(plan.parts[at], plan.starts[at], own) for at, own in sorted(buttons(plan).items())]
+        templates.finish()
+        return Raw(f"[{','.join(lenses)}]")
 
 
-def _lens(document: Document, line: int, title: str, command: str, **arguments: object) -> Json:
-    place = {"line": line, "character": 0}
+def _in_part(uri: str, part: Part, own: tuple[Button, ...]) -> Piece:
+    lenses = []
+    for line, title, action, ref in own:
+        about = {"ref": ref} if ref else {"lineText": "".join(part.section.lines[line : line + 1]).strip()}
+        lenses.append(_lens(uri, title, "workdoc.act", action=action, **about))
+    return ",".join(lenses), [button.line for button in own for _ in range(_HOLES)]
+
+
+def _lens(uri: str, title: str, command: str, **arguments: object) -> str:
     # VS Code would draw `$(name)` as an icon.
-    shown = {"title": title.replace("$(", "$ ("), "command": command}
-    return {
-        "range": {"start": place, "end": place},
-        "command": {**shown, "arguments": [{"uri": document.uri, "position": place, **arguments}]},
-    }
+    shown = f'"title":{quoted(title.replace("$(", "$ ("))},"command":"{command}"'
+    given = json.dumps({"uri": uri, **arguments}).replace("%", "%%").removesuffix("}")
+    place = f'"range":{{"start":{_PLACE},"end":{_PLACE}}}'
+    return f'{{{place},"command":{{{shown},"arguments":[{given},"position":{_PLACE}}}]}}}}'

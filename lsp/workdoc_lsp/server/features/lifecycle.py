@@ -13,6 +13,8 @@ from workdoc_lsp.workspace.files import TOO_LARGE
 from workdoc_lsp.workspace.processes import is_running
 
 _EDITOR_CHECK_SECONDS = 1
+_SLOW_TO_OPEN = 50_000
+"""Characters. Only the messages about such a text wait while it is parsed."""
 
 
 def register(session: Session) -> None:
@@ -43,10 +45,19 @@ def register(session: Session) -> None:
     @session.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        document = Document(item, session.project_of(path_of(item.uri)))
-        session.documents[document_key(item.uri)] = document
-        session.last_used = item.uri, 0
-        announce(session, document)
+        project = session.project_of(path_of(item.uri))
+        if len(item.text) < _SLOW_TO_OPEN:
+            _add(session, Document(item, project))
+            return
+
+        async def open_aside() -> None:
+            try:
+                _add(session, await asyncio.to_thread(Document, item, project))
+            finally:
+                await session.protocol.release(item.uri)
+
+        session.protocol.hold(item.uri)
+        session.start(open_aside())
 
     @session.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -59,7 +70,16 @@ def register(session: Session) -> None:
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         if document := session.documents.pop(document_key(params.text_document.uri), None):
             document.is_plan = False
+            document.forget_findings()
             announce(session, document)
+
+
+def _add(session: Session, document: Document) -> None:
+    if replaced := session.document(document.uri):
+        replaced.forget_findings()
+    session.documents[document_key(document.uri)] = document
+    session.last_used = document.uri, 0
+    announce(session, document)
 
 
 def _leave_with(session: Session, editor: int) -> None:

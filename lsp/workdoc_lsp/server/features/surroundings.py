@@ -24,7 +24,8 @@ async def _follow(session: Session) -> None:
         await asyncio.sleep(_POLL_SECONDS)
         documents = [each for each in session.documents.values() if each.path]
         earlier, known = known, await asyncio.to_thread(_look, documents)
-        outdated = await asyncio.to_thread(_with_outdated_findings, documents)
+        probed = {each: each.analysis.probed.copy() for each in documents}
+        outdated = await asyncio.to_thread(_with_outdated_findings, probed)
         for document in documents:
             has_changed = earlier.get(document) != known[document]
             project = session.project_of(document.path) if has_changed else document.project
@@ -48,9 +49,5 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-def _with_outdated_findings(documents: list[Document]) -> set[Document]:
-    return {
-        each
-        for each in documents
-        if any(each.project.has_file(name) != was for name, was in each.probed.copy().items())
-    }
+def _with_outdated_findings(probed: dict[Document, dict[str, bool]]) -> set[Document]:
+    return {each for each, files in probed.items() if any(each.project.has_file(name) != files[name] for name in files)}

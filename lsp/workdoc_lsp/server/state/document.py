@@ -12,11 +12,10 @@ from pygls.uris import to_fs_path
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.analysis.action import Action
-from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.server.state.analysis import Analysis
 from workdoc_lsp.server.state.disk import Disk, same_text
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
-from workdoc_lsp.service.plans import findings_while_typing
 from workdoc_lsp.workspace.files import MAX_FILE_BYTES
 from workdoc_lsp.workspace.project import Project
 
@@ -59,8 +58,7 @@ class Document:
         self.saves_asked: list[tuple[Plan, bool]] = []
         """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
         self.expected: list[Expected] = []
-        self.probed: dict[str, bool] = {}
-        """The files that its findings depend on, and whether each was there."""
+        self._analysis: Analysis | None = None
         self.last_edited_line = 0
         self.save_is_explicit = True
         self.watchers: list[Callable[[Plan], None]] = []
@@ -76,10 +74,11 @@ class Document:
     def join(self, project: Project) -> None:
         self.project = project
         self._recogniser = project.recogniser(self.path or Path(self.uri.rpartition(":")[2]))
-        self._findings: tuple[Plan, list[Finding]] | None = None
+        self.forget_findings()
         self._recognise()
 
     def change(self, params: types.DidChangeTextDocumentParams, positions: Positions) -> None:
+        self.forget_findings()
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 buffer = self.oversized or self.plan
@@ -134,13 +133,12 @@ class Document:
         return None
 
     def forget_findings(self) -> None:
-        """For when something other than the text has changed them."""
-        self._findings = None
+        """Also for when something other than the text has changed them."""
+        if self._analysis:
+            self._analysis.is_outdated = True
+        self._analysis = None
 
     @property
-    def findings(self) -> list[Finding]:
-        if not self._findings or self._findings[0] is not self.plan:
-            self.probed = {}
-            found = findings_while_typing(self.plan, self.project, self.path, self.probed) if self.is_plan else []
-            self._findings = self.plan, found
-        return self._findings[1]
+    def analysis(self) -> Analysis:
+        self._analysis = self._analysis or Analysis(self.plan, self.project, self.path)
+        return self._analysis

@@ -1,9 +1,12 @@
 """Where we step outside pygls: it miscounts lines, is too slow for outlines, and leaves bad requests unanswered."""
 
+import asyncio
 import json
 import logging
+from collections import deque
 from collections.abc import Generator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from lsprotocol import types
@@ -21,9 +24,33 @@ def raw(value: object) -> Raw:
     return Raw(json.dumps(value))
 
 
+def _document_of(message: dict[str, Any]) -> str:
+    match message.get("params"):
+        case {"textDocument": {"uri": str(uri)}} | {"arguments": [{"uri": str(uri)}, *_]}:
+            return uri
+    return ""
+
+
 class Protocol(LanguageServerProtocol):
     is_initialised = False
     was_shut_down = False
+
+    @cached_property
+    def _held(self) -> dict[str, deque[dict[str, Any]]]:
+        return {}
+
+    def hold(self, uri: str) -> None:
+        """Keeps back the messages about one document, in order, until `release`."""
+        self._held[uri] = self._held.get(uri, deque()).copy()
+
+    async def release(self, uri: str) -> None:
+        """One of them may be a further opening, which takes over the rest."""
+        waiting = self._held[uri]
+        while waiting and self._held[uri] is waiting:
+            self._dispatch(waiting.popleft())
+            await asyncio.sleep(0)  # An async handler starts on the text that it was asked about.
+        if self._held[uri] is waiting:
+            del self._held[uri]
 
     def receive(self, body: bytes) -> bool:
         """Handles one message, whatever it holds. False if it says to exit."""
@@ -50,12 +77,19 @@ class Protocol(LanguageServerProtocol):
         elif not self.is_initialised and method != types.INITIALIZE:
             if has_id:
                 self._refuse(number, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
-        elif self._handled({"params": None, **message}):
+        elif self._held and (uri := _document_of(message)) in self._held:
+            self._held[uri].append(message)
+        elif self._dispatch(message):
             self.is_initialised = True
             self.was_shut_down = method == types.SHUTDOWN
-        elif has_id:
-            self._refuse(number, types.ErrorCodes.InvalidParams, f"The parameters do not fit {method}.")
         return True
+
+    def _dispatch(self, message: dict[str, Any]) -> bool:
+        is_handled = self._handled({"params": None, **message})
+        if not is_handled and "id" in message:
+            why = f"The parameters do not fit {message['method']}."
+            self._refuse(message["id"], types.ErrorCodes.InvalidParams, why)
+        return is_handled
 
     def _handled(self, message: dict[str, Any]) -> bool:
         try:
@@ -94,7 +128,8 @@ class Protocol(LanguageServerProtocol):
         return self._converter.structure(edit, types.WorkspaceEdit)
 
     def notify_json(self, method: str, params: object) -> None:
-        self._write(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}))
+        encoded = params.json if isinstance(params, Raw) else json.dumps(params)
+        self._write(f'{{"jsonrpc":"2.0","method":"{method}","params":{encoded}}}')
 
     def _send_data(self, data: Any) -> None:
         self._write(json.dumps(data, default=self._serialize_message))

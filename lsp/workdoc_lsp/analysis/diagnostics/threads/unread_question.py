@@ -9,8 +9,10 @@ from workdoc_lsp.analysis.finding import Finding
 def check(plan: Plan) -> Iterator[Finding]:
     for line, shape in unread_in(plan):
         if shape == "question":
-            message = "This looks like a question, and is not read as one. Unquote it, or close its block with `:::`."
+            message = "This looks like a question, and is not read as one. List it under “Open questions”, or close it."
             yield Finding(plan.line_span(line), message)
+        elif shape == "fenced question":
+            yield Finding(plan.line_span(line), "A code fence runs on over this question. Close it above this line.")
         elif shape == "section":
             message = "Nothing below this heading is read as a question. List each one, or write “None”."
             yield Finding(plan.line_span(line), message, "information")

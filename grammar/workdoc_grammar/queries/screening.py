@@ -1,0 +1,46 @@
+"""Turns away, before it is parsed, a text that `recognised` would find to be no plan.
+
+Each test asks for less than the one that it stands in for, so a doubtful text is parsed.
+"""
+
+from unicodedata import normalize
+
+from workdoc_grammar.dialects.tools import TOOLS
+from workdoc_grammar.languages.words import TRANSLATED
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.queries.detection import Place
+
+_TOOLS_WORDS = [word for tool in TOOLS if tool.fingerprint for word in tool.fingerprint.words]
+_MARKUP = str.maketrans("\r", "\n", "*_`\\[]")
+_UNSEEN = pattern(r"<!--.*?-->|\]\([^()\n]*\)|\{>>.*?<<\}|\{==|==\}")
+_MARKERS = ("❗", "⚠", "✅", "exclamation", "warning:", "checkmark:")
+_SLOT = pattern(r"\n[^\w\n]*(?:your )?(?:input|answer)[^\S\n]*(?:[:(<#{\n]|$)")
+# As a name, the words stand first on their line, but for a number or an aside.
+_NAMED = r"\n(?:[^\w\n]|\d|\([^\n]*\))*{}"
+_RECORD = pattern(_NAMED.format(r"(?:next.*action|evidence.*(?:needed|required)|human.*checkpoint|invariant|unknowns)"))
+_TRANSLATED_RECORD = pattern(TRANSLATED.invariants)
+_GATE = pattern(r"approval[\s-]?gate")
+_CARD = pattern(r"\n[^\w\n]*plan")
+
+
+def may_be_plan(text: str, place: Place) -> bool:
+    if place.is_excluded:
+        return False
+    if place.is_named or place.is_workdoc or place.tool or place.is_in_plans:
+        return True
+    # Markup, a link's target or a comment may stand anywhere in a name, even inside a word.
+    shown = f"\n{text}\n{_UNSEEN.sub('', text)}" if "<!--" in text or "](" in text or "{" in text else f"\n{text}"
+    words = (shown if shown.isascii() else normalize("NFKC", shown)).lower().translate(_MARKUP)
+    return _has_our_signs(words) or any(word in words for word in _TOOLS_WORDS)
+
+
+def _has_our_signs(words: str) -> bool:
+    if "workdoc" in words or ("gate" in words and _GATE.search(words)):
+        return True
+    if any(marker in words for marker in _MARKERS) and _SLOT.search(words):
+        return True
+    if any(word in words for word in ("action", "evidence", "checkpoint", "invariant", "unknowns")) and _RECORD.search(
+        words
+    ):
+        return True
+    return bool(("plan" in words and _CARD.search(words)) or (not words.isascii() and _TRANSLATED_RECORD.search(words)))

@@ -1,0 +1,48 @@
+"""The findings of one text, worked out off the event loop, and abandoned once there is a newer text."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.service.plans import findings_while_typing
+from workdoc_lsp.workspace.project import Project
+
+T = TypeVar("T")
+
+
+class _Outdated(BaseException):
+    """No Exception, which the engine would take for a rule's failure."""
+
+
+class Analysis:
+    def __init__(self, plan: Plan, project: Project, path: Path | None) -> None:
+        self.plan, self._project, self._path = plan, project, path
+        self.is_outdated = False
+        self.probed: dict[str, bool] = {}
+        """The files that its findings depend on, and whether each was there."""
+        self._findings: list[Finding] | None = None
+        self._lock = threading.Lock()
+
+    def checkpoint(self) -> None:
+        if self.is_outdated:
+            raise _Outdated
+
+    async def use(self, view: Callable[[list[Finding]], T]) -> T | None:
+        """What `view` makes of the findings, on a thread. None if they are out of date by then."""
+        result = await asyncio.to_thread(self._use, view)
+        return None if self.is_outdated else result
+
+    def _use(self, view: Callable[[list[Finding]], T]) -> T | None:
+        try:
+            with self._lock:
+                if self._findings is None:
+                    self._findings = findings_while_typing(
+                        self.plan, self._project, self._path, self.probed, self.checkpoint
+                    )
+            return view(self._findings)
+        except _Outdated:
+            return None
