@@ -185,7 +185,7 @@ class _Parser(BlockParser):
         if run := _PLAIN_ITEMS.match(state.src, m.start()):
             lines = range(state.line_at(run.start()), state.line_at(run.end()))
             state.blocks += [Block("item", line, line + 1, state.level) for line in lines]
-            state.append_token({"type": "list"})
+            state.append_token({"type": "item"})
             return run.end()
         state.item_offset, state.last_item = m.start(), None
         return super().parse_list(m, state)
