@@ -1,18 +1,25 @@
 """Steps, questions and the rest are read section by section, and must equal a fresh reading."""
 
+import re
+from unittest.mock import patch
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from support.strategies import QUESTIONS, WORK, documents, typing
+from support.strategies import DIALECTS, any_plans, fragments, typing
 from workdoc_grammar.dialects.tools import CLAUDE_CODE, KIRO, WORKDOC
-from workdoc_grammar.markdown.text import Span, TextEdit
+from workdoc_grammar.markdown import blocks
+from workdoc_grammar.markdown.text import Span, TextEdit, split_lines
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.threads.questions import listed as listed_questions
 from workdoc_grammar.work import step_reader
-
-DIALECTS = [WORKDOC, CLAUDE_CODE, KIRO]
-fragments = st.sampled_from(WORK + QUESTIONS).map(lambda text: text + "\n")
+from workdoc_lsp.analysis.views.folding import folds
+from workdoc_lsp.analysis.views.lenses import buttons, headline
+from workdoc_lsp.analysis.views.overview import describe
+from workdoc_lsp.analysis.views.page.frame import Situation
+from workdoc_lsp.analysis.views.page.page import build_page
 
 
 def reading(plan):
@@ -28,12 +35,18 @@ def reading(plan):
         work.decisions,
         work.unmet,
         plan.comments,
+        content_digest(plan),
+        headline(plan),
+        buttons(plan),
+        folds(plan),
+        describe(plan, "plan.md", 1),
+        build_page(plan, [], Situation("plan.md", 1)),
     )
 
 
-@settings(max_examples=300)
-@given(st.one_of(documents(), st.lists(fragments, max_size=20).map("".join)), st.sampled_from(DIALECTS), st.data())
-def test_the_work_after_edits_equals_that_of_a_fresh_parse(text, dialect, data):
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
+@given(any_plans, st.data())
+def test_the_work_and_its_views_after_edits_equal_those_of_a_fresh_parse(dialect, text, data):
     plan = parse(text).in_dialect(dialect)
     for _ in range(6):
         reading(plan)
@@ -43,7 +56,15 @@ def test_the_work_after_edits_equals_that_of_a_fresh_parse(text, dialect, data):
         assert reading(plan) == reading(parse(plan.text).in_dialect(dialect))
 
 
-@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
+@given(any_plans)
+@example("- a\n  - b\n  - c\n")
+def test_a_run_of_plain_items_is_read_as_mistune_reads_it(text):
+    quickly = blocks.read_blocks(split_lines(text))
+    with patch.object(blocks, "_PLAIN_ITEMS", re.compile("(?!)")):
+        assert quickly == blocks.read_blocks(split_lines(text))
+
+
+@pytest.mark.parametrize("dialect", [WORKDOC, CLAUDE_CODE, KIRO], ids=lambda dialect: dialect.name)
 @pytest.mark.parametrize("typed", ["x", "\n"])
 def test_a_key_reads_only_its_own_section_again(dialect, typed, monkeypatch):
     phases = "".join(f"### Phase {n}\n\n- [ ] {n}.1 Saw\n- [ ] {n}.2 Glue\n\n" for n in range(1, 51))

@@ -213,6 +213,11 @@ def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
         "Question | Answer\n--- | ---\nOne? |\nTwo? | TBD",
         "・どれにしますか？\n・いつですか？",
         "> - One?\n> - Two?",
+        "None.\n\n- One?\n- Two?",
+        "N/A\n\nOne?\n\nTwo?",
+        "No open questions.\n\n| Question | Answer |\n|-|-|\n| One? | |\n| Two? | |",
+        "- ~~Redis~~ Postgres or SQLite?\n- [ ] ~~Monday~~ Tuesday?",
+        "- One?\n  - Answer: haven't decided\n- Two?\n  - Answer: need to ask legal",
         "- One?\n  - Answer: waiting on legal\n- Two?\n  - 回答：田中さんに確認中",
     ],
 )
@@ -243,3 +248,17 @@ def test_a_box_at_the_end_of_a_heading():
 def test_a_choices_label_outranks_its_place():
     plan = read(":::question\nWhich language?\n\n- [ ] C\n- [ ] Go\n- [ ] Rust\n:::\n")
     assert "- [x] C\n" in answer_question(plan, plan.work.questions[0], "C").text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "None.\n\n- We chose Redis.",
+        "None. These were resolved in review.\n\n- Which store?",
+        "- ~~Which store?~~ Redis. Is it not fast?",
+        "- ~~Which store~~? Redis",
+        "- ~~The store~~ Redis",
+    ],
+)
+def test_what_is_struck_out_or_only_remarked_on_stays_settled(body):
+    assert states(f"{OPEN}{body}\n") == ["settled"]

@@ -1,12 +1,11 @@
-"""The fast path reuses each fork's JSON. After any edits it must say what a fresh outline says."""
+"""The fast path reuses each section's JSON. After any edits it must say what a fresh outline says."""
 
 import json
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.strategies import documents, typing
-from workdoc_grammar.dialects.tools import GENERIC, WORKDOC
+from support.strategies import DIALECTS, any_plans, fragments, typing
 from workdoc_grammar.plan import parse
 from workdoc_grammar.text import Span, TextEdit, bare
 from workdoc_lsp.rules.engine import check
@@ -33,7 +32,7 @@ def assert_sound(symbols):
         assert_sound(symbol.get("children", []))
 
 
-@given(documents(), st.sampled_from([WORKDOC, GENERIC]), st.booleans(), st.data())
+@given(any_plans, st.sampled_from(DIALECTS), st.booleans(), st.data())
 def test_symbols_and_diagnostics_after_edits_equal_those_of_a_fresh_parse(text, dialect, nested, data):
     plan, outline = parse(text).in_dialect(dialect), Outline(URI, Positions(), nested=nested)
     for _ in range(6):
@@ -41,7 +40,7 @@ def test_symbols_and_diagnostics_after_edits_equal_those_of_a_fresh_parse(text, 
         line = data.draw(st.integers(0, max(plan.line_count - 1, 0)))
         last = min(line + data.draw(st.sampled_from([0, 0, 1, 9])), max(plan.line_count - 1, 0))
         end = len(bare(plan.line(last))) * data.draw(st.booleans())
-        plan = plan.edited(TextEdit(Span(line, 0, last, end), data.draw(typing)))
+        plan = plan.edited(TextEdit(Span(line, 0, last, end), data.draw(st.one_of(typing, fragments))))
 
         fresh = parse(plan.text).in_dialect(dialect)
         symbols = json.loads(outline.render(plan))

@@ -3,6 +3,9 @@
 from hypothesis import strategies as st
 
 from support import fork
+from workdoc_grammar.dialects.tools import GENERIC, TOOLS, WORKDOC
+
+DIALECTS = [WORKDOC, GENERIC, *TOOLS]
 
 FRAGMENTS = [
     *("", "", "", "---", "---", "===", "***", "...", "```", "```py", "~~~", "<!--", "-->", "<pre>", "<div>", "%%"),
@@ -42,6 +45,25 @@ QUESTIONS = [
     ),
     *("- Q: why? → A: So", "- Term: [NEEDS CLARIFICATION: why?]", "## 1. One", "a\nb\n---", "### Step 2", "## Phase 1"),
 ]
+WILD = [
+    *(
+        "- [ ] T001 Saw\n- [x] T002 Glue\n- [ ] T003 Sand",
+        "  - a\n  - b\n  - c",
+        "* a\n* b",
+        "- [?] 1.1.1 Odd",
+        "- [ ]* 2 Spare",
+    ),
+    *("> [!NOTE]\n> - [ ] 7. Quoted", "> [!question] Why?", "- \\[ \\] 8\\. Escaped", "- ［x］ ９． 全角", "・ 項目"),
+    *("## 未解决的问题\n- 为什么？", "## Offene Fragen", "## Tareas", "**答案：** 是", "## 手順"),
+    *(
+        "| # | Question | Answer |\n| - | - | - |\n| 1 | Why? | |",
+        "| 2 | How? | So |",
+        "Step | Task\n--- | ---\n1 | Saw",
+    ),
+    *("```markdown\n```sh\nmake\n```\n```", "````", "<<<<<<< HEAD", "=======", ">>>>>>> other"),
+    *(":::question\nWhich?\n- [ ] One — cheap\n- [x] Two\n:::", "## Clarifications\n### Session 2026-01-02"),
+    *("---\ntodos:\n  - id: a\n    content: Saw\n    status: pending\n---", "next_action: Saw", "facts:\n- One"),
+]
 FRAGMENTS += WORK
 
 words = st.sampled_from(["", "", "A", "B", "I agree.", "B, if it is cheap", "given A in fork 1", "x\n\n```\n# y\n```"])
@@ -63,4 +85,8 @@ def documents(draw):
     return text.replace("\n", draw(st.sampled_from(["\n", "\n", "\r\n"])))
 
 
+fragments = st.sampled_from(WORK + QUESTIONS + WILD).map(lambda text: text + "\n")
+any_plans = st.one_of(
+    documents(), st.lists(st.one_of(fragments, fragments, fragments, lines), max_size=20).map("".join)
+)
 typing = st.one_of(lines, st.sampled_from([*FRAGMENTS, "\n", "\r", "#", " ", "-"]), forks)

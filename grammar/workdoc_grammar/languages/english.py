@@ -42,7 +42,9 @@ WORDS = Language(
     yes=r"yes|yeah|yea|yep|yup|ok|okay|sure|fine|alright|right|definitely",
     before_choice=r"(?:let['’]s |i(?:['’]ll|['’]d)? |we(?:['’]ll)? )?(?:go with|choose|pick|take|prefer) ",
     unsure=r"not (?:really |quite |too )?(?:sure|certain)|unsure|no (?:idea|clue)|dunno|idk"
-    r"|(?:i|we) (?:do ?n['’]?o?t know|can(?:['’]?t|not) (?:say|decide|tell))",
+    r"|(?:i|we) (?:do ?n['’]?o?t know|can(?:['’]?t|not) (?:say|decide|tell))"
+    r"|ha(?:ve|s) ?n['’]?o?t (?:yet )?decided|decide (?:\w+ )?later|let me (?:think|check|ask)"
+    r"|^\W*(?:(?:i |we )?(?:still )?(?:need|have) to (?:ask|check|think)|(?:still )?checking with|maybe|perhaps)",
     other=r"(?:other|something else)(?: (?:please )?(?:describe|specify|explain)\b.*)?",
     after_choice=r"(?:is|sounds|looks|seems) (?:fine|good|great|ok|okay|right|best|better)|works|it is|then"
     r"|this one|(?:for|by|to) me|please|pls|thanks|thank you|thx|ty|cheers",

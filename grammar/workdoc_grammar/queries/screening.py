@@ -12,13 +12,13 @@ from workdoc_grammar.queries.detection import Place
 
 _TOOLS_WORDS = [word for tool in TOOLS if tool.fingerprint for word in tool.fingerprint.words]
 _MARKUP = str.maketrans("\r", "\n", "*_`\\[]")
-_UNSEEN = pattern(r"<!--.*?-->|\]\([^()\n]*\)|\{>>.*?<<\}|\{==|==\}")
+_UNSEEN = pattern(r"<!--.*?-->|\]\((?:[^()\n]*|\S{0,500})\)|\{>>.*?<<\}|\{==|==\}")
 _MARKERS = ("❗", "⚠", "✅", "exclamation", "warning:", "checkmark:")
 _SLOT = pattern(r"\n[^\w\n]*(?:your )?(?:input|answer)[^\S\n]*(?:[:(<#{\n]|$)")
 # As a name, the words stand first on their line, but for a number or an aside.
 _NAMED = r"\n(?:[^\w\n]|\d|\([^\n]*\))*{}"
 _RECORD = pattern(_NAMED.format(r"(?:next.*action|evidence.*(?:needed|required)|human.*checkpoint|invariant|unknowns)"))
-_TRANSLATED_RECORD = pattern(TRANSLATED.invariants)
+_TRANSLATED_RECORD = pattern(TRANSLATED.invariants.replace(" ?", ".{0,80}"))
 _GATE = pattern(r"approval[\s-]?gate")
 _CARD = pattern(r"\n[^\w\n]*plan")
 

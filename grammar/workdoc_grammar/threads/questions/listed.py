@@ -158,13 +158,14 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
         _asks(row) and (first_item is None or row.line < first_item) and _stands_out(row, first_item) for row in rows
     )
     groups: list[tuple[Row, list[Row], bool]] = []
-    columns = Columns()
+    columns, follows_none = Columns(), False
     for row in rows:
+        counts_as_closed = is_closed or (follows_none and not asks(without_code(row.full_text)))
         if row.kind == "table":
             if row.is_header:
                 columns = columns_of(row)
             elif not all(map(NOTHING.match, row.cells)):
-                yield read_row(row, columns, is_closed=is_closed)
+                yield read_row(row, columns, is_closed=counts_as_closed)
         elif groups and (ANSWER.match(row.full_text) or REPLY.match(row.text)) and not _is_group_label(row):
             groups[-1][1].append(row)
         elif row.kind == "verbatim":
@@ -172,12 +173,12 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
                 groups[-1][1].append(row)
         elif _asks(row) if asks_first else row.kind == "item" and row.indent <= outermost + 1:
             if not NOTHING.match(row.full_text):
-                groups.append((row, [], is_closed))
+                groups.append((row, [], counts_as_closed))
         elif row.kind == "text" and row.indent <= outermost and (_is_group_label(row) or not groups):
-            says_closed = CLOSED.search(comparable(row.full_text)) and (
-                _is_group_label(row) or "all " in row.text.casefold()
-            )
-            is_closed = bool(says_closed or NOTHING.match(row.full_text) or (is_closed and not _is_group_label(row)))
+            is_label, says_none = _is_group_label(row), bool(NOTHING.match(row.full_text))
+            sums_up = is_label or says_none or "all " in row.text.casefold()
+            is_closed = bool(sums_up and CLOSED.search(comparable(row.full_text))) or (is_closed and not is_label)
+            follows_none = says_none or (follows_none and not is_label)
         elif groups and (asks_first or row.depth > outermost):
             groups[-1][1].append(row)
     for head, body, closed in groups:

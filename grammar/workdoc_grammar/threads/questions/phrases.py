@@ -37,7 +37,8 @@ _SAYS_SOMETHING = rf"[*_]* ?:[*_]* ?(?!TBD|(?i:{TRANSLATED.undecided}))[^\s*_]"
 _AFTER_SIGN = rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision|(?i:{TRANSLATED.answer}))"
 _IN_BOLD = rf"\*\*(?:Decision|Answer|Resolution|(?i:{TRANSLATED.answer}))"
 _MARKS = (
-    r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅|^[*_]*~~",
+    r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅",
+    r"^[*_]*~~(?:[^~?]*+(?:~~[*_]*)?\?|[^?]*$)",  # Struck out, and not only some words before what it asks.
     r"(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b",
     rf"(?:\*\*|[(\[]|[—–→] ?)(?i:{TRANSLATED.resolved}) ?(?:[*)\]:.,(]|$)",
     rf"(?:{_AFTER_SIGN}|{_IN_BOLD}){_SAYS_SOMETHING}",
