@@ -205,6 +205,7 @@ def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
     code.command("View: Close All Editors")
     expect(code.tab).to_have_count(0)
     code.command("View: Reopen Closed Editor")
+    expect(box).to_be_visible()
     expect(box).to_have_value("B, but wait until we have a backup")
     path.write_text(path.read_text("utf-8").replace("# Plan", "# Renamed") + fork(2), "utf-8")
     expect(page.locator(".fork.open")).to_be_visible()

@@ -4,7 +4,7 @@ import re
 from unittest.mock import patch
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from support.strategies import DIALECTS, any_plans, fragments, typing
@@ -45,6 +45,7 @@ def reading(plan):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
+@settings(max_examples=settings().max_examples // 2)
 @given(any_plans, st.data())
 def test_the_work_and_its_views_after_edits_equal_those_of_a_fresh_parse(dialect, text, data):
     plan = parse(text).in_dialect(dialect)

@@ -217,7 +217,6 @@ def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
         "N/A\n\nOne?\n\nTwo?",
         "No open questions.\n\n| Question | Answer |\n|-|-|\n| One? | |\n| Two? | |",
         "- ~~Redis~~ Postgres or SQLite?\n- [ ] ~~Monday~~ Tuesday?",
-        "- One?\n  - Answer: haven't decided\n- Two?\n  - Answer: need to ask legal",
         "- One?\n  - Answer: waiting on legal\n- Two?\n  - 回答：田中さんに確認中",
     ],
 )
@@ -262,3 +261,8 @@ def test_a_choices_label_outranks_its_place():
 )
 def test_what_is_struck_out_or_only_remarked_on_stays_settled(body):
     assert states(f"{OPEN}{body}\n") == ["settled"]
+
+
+@pytest.mark.parametrize("words", ["haven't decided", "will decide later", "I need to ask legal", "maybe the first"])
+def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
+    assert states(f"{OPEN}- Which?\n  - Answer: {words}\n") == ["answered"]

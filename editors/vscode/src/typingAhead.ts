@@ -2,12 +2,14 @@
 
 import { commands, type Disposable } from "vscode";
 
-// A key that is on its way here when typing is handed back would be lost, so that waits for a pause.
+// A key that is on its way here when typing is handed back would be lost. So that happens before the person has seen
+// the cursor move or, if they are typing already, at their next pause.
 const PAUSE_MS = 800;
 
 let holders = 0;
 let override: Disposable | undefined;
-let handBack: ReturnType<typeof setTimeout> | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+let isTyping = false;
 const held: { text: string }[] = [];
 
 export async function holdingKeys<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -30,20 +32,24 @@ export function takeHeldKeys(): string {
 }
 
 function passOn(): void {
-  clearTimeout(handBack);
+  clearTimeout(timer);
   if (holders > 0) return;
   for (const key of held.splice(0)) void commands.executeCommand("default:type", key);
-  handBack = setTimeout(() => {
-    if (holders > 0) return;
-    override?.dispose();
-    override = undefined;
-  }, PAUSE_MS);
+  if (isTyping) timer = setTimeout(handBack, PAUSE_MS);
+  else handBack();
+}
+
+function handBack(): void {
+  if (holders > 0) return;
+  override?.dispose();
+  [override, isTyping] = [undefined, false];
 }
 
 function takeOverTyping(): Disposable | undefined {
   try {
     return commands.registerCommand("type", (key: { text: string }) => {
       held.push(key);
+      isTyping = true;
       passOn();
     });
   } catch {

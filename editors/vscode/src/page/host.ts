@@ -35,9 +35,12 @@ export function send(command: string, values: object): Promise<boolean> {
 }
 
 export function onPage(show: (page: Update["page"]) => void): void {
+  let hasDrafts = false;
   window.addEventListener("message", ({ data: { page, answered, drafts } }: MessageEvent<Update>) => {
     if (drafts) remember({ drafts: { ...drafts, ...memory.drafts } });
-    if (page !== undefined) show(page);
+    hasDrafts ||= Boolean(drafts);
+    // The first showing finds each draft its place. A page follows the drafts in any case.
+    if (page !== undefined && hasDrafts) show(page);
     if (answered) waiting.get(answered.id)?.(answered.isDone);
     if (answered) waiting.delete(answered.id);
   });
