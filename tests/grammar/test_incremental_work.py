@@ -57,11 +57,32 @@ def test_the_work_and_its_views_after_edits_equal_those_of_a_fresh_parse(dialect
         assert reading(plan) == reading(parse(plan.text).in_dialect(dialect))
 
 
-@given(any_plans)
+LIST_LINES = [
+    "- a",
+    "- [ ] a",
+    "* **a**",
+    "  - a",
+    "    - a",
+    "1. a",
+    "-",
+    "a",
+    "  a",
+    "     a",
+    "",
+    "",
+    " ",
+    "# a",
+    "---",
+]
+lists = st.lists(st.sampled_from([*LIST_LINES, "> a", "  ```", "`a`", "[x] a"]), max_size=12).map("\n".join)
+
+
+@settings(max_examples=settings().max_examples * 10)
+@given(lists)
 @example("- a\n  - b\n  - c\n")
 def test_a_run_of_plain_items_is_read_as_mistune_reads_it(text):
     quickly = blocks.read_blocks(split_lines(text))
-    with patch.object(blocks, "_PLAIN_ITEMS", re.compile("(?!)")):
+    with patch.object(blocks, "_PLAIN_ITEM", re.compile("(?!)")):
         assert quickly == blocks.read_blocks(split_lines(text))
 
 

@@ -102,7 +102,8 @@ def _rows(section: Section, first: int) -> list[Row]:
             rows[-1] = rows[-1]._replace(is_header=True, end=line + 1)
         else:
             close()
-            rows.append(row._replace(follows_blank=_follows_blank(section, end, line), is_yaml=is_yaml))
+            is_apart = line > end and _follows_blank(section, end, line)
+            rows.append(row._replace(follows_blank=is_apart, is_yaml=is_yaml) if is_apart or is_yaml else row)
     close()
     return rows
 
@@ -159,13 +160,17 @@ def _is_attached(block: Block) -> bool:
 
 
 def _is_continuation(row: Row, above: Row) -> bool:
-    if above.kind not in ("item", "text") or above.text.startswith(":::") or above.is_quoted:
+    if row.kind != "text" or row.label or above.kind not in ("item", "text") or above.is_quoted:
         return False
-    if row.kind != "text" or row.label or normal(row.text).startswith((":::", "[Answer]")):
-        return False
-    if DETAIL.match(row.text) or ENTRY.match(row.text) or _VERDICT.match(row.text) or _ANSWER.match(row.text):
+    if above.text.startswith(":::") or _starts_entry(row.text):
         return False
     return not above.label or (bool(above.after_label) and row.indent > above.indent)
+
+
+@lru_cache(maxsize=512)
+def _starts_entry(text: str) -> bool:
+    starts = (DETAIL, ENTRY, _VERDICT, _ANSWER)
+    return normal(text).startswith((":::", "[Answer]")) or any(start.match(text) for start in starts)
 
 
 def _readable_lines(section: Section, first: int) -> Iterator[tuple[int, str, bool]]:

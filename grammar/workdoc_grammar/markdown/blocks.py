@@ -88,7 +88,9 @@ class _State(BlockState):
 
 _WORDS = r"(?:\*\*|\[.\] |`(?!``))?[^\W\d_]|\[.\] "
 _PLAIN_LINE = pattern(rf"(?:{_WORDS}).*\n?")
-_PLAIN_ITEMS = pattern(rf"(?:[-*+] (?:{_WORDS}).*\n(?=[-*+] (?:{_WORDS})))+")
+_PLAIN_ITEM = pattern(
+    rf"[-*+] (?:{_WORDS}).*\n(?: {{0,3}}[^\W\d_].*\n)*+\n*+(?=[-*+] (?:{_WORDS})|#{{1,6}} |\Z|(?<=\n\n)(?:{_WORDS}))"
+)
 _FENCE_LINE = pattern(r"^ {0,3}(?P<mark>`{3,}+|~{3,}+)[ \t]*+(?P<info>\w[^`\n]*)?(?:\n|\Z)", re.M)
 _RAW_OPENER = rf"<!--|<(?i:{'|'.join(PRE_TAGS)})(?=[\s>])"
 _TAG_LINE = rf"</?(?i:{'|'.join(BLOCK_TAGS)})(?=[\s>/])"
@@ -181,12 +183,14 @@ class _Parser(BlockParser):
 
     def parse_list(self, m: re.Match[str], state: BlockState) -> int:
         assert isinstance(state, _State)
-        # mistune takes long over an item. One that is a line of words, with another directly below, holds no block.
-        if run := _PLAIN_ITEMS.match(state.src, m.start()):
-            lines = range(state.line_at(run.start()), state.line_at(run.end()))
-            state.blocks += [Block("item", line, line + 1, state.level) for line in lines]
+        # mistune takes long over an item. One that is only lines of words, and plainly ends there, holds no block.
+        end, line = m.start(), state.line_at(m.start())
+        while item := _PLAIN_ITEM.match(state.src, end):
+            end, start, line = item.end(), line, line + item[0].count("\n")
+            state.blocks.append(Block("item", start, line, state.level))
+        if end > m.start():
             state.append_token({"type": "item"})
-            return run.end()
+            return end
         state.item_offset, state.last_item = m.start(), None
         return super().parse_list(m, state)
 

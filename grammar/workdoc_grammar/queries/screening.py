@@ -8,7 +8,8 @@ from unicodedata import normalize
 from workdoc_grammar.dialects.tools import TOOLS
 from workdoc_grammar.languages.words import TRANSLATED
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.queries.detection import Place
+from workdoc_grammar.plan import Plan, parse
+from workdoc_grammar.queries.detection import Place, recognised
 
 _TOOLS_WORDS = [word for tool in TOOLS if tool.fingerprint for word in tool.fingerprint.words]
 _MARKUP = str.maketrans("\r", "\n", "*_`\\[]")
@@ -21,6 +22,10 @@ _RECORD = pattern(_NAMED.format(r"(?:next.*action|evidence.*(?:needed|required)|
 _TRANSLATED_RECORD = pattern(TRANSLATED.invariants.replace(" ?", ".{0,80}"))
 _GATE = pattern(r"approval[\s-]?gate")
 _CARD = pattern(r"\n[^\w\n]*plan")
+
+
+def plan_in(text: str, place: Place) -> Plan | None:
+    return recognised(parse(text), place) if may_be_plan(text, place) else None
 
 
 def may_be_plan(text: str, place: Place) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.dialects.tools import WORKDOC
@@ -44,6 +45,11 @@ def _belongs(row: Row, head: Row) -> bool:
 
 
 def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> Step:
+    return _read_step(head, tuple(below), states.get(head.box, "pending") if head.box else None)
+
+
+@lru_cache(maxsize=512)  # A key changes one step of its section.
+def _read_step(head: Row, below: Sequence[Row], boxed: StepState | None) -> Step:
     number, text = _numbered(head)
     verifies, evidence, details = _read_below(below)
     more = head.more
@@ -56,7 +62,7 @@ def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> S
         verifies.insert(0, Verify(check.removesuffix(closer), head.line, rest))
         text, more = (text[: inline.start()], more) if own_line else (text, whole[len(text) : inline.start()])
     is_ticked = "✅" in head.text if head.kind == "heading" else text.startswith("✅")
-    state = states.get(head.box, "pending") if head.box else "done" if is_ticked else "pending"
+    state = boxed or ("done" if is_ticked else "pending")
     end = max([head.end, *(row.end for row in below if row.label != "gate" or row.depth > head.depth)])
     text = " ".join(text.replace("✅", "").split() if is_ticked else text.split())
     return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), tuple(filter(None, [more, *details])))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
-from workdoc_grammar.queries.detection import Place, recognised
-from workdoc_grammar.queries.screening import may_be_plan
+from workdoc_grammar.queries.detection import Place
+from workdoc_grammar.queries.screening import plan_in
 from workdoc_lsp.analysis.diagnostics.engine import check
 from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
@@ -129,11 +129,10 @@ class Finder:
             return None
         raw = read_bytes(path)
         try:
-            text = decode(path, raw)
-            return recognised(parse(text), place) if may_be_plan(text, place) else None
+            return plan_in(decode(path, raw), place)
         except NotTextError as error:
             # Other Markdown may be in any encoding. What is legible of it tells whether it is a plan.
-            if recognised(parse(raw.decode(errors="replace")), place):
+            if plan_in(raw.decode(errors="replace"), place):
                 raise
             self._complain(f"{error} if it is a plan")
             return None
@@ -162,7 +161,7 @@ class Finder:
             files = Ignores(
                 self._announce(self._projects.at(path)).root, self.fail, spares_plans=self._spares_plans
             ).files(top, MARKDOWN_SUFFIXES)
-            yield from (path / file.relative_to(top) for file in files)
+            yield from (path.joinpath(*file.parts[len(top.parts) :]) for file in files)
 
 
 def _is_folder(path: Path) -> bool:

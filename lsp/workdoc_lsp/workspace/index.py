@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from workdoc_grammar.plan import Plan, parse
-from workdoc_grammar.queries.detection import recognised
-from workdoc_grammar.queries.screening import may_be_plan
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.screening import plan_in
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_text
 from workdoc_lsp.workspace.project import Project, Projects, find_root
@@ -57,7 +56,6 @@ class PlanIndex:
             return
         self._read_as[path] = stamp
         old = plans.pop(path, None)
-        text, place = read_text(path), project.place_of(path)
-        if may_be_plan(text, place) and (plan := recognised(parse(text), place)):
+        if plan := plan_in(read_text(path), project.place_of(path)):
             is_same = old and old.project == project and old.plan.text == plan.text
             plans[path] = old if old and is_same else Entry(plan, project)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,8 +85,19 @@ class Project:
         return check(plan, self.severities, self.has_file, earlier)
 
     def name_of(self, path: Path) -> str:
-        located = real_path(path.parent) / path.name
-        return located.relative_to(self.root).as_posix() if located.is_relative_to(self.root) else path.name
+        return (self._lead_of(path.parent) or "") + path.name
+
+    @cached_property
+    def _lead_of(self) -> Callable[[Path], str | None]:
+        """How the names of a folder's files start, or None for a folder outside. A search asks for every file."""
+
+        @lru_cache(maxsize=1)
+        def lead_of(folder: Path) -> str | None:
+            real = real_path(folder)
+            return "".join(f"{part}/" for part in real.relative_to(root).parts) if real.is_relative_to(root) else None
+
+        root = self.root
+        return lead_of
 
     def recogniser(self, path: Path | None) -> Callable[..., Plan | None]:
         """`recognised`, for a text that lies at `path`, or nowhere."""
@@ -96,8 +107,9 @@ class Project:
         return self._place_by_name(path)._replace(needs_approval=self.require_approval)
 
     def _place_by_name(self, path: Path) -> Place:
-        name = self.name_of(path)
-        if not self.holds(path.parent) and is_in_agents_folder(path):
+        lead = self._lead_of(path.parent)
+        name = (lead or "") + path.name
+        if lead is None and is_in_agents_folder(path):
             place = place_of(name, path.absolute().parent.as_posix())
             return place._replace(tool=place.tool or CLAUDE_CODE)
         if self.exclude and self._patterns[1].match_file(name):
@@ -218,10 +230,10 @@ class Projects:
         return self.at(self._working or Path.cwd())
 
     def of(self, plan: Path) -> Project:
-        if plan.parent not in self._is_agents:
-            self._is_agents[plan.parent] = is_in_agents_folder(plan)
-        if not self._is_agents[plan.parent]:
-            return self.at(plan.parent)
+        if (folder := plan.parent) not in self._is_agents:
+            self._is_agents[folder] = is_in_agents_folder(plan)
+        if not self._is_agents[folder]:
+            return self.at(folder)
         with suppress(WorkspaceError, OSError):
             if (root := Path(read_text(project_note(plan)))).is_absolute() and root.is_dir():
                 return self.at(root)

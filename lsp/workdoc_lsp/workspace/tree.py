@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from workdoc_grammar.queries.detection import recognised
+from workdoc_grammar.queries.screening import plan_in
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_plan, real_path
+from workdoc_lsp.workspace.files import read_text, real_path
 from workdoc_lsp.workspace.git import git
 from workdoc_lsp.workspace.project import STATE_FOLDER, Project
 from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES, Ignores
@@ -50,7 +50,7 @@ def _is_plan(project: Project, path: Path) -> bool:
     if not path.name.lower().endswith(MARKDOWN_SUFFIXES) or not project.holds(path):
         return False
     try:
-        return recognised(read_plan(path).plan, project.place_of(path)) is not None
+        return plan_in(read_text(path), project.place_of(path)) is not None
     except WorkspaceError:
         return False
 

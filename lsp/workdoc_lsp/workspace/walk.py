@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
-
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.dialects.tools import TOOLS
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_text, real_path
+
+if TYPE_CHECKING:
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _AGENTS_FOLDERS = [tuple(tool.home_folder.split("/")) for tool in TOOLS if tool.home_folder]
@@ -19,7 +20,7 @@ _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__p
 
 
 class _Pattern(NamedTuple):
-    glob: GitIgnoreSpecPattern
+    glob: "GitIgnoreSpecPattern"
     folders_only: bool
 
     def names(self, path: str, *, is_folder: bool) -> bool:
@@ -56,7 +57,8 @@ class Ignores:
         if path.name in _NEVER_ENTERED:
             return True
         if self._spares_plans:
-            parts = path.relative_to(self.root).parts if path.is_relative_to(self.root) else ()
+            top = self.root.parts
+            parts = path.parts[len(top) :] if path.parts[: len(top)] == top else ()
             if any(parts[:2] == folder[: len(parts)] for folder in _AGENTS_FOLDERS if parts):
                 return False
             if any(parts[:1] == folder[:1] for folder in _AGENTS_FOLDERS) and self._is_ignored(
@@ -114,6 +116,8 @@ def _read_patterns(path: Path) -> list[_Pattern]:
     patterns = []
     with suppress(WorkspaceError, OSError):
         for line in [] if path.is_symlink() else read_text(path).splitlines():
+            from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern  # Slow to load.
+
             folders_only = line.rstrip(" ").endswith("/")
             with suppress(ValueError, re.error):
                 glob = GitIgnoreSpecPattern(line.rstrip(" ")[:-1] if folders_only else line)

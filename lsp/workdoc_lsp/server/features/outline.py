@@ -33,7 +33,8 @@ _KINDS: dict[EntryKind, types.SymbolKind] = {
 
 class Outline:
     def __init__(self, uri: str, positions: Positions, *, nested: bool) -> None:
-        self._positions, self._nested = positions, nested
+        self._nested = nested
+        self._width = lru_cache(maxsize=1024)(lambda line: positions.width(bare(line)))
         self._symbol = partial(_symbol, None if nested else uri)
         self._templates = Templates(self._in_part)
 
@@ -88,9 +89,6 @@ class Outline:
 
     def _holes(self, first: int, last: int) -> tuple[int, ...]:
         return (first, last, first, first) if self._nested else (first, last)
-
-    def _width(self, line: str) -> int:
-        return self._positions.width(bare(line))
 
 
 @lru_cache(maxsize=2048)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -31,6 +32,7 @@ def file_name(uri: str) -> str:
     return unquote(uri.rpartition("/")[2])
 
 
+@lru_cache(maxsize=256)  # Every message asks, several times.
 def document_key(uri: str) -> str:
     """The same for every spelling of one URI, such as `c%3A` and `C:`."""
     return os.path.normcase(path) if (path := path_of(uri)) else uri
