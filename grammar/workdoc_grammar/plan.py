@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from workdoc_grammar.dialects.dialect import Dialect
@@ -39,6 +40,10 @@ class Part(NamedTuple):
     unclosed: Unclosed | None
     rows: Passage
     """Of a fork, only those of the notes below it, and any gate."""
+
+
+# Each edit of a pass walks all parts with these, which keeps that walk out of the interpreter.
+_SIZE, _FORK, _HAS_COMMENTS = attrgetter("size"), attrgetter("fork"), attrgetter("section.comments")
 
 
 def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
@@ -76,7 +81,7 @@ def parse(text: str) -> "Plan":
     return Plan(tuple(map(_part, read_sections(split_lines(text), at_top=True))))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)  # asyncio prints a task's result when it sets a signal handler.
 class Plan:
     parts: tuple[Part, ...]
     dialect: Dialect = WORKDOC
@@ -96,7 +101,7 @@ class Plan:
     @cached_property
     def starts(self) -> list[int]:
         """The first line of each part, and then the number of lines."""
-        return [0, *accumulate([part.size for part in self.parts])]
+        return [0, *accumulate(map(_SIZE, self.parts))]
 
     @property
     def line_count(self) -> int:
@@ -158,12 +163,12 @@ class Plan:
         return Work([as_one(run) for run in runs], self.dialect, self.parts[0].section)
 
     @cached_property
-    def _fork_lines(self) -> dict[Thread, int]:
-        return {part.fork: start for part, start in zip(self.parts, self.starts, strict=False) if part.fork}
+    def _fork_lines(self) -> dict[Thread | None, int]:
+        return dict(zip(map(_FORK, self.parts), self.starts, strict=False))
 
     @cached_property
     def forks(self) -> list[Fork]:
-        return [part.fork for part in self.parts if part.fork]
+        return list(filter(None, map(_FORK, self.parts)))
 
     @cached_property
     def forks_by_number(self) -> dict[int, list[Fork]]:
@@ -198,9 +203,7 @@ class Plan:
     @cached_property
     def comment_runs(self) -> list[Run[Comment]]:
         """Two comments that open alike are not told apart here."""
-        commented = (
-            (start, part) for start, part in zip(self.starts, self.parts, strict=False) if part.section.comments
-        )
+        commented = [(self.starts[at], self.parts[at]) for at in compress(count(), map(_HAS_COMMENTS, self.parts))]
         return [(start, found) for start, part in commented if (found := part.rows.reading(_comments, part.section))]
 
     def by_part(self, runs: Iterable[Run[L]]) -> dict[int, tuple[L, ...]]:

@@ -8,6 +8,7 @@ import gc
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -275,10 +276,101 @@ def scaling(root):
         row(name, large[0] * 1000, large[0] / small[0], large[1] / max(small[1], 1))
 
 
+def whole_commands(root):
+    """Less the start-up, which would flatter the ratio."""
+    table("At ten times the size", "From", "s, small", "s, large", "× time")
+    floor = min(timed(root, "status") for _ in range(5))
+    for name, size, unit, prepare in (
+        ("`verify`", 20, "steps", to_verify),
+        ("`pass`, which settles a third of the forks", 500, "forks", to_settle),
+        ("`apply`, with a reply in a third of the forks", 500, "forks", to_apply),
+        ("`gate --done`", 200, "forks and steps", to_gate),
+        ("`changes`", 200, "forks and steps", to_compare),
+    ):
+        small, large = (min(fresh_run(root, prepare, n) for _ in range(2)) - floor for n in (size, size * 10))
+        row(name, f"{size} {unit}", small, large, large / small)
+
+
+def timed(folder, *arguments):
+    started = time.perf_counter()
+    result = subprocess.run([WORKDOC, *arguments], cwd=folder, capture_output=True, text=True)
+    assert result.returncode < 2, result
+    return time.perf_counter() - started
+
+
+def fresh_run(root, prepare, size):
+    with tempfile.TemporaryDirectory(dir=root) as folder:
+        subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+        path = Path(folder, "a.workdoc.md")
+        command, *options = prepare(path, size)
+        return timed(folder, command, path, *options)
+
+
+def to_verify(path, steps):
+    path.write_text("## Steps\n\n" + "".join(f"- [x] {n + 1}. Saw\n  - Verify: `true {n}`\n" for n in range(steps)))
+    return "verify", "--yes"
+
+
+def to_settle(path, forks):
+    path.write_text(re.sub("(?m)^B, as long.*", "B", workdoc(forks)), encoding="utf-8")
+    return "pass", "--backend", "rules"
+
+
+def to_apply(path, forks):
+    path.write_text(text := workdoc(forks), encoding="utf-8")
+    answered = [each.number for each in parse(text).forks if each.state == "answered"]
+    operations = [{"op": "reply", "fork": number, "text": "How long?"} for number in answered]
+    path.with_name("reply.json").write_text(json.dumps({"operations": operations}))
+    return "apply", "reply.json"
+
+
+def to_gate(path, size):
+    path.write_text(with_steps(size, 1), encoding="utf-8")
+    return "gate", "--done"
+
+
+def to_compare(path, size):
+    """A tenth of the steps and decisions have changed since changes were asked for."""
+    path.write_text(with_steps(size, 1), encoding="utf-8")
+    timed(path.parent, "approve", path, "--changes", "Shorter")
+    text = re.sub(r"(part \d*0|x\d*0 keeps)\b", r"\1 at once", path.read_text(encoding="utf-8"))
+    path.write_text(text, encoding="utf-8")
+    return ("changes",)
+
+
+def other_views(root):
+    table("From a key, in ms", "Lenses", "Folding", "Side bar", "Review page")
+    for label, name, text, lead, _ in SHAPES[:4]:
+        with start("workdoc", root) as client:
+            typist = Typist(client, root / name, text, lead)
+            page = {"command": "workdoc.page", "arguments": [{**typist.id, "git": False}]}
+            requests = [(f"textDocument/{view}", {"textDocument": typist.id}) for view in ("codeLens", "foldingRange")]
+            times = []
+            for request in [*requests, ("workdoc/plans", {}), ("workspace/executeCommand", page)]:
+                samples = []
+                for _ in range(11):
+                    client.drain(0.12)
+                    sent = typist.press()
+                    samples.append(client.request(*request)[0] - sent)
+                times.append(median(samples) * 1000)
+        row(label, *times)
+
+
 if __name__ == "__main__":
     # Users' Python keeps its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    parts = (real_typing, searching, typing, diagnostics, launch, commands, agents, scaling)
+    parts = (
+        real_typing,
+        other_views,
+        searching,
+        typing,
+        diagnostics,
+        launch,
+        commands,
+        agents,
+        scaling,
+        whole_commands,
+    )
     for part in [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["XDG_CACHE_HOME"] = str(Path(folder, ".cache"))

@@ -74,15 +74,17 @@ LIST_LINES = [
     "# a",
     "---",
 ]
-lists = st.lists(st.sampled_from([*LIST_LINES, "> a", "  ```", "`a`", "[x] a"]), max_size=12).map("\n".join)
+lists = st.lists(
+    st.sampled_from([*LIST_LINES, "> a", "  ```", "`a`", "[x] a", "  <!--", "  # a", "  ---"]), max_size=12
+).map("\n".join)
 
 
 @settings(max_examples=settings().max_examples * 10)
 @given(lists)
 @example("- a\n  - b\n  - c\n")
-def test_a_run_of_plain_items_is_read_as_mistune_reads_it(text):
+def test_a_list_is_read_item_by_item_as_mistune_reads_it_whole(text):
     quickly = blocks.read_blocks(split_lines(text))
-    with patch.object(blocks, "_PLAIN_ITEM", re.compile("(?!)")):
+    with patch.object(blocks, "_WHOLE_ITEM", re.compile("(?!)")):
         assert quickly == blocks.read_blocks(split_lines(text))
 
 

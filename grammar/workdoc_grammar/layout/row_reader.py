@@ -234,7 +234,7 @@ def _row(line: int, source: str, *, is_in_table: bool) -> Row:
     return _read_line(source, is_in_table).moved(line)
 
 
-@lru_cache(maxsize=512)  # A key changes one line of its section.
+@lru_cache(maxsize=8192)  # A key changes one line of its section.
 def _read_line(source: str, is_in_table: bool) -> Row:
     text = source.lstrip(f" \t\xa0{BOM}{FRAME}")
     column = len(source) - len(text)

@@ -157,9 +157,7 @@ class _Draft:
             tuple(lines[by:end]),
             tuple(heading._replace(line=heading.line - by, end=heading.end - by) for heading in self.headings),
             tuple(
-                block._replace(start=block.start - by, end=block.end - by)
-                for block in self.blocks
-                if block.kind not in ("heading", "setext")
+                block.moved(-by) if by else block for block in self.blocks if block.kind not in ("heading", "setext")
             ),
         )
 

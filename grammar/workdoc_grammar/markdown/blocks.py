@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from mistune import BlockParser, BlockState
@@ -29,6 +30,9 @@ class Block(NamedTuple):
     mark: str = ""
     """What closes a fence or comment."""
     closed: bool = True
+
+    def moved(self, by: int) -> "Block":
+        return Block(self.kind, self.start + by, self.end + by, *self[3:])
 
 
 class _State(BlockState):
@@ -88,9 +92,11 @@ class _State(BlockState):
 
 _WORDS = r"(?:\*\*|\[.\] |`(?!``))?[^\W\d_]|\[.\] "
 _PLAIN_LINE = pattern(rf"(?:{_WORDS}).*\n?")
-_PLAIN_ITEM = pattern(
-    rf"[-*+] (?:{_WORDS}).*\n(?: {{0,3}}[^\W\d_].*\n)*+\n*+(?=[-*+] (?:{_WORDS})|#{{1,6}} |\Z|(?<=\n\n)(?:{_WORDS}))"
+_WHOLE_ITEM = pattern(
+    rf"[-*+] (?:{_WORDS}).*\n(?: {{0,3}}[^\W\d_].*\n)*+(?P<nested>(?:\n*+  .*\n)*+)\n*+"
+    rf"(?=[-*+] (?:{_WORDS})|#{{1,6}} |\Z|(?<=\n\n)(?:{_WORDS}))"
 )
+"""A list item whose end is plain to see. Unless something is nested in it, it holds only words."""
 _FENCE_LINE = pattern(r"^ {0,3}(?P<mark>`{3,}+|~{3,}+)[ \t]*+(?P<info>\w[^`\n]*)?(?:\n|\Z)", re.M)
 _RAW_OPENER = rf"<!--|<(?i:{'|'.join(PRE_TAGS)})(?=[\s>])"
 _TAG_LINE = rf"</?(?i:{'|'.join(BLOCK_TAGS)})(?=[\s>/])"
@@ -183,16 +189,31 @@ class _Parser(BlockParser):
 
     def parse_list(self, m: re.Match[str], state: BlockState) -> int:
         assert isinstance(state, _State)
-        # mistune takes long over an item. One that is only lines of words, and plainly ends there, holds no block.
+        # mistune takes long over an item, and a key changes only one of its list.
         end, line = m.start(), state.line_at(m.start())
-        while item := _PLAIN_ITEM.match(state.src, end):
+        while (item := _WHOLE_ITEM.match(state.src, end)) and not (item["nested"] and state.level):
             end, start, line = item.end(), line, line + item[0].count("\n")
             state.blocks.append(Block("item", start, line, state.level))
+            if item["nested"]:
+                state.blocks += [block.moved(start) for block in _blocks_inside(item[0])]
         if end > m.start():
             state.append_token({"type": "item"})
             return end
+        return self.parse_any_list(m, state)
+
+    def parse_any_list(self, m: re.Match[str], state: _State) -> int:
         state.item_offset, state.last_item = m.start(), None
         return super().parse_list(m, state)
+
+
+@lru_cache(maxsize=4096)
+def _blocks_inside(item: str) -> list[Block]:
+    state = _State()
+    state.process(item)
+    opener = _PARSER.compile_sc(["list"]).match(item)
+    assert opener
+    _PARSER.parse_any_list(opener, state)
+    return state.blocks[1:]
 
 
 def _record(

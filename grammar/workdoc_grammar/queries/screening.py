@@ -12,7 +12,8 @@ from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.detection import Place, recognised
 
 _TOOLS_WORDS = [word for tool in TOOLS if tool.fingerprint for word in tool.fingerprint.words]
-_MARKUP = str.maketrans("\r", "\n", "*_`\\[]")
+_MARKUP = b"*_`\\[]"
+_WIDE = pattern(r"[\uff01-\uff5e\u3000\xa0]")
 _UNSEEN = pattern(r"<!--.*?-->|\]\((?:[^()\n]*|\S{0,500})\)|\{>>.*?<<\}|\{==|==\}")
 _MARKERS = ("❗", "⚠", "✅", "exclamation", "warning:", "checkmark:")
 _SLOT = pattern(r"\n[^\w\n]*(?:your )?(?:input|answer)[^\S\n]*(?:[:(<#{\n]|$)")
@@ -21,7 +22,7 @@ _NAMED = r"\n(?:[^\w\n]|\d|\([^\n]*\))*{}"
 _RECORD = pattern(_NAMED.format(r"(?:next.*action|evidence.*(?:needed|required)|human.*checkpoint|invariant|unknowns)"))
 _TRANSLATED_RECORD = pattern(TRANSLATED.invariants.replace(" ?", ".{0,80}"))
 _GATE = pattern(r"approval[\s-]?gate")
-_CARD = pattern(r"\n[^\w\n]*plan")
+_CARD = pattern(r"\n[^\w\n]*plan(?![^\S\n]*[a-z])")
 
 
 def plan_in(text: str, place: Place) -> Plan | None:
@@ -35,7 +36,9 @@ def may_be_plan(text: str, place: Place) -> bool:
         return True
     # Markup, a link's target or a comment may stand anywhere in a name, even inside a word.
     shown = f"\n{text}\n{_UNSEEN.sub('', text)}" if "<!--" in text or "](" in text or "{" in text else f"\n{text}"
-    words = (shown if shown.isascii() else normalize("NFKC", shown)).lower().translate(_MARKUP)
+    narrow = normalize("NFKC", shown) if not shown.isascii() and _WIDE.search(shown) else shown
+    # Bytes, since `str.translate` is slow beyond ASCII.
+    words = narrow.casefold().encode(errors="replace").replace(b"\r", b"\n").translate(None, _MARKUP).decode()
     return _has_our_signs(words) or any(word in words for word in _TOOLS_WORDS)
 
 

@@ -48,7 +48,7 @@ def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> S
     return _read_step(head, tuple(below), states.get(head.box, "pending") if head.box else None)
 
 
-@lru_cache(maxsize=512)  # A key changes one step of its section.
+@lru_cache(maxsize=4096)  # A key changes one step of its section.
 def _read_step(head: Row, below: Sequence[Row], boxed: StepState | None) -> Step:
     number, text = _numbered(head)
     verifies, evidence, details = _read_below(below)

@@ -21,6 +21,10 @@ def serve(*, in_background: bool) -> int:
     try:
         if _is_idle(event, conversation):
             return 0
+        if (event.get("hook_event_name"), event.get("tool_name")) == ("PreToolUse", "ExitPlanMode"):
+            from workdoc_lsp.hooks.format1 import before_leaving_plan_mode
+
+            return before_leaving_plan_mode(event)
         from workdoc_lsp.hooks.events import respond
 
         return respond(event, in_background=in_background)

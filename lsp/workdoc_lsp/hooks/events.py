@@ -12,7 +12,6 @@ from workdoc_lsp.hooks.claude_code import Transcript
 from workdoc_lsp.hooks.codex import is_exec, queue_message
 from workdoc_lsp.hooks.tools import calls_by, edits_by
 from workdoc_lsp.service.guard import Guard
-from workdoc_lsp.service.plan_mode import reason_to_stay
 from workdoc_lsp.service.presenting import after_plan_mode, end_presentation, present, record_yes
 from workdoc_lsp.service.ties import Ties
 from workdoc_lsp.service.turn_ends import reminder, unfinished_plans, wait_after_turn
@@ -77,10 +76,6 @@ def _start(event: Event) -> None:
 
 
 def _before_tool(event: Event) -> None:
-    if event.tool == "ExitPlanMode":  # Only an installation of format 1 sends this.
-        if reason := reason_to_stay(event.folder, event.given.get("planFilePath"), event.given.get("plan", "")):
-            event.reply(permissionDecision="deny", permissionDecisionReason=reason)
-        return
     guard = Guard(event.ties, in_plan_mode=event.in_plan_mode)
     edits = edits_by(event.tool, event.given, event.folder)
     objection = (

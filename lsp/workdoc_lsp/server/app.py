@@ -1,7 +1,6 @@
 """Puts the server together."""
 
 import asyncio
-import gc
 import sys
 
 from workdoc_lsp.server import transport
@@ -25,7 +24,6 @@ from workdoc_lsp.server.features import (
 from workdoc_lsp.server.state.session import Session
 
 _SWITCH_SECONDS = 0.0005
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
@@ -36,8 +34,6 @@ _FEATURES = (
 def serve() -> int:
     # A reply must soon get the interpreter from the thread that checks a plan.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Plans hold no cycles, and a search of a long one for them takes longer than many keys.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     session = Session()
     for feature in _FEATURES:
         feature.register(session)

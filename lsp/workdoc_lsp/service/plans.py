@@ -33,7 +33,7 @@ class Found(NamedTuple):
     def target(self) -> "FileTarget":
         from workdoc_lsp.workspace.target import FileTarget  # It brings asyncio, which only a writer needs.
 
-        return FileTarget(self.path, self.plan.dialect)
+        return FileTarget(self.path, self.plan.dialect, self.plan)
 
     @property
     def earlier(self) -> History | None:

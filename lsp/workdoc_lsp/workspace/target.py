@@ -11,9 +11,9 @@ from typing import NamedTuple, Protocol
 from filelock import BaseFileLock
 
 from workdoc_grammar.dialects.dialect import Dialect
-from workdoc_grammar.plan import Plan
+from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.workspace.files import read_plan, refuse_read_only, replace_plan
+from workdoc_lsp.workspace.files import PlanFile, decode, read_bytes, refuse_read_only, replace_plan
 from workdoc_lsp.workspace.state import identity, try_lock
 
 Change = Callable[[Plan], Plan]
@@ -56,17 +56,25 @@ class Target(Protocol):
 
 
 class FileTarget:
-    def __init__(self, path: Path, dialect: Dialect) -> None:
+    def __init__(self, path: Path, dialect: Dialect, known: Plan | None = None) -> None:
         self.path, self.dialect = path, dialect
         self.key = identity(path)
         self.name = path.name
+        self._last = known
+        """What was last read or written. The next reading parses only what differs."""
 
     def require_writable(self) -> None:
         refuse_read_only(self.path)
 
     async def read(self) -> Plan:
         await self._lull()
-        return (await asyncio.to_thread(read_plan, self.path)).plan.in_dialect(self.dialect)
+        return (await asyncio.to_thread(self._read)).plan
+
+    def _read(self) -> PlanFile:
+        raw = read_bytes(self.path)
+        text = decode(self.path, raw)
+        self._last = (self._last.with_text(text) if self._last else parse(text)).in_dialect(self.dialect)
+        return PlanFile(self.path, raw, self._last)
 
     async def commit(self, change: Change, label: str) -> Committed:
         await self._lull()
@@ -98,11 +106,11 @@ class FileTarget:
 
         try:
             for _ in range(_WRITE_ATTEMPTS):
-                file = read_plan(self.path)
-                before = file.plan.in_dialect(self.dialect)
-                after = change(before)
-                if after is before or replace_plan(file, after, take_turn):
-                    return Committed(before, after)
+                file = self._read()
+                after = change(file.plan)
+                if after is file.plan or replace_plan(file, after, take_turn):
+                    self._last = after
+                    return Committed(file.plan, after)
         finally:
             for lock in held:
                 lock.release()
