@@ -1,11 +1,10 @@
 """An immutable snapshot of a document. Editing it gives a new one that shares every untouched section."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress, count
-from operator import attrgetter
+from itertools import accumulate
 from typing import NamedTuple, cast
 
 from workdoc_grammar.dialects.dialect import Dialect
@@ -40,10 +39,6 @@ class Part(NamedTuple):
     unclosed: Unclosed | None
     rows: Passage
     """Of a fork, only those of the notes below it, and any gate."""
-
-
-# Each edit of a pass walks all parts with these, which keeps that walk out of the interpreter.
-_SIZE, _FORK, _HAS_COMMENTS = attrgetter("size"), attrgetter("fork"), attrgetter("section.comments")
 
 
 def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
@@ -101,7 +96,7 @@ class Plan:
     @cached_property
     def starts(self) -> list[int]:
         """The first line of each part, and then the number of lines."""
-        return [0, *accumulate(map(_SIZE, self.parts))]
+        return [0, *accumulate([part.size for part in self.parts])]
 
     @property
     def line_count(self) -> int:
@@ -163,12 +158,12 @@ class Plan:
         return Work([as_one(run) for run in runs], self.dialect, self.parts[0].section)
 
     @cached_property
-    def _fork_lines(self) -> dict[Thread | None, int]:
-        return dict(zip(map(_FORK, self.parts), self.starts, strict=False))
+    def _fork_parts(self) -> dict[Fork, int]:
+        return {part.fork: index for index, part in enumerate(self.parts) if part.fork}
 
     @cached_property
     def forks(self) -> list[Fork]:
-        return list(filter(None, map(_FORK, self.parts)))
+        return [part.fork for part in self.parts if part.fork]
 
     @cached_property
     def forks_by_number(self) -> dict[int, list[Fork]]:
@@ -189,7 +184,7 @@ class Plan:
 
     def line_of(self, fork: Thread) -> int:
         """The first line of a fork, or of any other thread."""
-        return self._fork_lines[fork] if isinstance(fork, Fork) else cast("Question | Comment", fork).line
+        return self.starts[self._fork_parts[fork]] if isinstance(fork, Fork) else cast("Question | Comment", fork).line
 
     @cached_property
     def comments(self) -> list[Comment]:
@@ -203,7 +198,9 @@ class Plan:
     @cached_property
     def comment_runs(self) -> list[Run[Comment]]:
         """Two comments that open alike are not told apart here."""
-        commented = [(self.starts[at], self.parts[at]) for at in compress(count(), map(_HAS_COMMENTS, self.parts))]
+        commented = (
+            (start, part) for start, part in zip(self.starts, self.parts, strict=False) if part.section.comments
+        )
         return [(start, found) for start, part in commented if (found := part.rows.reading(_comments, part.section))]
 
     def by_part(self, runs: Iterable[Run[L]]) -> dict[int, tuple[L, ...]]:
@@ -343,7 +340,26 @@ class Plan:
             old = reusable.pop(section.lines, None)
             same = old and old.section.blocks == section.blocks and old.section.headings == section.headings
             parts.append(old if old and same else _part(section, self.dialect))
-        return Plan((*self.parts[:first], *parts, *self.parts[last:]), self.dialect)
+        after = Plan(self.parts[:first] + tuple(parts) + self.parts[last:], self.dialect)
+        if len(parts) == last - first:
+            vars(after).update(self._carried_over(first, parts))
+        return after
+
+    def _carried_over(self, first: int, parts: list[Part]) -> dict[str, object]:
+        """What a plan with `parts` in place of as many of its own would otherwise find by visiting every part."""
+        last = first + len(parts)
+        own = list(accumulate([part.size for part in parts], initial=self.starts[first]))
+        by = own[-1] - self.starts[last]
+        places, new = self._fork_parts.copy(), {part.fork: at for at, part in enumerate(parts, first) if part.fork}
+        low, high = (bisect_left(self.forks, index, key=places.__getitem__) for index in (first, last))
+        for fork in self.forks[low:high]:
+            del places[fork]
+        places.update(new)
+        return {
+            "starts": self.starts[:first] + own + [start + by for start in self.starts[last + 1 :]],
+            "forks": self.forks[:low] + list(new) + self.forks[high:],
+            "_fork_parts": places,
+        }
 
 
 def _heading_lines(section: Section) -> tuple[str, ...]:

@@ -292,9 +292,10 @@ def whole_commands(root):
 
 
 def timed(folder, *arguments):
+    given = Path(folder, "input").read_text() if Path(folder, "input").exists() else ""
     started = time.perf_counter()
-    result = subprocess.run([WORKDOC, *arguments], cwd=folder, capture_output=True, text=True)
-    assert result.returncode < 2, result
+    result = subprocess.run([WORKDOC, *arguments], cwd=folder, input=given, capture_output=True, text=True)
+    assert result.returncode == 0 or arguments[0] == "gate", result.stderr[:500]
     return time.perf_counter() - started
 
 
@@ -320,8 +321,8 @@ def to_apply(path, forks):
     path.write_text(text := workdoc(forks), encoding="utf-8")
     answered = [each.number for each in parse(text).forks if each.state == "answered"]
     operations = [{"op": "reply", "fork": number, "text": "How long?"} for number in answered]
-    path.with_name("reply.json").write_text(json.dumps({"operations": operations}))
-    return "apply", "reply.json"
+    path.with_name("input").write_text(json.dumps({"operations": operations}))
+    return ("apply",)
 
 
 def to_gate(path, size):

@@ -35,6 +35,8 @@ def reading(plan):
         work.decisions,
         work.unmet,
         plan.comments,
+        plan.starts,
+        [(plan.line_of(fork), fork.ref) for fork in plan.forks],
         content_digest(plan),
         headline(plan),
         buttons(plan),

@@ -52,9 +52,10 @@ def insert_lines(plan: Plan, line: int, text: str) -> Plan:
 
 def below_comments(plan: Plan, line: int) -> int:
     """`line`, or if comments come next, the line after them."""
-    for comment in plan.comments:
-        if comment.line >= line and plan.comment_at(comment.line):
-            if any(plan.line(between).strip() for between in range(line, comment.line)):
+    for below in range(line, plan.line_count):
+        if below >= line and plan.line(below).strip():
+            comment = plan.comment_at(below)
+            if not comment or comment.line < line:
                 break
             line = comment.end
     return line

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.layout.pieces import Piece, pieces_of
+from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.plan import Plan
 
@@ -13,10 +15,15 @@ def named_blocks(plan: Plan) -> Iterator[tuple[str, Piece, str]]:
     """Each name, with the block in the document's positions, and its text."""
     seen: Counter[str] = Counter()
     for part, start in zip(plan.parts, plan.starts, strict=False):
-        for piece in pieces_of(part.section):
-            text = part.section.own_text(piece.start, piece.end)
+        for name, (kind, first, end, indent), text in _blocks_of(part.section):
             seen[text] += 1
-            yield f"{digest(text)}-{seen[text]}", piece._replace(start=start + piece.start, end=start + piece.end), text
+            yield f"{name}-{seen[text]}", Piece(kind, start + first, start + end, indent), text
+
+
+@remembered
+def _blocks_of(section: Section) -> list[tuple[str, Piece, str]]:
+    texts = [(piece, section.own_text(piece.start, piece.end)) for piece in pieces_of(section)]
+    return [(digest(text), piece, text) for piece, text in texts]
 
 
 def find_block(plan: Plan, name: str) -> int:

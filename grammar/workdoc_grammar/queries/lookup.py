@@ -4,6 +4,7 @@ import re
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.comments import Comment
@@ -30,9 +31,17 @@ def names_thread(plan: Plan, name: ThreadName) -> bool:
     return number_in(name) is not None or any(thread.ref == name for thread in plan.threads)
 
 
+@remembered
+def _forks_by_ref(plan: Plan) -> dict[str, list[Fork]]:
+    found: dict[str, list[Fork]] = {}
+    for fork in plan.forks:
+        found.setdefault(fork.ref, []).append(fork)
+    return found
+
+
 def find_fork(plan: Plan, name: ThreadName) -> Fork:
     """The one fork with that number or `ref`."""
-    found = [fork for fork in plan.forks if fork.ref == name] if isinstance(name, str) else []
+    found = _forks_by_ref(plan).get(name, []) if isinstance(name, str) else []
     if not found and (number := number_in(name)) is not None:
         found = plan.forks_by_number.get(number, [])
         require(found, f"there is no fork {number}")

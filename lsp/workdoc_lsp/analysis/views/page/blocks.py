@@ -1,6 +1,7 @@
 """A heading, a paragraph, a list item, a table's row, a fence or a quote."""
 
 import re
+from functools import lru_cache
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -50,6 +51,11 @@ def heading_parts(text: str) -> tuple[int, str]:
 
 def render(block: Block, *, classes: str = "", after: str = "", is_header: bool = False) -> str:
     """`after` is HTML that follows its words."""
+    return _render(Block(block.name, Piece(block.piece.kind, 0, 0, ""), *block[2:]), classes, after, is_header)
+
+
+@lru_cache(maxsize=8192)  # A key changes one block, and only moves the others.
+def _render(block: Block, classes: str, after: str, is_header: bool) -> str:
     kind, text, was = block.piece.kind, block.text.lstrip(BOM), block.was
     if kind == "heading":
         level, words = heading_parts(text)
