@@ -22,13 +22,8 @@ $(READY): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --quiet --locked --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
 	@touch $@
 
-demo: $(READY) ## Run a pass on a copy of an example, and show the result
-	@mkdir -p .tools/demo && cp docs/examples/export.workdoc.md .tools/demo/
-	@echo '$$ workdoc pass export.workdoc.md'
-	@cd .tools/demo && ../../$(BIN)/workdoc pass export.workdoc.md --backend rules
-	@echo; diff -U2 docs/examples/export.workdoc.md .tools/demo/export.workdoc.md || true
-	@echo; echo '$$ workdoc status'
-	@cd .tools/demo && ../../$(BIN)/workdoc status
+demo: $(READY) ## Show the whole loop, with a scripted model
+	@$(BIN)/python docs/demo.py
 
 tests/%/node_modules/.ready: tests/%/package.json tests/%/package-lock.json
 	cd tests/$* && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -21,17 +21,22 @@ ROOT = Path(__file__).parents[2]
 sys.path[:0] = [str(ROOT / folder) for folder in ("grammar", "lsp", "tests")]
 
 with atheris.instrument_imports(include=["workdoc_grammar", "workdoc_lsp"], enable_loader_override=False):
-    from support.reading import read_in_every_way
+    from support.reading import read_in_every_way, views_of
+    from support.strategies import WILD
     from workdoc_grammar.dialects import tools
-    from workdoc_grammar.dialects.detection import place_of, recognised
-    from workdoc_grammar.diff import edits_between
+    from workdoc_grammar.markdown.text import Span, TextEdit, bare, split_lines
     from workdoc_grammar.plan import parse
-    from workdoc_grammar.text import Span, TextEdit, bare, split_lines
+    from workdoc_grammar.queries.changes import differences
+    from workdoc_grammar.queries.detection import place_of, recognised
+    from workdoc_grammar.queries.diff import edits_between
+    from workdoc_grammar.queries.screening import may_be_plan
+    from workdoc_lsp.agent.backends.rules import propose
     from workdoc_lsp.agent.rebase import apply_operations
-    from workdoc_lsp.agent.rules_backend import propose
-    from workdoc_lsp.rules.actions import offers
-    from workdoc_lsp.server.outline import Outline
-    from workdoc_lsp.server.positions import Positions
+    from workdoc_lsp.analysis.actions.offers import offers
+    from workdoc_lsp.analysis.views.page.frame import Situation
+    from workdoc_lsp.analysis.views.page.page import build_page
+    from workdoc_lsp.server.features.outline import Outline
+    from workdoc_lsp.server.wire.positions import Positions
 
 FOREIGN = [*tools.TOOLS, tools.GENERIC]
 WORDS = [
@@ -51,6 +56,19 @@ WORDS = [
         "<!-- workdoc-ignore: needs-gate -->",
     ),
     *("[NEEDS CLARIFICATION: why?]", "[Answer]: ", "- Q: a → A: ", ":::question\n", ":::\n", "Answer: ", "Q1. "),
+    *(
+        "> Comment: ",
+        "> **Reply:** ",
+        "> [!comment]\n",
+        "{>>",
+        "<<}",
+        "{==",
+        "==}",
+        "**Closed.**",
+        "Revised on 2026-01-01.",
+    ),
+    *("*Settled on 2026-01-01 (abc123).*", "Left open: “a” (abc123)", "Skipped: step 1", ", tree 0123456789ab"),
+    *(f"{text}\n" for text in WILD),
     "---\ntodos:\n  - id: a\n    content: b\n    status: pending\n---\n",
 ]
 
@@ -80,7 +98,10 @@ def try_typing(plan, dice):
     typed = dice.choice(["", *WORDS])
     text = "".join([*lines[:first], lines[first][:start], typed, lines[last][end:], *lines[last + 1 :]])
     edited = plan.edited(TextEdit(Span(first, start, last, end), typed))
-    assert model(edited) == model(parse(text).in_dialect(plan.dialect))
+    fresh = parse(text).in_dialect(plan.dialect)
+    assert model(edited) == model(fresh)
+    assert views_of(edited) == views_of(fresh)
+    build_page(edited, differences(plan, edited), Situation("plan.md", 1, "the approval"))
 
 
 def try_input(data):
@@ -89,8 +110,10 @@ def try_input(data):
     plan = parse(text)
     assert plan.text == text
     recognised(plan, place_of("plans/a.md"))
+    assert may_be_plan(text, place_of("a.md")) or not recognised(plan, place_of("a.md"))
     plan = plan.in_dialect(dice.choice([tools.WORKDOC, dice.choice(FOREIGN)]))
     try_actions(plan, dice)
+    views_of(plan)
     try_typing(plan, dice)
 
 

@@ -7,43 +7,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from support.reading import views_of
 from support.strategies import DIALECTS, any_plans, fragments, typing
 from workdoc_grammar.dialects.tools import CLAUDE_CODE, KIRO, WORKDOC
 from workdoc_grammar.markdown import blocks
 from workdoc_grammar.markdown.text import Span, TextEdit, split_lines
 from workdoc_grammar.plan import parse
-from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.threads.questions import listed as listed_questions
 from workdoc_grammar.work import step_reader
-from workdoc_lsp.analysis.views.folding import folds
-from workdoc_lsp.analysis.views.lenses import buttons, headline
-from workdoc_lsp.analysis.views.overview import describe
-from workdoc_lsp.analysis.views.page.frame import Situation
-from workdoc_lsp.analysis.views.page.page import build_page
-
-
-def reading(plan):
-    work = plan.work
-    lists = [(region.label, region.opener, region.rows) for region in work.regions]
-    return (
-        lists,
-        work.steps,
-        work.questions,
-        work.gates,
-        work.approvals,
-        work.files,
-        work.decisions,
-        work.unmet,
-        plan.comments,
-        plan.starts,
-        [(plan.line_of(fork), fork.ref) for fork in plan.forks],
-        content_digest(plan),
-        headline(plan),
-        buttons(plan),
-        folds(plan),
-        describe(plan, "plan.md", 1),
-        build_page(plan, [], Situation("plan.md", 1)),
-    )
 
 
 @pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.name)
@@ -52,11 +23,11 @@ def reading(plan):
 def test_the_work_and_its_views_after_edits_equal_those_of_a_fresh_parse(dialect, text, data):
     plan = parse(text).in_dialect(dialect)
     for _ in range(6):
-        reading(plan)
+        views_of(plan)
         line = data.draw(st.integers(0, max(plan.line_count - 1, 0)))
         end = min(line + data.draw(st.sampled_from([0, 0, 1, 4])), max(plan.line_count - 1, 0))
         plan = plan.edited(TextEdit(Span(line, 0, end, 0), data.draw(st.one_of(typing, fragments))))
-        assert reading(plan) == reading(parse(plan.text).in_dialect(dialect))
+        assert views_of(plan) == views_of(parse(plan.text).in_dialect(dialect))
 
 
 LIST_LINES = [
@@ -95,7 +66,7 @@ def test_a_list_is_read_item_by_item_as_mistune_reads_it_whole(text):
 def test_a_key_reads_only_its_own_section_again(dialect, typed, monkeypatch):
     phases = "".join(f"### Phase {n}\n\n- [ ] {n}.1 Saw\n- [ ] {n}.2 Glue\n\n" for n in range(1, 51))
     plan = parse(f"## Tasks\n\n{phases}## Open questions\n\n- Why?\n").in_dialect(dialect)
-    reading(plan)
+    views_of(plan)
     read = []
     for module, name in ((step_reader, "_step"), (listed_questions, "_question")):
         original = getattr(module, name)

@@ -2,6 +2,11 @@
 
 import json
 
+from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_lsp.analysis.views.folding import folds
+from workdoc_lsp.analysis.views.lenses import buttons, headline
+from workdoc_lsp.analysis.views.page.frame import Situation
+from workdoc_lsp.analysis.views.page.page import build_page
 from workdoc_lsp.rules.card import as_markdown, build_card
 from workdoc_lsp.rules.engine import RULES, check
 from workdoc_lsp.rules.overview import describe
@@ -18,3 +23,28 @@ def read_in_every_way(plan):
     as_markdown(build_card(plan, "plan.md"))
     json.loads(Outline("file:///plan.md", Positions(), nested=True).render(plan))
     return check(plan, {})
+
+
+def views_of(plan):
+    """All that is read section by section, and so must equal that of a fresh parse."""
+    work = plan.work
+    lists = [(region.label, region.opener, region.rows) for region in work.regions]
+    return (
+        lists,
+        work.steps,
+        work.questions,
+        work.gates,
+        work.approvals,
+        work.files,
+        work.decisions,
+        work.unmet,
+        plan.comments,
+        plan.starts,
+        [(plan.line_of(fork), fork.ref) for fork in plan.forks],
+        content_digest(plan),
+        headline(plan),
+        buttons(plan),
+        folds(plan),
+        describe(plan, "plan.md", 1),
+        build_page(plan, [], Situation("plan.md", 1)),
+    )
