@@ -1,5 +1,7 @@
 """The server's copy of a text must be the editor's, whatever the encoding, line ends and URI."""
 
+import asyncio
+
 import pytest
 
 from support import fork, unsealed
@@ -89,3 +91,25 @@ async def test_other_markdown_files_are_neither_listed_nor_opened(start_editor, 
     touched = (spy / "log").read_text().splitlines()
     assert any("coordinator" in name for name in touched)
     assert [name for name in touched if name.startswith(str(tmp_path / "others"))] == []
+
+
+async def test_keys_that_follow_the_opening_of_a_long_plan_keep_their_order(editor):
+    text = "".join(map(fork, range(1, 501)))
+    closed = editor.open("a.workdoc.md", text)
+    closed.close()
+    buffer = editor.open("a.workdoc.md")
+    buffer.answer(500, "B")
+    buffer.type(", later", after="Input\n\nB")
+    symbols = await buffer.symbols()
+    assert (len(symbols), symbols[-1].children[0].detail) == (500, "B, later")
+
+
+async def test_findings_for_an_old_text_never_follow_those_for_a_newer(editor):
+    buffer = editor.open("a.workdoc.md", "".join(map(fork, range(1, 501))))
+    for number in range(1, 6):
+        buffer.answer(number, "B")
+        await asyncio.sleep(0.06)  # Past the pause, so that a check is under way at the next key.
+    found = await buffer.diagnostics()
+    assert sum(each.code == "unanswered-fork" for each in found) == 495
+    assert await editor.stays_quiet()
+    assert editor.published[buffer.uri].version == buffer.version
