@@ -262,3 +262,22 @@ def test_a_full_stop_leaves_a_command_a_command(repo):
     repo.is_done()
     repo.sh("echo 2 >app.py")
     assert "out of date" in repo.asks()
+
+
+@pytest.mark.parametrize(
+    ("words", "passes"), [("tests fail", False), ("it still fails", False), ("it fails with 401, as it should", True)]
+)
+def test_words_that_say_it_fails_prove_nothing(repo, words, passes):
+    repo.plan("Verify: a stranger is turned away")
+    repo.report(words)
+    repo.run("gate", "--done", code=0 if passes else 1)
+
+
+def test_a_file_that_a_done_step_deletes_must_be_gone(repo):
+    repo.write("## Files\n\n- Change: `app.py`\n\n## Steps\n\n- [ ] 1. Delete `app.py`\n")
+    repo.run("approve")
+    repo.run("step", 1, "done")
+    repo.sh("echo 9 >app.py")
+    assert "app.py is still there" in repo.asks()
+    repo.sh("rm app.py")
+    repo.is_done()

@@ -214,6 +214,8 @@ def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
         "・どれにしますか？\n・いつですか？",
         "> - One?\n> - Two?",
         "None.\n\n- One?\n- Two?",
+        "### Not yet resolved\n\n- One?\n\n### Partially resolved\n\n- Two?",
+        "- ~~Which store?~~ Which cache?\n- ~~When?~~ Reopened: what now?",
         "N/A\n\nOne?\n\nTwo?",
         "No open questions.\n\n| Question | Answer |\n|-|-|\n| One? | |\n| Two? | |",
         "- ~~Redis~~ Postgres or SQLite?\n- [ ] ~~Monday~~ Tuesday?",
@@ -254,7 +256,7 @@ def test_a_choices_label_outranks_its_place():
     [
         "None.\n\n- We chose Redis.",
         "None. These were resolved in review.\n\n- Which store?",
-        "- ~~Which store?~~ Redis. Is it not fast?",
+        "- ~~Which store?~~ Redis.",
         "- ~~Which store~~? Redis",
         "- ~~The store~~ Redis",
     ],

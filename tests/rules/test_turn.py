@@ -1,6 +1,7 @@
 import pytest
 
 from support import fork
+from support.operations import gate
 from workdoc_grammar.plan import parse
 from workdoc_lsp.analysis.gate import rule_on
 from workdoc_lsp.analysis.turn import Task, whose_turn
@@ -36,3 +37,8 @@ def test_who_acts_next_and_that_the_gate_agrees(text, actor, task):
         may_work = task in (Task.STEP, Task.PROVE, Task.CHECKPOINT)
         assert (rule_on(plan, [], []).verdict == "continue") == may_work
         assert rule_on(plan, [], [], done=True).verdict != "continue"
+
+
+@pytest.mark.parametrize("slots", ["", "A\n\n#### Resolution\n\n**A.** One.\n\n#### Input\n\nB after all\n"])
+def test_a_tick_above_an_input_that_nothing_settles_holds_the_gate(slots):
+    assert gate(parse(f"### ✅ 1. Which?\n\n- **A.** One\n- **B.** Two\n\n#### Input\n\n{slots}")) == "ask"

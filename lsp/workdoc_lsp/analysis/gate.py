@@ -112,6 +112,9 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         if (thread := duty.thread) and not duty.can_wait:
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
+    for fork in plan.forks if standing(plan) != "approved" else ():
+        if fork.is_only_ticked:
+            yield f"{sentence_case(fork.name)} is marked ✅, but nothing settles its last Input. Mark it ❗ again."
     for failed in plan.work.disproved_before(step) if step else ():
         state = "is done, but" if failed.state == "done" else "comes before it, and"
         yield f"{sentence_case(failed.name)} {state} its check failed. Fix it first. {how_to_prove(failed)}"

@@ -192,6 +192,13 @@ class Fork:
         return self.answer.kind == "empty"
 
     @property
+    def is_only_ticked(self) -> bool:
+        """Its ✅ stands above an Input that is empty, or that came after the last Resolution."""
+        if self.state != "settled" or self.resolution or not self.live_input:
+            return False
+        return self.answer.kind == "empty" or any(slot.kind == "resolution" and slot.text for slot in self.slots)
+
+    @property
     def is_held(self) -> bool:
         return self.state == "working" and bool(self.slots) and self.slots[-1].kind == "reply"
 

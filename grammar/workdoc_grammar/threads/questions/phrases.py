@@ -13,7 +13,7 @@ _SECTION = pattern(rf"(?:\d+ )*(?:\w+ ){{0,3}}?{UNSPACED}{{0,8}}?{ANY.open_quest
 _COMPOUND = pattern(r"(?<=open)-(?!quest)", re.I)
 _ASKS = pattern(rf"\?|{ANY.asks}[.*_]*$")
 
-CLOSED = pattern(rf"{WORD_START}{ANY.resolved}{WORD_END}")
+CLOSED = pattern(rf"^(?!.*{WORD_START}{ANY.partly}).*?{WORD_START}{ANY.resolved}{WORD_END}")
 """In the name of a section or a group, or in a status."""
 NOTHING = Loose(rf"[\W_]*{ANY.none}{WORD_END}[^?]*$|[\W_]*(?:todo\W*)?$|\[[^\]]+\]:", re.I)
 PROMPT = pattern(r"[\W_]*What (?:parts of the design do you expect|related issues do you consider)", re.I)
@@ -38,12 +38,13 @@ _AFTER_SIGN = rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision|(?i
 _IN_BOLD = rf"\*\*(?:Decision|Answer|Resolution|(?i:{TRANSLATED.answer}))"
 _MARKS = (
     r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅",
-    r"^[*_]*~~(?:[^~?]*+(?:~~[*_]*)?\?|[^?]*$)",  # Struck out, and not only some words before what it asks.
     r"(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b",
     rf"(?:\*\*|[(\[]|[—–→] ?)(?i:{TRANSLATED.resolved}) ?(?:[*)\]:.,(]|$)",
     rf"(?:{_AFTER_SIGN}|{_IN_BOLD}){_SAYS_SOMETHING}",
     r"\?[*_]* (?:[—–→-] |-> )?[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])[^?]*$",
 )
+_STRUCK = Loose(r"(?:[*_]*~~[^~]*+~~[*_]*\??\s*)++[^?]*$")
+"""Whatever follows the struck words asks nothing."""
 _MARKED = Loose("|".join(_MARKS))
 
 ANSWER_WITHIN = Loose(
@@ -73,4 +74,4 @@ def asks(text: str) -> bool:
 
 def is_marked(text: str) -> bool:
     """Whether a question's own text says that it is answered."""
-    return bool(_MARKED.search(without_code(text))) or is_superseded(text)
+    return bool(_MARKED.search(words := without_code(text)) or _STRUCK.match(words)) or is_superseded(text)
