@@ -22,7 +22,8 @@ def test_a_pass_reports_in_a_line_and_a_second_writes_nothing(export):
     first = workdoc("pass", export)
     assert (first.returncode, first.stderr) == (
         0,
-        "1 answer needs a model: set ANTHROPIC_API_KEY, or choose another agent.backend.\n",
+        "1 answer needs a model: set ANTHROPIC_API_KEY, or install Claude Code or Codex and set agent.backend to "
+        "claude or codex. Without one, answer with only an option's letter.\n",
     )
     assert first.stdout == "Settled 2 and 5. Fork 4 needs a model or Mark resolved. 1 still open.\n"
     written = export.read_bytes(), export.stat().st_mtime_ns

@@ -218,3 +218,16 @@ def test_done_asks_about_drift_only_if_the_plan_lists_files(root):
     assert "extra.py has changed" in gate(root, "ask", "--done")
     approve(root, "")
     gate(root, "continue", "--done")
+
+
+@pytest.mark.parametrize("settings", [None, '{"model": "opus"}\n'])
+def test_what_init_wrote_is_no_drift_until_more_is_changed(root, settings):
+    path = root / ".claude/settings.json"
+    if settings:
+        write(path, settings)
+        commit(root)
+    assert workdoc("init", cwd=root).returncode == 0
+    approve(root, unchanged("`vendor`"))
+    gate(root, "continue", "--done")
+    write(path, path.read_text("utf-8").replace("{", '{"disableAllHooks": true,', 1))
+    assert ".claude/settings.json has changed" in gate(root, "ask", "--done")

@@ -124,7 +124,7 @@ GATE_TABLE = {
     "named step behind the gate": (TWO.replace("step 2", "step 1"), "--step 2", "ask", "Step 2 is behind"),
     "stale approval": (TWO + APPROVED.replace("04", "04 (plan 00000000)"), "--step 2", "ask", "has changed"),
     "unfinished": (steps("- [/] 1. One\n"), "--done", "ask", "in progress"),
-    "no evidence": (steps("- [x] 1. One\n  - Verify: by eye\n"), "--done", "ask", "workdoc step --evidence"),
+    "no evidence": (steps("- [x] 1. One\n  - Verify: by eye\n"), "--done", "ask", "step FILE 1 done --evidence"),
     "failed evidence": (steps("- [x] 1. One\n" + FAILURE), "--done", "ask", "lacks passing evidence"),
     "evidence needed": ("## Evidence needed\n\n- A load test.\n", "--done", "ask", "“A load test”. Show it"),
     "checkpoint": ("## Human checkpoint\n\n- [ ] Budget\n", "--done", "ask", "Ask the human to tick"),
@@ -185,10 +185,10 @@ def test_no_approval_while_a_fork_is_unsettled(repo):
 
 def test_step(repo):
     repo.write(PLAN, TWO.replace("One\n", "One\n  - Verify: by eye\n"))
-    for state, mark in {"in_progress": "/", "skipped": "-", "pending": " ", "done": "x"}.items():
+    for state, mark in {"in_progress": "/", "skipped": "-", "In-Progress": "/", "pending": " ", "Done": "x"}.items():
         said = repo.run("step", 1, state)
         assert f"- [{mark}] 1. One\n" in repo.text
-    assert "workdoc step --evidence" in said
+    assert "done --evidence TEXT --passed" in said
     assert repo.run("step", 1, "done", "--evidence", "looked") == "Step 1 is done.\n"
     assert "by eye\n  - Evidence: looked\n- [ ] 2." in repo.text
     assert "behind a gate" in repo.run("step", 2, "in_progress")

@@ -212,7 +212,7 @@ def test_a_project_can_require_approval_of_every_plan(tmp_path):
 
 def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
     plan = parse(STEPS.replace("[ ] 1. Saw\n", "[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, `make`\n"))
-    assert rule_on(plan, [], []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify`."]
+    assert rule_on(plan, [], []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify FILE 1`."]
     assert rule_on(plan, [], [], plan.work.steps[1]).verdict == "ask"
 
 

@@ -77,7 +77,9 @@ def _way_on(step: Step | None, *, done: bool) -> str:
 
 
 def how_to_prove(step: Step) -> str:
-    run, tell = "Run `workdoc verify`.", "Check it, then record that with `workdoc step --evidence TEXT --passed`."
+    which = f"FILE {step.number or f'L{step.line + 1}'}"
+    run = f"Run `workdoc verify {which}`."
+    tell = f"Check it, then record that with `workdoc step {which} done --evidence TEXT --passed`."
     due = [advice for advice, is_due in ((run, step.commands_due), (tell, step.is_word_due)) if is_due]
     return " ".join(due) or (run if step.runnable else tell)
 

@@ -11,7 +11,9 @@ from workdoc_lsp.cli.terminal import FAILED, complain, safe, show
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.workspace.settings import BACKENDS, Settings, load_settings
 
-backend_option = click.option("--backend", type=click.Choice(BACKENDS), help="Use this in place of agent.backend.")
+backend_option = click.option(
+    "--backend", type=click.Choice(BACKENDS, case_sensitive=False), help="Use this in place of agent.backend."
+)
 
 
 def settings_with(backend: str | None) -> Settings:

@@ -87,7 +87,8 @@ class _Commands(click.Group):
     "workdoc",
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Exit codes: 0 fine; 1 findings, drift, a refusal or a failed pass; 2 bad usage or an unreadable file.",
+    epilog="Exit codes: 0 fine; 1 findings, drift, a refusal, a failed pass or the gate's ask; 2 bad usage or an "
+    "unreadable file; 3 the gate's stop; 4 a fault in workdoc.",
 )
 @click.version_option(__version__, message="workdoc %(version)s")
 def workdoc() -> None:

@@ -74,7 +74,7 @@ def report_on(
     advice = ""
     if free_text:
         need = f"{counted(len(free_text), 'answer')} {'needs' if len(free_text) == 1 else 'need'} a model"
-        advice = f"{need}: {how_to_get_a_model()}."
+        advice = f"{need}: {how_to_get_a_model()}. Without one, answer with only an option's letter."
     elif others or is_requested:
         advice = f"For a model, {how_to_get_a_model()}."
     refusals = tuple(dict.fromkeys(refusal.for_person for refusal in outcome.refused))

@@ -34,4 +34,4 @@ def _why(step: Step, verify: Verify) -> str:
 
 def _out_of_date(step: Step, verify: Verify, why: str) -> str:
     what = f"{sentence_case(step.name)}'s evidence for {verify.full_text}"
-    return f"{what} is out of date: {why}. Run `workdoc verify --stale`."
+    return f"{what} is out of date: {why}. Run `workdoc verify FILE --stale`."

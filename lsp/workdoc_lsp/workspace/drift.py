@@ -11,6 +11,7 @@ from workdoc_lsp.workspace import git
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.protection import Protection, is_planned_as
+from workdoc_lsp.workspace.setup import only_installed
 
 
 class Drift(NamedTuple):
@@ -34,13 +35,13 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     if not git.is_repository(root):
         return None
     commit, since, done_before = _base(plan, root, base)
+
+    def at_base(file: Path) -> str | None:
+        return git.git(root, "show", f"{commit}:./{project.name_of(file)}") if commit else None
+
     own_names = {project.name_of(each) for each in (path, real_path(path)) if project.holds(each.parent)}
     changed = [name for name in git.changed_files(root, commit) if name not in own_names]
-    if (
-        commit
-        and project.holds(path.parent)
-        and (earlier := git.git(root, "show", f"{commit}:./{project.name_of(path)}"))
-    ):
+    if project.holds(path.parent) and (earlier := at_base(path)):
         done_before |= {
             step.number or step.text
             for step in parse(earlier).in_dialect(plan.dialect).work.steps
@@ -51,6 +52,9 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     # Before the first commit every file is new to git, which cannot say that one was touched.
     forbidden = [name for name in changed if commit and protection.forbids(name)]
     unplanned = [name for name in changed if name not in forbidden and not protection.expects(name)]
+    if unplanned:
+        installed = [project.name_of(file) for file in only_installed(root, at_base) if project.holds(file)]
+        unplanned = [name for name in unplanned if name not in installed]
     untouched = [
         target
         for step in work.steps

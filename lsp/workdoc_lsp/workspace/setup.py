@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ ONE_RUN_SECONDS = 600
 """How long a run with no chat is kept waiting for the person. A script may be waiting for it to end."""
 _WEEK = 7 * 24 * 3600
 _OUR_TOOLS = "mcp__.*workdoc.*"
+_Reader = Callable[[Path], str | None]
 
 
 class _Hook(NamedTuple):
@@ -69,26 +71,42 @@ def codex_folder() -> Path:
     return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
 
 
-def pieces(root: Path | None) -> list[Piece]:
+def _on_disk(path: Path) -> str | None:
+    return read_text(path) if is_there(path) else None
+
+
+def pieces(root: Path | None, read: _Reader = _on_disk) -> list[Piece]:
     """An installation in a project, or else for the user. Nothing is written."""
     claude, codex = (root / ".claude", root / ".codex") if root else (claude_folder(), codex_folder())
     return [
-        _skill("Claude Code", claude),
-        _skill("Codex", (root or Path.home()) / ".agents"),
-        _hooks("Claude Code", claude / "settings.json", _OF_CLAUDE),
-        _hooks("Codex", codex / "hooks.json", _OF_CODEX),
+        _skill("Claude Code", claude, read),
+        _skill("Codex", (root or Path.home()) / ".agents", read),
+        _hooks("Claude Code", claude / "settings.json", _OF_CLAUDE, read),
+        _hooks("Codex", codex / "hooks.json", _OF_CODEX, read),
     ]
 
 
-def _skill(agent: str, folder: Path) -> Piece:
+def only_installed(root: Path, read_earlier: _Reader) -> list[Path]:
+    """The project's files that are just what `workdoc init` makes of their earlier texts."""
+    try:
+        return [
+            piece.path
+            for piece in pieces(root, read_earlier)
+            if (_on_disk(piece.path) or "").splitlines() == piece.wanted.splitlines()
+        ]
+    except WorkspaceError:  # It would have written nothing.
+        return []
+
+
+def _skill(agent: str, folder: Path, read: _Reader) -> Piece:
     path, skill = folder / "skills/workdoc/SKILL.md", files(__package__).joinpath("SKILL.md").read_text("utf-8")
-    present = read_text(path).replace("\r\n", "\n") if is_there(path) else None
+    present = (text := read(path)) and text.replace("\r\n", "\n")
     is_ours = present in (None, skill) or hashlib.sha256(str(present).encode()).hexdigest()[:16] in _EARLIER_SKILLS
     return Piece(f"the skill for {agent}", path, present, skill, None, not is_ours)
 
 
-def _hooks(agent: str, path: Path, hooks: tuple[_Hook, ...]) -> Piece:
-    present = read_text(path) if is_there(path) else None
+def _hooks(agent: str, path: Path, hooks: tuple[_Hook, ...], read: _Reader) -> Piece:
+    present = read(path)
     text = present if present and present.strip() else "{}"
     try:
         original, bare, wanted = (json.loads(text) for _ in range(3))

@@ -41,4 +41,4 @@ def installed_agents() -> list[str]:
 def how_to_get_a_model() -> str:
     if agents := installed_agents():
         return f"set agent.backend to {listed(agents, 'or')} (installed here), or set ANTHROPIC_API_KEY"
-    return "set ANTHROPIC_API_KEY, or choose another agent.backend"
+    return "set ANTHROPIC_API_KEY, or install Claude Code or Codex and set agent.backend to claude or codex"

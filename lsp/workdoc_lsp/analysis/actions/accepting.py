@@ -27,7 +27,7 @@ def accept_all(plan: Plan, earlier: Earlier | None = None) -> Plan:
         with suppress(RefusedError):
             if accept := thread_actions(after.threads[index], after).get("accept"):
                 after = accept.run()
-    require(after is not plan, left_alone(plan, earlier) or "no open fork has a recommendation to accept")
+    require(after is not plan, left_alone(plan, earlier) or "no unanswered fork has a recommendation to accept")
     return after
 
 

@@ -38,10 +38,15 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
     show(safe(plan.work.approvals[-1].text))
 
 
+class _StateChoice(click.Choice[str]):
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return super().normalize_choice(choice, ctx).replace("-", "_").replace(" ", "_")
+
+
 @click.command("step")
 @click.argument("file", type=PATH)
 @click.argument("number", metavar="N")
-@click.argument("state", type=click.Choice(list(MARKS)))
+@click.argument("state", type=_StateChoice(list(MARKS), case_sensitive=False))
 @click.option("--evidence", metavar="TEXT", help="Also record how it was checked.")
 @click.option("--passed", is_flag=True, help="The check in prose passed. Nothing else clears its failure.")
 @click.option("--failed", is_flag=True, help="The check in prose failed.")
