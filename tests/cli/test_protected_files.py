@@ -180,9 +180,11 @@ def test_a_shallow_clone_and_a_lost_base(root, tmp_path):
 
 
 @pytest.mark.parametrize("approval", ["", "\n## Approval\n\nApproved by Ada on 2026-03-04\n"])
-def test_committing_hides_nothing_where_there_is_no_base(root, approval):
+@pytest.mark.parametrize("is_one_commit", [False, True])
+def test_committing_hides_nothing_where_there_is_no_base(root, approval, is_one_commit):
     write(root / PLAN, f"{STEPS}{unchanged('`vendor`')}\n{approval}")
-    commit(root)
+    if not is_one_commit:
+        commit(root)
     write(root / "vendor/x.c")
     commit(root)
     gate(root, "ask")

@@ -296,6 +296,9 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
         STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),
         *(f"{STEPS}\n## Approval\n\n{words}\n" for words in ("Not approved by Ada", "Wait until Monday")),
         "",
+        f"Here it is:\n\n```markdown\n{STEPS}\nApproval gate: before step 1\n```\n",
+        "### ✅ 1. Oak?\n\n#### Input\n\nYes\n\n#### Resolution\n\nOak.\n\n---\n\n**❗ 2. Oil?**\n\n#### Input\n",
+        *(f"## Open questions\n\n- Oil?\n  - **Answer:** {words}\n" for words in ("[fill in]", "needed by Friday")),
     ],
 )
 def test_what_may_mean_wait_holds_the_first_step(text):
@@ -307,3 +310,31 @@ def test_a_merge_cannot_put_an_older_pass_after_a_failure():
         f"  - Evidence: {how}, `make`, 2030-01-02 09:{minute} UTC\n" for how, minute in (("failed", 31), ("passed", 30))
     ]
     assert parse(f"## Steps\n\n- [x] 1. Saw\n  - Verify: `make`\n{''.join(runs)}").work.steps[0].is_disproved
+
+
+def test_approving_again_takes_in_a_step_that_was_skipped_since():
+    skipped = parse(record_verdict(parse(STEPS), "approved", SIGNED).text.replace("[ ] 2", "[-] 2"))
+    again = record_verdict(skipped, "approved", SIGNED)
+    assert record_verdict(again, "approved", SIGNED) is again
+    assert gate(parse(again.text.replace("[-] 2", "[ ] 2"))) == "ask"
+
+
+@pytest.mark.parametrize(
+    ("heading", "verdict"),
+    [
+        ("Open questions (1 resolved, 1 open)", "ask"),
+        ("Open questions (3 resolved)", "ask"),
+        ("Open questions (resolved ones are struck out)", "ask"),
+        ("Open questions (strike out when resolved)", "ask"),
+        ("Open and resolved questions", "ask"),
+        ("Resolved and open questions", "ask"),
+        ("5. Resolved open questions", "continue"),
+        ("Open questions for v2 (all 3 resolved)", "continue"),
+        ("Open Questions — RESOLVED during review", "continue"),
+        ("Open questions (resolved 2030-01-02)", "continue"),
+        ("待确认问题（均已解决）", "continue"),
+        ("Offene Fragen (alle geklärt)", "continue"),
+    ],
+)
+def test_a_heading_closes_its_questions_only_if_it_speaks_of_them_all(heading, verdict):
+    assert gate(parse(f"{STEPS}\n## {heading}\n\n- Which region?\n")) == verdict

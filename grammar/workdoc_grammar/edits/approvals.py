@@ -39,11 +39,13 @@ def record_verdict(
     plan: Plan, verdict: Verdict, signature: Signature, why: str = "", *, as_it_is: bool = False
 ) -> Plan:
     """An approval `as_it_is` is given over unsettled threads too, and names them."""
+    skipped = [name for name, step in step_names(plan).items() if step.state == "skipped"]
     if verdict == "approved":
         if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
             raise RefusedError(obstacle)
         last = plan.work.approvals[-1] if standing(plan) == "approved" else None
-        is_same = last and (last.digest, last.commit) == (digest_to_sign(plan, verdict), signature.commit)
+        signed = (digest_to_sign(plan, verdict), signature.commit, skipped)
+        is_same = last and (last.digest, last.commit, list(last.skipped)) == signed
         if is_same and not why.strip() and not obstacle_to_approval(plan):
             return plan
     name = as_line(signature.name).replace(":", "")
@@ -56,7 +58,6 @@ def record_verdict(
         done = [step.number for step in plan.work.steps if step.state == "done" and step.number]
         progress = f", with {'steps' if len(done) > 1 else 'step'} {listed(done)} done" if done else ""
         entry += f"\nBase commit: {signature.commit}{progress}"
-    skipped = [name for name, step in step_names(plan).items() if step.state == "skipped"]
     if verdict == "approved" and skipped:
         entry += f"\nSkipped: {'steps' if len(skipped) > 1 else 'step'} {listed(skipped)}"
     if verdict == "approved" and (unsettled := [each for each in plan.threads if each.state != "settled"]):

@@ -30,9 +30,10 @@ WORDS = Language(
     recommendation=r"(?:my )?recommend(?:ation|ed)(?: option)?",
     resolved=r"(?<!be )(?<!not )(?:resolved|answered|closed|decided|settled)(?! (?:before|later)\b)",
     done=r"confirmed|done|accepted|agreed|approved|completed?",
-    partly=r"(?:partially|partly|mostly|not(?: yet)?) (?:resolved|decided|answered)",
+    partly=r"(?:partially|partly|mostly|most|some|when|once|until|not(?: yet)?) (?:resolved|decided|answered)",
     undecided=r"tbd|todo|undecided|unresolved|to be \w+|your answer(?: here)?|pending(?: \w+){0,2}|open|unknown",
-    not_yet=r"not (?:\w+ ){0,2}yet|not (?:made|decided)|(?:still )?(?:waiting (?:on|for)|awaiting)",
+    not_yet=r"not (?:\w+ ){0,2}yet|not (?:made|decided)|fill (?:this )?in(?!\s*\w)"
+    r"|(?:still )?(?:waiting (?:on|for)|awaiting|(?:needed|due) (?:by|before|from))",
     no=r"no",
     none=r"none(?! of)|n/?a|nothing(?! of)|tbd|no (?:\w+ ){0,3}(?:questions?|decisions?|issues|items)"
     r"|there are (?:currently )?no|all (?:\w+ ){0,6}(?:resolved|answered|addressed|settled)",

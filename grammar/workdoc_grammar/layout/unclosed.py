@@ -29,15 +29,20 @@ def find_unclosed(section: Section) -> Unclosed | None:
         if block.kind in ("fence", "comment") and not block.level:
             # A block that runs into the opening of another was closed by that one's end, not by its own.
             end = _runs_on_until(section, block) if block.closed else block.end
-            for line in range(block.start + 1, end):
-                if _HEADING.match(section.lines[line]):
-                    heading = read_heading(section.lines, Block("heading", line, line + 1))
-                    if heading.marker or heading.slot:
-                        return Unclosed(block, line)
-            hides = _STRUCTURE if not block.closed else _BINDING
-            if line := next((line for line in range(block.start + 1, end) if hides.search(section.lines[line])), 0):
+            if line := first_hidden(section, block, end):
                 return Unclosed(block, line)
     return None
+
+
+def first_hidden(section: Section, block: Block, end: int) -> int:
+    """The line of the first part of a plan in `block`, above `end`; or 0."""
+    for line in range(block.start + 1, end):
+        if _HEADING.match(section.lines[line]):
+            heading = read_heading(section.lines, Block("heading", line, line + 1))
+            if heading.marker or heading.slot:
+                return line
+    hides = _STRUCTURE if not block.closed else _BINDING
+    return next((line for line in range(block.start + 1, end) if hides.search(section.lines[line])), 0)
 
 
 def _runs_on_until(section: Section, block: Block) -> int:

@@ -11,7 +11,7 @@ from workdoc_grammar.layout.labels import STATE_LABELS
 from workdoc_grammar.layout.passages import Passage, Placed, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
-from workdoc_grammar.layout.unclosed import next_opening, quotes_markdown
+from workdoc_grammar.layout.unclosed import first_hidden, next_opening, quotes_markdown
 from workdoc_grammar.markdown.inline import comparable, without_code
 from workdoc_grammar.markdown.normal import Loose
 from workdoc_grammar.markdown.remembering import remembered
@@ -19,8 +19,11 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section"]
-"""`fenced` is in a fence that ran on, `named` has a step's id, and `section` is a list that gave no question."""
+Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section", "slot", "wrapped"]
+"""`fenced` is in a fence that ran on, `named` has a step's id, and `section` is a list that gave no question.
+
+`slot` is an Input that has lost its fork, and `wrapped` a fence around all of the plan.
+"""
 
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
 _QUESTION = Loose(
@@ -51,6 +54,8 @@ def unread_in(plan: Plan) -> list[Unread]:
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
     suspects = [*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan)]
+    if not plan.dialect.is_foreign:
+        suspects += [*_lost_slots(plan), *_wrappers(plan)]
     for each in sorted(each for each in suspects if each.line not in step_lines):
         is_work = each.shape in ("box", "named", "check")
         # A tool that keeps its steps in front matter may list them again below.
@@ -68,6 +73,23 @@ def _by_their_signs(plan: Plan) -> Iterator[Unread]:
             first = part.fork.notes_start if part.fork else 0
             yield from Placed(part.rows, start).found(_signs, part.section, first, is_uneven)
     yield from found_in(plan.work.passages, _unticked, plan.dialect)
+
+
+def _lost_slots(plan: Plan) -> Iterator[Unread]:
+    for above, part, start in zip(plan.parts, plan.parts[1:], plan.starts[1:], strict=False):
+        if above.fork and not part.fork and part.section.headings[0].slot == "input":
+            yield Unread(start, "slot")
+
+
+def _wrappers(plan: Plan) -> Iterator[Unread]:
+    """As when a plan is saved straight from a chat."""
+    if plan.threads or plan.work.steps:
+        return
+    for part, start in zip(plan.parts, plan.starts, strict=False):
+        for block in part.section.blocks:
+            is_most = block.kind == "fence" and block.closed and 2 * (block.end - block.start) > plan.line_count
+            if is_most and first_hidden(part.section, block, block.end):
+                yield Unread(start + block.start, "wrapped")
 
 
 def _unticked(rows: Passage, dialect: Dialect) -> list[Unread]:

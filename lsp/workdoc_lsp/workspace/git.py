@@ -65,9 +65,11 @@ def changed_in_git(folder: Path, base: str) -> list[str]:
 
 
 def committed_since_added(folder: Path, name: str) -> list[str]:
-    """The files that commits have changed since the one that added `name`, if any did."""
+    """The files that were changed by the commit that added `name`, unless it is the first of all, or since."""
     added = _answer(folder, "log", "--follow", "--diff-filter=A", "--format=%H", "--", f":(literal){name}").split()
-    return _names(folder, *_DIFF, added[0], "HEAD", "--") if added else []
+    if not added:
+        return []
+    return _names(folder, *_DIFF, commit_named(folder, f"{added[0]}^") or added[0], "HEAD", "--")
 
 
 def tracked_files(folder: Path) -> dict[str, bool]:

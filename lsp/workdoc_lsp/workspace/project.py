@@ -190,9 +190,8 @@ def load_project(root: Path) -> Project:
     inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
     switch = Kind("true or false", lambda value: isinstance(value, bool))
     levels = one_of("error", "warning", "information", "hint", "off")
-    unknown = [
-        key for key in values if key not in ("include", "exclude", "rules", "agent", "new-name", "require-approval")
-    ]
+    top_keys = ("include", "exclude", "rules", "agent", "new-name", "require-approval")
+    unknown = [key for key in values if key not in top_keys]
     unknown += [f"rules.{code}" for code in rules if code not in RULES]
     project = Project(
         root,
@@ -204,7 +203,12 @@ def load_project(root: Path) -> Project:
         require_approval=checked(values.get("require-approval", False), switch, "require-approval", path),
         warnings=(
             *(f"{path}: unknown setting {key}; ignored" for key in unknown),
-            *(f"{path}: agent.{key} is a user setting, which a project cannot set; ignored" for key in agent),
+            *(
+                f"{path}: {key} must stand above [agent]; ignored"
+                if key in top_keys
+                else f"{path}: agent.{key} is a user setting, which a project cannot set; ignored"
+                for key in agent
+            ),
         ),
     )
     try:

@@ -22,6 +22,7 @@ from workdoc_grammar.threads.questions.phrases import (
     UNDECIDED,
     asks,
     is_marked,
+    names_closed_questions,
     names_questions,
 )
 from workdoc_grammar.threads.questions.question import Question, is_unsure, live_words
@@ -82,7 +83,7 @@ def _lists(rows: Sequence[Row], context: _Context) -> tuple[list[_List], _Contex
         opens = name and (names_questions(row.text) or (name in ("open", "unresolved") and is_about_questions))
         is_about_questions |= row.kind == "heading" and "questions" in name
         if opens:
-            lists.append(_List(index, _list_end(rows, index, row.level), bool(CLOSED.search(name))))
+            lists.append(_List(index, _list_end(rows, index, row.level), names_closed_questions(row.text)))
             index, open_level = lists[-1].end, row.level
     return lists, _Context(open_level, is_about_questions)
 

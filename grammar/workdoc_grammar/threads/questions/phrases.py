@@ -10,6 +10,12 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.supersession import is_superseded
 
 _SECTION = pattern(rf"(?:\d+ )*(?:\w+ ){{0,3}}?{UNSPACED}{{0,8}}?{ANY.open_questions}(?: .*|{UNSPACED}.*)?")
+_WHERE_OR_WHEN = rf"(?: (?:\d+|in|on|by|at|as|per|via|from|with|during|after|above|below|inline)\b.*|{UNSPACED}*)"
+# Not with a count, nor "resolved ones are struck out", nor "resolved and open questions".
+_CLOSED_SECTION = pattern(
+    rf"(?:\d+ )*(?:\w+ )*?(?:{ANY.resolved} ?{ANY.open_questions}.*"
+    rf"|{UNSPACED}{{0,8}}?{ANY.open_questions}(?:all \d+|\B\d|\D)*?{ANY.resolved}{_WHERE_OR_WHEN})"
+)
 _COMPOUND = pattern(r"(?<=open)-(?!quest)", re.I)
 _ASKS = pattern(rf"\?|{ANY.asks}[.*_]*$")
 
@@ -66,6 +72,12 @@ REPLY = pattern(r"(?:\*\*|__)Reply(?::\*\*|\*\*:|:__)", re.I)
 def names_questions(title: str) -> bool:
     """Whether it is the name of a list of open questions. "Open-source questions" is none."""
     return bool(_SECTION.fullmatch(comparable(_COMPOUND.sub("", title)))) and not normal(title).endswith("?")
+
+
+def names_closed_questions(title: str) -> bool:
+    """Whether the name of a list of open questions says that all of them are resolved."""
+    name = comparable(title)
+    return bool(CLOSED.search(name) and _CLOSED_SECTION.fullmatch(name))
 
 
 def asks(text: str) -> bool:

@@ -5,14 +5,18 @@ from workdoc_grammar.queries.unread import unread_in
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.finding import Finding
 
+_MESSAGES = {
+    "question": "This looks like a question, and is not read as one. List it under “Open questions”, or close it.",
+    "fenced question": "A code fence runs on over this question. Close it above this line.",
+    "slot": "This Input belongs to no fork. Make the question above it a heading, such as “### ❗ 2. …”.",
+    "wrapped": "The plan is inside this code fence, where nothing is read. Take the fence away.",
+}
+
 
 def check(plan: Plan) -> Iterator[Finding]:
     for line, shape in unread_in(plan):
-        if shape == "question":
-            message = "This looks like a question, and is not read as one. List it under “Open questions”, or close it."
-            yield Finding(plan.line_span(line), message)
-        elif shape == "fenced question":
-            yield Finding(plan.line_span(line), "A code fence runs on over this question. Close it above this line.")
+        if shape in _MESSAGES:
+            yield Finding(plan.line_span(line), _MESSAGES[shape])
         elif shape == "section":
             message = "Nothing below this heading is read as a question. List each one, or write “None”."
             yield Finding(plan.line_span(line), message, "information")
