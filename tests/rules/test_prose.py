@@ -32,6 +32,9 @@ SUSPECT = "## Decisions\n\n- Export links expire after 2 days.\n- Export links e
         ("{} export contents.", "Always log", "Never log"),
         ("The worker {} export contents.", "logs", "does not log"),
         ("A trailing slash is {}.", "required", "forbidden"),
+        ("Turn {} certificate pinning.", "on", "off"),
+        ("Certificate pinning is {}.", "turned off", "enabled"),
+        ("The sample rate is {}.", "fifteen percent", "20%"),
     ],
 )
 def test_a_contradiction_is_found_in_either_order(wording, one, other):
@@ -46,6 +49,8 @@ def test_a_contradiction_is_found_in_either_order(wording, one, other):
         ("Export links expire after {}.", "1.1 hours", "66 minutes"),
         ("Export links expire after {}.", "30 days", "a month"),
         ("The upload limit is {}.", "1 GB", "1024 MB"),
+        ("The pool has {} connections.", "twenty-four", "24"),
+        ("The pool has {} connections.", "twenty four", "24"),
         ("Keep export logs for {}.", "at least a week", "30 days"),
         ("A failed job gets at most {} attempts.", "3", "5"),
         ("Export logs are kept for {} days or more.", "7", "30"),

@@ -6,8 +6,10 @@ from math import inf
 from workdoc_grammar.markdown.patterns import pattern
 
 _DAY = 86_400
-_SMALL_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBERS = {word: count for count, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
+_NUMBERS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
 
 # The dimension, the least size and the greatest: a month, or a megabyte, has more than one.
 _UNITS: dict[str, tuple[str, float, float]] = {
@@ -29,7 +31,7 @@ QUANTITY = pattern(
     (?: (?P<firm> at\ most | at\ least | up\ to | a\ m(?:ax|in)imum\ of | exactly | within ) \s
       | (?: (?:less|fewer|more)\ than | under | over | below | above ) \s )?
     (?P<currency> [$€£] )?
-    (?P<number> \d{{1,12}} (?:,\d{{3}}){{0,4}} (?:\.\d{{1,9}})? | (?:{"|".join(_SMALL_NUMBERS)}) \b
+    (?P<number> \d{{1,12}} (?:,\d{{3}}){{0,4}} (?:\.\d{{1,9}})? | (?:{"|".join(_NUMBERS)}) \b
               | an? (?=\ (?:{_UNIT})\b) )
     (?: [ -]? (?P<unit> {_UNIT} | % ) )?
     (?= ,? (?:\s|$) )  # Not 1.2.3, 14:00, 3-5, 10+ or 2fa.
@@ -43,7 +45,7 @@ def read_quantity(match: re.Match[str]) -> tuple[str, float, float]:
     units = (unit for names, unit in _UNITS.items() if re.fullmatch(names, match["unit"] or ""))
     dimension, least, greatest = next(units, (match["currency"] or match["unit"] or "", 1, 1))
     text = "1" if match["number"] in ("a", "an") else match["number"]
-    number = _SMALL_NUMBERS.index(text) if text in _SMALL_NUMBERS else float(text.replace(",", ""))
+    number = _NUMBERS[text] if text in _NUMBERS else float(text.replace(",", ""))
     is_ceiling = match[0].startswith(("at most", "up to", "a max", "within", "less", "fewer", "under", "below"))
     is_floor = match[0].startswith(("at least", "a minimum", "more", "over", "above"))
     # Rounded, so that 1.1 hours is 66 minutes.

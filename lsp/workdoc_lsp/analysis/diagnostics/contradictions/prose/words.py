@@ -72,6 +72,7 @@ SPELLINGS = (
     (r"\b(?:have|gets?|includes?)\b|\b(?:take|charge|use)s?(?= an? \$?\d)", "has"),
 )
 AMOUNT_SPELLINGS = (
+    (r" per ?cent\b", "%"),
     (rf"\b(?:once (?:an?|per|every)|every) ({_TIME})\b|\b({_TIME})ly(?=$|,| at )", r"every 1 \1\2"),
     (r"\b(?:daily|nightly)(?=$|,| at )", "every 1 day"),
     (r"(\bevery \S+ \w+),? at (?:midnight|noon|\d+:\d+)(?: utc)?", r"\1"),
@@ -86,7 +87,10 @@ AMOUNT_SPELLINGS = (
     (r"\bmax(?:imum)?\b(?! of)", "limit"),
 )
 DEMAND_SPELLINGS = (
-    (rf"(?<!can )(?<!may ){_IS} (?:forbidden|prohibited|banned|disabled|off)\b|^disable\b", "can not"),
+    (r"^(?:we )?(?:turn|switch) on\b", "enable"),
+    (r"^(?:we )?(?:(?:turn|switch) off|block|ban|forbid)\b", "disable"),
+    (r"(?<=is |re )(?:turned|switched) (?=on\b|off\b)", ""),
+    (rf"(?<!can )(?<!may ){_IS} (?:forbidden|prohibited|banned|blocked|disabled|off)\b|^disable\b", "can not"),
     (rf"{_IS} (not |never )?(?:allowed|permitted|enabled|on(?=$| by))(?: to)?\b|^(?:enable|allow)\b", r"can \1"),
     (rf"{_IS} (?:optional|not (?:required|mandatory))\b", "need not"),
     (rf"{_IS} (?:required|mandatory)\b", "must"),
