@@ -281,3 +281,18 @@ def test_a_file_that_a_done_step_deletes_must_be_gone(repo):
     assert "app.py is still there" in repo.asks()
     repo.sh("rm app.py")
     repo.is_done()
+
+
+def test_a_run_that_lost_its_backticks_still_expires(repo):
+    repo.verify()
+    repo.write(repo.text.replace("passed, `true`", "passed, true"))
+    repo.is_done()
+    repo.sh("echo 2 >app.py")
+    assert "out of date" in repo.asks()
+
+
+def test_work_is_not_done_in_the_middle_of_a_merge(repo):
+    repo.sh("git checkout -qb side; echo 2 >app.py; git commit -qam A; git checkout -q -; echo 3 >app.py")
+    repo.sh("git commit -qam B; ! git merge -q side")
+    repo.verify()
+    assert "merge conflict in app.py" in repo.asks()

@@ -93,6 +93,8 @@ def root(tmp_path):
         ("## Files\n\n- Change: `src/c.py`\n- Unchanged:\n  - src", "src/a.py"),
         ("## Files\n\n| File | What |\n| - | - |\n| vendor | unchanged |\n| `src/c.py` | edit |", "vendor/x.c"),
         ("## Do not touch\n\nThese are shared.\n\n- vendor: not ours\n  - It is synced weekly", "vendor/x.c"),
+        ("## Files\n\n- Unchanged:\n- `vendor`\n- `a.lock`\n- Change: `src/c.py`", "a.lock"),
+        ("## Files\n\n- Unchanged:\n  - `a.lock`\n- `src/c.py`", "a.lock"),
         ("## Do not touch\n\n```\nvendor\na.lock\n```", "a.lock"),
     ],
 )

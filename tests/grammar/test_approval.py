@@ -208,6 +208,8 @@ def test_a_project_can_require_approval_of_every_plan(tmp_path):
     assert "Approve the plan" in workdoc("status", cwd=tmp_path).stdout
     exits = [workdoc(command, "PLAN.md", cwd=tmp_path).returncode for command in ("gate", "approve", "gate")]
     assert exits == [1, 0, 0]
+    (tmp_path / ".workdoc.toml").write_text("[agent]\nrequire-approval = true\n")
+    assert workdoc("gate", "PLAN.md", cwd=tmp_path).returncode == 2
 
 
 def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
@@ -298,6 +300,10 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
         "",
         f"Here it is:\n\n```markdown\n{STEPS}\nApproval gate: before step 1\n```\n",
         "### ✅ 1. Oak?\n\n#### Input\n\nYes\n\n#### Resolution\n\nOak.\n\n---\n\n**❗ 2. Oil?**\n\n#### Input\n",
+        *(
+            f"### ✅ 1. Oak or ash?\n\n#### Input\n\n{words}\n"
+            for words in ("not sure, ask Bo", "What does oak cost?", "Which is harder?\n\n#### Resolution\n\nTBD")
+        ),
         *(f"## Open questions\n\n- Oil?\n  - **Answer:** {words}\n" for words in ("[fill in]", "needed by Friday")),
     ],
 )

@@ -19,10 +19,10 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section", "slot", "wrapped"]
+Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped"]
 """`fenced` is in a fence that ran on, `named` has a step's id, and `section` is a list that gave no question.
 
-`slot` is an Input that has lost its fork, and `wrapped` a fence around all of the plan.
+`wrapped` is a fence around all of the plan.
 """
 
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
@@ -53,9 +53,7 @@ def unread_in(plan: Plan) -> list[Unread]:
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
-    suspects = [*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan)]
-    if not plan.dialect.is_foreign:
-        suspects += [*_lost_slots(plan), *_wrappers(plan)]
+    suspects = [*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan), *_wrappers(plan)]
     for each in sorted(each for each in suspects if each.line not in step_lines):
         is_work = each.shape in ("box", "named", "check")
         # A tool that keeps its steps in front matter may list them again below.
@@ -75,15 +73,9 @@ def _by_their_signs(plan: Plan) -> Iterator[Unread]:
     yield from found_in(plan.work.passages, _unticked, plan.dialect)
 
 
-def _lost_slots(plan: Plan) -> Iterator[Unread]:
-    for above, part, start in zip(plan.parts, plan.parts[1:], plan.starts[1:], strict=False):
-        if above.fork and not part.fork and part.section.headings[0].slot == "input":
-            yield Unread(start, "slot")
-
-
 def _wrappers(plan: Plan) -> Iterator[Unread]:
     """As when a plan is saved straight from a chat."""
-    if plan.threads or plan.work.steps:
+    if plan.dialect.is_foreign or plan.threads or plan.work.steps:
         return
     for part, start in zip(plan.parts, plan.starts, strict=False):
         for block in part.section.blocks:

@@ -56,10 +56,9 @@ def _read(text: str) -> Reading:
     # A run is known by its command and time, however the words around them are restyled.
     span, is_ours = CODE_SPAN.search(text), _BY_HAND.match(text) or _NOTE.match(text)
     if not is_ours and span and (facts := _RUN_FACTS.match(text, span.end())):
-        has_passed = _PASSED.match(text) and not re.search(r"(?i)fail|❌", text[facts.end() :])
-        return Reading(
-            "run", "passed" if has_passed else "failed", span[2].strip(), facts["tree"], facts["day"] + facts["time"]
-        )
+        return _run(text, span[2], facts)
+    if not is_ours and (facts := _RUN_FACTS.search(text)) and facts["tree"]:
+        return _run(text, text[: facts.start()].partition(",")[2], facts)  # Pasting drops the signs of code.
     if said := _BY_HAND.match(text):
         return Reading("hand", "passed" if said[1] == "passed" else "failed")
     if _NOTE.match(text):
@@ -68,6 +67,12 @@ def _read(text: str) -> Reading:
     if _PASSED_OUTRIGHT.match(words):
         return Reading("typed", "passed")
     return Reading("typed", "failed" if _FAILED.search(words) else None)
+
+
+def _run(text: str, command: str, facts: re.Match[str]) -> Reading:
+    has_passed = _PASSED.match(text) and not re.search(r"(?i)fail|❌", text[facts.end() :])
+    outcome: Literal["passed", "failed"] = "passed" if has_passed else "failed"
+    return Reading("run", outcome, command.strip(), facts["tree"], facts["day"] + facts["time"])
 
 
 def of_run(check: str, time: str, commit: str | None, tree: str, *, passed: bool) -> str:

@@ -95,11 +95,12 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
     mentions: list[FileEntry] = []
     lists_changes = opener.label == "files"
     group_changes, group_indent = lists_changes, -1
+    is_flat = False  # The group's names were not nested below its label.
     staying_columns: set[int] = set()
     is_below_protected = False
     entry_indent = None  # What is nested under an entry explains it.
     for index, row in enumerate([opener._replace(text=opener.after_label), *rows]):
-        if row.kind == "item" and row.indent <= group_indent:
+        if row.kind == "item" and row.indent <= group_indent and not (is_flat and row.text.startswith("`")):
             group_changes, group_indent = lists_changes, -1
         if row.is_header:
             staying_columns = {column for column, name in enumerate(row.cells) if _says_stays(name)}
@@ -115,6 +116,7 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
         if says_stays or leads_in:
             group_changes = lists_changes and not says_stays
             group_indent = row.indent if row.kind == "item" else -1
+            is_flat = leads_in and all(below.indent == row.indent for below in rows[index : index + 1])
         is_nested = entry_indent is not None and row.indent > entry_indent
         is_listed = not leads_in and not is_nested and (index == 0 or row.kind in ("item", "table"))
         if is_nested and is_below_protected and any(entry.changes for entry in found):

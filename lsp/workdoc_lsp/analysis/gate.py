@@ -7,7 +7,7 @@ from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import hidden_text, is_revised, open_request, standing, why_stale
 from workdoc_grammar.work.step import Step
-from workdoc_lsp.analysis.diagnostics.threads import unread_question
+from workdoc_lsp.analysis.diagnostics.threads import ambiguous_input, unread_question
 from workdoc_lsp.analysis.diagnostics.work import unread_step
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
@@ -44,7 +44,7 @@ def rule_on(
     if reasons := list(_reasons_to_stop(plan, turn, findings, forbidden_changes)):
         return Ruling("stop", reasons)
     reasons = [*_reasons_to_ask(plan, turn, step, earlier), *doubts]
-    unread = [unread_question.RULE.code, *([unread_step.RULE.code] if done else [])]
+    unread = [ambiguous_input.RULE.code, unread_question.RULE.code, *([unread_step.RULE.code] if done else [])]
     reasons += [
         f"Line {each.span.line + 1}, {each.code}: {each.message}"
         for each in findings

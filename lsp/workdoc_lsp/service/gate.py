@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.paths import paths_in
+from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.work.globs import matches
 from workdoc_lsp.analysis.gate import Ruling, rule_on
 from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.service.evidence import evidence_doubts
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.drift import Drift, find_drift
+from workdoc_lsp.workspace.git import unmerged_files
 
 _MOST_NAMED = 10
 
@@ -23,6 +25,8 @@ def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) 
         raise RequestError(f"{refusal}.") from refusal
     forbidden, doubts = _about_files(found, done=done)
     doubts += evidence_doubts(found, done=done)
+    if done and (unmerged := unmerged_files(found.project.root)):
+        doubts.append(f"Git has a merge conflict in {listed(unmerged[:_MOST_NAMED])}. Resolve it, then `git add` it.")
     return rule_on(plan, found.findings, forbidden, step, done=done, earlier=found.earlier, doubts=doubts)
 
 

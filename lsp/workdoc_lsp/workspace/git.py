@@ -72,6 +72,12 @@ def committed_since_added(folder: Path, name: str) -> list[str]:
     return _names(folder, *_DIFF, commit_named(folder, f"{added[0]}^") or added[0], "HEAD", "--")
 
 
+def unmerged_files(folder: Path) -> list[str]:
+    """Outside a repository there are none."""
+    entries = (git(folder, "ls-files", "--unmerged", "-z") or "").split("\0")
+    return sorted({entry.partition("\t")[2] for entry in entries if entry})
+
+
 def tracked_files(folder: Path) -> dict[str, bool]:
     """Each with whether git looks at it for changes. What a sparse checkout leaves out cannot have any."""
     return {

@@ -190,6 +190,8 @@ def load_project(root: Path) -> Project:
     inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
     switch = Kind("true or false", lambda value: isinstance(value, bool))
     levels = one_of("error", "warning", "information", "hint", "off")
+    if "require-approval" in map(toml_key, agent):  # To ignore it would let work go ahead.
+        raise WorkspaceError(f"{path}: require-approval is under [agent]; move it to the top of the file")
     top_keys = ("include", "exclude", "rules", "agent", "new-name", "require-approval")
     unknown = [key for key in values if key not in top_keys]
     unknown += [f"rules.{code}" for code in rules if code not in RULES]
@@ -203,12 +205,7 @@ def load_project(root: Path) -> Project:
         require_approval=checked(values.get("require-approval", False), switch, "require-approval", path),
         warnings=(
             *(f"{path}: unknown setting {key}; ignored" for key in unknown),
-            *(
-                f"{path}: {key} must stand above [agent]; ignored"
-                if key in top_keys
-                else f"{path}: agent.{key} is a user setting, which a project cannot set; ignored"
-                for key in agent
-            ),
+            *(f"{path}: agent.{key} is a user setting, which a project cannot set; ignored" for key in agent),
         ),
     )
     try:

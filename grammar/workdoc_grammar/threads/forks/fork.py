@@ -12,6 +12,8 @@ from workdoc_grammar.markdown.text import bare, digest, joined, shorten
 from workdoc_grammar.threads.answers import Answer, read_answer, spoken
 from workdoc_grammar.threads.forks.seal import Sealed
 from workdoc_grammar.threads.options import Option, Recommendation, leading_name, option_named, read_recommendation
+from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER
+from workdoc_grammar.threads.questions.question import decides
 from workdoc_grammar.threads.references import Reference, find_references
 from workdoc_grammar.threads.supersession import supersessions_in
 from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundings
@@ -193,10 +195,11 @@ class Fork:
 
     @property
     def is_only_ticked(self) -> bool:
-        """Its ✅ stands above an Input that is empty, or that came after the last Resolution."""
-        if self.state != "settled" or self.resolution or not self.live_input:
+        """Its ✅ stands above an Input that decides nothing, or that came after the last Resolution."""
+        decisions = [slot for slot in self.slots if slot.kind == "resolution" and not BARE_PLACEHOLDER.match(slot.text)]
+        if self.state != "settled" or self.resolution in decisions or not self.live_input:
             return False
-        return self.answer.kind == "empty" or any(slot.kind == "resolution" and slot.text for slot in self.slots)
+        return bool(decisions) or (self.answer.kind != "plain" and not decides(self.answer.text))
 
     @property
     def is_held(self) -> bool:

@@ -8,7 +8,6 @@ from workdoc_lsp.analysis.finding import Finding
 _MESSAGES = {
     "question": "This looks like a question, and is not read as one. List it under “Open questions”, or close it.",
     "fenced question": "A code fence runs on over this question. Close it above this line.",
-    "slot": "This Input belongs to no fork. Make the question above it a heading, such as “### ❗ 2. …”.",
     "wrapped": "The plan is inside this code fence, where nothing is read. Take the fence away.",
 }
 
