@@ -283,7 +283,7 @@ def whole_commands(root):
     for name, size, unit, prepare in (
         ("`verify`", 20, "steps", to_verify),
         ("`pass`, which settles a third of the forks", 500, "forks", to_settle),
-        ("`apply`, with a reply in a third of the forks", 500, "forks", to_apply),
+        ("`apply`, with a reply in a third of the forks", 300, "forks", to_apply),
         ("`gate --done`", 200, "forks and steps", to_gate),
         ("`changes`", 200, "forks and steps", to_compare),
     ):

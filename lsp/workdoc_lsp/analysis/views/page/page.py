@@ -105,7 +105,7 @@ class _Body:
         parts = self._below.pop(-1, [])
         if fork and blocks[0].piece.start == start:
             own = [block for block in blocks if block.piece.start < start + fork.notes_start]
-            parts.append(threads.fork_card(self._plan, fork, own, self._threads_below))
+            parts.append(threads.fork_card(self._plan, fork, own, list(map(self._threads_below, own))))
             blocks = blocks[len(own) :]
         for is_table, run in ((key, list(each)) for key, each in groupby(blocks, lambda b: b.piece.kind == "row")):
             parts += self._table(run) if is_table else (self._block(each) + self._threads_below(each) for each in run)

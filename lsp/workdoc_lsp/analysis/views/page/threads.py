@@ -1,9 +1,10 @@
 """Forks, other tools' questions and comments, with what the person can do to each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from html import escape
 
 from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.comments import Comment
@@ -51,14 +52,27 @@ def _option(thread: Thread, option: Option, *, is_recommended: bool) -> str:
     return _act(inside, thread, f"choose {option.letter}", "option chosen" if option == thread.choice else "option")
 
 
-def fork_card(plan: Plan, fork: Fork, blocks: Sequence[Block], below: Callable[[Block], str]) -> str:
-    """`blocks` start with its heading. `below` gives the threads under one."""
+def fork_card(plan: Plan, fork: Fork, blocks: Sequence[Block], below: Sequence[str]) -> str:
+    """`blocks` start with its heading. `below` has the threads under each."""
+    if fork.section.comments or any(below) or any(block.change for block in blocks):
+        return _fork_card(plan, fork, blocks, below)
+    cards, names = _plain_cards(fork), tuple(block.name for block in blocks)
+    return cards.get(names) or cards.setdefault(names, _fork_card(plan, fork, blocks, below))
+
+
+@remembered
+def _plain_cards(_: Fork) -> dict[tuple[str, ...], str]:
+    """With no thread and no change, a card depends only on its fork and on the names of its blocks."""
+    return {}
+
+
+def _fork_card(plan: Plan, fork: Fork, blocks: Sequence[Block], below: Sequence[str]) -> str:
     at, is_settled = plan.line_of(fork), fork.state == "settled"
     options = {at + option.line: option for option in fork.options if not is_settled}
     slots = {at + slot.line: slot for slot in fork.slots if slot.level}
     advised = fork.advice and fork.advice.option
-    body = [below(blocks[0])]
-    for block in blocks[1:]:
+    body = [below[0]]
+    for block, threads in zip(blocks[1:], below[1:], strict=True):
         line = block.piece.start if block.change != "removed" else -1
         if block.piece.kind in ("item", "heading") and (option := options.pop(line, None)):
             was = render(block._replace(change=None), classes="revised") if block.was else ""
@@ -67,7 +81,7 @@ def fork_card(plan: Plan, fork: Fork, blocks: Sequence[Block], below: Callable[[
             body.append(element("div", _SLOTS[slot.kind], "speaker") if slot.source.strip() else "")
         elif block.piece.kind != "rule":
             body.append(render(block, classes="seal" if SEAL.match(block.text) else ""))
-        body.append(below(block))
+        body.append(threads)
     body += [_option(fork, option, is_recommended=option == advised) for option in options.values()]
     if not is_settled:
         is_bare_advice = fork.advice and not advised and "accept" in thread_actions(fork, plan)
