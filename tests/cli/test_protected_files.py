@@ -95,6 +95,7 @@ def root(tmp_path):
         ("## Do not touch\n\nThese are shared.\n\n- vendor: not ours\n  - It is synced weekly", "vendor/x.c"),
         ("## Files\n\n- Unchanged:\n- `vendor`\n- `a.lock`\n- Change: `src/c.py`", "a.lock"),
         ("## Files\n\n- Unchanged:\n  - `a.lock`\n- `src/c.py`", "a.lock"),
+        ("## Files\n\n- Change: ~~`src/a.py`~~, `src/c.py`\n- Unchanged: `src/`", "src/a.py"),
         ("## Do not touch\n\n```\nvendor\na.lock\n```", "a.lock"),
     ],
 )

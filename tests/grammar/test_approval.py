@@ -258,6 +258,8 @@ def test_what_only_looks_like_progress_is_covered(before, after):
         "  - Verify:\n    ```sh\n    cd app\n    make test\n    ```\n",
         "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
         "  - [ ] Sand it too\n",
+        "  - Verify: it works\n  - Evidence: ~~passed by hand: it did~~\n",
+        "\n##Human checkpoint\n\n- Ada looks at it\n",
         "  - Human checkpoint: Ada looks at it\n",
         "\n## Evidence needed\n\n- [x] A log\n\nA screenshot too.\n",
         "\n## Human checkpoint\n\n- [x] Review\n  - [ ] Ada signs off\n",
@@ -305,6 +307,12 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
             for words in ("not sure, ask Bo", "What does oak cost?", "Which is harder?\n\n#### Resolution\n\nTBD")
         ),
         *(f"## Open questions\n\n- Oil?\n  - **Answer:** {words}\n" for words in ("[fill in]", "needed by Friday")),
+        *(f"## Open questions\n\n- Oil?\n  {answer}\n" for answer in ("**Answer:** ~~No~~", "~~**Answer:** Wax~~")),
+        "## Open questions\n\n| Question | Answer |\n| - | - |\n| Oil? | ~~Wax~~ |\n",
+        "## Open questions\n\n| Question | Status |\n| - | - |\n| Oil? | ~~Resolved~~ |\n",
+        "## Open questions\n\n- Oil? ~~RESOLVED~~\n",
+        "## Question 1\n\nOil?\n\nA) Yes\nB) No\n\n[Answer]: ~~A~~\n",
+        "##Open questions\n\n- Oil?\n",
     ],
 )
 def test_what_may_mean_wait_holds_the_first_step(text):
@@ -344,3 +352,8 @@ def test_approving_again_takes_in_a_step_that_was_skipped_since():
 )
 def test_a_heading_closes_its_questions_only_if_it_speaks_of_them_all(heading, verdict):
     assert gate(parse(f"{STEPS}\n## {heading}\n\n- Which region?\n")) == verdict
+
+
+@pytest.mark.parametrize("answer", ["~~Oil~~ Wax", "Wax, ~~or oil~~"])
+def test_what_stands_beside_struck_words_is_an_answer(answer):
+    assert gate(parse(f"{STEPS}\n## Open questions\n\n- Which finish?\n  **Answer:** {answer}\n")) == "continue"

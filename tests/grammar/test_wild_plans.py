@@ -241,6 +241,13 @@ def test_what_is_not_read_is_reported(text):
     assert len(unread_in(read(f"- [x] Saw\n\n{text}\n"))) == 1
 
 
+@pytest.mark.parametrize(
+    "text", ["2.Edit `a.py`", "- 2.Edit `a.py`", "- [x] 2. Glue - [ ] 3. Sand", "\n## Remaining steps\n\n2. Glue"]
+)
+def test_a_step_that_was_added_carelessly_is_reported(text):
+    assert len(unread_in(read(f"## Steps\n\n- [x] 1. Saw\n{text}\n"))) == 1
+
+
 def test_a_box_at_the_end_of_a_heading():
     plan = read("### Step 1: Saw [x]\n\n### Step 2: Glue [ ]\n")
     assert set_state(plan, plan.work.next_step, "done").text == plan.text.replace("[ ]", "[x]")

@@ -111,7 +111,7 @@ class _Parser(BlockParser):
 
     SPECIFICATION: ClassVar[dict[str, str]] = {
         **BlockParser.SPECIFICATION,
-        "atx_heading": r"^ {0,3}(?P<atx_1>#{1,6})(?:(?:[ \t\xa0❗⚠✅]|(?<=##)Input\b).*)?$",
+        "atx_heading": r"^ {0,3}(?P<atx_1>#{1,6})(?:(?:[ \t\xa0❗⚠✅]|(?<=##)[^\W\d_a-z]).*)?$",
         "setex_heading": r"^ {0,3}(?P<setext_1>=++|-++)[ \t]*+$",
         "thematic_break": r"^ {0,3}(?:(?:-[ \t]*+){3,}+|(?:_[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+)$",
         "indent_code": r"^(?: {4}| {0,3}\t).+\n?",

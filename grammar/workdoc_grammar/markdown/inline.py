@@ -18,6 +18,7 @@ _MARKUP = pattern(r"[*_`\[\\<]")
 _PARSER = InlineParser()
 
 CODE_SPAN = pattern(r"(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)")
+_STRUCK = pattern(r"~~[^~]+~~")
 _COMMENT_EDGE = pattern(r"<!--|%%")
 
 
@@ -61,6 +62,11 @@ def comparable(markdown: str) -> str:
 def without_code(markdown: str) -> str:
     """`markdown` with its code spans blanked, so that columns stay true."""
     return CODE_SPAN.sub(lambda span: " " * len(span[0]), markdown) if "`" in markdown else markdown
+
+
+def without_struck(markdown: str) -> str:
+    """`markdown` less the words that were taken back."""
+    return _STRUCK.sub("", markdown) if "~~" in markdown else markdown
 
 
 def comment_spans(markdown: str) -> Iterator[tuple[int, int]]:

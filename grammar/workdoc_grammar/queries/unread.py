@@ -14,15 +14,16 @@ from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.layout.unclosed import first_hidden, next_opening, quotes_markdown
 from workdoc_grammar.markdown.inline import comparable, without_code
 from workdoc_grammar.markdown.normal import Loose
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped"]
+Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped", "run on"]
 """`fenced` is in a fence that ran on, `named` has a step's id, and `section` is a list that gave no question.
 
-`wrapped` is a fence around all of the plan.
+`wrapped` is a fence around all of the plan, and `run on` a step that lacks a space or a line of its own.
 """
 
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
@@ -31,6 +32,8 @@ _QUESTION = Loose(
     re.I,
 )
 _ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
+_RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
+_FURTHER = pattern(r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)")
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
 _COMMAND = Loose(r"[*_]{0,3}verify[*_]{0,3}:[*_]{0,3} ?`", re.I)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
@@ -54,7 +57,7 @@ def unread_in(plan: Plan) -> list[Unread]:
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
     suspects = [*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan), *_wrappers(plan)]
-    for each in sorted(each for each in suspects if each.line not in step_lines):
+    for each in sorted(each for each in suspects if each.line not in step_lines or each.shape == "run on"):
         is_work = each.shape in ("box", "named", "check")
         # A tool that keeps its steps in front matter may list them again below.
         is_read = is_work and (work.step_at(each.line) or comparable(plan.line(each.line)) in titles)
@@ -127,8 +130,24 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
         if not _any_between(lines, row.line, end) and not plan.work.step_named(name.number):
             yield Unread(row.line, "named")
     yield from found_in(plan.work.passages, _ids_without_boxes)
+    yield from found_in(plan.work.passages, _further_lists)
+    for region in plan.work.named("steps"):
+        yield from found_in(region.passages, _run_on)
     if not plan.dialect.is_foreign:
         yield from found_in(plan.work.passages, _commands)
+
+
+def _further_lists(rows: Passage) -> list[Unread]:
+    return [
+        Unread(first.line, "named")
+        for heading, first in pairwise(rows)
+        if heading.kind == "heading" and first.number and not first.box and _FURTHER.fullmatch(comparable(heading.text))
+    ]
+
+
+def _run_on(rows: Passage) -> list[Unread]:
+    lines = (line for row in rows if row.kind in ("item", "text") for line in range(row.line, row.end))
+    return [Unread(line, "run on") for line in lines if _RUN_ON.match(without_code(rows.source(line)[:400]))]
 
 
 def _commands(rows: Passage) -> list[Unread]:

@@ -59,6 +59,8 @@ def _read(text: str) -> Reading:
         return _run(text, span[2], facts)
     if not is_ours and (facts := _RUN_FACTS.search(text)) and facts["tree"]:
         return _run(text, text[: facts.start()].partition(",")[2], facts)  # Pasting drops the signs of code.
+    if text.startswith("~~"):  # It was taken back, which must not count as saying that the check passed.
+        return Reading("hand", "failed")
     if said := _BY_HAND.match(text):
         return Reading("hand", "passed" if said[1] == "passed" else "failed")
     if _NOTE.match(text):

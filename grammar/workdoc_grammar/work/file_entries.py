@@ -11,7 +11,7 @@ from typing import NamedTuple
 from workdoc_grammar.layout.labels import label_named
 from workdoc_grammar.layout.passages import Passage, found_in
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.inline import comparable, without_struck
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.supersession import is_superseded
@@ -111,6 +111,8 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
         else:
             changes = group_changes and not _is_marked_below(row, rows[index : index + 2])
             found = [entry for text in _texts(row, rows) for entry in _entries(text, changes=changes)]
+        if (standing := without_struck(row.full_text)) != row.full_text:
+            found = [entry for entry in found if not entry.changes or entry.names[-1] in standing]
         says_stays = _says_stays(row.full_text.partition(":")[0]) and not found
         leads_in = row.full_text.rstrip("*_").endswith(":") and not _names_a_file(row.full_text)
         if says_stays or leads_in:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from workdoc_grammar.languages.words import ANY, TRANSLATED, UNSPACED, WORD_END, WORD_START
-from workdoc_grammar.markdown.inline import comparable, without_code
+from workdoc_grammar.markdown.inline import comparable, without_code, without_struck
 from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.supersession import is_superseded
@@ -32,7 +32,8 @@ ANSWER = Loose(
     re.I,
 )
 UNDECIDED = Loose(
-    r"[\W_]*(?:(?:tbd|todo|undecided|unresolved|to be \w+|your answer)(?![a-z])"
+    r"(?:[\W_]{0,9}?~~)?[^~]*+~~[\W_]*$"  # All of it is struck out.
+    r"|[\W_]*(?:(?:tbd|todo|undecided|unresolved|to be \w+|your answer)(?![a-z])"
     rf"|{ANY.not_yet}{WORD_END}|{ANY.undecided}[*_]*(?:$|[.,;:)]| ?\(| [—–-])|$)",
     re.I,
 )
@@ -86,4 +87,9 @@ def asks(text: str) -> bool:
 
 def is_marked(text: str) -> bool:
     """Whether a question's own text says that it is answered."""
-    return bool(_MARKED.search(words := without_code(text)) or _STRUCK.match(words)) or is_superseded(text)
+    return has_mark(text) or bool(_STRUCK.match(without_code(text)))
+
+
+def has_mark(text: str) -> bool:
+    """Whether it has a word or a sign for answered, which is not struck out."""
+    return bool(_MARKED.search(without_struck(without_code(text)))) or is_superseded(text)

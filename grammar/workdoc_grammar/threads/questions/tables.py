@@ -7,11 +7,20 @@ from typing import NamedTuple
 from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import comparable, plain
+from workdoc_grammar.markdown.inline import comparable, plain, without_struck
 from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.answers import answer_of
-from workdoc_grammar.threads.questions.phrases import ANSWER_WITHIN, CLOSED, PARTLY, REPLY, UNDECIDED, asks, is_marked
+from workdoc_grammar.threads.questions.phrases import (
+    ANSWER_WITHIN,
+    CLOSED,
+    PARTLY,
+    REPLY,
+    UNDECIDED,
+    asks,
+    has_mark,
+    is_marked,
+)
 from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Cells, Question, decides, is_unsure, live_words
 
 _QUESTION = pattern(ANY.question)
@@ -85,10 +94,10 @@ def read_row(row: Row, columns: Columns, *, is_closed: bool = False) -> Question
     words = labelled[-1] if labelled else "" if columns.is_flag and _NO.match(answer) else live_words(answer)
     if says_resolved(status):
         is_closed = True
-    elif status and UNDECIDED.match(status) and not is_marked(status):
+    elif status and UNDECIDED.match(status) and not has_mark(status):
         # Beside such a status, words with no label are only a leaning.
         is_closed, words = False, words if labelled or is_unsure(words) else ""
-    elif any(map(is_marked, texts)) and not is_unsure(words) and not REPLY.search(row.text):
+    elif (is_marked(own) or any(map(has_mark, texts))) and not is_unsure(words) and not REPLY.search(row.text):
         is_closed = True
     asked = own.partition(ANSWER_LABEL)[0]
     first, serial = _FIRST_QUESTION.match(asked), _ID.match(texts[0]) if cells.question else None
@@ -106,5 +115,5 @@ def read_row(row: Row, columns: Columns, *, is_closed: bool = False) -> Question
 
 
 def says_resolved(status: str) -> bool:
-    words = comparable(status)
+    words = comparable(without_struck(status))
     return bool(CLOSED.search(words) or _DONE.fullmatch(words)) and not PARTLY.search(status)

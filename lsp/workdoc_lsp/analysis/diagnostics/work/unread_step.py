@@ -9,6 +9,7 @@ _MESSAGES: dict[Shape, str] = {
     "box": "This box is not read as a step. Move it among the steps, or tick it once it is done.",
     "fenced": "A code fence runs on over this box. Give the outer fence more backticks than those inside it.",
     "named": "This looks like a step, and is not read as one. Write it as the other steps are written.",
+    "run on": "This looks like a further step. Give it a line of its own, and a space after its number.",
     "check": "This check belongs to no step, so nothing runs it. Put it below one.",
 }
 
