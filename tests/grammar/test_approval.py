@@ -258,6 +258,7 @@ def test_what_only_looks_like_progress_is_covered(before, after):
         "  - Verify:\n    ```sh\n    cd app\n    make test\n    ```\n",
         "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
         "  - [ ] Sand it too\n",
+        "  - Verify: it works\n  - Evidence: exited with status 1\n",
         "  - Verify: it works\n  - Evidence: ~~passed by hand: it did~~\n",
         "\n##Human checkpoint\n\n- Ada looks at it\n",
         "  - Human checkpoint: Ada looks at it\n",
@@ -295,6 +296,9 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
                 "before any work, because step 2 is final",
                 "all steps, especially step 2",
                 "now (see step 2)",
+                "now, and again before step 2",
+                "everything up to step 2",
+                "every step except step 2",
             )
         ),
         STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),
@@ -312,6 +316,9 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
         "## Open questions\n\n| Question | Status |\n| - | - |\n| Oil? | ~~Resolved~~ |\n",
         "## Open questions\n\n- Oil? ~~RESOLVED~~\n",
         "## Question 1\n\nOil?\n\nA) Yes\nB) No\n\n[Answer]: ~~A~~\n",
+        *(f"## Open questions\n\n- Oil? {said}\n" for said in ("**Answer:** waiting on legal", "Decision: pending")),
+        "## Open questions\n\n| Question |\n| - |\n| Oil? **Answer:** pending |\n",
+        "## Clarifications\n\n- Q: Oil? → A: TBD\n",
         "##Open questions\n\n- Oil?\n",
     ],
 )

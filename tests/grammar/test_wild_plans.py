@@ -275,3 +275,22 @@ def test_what_is_struck_out_or_only_remarked_on_stays_settled(body):
 @pytest.mark.parametrize("words", ["haven't decided", "will decide later", "I need to ask legal", "maybe the first"])
 def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
     assert states(f"{OPEN}- Which?\n  - Answer: {words}\n") == ["answered"]
+
+
+@pytest.mark.parametrize(
+    ("below", "shapes"),
+    [
+        ("  Verify:\n  - `make`", ["bare"]),
+        ("  - Verify:\n  - `make`", ["bare"]),
+        ("  - **Verify:**", ["bare"]),
+        ("  - Verify:\n    - `make`", []),
+        ("  - Verify:\n    `make`", []),
+        ("  - Verify:\n\n    ```sh\n    make\n    ```", []),
+        ("\n**Open question:** Oil or wax?", ["question"]),
+        ("\nFinish it [Needs clarification: with what?]", ["question"]),
+        ("\nOpen questions: none.", []),
+    ],
+)
+def test_a_label_that_gives_no_check_or_question_is_reported(below, shapes):
+    plan = parse(f"## Steps\n\n- [x] 1. Saw\n{below}\n")
+    assert [each.shape for each in unread_in(plan)] == shapes

@@ -20,15 +20,19 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-Shape = Literal["box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped", "run on"]
+Shape = Literal[
+    "box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped", "run on", "bare"
+]
 """`fenced` is in a fence that ran on, `named` has a step's id, and `section` is a list that gave no question.
 
-`wrapped` is a fence around all of the plan, and `run on` a step that lacks a space or a line of its own.
+`wrapped` is a fence around all of the plan, and `run on` a step that lacks a space or a line of its own. `bare` is a
+step's `Verify:` that gave no check.
 """
 
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
 _QUESTION = Loose(
-    r"[\s>]*(?::::question|\[!question\])|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)",
+    r"[\s>]*(?::::question|\[!question\])|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)"
+    r"|.*\[(?!(?-i:NEEDS CLARIFICATION))needs clarification:|[\s*_+-]*open questions?[*_]*:.*\?[\s*_]*$",
     re.I,
 )
 _ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
@@ -36,6 +40,7 @@ _RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
 _FURTHER = pattern(r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)")
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
 _COMMAND = Loose(r"[*_]{0,3}verify[*_]{0,3}:[*_]{0,3} ?`", re.I)
+_BARE_CHECK = Loose(r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3}$", re.I)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
 
 
@@ -101,7 +106,7 @@ def _signs(rows: Passage, section: Section, first: int, is_uneven: bool) -> list
                 found += _in_fence(section, inside) if next_opening(section, block) else []
     for line in range(first, len(section.lines)):
         text = section.shown[line][:400]
-        if line not in hidden and ("[" in text or ":::" in text or not text.isascii()):
+        if line not in hidden and ("[" in text or ":" in text or not text.isascii()):
             text = without_code(text)
             shape: Shape | None = "box" if _EMPTY_BOX.match(text) else "question" if _QUESTION.match(text) else None
             found += [Unread(line, shape)] if shape else []
@@ -135,6 +140,18 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
         yield from found_in(region.passages, _run_on)
     if not plan.dialect.is_foreign:
         yield from found_in(plan.work.passages, _commands)
+        yield from _empty_checks(plan)
+
+
+def _empty_checks(plan: Plan) -> Iterator[Unread]:
+    for label in found_in(plan.work.passages, _bare_checks):
+        step = plan.work.step_at(label.line)
+        if step and not any(label.end <= verify.line <= label.end + 1 for verify in step.verifies):
+            yield Unread(label.line, "bare")
+
+
+def _bare_checks(rows: Passage) -> list[Row]:
+    return [row for row in rows if _BARE_CHECK.match(row.full_text)]
 
 
 def _further_lists(rows: Passage) -> list[Unread]:

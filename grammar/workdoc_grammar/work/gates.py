@@ -20,6 +20,7 @@ _PLACE = pattern(
 )
 _CLAUSE_END = pattern(r"[,;(—–]| - |\. |\b(?:because|since|as|especially)\b", re.I)
 _GOES_ON = pattern(r"(?:before|after) |steps? \d+\W*$", re.I)
+_FROM_THE_START = pattern(r"\b(?:now|again|also|up to|until|through|except|but|apart from|other than)\b", re.I)
 _NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
 
 
@@ -62,6 +63,8 @@ def read_gates(wordings: Sequence[Wording], steps: Steps) -> list[Gate]:
 def _gate_at(places: list[tuple[str, bool]], line: int, text: str, steps: Steps) -> Gate:
     clauses = re.split(r",? and (?:again |also )?", text)
     held = [0 for clause in clauses if clause.casefold().startswith("before ") and not _places(clause)]
+    if _FROM_THE_START.search(_PLACE.split(text, maxsplit=1)[0]):
+        held.append(0)
     for name, is_after in places:
         indexes = steps.indexes_by_number.get(name.casefold())
         if not indexes:

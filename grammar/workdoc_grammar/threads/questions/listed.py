@@ -25,7 +25,7 @@ from workdoc_grammar.threads.questions.phrases import (
     names_closed_questions,
     names_questions,
 )
-from workdoc_grammar.threads.questions.question import Question, is_unsure, live_words
+from workdoc_grammar.threads.questions.question import Question, decides, is_unsure, live_words
 from workdoc_grammar.threads.questions.tables import Columns, columns_of, read_row
 from workdoc_grammar.threads.questions.tags import TAG
 
@@ -216,7 +216,7 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     given = [(row, words) for row, said in answers if (words := _decision(row, said, body)) is not None]
     says_so = is_marked(text) or (ANSWER.match(text) and not asks(text))
     within = _answer_within(text)
-    if is_unsure(within):
+    if within and not decides(within):
         says_so = False
     if PARTLY.search(text):
         # What is decided below is only the part, so it takes an answer to close the rest.

@@ -12,7 +12,7 @@ from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, locator, one_line
 from workdoc_grammar.threads.answers import answer_of
-from workdoc_grammar.threads.questions.question import Question, is_unsure, live_words
+from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
 _MARKER = Loose(
     r"\[NEEDS CLARIFICATION(?::| [—–-])\s*(?P<question>(?:[^\[\]]|\[[^\[\]]*\]){1,600})\]"
@@ -51,7 +51,7 @@ def _entries(rows: Passage) -> list[_Filed]:
     for row in rows:
         if row.kind == "item" and row.text.startswith("Q") and (entry := CLARIFIED.match(row.full_text[:2000])):
             asked, said = entry["question"], answer_of(live_words(entry["answer"]))
-            question = Question("marker", row, row.line, row.end, plain(asked), not is_unsure(said.text), answer=said)
+            question = Question("marker", row, row.line, row.end, plain(asked), decides(said.text), answer=said)
             if not question.is_answered:
                 question = question._replace(slot=row.line)
             entries.append(_Filed(comparable(asked), question))

@@ -97,8 +97,8 @@ def read_row(row: Row, columns: Columns, *, is_closed: bool = False) -> Question
     elif status and UNDECIDED.match(status) and not has_mark(status):
         # Beside such a status, words with no label are only a leaning.
         is_closed, words = False, words if labelled or is_unsure(words) else ""
-    elif (is_marked(own) or any(map(has_mark, texts))) and not is_unsure(words) and not REPLY.search(row.text):
-        is_closed = True
+    elif (is_marked(own) or any(map(has_mark, texts))) and not REPLY.search(row.text):
+        is_closed = is_closed or (decides(words) if labelled and words else not is_unsure(words))
     asked = own.partition(ANSWER_LABEL)[0]
     first, serial = _FIRST_QUESTION.match(asked), _ID.match(texts[0]) if cells.question else None
     return Question(

@@ -10,6 +10,7 @@ _MESSAGES: dict[Shape, str] = {
     "fenced": "A code fence runs on over this box. Give the outer fence more backticks than those inside it.",
     "named": "This looks like a step, and is not read as one. Write it as the other steps are written.",
     "run on": "This looks like a further step. Give it a line of its own, and a space after its number.",
+    "bare": "This Verify has no check. Write one after its colon, or indent a list directly below it.",
     "check": "This check belongs to no step, so nothing runs it. Put it below one.",
 }
 
