@@ -296,3 +296,12 @@ def test_work_is_not_done_in_the_middle_of_a_merge(repo):
     repo.sh("git commit -qam B; ! git merge -q side")
     repo.verify()
     assert "merge conflict in app.py" in repo.asks()
+
+
+def test_work_is_not_done_in_the_middle_of_a_rebase(repo):
+    repo.sh("git checkout -qb side; echo 2 >app.py; git commit -qam A; git checkout -q -; echo 3 >app.py")
+    repo.sh("git commit -qam B; ! git rebase -q side && echo 4 >app.py && git add app.py")
+    repo.verify()
+    assert "middle of a rebase" in repo.asks()
+    repo.sh("GIT_EDITOR=true git rebase --continue")
+    repo.is_done()

@@ -121,3 +121,12 @@ def test_a_plan_that_is_deleted_ends_the_wait(plan):
     with waiting(plan) as waiter:
         plan.unlink()
         assert "No such file" in waiter.communicate()[1] and waiter.returncode == 2
+
+
+@pytest.mark.parametrize(("reason", "is_news"), [("see the comments", False), ("and cheaper", True)])
+def test_a_request_that_only_points_at_comments_is_no_news_once_the_plan_is_revised(plan, reason, is_news):
+    workdoc("comment", plan, "Too vague", "--on", "quick")
+    assert "Too vague" in news(plan)
+    workdoc("approve", plan, "--changes", reason)
+    edit(plan, "It is quick.", "It is quick: a second.")
+    assert bool(news(plan)) == is_news

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import mistune
 import psutil
@@ -138,9 +139,10 @@ def test_a_claude_code_plan_goes_through_the_review_alone(code, monkeypatch):
         code.type("a day will do")
         code.press("Enter")
         expect(page.locator(".comment")).to_contain_text("Comment on “week”")
+        assert "a day will do" in claude.hears()
         page.get_by_role("button", name="Request changes…").click()
         code.press("Enter")
-        assert "a day will do" in claude.hears()
+        on_disk(Path(path), "): see the comments")
 
         claude.use("Read", file_path=path)
         claude.use("Edit", file_path=path, old_string="**week**", new_string="**day**")

@@ -14,7 +14,7 @@ from workdoc_grammar.dialects.tools import GENERIC
 from workdoc_grammar.edits.approvals import Signature, record_verdict
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
-from workdoc_grammar.queries.approval import plan_digest, standing
+from workdoc_grammar.queries.approval import plan_digest, standing, why_stale
 from workdoc_lsp.analysis.diagnostics import engine
 from workdoc_lsp.analysis.gate import rule_on
 
@@ -234,7 +234,8 @@ def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
 def test_a_refusal_counts_wherever_a_merge_leaves_it():
     rejected = record_verdict(parse(STEPS), "rejected", SIGNED, "no")
     approval = record_verdict(parse(STEPS), "approved", SIGNED).text.partition("## Approval\n")[2]
-    assert gate(parse(rejected.text + approval)) == "ask"
+    merged = parse(rejected.text + approval)
+    assert gate(merged) == "ask" and "without sight of “Rejected by" in why_stale(merged)
     assert gate(record_verdict(rejected, "approved", SIGNED)) == "continue"
 
 

@@ -289,6 +289,7 @@ def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
         ("\n**Open question:** Oil or wax?", ["question"]),
         ("\nFinish it [Needs clarification: with what?]", ["question"]),
         ("\nOpen questions: none.", []),
+        ("\n## Checks\n\nVerification: `make`", ["check"]),
     ],
 )
 def test_a_label_that_gives_no_check_or_question_is_reported(below, shapes):

@@ -18,6 +18,7 @@ from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.step import Step
 
 Standing = Literal["none", "approved", "stale", "changes", "rejected"]
+EDITED = "the plan has changed since it was approved"
 
 
 @remembered
@@ -78,7 +79,10 @@ def why_stale(plan: Plan) -> str:
         return f"“{shorten(afterword, 60)}” stands below the approval, and may take it back"
     if revived := revived_steps(plan):
         return f"step {listed(revived)} was skipped when the plan was approved"
-    return "the plan has changed since it was approved"
+    refusals = [each for each in plan.work.approvals if each.verdict != "approved"]
+    if refusals and plan.work.approvals[-1].digest == content_digest(plan):
+        return f"the approval was given without sight of “{shorten(refusals[-1].text, 100)}”"
+    return EDITED
 
 
 def was_ever_approved(plan: Plan) -> bool:

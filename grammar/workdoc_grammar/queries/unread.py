@@ -39,7 +39,7 @@ _ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
 _RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
 _FURTHER = pattern(r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)")
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
-_COMMAND = Loose(r"[*_]{0,3}verify[*_]{0,3}:[*_]{0,3} ?`", re.I)
+_COMMAND = Loose(r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3} ?`", re.I)
 _BARE_CHECK = Loose(r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3}$", re.I)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
 

@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import is_revised
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import VERDICT_WORDS
 
 Kind = Literal["answer", "comment", "verdict", "checkpoint", "pass", "review", "turn"]
+SEE_COMMENTS = "see the comments"
+"""The reason for a request for changes that was given none."""
 
 
 class News(NamedTuple):
@@ -61,6 +64,9 @@ def _in_verdicts(plan: Plan) -> Iterator[News]:
     approvals = plan.work.approvals
     # An editor writes a request for changes first, and the person then types its reason.
     if approvals and ((last := approvals[-1]).why or last.verdict != "changes"):
+        # The comments were news before it was, so the agent may have done as they ask by now.
+        if last.why == SEE_COMMENTS and is_revised(plan):
+            return
         words = " ".join(filter(None, [last.why, last.afterword]))
         form = digest(repr((len(approvals), last.verdict, last.digest, wording(words))))
         text = f"{VERDICT_WORDS[last.verdict]}: {words}".removesuffix(": ")

@@ -24,6 +24,7 @@ from workdoc_lsp.analysis.actions.accepting import accept_all, acceptable
 from workdoc_lsp.analysis.actions.offers import Offer, named_actions, offers
 from workdoc_lsp.analysis.actions.work import MOVES, VERDICTS, commands_at
 from workdoc_lsp.analysis.finding import Finding
+from workdoc_lsp.analysis.news import SEE_COMMENTS
 from workdoc_lsp.workspace.history import History
 
 
@@ -111,5 +112,4 @@ def next_place(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> t
 
 
 def reason_in_comments(plan: Plan) -> str:
-    """For a request for changes that was given none."""
-    return "see the comments" if any(comment.state == "answered" for comment in plan.comments) else ""
+    return SEE_COMMENTS if any(comment.state == "answered" for comment in plan.comments) else ""

@@ -78,6 +78,11 @@ def unmerged_files(folder: Path) -> list[str]:
     return sorted({entry.partition("\t")[2] for entry in entries if entry})
 
 
+def is_rebasing(folder: Path) -> bool:
+    found = git(folder, "rev-parse", "--git-path", "rebase-merge", "--git-path", "rebase-apply") or ""
+    return any(is_there(folder / name) for name in found.splitlines())
+
+
 def tracked_files(folder: Path) -> dict[str, bool]:
     """Each with whether git looks at it for changes. What a sparse checkout leaves out cannot have any."""
     return {

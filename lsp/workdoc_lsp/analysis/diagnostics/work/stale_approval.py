@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import revived_steps, standing, why_stale
+from workdoc_grammar.queries.approval import EDITED, standing, why_stale
 from workdoc_lsp.analysis.diagnostics.rule import Rule
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
@@ -11,9 +11,8 @@ from workdoc_lsp.analysis.finding import Finding
 def check(plan: Plan, earlier: Earlier | None = None) -> Iterator[Finding]:
     if standing(plan) == "stale":
         what = name_changes(plan, earlier)
-        last = plan.work.approvals[-1]
-        is_edited = not last.afterword and not revived_steps(plan)
-        why = f"The plan has changed since this approval{what}" if is_edited else sentence_case(why_stale(plan))
+        cause = why_stale(plan)
+        why = f"The plan has changed since this approval{what}" if cause == EDITED else sentence_case(cause)
         message = f"{why}. Read the change, then approve again or undo it."
         yield Finding(plan.line_span(plan.work.approvals[-1].line), message)
 
