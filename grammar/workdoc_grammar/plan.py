@@ -355,11 +355,10 @@ class Plan:
         for fork in self.forks[low:high]:
             del places[fork]
         places.update(new)
-        return {
-            "starts": self.starts[:first] + own + [start + by for start in self.starts[last + 1 :]],
-            "forks": self.forks[:low] + list(new) + self.forks[high:],
-            "_fork_parts": places,
-        }
+        forks, below = self.forks.copy(), self.starts[last + 1 :]
+        forks[low:high] = new
+        starts = self.starts[:first] + own + ([start + by for start in below] if by else below)
+        return {"starts": starts, "forks": forks, "_fork_parts": places}
 
 
 def _heading_lines(section: Section) -> tuple[str, ...]:

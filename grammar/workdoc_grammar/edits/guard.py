@@ -1,5 +1,7 @@
 """The check that stands between an edit and the document."""
 
+from bisect import bisect_left
+
 from workdoc_grammar.errors import RefusedError as RefusedError
 from workdoc_grammar.errors import require as require
 from workdoc_grammar.plan import Plan
@@ -18,9 +20,9 @@ def changed_fork(before: Plan, after: Plan, fork: Fork) -> Fork:
 def changed_fork_options(before: Plan, after: Plan, fork: Fork) -> Fork:
     """The same, for an edit that is meant to change the fork's options."""
     require(len(after.forks) == len(before.forks))
-    index = before.forks.index(fork)
-    _require_same(before.forks[:index] + before.forks[index + 1 :], after.forks[:index] + after.forks[index + 1 :])
-    changed = after.forks[index]
+    index, expected = bisect_left(before.forks, before.line_of(fork), key=before.line_of), before.forks.copy()
+    changed = expected[index] = after.forks[index]
+    _require_same(expected, after.forks)
     require(len(changed.inputs) >= len(fork.inputs))
     for old, new in zip(fork.inputs, changed.inputs, strict=False):
         require(new.source.strip().startswith(old.source.strip()))
