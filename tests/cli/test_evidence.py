@@ -298,10 +298,13 @@ def test_work_is_not_done_in_the_middle_of_a_merge(repo):
     assert "merge conflict in app.py" in repo.asks()
 
 
-def test_work_is_not_done_in_the_middle_of_a_rebase(repo):
-    repo.sh("git checkout -qb side; echo 2 >app.py; git commit -qam A; git checkout -q -; echo 3 >app.py")
-    repo.sh("git commit -qam B; ! git rebase -q side && echo 4 >app.py && git add app.py")
+@pytest.mark.parametrize(("command", "commits"), [("rebase", "side"), ("cherry-pick", "..side")])
+def test_work_is_not_done_while_git_has_commits_to_apply(repo, command, commits):
+    repo.sh(
+        "git checkout -qb side; for n in 1a 2a; do echo $n >app.py; git commit -qm A app.py; done; git checkout -q -"
+    )
+    repo.sh(f"echo 3 >app.py; git commit -qam B; ! git {command} {commits} && echo 4 >app.py && git add app.py")
     repo.verify()
-    assert "middle of a rebase" in repo.asks()
-    repo.sh("GIT_EDITOR=true git rebase --continue")
+    assert "commits still to apply" in repo.asks()
+    repo.sh(f"git {command} --quit")
     repo.is_done()

@@ -289,9 +289,14 @@ def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
         ("\n**Open question:** Oil or wax?", ["question"]),
         ("\nFinish it [Needs clarification: with what?]", ["question"]),
         ("\nOpen questions: none.", []),
+        ("\nOil or wax? [NEEDS CLARIFICATION]", ["question"]),
+        ("- 1b. Sand", ["named"]),
+        ("\n1b) Sand", ["named"]),
+        ("  - 1a. Measure first", []),
+        ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue\n  - Verify: `make`", ["check"]),
         ("\n## Checks\n\nVerification: `make`", ["check"]),
     ],
 )
-def test_a_label_that_gives_no_check_or_question_is_reported(below, shapes):
+def test_what_gives_no_check_step_or_question_is_reported(below, shapes):
     plan = parse(f"## Steps\n\n- [x] 1. Saw\n{below}\n")
     assert [each.shape for each in unread_in(plan)] == shapes

@@ -32,11 +32,13 @@ step's `Verify:` that gave no check.
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
 _QUESTION = Loose(
     r"[\s>]*(?::::question|\[!question\])|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)"
-    r"|.*\[(?!(?-i:NEEDS CLARIFICATION))needs clarification:|[\s*_+-]*open questions?[*_]*:.*\?[\s*_]*$",
+    r"|.*\[(?!(?-i:NEEDS CLARIFICATION))needs clarification:|.*\?\s*\[needs clarification\]"
+    r"|[\s*_+-]*open questions?[*_]*:.*\?[\s*_]*$",
     re.I,
 )
 _ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
 _RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
+_INSERTED = Loose(r"[*_]{0,3}\d{1,3}[a-z][.)][*_]{0,3} ")
 _FURTHER = pattern(r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)")
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
 _COMMAND = Loose(r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3} ?`", re.I)
@@ -57,7 +59,9 @@ def unread_in(plan: Plan) -> list[Unread]:
     """Of several alike with no heading between them, only the first."""
     work = plan.work
     read = {line for each in work.questions for line in (*range(each.line, each.end), each.slot)}
-    read |= {row.line for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES for row in region.rows}
+    kept = (row for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES for row in region.rows)
+    # A nested check is that of a step which a label such as `Facts:` has cut off from the others.
+    read |= {row.line for row in kept if not (row.indent and _COMMAND.match(row.text) and not row.box)}
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
@@ -138,6 +142,7 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
     yield from found_in(plan.work.passages, _further_lists)
     for region in plan.work.named("steps"):
         yield from found_in(region.passages, _run_on)
+        yield from found_in(region.passages, _inserted)
     if not plan.dialect.is_foreign:
         yield from found_in(plan.work.passages, _commands)
         yield from _empty_checks(plan)
@@ -165,6 +170,12 @@ def _further_lists(rows: Passage) -> list[Unread]:
 def _run_on(rows: Passage) -> list[Unread]:
     lines = (line for row in rows if row.kind in ("item", "text") for line in range(row.line, row.end))
     return [Unread(line, "run on") for line in lines if _RUN_ON.match(without_code(rows.source(line)[:400]))]
+
+
+def _inserted(rows: Passage) -> list[Unread]:
+    """As `2b.`, which Markdown does not take for a list's number."""
+    lines = (line for row in rows if row.kind in ("item", "text") for line in range(row.line, row.end))
+    return [Unread(line, "named") for line in lines if _INSERTED.match(rows.source(line).lstrip("-*+ "))]
 
 
 def _commands(rows: Passage) -> list[Unread]:

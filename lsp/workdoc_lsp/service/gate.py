@@ -12,7 +12,7 @@ from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.service.evidence import evidence_doubts
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.drift import Drift, find_drift
-from workdoc_lsp.workspace.git import is_rebasing, unmerged_files
+from workdoc_lsp.workspace.git import has_commits_to_apply, unmerged_files
 
 _MOST_NAMED = 10
 
@@ -27,8 +27,8 @@ def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) 
     doubts += evidence_doubts(found, done=done)
     if done and (unmerged := unmerged_files(found.project.root)):
         doubts.append(f"Git has a merge conflict in {listed(unmerged[:_MOST_NAMED])}. Resolve it, then `git add` it.")
-    elif done and is_rebasing(found.project.root):
-        doubts.append("Git is in the middle of a rebase, so this is not the final code. Finish it, or abort it.")
+    elif done and has_commits_to_apply(found.project.root):
+        doubts.append("Git has commits still to apply, so this is not the final code. `git status` says how to go on.")
     return rule_on(plan, found.findings, forbidden, step, done=done, earlier=found.earlier, doubts=doubts)
 
 

@@ -102,11 +102,20 @@ def _doubts_of_base(
             "`workdoc approve`."
         )
     elif protection.entries and project.holds(path.parent):
-        for name in filter(protection.forbids, git.committed_since_added(root, project.name_of(path))):
+        names = [project.name_of(path), *_former_names(plan, root)]
+        committed = dict.fromkeys(file for name in names for file in git.committed_since_added(root, name))
+        for name in filter(protection.forbids, committed):
             yield (
                 f"{name} is listed as unchanged, and a commit has changed it since the plan was added. Undo that, or "
                 "ask the human to approve the plan."
             )
+
+
+def _former_names(plan: Plan, root: Path) -> Iterator[str]:
+    """Git follows a rename only once it is committed. Until then, a deleted file with its title may be the plan."""
+    for name in git.deleted_markdown(root):
+        if parse(git.git(root, "show", f"HEAD:./{name}") or "").title == plan.title:
+            yield name
 
 
 def _base(plan: Plan, root: Path, named: str | None) -> tuple[str | None, str, set[str]]:

@@ -11,6 +11,7 @@ from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.processes import find_program
 
 _DIFF = ("diff", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none", "--relative", "-z")
+_UNDER_WAY = ("rebase-merge", "rebase-apply", "sequencer")
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:
@@ -72,14 +73,19 @@ def committed_since_added(folder: Path, name: str) -> list[str]:
     return _names(folder, *_DIFF, commit_named(folder, f"{added[0]}^") or added[0], "HEAD", "--")
 
 
+def deleted_markdown(folder: Path) -> list[str]:
+    return _names(folder, *_DIFF, "--diff-filter=D", "HEAD", "--", ":(icase)*.md")
+
+
 def unmerged_files(folder: Path) -> list[str]:
     """Outside a repository there are none."""
     entries = (git(folder, "ls-files", "--unmerged", "-z") or "").split("\0")
     return sorted({entry.partition("\t")[2] for entry in entries if entry})
 
 
-def is_rebasing(folder: Path) -> bool:
-    found = git(folder, "rev-parse", "--git-path", "rebase-merge", "--git-path", "rebase-apply") or ""
+def has_commits_to_apply(folder: Path) -> bool:
+    """Whether a rebase, a cherry-pick or their like has stopped part of the way."""
+    found = git(folder, "rev-parse", *(word for name in _UNDER_WAY for word in ("--git-path", name))) or ""
     return any(is_there(folder / name) for name in found.splitlines())
 
 
