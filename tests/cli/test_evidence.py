@@ -298,7 +298,9 @@ def test_work_is_not_done_in_the_middle_of_a_merge(repo):
     assert "merge conflict in app.py" in repo.asks()
 
 
-@pytest.mark.parametrize(("command", "commits"), [("rebase", "side"), ("cherry-pick", "..side")])
+@pytest.mark.parametrize(
+    ("command", "commits"), [("rebase", "side"), ("cherry-pick", "..side"), ("cherry-pick", "side")]
+)
 def test_work_is_not_done_while_git_has_commits_to_apply(repo, command, commits):
     repo.sh(
         "git checkout -qb side; for n in 1a 2a; do echo $n >app.py; git commit -qm A app.py; done; git checkout -q -"

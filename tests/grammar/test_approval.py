@@ -259,6 +259,7 @@ def test_what_only_looks_like_progress_is_covered(before, after):
         "  - Verify:\n    ```sh\n    cd app\n    make test\n    ```\n",
         "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
         "  - [ ] Sand it too\n",
+        "  - Verify: it works\n  - Evidence: now fails\n",
         "  - Verify: it works\n  - Evidence: exited with status 1\n",
         "  - Verify: it works\n  - Evidence: ~~passed by hand: it did~~\n",
         "\n##Human checkpoint\n\n- Ada looks at it\n",
@@ -320,6 +321,9 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
         *(f"## Open questions\n\n- Oil? {said}\n" for said in ("**Answer:** waiting on legal", "Decision: pending")),
         "## Open questions\n\n| Question |\n| - |\n| Oil? **Answer:** pending |\n",
         "## Clarifications\n\n- Q: Oil? → A: TBD\n",
+        "## Open questions\n\n- Which finish? A: oil or B: wax\n",
+        "## Open questions\n\n- Which finish?\n  **Answer:** Oil\n\n  Wait, can we use wax?\n",
+        "## Open questions\n\n- Q: Which finish?\n  A: Oil\n  Q: How many coats?\n",
         "##Open questions\n\n- Oil?\n",
     ],
 )

@@ -155,6 +155,7 @@ def test_whose_the_next_line_is(text, said):
     ("text", "fix", "said"),
     [
         *((f"One.\n{typed}why so\n", "Make this a comment", "why so") for typed in NEAR_LABELS),
+        ("One.\n\n> Comment from Ada: why so\n", "Make this a comment", "from Ada: why so"),
         (f"{REPLIED}\n> no, wrong\n", "Join this to the thread", "Why?\n\nno, wrong"),
     ],
 )

@@ -8,7 +8,9 @@ from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.patterns import pattern
 
 _QUOTED_LABEL = pattern(
-    r"\s*>[ \t*_]*(?:(?:coment|commnet|comemnt|commet|comment)[*_]*\s*[:,;—–-]+[*_]*|(?-i:comment))\s+", re.I
+    r"\s*>[ \t*_]*(?:(?:coment|commnet|comemnt|commet|comment)[*_]*\s*[:,;—–-]+[*_]*|(?-i:comment)"
+    r"|comment[*_]*(?= (?:\([^()]{1,30}\)|(?:from|by) [^:]{1,30})[*_]*:))\s+",
+    re.I,
 )
 _BARE_LABEL = pattern(r"\s*[cC]omment:\s+(?=[^\W\d]+[,']?\w* \S)")
 

@@ -22,7 +22,7 @@ _PASSED_OUTRIGHT = pattern(r"[\s*_]*(?:passed[\s*_]*(?:[,:;.(—–-]|$)|✅)", 
 _FAILED = pattern(
     r"^[\W_]*fail(?:s|ure|ing)?\b|❌|\b(?:did ?n[o']t|does ?n[o']t) pass\b|\bnot (?:yet )?(?:run|passing)\b"
     r"|(?<!\b0 )(?<!\bno )(?<!none )(?<!\ba )(?<!\bthe )(?<!\bno tests )\b(?:failed|failing|timed out)\b"
-    r"|(?<!\bno )\b(?:tests?|checks?|build|it|still) fails?\b(?! (?:as|when|if|with(?:out)?|on|for|no)\b)"
+    r"|(?<!\bno )\b(?:tests?|checks?|build|it|still|now) fails?\b(?! (?:as|when|if|with(?:out)?|on|for|no)\b)"
     r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|failures?)\b(?! (?:fixed|gone))"
     r"|^\W*exit(?:ed)?(?: with)?(?: code| status)? [1-9]\d*\W*$",
     re.I,

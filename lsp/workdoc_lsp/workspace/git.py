@@ -11,7 +11,7 @@ from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.processes import find_program
 
 _DIFF = ("diff", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none", "--relative", "-z")
-_UNDER_WAY = ("rebase-merge", "rebase-apply", "sequencer")
+_UNDER_WAY = ("rebase-merge", "rebase-apply", "sequencer", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:

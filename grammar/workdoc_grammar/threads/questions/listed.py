@@ -226,6 +226,10 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     words = within if replied < 0 else ""
     if given:
         words = given[-1][1]
+        # A question of one's own at the end takes up the answer again.
+        last = body[-1]
+        if last.line > given[-1][0].line and last.kind == "text" and is_unsure(last.full_text):
+            words = last.full_text
     is_answered = bool(is_closed or says_so or (given and not is_unsure(words)))
     slot = next((row.line for row, said in answers if not said["text"] and (row, words) not in given), None)
     numbered = _NUMBERED.match(text)

@@ -41,7 +41,9 @@ BARE_PLACEHOLDER = Loose(rf"[\W_]*{ANY.undecided}?[\W_]*$", re.I)
 PARTLY = pattern(rf"{WORD_START}{ANY.partly}", re.I)
 
 _SAYS_SOMETHING = rf"[*_]* ?:[*_]* ?(?!TBD|(?i:{TRANSLATED.undecided}))[^\s*_]"
-_AFTER_SIGN = rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A|Answer|Decision|(?i:{TRANSLATED.answer}))"
+_AFTER_SIGN = (
+    rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A(?!.{{0,300}}?\bB[*_]*:)|Answer|Decision|(?i:{TRANSLATED.answer}))"
+)
 _IN_BOLD = rf"\*\*(?:Decision|Answer|Resolution|(?i:{TRANSLATED.answer}))"
 _MARKS = (
     r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅",
