@@ -191,6 +191,10 @@ def test_committing_hides_nothing_where_there_is_no_base(root, approval, is_one_
     write(root / "vendor/x.c")
     commit(root)
     gate(root, "ask")
+    git(root, "rm", "-q", "--cached", PLAN)
+    git(root, "commit", "-qm", "Untrack")
+    commit(root)
+    gate(root, "ask")
     moved = (root / PLAN).rename(root / "moved.plan.md")
     assert workdoc("gate", moved, cwd=root).stdout.startswith("ask")
 

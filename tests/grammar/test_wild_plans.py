@@ -290,6 +290,8 @@ def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
         ("\nFinish it [Needs clarification: with what?]", ["question"]),
         ("\nOpen questions: none.", []),
         ("\nOil or wax? [NEEDS CLARIFICATION]", ["question"]),
+        ("\nDry it for [NEEDS CLARIFICATION] days", ["question"]),
+        ("\nNo [NEEDS CLARIFICATION] markers remain", []),
         ("- 1b. Sand", ["named"]),
         ("\n1b) Sand", ["named"]),
         ("  - 1a. Measure first", []),

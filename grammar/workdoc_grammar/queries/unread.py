@@ -32,7 +32,8 @@ step's `Verify:` that gave no check.
 _EMPTY_BOX = Loose(r"(?:[\s>#*_+•\\\d.)-]{0,30}|.*\|\s*)(?:\[ \]|[☐⬜])(?![(\[])")
 _QUESTION = Loose(
     r"[\s>]*(?::::question|\[!question\])|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)"
-    r"|.*\[(?!(?-i:NEEDS CLARIFICATION))needs clarification:|.*\?\s*\[needs clarification\]"
+    r"|.*\[(?!(?-i:NEEDS CLARIFICATION))needs clarification:"
+    r"|(?!.*\b(?:mark(?:ers?|ed|s)?|tags?|flags?|remain\w*|unresolved)\b).*\[needs clarification\]"
     r"|[\s*_+-]*open questions?[*_]*:.*\?[\s*_]*$",
     re.I,
 )

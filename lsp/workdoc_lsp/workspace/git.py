@@ -66,11 +66,11 @@ def changed_in_git(folder: Path, base: str) -> list[str]:
 
 
 def committed_since_added(folder: Path, name: str) -> list[str]:
-    """The files that were changed by the commit that added `name`, unless it is the first of all, or since."""
+    """The files that were changed by the commit that first added `name`, unless it is the first of all, or since."""
     added = _answer(folder, "log", "--follow", "--diff-filter=A", "--format=%H", "--", f":(literal){name}").split()
     if not added:
         return []
-    return _names(folder, *_DIFF, commit_named(folder, f"{added[0]}^") or added[0], "HEAD", "--")
+    return _names(folder, *_DIFF, commit_named(folder, f"{added[-1]}^") or added[-1], "HEAD", "--")
 
 
 def deleted_markdown(folder: Path) -> list[str]:
