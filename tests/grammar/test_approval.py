@@ -15,6 +15,7 @@ from workdoc_grammar.edits.approvals import Signature, record_verdict
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import plan_digest, standing, why_stale
+from workdoc_grammar.queries.changes import differences
 from workdoc_lsp.analysis.diagnostics import engine
 from workdoc_lsp.analysis.gate import rule_on
 
@@ -299,6 +300,9 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
                 "all steps, especially step 2",
                 "now (see step 2)",
                 "now, and again before step 2",
+                "before/after step 1",
+                "before and after step 1",
+                "before step 2, and step 1 too",
                 "everything up to step 2",
                 "every step except step 2",
             )
@@ -369,3 +373,19 @@ def test_a_heading_closes_its_questions_only_if_it_speaks_of_them_all(heading, v
 @pytest.mark.parametrize("answer", ["~~Oil~~ Wax", "Wax, ~~or oil~~"])
 def test_what_stands_beside_struck_words_is_an_answer(answer):
     assert gate(parse(f"{STEPS}\n## Open questions\n\n- Which finish?\n  **Answer:** {answer}\n")) == "continue"
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Delete logs/old now.", "Delete logs/old* now."),
+        ("Run `rm -rf build/tmp`.", "Run `rm -rf build /tmp`."),
+        ("```python\nif a:\n    b()\n    c()\n```", "```python\nif a:\n    b()\nc()\n```"),
+        ("```diff\n- a\n```", "```diff\n+ a\n```"),
+        ("| A | B |\n| - | - |\n| yes | |", "| A | B |\n| - | - |\n| | yes |"),
+    ],
+)
+def test_a_change_of_signs_or_spaces_that_stales_an_approval_is_listed(was, now):
+    before, after = parse(f"* An *old* item\n\nText.\n\n{was}\n"), parse(f"- An _old_ item\n\nText.\n\n{now}\n")
+    [change] = differences(before, after)
+    assert change.kind == "changed" and change.new.text in now

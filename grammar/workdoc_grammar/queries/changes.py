@@ -9,11 +9,13 @@ from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, digest
 from workdoc_grammar.markdown.wording import wording
-from workdoc_grammar.plan import Plan
+from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.contents import Content, contents
+from workdoc_grammar.queries.fingerprint import content_digest
 
 _LEAST_LIKENESS = 0.4
 _MOST_PAIRS = 2500
+_LIST_MARKS = pattern(r"^(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})\s+)+")
 _STEP_NUMBER = pattern(r"(?<=[sS]tep)\d+")
 
 
@@ -78,7 +80,11 @@ def differences(before: Plan, after: Plan) -> list[Difference]:
     gone: dict[str, list[Content]] = {}
     for block in (block for removed, _, _ in runs for block in removed):
         gone.setdefault(block.key, []).append(block)
-    found = [Difference("changed", now.line, was, now) for was, now in kept if was.key != now.key]
+    found = [
+        Difference("changed", now.line, was, now)
+        for was, now in kept
+        if was.key != now.key or (was.text != now.text and _differ_in_signs(was, now, before, after))
+    ]
     moved = set()
     for block in (block for _, added, _ in runs for block in added):
         if gone.get(block.key):
@@ -110,6 +116,14 @@ def added_spans(plan: Plan, edits: Iterable[Difference]) -> list[Span]:
     return spans
 
 
+def _differ_in_signs(was: Content, now: Content, before: Plan, after: Plan) -> bool:
+    """A key leaves out spaces and signs that an approval covers, as in `rm -rf build /tmp`."""
+    if content_digest(before) == content_digest(after):
+        return False
+    old, new = (content_digest(parse(_LIST_MARKS.sub("", block.text))) for block in (was, now))
+    return old != new
+
+
 def _equal_parts(before: Plan, after: Plan) -> Iterator[tuple[int, int]]:
     """The sections that both begin with, and those that both end with, less one of each for a neighbour."""
     old, new = ([part.section.lines for part in plan.parts] for plan in (before, after))
@@ -121,8 +135,12 @@ def _equal_parts(before: Plan, after: Plan) -> Iterator[tuple[int, int]]:
 
 
 def _matcher(old: list[str], new: list[str]) -> "SequenceMatcher[str]":
-    """A word is the same whatever its emphasis, and whether or not a full stop has come to follow it."""
+    """A word is the same whatever its emphasis, and whether or not a full stop has come to follow it.
+
+    Where nothing else differs, those count.
+    """
     one, other = ([wording(f"a{word}")[1:].rstrip(".") for word in words] for words in (old, new))
+    one, other = (old, new) if one == other else (one, other)
     return SequenceMatcher(None, one, other, autojunk=len(old) > 2000)
 
 

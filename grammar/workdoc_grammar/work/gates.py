@@ -14,12 +14,13 @@ from workdoc_grammar.work.step import Steps
 
 _NUMBER = r"T?[0-9]+(?:\.[0-9]+)*[a-z]?\b"
 _PLACE = pattern(
-    rf"(?:\b(?:(?P<after>after)|(?P<before>before))\s+)?"
+    rf"(?:\b(?:(?P<after>after)|(?P<before>before)(?:(?: and | or | ?/ ?)after)?)\s+)?"
     rf"\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | & ){_NUMBER})*)",
     re.I,
 )
 _CLAUSE_END = pattern(r"[,;(—–]| - |\. |\b(?:because|since|as|especially)\b", re.I)
 _GOES_ON = pattern(r"(?:before|after) |steps? \d+\W*$", re.I)
+_NEXT_IN_LIST = pattern(r"[,;] (?:and |also )*$", re.I)
 _FROM_THE_START = pattern(r"\b(?:now|again|also|up to|until|through|except|but|apart from|other than)\b", re.I)
 _NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
 
@@ -113,5 +114,9 @@ def _gate_rows(rows: Passage, text_after: str) -> list[Wording]:
 def _places(text: str) -> list[tuple[str, bool]]:
     """The steps that a gate stands at, each with whether it comes after it. Its reasons may mention others."""
     lead = len(_CLAUSE_END.split(text, maxsplit=1)[0])
-    found = (place for place in _PLACE.finditer(text) if place.start() < lead or place["after"] or place["before"])
+    found = (
+        place
+        for place in _PLACE.finditer(text)
+        if place.start() < lead or place["after"] or place["before"] or _NEXT_IN_LIST.search(text, 0, place.start())
+    )
     return [(name, bool(place["after"])) for place in found for name in re.findall(_NUMBER, place["numbers"], re.I)]
