@@ -69,6 +69,14 @@ async def test_which_saves_start_a_pass(start_editor, on_save, by_autosave, by_h
     assert not editor.questions
 
 
+async def test_autosaves_that_overlap_start_no_pass(start_editor):
+    editor = await start_editor()
+    buffer = editor.open("a.md", fork(1, "B"))
+    buffer.autosave()
+    buffer.report_save_again()
+    assert await editor.stays_quiet() and buffer.text == fork(1, "B")
+
+
 async def test_autosave_of_the_agents_own_edit_or_its_undo_starts_none(start_editor):
     editor = await start_editor(options={"agent": {"onSave": "always"}})
     buffer = editor.open("a.md", fork(1))

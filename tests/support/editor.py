@@ -109,6 +109,10 @@ class Buffer:
             self.path.write_bytes(self.text.encode())
         self._client.text_document_did_save(types.DidSaveTextDocumentParams(self.id))
 
+    def report_save_again(self):
+        """The end of the second of two saves that overlapped."""
+        self._client.text_document_did_save(types.DidSaveTextDocumentParams(self.id))
+
     def autosave(self):
         reasons = types.TextDocumentSaveReason
         self.save(reasons.Manual if self.editor.is_neovim else reasons.AfterDelay)

@@ -67,13 +67,13 @@ def register(session: Session) -> None:
         document = session.document(params.text_document.uri)
         if not document:
             return
-        explicit, document.save_is_explicit = document.save_is_explicit, True
         ours = document.saved()
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)
         if document.is_plan and not ours:
-            passes.saved(document, explicit=explicit)
+            # The last reason stands, since two autosaves may both be announced before either is reported.
+            passes.saved(document, explicit=document.save_is_explicit)
         elif document.is_plan and ours and ours[1]:
             passes.follow(document).saved(document_key(document.uri), ours[0], explicit=True)
 

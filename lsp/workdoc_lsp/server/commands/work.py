@@ -25,7 +25,8 @@ _SHOWN_LINES = 5
 async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
     """False where it needs a reason, which the editor can ask for."""
     seen = document.plan
-    require(not document.disk or not document.disk.is_ahead, "the plan has changed on disk; read it and try again")
+    is_behind = document.disk and document.disk.is_ahead_of(seen)
+    require(not is_behind, "the plan has changed on disk; read it and try again")
     why = why or (reason_in_comments(seen) if verdict == "changes" else "")
     lacks_reason = verdict != "approved" and not why
     if lacks_reason and session.client.prompts:

@@ -60,11 +60,10 @@ class Disk:
         """It was there, and has been deleted or renamed."""
         return self._stamp is not None and self.stamp() is None
 
-    @property
-    def is_ahead(self) -> bool:
-        """It says something that the buffer has yet to be given."""
+    def is_ahead_of(self, plan: Plan) -> bool:
+        """It says something that the buffer has yet to be given. A save that is not yet reported says nothing new."""
         read = self.read() if self.has_moved_on else None
-        return read is not None and not same_text(read[1], self.base)
+        return read is not None and not any(same_text(read[1], text) for text in (self.base, plan.text))
 
     def holds(self, plan: Plan) -> bool:
         return not self.has_moved_on and not self.is_gone and same_text(self.base, plan.text)
