@@ -58,6 +58,11 @@ def settle_by_rules(code):
 
 
 def test_it_says_what_is_missing(code):
+    # The first start makes the same offer, and a click on that one is lost when the restart replaces it.
+    restart_with(code)
+    expect(code.notification("The workdoc server is not installed.")).to_be_visible()
+    code.page.wait_for_timeout(2000)
+    code.reset()
     restart_with(code)
     accept_install(code)
     expect(code.notification("It needs uv or Python 3.11 or later")).to_be_visible()
