@@ -42,8 +42,9 @@ _RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
 _INSERTED = Loose(r"[*_]{0,3}\d{1,3}[a-z][.)][*_]{0,3} ")
 _FURTHER = pattern(r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)")
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
-_COMMAND = Loose(r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3} ?`", re.I)
-_BARE_CHECK = Loose(r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3}$", re.I)
+_CHECK_LABEL = r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3}"
+_COMMAND = Loose(rf"{_CHECK_LABEL} ?`", re.I)
+_BARE_CHECK = Loose(rf"{_CHECK_LABEL}$", re.I)
 _HAVE_THEIR_OWN_BOXES = (*STATE_LABELS, "decisions", "approval")
 
 
@@ -142,8 +143,7 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
     yield from found_in(plan.work.passages, _ids_without_boxes)
     yield from found_in(plan.work.passages, _further_lists)
     for region in plan.work.named("steps"):
-        yield from found_in(region.passages, _run_on)
-        yield from found_in(region.passages, _inserted)
+        yield from found_in(region.passages, _misnumbered)
     if not plan.dialect.is_foreign:
         yield from found_in(plan.work.passages, _commands)
         yield from _empty_checks(plan)
@@ -168,15 +168,16 @@ def _further_lists(rows: Passage) -> list[Unread]:
     ]
 
 
-def _run_on(rows: Passage) -> list[Unread]:
-    lines = (line for row in rows if row.kind in ("item", "text") for line in range(row.line, row.end))
-    return [Unread(line, "run on") for line in lines if _RUN_ON.match(without_code(rows.source(line)[:400]))]
-
-
-def _inserted(rows: Passage) -> list[Unread]:
-    """As `2b.`, which Markdown does not take for a list's number."""
-    lines = (line for row in rows if row.kind in ("item", "text") for line in range(row.line, row.end))
-    return [Unread(line, "named") for line in lines if _INSERTED.match(rows.source(line).lstrip("-*+ "))]
+def _misnumbered(rows: Passage) -> list[Unread]:
+    """A step that runs on, or one such as `2b.`, which Markdown does not take for a list's number."""
+    found = []
+    for line in (line for row in rows if row.kind in ("item", "text") for line in range(row.line, row.end)):
+        source = rows.source(line)
+        if _RUN_ON.match(without_code(source[:400])):
+            found.append(Unread(line, "run on"))
+        if _INSERTED.match(source.lstrip("-*+ ")):
+            found.append(Unread(line, "named"))
+    return found
 
 
 def _commands(rows: Passage) -> list[Unread]:
