@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from support import EXAMPLES, fork
 from support.code_server import open_vscode
-from support.vscode import GatedAgent, until
+from support.vscode import GatedAgent, on_disk, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
@@ -23,10 +23,6 @@ def plan(*forks):
 def answer_line(path, number):
     lines = path.read_text("utf-8").splitlines()
     return [index + 2 for index, line in enumerate(lines) if line == "#### Input"][number - 1]
-
-
-def wait_on_disk(path, text):
-    until(lambda: text in path.read_text("utf-8"))
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +50,8 @@ def window(tmp_path_factory, gated):
         window.type("The later one")
         window.save()
         gated.release(SETTLE)
-        window.notification(path.name).get_by_role("button", name="Send", exact=True).click()
-        wait_on_disk(path, "✅")
+        window.choose(path.name, "Send")
+        on_disk(path, "✅")
         yield window
 
 
@@ -86,7 +82,7 @@ def test_outline_diagnostic_jump_type_code_action_save(code):
     code.quick_fix("Mark resolved")
     expect(code.status).to_have_text("1 open")
     code.save()
-    wait_on_disk(path, "### ✅ 1.")
+    on_disk(path, "### ✅ 1.")
     assert "Whichever is cheaper" in path.read_text("utf-8")
 
 
@@ -96,10 +92,10 @@ def test_a_save_settles_on_disk_and_one_undo_takes_the_pass_back(code, agent):
     code.expect_line(answer_line(path, 1))
     code.type("The later one")
     code.save()
-    wait_on_disk(path, "The later one")
+    on_disk(path, "The later one")
     answered = path.read_text("utf-8")
     agent.release(SETTLE)
-    wait_on_disk(path, "The second way, for now.")
+    on_disk(path, "The second way, for now.")
     code.expect_dirty(False)
     assert "### ✅ 1." in path.read_text("utf-8")
 
@@ -135,7 +131,7 @@ def test_typing_during_a_slow_pass_survives(code, agent):
     code.expect_dirty()
     assert "✅" not in path.read_text("utf-8")
     code.save()
-    wait_on_disk(path, "#### Input\nTyped during the pass\n")
+    on_disk(path, "#### Input\nTyped during the pass\n")
     assert "### ✅ 1." in path.read_text("utf-8")
 
 
@@ -146,7 +142,7 @@ def test_autosave_starts_no_pass_by_default(code, agent):
         code.chord("n")
         code.expect_line(answer_line(path, 1))
         code.type("The later one")
-        wait_on_disk(path, "The later one")
+        on_disk(path, "The later one")
         code.expect_dirty(False)
         # The server takes messages in order: had the save started a pass, this would find it.
         code.chord("n")
@@ -166,6 +162,22 @@ def test_a_pass_is_cancelled_by_its_key(code, agent):
     code.chord("x")
     expect(code.notification("The pass was cancelled.")).to_be_visible()
     code.expect_dirty(False)
+
+
+def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
+    path = code.open_plan(fork(1, "slowly"))
+    agent.release()
+    code.chord("Enter")
+    expect(code.notification("Fork 1 still waits for a pass.").get_by_role("button", name="Retry")).to_be_visible()
+    code.command("Notifications: Clear All Notifications")
+    code.open(path)
+    code.save()
+    agent.release(SETTLE, {"op": "ask", "title": "What else?", "options": ["X", "Y"]})
+    code.choose("Fork 1 still waits for a pass.", "Retry")
+    on_disk(path, "The second way, for now.")
+    code.choose("Opened fork 2", "Go to fork 2")
+    code.expect_line(answer_line(path, 2))
+    assert agent.calls(path) == 2
 
 
 def test_ten_forks_from_the_keyboard(code):
@@ -223,7 +235,7 @@ def test_approve_then_start_verify_and_finish_a_step(code):
     code.row("Approve the plan").click()
     code.expect_line(WORK.splitlines().index("Approval gate: before step 2") + 1)
     code.command("Workdoc: Approve Plan")
-    wait_on_disk(path, "Approved by")
+    on_disk(path, "Approved by")
     expect(code.row("Needs you")).to_have_count(0)
 
     step = code.row("1. Create")
@@ -235,14 +247,14 @@ def test_approve_then_start_verify_and_finish_a_step(code):
     code.command("Workdoc: Mark Step Done")
     expect(code.row("Steps")).to_contain_text("1 of 2 done")
     code.command("Workdoc: Verify Step...")
-    question = code.notification("$ echo ran > verified.txt")
-    expect(question).to_be_visible()
+    question = "$ echo ran > verified.txt"
+    expect(code.notification(question)).to_be_visible()
     assert not (code.project / "verified.txt").exists()
-    question.get_by_role("button", name="Run", exact=True).click()
+    code.choose(question, "Run")
     expect(code.line("Evidence: passed")).to_be_visible()
     code.open(path)
     code.save()
-    wait_on_disk(path, "- [x] 1.")
+    on_disk(path, "- [x] 1.")
 
 
 def test_changes_and_reject_ask_why(code):
@@ -251,11 +263,11 @@ def test_changes_and_reject_ask_why(code):
     code.answer("Why?", "Never mind", key="Escape")
     code.command("Workdoc: Request Changes...")
     code.answer("What should change?", "Skip step 2")
-    wait_on_disk(path, "): Skip step 2")
+    on_disk(path, "): Skip step 2")
     assert "Rejected" not in path.read_text("utf-8")
     code.command("Workdoc: Reject Plan...")
     code.answer("Why?", "Too late")
-    wait_on_disk(path, "): Too late")
+    on_disk(path, "): Too late")
     assert "Rejected by" in path.read_text("utf-8")
 
 
@@ -299,16 +311,16 @@ def test_one_key_comments_and_a_save_revises(code, agent):
     code.expect_line(5)
     code.type("a day will do")
     code.save()
-    wait_on_disk(path, "> ❗ **Comment** on “week”: a day will do\n")
+    on_disk(path, "> ❗ **Comment** on “week”: a day will do\n")
     [comment] = parse(path.read_text("utf-8")).comments
     revise = {"op": "revise", "for": comment.ref, "old": "a week", "new": "a day"}
     agent.release(revise, {"op": "respond", "comment": comment.ref, "text": "Done.", "close": True})
-    wait_on_disk(path, "kept for a day\n\n> ✅")
+    on_disk(path, "kept for a day\n\n> ✅")
     agent.reset()
     code.command("Workdoc: Review: Find Hidden Decisions")
     agent.release({"op": "ask", "title": "Who pays?", "options": ["We.", "They."], "recommendation": "A"})
-    wait_on_disk(path, "2. Who pays?")
+    on_disk(path, "2. Who pays?")
     code.command("Workdoc: Accept All Remaining Recommendations")
     code.expect_dirty()
     code.save()
-    wait_on_disk(path, "✅ 2. Who pays?")
+    on_disk(path, "✅ 2. Who pays?")

@@ -19,8 +19,7 @@ PYTHON = Path(sys.executable).resolve()
 @pytest.fixture(scope="module")
 def window(tmp_path_factory):
     with open_vscode(tmp_path_factory.mktemp("vscode"), trusted=False) as window:
-        window.command("Workdoc: Forget Anthropic API Key")
-        expect(window.page.locator(".statusbar")).to_contain_text("The API key is forgotten.")
+        window.open_plan(PLAN)  # Or the first start could come late, and make an offer to install of its own.
         yield window
 
 
@@ -47,7 +46,7 @@ def restart_with(code, **programs):
 
 def accept_install(code):
     until(lambda: not code.servers())
-    code.notification("The workdoc server is not installed.").get_by_role("button", name="Install", exact=True).click()
+    code.choose("The workdoc server is not installed.", "Install")
 
 
 def settle_by_rules(code):
@@ -58,11 +57,6 @@ def settle_by_rules(code):
 
 
 def test_it_says_what_is_missing(code):
-    # The first start makes the same offer, and a click on that one is lost when the restart replaces it.
-    restart_with(code)
-    expect(code.notification("The workdoc server is not installed.")).to_be_visible()
-    code.page.wait_for_timeout(2000)
-    code.reset()
     restart_with(code)
     accept_install(code)
     expect(code.notification("It needs uv or Python 3.11 or later")).to_be_visible()

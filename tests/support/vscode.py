@@ -35,6 +35,10 @@ def until(condition, seconds=PATIENCE):
     return result
 
 
+def on_disk(path, text):
+    until(lambda: path.exists() and text in path.read_text("utf-8"))
+
+
 class GatedAgent:
     """A `command` backend that answers when the test lets it."""
 
@@ -185,6 +189,10 @@ class VSCode:
 
         until(is_shown)
         return item
+
+    def choose(self, text, button):
+        """Presses a notification's button. A pointer could miss it: the list may scroll it under its own header."""
+        self.notification(text).get_by_role("button", name=button, exact=True).dispatch_event("click")
 
     def servers(self):
         """The `pid`, `cmdline` and `environ` of each workdoc server that this editor runs."""
