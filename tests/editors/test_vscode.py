@@ -174,9 +174,10 @@ def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
     code.save()
     agent.release(SETTLE, {"op": "ask", "title": "What else?", "options": ["X", "Y"]})
     code.choose("Fork 1 still waits for a pass.", "Retry")
-    on_disk(path, "The second way, for now.")
     code.choose("Opened fork 2", "Go to fork 2")
-    code.expect_line(answer_line(path, 2))
+    on_disk(path, "What else?")
+    written = parse(path.read_text("utf-8"))
+    code.expect_line(written.forks[1].cursor(written).line + 1)
     assert agent.calls(path) == 2
 
 

@@ -1,13 +1,14 @@
 """The review page in VS Code. One window serves all."""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from support import fork, workdoc
+from support import fork, program, workdoc
 from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
 from support.vscode import on_disk
@@ -18,7 +19,10 @@ pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
 @pytest.fixture(scope="module")
 def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("review")) as window:
+    folder = tmp_path_factory.mktemp("review")
+    subprocess.run([program("git"), "init", "-q", folder / "project"], check=True)
+    with open_vscode(folder) as window:
+        (window.bin / "git").symlink_to(program("git"))
         window.open_plan(fork(1))  # An agent can present a plan only once the server runs.
         yield window
 

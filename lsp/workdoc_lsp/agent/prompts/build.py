@@ -11,6 +11,7 @@ from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.agent.request import Request
 from workdoc_lsp.analysis.diagnostics.engine import RULES
+from workdoc_lsp.analysis.news import SEE_COMMENTS
 from workdoc_lsp.errors import PassError
 
 _BYTES_PER_TOKEN = 3
@@ -121,7 +122,7 @@ def _request_for_changes(plan: Plan) -> str:
     request = open_request(plan)
     if not request:
         return ""
-    return f"A request for changes waits for you: {f'“{request.why}”' if request.why else 'see the comments'}."
+    return f"A request for changes waits for you: {f'“{request.why}”' if request.why else SEE_COMMENTS}."
 
 
 def _enclosed_edits(request: Request) -> str:
