@@ -179,7 +179,7 @@ def test_the_score_on_model_written_model_labelled_pairs(as_plan):
     reported = Counter(
         pair["label"] for pair in pairs if "contradiction" in codes(parse(as_plan(pair["a"], pair["b"])))
     )
-    assert Counter(pair["label"] for pair in pairs) == {"compatible": 600, "contradiction": 300}
+    assert Counter(pair["label"] for pair in pairs) == {"compatible": 800, "contradiction": 400}
     assert reported["compatible"] <= 1
     # The others differ in their words, so they are a model's to find.
     assert reported["contradiction"] >= 17
