@@ -160,7 +160,7 @@ def test_a_pass_is_cancelled_by_its_key(code, agent):
     code.chord("Enter")
     until(lambda: agent.calls(path))
     code.chord("x")
-    expect(code.notification("The pass was cancelled.")).to_be_visible()
+    code.expect_notification("The pass was cancelled.")
     code.expect_dirty(False)
 
 
@@ -168,7 +168,7 @@ def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
     path = code.open_plan(fork(1, "slowly"))
     agent.release()
     code.chord("Enter")
-    expect(code.notification("Fork 1 still waits for a pass.").get_by_role("button", name="Retry")).to_be_visible()
+    code.expect_notification("Fork 1 still waits for a pass.", "Retry")
     code.command("Notifications: Clear All Notifications")
     code.open(path)
     code.save()
@@ -225,8 +225,7 @@ def test_a_message_keeps_a_plans_link_as_text(code, agent):
     code.open_plan(plan(fork(1, "The later one")))
     agent.release({**SETTLE, "fork": "[a](command:b)"})
     code.chord("Enter")
-    message = code.notification("(command:b)")
-    expect(message).to_be_visible()
+    message = code.expect_notification("(command:b)")
     expect(message.locator(".notification-list-item-message a")).to_have_count(0)
 
 
@@ -249,7 +248,7 @@ def test_approve_then_start_verify_and_finish_a_step(code):
     expect(code.row("Steps")).to_contain_text("1 of 2 done")
     code.command("Workdoc: Verify Step...")
     question = "$ echo ran > verified.txt"
-    expect(code.notification(question)).to_be_visible()
+    code.expect_notification(question)
     assert not (code.project / "verified.txt").exists()
     code.choose(question, "Run")
     expect(code.line("Evidence: passed")).to_be_visible()

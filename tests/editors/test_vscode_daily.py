@@ -270,7 +270,7 @@ def test_a_task_is_kept_when_the_model_fails_or_the_name_is_taken(code, agent):
     agent.release()
     code.command("Workdoc: New Workdoc...")
     code.answer("What is the task?", "Use e.g. Redis")
-    expect(code.notification("drafted nothing").get_by_role("button", name="Retry")).to_be_visible()
+    code.expect_notification("drafted nothing", "Retry")
     agent.release({"op": "ask", "title": "Which store?", "options": ["Disk.", "Memory."]})
     code.command("Workdoc: New Workdoc...")
     expect(code.page.locator(".quick-input-widget input")).to_have_value("Use e.g. Redis")

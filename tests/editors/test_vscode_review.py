@@ -114,7 +114,7 @@ def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
     code.type(" have a backup")
     expect(box).to_have_value("B, but wait until we have a backup")
     page.get_by_role("button", name="Approve").click()
-    expect(code.notification("These words are not sent.")).to_be_visible()
+    code.expect_notification("These words are not sent.")
 
     code.command("View: Close All Editors")
     expect(code.tab).to_have_count(0)

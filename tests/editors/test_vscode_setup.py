@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 from support import WORKDOC, fork, program
 from support.code_server import open_vscode
@@ -59,7 +58,7 @@ def settle_by_rules(code):
 def test_it_says_what_is_missing(code):
     restart_with(code)
     accept_install(code)
-    expect(code.notification("It needs uv or Python 3.11 or later")).to_be_visible()
+    code.expect_notification("It needs uv or Python 3.11 or later")
 
 
 @pytest.mark.parametrize("tool", ["uv", "python"])
@@ -79,7 +78,7 @@ def test_the_setting_comes_before_path_and_no_model_runs_untrusted(code, tmp_pat
     restart_with(code, workdoc=WORKDOC)
     try:
         code.configure({"workdoc.server.path": "bin/workdoc"})
-        expect(code.notification('workdoc.server.path is "bin/workdoc"')).to_be_visible()
+        code.expect_notification('workdoc.server.path is "bin/workdoc"')
         code.configure(
             {"workdoc.server.path": WORKDOC, "workdoc.agent.backend": "command", "workdoc.agent.command": agent.command}
         )

@@ -175,24 +175,32 @@ class VSCode:
         """The rows of the side bar that hold this text."""
         return self.page.locator(".sidebar .monaco-list-row", has_text=text)
 
-    def notification(self, text):
+    def expect_notification(self, text, button=None):
         """Toasts time out, so this opens the list of notifications, which takes the focus."""
         center = self.page.locator(".notifications-center")
-        item = center.locator(".notification-list-item", has_text=text).first
+        item = center.locator(".notification-list-item", has_text=text)
+        wanted = (item.get_by_role("button", name=button, exact=True) if button else item).first
 
         def is_shown():
             # The list closes by itself when its last entry goes, as a pass's progress does.
             if not center.is_visible():
                 self.page.locator('[id="status.notifications"]').click()
-                self.page.wait_for_timeout(300)
-            return item.is_visible()
+                with suppress(PlaywrightTimeoutError):
+                    center.wait_for(timeout=2000)
+            return wanted.is_visible()
 
         until(is_shown)
-        return item
+        return wanted
 
     def choose(self, text, button):
         """Presses a notification's button. A pointer could miss it: the list may scroll it under its own header."""
-        self.notification(text).get_by_role("button", name=button, exact=True).dispatch_event("click")
+
+        def is_pressed():
+            # Found and pressed in one go, since the list may close or be drawn again at any moment.
+            press = "buttons => buttons.map(button => button.click()).length"
+            return self.expect_notification(text, button).evaluate_all(press)
+
+        until(is_pressed)
 
     def servers(self):
         """The `pid`, `cmdline` and `environ` of each workdoc server that this editor runs."""
