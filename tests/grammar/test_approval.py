@@ -159,6 +159,11 @@ def test_a_digest_of_format_1_is_judged_as_it_was():
                 "Approved\nexcept 2",
             )
         ),
+        *(
+            (f"Must be{below}", "ask")
+            for below in (":\n\nApproved", "\nApproved by Sam", "\n\n- Approved\n- Approved by Bo")
+        ),
+        *((f"Not yet\n\n{entry}", "continue") for entry in ("Approved", "- [x] Approved")),
         *((entry, "ask") for entry in ("❌ Approved", "? Approved", "- [-] Approved")),
         *((entry, "continue") for entry in ("✅ **Approved**", "- [x] Approved")),
         *((entry, "continue") for entry in ("approved", "Approved by Ada King on 2030-01-01.", "Approved, go ahead")),
@@ -305,8 +310,19 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
                 "before step 2, and step 1 too",
                 "everything up to step 2",
                 "every step except step 2",
+                "before step 2 and also\nbefore step 1",
+                "before steps 2 and\n1",
+                "none for reading, but one\nbefore step 1",
             )
         ),
+        *(
+            f"{lead} an approval{gap}before step 1.\n\n{STEPS}"
+            for lead in ("There is", "- Mind")
+            for gap in ("\n  gate: ", " gate\n")
+        ),
+        STEPS.replace("Saw\n", "Saw\n\nApproval gate: someone must sign\noff before step 1\n\n"),
+        *(f"{STEPS}\n{line}\n" for line in ("Approval: not yet", "## Approval: not yet", "## Approval (on hold)")),
+        f"{STEPS}\n## Approval status\n\nNot yet\n",
         STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),
         *(f"{STEPS}\n## Approval\n\n{words}\n" for words in ("Not approved by Ada", "Wait until Monday")),
         "",
@@ -389,3 +405,16 @@ def test_a_change_of_signs_or_spaces_that_stales_an_approval_is_listed(was, now)
     before, after = parse(f"* An *old* item\n\nText.\n\n{was}\n"), parse(f"- An _old_ item\n\nText.\n\n{now}\n")
     [change] = differences(before, after)
     assert change.kind == "changed" and change.new.text in now
+
+
+@pytest.mark.parametrize("heading", ["Approval: Rejected", "Approval — rejected", "5. Approval (REJECTED)"])
+def test_a_rejection_counts_in_the_heading(heading):
+    plan = parse(f"{STEPS}\n## {heading}\n")
+    assert (gate(plan), gate(record_verdict(plan, "approved", SIGNED))) == ("stop", "continue")
+
+
+def test_a_skipped_step_is_known_again_when_its_list_is_renumbered():
+    approved = record_verdict(parse("## Steps\n\n1. [x] Saw\n3. [-] Burn\n4. [ ] Glue\n"), "approved", SIGNED).text
+    renumbered = approved.replace("3. [", "2. [").replace("4. [", "3. [")
+    swapped = renumbered.replace("[-] Burn", "[ ] Burn").replace("[ ] Glue", "[-] Glue")
+    assert (gate(parse(renumbered)), gate(parse(swapped))) == ("continue", "ask")

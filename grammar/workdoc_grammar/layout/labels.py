@@ -26,7 +26,7 @@ _OURS: dict[Label, str] = {
     "evidence_needed": r"evidence (?:needed|required)(?: before \w+)?",
     "human_checkpoint": r"human checkpoints?(?: before \w+)?",
     "cost": r"estimated (?:cost|credits?)|cost estimate",
-    "approval": r"approvals?",
+    "approval": r"approvals?(?: status)?",
     "gate": r"approval gates?",
 }
 _IN_ANY_LANGUAGE: tuple[Label, ...] = ("goal", "invariants", "steps", "risks", "unchanged", "files", "decisions")

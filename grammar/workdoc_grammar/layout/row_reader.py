@@ -31,6 +31,7 @@ DETAIL = Loose(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[
 _GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
+_APPROVAL_HEADING = Loose(r"[\W\d_]{0,12}approvals?(?: status)?[*_]* ?(?:[:—–(]|- )(?P<said>.*?)[)*_]*$", re.I)
 _VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
 _BOX = r"\[(?P<inside>\s{0,3}(?:(?P<usual>[xX]?)|[^\[\]\s])\s{0,3})\]"
 BOX = Loose(rf"{_BOX}(?P<star>\*(?!\S))?(?:[ \t\xa0]+|$|(?(usual)(?![(\[:])|(?!)))")
@@ -65,6 +66,15 @@ def _gate_lines(section: Section) -> Iterator[Row]:
     for line, text in enumerate(section.lines):
         if "gate" in text.lower() and line not in hidden and (gate := GATE.match(text := text.rstrip())):
             yield Row("text", line, line + 1, text, label="gate", after_label=text[gate.end() :].strip(f" {FRAME}"))
+        elif "approval" in text.lower() and line not in hidden and (said := _wrapped_gate(section, line)):
+            yield Row("text", line, line + 1, text.rstrip(), label="gate", after_label=said)
+
+
+def _wrapped_gate(section: Section, line: int) -> str | None:
+    """What a gate says whose opening words a line break divides."""
+    first, *rest = (text.strip(" \t\r\n>") for text in section.lines[line : line + 2])
+    is_whole = any(_gate_in(text) is not None for text in (first, *rest))
+    return None if is_whole else (_gate_in(" ".join([first, *rest])) or "").strip()
 
 
 def _rows(section: Section, first: int) -> list[Row]:
@@ -206,6 +216,8 @@ def _heading_row(heading: Heading, source: str) -> Row:
     label = label_named(name)
     if gate := GATE.match(heading.text):
         label, after_label = "gate", heading.text[gate.end() :]
+    elif approval := _APPROVAL_HEADING.match(heading.text):
+        label, after_label = "approval", approval["said"]
     elif after_label and label not in ("goal", "cost"):
         label, after_label = label_named(heading.text), ""
     return Row(

@@ -60,9 +60,9 @@ def standing(plan: Plan) -> Standing:
 
 
 def step_names(plan: Plan) -> dict[str, Step]:
-    """By number, or by place where numbers do not tell the steps apart."""
+    """By number, or by place where numbers do not tell the steps apart, or are a list's, which a formatter changes."""
     steps = plan.work.steps
-    numbered = {step.number: step for step in steps if step.number}
+    numbered = {step.number: step for step in steps if step.number and not (step.row.number or "").isdecimal()}
     return numbered if len(numbered) == len(steps) else {str(place): step for place, step in enumerate(steps, 1)}
 
 

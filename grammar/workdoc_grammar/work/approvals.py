@@ -69,25 +69,37 @@ def read_approvals(regions: Sequence[Region]) -> list[Approval]:
     approvals: list[Approval] = []
     for region in regions:
         is_section = region.label == "approval"
-        if is_section and region.opener:
-            rows = _rejoined([region.opener._replace(text=region.opener.after_label), *region.rows])
-        else:
-            rows = _rejoined(found_in(region.passages, _rows_like_entries))
-        for row in rows:
+        above: Row | None = None
+        for row in _rejoined(said_in(region) if is_section else found_in(region.passages, _rows_like_entries)):
             last = approvals[-1] if approvals else None
             if last and last.verdict == "changes" and _RESPONSE.match(row.text):
                 approvals[-1] = last._replace(response=row.full_text, response_lines=range(row.line, row.end))
                 if row.more and _RESPONSE.fullmatch(row.text):
                     approvals.append(_asked_again(row, row.more))
-            elif approval := _read_entry(row, region.label):
+            elif (approval := _read_entry(row, region.label)) and not _is_only_wanted(approval, row, above):
                 approvals.append(approval)
-            elif not last or not is_section or not says_something(row):
-                continue
-            elif last.response and row.kind == "text":
-                approvals.append(_asked_again(row, row.full_text))
-            elif last.verdict == "approved" and not last.afterword:
-                approvals[-1] = last._replace(afterword=row.full_text or row.code or row.quote)
+                above = None
+            elif is_section and says_something(row):
+                above = above if above and row.kind == "item" else row
+                if last and last.response and row.kind == "text":
+                    approvals.append(_asked_again(row, row.full_text))
+                elif last and last.verdict == "approved" and not last.afterword:
+                    approvals[-1] = last._replace(afterword=row.full_text or row.code or row.quote)
     return sorted(approvals, key=lambda approval: approval.line)
+
+
+def said_in(section: Region) -> list[Row]:
+    """Its rows, after what stands on the line that opens it."""
+    opener = section.opener
+    return [opener._replace(text=opener.after_label), *section.rows] if opener else section.rows
+
+
+def _is_only_wanted(entry: Approval, row: Row, above: Row | None) -> bool:
+    """A typed yes that ends another sentence, as in "Must be:" above "- Approved by Legal", is none."""
+    if not above or entry.verdict != "approved" or entry.digest or row.box:
+        return False
+    is_list_below = row.kind == "item" and above.kind == "text"
+    return is_list_below or above.full_text.rstrip("*_").endswith(":") or (row.kind == "text" and above.end == row.line)
 
 
 def says_something(row: Row) -> bool:

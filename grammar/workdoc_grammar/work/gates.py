@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage
@@ -107,8 +107,19 @@ def _gate_rows(rows: Passage, text_after: str) -> list[Wording]:
                     if not (_GOES_ON.match(below) and text.startswith(below))
                 ]
             rest = below if _GOES_ON.match(below) and not _places(said) else row.more
-            wordings.append(Wording(row.line, f"{said} {rest}".strip(" |")))
+            own = f"{said} {rest}".strip(" |")
+            # The next line may be the rest of its sentence, or something else. So it can only hold more back.
+            whole = " ".join(filter(None, [said, row.more, *_rest_of_paragraph(rows, index)])).strip(" |")
+            texts = [own] if _places(whole) in ([], _places(own)) else [whole] if _places(own) else [own, whole]
+            wordings += [Wording(row.line, text) for text in texts]
     return wordings
+
+
+def _rest_of_paragraph(rows: Passage, index: int) -> Iterator[str]:
+    for above, row in pairwise(rows[index:]):
+        if row.kind != "text" or row.label or row.line > above.end:
+            return
+        yield row.full_text
 
 
 def _places(text: str) -> list[tuple[str, bool]]:

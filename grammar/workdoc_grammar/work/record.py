@@ -13,7 +13,7 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.questions.reader import lines_of, read_questions
-from workdoc_grammar.work.approvals import Approval, read_approvals, says_something
+from workdoc_grammar.work.approvals import Approval, read_approvals, said_in, says_something
 from workdoc_grammar.work.boxes import boxed_steps
 from workdoc_grammar.work.decisions import Decision, read_decisions
 from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
@@ -210,7 +210,7 @@ class Work:
     @property
     def unread_verdict(self) -> Row | None:
         """What the Approval section says, where none of it is a verdict."""
-        rows = [] if self.approvals else [row for region in self.named("approval") for row in region.rows]
+        rows = [] if self.approvals else [row for region in self.named("approval") for row in said_in(region)]
         return next(filter(says_something, rows), None)
 
     @property
