@@ -43,7 +43,7 @@ def window(tmp_path_factory, gated):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True)
         (folder / name).write_text(text)
-    with open_vscode(folder) as window:
+    with open_vscode(folder, settings={"files.trimTrailingWhitespace": True}) as window:
         path = window.open_plan(plan(fork(1)))
         window.chord("n")
         window.expect_line(answer_line(path, 1))
@@ -153,6 +153,16 @@ def test_autosave_starts_no_pass_by_default(code, agent):
     finally:
         code.command("File: Toggle Auto Save")
     until(lambda: '"files.autoSave": "afterDelay"' not in (code.folder / "data/User/settings.json").read_text())
+
+
+def test_our_save_starts_no_pass_though_the_text_changed_on_its_way(code, agent):
+    path = code.open_plan(plan("Trim this   \n\n", fork(1, "The later one"), fork(2), fork(3)))
+    code.chord("n")
+    on_disk(path, "Trim this\n")
+    code.expect_dirty(False)
+    code.chord("x")
+    expect(code.page.locator(".statusbar")).to_contain_text("No pass is running.")
+    assert agent.calls(path) == 0
 
 
 def test_a_pass_is_cancelled_by_its_key(code, agent):

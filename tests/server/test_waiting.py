@@ -26,10 +26,10 @@ def api():
 async def open_plan(start_editor, api, tmp_path):
     (tmp_path / ".git").mkdir()
 
-    async def open_plan(**settings):
+    async def open_plan(before_save=None, **settings):
         options = {"notifications": True, "agent": {"onSave": "manual", **settings}}
         editor = await start_editor(options=options, env=api.environment)
-        return editor.heed_notifications().open("a.workdoc.md", PLAN)
+        return editor.heed_notifications(before_save).open("a.workdoc.md", PLAN)
 
     return open_plan
 
@@ -78,6 +78,16 @@ async def test_an_explicit_save_wakes_it_and_no_model_is_called(open_plan, wait,
     assert "is at work" in await buffer.editor.message()
     assert await news(await wait(buffer, is_at_once=True)) == [("answer", "answered")]
     assert not api.calls
+
+
+async def test_the_last_action_wakes_it_though_a_formatter_changes_what_is_saved(open_plan, wait):
+    buffer = await open_plan(before_save=lambda buffer: buffer.replace("# Plan\n", "# Plan\n\n"))
+    waiter = await wait(buffer)
+    await buffer.act("1. Question", "Choose B")
+    await until(lambda: "✅ 1." in buffer.path.read_text("utf-8"))
+    assert await stays_asleep(waiter)
+    await buffer.act("2. Question", "Choose B")
+    assert await news(waiter) == [("answer", "settled")] * 2
 
 
 async def test_once_it_has_gone_a_save_works_as_before(open_plan, wait, api):

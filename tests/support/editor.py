@@ -172,13 +172,15 @@ class Editor:
         }
         register_lsp_features(self.client, DEFAULT_CLIENT_FEATURES | handlers)
 
-    def heed_notifications(self):
+    def heed_notifications(self, before_save=None):
         """As our plug-ins do."""
 
         def save(params):
             [buffer] = [buffer for buffer in self.buffers if buffer.uri == params.uri]
             if buffer.version == params.version:
-                buffer.save()
+                if before_save:
+                    before_save(buffer)
+                buffer.save(types.TextDocumentSaveReason.AfterDelay)
 
         def reload(params):
             [buffer] = [buffer for buffer in self.buffers if buffer.uri == params.uri]

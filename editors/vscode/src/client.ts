@@ -10,6 +10,7 @@ import {
 } from "vscode-languageclient/node";
 import { showMessage, showNotice } from "./messages";
 import { noticeNotification } from "./protocol";
+import { withTrueReason } from "./saving";
 import { forcedAgentSettings, serverSettings } from "./settings";
 
 export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
@@ -21,7 +22,10 @@ export function createClient(executable: Executable, log: LogOutputChannel): Lan
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     // The user's settings are not here: the server would fall back on these after one is unset.
     initializationOptions: { notifications: true, prompts: true, agent: forcedAgentSettings() },
-    middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+    middleware: {
+      willSave: (event, next) => next(withTrueReason(event)),
+      workspace: { configuration: ({ items }) => items.map(serverSettings) },
+    },
   });
   client.onNotification(
     ShowMessageNotification.type,

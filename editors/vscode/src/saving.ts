@@ -1,10 +1,25 @@
 /** Keeps the file on disk current after the server edited a clean buffer. */
 
-import { Uri, workspace } from "vscode";
+import { type TextDocument, TextDocumentSaveReason, type TextDocumentWillSaveEvent, Uri, workspace } from "vscode";
+
+const unannounced = new Set<{ document: TextDocument }>();
 
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   const wanted = Uri.parse(uri).toString();
   const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
   // `isDirty` is false after a save, even where an edit came during it.
-  if (document?.version === version) await document.save();
+  if (document?.version !== version) return;
+  const save = { document };
+  unannounced.add(save);
+  try {
+    await document.save();
+  } finally {
+    unannounced.delete(save);
+  }
+}
+
+/** VS Code calls a save of ours manual. It may take in typing or a formatter's work, and would then start a pass. */
+export function withTrueReason(event: TextDocumentWillSaveEvent): TextDocumentWillSaveEvent {
+  const ours = [...unannounced].find(({ document }) => document === event.document);
+  return ours && unannounced.delete(ours) ? { ...event, reason: TextDocumentSaveReason.AfterDelay } : event;
 }

@@ -131,8 +131,9 @@ class Document:
             if self.disk and same_text(plan.text, self.disk.base):
                 answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]
                 return answered
-        self.saves_asked = []
-        return None
+        asked, self.saves_asked = self.saves_asked, []
+        # A formatter may have changed the text on its way, and what was to count still does.
+        return None if self.save_is_explicit else next((each for each in reversed(asked) if each[1]), None)
 
     def forget_findings(self) -> None:
         """Also for when something other than the text has changed them."""
