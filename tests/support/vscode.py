@@ -196,8 +196,8 @@ class VSCode:
         """Presses a notification's button. A pointer could miss it: the list may scroll it under its own header."""
 
         def is_pressed():
-            # Found and pressed in one go, since the list may close or be drawn again at any moment.
-            press = "buttons => buttons.map(button => button.click()).length"
+            # The list may close, or be drawn again, between finding a button and pressing it.
+            press = "buttons => buttons.filter(button => button.isConnected).map(button => button.click()).length"
             return self.expect_notification(text, button).evaluate_all(press)
 
         until(is_pressed)
