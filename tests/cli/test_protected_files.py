@@ -75,7 +75,13 @@ def root(tmp_path):
         ("## Files\n\n- `src/c.py`\n\n### Protected\n\n- `a.lock`", "a.lock"),
         *(
             (f"## {name}\n\n- `a.lock`", "a.lock")
-            for name in ("Protected files", "4. Protected files (do not edit)", "Do not touch these files")
+            for name in (
+                "Protected files",
+                "4. Protected files (do not edit)",
+                "Do not touch these files",
+                "Protected files\n\n### Auth",
+                "Risks\n\n### Protected files",
+            )
         ),
         ("## Files\n\n| Change | Do not touch |\n| - | - |\n| `src/c.py` | `a.lock` |", "a.lock"),
         ("## Files\n\n- `a.lock`\n  - Unchanged\n- `src/c.py`", "a.lock"),

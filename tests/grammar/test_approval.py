@@ -271,6 +271,7 @@ def test_what_only_looks_like_progress_is_covered(before, after):
         "\n##Human checkpoint\n\n- Ada looks at it\n",
         "  - Human checkpoint: Ada looks at it\n",
         "\n## Evidence needed\n\n- [x] A log\n\nA screenshot too.\n",
+        "\n## Human checkpoint\n\n- [x] Review\n\nAda must run this:\n\n```sh\nmake\n```\n",
         "\n## Human checkpoint\n\n- [x] Review\n  - [ ] Ada signs off\n",
     ],
 )

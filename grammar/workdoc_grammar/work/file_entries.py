@@ -5,11 +5,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import label_named
-from workdoc_grammar.layout.passages import Passage, found_in
+from workdoc_grammar.layout.passages import Passage, as_one
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, without_struck
 from workdoc_grammar.markdown.paths import paths_in
@@ -37,6 +38,7 @@ _OTHER_LIST = pattern(rf"{_KEPT} (?:files?|paths?)|files (?:to )?{_KEPT}|off lim
 _FILLER = pattern(r"^[\d ]+|\b(?:both|all|these|those|the|following|reference)\b ?")
 _VERB = pattern(r"(?:to )?(?:change|modify|edit|update|create|add|new|delete|remove|rename|move|tests?)\w*(?: files?)?")
 _OUTRIGHT = pattern(rf"(?:and |{_VERB.pattern}\W* )?[*_]*(?:`|\S*[./])", re.I)
+_LISTS = ("files", "unchanged")
 _LONGEST_NAME = 60
 _NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
 
@@ -65,8 +67,9 @@ class FileEntry(NamedTuple):
 
 
 def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
-    entries = [entry for region in regions if region.label in ("files", "unchanged") for entry in region.found(_read)]
-    return entries + found_in(regions[0].passages, _under_other_names)
+    entries = [entry for region in regions if region.label in _LISTS for entry in region.found(_read)]
+    others = (region for region in regions if region.label not in _LISTS and region.passages)
+    return entries + [entry for region in others for entry in as_one(region.passages).found(_under_other_names)]
 
 
 def _under_other_names(rows: Passage) -> list[FileEntry]:
@@ -75,10 +78,15 @@ def _under_other_names(rows: Passage) -> list[FileEntry]:
     for index, row in enumerate(rows):
         name, _, rest = row.text.partition(":")
         if row.kind in ("heading", "text") and len(name) < _LONGEST_NAME and _names_a_list(name):
-            below = list(rows)[index + 1 :]
-            own = below if row.kind == "heading" else list(takewhile(lambda each: each.kind == "item", below))
+            own = takewhile(partial(_is_under, row), rows[index + 1 :])
             entries += _read(Passage(own, rows.source), row._replace(label="unchanged", after_label=rest.lstrip("*_")))
     return entries
+
+
+def _is_under(opener: Row, row: Row) -> bool:
+    if opener.kind == "heading":
+        return row.kind != "heading" or 1 < opener.level < row.level  # A title is not above the whole plan.
+    return row.kind == "item"
 
 
 def _names_a_list(name: str) -> bool:

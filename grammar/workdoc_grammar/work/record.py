@@ -1,8 +1,8 @@
 """All that a plan says outside its forks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, zip_longest
 
 from workdoc_grammar.dialects.dialect import Dialect, StepSource
 from workdoc_grammar.layout.labels import CHECKLISTS, Label, english_label, label_named
@@ -27,8 +27,13 @@ from workdoc_grammar.work.tally import Tally, tally_of
 from workdoc_grammar.work.todos import read_todos
 
 
-def _is_statement(row: Row) -> bool:
-    return row.kind == "text" and not (row.indent or row.label or row.leads_in or row.is_yaml or row.is_framed)
+def _asked_for(rows: Sequence[Row]) -> Iterator[Row]:
+    """Boxes, quotes and paragraphs, but for one that only introduces a list."""
+    for row, below in zip_longest(rows, rows[1:]):
+        is_paragraph = row.kind == "text" and not (row.indent or row.label or row.is_yaml or row.is_framed)
+        introduces = row.leads_in and below and below.kind == "item"
+        if row.box or row.quote or (is_paragraph and not introduces):
+            yield row
 
 
 def _labelled_checks(rows: Passage) -> list[Row]:
@@ -192,9 +197,7 @@ class Work:
         """A box counts at any depth, as do a paragraph beside the list and the label inside a step."""
         items = self.items(label)
         taken = {row.line for row in self.openers(label)} | {item.line for item in items}
-        rows = [
-            row for region in self.named(label) for row in region.rows if row.box or row.quote or _is_statement(row)
-        ]
+        rows = [row for region in self.named(label) for row in _asked_for(region.rows)]
         rows += [
             row for region in self.regions for row in found_in(region.passages, _labelled_checks) if row.label == label
         ]
