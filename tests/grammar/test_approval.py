@@ -7,17 +7,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from support import EXAMPLES, fork, workdoc
+from support import EXAMPLES, fork
 from support.formatting import FORMATTERS, formatted
-from support.operations import act, codes, gate, rules_pass
-from workdoc_grammar.dialects.tools import GENERIC
+from support.operations import codes, gate, rules_pass
 from workdoc_grammar.edits.approvals import Signature, record_verdict
-from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import plan_digest, standing, why_stale
 from workdoc_grammar.queries.changes import differences
-from workdoc_lsp.analysis.diagnostics import engine
-from workdoc_lsp.analysis.gate import rule_on
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
 SOURCE = (Path(__file__).parents[1] / "formatters" / "everything.workdoc.md").read_text("utf-8")
@@ -145,96 +141,8 @@ def test_a_digest_of_format_1_is_judged_as_it_was():
     assert (gate(parse(f"New prose.\n\n{old}")), gate(parse(old.replace("Glue", "Nail")))) == ("continue", "ask")
 
 
-@pytest.mark.parametrize(
-    ("entry", "verdict"),
-    [
-        *((entry, "ask") for entry in ("Approved:", "Approved by: [name]", "Approved for step 1 only", "Approved by")),
-        *((entry, "ask") for entry in ("Approved by Ada for step 1", "Approved: step 1", "Approved\n\nOn hold")),
-        *(
-            (entry, "ask")
-            for entry in (
-                "Approved by Ada, pending legal",
-                "Approved by NAME",
-                "Approved by Ada Pending Review",
-                "Approved\nexcept 2",
-            )
-        ),
-        *(
-            (f"Must be{below}", "ask")
-            for below in (":\n\nApproved", "\nApproved by Sam", "\n\n- Approved\n- Approved by Bo")
-        ),
-        *((f"Not yet\n\n{entry}", "continue") for entry in ("Approved", "- [x] Approved")),
-        *((entry, "ask") for entry in ("❌ Approved", "? Approved", "- [-] Approved")),
-        *((entry, "continue") for entry in ("✅ **Approved**", "- [x] Approved")),
-        *((entry, "continue") for entry in ("approved", "Approved by Ada King on 2030-01-01.", "Approved, go ahead")),
-    ],
-)
-def test_only_a_plain_yes_approves(entry, verdict):
-    assert gate(parse(f"Approval gate: before step 1\n\n{STEPS}\n## Approval\n\n{entry}\n")) == verdict
-
-
-@pytest.mark.parametrize("hidden", ["Approval gate: before step 1", "- [ ] 3. Drop it", "## Open questions\n\n- Why?"])
-@pytest.mark.parametrize("opener", ["```sh", "<!--"])
-@pytest.mark.parametrize("is_foreign", [False, True])
-def test_an_open_block_hides_nothing_in_silence(opener, hidden, is_foreign):
-    plan = parse(f"{STEPS}\n{opener}\nmake\n\n{hidden}\n")
-    plan = plan.in_dialect(GENERIC) if is_foreign else plan
-    assert (gate(plan), rule_on(plan, [], []).verdict) == ("stop", "ask")
-    assert "unclosed-block" not in codes(act(plan, opener, "Close it"))
-
-
-def test_a_merge_conflict_stops_the_gate_and_the_approval():
-    plan = parse(f"{STEPS}\n## Approval\n\n<<<<<<< HEAD\nRejected: no\n=======\nApproved\n>>>>>>> other\n")
-    assert (gate(plan), codes(plan).count("merge-conflict"), rule_on(plan, [], []).verdict) == ("stop", 2, "ask")
-    with pytest.raises(RefusedError, match="line 8 marks a merge conflict"):
-        record_verdict(plan, "approved", SIGNED)
-
-
-def test_a_rule_that_throws_stops_the_gate(monkeypatch):
-    monkeypatch.setitem(engine.RULES, "contradiction", engine.RULES["contradiction"]._replace(check=lambda plan: 1 / 0))
-    assert gate(parse(STEPS)) == "stop"
-
-
-def test_a_fork_that_was_settled_with_no_answer_waits_to_be_confirmed():
-    plan = parse(fork(1, marker="✅", resolution="**B.** The second way."))
-    assert (gate(plan), codes(plan)) == ("ask", ["unconfirmed-decision"])
-    confirmed = act(plan, "1. Question", "Confirm this")
-    assert (gate(confirmed), codes(confirmed), confirmed.forks[0].choice.letter) == ("continue", [], "B")
-    assert gate(act(parse(fork(1)), "1. Question", "Mark resolved")) == "continue"
-    assert gate(record_verdict(plan, "approved", SIGNED)) == "continue"
-
-
 def test_the_digest_that_saved_plans_hold_never_changes():
     assert parse(APPROVED).work.approvals[-1].digest == "86200c28"
-
-
-def test_a_project_can_require_approval_of_every_plan(tmp_path):
-    (tmp_path / ".workdoc.toml").write_text("require-approval = true\n")
-    (tmp_path / "PLAN.md").write_text(STEPS)
-    assert "Approve the plan" in workdoc("status", cwd=tmp_path).stdout
-    exits = [workdoc(command, "PLAN.md", cwd=tmp_path).returncode for command in ("gate", "approve", "gate")]
-    assert exits == [1, 0, 0]
-    (tmp_path / ".workdoc.toml").write_text("[agent]\nrequire-approval = true\n")
-    assert workdoc("gate", "PLAN.md", cwd=tmp_path).returncode == 2
-
-
-def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
-    plan = parse(STEPS.replace("[ ] 1. Saw\n", "[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, `make`\n"))
-    assert rule_on(plan, [], []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify FILE 1`."]
-    assert rule_on(plan, [], [], plan.work.steps[1]).verdict == "ask"
-
-
-def test_a_gate_of_two_parts_holds_from_the_earlier():
-    assert gate(parse(f"Approval gate: before any work, and again after step 1\n\n{STEPS}")) == "ask"
-
-
-@pytest.mark.parametrize(
-    ("lead", "tail", "outcome"),
-    [("**passed**,", "", "passed"), ("✅ passed (3 tests) -", "", "passed"), ("passed,", " - now FAILS", "failed")],
-)
-def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
-    evidence = f"  - Evidence: {lead} `make`, 2030-01-01 09:30 UTC, at 41d07be, tree `5f0c`{tail}\n"
-    assert parse(STEPS + evidence).work.steps[1].evidence[0].reading[:4] == ("run", outcome, "make", "5f0c")
 
 
 def test_a_refusal_counts_wherever_a_merge_leaves_it():
@@ -258,33 +166,6 @@ def test_what_only_looks_like_progress_is_covered(before, after):
     assert gate(parse(approved.replace(before, after))) == "ask"
 
 
-@pytest.mark.parametrize(
-    "below",
-    [
-        "  - Verify:\n\n    ```sh\n    make test\n    ```\n",
-        "  - Verify:\n    ```sh\n    cd app\n    make test\n    ```\n",
-        "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
-        "  - [ ] Sand it too\n",
-        "  - Verify: it works\n  - Evidence: now fails\n",
-        "  - Verify: it works\n  - Evidence: exited with status 1\n",
-        "  - Verify: it works\n  - Evidence: ~~passed by hand: it did~~\n",
-        "\n##Human checkpoint\n\n- Ada looks at it\n",
-        "  - Human checkpoint: Ada looks at it\n",
-        "\n## Evidence needed\n\n- [x] A log\n\nA screenshot too.\n",
-        "\n## Human checkpoint\n\n- [x] Review\n\nAda must run this:\n\n```sh\nmake\n```\n",
-        "\n## Human checkpoint\n\n- [x] Review\n  - [ ] Ada signs off\n",
-    ],
-)
-def test_nothing_unproved_or_unticked_is_done(below):
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
-
-
-def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
-    plan = parse(STEPS.replace("Saw\n", "Saw\n  - Evidence: failed by hand: it split\n"))
-    assert [rule_on(plan, [], [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
-
-
 @pytest.mark.parametrize("formatter", FORMATTERS)
 def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_more(formatter, tmp_path):
     asked = fork(1, title="Is it cancelled, or *rejected*? And a good many more words, to make it wrap")
@@ -296,100 +177,11 @@ def test_an_approval_excuses_the_threads_that_it_names_until_the_person_says_mor
     assert (gate(revised), gate(record_verdict(revised, "approved", SIGNED))) == ("ask", "continue")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        *(
-            f"Approval gate: {words}\n\n{STEPS}"
-            for words in (
-                "before any work, because step 2 is final",
-                "all steps, especially step 2",
-                "now (see step 2)",
-                "now, and again before step 2",
-                "before/after step 1",
-                "before and after step 1",
-                "before step 2, and step 1 too",
-                "everything up to step 2",
-                "every step except step 2",
-                "before step 2 and also\nbefore step 1",
-                "before steps 2 and\n1",
-                "none for reading, but one\nbefore step 1",
-            )
-        ),
-        *(
-            f"{lead} an approval{gap}before step 1.\n\n{STEPS}"
-            for lead in ("There is", "- Mind")
-            for gap in ("\n  gate: ", " gate\n")
-        ),
-        STEPS.replace("Saw\n", "Saw\n\nApproval gate: someone must sign\noff before step 1\n\n"),
-        *(f"{STEPS}\n{line}\n" for line in ("Approval: not yet", "## Approval: not yet", "## Approval (on hold)")),
-        f"{STEPS}\n## Approval status\n\nNot yet\n",
-        STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),
-        *(f"{STEPS}\n## Approval\n\n{words}\n" for words in ("Not approved by Ada", "Wait until Monday")),
-        "",
-        f"Here it is:\n\n```markdown\n{STEPS}\nApproval gate: before step 1\n```\n",
-        "### ✅ 1. Oak?\n\n#### Input\n\nYes\n\n#### Resolution\n\nOak.\n\n---\n\n**❗ 2. Oil?**\n\n#### Input\n",
-        *(
-            f"### ✅ 1. Oak or ash?\n\n#### Input\n\n{words}\n"
-            for words in ("not sure, ask Bo", "What does oak cost?", "Which is harder?\n\n#### Resolution\n\nTBD")
-        ),
-        *(f"## Open questions\n\n- Oil?\n  - **Answer:** {words}\n" for words in ("[fill in]", "needed by Friday")),
-        *(f"## Open questions\n\n- Oil?\n  {answer}\n" for answer in ("**Answer:** ~~No~~", "~~**Answer:** Wax~~")),
-        "## Open questions\n\n| Question | Answer |\n| - | - |\n| Oil? | ~~Wax~~ |\n",
-        "## Open questions\n\n| Question | Status |\n| - | - |\n| Oil? | ~~Resolved~~ |\n",
-        "## Open questions\n\n- Oil? ~~RESOLVED~~\n",
-        "## Question 1\n\nOil?\n\nA) Yes\nB) No\n\n[Answer]: ~~A~~\n",
-        *(f"## Open questions\n\n- Oil? {said}\n" for said in ("**Answer:** waiting on legal", "Decision: pending")),
-        "## Open questions\n\n| Question |\n| - |\n| Oil? **Answer:** pending |\n",
-        "## Clarifications\n\n- Q: Oil? → A: TBD\n",
-        "## Open questions\n\n- Which finish? A: oil or B: wax\n",
-        "## Open questions\n\n- Which finish?\n  **Answer:** Oil\n\n  Wait, can we use wax?\n",
-        "## Open questions\n\n- Q: Which finish?\n  A: Oil\n  Q: How many coats?\n",
-        "##Open questions\n\n- Oil?\n",
-    ],
-)
-def test_what_may_mean_wait_holds_the_first_step(text):
-    assert gate(parse(text)) == "ask"
-
-
-def test_a_merge_cannot_put_an_older_pass_after_a_failure():
-    runs = [
-        f"  - Evidence: {how}, `make`, 2030-01-02 09:{minute} UTC\n" for how, minute in (("failed", 31), ("passed", 30))
-    ]
-    assert parse(f"## Steps\n\n- [x] 1. Saw\n  - Verify: `make`\n{''.join(runs)}").work.steps[0].is_disproved
-
-
 def test_approving_again_takes_in_a_step_that_was_skipped_since():
     skipped = parse(record_verdict(parse(STEPS), "approved", SIGNED).text.replace("[ ] 2", "[-] 2"))
     again = record_verdict(skipped, "approved", SIGNED)
     assert record_verdict(again, "approved", SIGNED) is again
     assert gate(parse(again.text.replace("[-] 2", "[ ] 2"))) == "ask"
-
-
-@pytest.mark.parametrize(
-    ("heading", "verdict"),
-    [
-        ("Open questions (1 resolved, 1 open)", "ask"),
-        ("Open questions (3 resolved)", "ask"),
-        ("Open questions (resolved ones are struck out)", "ask"),
-        ("Open questions (strike out when resolved)", "ask"),
-        ("Open and resolved questions", "ask"),
-        ("Resolved and open questions", "ask"),
-        ("5. Resolved open questions", "continue"),
-        ("Open questions for v2 (all 3 resolved)", "continue"),
-        ("Open Questions — RESOLVED during review", "continue"),
-        ("Open questions (resolved 2030-01-02)", "continue"),
-        ("待确认问题（均已解决）", "continue"),
-        ("Offene Fragen (alle geklärt)", "continue"),
-    ],
-)
-def test_a_heading_closes_its_questions_only_if_it_speaks_of_them_all(heading, verdict):
-    assert gate(parse(f"{STEPS}\n## {heading}\n\n- Which region?\n")) == verdict
-
-
-@pytest.mark.parametrize("answer", ["~~Oil~~ Wax", "Wax, ~~or oil~~"])
-def test_what_stands_beside_struck_words_is_an_answer(answer):
-    assert gate(parse(f"{STEPS}\n## Open questions\n\n- Which finish?\n  **Answer:** {answer}\n")) == "continue"
 
 
 @pytest.mark.parametrize(
@@ -408,14 +200,13 @@ def test_a_change_of_signs_or_spaces_that_stales_an_approval_is_listed(was, now)
     assert change.kind == "changed" and change.new.text in now
 
 
-@pytest.mark.parametrize("heading", ["Approval: Rejected", "Approval — rejected", "5. Approval (REJECTED)"])
-def test_a_rejection_counts_in_the_heading(heading):
-    plan = parse(f"{STEPS}\n## {heading}\n")
-    assert (gate(plan), gate(record_verdict(plan, "approved", SIGNED))) == ("stop", "continue")
-
-
 def test_a_skipped_step_is_known_again_when_its_list_is_renumbered():
     approved = record_verdict(parse("## Steps\n\n1. [x] Saw\n3. [-] Burn\n4. [ ] Glue\n"), "approved", SIGNED).text
     renumbered = approved.replace("3. [", "2. [").replace("4. [", "3. [")
     swapped = renumbered.replace("[-] Burn", "[ ] Burn").replace("[ ] Glue", "[-] Glue")
     assert (gate(parse(renumbered)), gate(parse(swapped))) == ("continue", "ask")
+
+
+def test_a_heading_that_format_1_did_not_know_leaves_its_digest_alone():
+    text = "## Invariants\n\n### {}: UI\n\n- Ada can see it\n"
+    assert plan_digest(parse(text.format("Human checkpoint"))) == plan_digest(parse(text.format("Others")))

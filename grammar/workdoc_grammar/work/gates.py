@@ -15,12 +15,12 @@ from workdoc_grammar.work.step import Steps
 _NUMBER = r"T?[0-9]+(?:\.[0-9]+)*[a-z]?\b"
 _PLACE = pattern(
     rf"(?:\b(?:(?P<after>after)|(?P<before>before)(?:(?: and | or | ?/ ?)after)?)\s+)?"
-    rf"\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | & ){_NUMBER})*)",
+    rf"\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | or | & ){_NUMBER})*)",
     re.I,
 )
 _CLAUSE_END = pattern(r"[,;(—–]| - |\. |\b(?:because|since|as|especially)\b", re.I)
 _GOES_ON = pattern(r"(?:before|after) |steps? \d+\W*$", re.I)
-_NEXT_IN_LIST = pattern(r"[,;] (?:and |also )*$", re.I)
+_NEXT_IN_LIST = pattern(r"(?:[,;] |\()(?:and |or |also )*$", re.I)
 _FROM_THE_START = pattern(r"\b(?:now|again|also|up to|until|through|except|but|apart from|other than)\b", re.I)
 _NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
 
@@ -62,7 +62,7 @@ def read_gates(wordings: Sequence[Wording], steps: Steps) -> list[Gate]:
 
 
 def _gate_at(places: list[tuple[str, bool]], line: int, text: str, steps: Steps) -> Gate:
-    clauses = re.split(r",? and (?:again |also )?", text)
+    clauses = [_CLAUSE_END.split(text, maxsplit=1)[0], *re.split(r",? and (?:again |also )?", text)]
     held = [0 for clause in clauses if clause.casefold().startswith("before ") and not _places(clause)]
     if _FROM_THE_START.search(_PLACE.split(text, maxsplit=1)[0]):
         held.append(0)
@@ -125,9 +125,9 @@ def _rest_of_paragraph(rows: Passage, index: int) -> Iterator[str]:
 def _places(text: str) -> list[tuple[str, bool]]:
     """The steps that a gate stands at, each with whether it comes after it. Its reasons may mention others."""
     lead = len(_CLAUSE_END.split(text, maxsplit=1)[0])
-    found = (
-        place
-        for place in _PLACE.finditer(text)
-        if place.start() < lead or place["after"] or place["before"] or _NEXT_IN_LIST.search(text, 0, place.start())
-    )
+    found: list[re.Match[str]] = []
+    for place in _PLACE.finditer(text):
+        is_next = found and _NEXT_IN_LIST.search(text, 0, place.start())
+        if place.start() < lead or place["after"] or place["before"] or is_next:
+            found.append(place)
     return [(name, bool(place["after"])) for place in found for name in re.findall(_NUMBER, place["numbers"], re.I)]

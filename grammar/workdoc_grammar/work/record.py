@@ -44,12 +44,16 @@ def _labelled_checks(rows: Passage) -> list[Row]:
 
 def _in_format_1(rows: Passage) -> Passage | None:
     """None where that makes no difference."""
-    kept = [row._replace(label=None) if _is_translated(row) else row for row in rows if not row.is_quoted]
+    kept = [row._replace(label=None) if _is_new_label(row) else row for row in rows if not row.is_quoted]
     return None if tuple(kept) == rows else Passage(kept or [FORK_HEADING], rows.source)
 
 
-def _is_translated(row: Row) -> bool:
-    return row.label not in (None, "gate") and not english_label(plain(row.text).removesuffix(plain(row.after_label)))
+def _is_new_label(row: Row) -> bool:
+    """Format 1 knew only English, and let a heading say more than its name only for a goal or a cost."""
+    if row.label in (None, "gate"):
+        return False
+    more = row.after_label if row.kind != "heading" or row.label in ("goal", "cost") else ""
+    return not english_label(plain(row.text).removesuffix(plain(more)))
 
 
 def _first_due(steps: Sequence[Step]) -> list[Step]:
@@ -195,7 +199,8 @@ class Work:
 
     def checklist(self, label: Label) -> list[Item]:
         """A box counts at any depth, as do a paragraph beside the list and the label inside a step."""
-        items = self.items(label)
+        titles = {each.opener.line for each in self.named(label) if each.opener and each.rows and not each.is_labelled}
+        items = [item for item in self.items(label) if item.line not in titles]
         taken = {row.line for row in self.openers(label)} | {item.line for item in items}
         rows = [row for region in self.named(label) for row in _asked_for(region.rows)]
         rows += [
