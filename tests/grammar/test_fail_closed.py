@@ -1,6 +1,5 @@
 """However a plan words it, what may mean "wait" or "not done" holds the gate."""
 
-
 import pytest
 
 from support import fork, workdoc
@@ -117,6 +116,8 @@ def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
         "\n##Human checkpoint\n\n- Ada looks at it\n",
         "  - Human checkpoint: Ada looks at it\n",
         "\n## Evidence needed: a load test\n",
+        "\n## Final human checkpoint\n\nAda looks at it\n",
+        *(f"\n{lead} Ada looks\n" for lead in ("> Human checkpoint:", "Human checkpoint 1:", "**Human checkpoint**")),
         "\n## Human checkpoint — the page\n\n- Ada looks at it\n",
         "\n## Evidence needed\n\n- [x] A log\n\nA screenshot too.\n",
         "\n## Human checkpoint\n\n- [x] Review\n\nAda must run this:\n\n```sh\nmake\n```\n",
@@ -153,7 +154,11 @@ def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
                 "before starting; step 2 is risky",
                 "required, step 2 is risky",
                 "before starting; once more before step 2",
-                "before step 2 or 1",
+                *(f"before steps 2{sign}1" for sign in ("/", ",", " + ", ", and ", " or ")),
+                "before step 2 and step one",
+                "up front, then before step 2",
+                "not before step 2",
+                "~~before step 2~~ now",
                 "before step 2 (and step 1)",
                 "none for reading, but one\nbefore step 1",
             )
@@ -166,6 +171,10 @@ def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
         STEPS.replace("Saw\n", "Saw\n\nApproval gate: someone must sign\noff before step 1\n\n"),
         *(f"{STEPS}\n{line}\n" for line in ("Approval: not yet", "## Approval: not yet", "## Approval (on hold)")),
         *(f"{STEPS}\nApproval gate {name} before step 1\n" for name in ("1:", "#2 -", "A", "for the saw:")),
+        *(
+            f"{STEPS}\n{mention}\n"
+            for mention in ("## Final approval gate", "Approval gate → step 1", "> We need an approval gate here.")
+        ),
         f"{STEPS}\n### Approval gate 1\n\nBefore step 1\n",
         f"{STEPS}\n## Approval status\n\nNot yet\n",
         STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),
@@ -238,3 +247,14 @@ def test_a_rejection_counts_in_the_heading(heading):
 def test_words_after_a_checklists_name_are_a_title_above_its_items():
     steps = "## Steps\n\n- [x] 1. Saw\n\n"
     assert rule_on(parse(f"{steps}## Human checkpoint: UI\n\n- [x] Seen\n"), [], [], done=True).verdict == "continue"
+
+
+@pytest.mark.parametrize("words", ["required before step 2", "1: before step 2", "before step 2, as it burns"])
+def test_a_gate_that_is_understood_lets_earlier_steps_go(words):
+    plan = parse(f"{STEPS}\nApproval gate: {words}\n")
+    assert [rule_on(plan, [], [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
+
+
+def test_a_checklist_that_says_none_asks_for_nothing():
+    plan = parse("## Steps\n\n- [x] 1. Saw\n\n## Human checkpoint\n\nNone.\n")
+    assert rule_on(plan, [], [], done=True).verdict == "continue"

@@ -16,6 +16,7 @@ Label = Literal[
 ]  # fmt: skip
 
 CHECKLISTS: tuple[Label, ...] = ("evidence_needed", "human_checkpoint")
+CHECKLIST = r"human[ _-]checkpoints?|evidence[ _-](?:needed|required)"
 STATE_LABELS: tuple[Label, ...] = ("goal", "invariants", "facts", "unknowns", "next_action", *CHECKLISTS)
 
 # The keys of a work state, approvals and gates are our own syntax, in any language.
@@ -26,7 +27,7 @@ _OURS: dict[Label, str] = {
     "evidence_needed": r"evidence (?:needed|required)(?: before \w+)?",
     "human_checkpoint": r"human checkpoints?(?: before \w+)?",
     "cost": r"estimated (?:cost|credits?)|cost estimate",
-    "approval": r"approvals?(?: status)?",
+    "approval": r"(?:plan )?approvals?(?: status)?",
     "gate": r"approval gates?",
 }
 _IN_ANY_LANGUAGE: tuple[Label, ...] = ("goal", "invariants", "steps", "risks", "unchanged", "files", "decisions")

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from workdoc_grammar.languages.words import TRANSLATED
 from workdoc_grammar.layout.headings import Heading
-from workdoc_grammar.layout.labels import CHECKLISTS, STATE_LABELS, Label, label_named
+from workdoc_grammar.layout.labels import CHECKLIST, STATE_LABELS, Label, label_named
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.quotes import CALLOUT, holds_work, unquoted
 from workdoc_grammar.layout.rows import FRAME, Row
@@ -31,7 +31,12 @@ DETAIL = Loose(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}:[
 _GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
-_NAME_AND_MORE = Loose(r"(?P<name>[^:—–(]{2,70}?)(?:[:—–(]| - )(?P<more>.*?)[)*_]{0,4}$")
+# These hold the gate, so a heading counts as one of them whatever else it says.
+_HOLDING = Loose(
+    rf"[\W\d_]{{0,12}}(?P<name>approvals?(?: status)?(?=[*_]* ?(?:[:—–(]|- ))|(?:(?!no )\w+ )?(?P<list>{CHECKLIST}))"
+    r"[*_ :—–(-]*(?P<more>.*?)[)*_]{0,4}$",
+    re.I,
+)
 _VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
 _BOX = r"\[(?P<inside>\s{0,3}(?:(?P<usual>[xX]?)|[^\[\]\s])\s{0,3})\]"
 BOX = Loose(rf"{_BOX}(?P<star>\*(?!\S))?(?:[ \t\xa0]+|$|(?(usual)(?![(\[:])|(?!)))")
@@ -216,11 +221,8 @@ def _heading_row(heading: Heading, source: str) -> Row:
     label = label_named(name)
     if gate := GATE.match(heading.text):
         label, after_label = "gate", heading.text[gate.end() :]
-    elif (parts := _NAME_AND_MORE.match(heading.text)) and label_named(parts["name"]) in ("approval", *CHECKLISTS):
-        label, after_label = (
-            label_named(parts["name"]),
-            parts["more"],
-        )  # These hold the gate, whatever follows the name.
+    elif parts := _HOLDING.match(heading.text):
+        label, after_label = label_named(parts["list"] or parts["name"]), parts["more"]
     elif after_label and label not in ("goal", "cost"):
         label, after_label = label_named(heading.text), ""
     return Row(

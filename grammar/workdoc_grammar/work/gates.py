@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile, zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import without_code, without_struck
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Steps
@@ -15,13 +16,17 @@ from workdoc_grammar.work.step import Steps
 _NUMBER = r"T?[0-9]+(?:\.[0-9]+)*[a-z]?\b"
 _PLACE = pattern(
     rf"(?:\b(?:(?P<after>after)|(?P<before>before)(?:(?: and | or | ?/ ?)after)?)\s+)?"
-    rf"\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?:, | and | or | & ){_NUMBER})*)",
+    rf"\b(?:steps?|tasks?)\s+#?(?P<numbers>{_NUMBER}(?:(?: ?[,/+&] ?|,? and |,? or ){_NUMBER})*)",
     re.I,
 )
 _CLAUSE_END = pattern(r"[,;(—–]| - |\. |\b(?:because|since|as|especially)\b", re.I)
 _GOES_ON = pattern(r"(?:before|after) |steps? \d+\W*$", re.I)
 _NEXT_IN_LIST = pattern(r"(?:[,;] |\()(?:and |or |also )*$", re.I)
-_FROM_THE_START = pattern(r"\b(?:now|again|also|up to|until|through|except|but|apart from|other than)\b", re.I)
+# Any other words ahead of a gate's first step may widen it, as "all but" does.
+_PLAIN_WORDS = "yes|true|is|required|needed|approval|ask|wait|stop|only|just|at|for|on|from"
+_PLAIN_LEAD = pattern(rf"(?:#?\w{{1,2}} ?[:—–-])?(?:[\W_]|\b(?:{_PLAIN_WORDS})\b)*", re.I)
+_ANOTHER_STEP = pattern(r"\b(?:and|or) (?:the \w+ step|step [a-z]|earlier)", re.I)
+_MENTION = pattern(r"(?<!\bno )(?<!without an )(?<!&#8203;)\bapproval[\s_-]gate\b", re.I)
 _NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
 
 
@@ -38,33 +43,37 @@ class Wording(NamedTuple):
 
     line: int
     text: str
+    is_mention: bool = False
+    """It is spoken of in a form that we do not know, and may be meant."""
 
     def moved(self, by: int) -> "Wording":
-        return Wording(self.line + by, self.text)
+        return self._replace(line=self.line + by)
 
 
 def gate_wordings(regions: Sequence[Region]) -> list[Wording]:
-    return [each for each in _wordings(regions) if not _NO_GATE.match(each.text)]
+    wordings = list(_wordings(regions))
+    read = {each.line for each in wordings if not each.is_mention}
+    return [each for each in wordings if not (_NO_GATE.match(each.text) or (each.is_mention and each.line in read))]
 
 
 def read_gates(wordings: Sequence[Wording], steps: Steps) -> list[Gate]:
     gates = []
-    for line, text in wordings:
-        if places := _places(text):
+    for line, text, is_mention in wordings:
+        if places := _places(without_struck(text)):
             gates.append(_gate_at(places, line, text, steps))
         else:
             above = bisect_right(steps, line, key=lambda step: step.line)
             if above and line < steps[above - 1].end:
                 gates.append(Gate(line, text, above - 1))
             else:
-                gates.append(Gate(line, text, above if above < len(steps) else 0))
+                gates.append(Gate(line, text, above if above < len(steps) and not is_mention else 0))
     return sorted(gates, key=lambda gate: gate[:3])
 
 
 def _gate_at(places: list[tuple[str, bool]], line: int, text: str, steps: Steps) -> Gate:
     clauses = [_CLAUSE_END.split(text, maxsplit=1)[0], *re.split(r",? and (?:again |also )?", text)]
     held = [0 for clause in clauses if clause.casefold().startswith("before ") and not _places(clause)]
-    if _FROM_THE_START.search(_PLACE.split(text, maxsplit=1)[0]):
+    if not _PLAIN_LEAD.fullmatch(_PLACE.split(text, maxsplit=1)[0]) or _ANOTHER_STEP.search(text):
         held.append(0)
     for name, is_after in places:
         indexes = steps.indexes_by_number.get(name.casefold())
@@ -112,11 +121,22 @@ def _gate_rows(rows: Passage, text_after: str) -> list[Wording]:
             whole = " ".join(filter(None, [said, row.more, *_rest_of_paragraph(rows, index)])).strip(" |")
             texts = [own] if _places(whole) in ([], _places(own)) else [whole] if _places(own) else [own, whole]
             wordings += [Wording(row.line, text) for text in texts]
+        elif (after := _after_mention(row)) is not None:
+            wordings.append(Wording(row.line, after, is_mention=True))
     return wordings
 
 
+def _after_mention(row: Row) -> str | None:
+    """A step such as "Add an approval gate" is work on one."""
+    text = row.full_text or row.quote
+    found = _MENTION.search(without_code(text)) if "gate" in text.lower() else None
+    if not found or ((row.box or row.number) and text[: found.start()].endswith((" an ", " the "))):
+        return None
+    return text[found.end() :].strip(" *_")
+
+
 def _rest_of_paragraph(rows: Passage, index: int) -> Iterator[str]:
-    for above, row in pairwise(rows[index:]):
+    for above, row in ((rows[at - 1], rows[at]) for at in range(index + 1, len(rows))):
         if row.kind != "text" or row.label or row.line > above.end:
             return
         yield row.full_text

@@ -8,7 +8,7 @@ from workdoc_grammar.layout.rows import Row, row_text
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
 
-_NOTHING = pattern(r"\W*+(?:none|n/a|nothing|tbd|todo)?\W*+$", re.I)
+NOTHING = pattern(r"\W*+(?:none|n/a|nothing|tbd|todo)?\W*+$", re.I)
 
 
 class Item(NamedTuple):
@@ -42,7 +42,7 @@ def read_items(body: Sequence[Row], opener: Row) -> list[Item]:
     for row in sorted(rows, key=lambda row: row.line):
         texts = [row_text(row)] if row.kind == "table" else _values(row.full_text, row)
         items += [Item(text, row.line, row.end, row) for text in texts]
-    return [item for item in items if not _NOTHING.match(item.text)]
+    return [item for item in items if not NOTHING.match(item.text)]
 
 
 def _values(text: str, row: Row) -> list[str]:

@@ -1,11 +1,11 @@
 """All that a plan says outside its forks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Callable, Sequence
+from itertools import islice
 
 from workdoc_grammar.dialects.dialect import Dialect, StepSource
-from workdoc_grammar.layout.labels import CHECKLISTS, Label, english_label, label_named
+from workdoc_grammar.layout.labels import CHECKLISTS, Label, english_label
 from workdoc_grammar.layout.passages import Passage, Placed, Run, all_rows, flat, found_in, reread
 from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.layout.sections import Section
@@ -15,6 +15,7 @@ from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.questions.reader import lines_of, read_questions
 from workdoc_grammar.work.approvals import Approval, read_approvals, said_in, says_something
 from workdoc_grammar.work.boxes import boxed_steps
+from workdoc_grammar.work.checklists import read_checklist
 from workdoc_grammar.work.decisions import Decision, read_decisions
 from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
 from workdoc_grammar.work.files import ListedFile, read_files
@@ -25,21 +26,6 @@ from workdoc_grammar.work.step import Step, Steps
 from workdoc_grammar.work.step_finder import any_numbered_heading, read_steps
 from workdoc_grammar.work.tally import Tally, tally_of
 from workdoc_grammar.work.todos import read_todos
-
-
-def _asked_for(rows: Sequence[Row]) -> Iterator[Row]:
-    """Boxes, quotes and paragraphs, but for one that only introduces a list."""
-    for row, below in zip_longest(rows, rows[1:]):
-        is_paragraph = row.kind == "text" and not (row.indent or row.label or row.is_yaml or row.is_framed)
-        introduces = row.leads_in and below and below.kind == "item"
-        if row.box or row.quote or (is_paragraph and not introduces):
-            yield row
-
-
-def _labelled_checks(rows: Passage) -> list[Row]:
-    parts = ((row, *row.full_text.partition(":")[::2]) for row in rows if row.kind in ("item", "text"))
-    named = (row._replace(label=label_named(name), after_label=rest.strip("*_ ")) for row, name, rest in parts if rest)
-    return [row for row in named if row.label in CHECKLISTS and row.after_label]
 
 
 def _in_format_1(rows: Passage) -> Passage | None:
@@ -198,22 +184,7 @@ class Work:
         return [(label, item) for label in CHECKLISTS for item in self.checklist(label) if not item.is_ticked]
 
     def checklist(self, label: Label) -> list[Item]:
-        """A box counts at any depth, as do a paragraph beside the list and the label inside a step."""
-        titles = {each.opener.line for each in self.named(label) if each.opener and each.rows and not each.is_labelled}
-        items = [item for item in self.items(label) if item.line not in titles]
-        taken = {row.line for row in self.openers(label)} | {item.line for item in items}
-        rows = [row for region in self.named(label) for row in _asked_for(region.rows)]
-        rows += [
-            row for region in self.regions for row in found_in(region.passages, _labelled_checks) if row.label == label
-        ]
-        if not items and not rows:  # Whatever else the section holds, such as a fence, is what it asks for.
-            rows = [row for region in self.named(label) for row in region.rows if row.code or row.kind == "heading"]
-        others = [
-            Item(row.after_label or row.full_text or row.quote or row.code, row.line, row.end, row)
-            for row in rows
-            if row.line not in taken
-        ]
-        return sorted([*items, *others], key=lambda item: item.line)
+        return read_checklist(self.regions, label)
 
     @property
     def unread_verdict(self) -> Row | None:
