@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from support import EXAMPLES, fork
+from support import EXAMPLES, fork, workdoc
 from support.formatting import FORMATTERS, formatted
 from support.operations import codes, gate, rules_pass
 from workdoc_grammar.edits.approvals import Signature, record_verdict
@@ -210,3 +210,11 @@ def test_a_skipped_step_is_known_again_when_its_list_is_renumbered():
 def test_a_heading_that_format_1_did_not_know_leaves_its_digest_alone():
     text = "## Invariants\n\n### {}: UI\n\n- Ada can see it\n"
     assert plan_digest(parse(text.format("Human checkpoint"))) == plan_digest(parse(text.format("Others")))
+
+
+def test_a_plan_whose_skipped_step_has_a_word_for_its_id_can_be_approved(tmp_path):
+    path = tmp_path / "a.plan.md"
+    path.write_text("---\nname: T\ntodos:\n  - id: burn\n    content: Burn\n    status: cancelled\n---\n# T\n")
+    assert [workdoc(command, path).returncode for command in ("approve", "gate")] == [0, 0]
+    path.write_text(path.read_text().replace("cancelled", "pending"))
+    assert workdoc("gate", path).returncode == 1

@@ -175,6 +175,8 @@ def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
             f"{STEPS}\n{mention}\n"
             for mention in ("## Final approval gate", "Approval gate → step 1", "> We need an approval gate here.")
         ),
+        *(STEPS.replace("Saw", words) for words in ("Wait at the approval gate", "Saw. This is an approval gate.")),
+        "## Task 1: Saw\n\n- [x] Step 1: Mark\n- [ ] Step 2: Cut\n\nApproval gate: before step 2\n\n## Task 2: Glue\n",
         f"{STEPS}\n### Approval gate 1\n\nBefore step 1\n",
         f"{STEPS}\n## Approval status\n\nNot yet\n",
         STEPS.replace("Saw\n", "Saw\n  - Approval gate: ask before this, as step 2 depends on it\n"),

@@ -13,7 +13,7 @@ from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.statements import decided_in
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
-from workdoc_grammar.work.approvals import Approval, Verdict
+from workdoc_grammar.work.approvals import STEP_NAME, Approval, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.step import Step
 
@@ -62,7 +62,8 @@ def standing(plan: Plan) -> Standing:
 def step_names(plan: Plan) -> dict[str, Step]:
     """By number, or by place where numbers do not tell the steps apart, or are a list's, which a formatter changes."""
     steps = plan.work.steps
-    numbered = {step.number: step for step in steps if step.number and not (step.row.number or "").isdecimal()}
+    lasting = (step for step in steps if not (step.row.number or "").isdecimal())
+    numbered = {step.number: step for step in lasting if step.number and STEP_NAME.fullmatch(step.number)}
     return numbered if len(numbered) == len(steps) else {str(place): step for place, step in enumerate(steps, 1)}
 
 

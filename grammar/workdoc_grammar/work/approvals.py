@@ -34,6 +34,8 @@ _RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
 _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
 _DIGEST = pattern(r"\(plan (\w+)\)")
 _BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*?) done)?", re.I)
+STEP_NAME = pattern(r"T?[0-9][\w.]*")
+"""What an entry can call a step."""
 _SKIPPED = pattern(r"Skipped: steps? ((?:T?\d[\w.]*(?:, | and )?)+)")
 _LEFT_OPEN = pattern(r"Left open: (?:“[^“”]*” \([0-9a-f]{6}\),? ?)+")
 _SIGNED = pattern(r".*?\(plan \w+\)[*_]*(?:: “(?P<note>.*)”|\.)?")
@@ -191,4 +193,4 @@ def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
 
 
 def _step_names(text: str | None) -> tuple[str, ...]:
-    return tuple(name.rstrip(".") for name in re.findall(r"T?[0-9][\w.]*", text or ""))
+    return tuple(name.rstrip(".") for name in STEP_NAME.findall(text or ""))

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import without_code, without_struck
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
-from workdoc_grammar.work.step import Steps
+from workdoc_grammar.work.step import Step, Steps
+from workdoc_grammar.work.step_names import usual_name_in
 
 _NUMBER = r"T?[0-9]+(?:\.[0-9]+)*[a-z]?\b"
 _PLACE = pattern(
@@ -27,6 +29,7 @@ _PLAIN_WORDS = "yes|true|is|required|needed|approval|ask|wait|stop|only|just|at|
 _PLAIN_LEAD = pattern(rf"(?:#?\w{{1,2}} ?[:—–-])?(?:[\W_]|\b(?:{_PLAIN_WORDS})\b)*", re.I)
 _ANOTHER_STEP = pattern(r"\b(?:and|or) (?:the \w+ step|step [a-z]|earlier)", re.I)
 _MENTION = pattern(r"(?<!\bno )(?<!without an )(?<!&#8203;)\bapproval[\s_-]gate\b", re.I)
+_BUILDS = pattern(r"[\W\d]*(?:add|build|create|implement|test|fix|document) (?:an?|the) (?:\w+ )?", re.I)
 _NO_GATE = pattern(r"[\W_]*(?:none|no|false|n/a|not (?:needed|required))(?: needed| required)?[\W_]*$", re.I)
 
 
@@ -57,17 +60,23 @@ def gate_wordings(regions: Sequence[Region]) -> list[Wording]:
 
 
 def read_gates(wordings: Sequence[Wording], steps: Steps) -> list[Gate]:
-    gates = []
+    gates, parts_of = [], cache(lambda index: _parts_of(steps[index]))
     for line, text, is_mention in wordings:
+        above = bisect_right(steps, line, key=lambda step: step.line)
         if places := _places(without_struck(text)):
-            gates.append(_gate_at(places, line, text, steps))
+            gate = _gate_at(places, line, text, steps)
+            may_mean_a_part = above and any(name in parts_of(above - 1) for name, _ in places)
+            gates.append(Gate(line, text, min(gate.first_step, above - 1)) if may_mean_a_part else gate)
+        elif above and line < steps[above - 1].end:
+            gates.append(Gate(line, text, above - 1))
         else:
-            above = bisect_right(steps, line, key=lambda step: step.line)
-            if above and line < steps[above - 1].end:
-                gates.append(Gate(line, text, above - 1))
-            else:
-                gates.append(Gate(line, text, above if above < len(steps) and not is_mention else 0))
+            gates.append(Gate(line, text, above if above < len(steps) and not is_mention else 0))
     return sorted(gates, key=lambda gate: gate[:3])
+
+
+def _parts_of(step: Step) -> set[str]:
+    """The numbers of the steps inside a task, which may count from 1 again."""
+    return {name.number for detail in step.details if (name := usual_name_in(detail))}
 
 
 def _gate_at(places: list[tuple[str, bool]], line: int, text: str, steps: Steps) -> Gate:
@@ -130,7 +139,7 @@ def _after_mention(row: Row) -> str | None:
     """A step such as "Add an approval gate" is work on one."""
     text = row.full_text or row.quote
     found = _MENTION.search(without_code(text)) if "gate" in text.lower() else None
-    if not found or ((row.box or row.number) and text[: found.start()].endswith((" an ", " the "))):
+    if not found or ((row.box or row.number) and _BUILDS.fullmatch(text, 0, found.start())):
         return None
     return text[found.end() :].strip(" *_")
 
