@@ -283,6 +283,12 @@ def test_a_file_that_a_done_step_deletes_must_be_gone(repo):
     repo.is_done()
 
 
+def test_so_must_one_whose_step_was_ticked_before_the_approval(repo):
+    repo.write("## Files\n\n- Change: `app.py`\n\n## Steps\n\n- [x] 1. Delete `app.py`\n")
+    repo.run("approve")
+    assert "app.py is still there" in repo.asks()
+
+
 def test_a_run_that_lost_its_backticks_still_expires(repo):
     repo.verify()
     repo.write(repo.text.replace("passed, `true`", "passed, true"))

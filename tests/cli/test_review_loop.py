@@ -8,6 +8,7 @@ import pytest
 
 from release.observe import start_repository
 from support import fork, program, workdoc
+from workdoc_grammar.plan import parse
 
 TEXT = (
     "# Exports\n\nFiles are *kept* for a week.\n\n## Facts\n\n- One\n\n"
@@ -51,7 +52,8 @@ def test_a_thread_by_command_holds_the_gate_until_it_is_closed(plan):
     assert workdoc("gate", plan).stdout.startswith("ask\n- The comment “why?” (line 5) waits for the agent")
     assert "need a model" in workdoc("pass", plan).stdout
     workdoc("comment", plan, "never mind", "--thread", first["ref"], "--close")
-    workdoc("comment", plan, "--thread", second["ref"], "--close")
+    closed = workdoc("comment", plan, "--thread", second["ref"], "--close").stdout
+    assert f"Comment {parse(plan.read_text('utf-8')).comments[1].ref}," in closed
     assert (workdoc("gate", plan).returncode, "comment" in workdoc("check", plan.name).stdout) == (0, False)
 
 

@@ -218,3 +218,8 @@ def test_a_plan_whose_skipped_step_has_a_word_for_its_id_can_be_approved(tmp_pat
     assert [workdoc(command, path).returncode for command in ("approve", "gate")] == [0, 0]
     path.write_text(path.read_text().replace("cancelled", "pending"))
     assert workdoc("gate", path).returncode == 1
+
+
+def test_a_withdrawn_approval_is_called_that():
+    plan = parse(record_verdict(parse(STEPS), "approved", SIGNED).text + "\nWithdrawn\n")
+    assert rule_on(plan, [], []).reasons[0].startswith("The approval was taken back on line 11.")

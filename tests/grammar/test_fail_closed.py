@@ -257,6 +257,11 @@ def test_a_gate_that_is_understood_lets_earlier_steps_go(words):
     assert [rule_on(plan, [], [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
 
 
+@pytest.mark.parametrize("further", ["### 2. Glue", "| # | Step |\n| - | - |\n| 2 | Glue |"])
+def test_a_numbered_heading_or_row_among_boxes_is_reported(further):
+    assert "unread-step" in codes(parse(f"## Steps\n\n- [x] 1. Saw\n\n{further}\n"))
+
+
 def test_a_checklist_that_says_none_asks_for_nothing():
     plan = parse("## Steps\n\n- [x] 1. Saw\n\n## Human checkpoint\n\nNone.\n")
     assert rule_on(plan, [], [], done=True).verdict == "continue"

@@ -133,9 +133,12 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
     lines = [step.line for step in plan.work.steps if not step.row.is_yaml]
     if not lines:
         return
-    for row, end in _extents(plan):
+    among_steps = [row for region in plan.work.named("steps") for row in found_in(region.passages, _numbered_rows)]
+    own_headings = {row.line for row in among_steps}
+    tabled = ((row, row.end) for row in among_steps if row.kind == "table")
+    for row, end in [*_extents(plan), *tabled]:
         name = name_in(row.text)
-        if not name or name.kind != "step" or "✅" in row.text:
+        if not name or (name.kind != "step" and row.line not in own_headings) or "✅" in row.text:
             continue
         # It may describe a step that is listed elsewhere.
         if not _any_between(lines, row.line, end) and not plan.work.step_named(name.number):
@@ -147,6 +150,12 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
     if not plan.dialect.is_foreign:
         yield from found_in(plan.work.passages, _commands)
         yield from _empty_checks(plan)
+
+
+def _numbered_rows(rows: Passage) -> list[Row]:
+    """Headings and a table's rows that start with a bare number."""
+    others = (row for row in rows if row.kind in ("heading", "table"))
+    return [row for row in others if (name := name_in(row.text)) and name.kind == "bare"]
 
 
 def _empty_checks(plan: Plan) -> Iterator[Unread]:

@@ -29,7 +29,9 @@ _YES = pattern(
     r"(?:(?:[:,.]| [—–-]) (?i:yes|lgtm|looks good|go ahead|thanks|ship it))?[.!]?"
 )
 _HARMLESS_LEAD = pattern(r"[\s*_✅✓✔☑👍🟢\ufe0f]*approved", re.I)
-_TAKEN_BACK = pattern(r"\b(?:(?P<rejected>reject(?:ed)?)|withdr[ae]wn?|revoked?|cancell?ed|changes requested)\b", re.I)
+_TAKEN_BACK = pattern(
+    r"\b(?:(?P<rejected>reject(?:ed)?)|(?P<withdrawn>withdr[ae]wn?|revoked?|cancell?ed)|changes requested)\b", re.I
+)
 _RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
 _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
 _DIGEST = pattern(r"\(plan (\w+)\)")
@@ -60,6 +62,8 @@ class Approval(NamedTuple):
     response_lines: range = range(0)
     left_open: tuple[str, ...] = ()
     """The marks of the threads that were unsettled, where the person approved all the same."""
+    is_withdrawal: bool = False
+    """It takes an approval back, and asks for nothing in particular."""
 
     @property
     def lines(self) -> list[int]:
@@ -146,7 +150,9 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
     if taken_back and (not entry or entry["approved"]):
         # However it is worded, it must not leave an earlier approval standing.
         against: Verdict = "rejected" if taken_back["rejected"] else "changes"
-        return Approval(against, row.line, row.end, row.text, row.full_text, None)
+        return Approval(
+            against, row.line, row.end, row.text, row.full_text, None, is_withdrawal=bool(taken_back["withdrawn"])
+        )
     if not entry:
         return None
     if entry["approved"]:

@@ -120,7 +120,9 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
     for failed in plan.work.disproved_before(step) if step else ():
         state = "is done, but" if failed.state == "done" else "comes before it, and"
         yield f"{sentence_case(failed.name)} {state} its check failed. Fix it first. {how_to_prove(failed)}"
-    if turn.of(Task.REVISE):
+    if turn.of(Task.REVISE) and (last := plan.work.approvals[-1]).is_withdrawal:
+        yield f"The approval was taken back on line {last.line + 1}. Ask the human what should happen next."
+    elif turn.of(Task.REVISE):
         yield f"Changes were requested{_why(plan)}. Revise the plan, then ask the human to approve it."
     elif is_revised(plan):
         yield "The plan was revised on request. Ask the human to approve it; `workdoc changes` shows what differs."

@@ -48,7 +48,9 @@ async def continue_thread(target: Target, ref: str, text: str, *, close: bool) -
         thread = find_comment(plan, ref)
         if text.strip():
             plan, thread = comments.continue_comment(plan, thread, text)
-        return (comments.close_comment(plan, thread) if close else plan), thread
+        plan = comments.close_comment(plan, thread) if close else plan
+        # More words in the person's first turn give the thread a new ref.
+        return plan, next((each for each in plan.comments if each.span[:2] == thread.span[:2]), thread)
 
     return await _commit(target, add)
 

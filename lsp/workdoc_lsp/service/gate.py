@@ -58,18 +58,24 @@ def _about_files(found: Found, *, done: bool) -> tuple[list[str], list[str]]:
             f"{name} has not changed since {drift.since}, though its step is done. Change it, or ask the human."
             for name in drift.untouched
         ]
-        doubts += _against_their_verbs(found, drift.changed)
+        doubts += _against_their_verbs(found, drift)
     return drift.forbidden, doubts
 
 
-def _against_their_verbs(found: Found, changed: list[str]) -> Iterator[str]:
+def _against_their_verbs(found: Found, drift: Drift) -> Iterator[str]:
     """The last step to name a file says whether it should be there."""
     last = {path.name: step for step in found.plan.work.unskipped_steps for path in paths_in(step.text)}
     for name, step in last.items():
-        is_changed = any(matches(name, each) for each in changed)
-        if step.state == "done" and name in step.targets and is_changed and not set(name) & set("*?{["):
+        if (
+            step.state == "done"
+            and name in step.targets
+            and name not in drift.untouched
+            and not set(name) & set("*?{[")
+        ):
             is_there = found.project.has_file(name)
-            if is_there == (step.action == "delete"):
+            # A name that is not found may be meant from another folder, so only a change shows that it is gone.
+            is_sure = is_there or any(matches(name, each) for each in drift.changed)
+            if is_sure and is_there == (step.action == "delete"):
                 yield f"{name} is {'still there' if is_there else 'gone'}, though {step.name} is done. Ask the human."
 
 
