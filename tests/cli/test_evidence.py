@@ -316,3 +316,9 @@ def test_work_is_not_done_while_git_has_commits_to_apply(repo, command, commits)
     assert "commits still to apply" in repo.asks()
     repo.sh(f"git {command} --quit")
     repo.is_done()
+
+
+def test_a_placeholder_is_refused_as_no_evidence(repo):
+    repo.plan("Verify: the page loads")
+    assert "“TODO” is no evidence" in repo.run("step", 1, "done", "--evidence", "TODO", code=1)
+    repo.asks()

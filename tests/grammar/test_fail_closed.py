@@ -80,8 +80,10 @@ def test_a_project_can_require_approval_of_every_plan(tmp_path):
     assert "Approve the plan" in workdoc("status", cwd=tmp_path).stdout
     exits = [workdoc(command, "PLAN.md", cwd=tmp_path).returncode for command in ("gate", "approve", "gate")]
     assert exits == [1, 0, 0]
-    (tmp_path / ".workdoc.toml").write_text("[agent]\nrequire-approval = true\n")
-    assert workdoc("gate", "PLAN.md", cwd=tmp_path).returncode == 2
+    for table in ("[agent]", "[rules]", "[gate]"):
+        (tmp_path / ".workdoc.toml").write_text(f"{table}\nrequire-approval = true\n")
+        result = workdoc("gate", "PLAN.md", cwd=tmp_path)
+        assert (result.returncode, f"is under {table}; move it" in result.stderr) == (2, True)
 
 
 def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():

@@ -192,6 +192,8 @@ def test_an_approval_that_is_taken_back_does_not_stand(entries, expected):
     ("evidence", "failed"),
     [
         *[(text, True) for text in ("did not pass", "tests are failing", "3 errors", "not run yet")],
+        *[(text, True) for text in ("8 pass, 2 fail", "pass 8, fail 2", "Tests run: 8, Failures: 2", "errors=1")],
+        *[(text, False) for text in ("8 pass, 0 fail", "pass 8, fail 0", "Tests run: 8, Failures: 0, Errors: 0")],
         *[(text, False) for text in ("a failed login now returns 401", "no tests failed", "0 errors")],
     ],
 )

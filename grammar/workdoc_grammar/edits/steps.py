@@ -22,7 +22,7 @@ from workdoc_grammar.layout.rows import FRAME
 from workdoc_grammar.markdown.inline import comparable, outside_code
 from workdoc_grammar.markdown.text import BOM, bare
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.work.evidence import Evidence, as_note, by_hand
+from workdoc_grammar.work.evidence import NOT_YET, Evidence, as_note, by_hand
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.todos import STATUSES
 
@@ -70,6 +70,7 @@ def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
 
 def add_evidence(plan: Plan, step: Step, text: str) -> Plan:
     require(text.strip(), "the evidence is empty")
+    require(not NOT_YET.match(text), f"“{as_line(text)}” is no evidence; say what the check showed")
     after = _add_detail(plan, step, f"Evidence: {outside_code(as_line(text), _labels_tied)}")
     require(len(changed_step(plan, after, step).evidence) == len(step.evidence) + 1)
     return after

@@ -17,13 +17,15 @@ _RUN_FACTS = pattern(
 )
 _BY_HAND = pattern(r"(passed|failed)\s+by\s+hand:")
 _NOTE = pattern(r"noted:")
+NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
 _PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
 _PASSED_OUTRIGHT = pattern(r"[\s*_]*(?:passed[\s*_]*(?:[,:;.(—–-]|$)|✅)", re.I)
 _FAILED = pattern(
     r"^[\W_]*fail(?:s|ure|ing)?\b|❌|\b(?:did ?n[o']t|does ?n[o']t) pass\b|\bnot (?:yet )?(?:run|passing)\b"
     r"|(?<!\b0 )(?<!\bno )(?<!none )(?<!\ba )(?<!\bthe )(?<!\bno tests )\b(?:failed|failing|timed out)\b"
     r"|(?<!\bno )\b(?:tests?|checks?|build|it|still|now) fails?\b(?! (?:as|when|if|with(?:out)?|on|for|no)\b)"
-    r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|failures?)\b(?! (?:fixed|gone))"
+    r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|fail(?:ure)?s?)\b(?! (?:fixed|gone))"
+    r"|\b(?:(?:errors|failures)[=:] ?|fail:? )[1-9]"
     r"|^\W*exit(?:ed)?(?: with)?(?: code| status)? [1-9]\d*\W*$",
     re.I,
 )

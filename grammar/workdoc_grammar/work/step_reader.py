@@ -11,13 +11,12 @@ from workdoc_grammar.layout.rows import Row, row_text
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.work.evidence import Evidence
+from workdoc_grammar.work.evidence import NOT_YET, Evidence
 from workdoc_grammar.work.step import Step, Verify
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
 INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
 _CHECKS = ("verify", "verification", "run")
-_NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
 
 
 def steps_at(
@@ -82,7 +81,7 @@ def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list
         text = detail[2] if detail else row.code if row.kind == "verbatim" else row.full_text
         is_entry = detail or (is_bare and row.kind != "verbatim")
         if label == "evidence":
-            if (detail or is_bare) and not _NOT_YET.match(text):
+            if (detail or is_bare) and not NOT_YET.match(text):
                 evidence.append(Evidence(text, row.line))
         elif label in _CHECKS and is_entry:
             if text:

@@ -190,8 +190,9 @@ def load_project(root: Path) -> Project:
     inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
     switch = Kind("true or false", lambda value: isinstance(value, bool))
     levels = one_of("error", "warning", "information", "hint", "off")
-    if "require-approval" in map(toml_key, agent):  # To ignore it would let work go ahead.
-        raise WorkspaceError(f"{path}: require-approval is under [agent]; move it to the top of the file")
+    for name, keys in values.items():
+        if isinstance(keys, dict) and "require-approval" in map(toml_key, keys):  # Ignored, it would let work go ahead.
+            raise WorkspaceError(f"{path}: require-approval is under [{name}]; move it to the top of the file")
     top_keys = ("include", "exclude", "rules", "agent", "new-name", "require-approval")
     unknown = [key for key in values if key not in top_keys]
     unknown += [f"rules.{code}" for code in rules if code not in RULES]
