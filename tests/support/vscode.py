@@ -70,6 +70,7 @@ class VSCode:
         self._picker = page.locator(".quick-input-widget")
         self._numbers = count(1)
         self._last_word = ""
+        self._has_typed = False
 
     def configure(self, settings):
         """Replaces the machine's settings. The window notices a moment later."""
@@ -143,6 +144,10 @@ class VSCode:
         self.press("Alt+j", key)
 
     def type(self, text):
+        if not self._has_typed:
+            # A command's edit may still be being saved, and VS Code drops a Ctrl+S that comes meanwhile.
+            self.expect_dirty(False)
+        self._has_typed = True
         self.page.keyboard.type(text)
         self._last_word = "".join(re.findall(r"\w+", text)[-1:])
 
@@ -150,6 +155,7 @@ class VSCode:
         # After a chord, keys take a way through the extension, on which a save would overtake them.
         expect(self.editor).to_contain_text(self._last_word)
         self.press("ControlOrMeta+s")
+        self._has_typed = False
 
     @property
     def review(self):
@@ -217,6 +223,7 @@ class VSCode:
     def reset(self):
         """Closes every editor, unsaved or not, and every notification."""
         self.press("Escape")
+        self._has_typed = False
         tabs = self.page.locator(".tab")
         while number := tabs.count():
             self.command("View: Revert and Close Editor")
