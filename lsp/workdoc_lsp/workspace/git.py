@@ -2,6 +2,7 @@
 
 import getpass
 import subprocess
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.processes import find_program
 
 _DIFF = ("diff", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none", "--relative", "-z")
+SUBMODULE = "160000"
 _UNDER_WAY = ("rebase-merge", "rebase-apply", "sequencer", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
@@ -54,10 +56,22 @@ def ignored(folder: Path, names: list[str]) -> set[str]:
 
 
 def changed_files(folder: Path, base: str | None) -> list[str]:
-    """The files under `folder` that differ from `base`, or from nothing, with the untracked ones."""
+    """The files under `folder` that differ from `base`, or from nothing, with the untracked ones.
+
+    A submodule is named only where none of its files can be.
+    """
     base = base or git(folder, "hash-object", "-t", "tree", "--stdin")
     tracked = _names(folder, *_DIFF, str(base), "--")
-    return sorted({*tracked, *_names(folder, "ls-files", "--others", "--exclude-standard", "-z")})
+    changed = {*tracked, *_names(folder, "ls-files", "--others", "--exclude-standard", "-z")}
+    for name in _submodules(folder):
+        module = folder / name
+        if _is_checked_out(module):
+            inside = changed_files(module, git(folder, "rev-parse", "--verify", "--quiet", f"{base}:./{name}"))
+        else:  # Git looks at nothing that is put in its empty folder.
+            inside = [path.relative_to(module).as_posix() for path in module.rglob("*") if path.is_file()]
+        if inside:
+            changed = changed - {name} | {f"{name}/{file}" for file in inside}
+    return sorted(changed)
 
 
 def changed_in_git(folder: Path, base: str) -> list[str]:
@@ -78,23 +92,51 @@ def deleted_markdown(folder: Path) -> list[str]:
 
 
 def unmerged_files(folder: Path) -> list[str]:
-    """Outside a repository there are none."""
-    entries = (git(folder, "ls-files", "--unmerged", "-z") or "").split("\0")
-    return sorted({entry.partition("\t")[2] for entry in entries if entry})
+    """Anywhere in the repository, even above `folder`. Outside a repository there are none."""
+    return sorted(
+        {
+            lead + entry.partition("\t")[2]
+            for lead in _checkouts(folder)
+            for entry in (git(folder / lead, "ls-files", "--unmerged", "-z", ":/") or "").split("\0")
+            if entry
+        }
+    )
 
 
 def has_commits_to_apply(folder: Path) -> bool:
     """Whether a rebase, a cherry-pick or their like has stopped part of the way."""
-    found = git(folder, "rev-parse", *(word for name in _UNDER_WAY for word in ("--git-path", name))) or ""
-    return any(is_there(folder / name) for name in found.splitlines())
+    asked = [word for name in _UNDER_WAY for word in ("--git-path", name)]
+    return any(
+        is_there(folder / lead / name)
+        for lead in _checkouts(folder)
+        for name in (git(folder / lead, "rev-parse", *asked) or "").splitlines()
+    )
 
 
 def tracked_files(folder: Path) -> dict[str, bool]:
     """Each with whether git looks at it for changes. What a sparse checkout leaves out cannot have any."""
     return {
-        line[2:]: line[0].isupper() and not (line[0] == "S" and is_there(folder / line[2:]))
-        for line in _names(folder, "ls-files", "-v", "-z")
+        lead + line[2:]: line[0].isupper() and not (line[0] == "S" and is_there(folder / lead / line[2:]))
+        for lead in _checkouts(folder)
+        for line in _names(folder / lead, "ls-files", "-v", "-z")
     }
+
+
+def _checkouts(folder: Path) -> Iterator[str]:
+    """What leads from `folder` to the names of its own files, and to those of each submodule at any depth."""
+    yield ""
+    for name in _submodules(folder):
+        if _is_checked_out(folder / name):
+            yield from (f"{name}/{lead}" for lead in _checkouts(folder / name))
+
+
+def _submodules(folder: Path) -> set[str]:
+    entries = (git(folder, "ls-files", "--stage", "-z") or "").split("\0")
+    return {entry.partition("\t")[2] for entry in entries if entry.startswith(SUBMODULE)}
+
+
+def _is_checked_out(submodule: Path) -> bool:
+    return is_there(submodule / ".git")
 
 
 def is_shallow(folder: Path) -> bool:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import read_text, real_path
-from workdoc_lsp.workspace.git import git
+from workdoc_lsp.workspace.git import SUBMODULE, git
 from workdoc_lsp.workspace.project import STATE_FOLDER, Project
 from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES, Ignores
 
-_FILE, _PROGRAM, _LINK, _SUBMODULE = "100644", "100755", "120000", "160000"
+_FILE, _PROGRAM, _LINK = "100644", "100755", "120000"
 _DIGITS = 12
 _NAMES_A_CALL = 100
 _MOST_WITHOUT_GIT = 20_000
@@ -81,8 +81,10 @@ def _from_git(folder: Path) -> Iterator[_Entry]:
             files.append((path, _mode(path) if trusts_modes else known.mode))
         elif (path / ".git").exists():
             yield from _from_git(path)
-        elif path in sparse or known.mode == _SUBMODULE:
+        elif path in sparse or known.mode == SUBMODULE:
             yield known
+            if path.is_dir():  # Git lists nothing that is put in a submodule which is not checked out.
+                yield from _from_disk(path)
     for start in range(0, len(files), _NAMES_A_CALL):
         batch = files[start : start + _NAMES_A_CALL]
         contents = _ask(folder, "hash-object", "--", *(path.relative_to(folder).as_posix() for path, _ in batch))
