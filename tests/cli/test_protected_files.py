@@ -71,6 +71,14 @@ def root(tmp_path):
         (unchanged("the parser (`src/a.py`, `src/b.py`)"), "src/b.py"),
         (unchanged("`a.lock`; change: `src/c.py`"), "a.lock"),
         ("## Files\n\n- vendor unchanged", "vendor/x.c"),
+        *(
+            (f"## {name}\n\n- `a.lock`", "a.lock")
+            for name in ("Nicht ändern", "Ne pas modifier", "変更禁止", "변경 금지")
+        ),
+        *((f"## Files\n\n- {name}: `a.lock`", "a.lock") for name in ("Unverändert", "No tocar", "Não alterar")),
+        ("## Files\n\n- 不要修改：`a.lock`、`src/a.py`", "src/a.py"),
+        ("## Files\n\n- 不要修改：\n  - `a.lock`", "a.lock"),
+        ("## Files\n\n- `a.lock`（unchanged）", "a.lock"),
         *((f"## Files\n\n- {name}: `a.lock`", "a.lock") for name in ("Protected", "Keep", "Off limits", "Never edit")),
         ("## Files\n\n- `src/c.py`\n\n### Protected\n\n- `a.lock`", "a.lock"),
         *(

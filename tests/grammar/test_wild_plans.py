@@ -248,6 +248,38 @@ def test_a_step_that_was_added_carelessly_is_reported(text):
     assert len(unread_in(read(f"## Steps\n\n- [x] 1. Saw\n{text}\n"))) == 1
 
 
+@pytest.mark.parametrize("heading", ["Verbleibende Schritte", "Étapes restantes", "剩余步骤", "残りのタスク"])
+def test_further_steps_are_reported_in_any_language(heading):
+    assert len(unread_in(read(f"## Steps\n\n- [x] 1. Saw\n\n## {heading}\n\n2. Glue\n"))) == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["Offene Frage: Welche DB?", "**Question ouverte :** quelle base ?", "待解决问题：用哪个数据库？"]
+)
+def test_a_labelled_question_is_reported_in_any_language(line):
+    assert unread_in(read(f"# Plan\n\n{line}\n")) == [(2, "question")]
+
+
+@pytest.mark.parametrize(
+    "todo", ["{id: b, content: Glue, status: pending}", "Glue", "[ ] Glue", "title: Glue\n    status: completed"]
+)
+def test_a_todo_in_another_form_is_reported_and_leaves_the_one_above_alone(todo):
+    first = "  - id: a\n    content: Saw\n    status: pending\n    dependencies:\n      - z\n"
+    plan = read(f"---\ntodos:\n{first}  - {todo}\n---\n", ".cursor/plans/a.plan.md")
+    assert ([step.state for step in plan.work.steps], unread_in(plan)) == (["pending"], [(7, "named")])
+
+
+def test_a_task_with_no_box_is_reported_wherever_it_stands_unless_it_is_only_mentioned():
+    text = "## Phase 1\n\n- [X] T001 Saw\n\n## Phase 2\n\n- T002 Glue\n\n## Order\n\n- T001 First\n"
+    assert unread_in(read(text, "specs/001-a/tasks.md")) == [(6, "named")]
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+def test_a_space_may_stand_before_the_colon_of_a_check(space):
+    (step,) = read(f"## Étapes\n\n- [x] 1. Scier\n  - Verify{space}: `make`\n").work.steps
+    assert [verify.text for verify in step.verifies] == ["`make`"]
+
+
 def test_a_box_at_the_end_of_a_heading():
     plan = read("### Step 1: Saw [x]\n\n### Step 2: Glue [ ]\n")
     assert set_state(plan, plan.work.next_step, "done").text == plan.text.replace("[ ]", "[x]")

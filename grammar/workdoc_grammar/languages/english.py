@@ -21,6 +21,7 @@ WORDS = Language(
     r"|decision log",
     open_questions=r"(?:open(?! ended)|unresolved|outstanding|remaining|pending|unanswered)"
     r" (?:\w+ ){0,2}?(?:questions?|decisions)|questions (?:for|to) \w+|decisions (?:needed|required|to make)",
+    further_steps=r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)",
     step=r"step|task",
     phase=r"phase",
     question=r"(?:open )?questions?",

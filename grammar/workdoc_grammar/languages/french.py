@@ -6,12 +6,14 @@ WORDS = Language(
     steps=r"(?:[ée]tapes|t[âa]ches|plan)(?: d (?:impl[ée]mentation|ex[ée]cution|action)| de mise en œuvre)?"
     r"|implémentation|mise en œuvre|liste des t[âa]ches",
     risks=r"risques(?: et (?:att[ée]nuations?|mitigations?))?",
-    unchanged=r"fichiers (?:inchangés|à ne pas (?:modifier|toucher))",
+    unchanged=r"fichiers (?:inchangés|à ne pas (?:modifier|toucher))"
+    r"|inchang[ée]e?s?|(?:[àa] )?ne pas (?:modifier|toucher|changer)|sans (?:changement|modification)s?",
     files=r"fichiers(?: à modifier| concernés| modifiés| impactés)?",
     decisions=r"décisions(?: prises| clés)?",
     open_questions=r"(?:questions?|points|d[ée]cisions)"
     r" (?:ouverte?s?|en suspens|en attente|non r[ée]solue?s|[àa] (?:trancher|clarifier|prendre))"
     r"|questions pour \w+",
+    further_steps=r"(?:[ée]tapes|t[âa]ches) (?:restantes|suppl[ée]mentaires)|autres (?:[ée]tapes|t[âa]ches)",
     step=r"[ée]tape|t[âa]che",
     phase=r"phase",
     question=r"questions? ouvertes?",

@@ -5,11 +5,13 @@ WORDS = Language(
     invariants=r"invarianten",
     steps=r"(?:umsetzungs|implementierungs|arbeits)?(?:schritte|plan)|aufgaben(?:liste)?|umsetzung|implementierung",
     risks=r"risiken(?: und (?:gegen)?massnahmen)?",
-    unchanged=r"unveränderte? dateien|nicht zu ändernde dateien",
+    unchanged=r"unveränderte? dateien|nicht zu ändernde dateien"
+    r"|unverändert(?: lassen)?|bleib(?:t|en) unverändert|nicht (?:ändern|verändern|anfassen|bearbeiten)",
     files=r"(?:betroffene |geänderte |zu ändernde )?dateien",
     decisions=r"(?:getroffene |design ?)?entscheidungen",
     open_questions=r"(?:offene|ungeklärte|ausstehende) (?:\w+ )?(?:\w*fragen?|punkte|entscheidungen)|klärungsbedarf"
     r"|noch zu (?:klären|entscheiden)|fragen an \w+",
+    further_steps=r"(?:verbleibende|restliche|weitere|zusätzliche) (?:schritte|aufgaben)",
     step=r"schritt|aufgabe",
     phase=r"phase",
     question=r"(?:offene )?fragen?",

@@ -17,6 +17,8 @@ class Language(NamedTuple):
 
     open_questions: str
     """The name of a list of questions, which may have a few words before it and any after."""
+    further_steps: str
+    """The whole name of a list of steps beside the first."""
     step: str
     """Stands before a step's number."""
     phase: str

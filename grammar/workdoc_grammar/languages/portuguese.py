@@ -6,12 +6,14 @@ WORDS = Language(
     steps=r"(?:passos|etapas|tarefas|plano)(?: de (?:implementa[çc][ãa]o|execu[çc][ãa]o))?|implementa[çc][ãa]o"
     r"|lista de tarefas",
     risks=r"riscos(?: e mitiga[çc](?:[ãa]o|[õo]es))?",
-    unchanged=r"(?:arquivos|ficheiros) (?:inalterados|sem altera[çc][õo]es|que n[ãa]o mudam)",
+    unchanged=r"(?:arquivos|ficheiros) (?:inalterados|sem altera[çc][õo]es|que n[ãa]o mudam)"
+    r"|inalterad[oa]s?|sem altera[çc](?:[õo]es|[ãa]o)|n[ãa]o (?:alterar|modificar|mexer|tocar|editar)",
     files=r"(?:arquivos|ficheiros)(?: a (?:modificar|alterar)| afetados| alterados| modificados)?",
     decisions=r"decis[õo]es(?: tomadas| de design)?",
     open_questions=r"(?:perguntas?|quest[õo]es|d[úu]vidas|decis[õo]es|pontos)"
     r" (?:em aberto|abert[ao]s?|pendentes?|n[ãa]o resolvidas)"
     r"|perguntas para \w+",
+    further_steps=r"(?:passos|etapas|tarefas) (?:restantes|adicionais)|(?:mais|outr[oa]s) (?:passos|etapas|tarefas)",
     step=r"passo|tarefa|etapa",
     phase=r"fase",
     question=r"perguntas?|quest[ãa]o|d[úu]vida",

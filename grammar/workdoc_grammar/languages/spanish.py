@@ -5,12 +5,14 @@ WORDS = Language(
     invariants=r"invariantes",
     steps=r"(?:pasos|tareas|plan)(?: de (?:implementaci[oó]n|ejecuci[oó]n|trabajo))?|implementaci[oó]n|lista de tareas",
     risks=r"riesgos(?: y mitigaci[oó]n(?:es)?)?",
-    unchanged=r"(?:archivos|ficheros) (?:sin cambios|que no (?:se tocan|cambian|se modifican))",
+    unchanged=r"(?:archivos|ficheros) (?:sin cambios|que no (?:se tocan|cambian|se modifican))"
+    r"|sin cambios|no (?:tocar|modificar|cambiar|editar)",
     files=r"(?:archivos|ficheros)(?: a modificar| afectados| modificados)?",
     decisions=r"decisiones(?: tomadas| clave| de diseño)?",
     open_questions=r"(?:preguntas?|cuestiones|dudas|decisiones) (?:abiertas?|pendientes?|(?:sin|por) resolver)"
     r"|(?:puntos|temas) abiertos"
     r"|preguntas para \w+",
+    further_steps=r"(?:pasos|tareas) (?:restantes|adicionales)|(?:m[aá]s|otr[oa]s) (?:pasos|tareas)",
     step=r"paso|tarea",
     phase=r"fase",
     question=r"preguntas?|duda|cuesti[oó]n",

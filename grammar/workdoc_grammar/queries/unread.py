@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.dialects.dialect import Dialect
+from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.layout.labels import STATE_LABELS
 from workdoc_grammar.layout.passages import Passage, Placed, found_in
 from workdoc_grammar.layout.rows import Row
@@ -19,6 +20,7 @@ from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
+from workdoc_grammar.work.todos import unread_todos
 
 Shape = Literal[
     "box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped", "run on", "bare"
@@ -34,13 +36,13 @@ _QUESTION = Loose(
     r"[\s>]*(?::::question|\[!question\])|(?:\s*>| {4})(?:[\s>*_+-]*\[Answer\][*_]*:[\s*_]*$|.*\[NEEDS CLARIFICATION:)"
     r"|.*\[(?!(?-i:NEEDS CLARIFICATION))needs clarification:"
     r"|(?!.*\b(?:mark(?:ers?|ed|s)?|tags?|flags?|remain\w*|unresolved)\b).*\[needs clarification\]"
-    r"|[\s*_+-]*open questions?[*_]*:.*\?[\s*_]*$",
+    rf"|[\s*_+-]*(?:{ANY.open_questions})[*_]* ?:.*\?[\s*_]*$",
     re.I,
 )
 _ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
 _RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
 _INSERTED = Loose(r"[*_]{0,3}\d{1,3}[a-z][.)][*_]{0,3} ")
-_FURTHER = pattern(r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)")
+_FURTHER = pattern(ANY.further_steps)
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
 _CHECK_LABEL = r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3}"
 _COMMAND = Loose(rf"{_CHECK_LABEL} ?`", re.I)
@@ -67,7 +69,7 @@ def unread_in(plan: Plan) -> list[Unread]:
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
-    suspects = [*_by_their_signs(plan), *_named_steps(plan), *_silent_lists(plan), *_wrappers(plan)]
+    suspects = [*_by_their_signs(plan), *_named_steps(plan), *_todos(plan), *_silent_lists(plan), *_wrappers(plan)]
     for each in sorted(each for each in suspects if each.line not in step_lines or each.shape == "run on"):
         is_work = each.shape in ("box", "named", "check")
         # A tool that keeps its steps in front matter may list them again below.
@@ -144,12 +146,21 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
         if not _any_between(lines, row.line, end) and not plan.work.step_named(name.number):
             yield Unread(row.line, "named")
     yield from found_in(plan.work.passages, _ids_without_boxes)
+    if any(step.number and step.number.startswith("T") for step in plan.work.steps[:1]):
+        # Such an id names one task in the whole file, so one that no step has is no mere mention.
+        listed = ((row, usual_name_in(row.text)) for row in found_in(plan.work.passages, _bare_task_ids))
+        yield from (Unread(row.line, "named") for row, name in listed if name and not plan.work.step_named(name.number))
     yield from found_in(plan.work.passages, _further_lists)
     for region in plan.work.named("steps"):
         yield from found_in(region.passages, _misnumbered)
     if not plan.dialect.is_foreign:
         yield from found_in(plan.work.passages, _commands)
         yield from _empty_checks(plan)
+
+
+def _todos(plan: Plan) -> list[Unread]:
+    has_todos = any(step.row.is_yaml for step in plan.work.steps[:1])
+    return [Unread(line, "named") for line in unread_todos(plan.parts[0].section)] if has_todos else []
 
 
 def _numbered_rows(rows: Passage) -> list[Row]:
@@ -191,6 +202,11 @@ def _misnumbered(rows: Passage) -> list[Unread]:
 
 def _commands(rows: Passage) -> list[Unread]:
     return [Unread(row.line, "check") for row in rows if _COMMAND.match(row.text)]
+
+
+def _bare_task_ids(rows: Passage) -> list[Row]:
+    named = ((row, usual_name_in(row.text)) for row in rows if row.kind == "item" and not row.box)
+    return [row for row, name in named if name and name.number.startswith("T")]
 
 
 def _ids_without_boxes(rows: Passage) -> list[Unread]:

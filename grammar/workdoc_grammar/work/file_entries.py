@@ -13,6 +13,7 @@ from workdoc_grammar.layout.labels import label_named
 from workdoc_grammar.layout.passages import Passage, as_one
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, without_struck
+from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.supersession import is_superseded
@@ -121,8 +122,8 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
             found = [entry for text in _texts(row, rows) for entry in _entries(text, changes=changes)]
         if (standing := without_struck(row.full_text)) != row.full_text:
             found = [entry for entry in found if not entry.changes or entry.names[-1] in standing]
-        says_stays = _says_stays(row.full_text.partition(":")[0]) and not found
-        leads_in = row.full_text.rstrip("*_").endswith(":") and not _names_a_file(row.full_text)
+        says_stays = _says_stays(normal(row.full_text).partition(":")[0]) and not found
+        leads_in = normal(row.full_text).rstrip("*_").endswith(":") and not _names_a_file(row.full_text)
         if says_stays or leads_in:
             group_changes = lists_changes and not says_stays
             group_indent = row.indent if row.kind == "item" else -1
@@ -191,9 +192,8 @@ def _entries(text: str, *, changes: bool) -> Iterator[FileEntry]:
         spans.append(code[2].strip())
         return f"`{len(spans) - 1}.x`"
 
-    text = _ESCAPE.sub(
-        r"\1", _LINK.sub(lambda link: link[1] if _names_a_file(link[1]) else link[2], _CODE.sub(mask, text))
-    )
+    text = _LINK.sub(lambda link: link[1] if _names_a_file(link[1]) else link[2], _CODE.sub(mask, text))
+    text = normal(_ESCAPE.sub(r"\1", text))
     start = 0
     for label in _NEXT_LABEL.finditer(text):
         says_changes = label_named(f"files to {label[1]}") == "files"

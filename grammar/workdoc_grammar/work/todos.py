@@ -18,32 +18,49 @@ STATUSES: dict[StepState, str] = {
     "skipped": "cancelled",
 }
 _STATES = {status: state for state, status in STATUSES.items()}
-_FIELD = pattern(
-    r"(?P<indent> *)(?P<dash>- +)?(?P<key>id|content|status): *(?P<quote>[\"']?)(?P<value>.*?)(?P=quote) *$"
-)
+_FIELD = pattern(r" *(?:- +)?(?P<key>id|content|status): *(?P<quote>[\"']?)(?P<value>.*?)(?P=quote) *$")
+_ITEM = pattern(r" *-(?: |$)")
+_Fields = dict[str, tuple[int, re.Match[str]]]
 
 
 @lru_cache(maxsize=4)
 def read_todos(top: Section) -> list[Run[Step]]:
-    """Read by line, because the YAML that these tools write is often not valid, and an edit needs the place."""
-    if not top.blocks or top.blocks[0].kind != "front_matter":
-        return []
-    todos: list[dict[str, tuple[int, re.Match[str]]]] = []
+    todos, wrapped = _items(top)
+    return as_runs([_step(todo, wrapped) for todo in todos.values() if "content" in todo])
+
+
+def unread_todos(top: Section) -> list[int]:
+    """The lines of those that have no `content:` line."""
+    return [line for line, todo in _items(top)[0].items() if "content" not in todo]
+
+
+def _items(top: Section) -> tuple[dict[int, _Fields], dict[int, list[str]]]:
+    """By line: each item's fields, and the text that runs on below a field.
+
+    No parser is used, because the YAML that these tools write is often not valid, and an edit needs the place.
+    """
+    todos: dict[int, _Fields] = {}
     wrapped: dict[int, list[str]] = {}
-    is_inside, last = False, 0
+    if not top.blocks or top.blocks[0].kind != "front_matter":
+        return todos, wrapped
+    is_inside, last, depth = False, 0, 0
     for line, text in enumerate(map(bare, top.lines[: top.blocks[0].end - 1])):
         if text[:1].isalpha():
             is_inside = text.rstrip() == "todos:"
-        elif is_inside and (field := _FIELD.match(text[:2000])):
-            if field["dash"] or not todos:
-                todos.append({})
-            todos[-1][field["key"]], last = (line, field), line
-        elif is_inside and not re.match(r" *(?:\w+:|- )", text):
-            wrapped.setdefault(last, []).append(text.strip())
-    return as_runs([_step(todo, wrapped) for todo in todos if "content" in todo])
+        elif is_inside:
+            item, field = _ITEM.match(text), _FIELD.match(text[:2000])
+            depth = depth or (item.end() if item else 0)
+            # A deeper item with no field is one of a todo's dependencies.
+            if (item and (field or item.end() <= depth)) or (field and not todos):
+                todos[line] = {}
+            if field:
+                todos[next(reversed(todos))][field["key"]], last = (line, field), line
+            elif not item and not re.match(r" *\w+:", text):
+                wrapped.setdefault(last, []).append(text.strip())
+    return todos, wrapped
 
 
-def _step(todo: dict[str, tuple[int, re.Match[str]]], wrapped: dict[int, list[str]]) -> Step:
+def _step(todo: _Fields, wrapped: dict[int, list[str]]) -> Step:
     lines = [line for line, _ in todo.values()]
     line, content = todo["content"]
     text = " ".join([content["value"].lstrip("|>-"), *wrapped.get(line, [])]).strip(' "').replace('\\"', '"')
