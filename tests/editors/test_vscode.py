@@ -45,8 +45,7 @@ def window(tmp_path_factory, gated):
         (folder / name).write_text(text)
     with open_vscode(folder, settings={"files.trimTrailingWhitespace": True}) as window:
         path = window.open_plan(plan(fork(1)))
-        window.chord("n")
-        window.expect_line(answer_line(path, 1))
+        window.next_input(answer_line(path, 1))
         window.type("The later one")
         window.save()
         gated.release(SETTLE)
@@ -75,8 +74,7 @@ def test_outline_diagnostic_jump_type_code_action_save(code):
     expect(code.page.locator(".quick-input-list")).to_contain_text("Input · 2. Question 2?")
     code.press("Escape")
 
-    code.chord("n")
-    code.expect_line(answer_line(path, 1))
+    code.next_input(answer_line(path, 1))
     code.type("Whichever is cheaper")
     expect(code.editor.locator(".squiggly-warning")).to_have_count(1)
     code.quick_fix("Mark resolved")
@@ -88,8 +86,7 @@ def test_outline_diagnostic_jump_type_code_action_save(code):
 
 def test_a_save_settles_on_disk_and_one_undo_takes_the_pass_back(code, agent):
     path = code.open_plan(plan(fork(1), fork(2)))
-    code.chord("n")
-    code.expect_line(answer_line(path, 1))
+    code.next_input(answer_line(path, 1))
     code.type("The later one")
     code.save()
     on_disk(path, "The later one")
@@ -139,8 +136,7 @@ def test_autosave_starts_no_pass_by_default(code, agent):
     path = code.open_plan(plan(fork(1), fork(2)))
     code.command("File: Toggle Auto Save")
     try:
-        code.chord("n")
-        code.expect_line(answer_line(path, 1))
+        code.next_input(answer_line(path, 1))
         code.type("The later one")
         on_disk(path, "The later one")
         code.expect_dirty(False)

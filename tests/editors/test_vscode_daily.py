@@ -83,6 +83,7 @@ def expect_input(code, path, number):
 def next_input(code, path, number):
     code.chord("n")
     expect_input(code, path, number)
+    code.expect_dirty(False)  # See `VSCode.next_input`.
 
 
 def side_bar(code):
@@ -276,6 +277,7 @@ def test_a_task_is_kept_when_the_model_fails_or_the_name_is_taken(code, agent):
     expect(code.page.locator(".quick-input-widget input")).to_have_value("Use e.g. Redis")
     code.press("Enter")
     on_disk(code.project / "use-e-g-redis-2.workdoc.md", "# Use e.g. Redis\n")
+    expect(code.tab).to_contain_text("use-e-g-redis-2.workdoc.md")
 
 
 def test_enter_after_a_whole_reference_is_a_new_line(code):

@@ -70,7 +70,6 @@ class VSCode:
         self._picker = page.locator(".quick-input-widget")
         self._numbers = count(1)
         self._last_word = ""
-        self._has_typed = False
 
     def configure(self, settings):
         """Replaces the machine's settings. The window notices a moment later."""
@@ -144,10 +143,6 @@ class VSCode:
         self.press("Alt+j", key)
 
     def type(self, text):
-        if not self._has_typed:
-            # A command's edit may still be being saved, and VS Code drops a Ctrl+S that comes meanwhile.
-            self.expect_dirty(False)
-        self._has_typed = True
         self.page.keyboard.type(text)
         self._last_word = "".join(re.findall(r"\w+", text)[-1:])
 
@@ -155,7 +150,6 @@ class VSCode:
         # After a chord, keys take a way through the extension, on which a save would overtake them.
         expect(self.editor).to_contain_text(self._last_word)
         self.press("ControlOrMeta+s")
-        self._has_typed = False
 
     @property
     def review(self):
@@ -169,6 +163,12 @@ class VSCode:
 
     def expect_line(self, number):
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {number},")
+
+    def next_input(self, line):
+        """In a clean plan. VS Code would drop a Ctrl+S that came while it was saving the room made for the answer."""
+        self.chord("n")
+        self.expect_line(line)
+        self.expect_dirty(False)
 
     def expect_dirty(self, is_dirty=True):
         expect(self.page.locator(".tab.active.dirty")).to_have_count(int(is_dirty))
@@ -223,11 +223,11 @@ class VSCode:
     def reset(self):
         """Closes every editor, unsaved or not, and every notification."""
         self.press("Escape")
-        self._has_typed = False
         tabs = self.page.locator(".tab")
         while number := tabs.count():
             self.command("View: Revert and Close Editor")
-            expect(tabs).to_have_count(number - 1)
+            with suppress(AssertionError):  # One that was on its way may have opened meanwhile.
+                expect(tabs).to_have_count(number - 1, timeout=5000)
         self.command("Notifications: Clear All Notifications")
         for plan in self.project.glob("*.md"):
             plan.unlink()
