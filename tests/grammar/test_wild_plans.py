@@ -269,6 +269,14 @@ def test_a_todo_in_another_form_is_reported_and_leaves_the_one_above_alone(todo)
     assert ([step.state for step in plan.work.steps], unread_in(plan)) == (["pending"], [(7, "named")])
 
 
+@pytest.mark.parametrize(
+    ("status", "lines"), [("pending", [2]), ("in_progress", [2]), ("completed", []), ("cancelled", [])]
+)
+def test_an_unfinished_todo_is_reported_in_a_plan_of_our_own(status, lines):
+    text = f"---\ntodos:\n  - id: a\n    content: Saw\n    status: {status}\n---\n## Steps\n\n- [x] 1. Glue\n"
+    assert [each.line for each in unread_in(read(text, "a.workdoc.md"))] == lines
+
+
 def test_a_task_with_no_box_is_reported_wherever_it_stands_unless_it_is_only_mentioned():
     text = "## Phase 1\n\n- [X] T001 Saw\n\n## Phase 2\n\n- T002 Glue\n\n## Order\n\n- T001 First\n"
     assert unread_in(read(text, "specs/001-a/tasks.md")) == [(6, "named")]
@@ -328,6 +336,7 @@ def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
         ("\n1b) Sand", ["named"]),
         ("  - 1a. Measure first", []),
         ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue\n  - Verify: `make`", ["check"]),
+        ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue verify: `make`", ["box"]),
         ("\n## Checks\n\nVerification: `make`", ["check"]),
     ],
 )

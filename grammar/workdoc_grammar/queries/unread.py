@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.layout.labels import STATE_LABELS
-from workdoc_grammar.layout.passages import Passage, Placed, found_in
+from workdoc_grammar.layout.passages import Passage, Placed, flat, found_in
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.layout.unclosed import first_hidden, next_opening, quotes_markdown
@@ -20,7 +20,7 @@ from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
 from workdoc_grammar.work.step_names import name_in, usual_name_in
-from workdoc_grammar.work.todos import unread_todos
+from workdoc_grammar.work.todos import read_todos, unread_todos
 
 Shape = Literal[
     "box", "fenced", "fenced question", "named", "check", "question", "section", "wrapped", "run on", "bare"
@@ -64,8 +64,7 @@ def unread_in(plan: Plan) -> list[Unread]:
     work = plan.work
     read = {line for each in work.questions for line in (*range(each.line, each.end), each.slot)}
     kept = (row for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES for row in region.rows)
-    # A nested check is that of a step which a label such as `Facts:` has cut off from the others.
-    read |= {row.line for row in kept if not (row.indent and _COMMAND.match(row.text) and not row.box)}
+    read |= {row.line for row in kept if not _is_cut_off(row)}
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
@@ -77,6 +76,13 @@ def unread_in(plan: Plan) -> list[Unread]:
         if each.line not in read and not is_read:
             found.setdefault((plan.index_at(each.line), each.shape), each)
     return list(found.values())
+
+
+def _is_cut_off(row: Row) -> bool:
+    """A check, nested or on a box's line, is that of a step which a label such as `Facts:` has parted from the rest."""
+    if row.box:
+        return bool(_COMMAND.search(row.text[:400]) and not _COMMAND.match(row.text))
+    return bool(row.indent and _COMMAND.match(row.text))
 
 
 def _by_their_signs(plan: Plan) -> Iterator[Unread]:
@@ -159,8 +165,11 @@ def _named_steps(plan: Plan) -> Iterator[Unread]:
 
 
 def _todos(plan: Plan) -> list[Unread]:
-    has_todos = any(step.row.is_yaml for step in plan.work.steps[:1])
-    return [Unread(line, "named") for line in unread_todos(plan.parts[0].section)] if has_todos else []
+    """Where todos are the steps, those that cannot be read. Where they are not, those that are unfinished."""
+    top = plan.parts[0].section
+    if any(step.row.is_yaml for step in plan.work.steps[:1]):
+        return [Unread(line, "named") for line in unread_todos(top)]
+    return [Unread(todo.line, "named") for todo in flat(read_todos(top)) if todo.is_due]
 
 
 def _numbered_rows(rows: Passage) -> list[Row]:
