@@ -117,8 +117,7 @@ def test_typing_during_a_slow_pass_survives(code, agent):
     expect(code.status.locator(".codicon-modifier-spin")).to_be_visible()
     expect(code.row("working")).to_contain_text("1. Question 1?")
 
-    code.chord("n")
-    code.expect_line(answer_line(path, 2))
+    code.next_input(answer_line(path, 2))
     code.type("Typed during")
     agent.release(SETTLE)
     code.type(" the pass")
@@ -128,8 +127,8 @@ def test_typing_during_a_slow_pass_survives(code, agent):
     code.expect_dirty()
     assert "✅" not in path.read_text("utf-8")
     code.save()
+    on_disk(path, "### ✅ 1.")
     on_disk(path, "#### Input\nTyped during the pass\n")
-    assert "### ✅ 1." in path.read_text("utf-8")
 
 
 def test_autosave_starts_no_pass_by_default(code, agent):

@@ -208,6 +208,8 @@ class Interleaving(RuleBasedStateMachine):
 
     @rule(number=numbers)
     def write_from_outside(self, number):
+        # A write before the server has heard of the opening looks to it like a buffer restored with unsaved changes.
+        self.run(self.editor.sync())
         old, word = self.texts()["disk"], self.word()
         new = re.sub(rf"(?s)(Question {number}\?.*?Input\n)", rf"\1\n{word}\n", old, count=1)
         draft = self.path.with_suffix(".tmp")

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -19,6 +19,7 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import CLOSED, NOTHING, PROMPT, names_questions
+from workdoc_grammar.work.step import Steps
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 from workdoc_grammar.work.todos import read_todos, unread_todos
 
@@ -42,6 +43,7 @@ _QUESTION = Loose(
 _ANY_QUESTION = Loose(r"\[NEEDS CLARIFICATION:|^\W*\[Answer\]\W*$|^:::question")
 _RUN_ON = Loose(r"\s{0,3}(?:[-*+] )?\d{1,3}[.)][A-Z`]|.*\S\s+[-*+] \[ \] ")
 _INSERTED = Loose(r"[*_]{0,3}\d{1,3}[a-z][.)][*_]{0,3} ")
+_COUNT = pattern(r"[*_]{0,3}(\d{1,4})[.)][*_]{0,3} ")
 _FURTHER = pattern(ANY.further_steps)
 _WORD_IN_BOX = Loose(r"\[[^\[\]]{2,12}\] ")
 _CHECK_LABEL = r"[*_]{0,3}(?:verify|verification)[*_]{0,3}:[*_]{0,3}"
@@ -63,8 +65,8 @@ def unread_in(plan: Plan) -> list[Unread]:
     """Of several alike with no heading between them, only the first."""
     work = plan.work
     read = {line for each in work.questions for line in (*range(each.line, each.end), each.slot)}
-    kept = (row for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES for row in region.rows)
-    read |= {row.line for row in kept if not _is_cut_off(row)}
+    kept = (region for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES)
+    read |= {line for region in kept for line in _not_cut_off(region.rows, work.steps)}
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}
@@ -78,11 +80,16 @@ def unread_in(plan: Plan) -> list[Unread]:
     return list(found.values())
 
 
-def _is_cut_off(row: Row) -> bool:
-    """A check, nested or on a box's line, is that of a step which a label such as `Facts:` has parted from the rest."""
-    if row.box:
-        return bool(_COMMAND.search(row.text[:400]) and not _COMMAND.match(row.text))
-    return bool(row.indent and _COMMAND.match(row.text))
+def _not_cut_off(rows: Iterable[Row], steps: Steps) -> Iterator[int]:
+    """All lines but those that a label such as `Facts:` has cut off from the steps: a check, or the next number."""
+    counts = set[int]()
+    for row in rows:
+        number = _COUNT.match(f"{row.number}. " if row.number else row.text)
+        count = int(number[1]) if number else 0
+        goes_on = count > 1 and count - 1 not in counts and steps.named(str(count - 1))
+        counts.add(count)
+        if not (goes_on if row.box else row.indent and _COMMAND.match(row.text)):
+            yield row.line
 
 
 def _by_their_signs(plan: Plan) -> Iterator[Unread]:
