@@ -176,7 +176,7 @@ def test_the_cursor_is_where_another_tools_answer_goes(code, way):
     else:
         code.chord("n")
     code.expect_line(10 if way == "row" else 6)
-    code.expect_dirty(False)  # See `VSCode.next_input`.
+    code.expect_dirty(way == "lens")  # The lens leaves saving to the person. For the others, see `VSCode.next_input`.
     code.type("B")
     code.save()
     on_disk(path, "[Answer]: B\n" if way == "row" else "- Which store?\n  - **Answer:** B\n")
