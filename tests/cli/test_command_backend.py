@@ -1,31 +1,26 @@
-"""Programs as backends, through stand-ins on PATH, and the commands that use them."""
+"""Programs as backends, through stand-ins on PATH."""
 
 import json
 import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
 from support import WORKDOC, fork, unsealed, workdoc
+from support.programs import reply
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are scripts with a #! line")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are scripts with a #! line"),
+    pytest.mark.usefixtures("programs"),
+]
 
 BEFORE = fork(1, "The second, if it is fast.") + fork(2)
 AFTER = fork(1, "The second, if it is fast.", marker="✅", resolution="**B.** If it is fast.") + fork(2)
 SETTLE = {"op": "settle", "fork": 1, "choice": "B", "resolution": "If it is fast."}
-ASK = {"op": "ask", "title": "Which format?", "options": ["CSV.", "JSON."]}
 KEY = "sk-ant-made-up-0123456789abcdef"
-RECORD = """
-import json, os, sys, time
-call = {"arguments": sys.argv[1:], "prompt": sys.stdin.read(), "folder": os.getcwd(), "variables": list(os.environ)}
-with open(sys.argv[0] + ".json", "w") as file:
-    json.dump(call, file)
-"""
 # The grandchild ignores polite signals, and holds a lock for as long as it lives.
 LINGER = """
 import fcntl, signal
@@ -42,62 +37,12 @@ while not os.path.exists(sys.argv[0] + ".ready"):
 """
 
 
-def reply(*operations):
-    return json.dumps({"operations": operations}, separators=(",", ":"))
-
-
 def lines(*events):
     return "\n".join(map(json.dumps, events))
 
 
 def codex_says(text):
     return {"type": "item.completed", "item": {"type": "agent_message", "text": text}}
-
-
-class Programs:
-    def __init__(self, folder, home):
-        self.folder, self._settings = folder, home / ".config" / "workdoc" / "config.toml"
-
-    def configure(self, **agent):
-        self._settings.parent.mkdir(parents=True, exist_ok=True)
-        self._settings.write_text("[agent]\n" + "".join(f"{key} = {json.dumps(agent[key])}\n" for key in agent))
-
-    def install(self, name, output="", *, errors="", status=0, then="", **agent):
-        """Puts a program on PATH and makes it the backend."""
-        ending = f"print({output!r})\nprint({errors!r}, file=sys.stderr)\nsys.exit({status})\n"
-        (self.folder / name).write_text(f"#!{sys.executable} -IS\n{RECORD}{then}\n{ending}", "utf-8")
-        (self.folder / name).chmod(0o755)
-        chosen = {"backend": name} if name in ("claude", "codex") else {"backend": "command", "command": [name]}
-        self.configure(**chosen | agent)
-
-    def call(self, name):
-        record = self.folder / f"{name}.json"
-        return json.loads(record.read_text()) if record.exists() else None
-
-    def wait_until_started(self, name):
-        deadline = time.monotonic() + 30
-        while not (self.folder / f"{name}.ready").exists():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-
-    def wait_until_ended(self, name):
-        assert (self.folder / f"{name}.ready").exists()
-        with FileLock(self.folder / f"{name}.lock", timeout=10):
-            pass
-
-
-@pytest.fixture(autouse=True)
-def programs(tmp_path_factory, home, monkeypatch):
-    """PATH holds the stand-ins and nothing else, so no real agent can be started."""
-    folder = tmp_path_factory.mktemp("bin")
-    monkeypatch.setenv("PATH", str(folder))
-    return Programs(folder, home)
-
-
-@pytest.fixture
-def project(tmp_path):
-    (tmp_path / ".git").mkdir()
-    return tmp_path
 
 
 @pytest.fixture
@@ -339,57 +284,6 @@ def test_redaction_does_not_reach_across_json_strings(programs, plan):
     programs.install("model", reply({"op": "ask", "title": "Use http://host", "options": ["a@b", "No."]}))
     assert workdoc("pass", plan).stdout.startswith("Opened fork 3.")
     assert "redacted" not in plan.read_text("utf-8")
-
-
-def test_new_writes_a_skeleton_without_a_model_and_says_so(project):
-    (project / ".workdoc.toml").write_text('new-name = "plans/{slug}.workdoc.md"\n')
-    result = workdoc("new", "--task", "Export ../reports as CSV", cwd=project)
-    [path] = (project / "plans").iterdir()
-    assert result.stdout == f"Wrote a skeleton to plans/{path.name}, because there is no model.\n"
-    assert "ANTHROPIC_API_KEY" in result.stderr
-    assert path.read_text("utf-8").startswith("# Export ../reports as CSV\n")
-    findings = json.loads(workdoc("check", path, "--format", "json").stdout)
-    assert [finding["code"] for finding in findings] == ["unanswered-fork"]
-
-
-@pytest.mark.parametrize("task", ["natural_list takes or", "app.py is slow", "iOS sign-in"])
-def test_new_leaves_a_name_from_code_as_it_is_written(project, task):
-    workdoc("new", "a.workdoc.md", "--task", task, cwd=project)
-    assert (project / "a.workdoc.md").read_text("utf-8").startswith(f"# {task}\n")
-
-
-def test_new_has_a_model_draft_the_plan(programs, project):
-    programs.install("model", reply({"op": "note", "key": "goal", "text": "Reports can be exported."}, ASK))
-    result = workdoc("new", "plan.md", "--task", "Add export. Keep it small.", cwd=project)
-    assert (result.returncode, result.stdout) == (0, "Drafted plan.md with 1 fork.\n")
-    assert "Keep it small." in programs.call("model")["prompt"]
-    assert "Reports can be exported." in (project / "plan.md").read_text("utf-8")
-    [status] = json.loads(workdoc("status", "--format", "json", cwd=project).stdout)
-    assert [(found["title"], found["state"]) for found in status["forks"]] == [("Which format?", "open")]
-
-
-def test_new_never_overwrites(programs, plan):
-    programs.install("model", reply(ASK), then="open('late.md', 'w').write('Mine.')")
-    assert workdoc("new", plan, "--task", "Add export").returncode == 2
-    assert (programs.call("model"), plan.read_text("utf-8")) == (None, BEFORE)
-    assert workdoc("new", plan.with_name("late.md"), "--task", "Add export").returncode == 2
-    assert plan.with_name("late.md").read_text() == "Mine."
-
-
-@pytest.mark.parametrize("behaviour", [{"status": 1}, {"output": reply()}, {"output": reply({"op": "dance"})}])
-def test_new_writes_nothing_when_the_model_fails(programs, project, behaviour):
-    programs.install("model", **behaviour)
-    result = workdoc("new", "plans/a.md", "--task", "Add export", cwd=project)
-    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert [path.name for path in project.iterdir()] == [".git"]
-
-
-@pytest.mark.parametrize(
-    "arguments", [("--task", " ? "), ("--task", "Caf\udce9"), ("-", "--task", "Export")], ids=ascii
-)
-def test_new_refuses_bad_usage(project, arguments):
-    assert workdoc("new", *arguments, cwd=project).returncode == 2
-    assert [path.name for path in project.iterdir()] == [".git"]
 
 
 def test_apply_reports_a_refusal_and_applies_the_rest(plan):
