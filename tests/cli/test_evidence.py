@@ -1,13 +1,11 @@
 """Evidence is about this code: the real command, real git and the real formatters."""
 
-import os
 import re
-import subprocess
 import sys
 
 import pytest
 
-from support import program, workdoc
+from support import sh, workdoc
 from support.formatting import FORMATTERS, formatted
 from workdoc_grammar.plan import parse
 
@@ -22,9 +20,7 @@ class Folder:
         self.root = root
 
     def sh(self, script):
-        program("git")
-        who = {f"GIT_{role}_{key}": "ada" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
-        subprocess.run(["/bin/sh", "-ec", script], cwd=self.root, env=os.environ | who, check=True)
+        sh(self.root, script)
 
     @property
     def text(self):

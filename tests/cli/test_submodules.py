@@ -1,23 +1,15 @@
 """A submodule's files are the project's files: for protection, drift, evidence and unresolved conflicts."""
 
-import os
-import subprocess
 import sys
 
 import pytest
 
-from support import program, workdoc
+from support import sh, workdoc
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
 PLAN = "a.plan.md"
 CONFLICT = "git checkout -qb one; echo 1 >x.py; git commit -qam 1; git checkout -q @^; echo 2 >x.py; git commit -qam 2"
-
-
-def sh(root, script):
-    program("git")
-    who = {f"GIT_{role}_{key}": "ada" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
-    subprocess.run(["/bin/sh", "-ec", script], cwd=root, env=os.environ | who, check=True, capture_output=True)
 
 
 def approve(root, rest="", step="Tidy up"):

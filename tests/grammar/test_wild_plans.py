@@ -335,6 +335,7 @@ def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
         ("- 1b. Sand", ["named"]),
         ("\n1b) Sand", ["named"]),
         ("  - 1a. Measure first", []),
+        ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue\n  - Verify: `make`", ["box", "check"]),
         ("\nFacts:\n- It is oak\n\n- [ ] Glue\n  - Verify: `make`", ["check"]),
         ("\nDecisions:\n- Use oak\n\n2. [ ] Glue", ["box"]),
         ("\nUnknowns:\n- [ ] 1. Which wood\n- [ ] 2. Which glue", []),

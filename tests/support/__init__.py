@@ -28,6 +28,13 @@ def program(name):
     return path
 
 
+def sh(folder, script):
+    """Runs a script in which git can commit."""
+    program("git")
+    who = {f"GIT_{role}_{key}": "ada" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+    subprocess.run(["/bin/sh", "-ec", script], cwd=folder, env=os.environ | who, check=True)
+
+
 def unsealed(text):
     """Without the dated line that ends each Resolution, for comparing with a text that is written out."""
     return re.sub(r"(\r\n|\r|\n)\1\*Settled on \d{4}-\d\d-\d\d \([0-9a-f]{6}\)\.\*", "", text)
