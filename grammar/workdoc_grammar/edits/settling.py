@@ -139,8 +139,10 @@ def mark_resolved(plan: Plan, fork: Fork) -> Plan:
 
 
 def choose(plan: Plan, fork: Fork, option: Option) -> Plan:
-    """Records the choice in the Input, and settles the fork on it."""
+    """Records the choice in the Input, and settles the fork on it, unless other words there may qualify it."""
     after = plan if fork.answer.option == option else answer(plan, fork, option.label)
+    if fork.answer.kind == "free" and not fork.outdated:
+        return after
     return settle(after, changed_fork(plan, after, fork), option, option.in_full)
 
 
@@ -150,6 +152,10 @@ def accept(plan: Plan, fork: Fork) -> Plan:
     require(advice, f"{fork.name} has no recommendation to accept")
     assert advice
     agrees_already = fork.answer.kind == "plain" and fork.answer.option == advice.option
+    is_unspoken = fork.answer.kind == "empty" or fork.outdated
+    require(
+        agrees_already or is_unspoken, f"{fork.name} has an answer of yours, which the recommendation would overrule"
+    )
     after = plan if agrees_already else answer(plan, fork, "I agree.")
     return settle(
         after, changed_fork(plan, after, fork), advice.option, advice.option.in_full if advice.option else advice.text

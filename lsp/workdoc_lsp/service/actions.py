@@ -11,6 +11,7 @@ from workdoc_grammar.edits.places import make_room
 from workdoc_grammar.edits.questions import answer_question
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import find_asked
 from workdoc_grammar.queries.lookup import find_thread
 from workdoc_grammar.queries.navigation import neighbouring_stop
 from workdoc_grammar.threads.comments import Comment
@@ -66,21 +67,32 @@ class Aim(NamedTuple):
     column: int = 0
     ref: str | None = None
     text: str = ""
-    """The person's words, for `say`."""
+    """The person's words: an answer, or what qualifies their choice."""
+    asked: str | None = None
+    """The name of the question that they saw."""
+
+    def thread_in(self, plan: Plan) -> Thread | None:
+        if self.asked:
+            return find_asked(plan, self.asked)
+        return find_thread(plan, self.ref) if self.ref else plan.thread_at(self.line, self.column)
 
 
 def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
     """`key` is that of the plan's `Target`."""
-    thread = find_thread(plan, aim.ref) if aim.ref else plan.thread_at(aim.line, aim.column)
+    thread = aim.thread_in(plan)
     if name == "accept-all":
         return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))
     if thread and name == "go":
         after, cursor = make_room(plan, thread)
-        return Action("Make room for the answer", lambda: after, cursor=lambda _: cursor)
+        return Action("Make room for the answer", lambda: after, cursor=lambda _: cursor, is_unfinished=True)
     if thread and name == "say":
         return Action("Answer", partial(with_words, plan, thread, aim.text))
     if action := named_actions(plan, aim.line, thread).get(name):
+        if thread and aim.text.strip() and (action.option or name == "accept"):
+            return Action("Answer", partial(with_words, plan, thread, _qualified(thread, action, aim.text)))
         return action
+    if thread and name == "accept" and thread.state == "answered":
+        raise RefusedError(f"{thread.name} has an answer of yours, which the recommendation would overrule")
     if thread:
         lacks = "" if thread.state == "settled" else f" and has nothing to {name}"
         raise RefusedError(f"{thread.name} is {thread.state}{lacks}")
@@ -88,6 +100,15 @@ def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
         raise RefusedError("the cursor is not in a fork")
     step = plan.work.step_at(aim.line)
     raise RefusedError(f"{step.name} is {step.state.replace('_', ' ')}" if step else "the cursor is not in a step")
+
+
+def _qualified(thread: Thread, choice: Action, words: str) -> str:
+    """A choice with a condition is an answer in the person's own words, which no rule settles."""
+    option = choice.option or (thread.advice.option if isinstance(thread, Fork) and thread.advice else None)
+    if not option:
+        return f"As recommended: {words.strip()}"
+    name = option.label if thread.kind in ("fork", "tag") else option.text
+    return words.strip() if words.strip().startswith(f"{name}:") else f"{name}: {words.strip()}"
 
 
 def with_words(plan: Plan, thread: Thread, text: str) -> Plan:

@@ -101,7 +101,7 @@ class Fork:
         return digest(joined(self.section.lines[: self.end]).lstrip("\ufeff"))
 
     @property
-    def _last_reply(self) -> Slot | None:
+    def last_reply(self) -> Slot | None:
         """The Reply that the live Input answers."""
         above = [slot for slot in self.slots if self.live_input and slot.line < self.live_input.line]
         return above[-1] if above and above[-1].kind == "reply" else None
@@ -110,7 +110,7 @@ class Fork:
     def advice(self) -> Recommendation | None:
         """What "I agree" means now. A Reply can recommend anew, or leave it unclear."""
         advice = self.recommendation
-        if reply := self._last_reply:
+        if reply := self.last_reply:
             named = {option_named(self.options, name) for name in re.findall(r"\b[B-Z]\b|\bA\b(?! \w)", reply.text)}
             was_reopened = any(slot.kind == "resolution" for slot in self.slots[:-1] if slot.line < reply.line)
             unclear = advice and (named - {None, advice.option} or "?" in reply.text or was_reopened)
@@ -127,7 +127,7 @@ class Fork:
 
     @cached_property
     def _input(self) -> Answer:
-        reply = self._last_reply
+        reply = self.last_reply
         # Where a Reply has lettered options of its own, a letter could mean either set.
         options = () if reply and re.search(r"^[^\w\n]*A[.)]", reply.text, re.M) else self.options
         return read_answer(self.live_input.source if self.live_input else "", options, self.advice)

@@ -32,7 +32,11 @@ def _fork_actions(fork: Fork, plan: Plan) -> dict[str, Action]:
     if fork.outdated:
         actions["stands"] = Action("The decision stands", partial(forks.let_stand, plan, fork))
     if fork.state != "settled":
-        if fork.advice and not find_strays(fork):
+        has_other_answer = fork.answer.kind == "free" or fork.answer.option not in (
+            None,
+            fork.advice and fork.advice.option,
+        )
+        if fork.advice and not find_strays(fork) and not has_other_answer:
             accept, option = partial(settling.accept, plan, fork), fork.advice.option
             which, brief = (f" ({_summary(option)})", f"Accept {option.label}") if option else ("", "Accept")
             actions["accept"] = Action(f"Accept recommendation{which}", accept, brief=brief)

@@ -51,9 +51,9 @@ class Arguments:
             require(len(moved) == 1, "that line has changed; try again")
             line = moved[0]
         place = types.Position(max(line, 0), max(character, 0) if isinstance(character, int) else 0)
-        ref = values.get("ref")
+        ref, asked = (name if isinstance(name, str) else None for name in (values.get("ref"), values.get("asked")))
         column = self._session.positions.from_client(plan, place)[1]
-        return Aim(line, column, ref if isinstance(ref, str) else None, str(values.get("text") or ""))
+        return Aim(line, column, ref, str(values.get("text") or ""), asked)
 
     def selection(self, document: Document) -> Span:
         """That of `range`, or else an empty one at `position`."""
