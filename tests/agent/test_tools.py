@@ -2,11 +2,14 @@
 
 import json
 import os
+import shutil
+import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
-from support import fork, workdoc
+from support import fork, program, workdoc
 from support.messages_api import KEY, message, messages_api, submit, tool
 from workdoc_lsp.agent.tools import MAX_PER_PASS, MAX_RESULT, ToolError, Tools
 
@@ -30,9 +33,15 @@ def write(path, text):
     path.write_text(text, "utf-8")
 
 
+def git(folder, line):
+    command = [program("git"), "-c", "user.name=Ada", "-c", "user.email=a@example.com", *line.split()]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
 @pytest.fixture
 def root(tmp_path):
     root = tmp_path / "project"
+    git(tmp_path, "init -q project")
     for name in [*SECRETS, *IGNORED, "../outside/private.txt", "../project-two/private.txt"]:
         write(root / name, HIDDEN)
     write(root / ".gitignore", "*.log\nbuild/\n")
@@ -65,6 +74,90 @@ def test_every_tool_refuses_in_the_same_words(root, path):
     for name in ("list_files", "read_file", "search"):
         with pytest.raises(ToolError, match="is missing, outside the project, ignored or secret"):
             run(root, name, path=path.format(tmp=root.parent), text=HIDDEN)
+
+
+def assert_hidden(root, name):
+    write(root / name, HIDDEN)
+    write(root / "seen.txt", "seen")
+    assert run(root, "read_file", path="seen.txt") == "1\tseen"
+    assert name not in run(root, "list_files")
+    assert run(root, "search", text=HIDDEN) == "[Nothing.]"
+    with pytest.raises(ToolError, match="ignored"):
+        run(root, "read_file", path=name)
+
+
+@pytest.mark.parametrize("has_repository", [True, False])
+@pytest.mark.parametrize("place", [".config/git/ignore", "my-ignores"])
+def test_the_users_global_ignore_file_counts(root, home, place, has_repository):
+    write(home / place, "diary.*\n")
+    if place == "my-ignores":
+        write(home / ".gitconfig", "[core]\nexcludesFile = ~/my-ignores\n")
+    if not has_repository:
+        shutil.rmtree(root / ".git")
+        (root / "mine.txt").unlink()
+    assert_hidden(root, "src/diary.txt")
+
+
+def test_a_gitignore_above_the_project_counts(root):
+    assert_hidden(root / "src", "trace.log")
+    assert run(root / "build", "list_files") == "[Nothing.]"
+
+
+def test_the_exclude_file_counts_in_a_linked_worktree(root):
+    git(root, "commit -qm Start --allow-empty")
+    git(root, "worktree add -q ../linked")
+    assert_hidden(root.parent / "linked", "mine.txt")
+
+
+@pytest.mark.parametrize("is_submodule", [True, False])
+def test_a_repository_inside_the_project_has_rules_of_its_own(root, is_submodule):
+    git(root, "init -q inner")
+    write(root / "inner/a.py", "inner")
+    write(root / "inner/.git/info/exclude", "theirs.txt\n")
+    if is_submodule:
+        git(root / "inner", "commit -qm Start --allow-empty")
+        git(root, "add inner")
+    assert_hidden(root, "inner/theirs.txt")
+    assert run(root, "read_file", path="inner/a.py") == "1\tinner"
+
+
+def test_the_variables_of_a_git_hook_do_not_mislead(root, monkeypatch):
+    git(root.parent, "init -q other")
+    write(root.parent / "other/mine.txt", "")
+    git(root.parent / "other", "add .")
+    for name, value in {"GIT_DIR": ".git", "GIT_COMMON_DIR": ".git", "GIT_INDEX_FILE": ".git/index"}.items():
+        monkeypatch.setenv(name, str(root.parent / "other" / value))
+    assert_hidden(root, "mine.txt")
+
+
+def test_nothing_is_shown_where_git_cannot_say(root, monkeypatch):
+    write(root / ".git/index", "nonsense")
+    with pytest.raises(ToolError, match="Git cannot say"):
+        run(root, "read_file", path="src/jobs.py")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ToolError, match="Git cannot say"):
+        run(root, "list_files")
+    shutil.rmtree(root / ".git")
+    (root / "mine.txt").unlink()
+    assert_hidden(root, "debug.log")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a script")
+def test_a_repositorys_git_settings_run_no_program(root, tmp_path):
+    script = tmp_path / "script"
+    write(script, f"#!/bin/sh\n: > {tmp_path}/ran\n")
+    script.chmod(0o755)
+    write(root / ".gitattributes", "* filter=theirs\n")
+    # A partial clone fetches an ignore file that only its index has.
+    git(root, f"update-index --add --cacheinfo 100644,{'1' * 40},tls/.gitignore")
+    git(root, "update-index --skip-worktree tls/.gitignore")
+    git(root, f"config remote.origin.url {tmp_path}")
+    git(root, "config remote.origin.promisor true")
+    for key in ("core.fsmonitor", "core.pager", "filter.theirs.clean", "remote.origin.uploadpack"):
+        git(root, f"config {key} {script}")
+    with suppress(ToolError):
+        run(root, "list_files")
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_path_does_not_tell_which_folders_exist_outside(root):
@@ -102,7 +195,7 @@ def test_lines_results_and_the_whole_pass_are_bounded(root):
         assert len(found) < MAX_RESULT + 500
         assert found.endswith("narrower path.]")
         given += len(found)
-    with pytest.raises(ToolError, match="submit_pass now"):
+    with pytest.raises(ToolError, match="operations now"):
         tools.run("list_files", {})
 
 

@@ -92,9 +92,9 @@ def test_claude_is_started_read_only_and_without_the_key(programs, plan, monkeyp
     programs.install("claude", output, model="some-model", effort="low")
     assert workdoc("pass", plan).stdout.endswith("Used 1,000 tokens in (900 cached) and 7 out.\n")
     arguments = programs.call("claude")["arguments"]
-    expected = {"--tools": "Read,Grep,Glob", "--output-format": "json", "--model": "some-model", "--effort": "low"}
+    expected = {"--tools": "", "--output-format": "json", "--model": "some-model", "--effort": "low"}
     assert {flag: value_of(flag, arguments) for flag in expected} == expected
-    assert {"--print", "--strict-mcp-config", "--safe-mode"} <= set(arguments)
+    assert {"--print", "--strict-mcp-config", "--restricted"} <= set(arguments)
     assert json.loads(value_of("--json-schema", arguments))["required"] == ["operations"]
     assert "ANTHROPIC_API_KEY" not in programs.call("claude")["variables"]
     assert unsealed(plan.read_text("utf-8")) == AFTER
@@ -157,7 +157,7 @@ def test_codex_is_started_read_only_and_without_the_key(programs, plan, monkeypa
     programs.install("codex", lines(codex_says("Looking."), codex_says(reply(SETTLE)), ended), model="some-model")
     assert workdoc("pass", plan).stdout.endswith("Used 1,000 tokens in (900 cached) and 7 out.\n")
     arguments = programs.call("codex")["arguments"]
-    expected = {"--sandbox": "read-only", "--disable": "hooks", "--model": "some-model"}
+    expected = {"--disable": "hooks", "--model": "some-model"}
     assert {flag: value_of(flag, arguments) for flag in expected} == expected
     assert (arguments[0], arguments[-1]) == ("exec", "-")
     assert "ANTHROPIC_API_KEY" not in programs.call("codex")["variables"]

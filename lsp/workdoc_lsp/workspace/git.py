@@ -1,8 +1,9 @@
-"""What we ask git. Only a command that the user gave leads here, never opening or saving a plan."""
+"""What we ask git. Opening or saving a plan leads only to `list_files`, for which git runs no other program."""
 
 import getpass
+import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,19 +15,40 @@ from workdoc_lsp.workspace.processes import find_program
 _DIFF = ("diff", "--name-only", "--no-renames", "--no-ext-diff", "--ignore-submodules=none", "--relative", "-z")
 SUBMODULE = "160000"
 _UNDER_WAY = ("rebase-merge", "rebase-apply", "sequencer", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_SET_FOR_HOOKS = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+# A partial clone fetches what it lacks, by a program that its settings name.
+_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:
     """Its output, or None if it failed or is not installed."""
+    output = _run(folder, arguments, stdin)
+    return None if output is None else output.decode(errors="replace").removesuffix("\n")
+
+
+def _run(
+    folder: Path, arguments: Sequence[str], stdin: bytes = b"", environment: Mapping[str, str] | None = None
+) -> bytes | None:
     program = find_program("git")
     if not program:
         return None
     command = [program, "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     try:
-        done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, timeout=120, check=False)
+        done = subprocess.run(
+            command, cwd=folder, env=environment, input=stdin, capture_output=True, timeout=120, check=False
+        )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    return None if done.returncode else done.stdout.decode(errors="replace").removesuffix("\n")
+    return None if done.returncode else done.stdout
+
+
+def list_files(folder: Path, top: Path, repository: Path, *options: str) -> list[str]:
+    """`git ls-files` in `folder`, for the working tree `top`. Nothing but these arguments chooses the repository."""
+    arguments = [f"--git-dir={repository}", f"--work-tree={top}", "ls-files", "-z", "--exclude-standard", *options]
+    environment = {name: value for name, value in os.environ.items() if name not in _SET_FOR_HOOKS} | _NO_FETCHING
+    if (output := _run(folder, arguments, environment=environment)) is None:
+        raise WorkspaceError(f"{folder}: git could not list the files; try `git status` there")
+    return [os.fsdecode(name) for name in output.split(b"\0") if name]
 
 
 def is_repository(folder: Path) -> bool:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _AGENTS_FOLDERS = [tuple(tool.home_folder.split("/")) for tool in TOOLS if tool.home_folder]
-_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash", ".workdoc"})
+NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash", ".workdoc"})
 
 
 class _Pattern(NamedTuple):
@@ -54,7 +54,7 @@ class Ignores:
 
     def hides_entry(self, path: Path, *, is_folder: bool) -> bool:
         """Whether `path` is ignored, given that its folder is not."""
-        if path.name in _NEVER_ENTERED:
+        if path.name in NEVER_ENTERED:
             return True
         if self._spares_plans:
             top = self.root.parts

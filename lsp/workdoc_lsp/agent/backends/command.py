@@ -3,9 +3,10 @@
 import asyncio
 import json
 import os
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,21 @@ LONGEST_REASON = 400
 """Enough for a service to end by saying when access returns."""
 
 _DEEPEST_OPERATION = 8
+_OUR_TOOLS = (sys.executable, "-P", "-m", "workdoc_lsp.mcp.project_files")
+_WHEREABOUTS = (
+    "The project's files are not in your working folder. Read them with the tools list_files, read_file and search "
+    "of the MCP server `project`, by their paths from its root."
+)
+
+
+class Outing(NamedTuple):
+    """One run of a program outside the project."""
+
+    tools: Sequence[str]
+    """The command that serves our read tools over MCP."""
+    variables: Collection[str]
+    """The names of those that the command needs."""
+    prompt: str
 
 
 class Program(NamedTuple):
@@ -42,8 +58,8 @@ class Program(NamedTuple):
     """By flag, the text of a file to give it. Other users can read a command line, but not these."""
     secrets: Sequence[str] = ()
     """What it is given that `redact` cannot know of."""
-    starts_in_project: bool = True
-    """If not, it starts in an empty folder, and the prompt says where the project is."""
+    outside: Callable[[Outing], Sequence[str]] | None = None
+    """With this, it starts in an empty folder. Gives the further arguments that let it read through our tools."""
 
 
 def own_command(settings: AgentSettings) -> Program:
@@ -140,16 +156,18 @@ class CommandBackend:
 
     async def _run(self, path: str, prompt: Prompt, root: Path, seconds: float) -> Finished:
         program = self.program
-        inherited = {key: value for key, value in os.environ.items() if key not in program.withheld}
+        # Under another name a key signs nothing in, and our tools still know to redact it.
+        inherited = {f"WORKDOC_REDACT_{k}" if k in program.withheld else k: value for k, value in os.environ.items()}
         # A project's modules must not stand in for the program's own.
         environment = without_relative_paths({**inherited, **program.variables, "PYTHONSAFEPATH": "1"})
         with tempfile.TemporaryDirectory(prefix="workdoc-", ignore_cleanup_errors=True) as scratch:
             command = [path, *program.arguments[1:], *_file_arguments(program.private_files, Path(scratch))]
             folder = root
-            if not program.starts_in_project:
-                folder = Path(scratch)
-                whereabouts = f"The project's files are in {root}, not in your working folder. Run commands there."
-                prompt = prompt._replace(task=f"{prompt.task}\n\n{whereabouts}")
+            if program.outside:
+                folder = Path(scratch, "empty")
+                folder.mkdir()
+                command += program.outside(Outing([*_OUR_TOOLS, str(root)], environment.keys(), prompt.as_one_text))
+                prompt = prompt._replace(task=f"{prompt.task}\n\n{_WHEREABOUTS}")
             status, output, errors = await run_process(command, folder, seconds, prompt.as_one_text, environment)
         return Finished(status, _without(program.secrets, output), _without(program.secrets, errors))
 

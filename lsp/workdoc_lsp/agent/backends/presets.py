@@ -1,34 +1,54 @@
-"""Claude Code and Codex as programs, started read-only and with the project's hooks and settings off."""
+"""Claude Code and Codex as programs, started outside the project, with our read tools in place of their own."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
 from workdoc_lsp.agent.backends.backend import Proposal, Usage
 from workdoc_lsp.agent.backends.claude_provider import ANTHROPIC, users_provider
-from workdoc_lsp.agent.backends.command import Program, failure
+from workdoc_lsp.agent.backends.command import Outing, Program, failure
 from workdoc_lsp.agent.operations.schema import operations_in, operations_in_text, pass_schema
-from workdoc_lsp.agent.secrets import SECRET_NAMES
 from workdoc_lsp.workspace.settings import AgentSettings
 
+_SERVER = "project"
+_SERVER_START_SECONDS = 60
+# `--safe-mode` would turn our tools off too. An attachment is a file that the plan mentions as `@path`.
+_CLAUDE_VARIABLES = {f"CLAUDE_CODE_DISABLE_{name}": "1" for name in ("ATTACHMENTS", "CLAUDE_MDS", "AUTO_MEMORY")}
+_CODEX_FEATURES_OFF = (
+    *("hooks", "apps", "plugins", "tool_suggest", "goals", "workspace_dependencies"),
+    *("shell_tool", "unified_exec", "shell_snapshot", "view_image", "image_generation", "browser_use", "computer_use"),
+)
 _CODEX_OVERRIDES = (
+    "approval_policy=never",
+    "web_search=disabled",
+    "agents.enabled=false",
+    # `apply_patch` has no switch, and its errors tell what a file holds. This leaves it only the empty folder.
+    "default_permissions=pass",
+    'permissions.pass.filesystem={":workspace_roots"="read"}',
     # Nothing above its empty working folder counts as a project either.
     "project_root_markers=[]",
     "project_doc_max_bytes=0",
     "skills.include_instructions=false",
-    # A skill in the user's home still loads if the plan names it, and ours would have it edit the plan.
-    'skills.config=[{name="workdoc",enabled=false}]',
 )
+_SKILL_MENTION = re.compile(r"\$(?P<name>[\w:-]+)(?:\]\s*\(\s*(?:skill://)?(?P<path>[^)\0]+?)\s*\))?", re.ASCII)
 
 
 def claude(settings: AgentSettings) -> Program:
-    """`--restricted` confines it to the project but drops the user's settings, so their provider is handed back."""
+    """`--restricted` drops the user's settings, so their provider is handed back."""
     provider = users_provider()
-    denied = [f"Read(**/{name}{below})" for name in SECRET_NAMES for below in ("", "/**")]
     arguments = [
         *("claude", "--print", "--output-format", "json", "--json-schema", json.dumps(pass_schema())),
-        *("--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk", "--no-session-persistence"),
-        *("--restricted", "--safe-mode", "--strict-mcp-config"),
+        *(
+            "--tools",
+            "",
+            "--allowedTools",
+            f"mcp__{_SERVER}",
+            "--permission-mode",
+            "dontAsk",
+            "--no-session-persistence",
+        ),
+        *("--restricted", "--disable-slash-commands", "--strict-mcp-config"),
         *(("--model", settings.model) if settings.model else ()),
         *(("--effort", settings.effort) if settings.effort else ()),
     ]
@@ -41,10 +61,16 @@ def claude(settings: AgentSettings) -> Program:
         _claude_text,
         withheld,
         # Not in the file, so that a token stays off the disk and a PATH loses its relative entries.
-        variables=provider.variables,
-        private_files={"--settings": json.dumps(provider.settings | {"permissions": {"deny": denied}})},
+        variables=provider.variables | _CLAUDE_VARIABLES,
+        private_files={"--settings": json.dumps(provider.settings)},
         secrets=provider.secrets,
+        outside=_claude_tools,
     )
+
+
+def _claude_tools(outing: Outing) -> list[str]:
+    server = {"command": outing.tools[0], "args": outing.tools[1:], "alwaysLoad": True}
+    return ["--mcp-config", json.dumps({"mcpServers": {_SERVER: server}})]
 
 
 def _objects(output: str) -> list[dict[str, Any]]:
@@ -85,17 +111,35 @@ def _read_claude(output: str) -> Proposal:
 
 
 def codex(settings: AgentSettings) -> Program:
-    """No setting stops it from loading a project's skill that the plan names, so it starts outside the project."""
     arguments = [
-        *("codex", "exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"),
-        *("--ignore-user-config", "--ignore-rules", "--disable", "hooks"),
+        *("codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check"),
+        *("--ignore-user-config", "--ignore-rules"),
+        *(argument for feature in _CODEX_FEATURES_OFF for argument in ("--disable", feature)),
         *(argument for override in _CODEX_OVERRIDES for argument in ("--config", override)),
         *(("--model", settings.model) if settings.model else ()),
         *(("--config", f"model_reasoning_effort={settings.effort}") if settings.effort else ()),
-        "-",
     ]
     withheld = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error, withheld, starts_in_project=False)
+    return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error, withheld, outside=_codex_tools)
+
+
+def _codex_tools(outing: Outing) -> list[str]:
+    server = {
+        "command": outing.tools[0],
+        "args": outing.tools[1:],
+        "env_vars": sorted(outing.variables),  # It passes on few that are not named.
+        "required": True,
+        "startup_timeout_sec": _SERVER_START_SECONDS,
+    }
+    overrides = [f"mcp_servers.{_SERVER}.{key}={_toml(value)}" for key, value in server.items()]
+    # It would load any skill in the user's home that the plan mentions, as `$name` or by a link.
+    mentions = {pair for found in _SKILL_MENTION.finditer(outing.prompt) for pair in found.groupdict().items()}
+    skills = sorted(f"{{{key}={_toml(value)},enabled=false}}" for key, value in mentions if value)
+    return [*(f"--config={each}" for each in (*overrides, f"skills.config=[{','.join(skills)}]")), "-"]
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _events(output: str, kind: str, key: str) -> list[dict[str, Any]]:
