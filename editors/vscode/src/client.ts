@@ -8,6 +8,7 @@ import {
   ShowMessageNotification,
   ShowMessageRequest,
 } from "vscode-languageclient/node";
+import type { Drafts } from "./drafts";
 import { showMessage, showNotice } from "./messages";
 import { noticeNotification } from "./protocol";
 import { withTrueReason } from "./saving";
@@ -15,7 +16,7 @@ import { forcedAgentSettings, serverSettings } from "./settings";
 
 export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
 
-export function createClient(executable: Executable, log: LogOutputChannel): LanguageClient {
+export function createClient(executable: Executable, log: LogOutputChannel, drafts: Drafts): LanguageClient {
   const client = new LanguageClient("workdoc", "workdoc", executable, {
     documentSelector: MARKDOWN,
     outputChannel: log,
@@ -23,6 +24,8 @@ export function createClient(executable: Executable, log: LogOutputChannel): Lan
     // The user's settings are not here: the server would fall back on these after one is unset.
     initializationOptions: { notifications: true, prompts: true, agent: forcedAgentSettings() },
     middleware: {
+      sendRequest: (type, params, token, next) =>
+        drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, params, token),
       willSave: (event, next) => next(withTrueReason(event)),
       workspace: { configuration: ({ items }) => items.map(serverSettings) },
     },

@@ -1,6 +1,7 @@
 /** Half-written words in a review, which outlast its tab and follow a plan that is renamed. */
 
-import { type Disposable, type Memento, type Uri, workspace } from "vscode";
+import { commands, type Disposable, type Memento, Uri, window, workspace } from "vscode";
+import type { Draft } from "./page/messages";
 
 export class Drafts implements Disposable {
   private readonly renames = workspace.onDidRenameFiles(async ({ files }) => {
@@ -10,12 +11,27 @@ export class Drafts implements Disposable {
 
   constructor(private readonly store: Memento) {}
 
-  of(uri: Uri): Record<string, string> {
-    return this.store.get(`drafts ${uri.toString()}`, {});
+  of(uri: Uri): Record<string, Draft> {
+    // Earlier releases kept the words alone.
+    const kept = Object.entries(this.store.get<Record<string, Draft | string>>(`drafts ${uri.toString()}`, {}));
+    const drafts = kept.map(([key, draft]) => [key, typeof draft === "string" ? { words: draft } : draft] as const);
+    return Object.fromEntries(drafts.filter(([, { words }]) => words.trim()));
   }
 
-  async keep(uri: Uri, drafts: object): Promise<void> {
-    await this.store.update(`drafts ${uri.toString()}`, Object.values(drafts).some(Boolean) ? drafts : undefined);
+  async keep(uri: Uri, drafts: Record<string, Draft>): Promise<void> {
+    const hasWords = Object.values(drafts).some(({ words }) => words.trim());
+    await this.store.update(`drafts ${uri.toString()}`, hasWords ? drafts : undefined);
+  }
+
+  /** Whether a request to the server is an approval that must wait for unsent words. If so, the person is told. */
+  holdsBack(params: unknown): boolean {
+    const request = params as { arguments?: { uri?: string; action?: string }[] } | undefined;
+    const { uri, action } = request?.arguments?.[0] ?? {};
+    if (action !== "approve" || !uri || Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
+    void window
+      .showWarningMessage("The review has words that are not sent. Send or clear them, then approve.", "Open Review")
+      .then((pressed) => pressed && commands.executeCommand("vscode.openWith", Uri.parse(uri), "workdoc.review"));
+    return true;
   }
 
   dispose(): void {

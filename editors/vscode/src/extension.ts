@@ -20,9 +20,9 @@ let current: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("workdoc", { log: true });
   const locator = new Locator(context, log);
-  const server = (current = new Server(locator, context.secrets, log));
-  const states = new PlanStates(server);
   const drafts = new Drafts(context.workspaceState);
+  const server = (current = new Server(locator, context.secrets, log, drafts));
+  const states = new PlanStates(server);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
   };

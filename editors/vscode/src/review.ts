@@ -3,8 +3,10 @@
 import { randomUUID } from "node:crypto";
 import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
 import type { Drafts } from "./drafts";
-import type { Request, Update } from "./page/messages";
+import type { Draft, Request, Update } from "./page/messages";
 import type { PlanStates } from "./planStates";
+import { Queue } from "./queue";
+import { ReviewEdits } from "./reviewEdits";
 import type { Server } from "./server";
 
 const VIEW_TYPE = "workdoc.review";
@@ -38,6 +40,8 @@ export function reviewEditor(extension: Uri, server: Server, states: PlanStates,
 
 class Review {
   private readonly listeners: Disposable;
+  private readonly edits: ReviewEdits;
+  private readonly actions = new Queue();
   private isRendering = false;
   private isOutdated = false;
 
@@ -48,11 +52,14 @@ class Review {
     private readonly drafts: Drafts,
     states: PlanStates,
   ) {
+    this.edits = ReviewEdits.of(document);
     const timer = setInterval(() => void this.refresh(), REFRESH_MS);
     this.listeners = Disposable.from(
       states.onChange(() => this.refresh()),
       panel.onDidChangeViewState(() => this.refresh()),
       panel.webview.onDidReceiveMessage((request: Request) => this.serve(request)),
+      workspace.onDidChangeTextDocument((change) => change.document === document && this.tellIfUnsaved()),
+      workspace.onDidSaveTextDocument((saved) => saved === document && this.tellIfUnsaved()),
       new Disposable(() => clearInterval(timer)),
     );
   }
@@ -69,6 +76,7 @@ class Review {
     try {
       while (this.isOutdated && this.panel.visible) {
         this.isOutdated = false;
+        this.tellIfUnsaved();
         this.post({ page: await this.server.execute("workdoc.page", this.document.uri, { git: workspace.isTrusted }) });
       }
     } catch {
@@ -79,20 +87,35 @@ class Review {
   }
 
   private async serve({ id, command, values }: Request): Promise<void> {
-    if (command === "keep") return this.drafts.keep(this.document.uri, values);
+    if (command === "keep") return this.drafts.keep(this.document.uri, values as Record<string, Draft>);
     if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
-    if (command === "unsent")
-      void window.showWarningMessage("These words are not sent. Send or clear them, then approve.");
+    if (command === "unsent") void window.showWarningMessage("These words are not sent. Send or clear them first.");
+    const isDone = await this.perform(command, values).catch(() => false);
+    this.post({ answered: { id, isDone } });
+    await this.refresh();
+  }
+
+  /** Edits take turns, since each is worked out from the text that the one before it leaves. */
+  private async perform(command: string, values: { action?: string }): Promise<boolean> {
+    if (command === "save") return this.document.save();
+    if (command === "undo" || command === "redo") return this.actions.add(() => this.edits.retrace(command));
     const name = ALLOWED.find((allowed) => allowed === command);
-    if (name) {
-      const result = await this.server
-        .execute(`workdoc.${name}`, this.document.uri, { ...values, reveal: false })
-        .catch(() => null);
+    if (!name) return false;
+    const run = async () => {
+      const result = await this.server.execute(`workdoc.${name}`, this.document.uri, { ...values, reveal: false });
       const { ok = Boolean(result), needsWhy } = (result ?? {}) as { ok?: boolean; needsWhy?: boolean };
       if (needsWhy) void window.showWarningMessage("Say why, so that the agent knows what to do.");
-      this.post({ answered: { id, isDone: ok } });
-    }
-    await this.refresh();
+      return ok;
+    };
+    if (name === "comment" || (name === "act" && values.action !== "verify"))
+      return this.actions.add(() => this.edits.record(run));
+    // What may last for minutes starts in its turn, but holds up nothing.
+    await this.actions.add(() => Promise.resolve());
+    return run();
+  }
+
+  private tellIfUnsaved(): void {
+    this.post({ isUnsaved: this.document.isDirty });
   }
 
   private post(update: Update): void {
@@ -123,8 +146,14 @@ function shell({ webview }: WebviewPanel, extension: Uri): string {
 <button type="submit" class="primary">Comment</button><button type="reset">Cancel</button>
 </form>
 <div id="bar"></div>
-<div id="keys"><kbd>J</kbd> <kbd>K</kbd> block · <kbd>C</kbd> comment · <kbd>N</kbd> <kbd>P</kbd> change · <kbd>O</kbd> open question · <kbd>V</kbd> verdict</div>
+<div id="foot"><div id="unsaved" role="status" hidden>What you see is not saved. <button type="button" class="quiet" data-command="save">Save</button></div>
+<div id="keys"><kbd>J</kbd> <kbd>K</kbd> block · <kbd>C</kbd> comment · <kbd>N</kbd> <kbd>P</kbd> change · <kbd>O</kbd> open question · <kbd>V</kbd> verdict</div></div>
 </aside>
+<template id="held"><form class="words held">
+<div class="why" role="alert"></div>
+<textarea rows="1" name="text" aria-label="Your words, which are not sent"></textarea>
+<button type="button" class="primary" data-held="use">Use for this question</button><button type="button" data-held="comment">Send as a comment</button><button type="button" data-held="discard">Discard</button>
+</form></template>
 <script nonce="${nonce}" src="${resource("dist/page.js")}"></script>
 </body>
 </html>`;

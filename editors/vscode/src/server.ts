@@ -10,6 +10,7 @@ import {
 } from "vscode-languageclient/node";
 import { serverEnvironment } from "./apiKey";
 import { createClient } from "./client";
+import type { Drafts } from "./drafts";
 import type { Locator } from "./locator";
 import { showFailure } from "./messages";
 import * as protocol from "./protocol";
@@ -35,6 +36,7 @@ export class Server {
     private readonly locator: Locator,
     private readonly secrets: SecretStorage,
     private readonly log: LogOutputChannel,
+    private readonly drafts: Drafts,
   ) {}
 
   /** Only the first call does anything, so a missing server is mentioned once. */
@@ -104,7 +106,7 @@ export class Server {
     if (!executable) return false;
     this.log.info(`Starting ${executable.command}`);
     const options = { cwd: homedir(), env: await serverEnvironment(this.secrets) };
-    const client = (this.client = createClient({ ...executable, options }, this.log));
+    const client = (this.client = createClient({ ...executable, options }, this.log, this.drafts));
     client.onNotification(protocol.planStateNotification, (state) => this.planState.fire(state));
     client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
     client.onNotification(protocol.askWhyNotification, (request) => this.whyAsked.fire(request));

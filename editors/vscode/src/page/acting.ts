@@ -1,110 +1,107 @@
-/** Buttons, forms and comments. Each names its command and arguments itself. */
+/** Buttons and forms. Each names its command and arguments itself. */
 
-import { all, byId, closest, goTo, isInSight, marked } from "./dom";
-import { memory, remember, send } from "./host";
+import { closest, goTo, marked } from "./dom";
+import { boxOf, noteQuestion } from "./held";
+import { drafts, keep, memory, remember, send, wordsOf } from "./host";
+import { blockAt, placeNow } from "./places";
 import { restore } from "./showing";
-
-const LONGEST_ABOUT = 90;
+import { forget, write } from "./typing";
 
 function valuesOf(element: HTMLElement): object {
   return JSON.parse(element.dataset["arguments"] ?? "{}") as object;
 }
 
-export function setDraft(key: string, words: string): void {
-  remember({ drafts: { ...memory.drafts, [key]: words } });
+/** The option of a box's thread whose letter is all that the words are. */
+export function optionNamed(box: HTMLElement | null, words: string): HTMLElement | undefined {
+  const options = closest(box, ".thread")?.querySelectorAll<HTMLElement>("button[data-label]") ?? [];
+  return [...options].find((option) => option.dataset["label"]?.toLowerCase() === words.trim().toLowerCase());
 }
 
+/** No button passes over words that it would leave behind: an option takes them along, and any other waits. */
 export async function press(button: HTMLElement): Promise<void> {
-  const { command, reveal, begin, words, signs } = button.dataset;
-  const unsent = Object.keys(memory.drafts).find((key) => memory.drafts[key]?.trim() && !marked("revealed", key));
-  if (signs && unsent) {
-    if (unsent === "comment" && !memory.comment) commentOn(all("[data-block]")[0]);
-    goTo(marked("draft", unsent), "nearest");
-    void send("unsent", {});
-  } else if (reveal) {
+  const { command, reveal, begin, signs, held } = button.dataset;
+  const thread = closest(button, ".thread");
+  const [box, key = ""] = [boxOf(thread), thread?.dataset["asked"]];
+  const takesWords = box && button.matches(".option");
+  const scope = signs ? document.body : thread;
+  const unsent = [...(scope?.querySelectorAll("textarea") ?? [])].find(
+    (each) => each.value.trim() && !(takesWords && each === box),
+  );
+  if (held) await release(button, held);
+  else if (unsent) pointOut(unsent);
+  else if (reveal) {
     remember({ revealed: memory.revealed === reveal ? undefined : reveal });
     restore();
     marked("draft", reveal)?.focus();
-  } else if (begin) {
-    setDraft(begin, `${words ?? ""}${memory.drafts[begin] ?? ""}`);
+  } else if (takesWords) {
+    const text = optionNamed(box, box.value) ? "" : box.value;
+    if (command) return deliver(key, command, { ...valuesOf(button), text: text.trim() });
+    write(key, `${begin}${text}`);
     restore();
-    goTo(marked("draft", begin), "nearest");
+    goTo(box, "nearest");
   } else if (command) {
     await send(command, valuesOf(button));
   }
 }
 
-/** The words leave their box at once, so that they are not sent twice, and come back unless they reach the plan. */
+function pointOut(box: HTMLElement): void {
+  if (closest(box, "[data-revealed]")) remember({ revealed: box.dataset["draft"] });
+  restore();
+  goTo(box, "nearest");
+  void send("unsent");
+}
+
 export async function submit(form: HTMLFormElement): Promise<void> {
   const box = form.querySelector("textarea");
   const key = box?.dataset["draft"];
   if (!box || key === undefined || (box.name === "text" && !box.value.trim())) return;
-  const [words, { comment, revealed }] = [box.value, memory];
-  const isComment = form === byId("composer");
-  const about = isComment ? { block: comment?.block, on: comment?.on } : valuesOf(form);
-  setDraft(key, "");
-  if (isComment) cancel();
-  else if (key === revealed) remember({ revealed: undefined });
+  const option = optionNamed(box, box.value);
+  if (form.matches(".held")) pointOut(box);
+  else if (option) await press(option);
+  else if (key === "comment") await sendAsComment(key);
+  else await deliver(key, form.dataset["command"] ?? "", { ...valuesOf(form), [box.name]: box.value.trim() });
+}
+
+function sendAsComment(key: string): Promise<void> {
+  const { place, on } = drafts.get(key) ?? {};
+  const now = placeNow(place);
+  return deliver(key, "comment", { block: now?.block, on: on ?? "", text: wordsOf(key).trim() });
+}
+
+/** What the person decides for words that are held. */
+async function release(button: HTMLElement, decision: string): Promise<void> {
+  const form = closest(button, "form");
+  const [key = "", successor = ""] = [form?.querySelector("textarea")?.dataset["draft"], form?.dataset["successor"]];
+  if (decision === "comment" && wordsOf(key).trim()) return sendAsComment(key);
+  if (decision === "use") {
+    write(successor, [wordsOf(key), wordsOf(successor)].filter(Boolean).join("\n"));
+    noteQuestion(successor);
+  }
+  forget(key);
   restore();
-  if (await send(form.dataset["command"] ?? "comment", { ...about, [box.name]: words.trim() })) return;
-  setDraft(key, `${words}${memory.drafts[key] ?? ""}`);
-  remember(isComment ? { comment } : { revealed });
+  goTo(boxOf(marked("asked", successor)), "nearest");
+}
+
+/** The words leave their box at once, so that they are not sent twice, and come back unless they reach the plan. */
+async function deliver(key: string, command: string, values: object): Promise<void> {
+  const draft = drafts.get(key);
+  leave(key);
+  forget(key);
   restore();
-  marked("draft", key)?.focus();
-}
-
-/** On the selection, or else on the block that has the focus. A comment that is half written moves there. */
-export function beginComment(): void {
-  const selection = window.getSelection();
-  const range = selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
-  const block =
-    closest(range?.startContainer ?? document.activeElement, "[data-block]") ??
-    closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
-  commentOn(block, range && wordsIn(range));
-}
-
-/** Words that were typed outside any box are kept, and press no button. */
-export function keepAsComment(words: string): void {
-  setDraft("comment", `${memory.drafts["comment"] ?? ""}${words}`);
-  if (memory.comment) restore();
-  else commentOn(closest(document.activeElement, "[data-block]") ?? all("[data-block]").find(isInSight));
-  marked("draft", "comment")?.focus();
-}
-
-function commentOn(block: HTMLElement | null | undefined, on = ""): void {
-  const name = block?.dataset["block"];
-  if (!block || !name) return;
-  const shown = on || block.textContent;
-  const about = `On “${shown.length > LONGEST_ABOUT ? `${shown.slice(0, LONGEST_ABOUT)}…` : shown}”`;
-  remember({ comment: { block: name, on, about } });
+  if ((await send(command, values)) || !draft) return;
+  keep(key, { ...draft, words: draft.words + wordsOf(key) });
+  if (marked("revealed", key)) remember({ revealed: key });
   restore();
-  marked("draft", "comment")?.focus();
+  // Words that are being typed elsewhere must not run on into these.
+  if (!closest(document.activeElement, "textarea")) goTo(marked("draft", key), "nearest");
 }
 
-/** Those of the plan, without what was removed from it or added by the page. */
-function wordsIn(range: Range): string {
-  const copy = range.cloneContents();
-  for (const extra of copy.querySelectorAll("del, .badge, .sign, .actions, button.quiet")) extra.remove();
-  for (const part of copy.querySelectorAll("[data-block], td, th")) part.append(" ");
-  return copy.textContent.replace(/\s+/g, " ").trim();
-}
-
-/** Closes whichever box is open in the bar. Its words stay for the next time. */
-export function cancel(): void {
-  const back = marked("block", memory.comment?.block) ?? marked("key", memory.revealed);
-  remember({ comment: undefined, revealed: undefined });
+/** Takes the focus out of a box at once, so that the next key is a shortcut. Its words stay. */
+export function leave(key: string): void {
+  const thread = closest(marked("draft", key), ".thread");
+  const heir = thread?.querySelector<HTMLElement>(":scope > summary") ?? thread;
+  (heir ?? marked("key", key) ?? blockAt(drafts.get(key)?.place))?.focus({ preventScroll: true });
+  if (key === memory.revealed) remember({ revealed: undefined });
+  if (!wordsOf(key).trim()) forget(key);
   restore();
-  back?.focus({ preventScroll: true });
-}
-
-/** The button that floats beside a selection, or the block that has the focus. */
-export function placeRemarkButton(): void {
-  const [selection, button] = [window.getSelection(), byId("remark")];
-  const range = selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
-  const isOffered = closest(range?.startContainer ?? document.activeElement, "[data-block]");
-  button.hidden = !isOffered || closest(document.activeElement, "button") !== null;
-  const box = (range ?? isOffered)?.getBoundingClientRect();
-  if (button.hidden || !box) return;
-  button.style.top = `${window.scrollY + Math.max(box.top - button.offsetHeight - 2, 0)}px`;
-  button.style.left = `${Math.max(box.right - button.offsetWidth, 0)}px`;
 }

@@ -33,3 +33,11 @@ export function isInSight(element: HTMLElement): boolean {
   const { top, bottom } = element.getBoundingClientRect();
   return bottom > 0 && top < window.innerHeight && element.checkVisibility();
 }
+
+/** Those of the plan, without what was removed from it or added by the page. */
+export function wordsIn(source: Range | Element): string {
+  const copy = source instanceof Range ? source.cloneContents() : (source.cloneNode(true) as Element);
+  for (const extra of copy.querySelectorAll("del, .badge, .sign, .actions, button.quiet")) extra.remove();
+  for (const part of copy.querySelectorAll("[data-block], td, th, .letter")) part.append(" ");
+  return copy.textContent.replace(/\s+/g, " ").trim();
+}

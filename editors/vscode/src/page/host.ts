@@ -1,14 +1,12 @@
 /** The page's way to the extension, and what it remembers across a reload. */
 
-import type { Request, Update } from "./messages";
+import type { Draft, Request, Update } from "./messages";
 
 interface Memory {
-  drafts: Record<string, string>;
   folds: Record<string, boolean>;
   scroll: number;
   /** The verdict whose reason is being typed. */
   revealed?: string;
-  comment?: { block: string; on: string; about: string };
 }
 
 declare function acquireVsCodeApi(): {
@@ -21,28 +19,39 @@ const editor = acquireVsCodeApi();
 const waiting = new Map<number, (isDone: boolean) => void>();
 let lastId = 0;
 
-export const memory: Memory = editor.getState() ?? { drafts: {}, folds: {}, scroll: 0 };
+export const memory: Memory = editor.getState() ?? { folds: {}, scroll: 0 };
+/** By the name of their box. The extension keeps them, since the page's own state goes with its tab. */
+export const drafts = new Map<string, Draft>();
 
-export function remember(changes: Partial<Memory> = {}): void {
+export function remember(changes: Partial<Memory>): void {
   editor.setState(Object.assign(memory, changes));
-  // The page's own state goes with its tab.
-  if (changes.drafts) editor.postMessage({ id: 0, command: "keep", values: changes.drafts });
 }
 
-export function send(command: string, values: object): Promise<boolean> {
+export function keep(key: string, draft: Draft | undefined): void {
+  if (JSON.stringify(draft) === JSON.stringify(drafts.get(key))) return;
+  if (draft) drafts.set(key, draft);
+  else drafts.delete(key);
+  editor.postMessage({ id: 0, command: "keep", values: Object.fromEntries(drafts) });
+}
+
+export function wordsOf(key: string | undefined): string {
+  return drafts.get(key ?? "")?.words ?? "";
+}
+
+export function send(command: string, values: object = {}): Promise<boolean> {
   editor.postMessage({ id: ++lastId, command, values });
   return new Promise((resolve) => waiting.set(lastId, resolve));
 }
 
-export function onPage(show: (page: Update["page"]) => void): void {
+export function onUpdate(show: (update: Update) => void): void {
   let hasDrafts = false;
-  window.addEventListener("message", ({ data: { page, answered, drafts } }: MessageEvent<Update>) => {
-    if (drafts) remember({ drafts: { ...drafts, ...memory.drafts } });
-    hasDrafts ||= Boolean(drafts);
+  window.addEventListener("message", ({ data }: MessageEvent<Update>) => {
+    for (const [key, draft] of Object.entries(data.drafts ?? {})) drafts.set(key, draft);
+    hasDrafts ||= Boolean(data.drafts);
     // The first showing finds each draft its place. A page follows the drafts in any case.
-    if (page !== undefined && hasDrafts) show(page);
-    if (answered) waiting.get(answered.id)?.(answered.isDone);
-    if (answered) waiting.delete(answered.id);
+    if (hasDrafts) show(data);
+    if (data.answered) waiting.get(data.answered.id)?.(data.answered.isDone);
+    if (data.answered) waiting.delete(data.answered.id);
   });
-  void send("show", {});
+  void send("show");
 }

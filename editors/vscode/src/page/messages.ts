@@ -2,13 +2,40 @@
 
 export interface Request {
   id: number;
-  /** One of the server's, or `show` to begin, `keep` with the drafts, or `unsent` to warn of them. */
+  /** One of the server's, `undo`, `redo` or `save`; or `show` to begin, `keep` with the drafts, `unsent` to warn. */
   command: string;
   values: object;
 }
 
+/** A block, with enough of its surroundings to find it again in another text. */
+export interface Place {
+  block: string;
+  text: string;
+  heading: string;
+  above: string;
+  below: string;
+  asked?: string;
+}
+
+/** A question as it stood above the person's box. */
+export interface Seen {
+  lines: string[];
+  /** The other questions of that time, none of which can be this one reworded. */
+  others: string[];
+}
+
+/** Words that are not sent, and what they are about. */
+export interface Draft {
+  words: string;
+  place?: Place;
+  /** The words that a comment quotes. */
+  on?: string;
+  seen?: Seen;
+}
+
 export interface Update {
   page?: { sections: string[]; bar: string } | null;
-  drafts?: Record<string, string>;
+  drafts?: Record<string, Draft>;
+  isUnsaved?: boolean;
   answered?: { id: number; isDone: boolean };
 }

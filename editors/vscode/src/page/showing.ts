@@ -1,57 +1,58 @@
 /** Puts a new rendering in place, and leaves the reader's place, focus, folds and half-written words as they were. */
 
 import { all, byId, closest, isInSight, marked } from "./dom";
-import { memory, remember } from "./host";
+import { noteQuestion, showHeld } from "./held";
+import { drafts, keep, memory, wordsOf } from "./host";
 import type { Update } from "./messages";
+import { blockAt, placeNow } from "./places";
 
+const LONGEST_ABOUT = 90;
 const sources = new WeakMap<Element, string>();
-let isFirst = true;
+let shown = "";
 
 export function show(page: Update["page"]): void {
   byId("absent").hidden = Boolean(page);
-  if (!page) return;
+  if (!page || JSON.stringify(page) === shown) return;
   const restorePlace = notePlace();
   const restoreFocus = noteFocus();
-  const restoreComment = noteComment();
+  const typedIn = keyInFocus();
   replaceChildren(byId("plan"), page.sections);
   replaceChildren(byId("bar"), [`<div>${page.bar}</div>`]);
-  restoreComment();
-  restore();
+  for (const [key, { words }] of drafts) if (words || key === typedIn) noteQuestion(key);
+  followComment();
+  restore(typedIn);
   restoreFocus();
-  if (isFirst) window.scrollTo(0, memory.scroll);
-  else restorePlace();
-  isFirst = false;
+  if (shown) restorePlace();
+  else window.scrollTo(0, memory.scroll);
+  shown = JSON.stringify(page);
 }
 
-export function restore(): void {
+function keyInFocus(): string | undefined {
+  return closest(document.activeElement, "textarea")?.dataset["draft"];
+}
+
+export function restore(typedIn = keyInFocus()): void {
+  showHeld(typedIn);
   for (const box of document.querySelectorAll("textarea")) {
-    const draft = memory.drafts[box.dataset["draft"] ?? ""] ?? "";
-    if (box.value !== draft) box.value = draft;
+    const words = wordsOf(box.dataset["draft"]);
+    if (box.value !== words) box.value = words;
   }
   for (const fold of document.querySelectorAll("details"))
     fold.open = memory.folds[fold.dataset["fold"] ?? ""] ?? fold.open;
   for (const reason of all("[data-revealed]")) reason.hidden = reason.dataset["revealed"] !== memory.revealed;
-  byId("composer").hidden = !memory.comment;
-  byId("about").textContent = memory.comment?.about ?? "";
+  const comment = drafts.get("comment");
+  const about = [comment?.on, comment?.place?.text].find(Boolean) ?? "";
+  byId("composer").hidden = !comment;
+  byId("about").textContent = `On “${about.length > LONGEST_ABOUT ? `${about.slice(0, LONGEST_ABOUT)}…` : about}”`;
   for (const block of all(".commented")) block.classList.remove("commented");
-  marked("block", memory.comment?.block)?.classList.add("commented");
-  showOrphans();
+  blockAt(comment?.place)?.classList.add("commented");
 }
 
-/** Words whose box has gone, as when the agent settles that fork, become a comment that the person can send or drop. */
-function showOrphans(): void {
-  const isLost = (key: string) => !marked("draft", key) || (isFirst && key === "comment" && !memory.comment);
-  const orphans = Object.entries(memory.drafts).filter(([key, words]) => words.trim() && isLost(key));
-  const top = all("[data-block]")[0]?.dataset["block"];
-  if (orphans.length === 0 || !top) return;
-  const words = [...new Set([memory.drafts["comment"], ...orphans.map(([, text]) => text)])].filter(Boolean).join("\n");
-  const kept = Object.entries(memory.drafts).filter(([key]) => marked("draft", key));
-  const about = "What you were answering has changed. Your words are kept here, as a comment on the plan.";
-  remember({
-    drafts: { ...Object.fromEntries(kept), comment: words },
-    comment: memory.comment ?? { block: top, on: "", about },
-  });
-  restore();
+/** A half-written comment stays with its block, also where that has moved or been reworded. */
+function followComment(): void {
+  const comment = drafts.get("comment");
+  const place = comment && placeNow(comment.place);
+  if (comment && place) keep("comment", { ...comment, place });
 }
 
 /** An element whose HTML is the same stays, and with it any selection in it. */
@@ -88,32 +89,18 @@ function notePlace(): () => void {
   };
 }
 
-/** A block's name changes with its words, so a half-written comment goes to the one that now follows its neighbour. */
-function noteComment(): () => void {
-  const names = () => all("[data-block]").map((block) => block.dataset["block"]);
-  const { comment } = memory;
-  if (!comment) return () => undefined;
-  const above = names().slice(0, Math.max(names().indexOf(comment.block), 0));
-  return () => {
-    if (marked("block", comment.block)) return;
-    const now = names();
-    const index = now.indexOf(above.findLast((name) => now.includes(name))) + 1;
-    remember({ comment: { ...comment, block: now[index] ?? now.at(-1) ?? "" } });
-  };
-}
-
-/** A button that has done its work may be gone, and then its thread takes the focus. Words take it with them. */
+/** A button that has done its work may be gone, and then its thread takes the focus. */
 function noteFocus(): () => void {
   const old = document.activeElement;
   if (!(old instanceof HTMLElement) || !document.hasFocus()) return () => undefined;
   const range = old instanceof HTMLTextAreaElement ? ([old.selectionStart, old.selectionEnd] as const) : undefined;
-  const threadKey = closest(old, "details")?.querySelector("summary")?.dataset["key"];
+  const asked = closest(old, "[data-asked]")?.dataset["asked"];
   return () => {
-    if (old.isConnected) return;
+    if (old === document.activeElement) return;
     const twins = ["draft", "key", "block"].map((name) => marked(name, old.dataset[name]));
-    const composer = old instanceof HTMLTextAreaElement && old.value.trim() ? marked("draft", "comment") : null;
-    const heir = [...twins, composer, marked("key", threadKey)].find((each) => each?.checkVisibility());
+    const thread = marked("asked", asked);
+    const heir = [old, ...twins, thread?.querySelector("summary"), thread].find((each) => each?.checkVisibility());
     heir?.focus({ preventScroll: true });
-    if (range && heir instanceof HTMLTextAreaElement && heir !== composer) heir.setSelectionRange(...range);
+    if (range && heir instanceof HTMLTextAreaElement) heir.setSelectionRange(...range);
   };
 }

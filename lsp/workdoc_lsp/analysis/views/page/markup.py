@@ -38,7 +38,7 @@ def badge(text: str, kind: str) -> str:
 
 
 def form(key: str, label: str, submit: str, command: str, arguments: dict[str, object], field: str = "text") -> str:
-    """`key` stays the same while the plan changes, so that half-written words can be put back."""
+    """`key` lasts as long as what the box asks, so that half-written words are put back in no other."""
     box = element("textarea", "", rows=1, placeholder=label, aria_label=label, data_draft=key, name=field)
     send = element("button", escape(submit), type="submit", data_key=f"{key} send")
     return element("form", box + send, "words", data_command=command, data_arguments=json.dumps(arguments))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from workdoc_grammar.dialects.dialect import MARKS
 from workdoc_grammar.layout.pieces import Piece, PieceKind
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.queries.blocks import named_blocks
 from workdoc_grammar.queries.changes import Difference
 from workdoc_grammar.work.step import Proof, Step
@@ -77,6 +78,7 @@ class _Body:
     def __init__(self, plan: Plan, situation: Situation) -> None:
         work = plan.work
         self._plan, self._tree = plan, situation.tree
+        self._asked = asked_in(plan)
         self._steps = {step.line: step for step in work.steps}
         self._fields_of_todos = {
             line for step in work.steps if step.row.is_yaml for line in range(step.line + 1, step.end)
@@ -89,9 +91,9 @@ class _Body:
         }
         self._below: dict[int, list[str]] = defaultdict(list)
         for question in work.questions:
-            self._put_below(question.end - 1, threads.question_box(plan, question))
+            self._put_below(question.end - 1, threads.question_box(plan, question, self._asked[question]))
         for comment in plan.comments:
-            self._put_below(comment.line, threads.comment_thread(plan, comment))
+            self._put_below(comment.line, threads.comment_thread(plan, comment, self._asked[comment]))
 
     def _put_below(self, line: int, html: str) -> None:
         piece = self._plan.piece_at(line)
@@ -105,7 +107,8 @@ class _Body:
         parts = self._below.pop(-1, [])
         if fork and blocks[0].piece.start == start:
             own = [block for block in blocks if block.piece.start < start + fork.notes_start]
-            parts.append(threads.fork_card(self._plan, fork, own, list(map(self._threads_below, own))))
+            below = list(map(self._threads_below, own))
+            parts.append(threads.fork_card(self._plan, fork, self._asked[fork], own, below))
             blocks = blocks[len(own) :]
         for is_table, run in ((key, list(each)) for key, each in groupby(blocks, lambda b: b.piece.kind == "row")):
             parts += self._table(run) if is_table else (self._block(each) + self._threads_below(each) for each in run)

@@ -1,0 +1,43 @@
+/** Beginning a comment, on a selection or a block. */
+
+import { all, byId, closest, isInSight, marked, wordsIn } from "./dom";
+import { drafts, keep, wordsOf } from "./host";
+import { placeOf } from "./places";
+import { restore } from "./showing";
+import { write } from "./typing";
+
+function selected(): Range | undefined {
+  const selection = window.getSelection();
+  return selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
+}
+
+/** On the selection, or else on the block that has the focus. A comment that is half written moves there. */
+export function beginComment(): void {
+  const range = selected();
+  const block =
+    closest(range?.startContainer ?? document.activeElement, "[data-block]") ??
+    closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
+  if (block) keep("comment", { words: wordsOf("comment"), place: placeOf(block), on: range && wordsIn(range) });
+  restore();
+  marked("draft", "comment")?.focus();
+}
+
+/** Words that were typed outside any box are kept, and press no button. */
+export function keepAsComment(words: string): void {
+  const block = closest(document.activeElement, "[data-block]") ?? all("[data-block]").find(isInSight);
+  if (!drafts.has("comment")) keep("comment", { words: "", place: placeOf(block) });
+  write("comment", wordsOf("comment") + words);
+  restore();
+  marked("draft", "comment")?.focus();
+}
+
+/** The button that floats beside a selection, or the block that has the focus. */
+export function placeRemarkButton(): void {
+  const [range, button] = [selected(), byId("remark")];
+  const isOffered = closest(range?.startContainer ?? document.activeElement, "[data-block]");
+  button.hidden = !isOffered || closest(document.activeElement, "button") !== null;
+  const box = (range ?? isOffered)?.getBoundingClientRect();
+  if (button.hidden || !box) return;
+  button.style.top = `${window.scrollY + Math.max(box.top - button.offsetHeight - 2, 0)}px`;
+  button.style.left = `${Math.max(box.right - button.offsetWidth, 0)}px`;
+}

@@ -1,0 +1,79 @@
+/** What each key does. That depends on the keys before it, and never on how fast they came. */
+
+import { leave, optionNamed, submit } from "./acting";
+import { beginComment, keepAsComment } from "./commenting";
+import { all, closest, goTo } from "./dom";
+import { memory, send } from "./host";
+import { toBlock, toChange, toQuestion } from "./moving";
+import { forget, retrace } from "./typing";
+
+const SHORTCUTS: Record<string, () => void> = {
+  j: () => toBlock(1),
+  k: () => toBlock(-1),
+  n: () => toChange(1),
+  p: () => toChange(-1),
+  o: toQuestion,
+  c: beginComment,
+  v: () => goTo(all(".verdicts button")[0], "nearest"),
+};
+/** Shortcuts that may turn out to have begun a word, as in "please" and "no". */
+const WORD_START = /^([jk]|([npv]|kn)o?)$/i;
+
+/** The shortcuts since the last click or other key. */
+let run = "";
+
+export function endRun(): void {
+  run = "";
+}
+
+export function onKey(event: KeyboardEvent): void {
+  if (event.isComposing || event.altKey || event.key === "Shift") return;
+  const box = event.target instanceof HTMLTextAreaElement ? event.target : undefined;
+  const before = run;
+  const start = WORD_START.test(before) ? before : "";
+  endRun();
+  if (event.ctrlKey || event.metaKey) undoOrRedo(event, box);
+  if (event.key === "Escape") leave(box?.dataset["draft"] ?? memory.revealed ?? "comment");
+  else if (box?.form && event.key === "Enter" && !event.shiftKey) {
+    event.preventDefault();
+    void submit(box.form);
+  } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
+    if (!box) typeOutsideBox(event, before, start);
+    else if (/o$/i.test(start)) typeAfterO(event, box, start);
+  }
+}
+
+/** VS Code must not hear of the key: it would undo the file's last change, whoever made that. */
+function undoOrRedo(event: KeyboardEvent, box: HTMLTextAreaElement | undefined): void {
+  // A layout without Latin letters has these shortcuts where QWERTY does.
+  const letter = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+  if (letter !== "Z" && letter !== "Y") return;
+  event.preventDefault();
+  event.stopPropagation();
+  const way = letter === "Y" || event.shiftKey ? "redo" : "undo";
+  if (box) retrace(box, way);
+  else void send(way);
+}
+
+function typeOutsideBox(event: KeyboardEvent, before: string, start: string): void {
+  if (event.key === " " && !/o$/i.test(start)) return;
+  event.preventDefault();
+  const shortcut = SHORTCUTS[event.key.toLowerCase()];
+  if (shortcut) {
+    run = before + event.key;
+    shortcut();
+  } else keepAsComment(start + event.key);
+}
+
+/** In "no cloud" the O was no shortcut, and "cloud" is no answer. */
+function typeAfterO(event: KeyboardEvent, box: HTMLTextAreaElement, start: string): void {
+  const words = box.value + event.key;
+  if (!closest(box, "main") || !/^[a-z]?[a-z ,.!]$/.test(words)) return;
+  if (optionNamed(box, words) && words.length === 1) {
+    run = start;
+    return;
+  }
+  event.preventDefault();
+  forget(box.dataset["draft"] ?? "");
+  keepAsComment(start + words);
+}

@@ -1,0 +1,216 @@
+"""In the review page, words stay with what they were written about, and keys and undo do what was meant."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork
+from support.code_server import open_vscode
+from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+BACKUP = fork(2, title="Keep a backup?")
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    with open_vscode(tmp_path_factory.mktemp("words")) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+def review(code, *forks):
+    path = code.open_plan("# Plan\n\nSome prose.\n\nMore to say.\n\n" + "".join(forks))
+    page = code.open_review()
+    page.locator(".card .name").click()
+    return path, page
+
+
+def rewrite(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def forks_in(path):
+    return parse(path.read_text("utf-8")).forks
+
+
+def settled(path):
+    return [each.choice.letter if each.state == "settled" else None for each in forks_in(path)]
+
+
+def reopen(code, meanwhile=lambda: None):
+    code.command("View: Close All Editors")
+    expect(code.tab).to_have_count(0)
+    meanwhile()
+    code.command("View: Reopen Closed Editor")
+
+
+def test_words_stay_with_a_question_that_is_renumbered(code):
+    path, page = review(code, fork(1), BACKUP)
+    page.locator(".fork textarea").last.click()
+    code.type("only on")
+    rewrite(path, BACKUP, fork(2, title="Drop the table?") + fork(3, title="Keep a backup?"))
+    expect(page.locator(".fork")).to_have_count(3)
+    code.type(" Fridays\n")
+    on_disk(path, "only on Fridays")
+    assert [each.answer.text for each in forks_in(path)] == ["", "", "only on Fridays"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("first way.\n- **B.** The second", "second way.\n- **B.** The first", "A The first way"),
+        ("Keep", "Skip", "Keep"),
+    ],
+    ids=["swapped", "reworded"],
+)
+def test_words_for_a_question_that_changed_wait_until_they_are_confirmed(code, old, new, shown):
+    path, page = review(code, fork(1), BACKUP)
+    page.locator(".fork textarea").last.click()
+    code.type("A, of")
+    rewrite(path, BACKUP, BACKUP.replace(old, new))
+    held = page.locator(".fork", has_text="backup").locator(".held")
+    expect(held.locator("del").first).to_contain_text(shown)
+    code.type(" course\n")
+    page.locator(".fork .option").last.click()
+    code.expect_notification("These words are not sent.")
+    reopen(code)
+    expect(held.locator("textarea")).to_have_value("A, of course")
+    assert forks_in(path)[1].answer.text == ""
+    held.get_by_role("button", name="Use for this question").click()
+    code.press("Enter")
+    on_disk(path, "#### Input\n\nA, of course\n")
+
+
+def test_a_condition_goes_with_the_option_that_is_pressed(code):
+    path, page = review(code, fork(1))
+    page.locator(".fork textarea").click()
+    code.type("only after a backup")
+    page.locator(".option", has_text="The second way").click()
+    on_disk(path, "B: only after a backup")
+    assert forks_in(path)[0].state == "answered"
+    expect(page.locator(".fork textarea")).to_have_value("")
+
+
+def test_a_half_written_comment_stays_with_its_block_through_a_closed_tab(code):
+    path, page = review(code, fork(1), BACKUP)
+    page.locator(".fork p", has_text="It is simpler").last.click()
+    code.type("cIs it?")
+    code.press("Escape")
+    reopen(code, lambda: rewrite(path, BACKUP, fork(2, title="Drop it?") + fork(3, title="Keep a backup?")))
+    expect(page.locator(".fork")).to_have_count(3)
+    page.locator("#composer textarea").press("Enter")
+    on_disk(path, "Is it?")
+    assert "It is simpler.\n\n> ❗ **Comment:** Is it?" in path.read_text("utf-8").partition("Keep a backup?")[2]
+
+
+def test_undo_in_a_box_takes_back_typing_and_leaves_the_file(code):
+    path, page = review(code, fork(1), fork(2))
+    page.locator(".option").first.click()
+    expect(page.locator(".fork.settled")).to_be_visible()
+    box = page.locator(".fork.open textarea").last
+    box.click()
+    code.type("one two")
+    code.press("ControlOrMeta+z")
+    expect(box).to_have_value("one")
+    code.press(*["ControlOrMeta+z"] * 3)
+    expect(box).to_have_value("")
+    code.press("ControlOrMeta+Shift+z", "ControlOrMeta+y", "Enter")
+    on_disk(path, "one two")
+    assert settled(path) == ["A", None]
+
+
+def test_undo_outside_a_box_takes_back_the_last_action_and_not_the_agents_write(code):
+    path, page = review(code, fork(1), fork(2))
+    before = path.read_text("utf-8").replace("Some prose.", "The agent's prose.")
+    page.locator(".option").first.click()
+    until(lambda: settled(path) == ["A", None])
+    code.expect_dirty(False)
+    rewrite(path, "Some prose.", "The agent's prose.")
+    expect(page).to_contain_text("The agent's prose.")
+    code.press("ControlOrMeta+z")
+    until(lambda: path.read_text("utf-8") == before)
+    code.press("ControlOrMeta+Shift+z")
+    until(lambda: settled(path) == ["A", None])
+    code.press("ControlOrMeta+z")
+    expect(page.locator(".fork.open")).to_have_count(2)
+    page.locator(".option").last.click()
+    until(lambda: settled(path) == [None, "B"])
+
+
+def test_redo_puts_no_answer_under_a_question_that_changed(code):
+    path, page = review(code, BACKUP)
+    before = path.read_text("utf-8")
+    code.type("oA, of course\n")
+    on_disk(path, "A, of course")
+    code.press("ControlOrMeta+z")
+    until(lambda: path.read_text("utf-8") == before)
+    code.expect_dirty(False)
+    rewrite(path, "Keep", "Skip")
+    expect(page).to_contain_text("Skip a backup?")
+    code.press("ControlOrMeta+y")
+    code.expect_notification("That part of the plan has changed since")
+    assert forks_in(path)[0].answer.text == ""
+
+
+def test_another_tools_question_holds_words_and_takes_a_condition(code):
+    question = (
+        "## Questions\n\n### Question 1\nKeep a backup?\n\nA) Yes\nB) No\nX) Other (please describe)\n\n[Answer]:\n"
+    )
+    path, page = review(code, question)
+    code.type("o")
+    rewrite(path, "A) Yes\nB) No", "A) No\nB) Yes")
+    expect(page.locator(".held")).to_be_visible()
+    code.type("if it is cheap")
+    code.press("Tab", "Enter")
+    page.locator(".option", has_text="Yes").click()
+    on_disk(path, "[Answer]: B: if it is cheap")
+
+
+def test_the_page_says_what_is_not_saved_and_an_answer_saves_it(code):
+    path = code.open_plan(f"# Plan\n\n{fork(1)}")
+    code.press("ControlOrMeta+End")
+    code.type("Typed beside it")
+    code.chord("v")
+    expect(code.review.locator("#unsaved")).to_be_visible()
+    code.review.locator(".option").last.click()
+    until(lambda: settled(path) == ["B"])
+    expect(code.review.locator("#unsaved")).to_be_hidden()
+
+
+def test_a_letter_after_o_chooses_and_words_after_it_press_nothing(code):
+    path, _ = review(code, fork(1), fork(2), fork(3))
+    code.type("oB\noa\noa bit of both\n")
+    on_disk(path, "a bit of both")
+    assert settled(path) == ["B", "A", None]
+    assert (forks_in(path)[2].answer.text, "Comment" in path.read_text("utf-8")) == ("a bit of both", False)
+
+
+@pytest.mark.parametrize("verdict", ["Request changes…", "Reject…"])
+def test_approve_waits_for_an_objection_that_is_not_sent(code, verdict):
+    path, page = review(code, "## Steps\n\n- [ ] 1. Do it\n")
+    page.get_by_role("button", name=verdict).click()
+    code.type("Too risky")
+    code.press("Escape")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.locator(".reason textarea:focus")).to_have_value("Too risky")
+    code.expect_notification("These words are not sent.")
+    code.command("Workdoc: Approve Plan")
+    code.expect_notification("The review has words that are not sent.")
+    assert parse(path.read_text("utf-8")).work.approvals == []
+
+
+def test_a_folded_fork_that_gains_a_question_unfolds(code):
+    path, page = review(code, fork(1))
+    page.locator(".fork > summary .badge").click()
+    expect(page.locator(".fork textarea")).to_be_hidden()
+    rewrite(path, "#### Input\n", "#### Input\n\nWhy?\n\n#### Reply\n\nFor speed. Is that enough?\n\n#### Input\n")
+    expect(page.get_by_text("Is that enough?")).to_be_visible()
