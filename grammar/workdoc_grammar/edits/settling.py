@@ -28,13 +28,12 @@ def settle(plan: Plan, fork: Fork, option: Option | None, text: str) -> Plan:
     sides = quoted_sides(settled)
     if not sides:
         return after
-    index, earlier = (
-        after.forks.index(settled),
-        [slot for slot in fork.slots if slot.kind == "resolution" and slot.text],
-    )
+    index, earlier = after.forks.index(settled), fork.resolutions
     losers = losers_under(option.text if option else text, sides)
-    if earlier and (losers is not None or not option or leading_name(earlier[-1].text, fork.options) != option.label):
-        after = _lift_marks(after, settled)
+    picked = fork.answer.option
+    is_as_before = earlier and picked and leading_name(earlier[-1].text, fork.options) == picked.label
+    if earlier and (losers is not None or not is_as_before):
+        after = lift_marks(after, settled, range(after.line_count))
     return overrule(after, after.forks[index], losers or [])
 
 
@@ -60,9 +59,9 @@ def let_all_stand(plan: Plan, fork: Fork) -> Plan:
     return after
 
 
-def _lift_marks(plan: Plan, by: Fork) -> Plan:
+def lift_marks(plan: Plan, by: Fork, lines: Sequence[int]) -> Plan:
     """Takes away the marks that the fork's earlier decision left, which are our words and not the person's."""
-    for line in reversed(range(plan.line_count)):
+    for line in sorted(lines, reverse=True):
         owner = plan.fork_at(line)
         if owner and not (owner.resolution and line - plan.line_of(owner) in range(owner.resolution.line, owner.end)):
             continue

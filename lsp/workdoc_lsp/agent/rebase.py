@@ -20,6 +20,7 @@ from workdoc_lsp.agent.operations.reading import MalformedError, read_operation
 from workdoc_lsp.agent.operations.rebasing import REQUEST, OvertakenError, Rebase
 from workdoc_lsp.agent.operations.revising import ChangedMeanwhileError
 from workdoc_lsp.agent.request import Request
+from workdoc_lsp.agent.upkeep import keep_up
 
 _AS_YOU = {"the human's": "your", "the human has": "you have", "the human": "you"}
 
@@ -101,7 +102,11 @@ def apply_operations(
 
 def apply_for(request: Request, current: Plan, operations: Sequence[object]) -> Outcome:
     is_review = request.purpose == "review"
-    return apply_operations(request.plan, current, operations, request.unsaved, is_review=is_review, read=request.read)
+    snapshot, unsaved = request.plan, request.unsaved
+    outcome = apply_operations(snapshot, current, operations, unsaved, is_review=is_review, read=request.read)
+    if not is_review:
+        outcome.plan = keep_up(outcome.plan, [each for each in snapshot.threads if each not in unsaved], outcome.done)
+    return outcome
 
 
 def _read_all(operations: Sequence[object], outcome: Outcome) -> Iterator[tuple[Refusal, Operation]]:

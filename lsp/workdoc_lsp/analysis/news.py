@@ -41,6 +41,11 @@ def touched_by(before: Plan, after: Plan) -> set[str]:
     return {form for form, _ in new - old}
 
 
+def turn_of_mind(fork: Fork) -> tuple[int, ...]:
+    """The part of a form by which going back to an earlier answer is something new. A first answer has none."""
+    return (count,) if (count := fork.changes_of_mind) else ()
+
+
 def _in_threads(plan: Plan) -> Iterator[News]:
     for thread in plan.threads:
         fork = thread if isinstance(thread, Fork) else None
@@ -49,7 +54,7 @@ def _in_threads(plan: Plan) -> Iterator[News]:
             continue
         said = [*thread.words, fork.outdated.source] if fork and fork.outdated and fork.is_reworded else thread.words
         name = thread.ref if thread.kind == "comment" else (fork and fork.number) or wording(thread.title)
-        form = digest(repr((name, list(map(wording, said)))))
+        form = digest(repr((name, list(map(wording, said)), *(turn_of_mind(fork) if fork else ()))))
         kind: Kind = "comment" if thread.kind == "comment" else "answer"
         yield News(kind, form, plan.line_of(thread), said[-1] if said else "", thread)
 

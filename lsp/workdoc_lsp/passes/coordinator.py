@@ -15,6 +15,7 @@ from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.analysis.news import news_in
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.passes.aftermath import Aftermath
 from workdoc_lsp.passes.handover import run_errand, settle_plain, told
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.mailbox import Mailbox
@@ -57,6 +58,7 @@ class Coordinator:
         self._asking: asyncio.Task[bool] | None = None
         self._left_for_model: _Save | None = None
         self._unheard: asyncio.Task[Result] | None = None
+        self._aftermath = Aftermath(target)
 
     @property
     def is_running(self) -> bool:
@@ -139,12 +141,16 @@ class Coordinator:
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
             asyncio.get_running_loop().run_in_executor(None, mailbox.hold_back)  # It is no pass, to wait for or cancel.
             return None
+        if not saved.is_explicit and self._aftermath.is_undone(saved.plan):
+            return None
         holder = None
         try:
+            first = await self._aftermath.see_to(saved.plan, saved.opened, is_explicit=saved.is_explicit)
+            saved = saved._replace(plan=first.saved)
             if holder := await self._holder():
-                return await self._hand_over(saved, holder, settings, project)
+                return first.then(await self._hand_over(saved, holder, settings, project))
             has_threads = saved.plan.threads or open_request(saved.plan)
-            return await self._pass_for(saved, settings, project) if has_threads else None
+            return first.then(await self._pass_for(saved, settings, project) if has_threads else None)
         except asyncio.CancelledError:  # As by `:wq`, which ends the editor straight after the save.
             holder = None
             raise

@@ -12,6 +12,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.request import Purpose
+from workdoc_lsp.analysis.news import turn_of_mind
 from workdoc_lsp.workspace.state import plan_store, texts_in
 
 _KEPT = 20_000
@@ -26,7 +27,8 @@ def form(thread: Thread) -> str:
 @form.register
 def _of_fork(fork: Fork) -> str:
     asked = fork.number, fork.title, [option.text for option in fork.options], _answers(fork)
-    return digest(repr((*asked, fork.outdated.source, fork.objection) if fork.outdated else asked))
+    outdated = (fork.outdated.source, fork.objection) if fork.outdated else ()
+    return digest(repr((*asked, *outdated, *turn_of_mind(fork))))
 
 
 @form.register

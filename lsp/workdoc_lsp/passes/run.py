@@ -12,6 +12,7 @@ from workdoc_lsp.agent.backends.backend import Backend, Proposal
 from workdoc_lsp.agent.backends.selection import how_to_get_a_model
 from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
 from workdoc_lsp.agent.request import Purpose, Request
+from workdoc_lsp.agent.upkeep import ask_about_lapses
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.memory import Memory, form, request_form
@@ -109,6 +110,7 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
 
     def apply(current: Plan) -> Outcome:
         outcome = apply_operations(current, current, operations, read=_last_read(target, current))
+        outcome.plan = ask_about_lapses(outcome.plan, outcome.done)
         Mailbox(target.key).note_own(current, outcome.plan)
         return outcome
 

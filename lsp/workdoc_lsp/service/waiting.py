@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from workdoc_grammar.queries.changes import Difference, unread_edits
 from workdoc_lsp.agent.backends.rules import can_settle
 from workdoc_lsp.agent.request import Request
+from workdoc_lsp.agent.upkeep import needs_upkeep
 from workdoc_lsp.analysis.news import News, news_in
 from workdoc_lsp.analysis.turn import whose_turn
 from workdoc_lsp.analysis.views.briefing import briefing, briefing_json
@@ -172,7 +173,7 @@ class _Vigil:
 
     async def _settle_plain(self) -> None:
         found = self.found
-        if any(can_settle(found.plan, fork) for fork in found.plan.forks):
+        if needs_upkeep(found.plan) or any(can_settle(found.plan, fork) for fork in found.plan.forks):
             with suppress(PassError, WorkspaceError):  # The agent can settle them too.
                 report = await settle_plain(found.target, Request(found.plan, found.path.name, found.project))
                 self._follow(found._replace(plan=report.after))

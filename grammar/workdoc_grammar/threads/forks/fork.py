@@ -93,6 +93,22 @@ class Fork:
         return [slot for slot in self.slots if slot.kind == "input"]
 
     @property
+    def resolutions(self) -> list[Slot]:
+        """With those that are history."""
+        return [slot for slot in self.slots if slot.kind == "resolution" and slot.text]
+
+    @property
+    def changes_of_mind(self) -> int:
+        """How many Resolutions its live Input has outdated. Settling it anew leaves that as it is."""
+        since = self.live_input.line if self.live_input else 0
+        return sum(slot.line > since and bool(slot.sealed) and slot is not self.resolution for slot in self.slots)
+
+    @property
+    def is_changed_back(self) -> bool:
+        """We took its ✅ off, and its words are now as they were settled."""
+        return bool(self.resolution and self.resolution.sealed and self.resolution.sealed.says_changed)
+
+    @property
     def words(self) -> list[str]:
         return [text for text in (*(slot.text for slot in self.inputs), self.objection) if text]
 

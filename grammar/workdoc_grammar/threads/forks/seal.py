@@ -9,7 +9,13 @@ from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.threads.answers import spoken
 from workdoc_grammar.threads.supersession import split_marks
 
-SEAL = pattern(r"^ {0,3}[*_]*Settled\s+on\s+\d{4}-\d\d-\d\d\s+\\?\((?P<digest>[0-9a-f]{6})\\?\)\.?[*_]*", re.M)
+SEAL = pattern(
+    r"^ {0,3}[*_]*Settled\s+on\s+\d{4}-\d\d-\d\d\s+\\?\((?P<digest>[0-9a-f]{6})\\?\)"
+    r"(?P<changed>(?:,\s+but\s+changed\s+since)?)\.?[*_]*",
+    re.M,
+)
+CHANGED = ", but changed since"
+"""In the seal of a fork whose ✅ we took off."""
 _OF_BOTH = 4
 
 
@@ -24,6 +30,7 @@ class Sealed(NamedTuple):
     """All that stands above the last."""
     below: str
     """What the person typed below the last."""
+    says_changed: bool = False
 
     def holds_for(self, answer: str) -> bool:
         return not self.below and self.recorded == seal_digest(answer, self.above)
@@ -40,7 +47,7 @@ def unseal(source: str) -> Sealed | None:
     _, marks = split_marks(source[seals[0].end() :])
     decision = "\n\n".join([source[: seals[0].start()].strip("\n"), *marks]).strip("\n")
     below, _ = split_marks(source[seals[-1].end() :])
-    return Sealed(decision, seals[-1]["digest"], source[: seals[-1].start()], spoken(below))
+    return Sealed(decision, seals[-1]["digest"], source[: seals[-1].start()], spoken(below), bool(seals[-1]["changed"]))
 
 
 def seal_digest(answer: str, resolution: str) -> str:

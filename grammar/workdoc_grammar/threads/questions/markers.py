@@ -1,6 +1,7 @@
 """`[NEEDS CLARIFICATION: …]` markers, and the `Q: … → A: …` entries that record their answers."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -39,10 +40,16 @@ class _Filed(NamedTuple):
 def clarifications(passages: Sequence[Placed]) -> list[Question]:
     """A marker is open while it is in the text. An entry whose marker is gone is a settled question."""
     entries = dict(found_in(passages, _entries))
+    markers = list(found_in(passages, _open_markers))
+    counts = Counter(words for words, _ in markers)
     questions = []
-    for words, question in found_in(passages, _open_markers):
-        begun = entries.pop(words, None)
-        questions.append(question._replace(slot=begun.line, answer=begun.answer) if begun else question)
+    for words, question in markers:
+        if begun := entries.pop(words, None):
+            # Of markers in the same words, nothing says which one an entry is for.
+            is_ready = begun.is_answered and counts[words] == 1
+            questions.append(question._replace(slot=begun.line, answer=begun.answer, awaits_placing=is_ready))
+        else:
+            questions.append(question)
     return questions + [entry for entry in entries.values() if entry.answer.text]
 
 

@@ -64,6 +64,8 @@ class Question(NamedTuple):
     cells: Cells | None = None
     takes_ticks: bool = False
     """Its tool knows it for settled only by a ticked choice."""
+    awaits_placing: bool = False
+    """Its answer is typed under Clarifications, and has yet to take the marker's place."""
 
     @property
     def ref(self) -> str:
@@ -76,7 +78,7 @@ class Question(NamedTuple):
     def state(self) -> State:
         if self.is_answered:
             return "settled"
-        return "answered" if is_unsure(self.answer.text) else "open"
+        return "answered" if self.awaits_placing or is_unsure(self.answer.text) else "open"
 
     @property
     def label(self) -> str:

@@ -14,6 +14,7 @@ class Effect(StrEnum):
     """The value is how a report says it."""
 
     SETTLED = "Settled"
+    UNSETTLED = "Unsettled"
     REPLIED = "Replied to"
     HELD = "Held"
     REOPENED = "Reopened"

@@ -115,6 +115,7 @@ def _describe_comment(comment: Comment, request: Request) -> str:
 
 def _unsure_answers(request: Request) -> list[str]:
     unsure = [each for each in request.plan.work.questions if each.state == "answered" and each not in request.unsaved]
+    unsure = [each for each in unsure if not each.awaits_placing]
     return [f"ref {each.ref}, “{shorten(each.title)}”: “{shorten(each.answer.text, 200)}”" for each in unsure]
 
 

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+from workdoc_grammar.edits.lapses import ask_again
 from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
 from workdoc_grammar.edits.settling import let_all_stand, overrule, resolve_from_answer, stands
 from workdoc_grammar.markdown.inline import plain
@@ -11,6 +12,7 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import listed, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.clashes import still_clashing
+from workdoc_grammar.queries.lapses import lapses
 from workdoc_grammar.queries.quotations import Quotations
 from workdoc_grammar.queries.statements import (
     Statement,
@@ -64,6 +66,17 @@ def check(plan: Plan) -> Iterator[Finding]:
             severity: Severity | None = "warning" if is_suspicion else None
             yield Finding(plan.line_span(here.line), message, severity, sides=(here, there), is_suspicion=is_suspicion)
     yield from _left_standing(plan)
+    yield from _lapsed(plan)
+
+
+def _lapsed(plan: Plan) -> Iterator[Finding]:
+    for by, marks, _, what in lapses(plan):
+        lines = listed([str(mark.line + 1) for mark in marks])
+        message = (
+            f"{sentence_case(what)} has changed since {by.name} overruled what is at line {lines}. "
+            "Save, or run a pass, to be asked whether that stands again."
+        )
+        yield Finding(plan.line_span(plan.line_of(by)), message)
 
 
 def _left_standing(plan: Plan) -> Iterator[Finding]:
@@ -165,7 +178,10 @@ def _relied_on(text: str) -> tuple[tuple[int, str], ...]:
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
     if not finding.sides:
-        if settled := plan.fork_at(finding.span.line):
+        settled = plan.fork_at(finding.span.line)
+        if lapse := next((each for each in lapses(plan) if each.by is settled), None):
+            yield Action("Ask again which stands", partial(ask_again, plan, lapse), cursor=in_last_fork)
+        elif settled:
             yield from _verdicts_on_sides(plan, settled)
         return
     here, there = finding.sides
@@ -179,8 +195,9 @@ RULE = Rule(
     "contradiction",
     "error",
     "Two binding statements cannot both hold: an answer differs from its Resolution, a statement relies on an "
-    "option that another fork did not choose, a file is both to change and to stay, or a contradiction's fork was "
-    "settled and overruled neither side. It is a warning, from which rules open no fork, where two statements in "
+    "option that another fork did not choose, a file is both to change and to stay, a contradiction's fork was "
+    "settled and overruled neither side, or what a statement was superseded in favour of has changed. "
+    "It is a warning, from which rules open no fork, where two statements in "
     "prose have the same words for their subject, and either give amounts that cannot both hold, or one plainly "
     "forbids what the other allows or makes optional what the other requires.",
     check,

@@ -19,8 +19,8 @@ def check(plan: Plan) -> Iterator[Finding]:
 
 def _problem(fork: Fork) -> str | None:
     marker = fork.heading.marker
-    if fork.outdated:
-        return None  # That is `changed-decision`.
+    if fork.outdated or fork.is_changed_back:
+        return None  # That is `changed-decision`, or `awaiting-agent`.
     if marker is None:
         return f"has no marker. Start its heading with {'✅' if fork.resolution else '❗'}."
     if marker is Marker.SETTLED and not fork.resolution and fork.answer.kind == "empty":

@@ -1,0 +1,80 @@
+"""The first thing that a save leads to. It needs no backend, so neither consent nor a failed pass holds it up."""
+
+import asyncio
+from typing import NamedTuple
+
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.conflicts import conflict_lines
+from workdoc_lsp.agent.backends.rules import can_settle
+from workdoc_lsp.agent.operations.operation import Effect
+from workdoc_lsp.agent.rebase import Outcome
+from workdoc_lsp.agent.upkeep import keep_up, needs_upkeep
+from workdoc_lsp.analysis.untaken import about_untaken
+from workdoc_lsp.passes.report import Report, report_on, said
+from workdoc_lsp.workspace.target import Target
+
+
+class FirstStep(NamedTuple):
+    saved: Plan
+    """What was saved, with our edit unless the person had typed on."""
+    before: Plan
+    outcome: Outcome
+    untaken: str
+
+    def then(self, report: Report | None) -> Report | None:
+        """One report, for this and for the pass that followed, if one did."""
+        done = self.outcome.done
+        if not report and done:
+            report = report_on(self.before, self.outcome, by_rules=False)
+        elif report and done:
+            # What became of a fork that was unsettled is the pass's to say.
+            sentences = [said(effect, names) for effect, names in done.items() if effect is not Effect.UNSETTLED]
+            report = report._replace(summary=" ".join([*sentences, report.summary]), before=self.before)
+        if not self.untaken:
+            return report
+        report = report or Report("", self.saved, self.saved)
+        return report._replace(summary=f"{report.summary} {self.untaken}".strip())
+
+
+class Aftermath:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._opened: Plan | None = None
+        self._last_saved: Plan | None = None
+        self._edited: str | None = None
+
+    def is_undone(self, saved: Plan) -> bool:
+        """Whether it is the text as it was before our last edit."""
+        return saved.text == self._edited
+
+    async def see_to(self, saved: Plan, opened: Plan, *, is_explicit: bool) -> FirstStep:
+        earlier = self._last_saved if self._last_saved and self._opened is opened else opened
+        untaken = await asyncio.to_thread(about_untaken, earlier, saved) if is_explicit else ""
+        before, outcome = saved, Outcome(saved)
+        if await asyncio.to_thread(_has_chores, saved):
+            before, outcome = await self._keep_up(saved)
+        saved = outcome.plan if before.text == saved.text else saved
+        if is_explicit:
+            self._opened, self._last_saved = opened, saved
+        return FirstStep(saved, before, outcome, untaken)
+
+    async def _keep_up(self, saved: Plan) -> tuple[Plan, Outcome]:
+        outcomes = []
+        # A plain answer is about to be settled, and its ✅ need not go for that moment.
+        plain = {fork for fork in saved.forks if can_settle(saved, fork)}
+        threads = [thread for thread in saved.threads if thread not in plain]
+
+        def change(current: Plan) -> Plan:
+            outcomes.append(outcome := Outcome(current))
+            outcome.plan = keep_up(current, threads, outcome.done)
+            return outcome.plan
+
+        before, after = await self._target.commit(change, "workdoc pass")
+        if after is not before:
+            self._edited = before.text
+            await self._target.is_saved()  # An agent reads the disk.
+        return before, outcomes[-1]
+
+
+def _has_chores(plan: Plan) -> bool:
+    return needs_upkeep(plan) and not conflict_lines(plan)
