@@ -17,5 +17,9 @@ class CancelledPassError(PassError):
     pass
 
 
+class ApiKeyError(PassError):
+    """The key is missing, or was rejected."""
+
+
 class NotTextError(WorkspaceError):
     """A file is not UTF-8."""

@@ -37,7 +37,7 @@ async def test_a_plan_is_carried_through_its_tools_and_none_leaves_the_project(t
             "apply", operations=[{"op": "settle", "fork": 1, "resolution": "Slowly."}, {"op": "approve"}]
         )
         assert "Settled 1" in applied["summary"] and len(applied["refusals"]) == 1
-        assert "Slowly." in json.dumps(await call("changes"))
+        assert "Slowly." in json.dumps(await call("changes", since="pass"))
         assert await call("step", step=1, state="done") == "Step 1 is done."
         assert (await call("gate", done=True))["verdict"] == "continue"
         assert "no step 9" in await call("step", step=9, state="done", fails=True)

@@ -126,7 +126,8 @@ def test_changes_name_the_remark_that_asked_and_no_bare_slot(plan):
         {"op": "respond", "comment": "too long", "text": "It is a day now."},
     ]
     workdoc("apply", plan, stdin=json.dumps({"operations": reply}))
-    revised, settled = as_json("changes", plan)["changes"]
+    revised, settled = as_json("changes", plan, "--since", "pass")["changes"]
+    assert as_json("changes", plan)["changes"] == [revised]
     assert (revised["for"]["text"], settled["new"]) == ("too long", "**A.** So.")
 
 

@@ -1,9 +1,18 @@
 /** Notifications, whose text may come from a plan or a model. */
 
-import { commands, type LogOutputChannel, window } from "vscode";
-import { MessageType, type MessageActionItem, type ShowMessageRequestParams } from "vscode-languageclient/node";
+import { commands, type Disposable, type LogOutputChannel, window } from "vscode";
+import {
+  type Command,
+  MessageType,
+  type MessageActionItem,
+  type ShowMessageRequestParams,
+} from "vscode-languageclient/node";
 import type { Notice } from "./protocol";
 import { withoutLinks } from "./text";
+
+const SET_API_KEY: Command = { title: "Set API Key", command: "workdoc.editor.setApiKey" };
+
+let shownHint: Disposable | undefined;
 
 export async function showMessage(params: ShowMessageRequestParams): Promise<MessageActionItem | null> {
   const text = withoutLinks(params.message);
@@ -14,7 +23,9 @@ export async function showMessage(params: ShowMessageRequestParams): Promise<Mes
 }
 
 /** A message with a button is shown whole, so every error gets one. */
-export async function showNotice({ type, message, buttons, detail }: Notice, log: LogOutputChannel): Promise<void> {
+export async function showNotice(notice: Notice, log: LogOutputChannel): Promise<void> {
+  const { type, message, detail } = notice;
+  const buttons = notice.needsApiKey ? [SET_API_KEY, ...notice.buttons] : notice.buttons;
   const isError = type === MessageType.Error;
   if (isError) log.error(detail ? `${message}\n${detail}` : message);
   const more = isError ? [{ title: detail ? "Show Output" : "Show Log" }] : [];
@@ -31,5 +42,10 @@ export async function showFailure(what: string, error: unknown, log: LogOutputCh
 
 /** For what is too slight for a notification. */
 export function hint(text: string): void {
-  window.setStatusBarMessage(text, 8000);
+  dropHint();
+  shownHint = window.setStatusBarMessage(text, 8000);
+}
+
+export function dropHint(): void {
+  shownHint?.dispose();
 }

@@ -2,10 +2,31 @@
 
 import { Disposable, EventEmitter, type LogOutputChannel, window } from "vscode";
 import { planRow, type Row } from "./planItems";
+import type { Plan } from "./protocol";
 import type { Server } from "./server";
+
+interface Known {
+  waiting: Set<string>;
+  /** The number of the listing that last brought something new for the human. */
+  askedAt: number;
+}
+
+function follow(plan: Plan, known: Known | undefined, listing: number): Known {
+  const waiting = new Set(plan.waiting.map(({ text }) => text));
+  const isSame = known && [...waiting].every((text) => known.waiting.has(text));
+  return { waiting, askedAt: isSame ? known.askedAt : listing };
+}
+
+/** VS Code keeps a row folded for as long as its id lasts. `reveal` would unfold it too, but opens the side bar. */
+function renamed(row: Row, askedAt: number): Row {
+  if (row.id) row.id += ` ${askedAt}`;
+  for (const child of row.children) renamed(child, askedAt);
+  return row;
+}
 
 export function plansView(server: Server, log: LogOutputChannel): Disposable {
   let rows: Row[] = [];
+  let known = new Map<string, Known>();
   let latest = 0;
   const changed = new EventEmitter<void>();
   const view = window.createTreeView<Row>("workdoc.plans", {
@@ -21,7 +42,8 @@ export function plansView(server: Server, log: LogOutputChannel): Disposable {
     const request = ++latest;
     const plans = await server.plans();
     if (request !== latest) return;
-    rows = plans.map(planRow);
+    known = new Map(plans.map((plan) => [plan.uri, follow(plan, known.get(plan.uri), request)]));
+    rows = plans.map((plan) => renamed(planRow(plan), known.get(plan.uri)?.askedAt ?? 0));
     const value = plans.reduce((sum, plan) => sum + plan.waiting.length, 0);
     view.badge = { value, tooltip: `${value} waiting for you` };
     changed.fire();

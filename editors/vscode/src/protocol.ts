@@ -98,6 +98,7 @@ export interface Notice {
   message: string;
   buttons: Command[];
   detail: string;
+  needsApiKey?: boolean;
 }
 
 export interface WhyRequest {

@@ -1,6 +1,7 @@
 /** Where the active plan stands. It jumps on click, and spins during a pass. */
 
 import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { dropHint } from "./messages";
 import type { PlanStates } from "./planStates";
 import type { PlanState } from "./protocol";
 import { withoutIcons } from "./text";
@@ -14,8 +15,12 @@ export function statusBar(states: PlanStates): Disposable {
   consent.text = "$(question) Send this plan to the model?";
   consent.command = "workdoc.editor.consent";
   consent.backgroundColor = new ThemeColor("statusBarItem.warningBackground");
+  let shown: PlanState | undefined;
   const listener = states.onChange(() => {
     const state = states.active;
+    // A hint may say whose turn it is.
+    if (shown && state && state.standing !== shown.standing) dropHint();
+    shown = state ?? shown;
     if (state?.asksConsent) consent.show();
     else consent.hide();
     if (!state) {
@@ -36,7 +41,7 @@ export function statusBar(states: PlanStates): Disposable {
 
 function iconFor({ running, verdict, unsettled, turn }: PlanState): string {
   if (running) return "sync~spin";
-  if (verdict === "rejected") return "circle-slash";
+  if (verdict === "rejected" && !turn) return "circle-slash";
   if (unsettled) return "comment-discussion";
   return turn ? (turn.who === "person" ? "bell" : "hubot") : "check";
 }

@@ -11,7 +11,7 @@ from workdoc_lsp.analysis.diagnostics.threads import ambiguous_input, unread_que
 from workdoc_lsp.analysis.diagnostics.work import unread_step
 from workdoc_lsp.analysis.earlier import Earlier, name_changes
 from workdoc_lsp.analysis.finding import Finding
-from workdoc_lsp.analysis.turn import MOST_FAILURES, Task, Turn, needs_approval, whose_turn
+from workdoc_lsp.analysis.turn import MOST_FAILURES, Task, Turn, checkpoints, needs_approval, whose_turn
 
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
@@ -51,7 +51,7 @@ def rule_on(
         if each.code in unread and each.severity == "warning"
     ]
     if done:
-        reasons += _unfinished(turn)
+        reasons += _unfinished(plan, turn)
         reasons += [
             f"Line {row.line + 1} is unticked, in a step that is done. Do it and tick it, or ask whether to skip it."
             for row in plan.work.loose_ends
@@ -136,8 +136,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         yield f"{what}, and the plan is not approved. Ask the human to approve it."
 
 
-def _unfinished(turn: Turn) -> Iterator[str]:
-    for duty in turn.of(Task.STEP, Task.PROVE, Task.SHOW, Task.CHECKPOINT):
+def _unfinished(plan: Plan, turn: Turn) -> Iterator[str]:
+    for duty in [*turn.of(Task.STEP, Task.PROVE, Task.SHOW), *checkpoints(plan)]:
         step, item = duty.step, duty.item
         if step and duty.task is Task.STEP:
             yield f"{sentence_case(step.name)} is {step.state.replace('_', ' ')}. Finish it, or ask whether to skip it."

@@ -1,6 +1,6 @@
 """Who acts next, and on what. `status`, the gate, the hook and the editors all ask here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Literal, NamedTuple
 
@@ -84,9 +84,37 @@ class Turn(NamedTuple):
 def whose_turn(plan: Plan) -> Turn:
     status = standing(plan)
     duties = [*_in_threads(plan), *_in_decisions(plan, status), *_in_approval(plan, status), *_in_work(plan)]
-    if status == "rejected":
-        return Turn(duties, None)
-    return Turn(duties, min(duties, key=lambda duty: (duty.can_wait, _RANKS[duty.task]), default=None))
+    if _is_work_done(plan, duties):
+        duties += checkpoints(plan)
+    return Turn(duties, None if status == "rejected" else _first(duties))
+
+
+def turn_shown(plan: Plan, *, is_presented: bool) -> Turn:
+    """An agent that presents its plan does nothing until the person has judged it, whatever the text leaves to do."""
+    turn = whose_turn(plan)
+    if not is_presented or (standing(plan) == "approved" and plan.work.approvals[-1].digest):
+        return turn
+    line = plan.work.gates[0].line if plan.work.gates else 0
+    asked = next(iter(turn.of(Task.APPROVE)), Duty(Task.APPROVE, line, "Approve the plan"))._replace(can_wait=False)
+    duties = [*(duty for duty in turn.duties if duty.task is not Task.APPROVE), asked]
+    return Turn(duties, _first(duty for duty in duties if duty.actor == "person"))
+
+
+def checkpoints(plan: Plan) -> list[Duty]:
+    """Those that are not ticked, whether or not they are due."""
+    unmet = (item for label, item in plan.work.unmet if label == "human_checkpoint")
+    return [Duty(Task.CHECKPOINT, item.line, f"Checkpoint: {plain(item.text)}", item=item) for item in unmet]
+
+
+def _first(duties: Iterable[Duty]) -> Duty | None:
+    return min(duties, key=lambda duty: (duty.can_wait, _RANKS[duty.task]), default=None)
+
+
+def _is_work_done(plan: Plan, duties: list[Duty]) -> bool:
+    """A plan with no steps has none to show for it, so there all else comes first."""
+    if plan.work.steps:
+        return not any(duty.step or duty.task is Task.SHOW for duty in duties)
+    return all(duty.can_wait or duty.task is Task.CONFIRM for duty in duties)
 
 
 def needs_approval(plan: Plan, step: Step | None) -> bool:
@@ -142,7 +170,5 @@ def _in_work(plan: Plan) -> Iterator[Duty]:
         elif step.lacks_evidence:
             yield Duty(Task.PROVE, step.line, f"Verify: {step.label}", step=step)
     for label, item in plan.work.unmet:
-        if label == "human_checkpoint":
-            yield Duty(Task.CHECKPOINT, item.line, f"Checkpoint: {plain(item.text)}", item=item)
-        else:
+        if label != "human_checkpoint":
             yield Duty(Task.SHOW, item.line, f"Show: {plain(item.text)}", item=item)

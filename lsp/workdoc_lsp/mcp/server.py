@@ -71,7 +71,10 @@ def status(file: str | None = None) -> _Json:
         top = Path(os.path.relpath(projects.current.root))
         plans = [_plan(file)] if file else Finder(projects, problems.append).plans([top], str)
         inside = [found for found in plans if projects.current.holds(found.path)]
-        described = [{"path": str(found.path), **describe(found.plan, found.path.name, 1)} for found in inside]
+        described = [
+            {"path": str(found.path), **describe(found.plan, found.path.name, 1, is_presented=found.is_presented)}
+            for found in inside
+        ]
         return {"plans": described, "problems": problems}
 
 

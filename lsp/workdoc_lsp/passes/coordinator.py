@@ -261,7 +261,11 @@ class Coordinator:
                 self.cancel()
 
         async with self._host.working(in_hand, bool(backend.destination), cancel) as on_progress:
-            return await run_pass(self._target, backend, request._replace(on_progress=on_progress), again=again)
+            request, is_asking = (
+                request._replace(on_progress=on_progress),
+                bool(self._asking and not self._asking.done()),
+            )
+            return await run_pass(self._target, backend, request, again=again, awaits_consent=is_asking)
 
 
 def _result(task: asyncio.Task[Result]) -> Result:
@@ -271,6 +275,6 @@ def _result(task: asyncio.Task[Result]) -> Result:
     if error is None:
         return task.result()
     if isinstance(error, PassError | WorkspaceError):
-        return PassError(str(error))
+        return error if isinstance(error, PassError) else PassError(str(error))
     _log.error("A pass failed.", exc_info=error)
     return PassError(f"The pass failed unexpectedly ({type(error).__name__}). The log has the details.")

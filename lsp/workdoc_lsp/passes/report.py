@@ -1,6 +1,6 @@
 """What a pass tells the user when it ends."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import counted, listed, sentence_case
@@ -44,6 +44,7 @@ def report_on(
     by_model: bool = False,
     usage: str = "",
     unsaved: Collection[Thread] = (),
+    awaits_consent: bool = False,
 ) -> Report:
     """With neither `by_rules` nor `by_model`, a coding agent is at work, and will see to whatever is left."""
     plan, turn = outcome.plan, whose_turn(outcome.plan)
@@ -58,12 +59,8 @@ def report_on(
     free_text = [fork for fork in waiting if by_rules and fork.answer.kind != "empty" and fork not in flawed]
     others = [each for each in plan.threads if each.kind != "fork" and each.state == "answered"] if by_rules else []
     is_requested = by_rules and bool(turn.of(Task.REVISE))
-    if free_text:
-        sentences.append(_about(free_text, "needs a model or Mark resolved", "need a model or Mark resolved"))
-    if others:
-        sentences.append(_about(others, "needs a model", "need a model"))
-    if is_requested:
-        sentences.append("The requested changes need a model.")
+    for_model = _for_consent if awaits_consent else _for_model
+    sentences += for_model(free_text, others, is_requested=is_requested)
     if flawed:
         sentences.append(_about(flawed, "has a finding to fix first", "have findings to fix first"))
     left = _left_waiting(turn, [*flawed, *outcome.overtaken, *unsaved]) if by_model else ""
@@ -71,14 +68,33 @@ def report_on(
     if not sentences:
         sentences.append("Nothing new.")
     sentences += filter(None, [_where_it_stands(plan, turn), usage])
-    advice = ""
-    if free_text:
-        need = f"{counted(len(free_text), 'answer')} {'needs' if len(free_text) == 1 else 'need'} a model"
-        advice = f"{need}: {how_to_get_a_model()}. Without one, answer with only an option's letter."
-    elif others or is_requested:
-        advice = f"For a model, {how_to_get_a_model()}."
+    advice = _advice(len(free_text)) if (free_text or others or is_requested) and not awaits_consent else ""
     refusals = tuple(dict.fromkeys(refusal.for_person for refusal in outcome.refused))
     return Report(" ".join(sentences), before, plan, refusals, advice, is_stalled=bool(left))
+
+
+def _for_model(forks: Sequence[Thread], others: Sequence[Thread], *, is_requested: bool) -> Iterator[str]:
+    if forks:
+        yield _about(forks, "needs a model or Mark resolved", "need a model or Mark resolved")
+    if others:
+        yield _about(others, "needs a model", "need a model")
+    if is_requested:
+        yield "The requested changes need a model."
+
+
+def _for_consent(forks: Sequence[Thread], others: Sequence[Thread], *, is_requested: bool) -> Iterator[str]:
+    what = "for your consent to send the plan"
+    if forks or others:
+        yield _about([*forks, *others], f"waits {what}", f"wait {what}")
+    if is_requested:
+        yield f"The requested changes wait {what}."
+
+
+def _advice(answers: int) -> str:
+    if not answers:
+        return f"For a model, {how_to_get_a_model()}."
+    need = f"{counted(answers, 'answer')} {'needs' if answers == 1 else 'need'} a model"
+    return f"{need}: {how_to_get_a_model()}. Without one, answer with only an option's letter."
 
 
 def about_unopened(outcome: Outcome) -> str:

@@ -55,7 +55,13 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
 
 
 async def run_pass(
-    target: Target, backend: Backend, request: Request, *, again: bool = False, is_last_resort: bool = True
+    target: Target,
+    backend: Backend,
+    request: Request,
+    *,
+    again: bool = False,
+    is_last_resort: bool = True,
+    awaits_consent: bool = False,
 ) -> Report:
     """The caller holds the lock. Unless `again`, a model is not paid to read the same text twice.
 
@@ -92,7 +98,13 @@ async def run_pass(
     newer = [thread for thread in before.threads if form(thread) not in in_snapshot]
     by_rules, is_pass = is_last_resort and not by_model, request.purpose == "pass"
     return report_on(
-        before, outcome, by_rules=by_rules, by_model=by_model and is_pass, usage=proposal.usage.sentence, unsaved=newer
+        before,
+        outcome,
+        by_rules=by_rules,
+        by_model=by_model and is_pass,
+        usage=proposal.usage.sentence,
+        unsaved=newer,
+        awaits_consent=awaits_consent,
     )
 
 
@@ -142,8 +154,7 @@ def _remember(
     Memory(target.key, by_model=by_model).see(reworded)
     history = History(target.key, outcome.plan)
     history.keep_askers(outcome.asked)
-    if outcome.plan is not before or not history.at("before-pass"):
-        history.keep("before-pass", before)
+    history.note_pass(before, outcome.plan)
     if as_read:
         history.keep("after-pass", as_read)
         # Rules read no remark, and a review answers none, so those stay new for the next model's pass.

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.changes import Asker, Difference, differences
+from workdoc_grammar.queries.changes import Asker, Difference
+from workdoc_lsp.analysis.revisions import changes_between, revisions
 from workdoc_lsp.errors import RequestError
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.files import real_path
@@ -20,17 +20,13 @@ class Changes(NamedTuple):
 
 
 def find_changes(found: Found, since: str | None = None) -> Changes:
-    """`since` is `verdict`, `pass` or a name that git knows. The default is the first of those two that there is."""
+    """`since` is `verdict`, `pass` or a name that git knows. By default it is the verdict, or else the draft."""
     history = History(identity(found.path), found.plan, may_use_git=True)
     name, earlier = earlier_text(found, history, since)
     if not earlier:
         return Changes(None, [])
-    askers = history.askers()
-    return Changes(name, [(each, askers.get(each.key)) for each in changes_between(earlier, found.plan)])
-
-
-def changes_between(earlier: Plan, plan: Plan) -> list[Difference]:
-    return [each for each in differences(earlier, plan) if not _became_comment(each, plan)]
+    askers, compare = history.askers(), revisions if since in (None, "verdict") else changes_between
+    return Changes(name, [(each, askers.get(each.key)) for each in compare(earlier, found.plan)])
 
 
 def describe_change(difference: Difference, asker: Asker | None) -> dict[str, object]:
@@ -45,18 +41,13 @@ def describe_change(difference: Difference, asker: Asker | None) -> dict[str, ob
     }
 
 
-def _became_comment(difference: Difference, plan: Plan) -> bool:
-    """A remark that was moved into a thread has not gone."""
-    said = {wording(words) for comment in plan.comments for words in comment.words}
-    changed = [words for words in difference.words if words.kind != "same"]
-    return bool(changed) and all(words.kind == "removed" and wording(words.text) in said for words in changed)
-
-
 def earlier_text(found: Found, history: History, since: str | None) -> tuple[str, Plan | None]:
     approvals = found.plan.work.approvals
     if since == "verdict" or (since is None and approvals):
         names = {"approved": "the approval", "changes": "the request for changes", "rejected": "the rejection"}
         return names[approvals[-1].verdict] if approvals else "", history.judged
+    if since is None and (draft := history.draft):
+        return "the draft", draft
     if since in (None, "pass"):
         if before := history.at("before-pass"):
             return "the start of the last pass", before

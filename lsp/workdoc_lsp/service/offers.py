@@ -41,6 +41,10 @@ def holders_of(paths: Sequence[Path]) -> list[Holder | None]:
     return [Seat(identity(path)).holder for path in paths]
 
 
+def presented(paths: Sequence[Path]) -> list[Path]:
+    return [path for path, holder in zip(paths, holders_of(paths), strict=True) if holder and holder.presents]
+
+
 def _all() -> list[Offer]:
     return [Offer(*each) for each in user_store(_OFFERS).recall().get("offers", [])]
 

@@ -48,6 +48,10 @@ class Found(NamedTuple):
         return None if self.path == STDIN else Seat(identity(self.path)).holder
 
     @property
+    def is_presented(self) -> bool:
+        return bool((holder := self.holder) and holder.presents)
+
+    @property
     def unread_edits(self) -> int:
         return len(unread(self.plan, self.earlier))
 

@@ -50,7 +50,7 @@ async def present(ties: Ties, path: Path, is_on_screen: Callable[[], bool]) -> R
 
     ties.conversation.mark("presenting")
     try:
-        await wait_for_news([found], ties.agent, deliver, is_wanted=is_wanted)
+        await wait_for_news([found], ties.agent._replace(presents=True), deliver, is_wanted=is_wanted)
     except ReplacedError:
         return None
     return next(iter(responses), None)

@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.revisions import revisions, without
 from workdoc_lsp.analysis.views.page.frame import Situation
 from workdoc_lsp.analysis.views.page.page import Page, build_page
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.service.changes import changes_between, earlier_text
+from workdoc_lsp.service.changes import earlier_text
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project
@@ -26,19 +27,28 @@ class Reviewer:
         self._tree: tuple[float, object, str | None] | None = None
 
     def page(self, plan: Plan, path: Path | None, project: Project, situation: Situation, *, may_use_git: bool) -> Page:
-        since, earlier = self.judged(plan, path, project, may_use_git=may_use_git)
+        since, earlier = self._earlier(plan, path, project, may_use_git=may_use_git)
         tree = self._tree_now(plan, path, project) if may_use_git else None
-        changes = changes_between(earlier, plan) if earlier else []
+        changes = revisions(earlier, plan) if earlier else []
         return build_page(plan, changes, situation._replace(since=since if earlier else None, tree=tree))
 
-    def judged(self, plan: Plan, path: Path | None, project: Project, *, may_use_git: bool) -> tuple[str, Plan | None]:
-        """As it was at the last verdict, or else before the last pass; and that in words."""
+    def comparison(self, plan: Plan, path: Path | None, project: Project) -> dict[str, object] | None:
+        """For an editor that shows changes as a diff."""
+        since, earlier = self._earlier(plan, path, project, may_use_git=True)
+        if not earlier:
+            return None
+        return {"since": since, "text": earlier.text, "unrevised": without(revisions(earlier, plan), earlier, plan)}
+
+    def _earlier(
+        self, plan: Plan, path: Path | None, project: Project, *, may_use_git: bool
+    ) -> tuple[str, Plan | None]:
+        """The text that `workdoc changes` compares with, and that in words."""
         if not path:
             return "", None
         key = len(plan.work.approvals), [each.digest for each in plan.work.approvals[-1:]]
         if not plan.work.approvals or not self._judged or self._judged[0] != key or not self._judged[2]:
             is_new = not self._judged or self._judged[0] != key
-            history = History(identity(path), plan, may_use_git=may_use_git and is_new and bool(plan.work.approvals))
+            history = History(identity(path), plan, may_use_git=may_use_git and (is_new or not plan.work.approvals))
             self._judged = key, *earlier_text(Found(path, plan, project), history, None)
         return self._judged[1:]
 

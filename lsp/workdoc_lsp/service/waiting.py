@@ -114,7 +114,7 @@ class _Vigil:
         self._mailbox.deliver(wake.news, wake.found.plan)
         # What the agent does next is a pass, even if it edits the file by hand.
         if any(each.needs_write_up for each in wake.news):
-            History(self._key, wake.found.plan).keep("before-pass", wake.found.plan)
+            History(self._key, wake.found.plan).note_pass(wake.found.plan, None)
 
     async def look(self) -> Wake | None:
         seat = self._seat.keep(self._agent)

@@ -9,10 +9,11 @@ from workdoc_grammar.markdown.text import BOM
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import was_given_on
 from workdoc_grammar.queries.changes import Asker
+from workdoc_lsp.analysis.revisions import is_revision, is_same_plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.state import Store, plan_store
 
-Moment = Literal["judged", "before-pass", "after-pass", "read-by-model"]
+Moment = Literal["judged", "draft", "before-pass", "after-pass", "read-by-model"]
 
 _MOST_COMMITS = 100
 _MOST_ASKERS = 2000
@@ -38,6 +39,29 @@ class History:
         if self._path.is_absolute():
             with suppress(WorkspaceError):
                 self._store.keep_text(f"{moment}.txt", plan.text, like=self._path)
+
+    def note_pass(self, before: Plan, after: Plan | None) -> None:
+        """`after` is None where an agent takes the plan over, and may go on to edit it by hand."""
+        last, was_by_hand = self.at("before-pass"), self._store.recall().get("by_hand") is True
+        if last and was_by_hand:
+            self._keep_draft(last, before)
+        if after:
+            self._keep_draft(before, after)
+        if after is not before or not last:
+            self.keep("before-pass", before)
+            if was_by_hand != (after is None):
+                with suppress(WorkspaceError):
+                    self._store.update(lambda _: {"by_hand": after is None})
+
+    def _keep_draft(self, before: Plan, after: Plan) -> None:
+        if not after.work.approvals and not self.draft and is_same_plan(before, after) and is_revision(before, after):
+            self.keep("draft", before)
+
+    @property
+    def draft(self) -> Plan | None:
+        """As it was before its first revision. Changes count from there until there is a verdict."""
+        kept = self.at("draft")
+        return kept if kept and is_same_plan(kept, self._now) else None
 
     @cached_property
     def passed(self) -> Plan | None:

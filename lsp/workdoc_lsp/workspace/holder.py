@@ -19,11 +19,18 @@ class Agent(NamedTuple):
     name: str = ANY_AGENT
     conversation: str | None = None
     pid: int | None = None
+    presents: bool = False
+    """It waits for a verdict, to leave plan mode."""
 
 
 class Holder(NamedTuple):
     name: str
     state: Literal["waiting", "working"]
+    presents: bool = False
+
+    @property
+    def as_json(self) -> dict[str, str]:
+        return {"name": self.name, "state": self.state}
 
 
 def agent_running_us() -> Agent:
@@ -48,7 +55,7 @@ class Seat:
         if record.get("name") not in (CLAUDE_CODE, CODEX, ANY_AGENT):
             return None
         if record.get("token") and self.is_waiting:
-            return Holder(record["name"], "waiting")
+            return Holder(record["name"], "waiting", record.get("presents") is True)
         return Holder(record["name"], "working") if _is_leased(record) else None
 
     @property

@@ -71,7 +71,7 @@ local IN_PLAN = {
 ---@type table<string, workdoc.Run>
 local IN_PROJECT = { list = lists.waiting, new = require("workdoc.new").draft, retry = require("workdoc.notices").retry }
 
-local NAMES = vim.list_extend(vim.list_extend(vim.tbl_keys(IN_PLAN), vim.tbl_keys(IN_PROJECT)), { "messages" })
+local NAMES = vim.list_extend(vim.list_extend(vim.tbl_keys(IN_PLAN), vim.tbl_keys(IN_PROJECT)), { "messages", "respond" })
 table.sort(NAMES)
 
 ---@param name string?
@@ -81,6 +81,8 @@ table.sort(NAMES)
 function M.run(name, text, bang, has_range)
   if name == "messages" then
     messages.show_history()
+  elseif name == "respond" then
+    require("workdoc.questions").respond()
   elseif IN_PROJECT[name] then
     local client = server.for_project()
     if client then

@@ -31,7 +31,7 @@ function M.since_verdict(client)
   local buf = vim.api.nvim_get_current_buf()
   local judged, answered = server.call(client, "judged")
   if judged then
-    show_side("as of " .. judged.since, judged.text, "tab sbuffer")
+    show_side("as of " .. judged.since, judged.unrevised, "tab sbuffer")
     vim.cmd("silent vertical rightbelow sbuffer " .. buf)
     vim.cmd.diffthis()
   elseif answered then

@@ -28,9 +28,7 @@ function M.jump(client, command, all)
   if found then
     go_to(client, found)
   elseif answered and state then
-    -- The state follows the text after a moment, so it may still speak of the fork that was just settled.
-    local turn = state.counts.open == 0 and (" %s."):format(state.standing) or ""
-    messages.show("No Input waits for an answer." .. turn)
+    messages.show(("No Input waits for an answer. %s."):format(state.standing))
   elseif answered then
     messages.show("This file is not a plan.")
   end

@@ -11,12 +11,20 @@ return {
     require("workdoc.messages").show(params.message, levels[params.type])
   end,
 
+  ["window/showMessageRequest"] = function(_, params, context)
+    return require("workdoc.questions").choose(params, context.client_id)
+  end,
+
+  ["window/showDocument"] = function(_, params, context)
+    return require("workdoc.questions").show_document(params, context)
+  end,
+
   ["workdoc/notice"] = function(_, params, context)
     require("workdoc.notices").show(params, context.client_id)
   end,
 
   ["workdoc/askWhy"] = function(_, params, context)
-    require("workdoc.work").ask_why(assert(vim.lsp.get_client_by_id(context.client_id)), params)
+    require("workdoc.work").want_why(assert(vim.lsp.get_client_by_id(context.client_id)), params)
   end,
 
   ["workdoc/planState"] = function(_, params)

@@ -1,4 +1,5 @@
 --- The quickfix list of what waits for the user, and the location list of a plan's outline.
+local attention = require("workdoc.attention")
 local messages = require("workdoc.messages")
 local server = require("workdoc.server")
 
@@ -18,12 +19,16 @@ end
 
 ---@param client vim.lsp.Client
 function M.waiting(client)
+  attention.requested("workdoc/plans")
   server.request(client, "workdoc/plans", vim.empty_dict(), function(plans)
     local items = waiting_items(plans)
     if #items == 0 then
       return messages.show("Nothing waits for you.")
     end
     vim.fn.setqflist({}, " ", { title = "workdoc: waiting for you", items = items })
+    if not attention.may_move() then
+      return messages.show("What waits for you is in the quickfix list.")
+    end
     vim.cmd("botright copen " .. math.min(#items, 10))
   end)
 end
@@ -47,6 +52,7 @@ end
 function M.outline(client)
   local win, buf = vim.api.nvim_get_current_win(), vim.api.nvim_get_current_buf()
   local params = { textDocument = { uri = vim.uri_from_bufnr(buf) } }
+  attention.requested("textDocument/documentSymbol")
   server.request(client, "textDocument/documentSymbol", params, function(symbols)
     local items = outline_items(symbols or {}, buf, 0, {})
     if #items == 0 then
@@ -69,6 +75,9 @@ function M.outline(client)
         end, vim.list_slice(items, range.start_idx, range.end_idx))
       end,
     })
+    if not attention.may_move() then
+      return messages.show("The outline is in the location list.")
+    end
     vim.cmd.lopen()
     vim.bo.syntax = "" -- It would colour each whole line as a file name.
   end)

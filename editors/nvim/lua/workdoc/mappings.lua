@@ -22,6 +22,7 @@ local MAPPINGS = {
   since = { key = "v", desc = "What changed since your last verdict" },
   retry = { desc = "Try again what last failed" },
   consent = { desc = "Answer whether the plan may go to the model" },
+  respond = { key = "y", desc = "Take up what the server last asked or offered" },
   new = { desc = "New workdoc" },
   approve = { desc = "Approve the plan" },
   changes = { desc = "Request changes" },

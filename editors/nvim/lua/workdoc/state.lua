@@ -29,12 +29,10 @@ function M.set(buf, state)
   if not state then
     mappings.remove(buf)
     lenses.hide(buf)
-  elseif not old then
-    mappings.add(buf)
-    lenses.show(buf)
-  elseif old.running ~= state.running or old.asks_consent ~= state.asks_consent then
-    lenses.restart(buf)
   else
+    if not old then
+      mappings.add(buf)
+    end
     lenses.refresh(buf)
   end
   if not vim.deep_equal(old, state) then

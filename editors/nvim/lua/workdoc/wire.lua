@@ -1,4 +1,5 @@
 --- Corrects messages between Neovim and the server, where Neovim has no hook for it.
+local attention = require("workdoc.attention")
 local edits = require("workdoc.edits")
 local lenses = require("workdoc.lenses")
 local saving = require("workdoc.saving")
@@ -53,7 +54,13 @@ function M.tap(client, buf)
     return notify(method, params)
   end
   client.rpc.request = function(method, params, callback, ...)
-    if not CORRECT_ITEM[method] then
+    if method == "workspace/executeCommand" then
+      local answered = attention.requested(params.command)
+      return request(method, params, function(...)
+        answered()
+        return callback(...)
+      end, ...)
+    elseif not CORRECT_ITEM[method] then
       return request(method, params, callback, ...)
     end
     return request(method, params, function(err, items, ...)

@@ -28,6 +28,16 @@ function M.ask_why(client, request)
   end)
 end
 
+--- For a verdict by a lens or a code action, which nothing waits for.
+---@param client vim.lsp.Client
+---@param request { uri: string, action: "changes"|"reject" }
+function M.want_why(client, request)
+  local function put()
+    M.ask_why(client, request)
+  end
+  require("workdoc.questions").ask({ text = vim.trim(QUESTIONS[request.action]), client_id = client.id, put = put })
+end
+
 ---@param client vim.lsp.Client
 function M.card(client)
   local card, answered = server.call(client, "card")

@@ -14,6 +14,7 @@ from workdoc_lsp.agent.backends.anthropic_errors import (
     STOP_REASONS,
     Refusal,
     explain,
+    is_about_key,
     not_a_stream,
     read_refusal,
 )
@@ -22,7 +23,7 @@ from workdoc_lsp.agent.backends.mending import Mending, to_mend
 from workdoc_lsp.agent.operations.schema import operations_in, operations_in_text, pass_schema
 from workdoc_lsp.agent.prompts.build import Prompt, sendable_prompt
 from workdoc_lsp.agent.request import Request
-from workdoc_lsp.errors import PassError
+from workdoc_lsp.errors import ApiKeyError, PassError
 from workdoc_lsp.workspace.settings import AgentSettings
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
@@ -67,7 +68,7 @@ class AnthropicBackend:
 
     async def propose(self, request: Request) -> Proposal:
         if not self.endpoint.has_credentials:
-            raise PassError(NO_CREDENTIALS)
+            raise ApiKeyError(NO_CREDENTIALS)
         prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
         usage = Usage()
         waited_on: Refusal | None = None
@@ -109,7 +110,7 @@ class AnthropicBackend:
                 else explain(error, self.endpoint.host, self.model, self.settings, waited_on)
             )
             # No cause is attached: a traceback could carry the request, and with it the key.
-            raise PassError(f"{message} {usage.sentence}".strip()) from None
+            raise (ApiKeyError if is_about_key(error) else PassError)(f"{message} {usage.sentence}".strip()) from None
 
     async def _converse(
         self, client: anthropic.AsyncAnthropic, prompt: Prompt, request: Request, usage: Usage, mending: list[Mending]

@@ -83,6 +83,12 @@ def explain(error: Exception, host: str, model: str, settings: AgentSettings, wa
     return f"The reply from {host} could not be read ({type(error).__name__}). Try again."
 
 
+def is_about_key(error: Exception) -> bool:
+    if isinstance(error, anthropic.APIStatusError):
+        return read_refusal(error.status_code, error.body).status == 401
+    return isinstance(error, anthropic.CredentialsError)
+
+
 def not_a_stream(host: str) -> str:
     return f"{host} sent a reply that is empty or not a Messages API stream. Try again, or check ANTHROPIC_BASE_URL."
 

@@ -11,7 +11,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.statements import binding_statements
 from workdoc_grammar.work.step import Step
-from workdoc_lsp.analysis.turn import whose_turn
+from workdoc_lsp.analysis.turn import Turn, turn_shown
 from workdoc_lsp.analysis.views.counts import STEP_SIGNS, counts_line, progress_line
 from workdoc_lsp.analysis.views.escaping import inert
 
@@ -54,8 +54,8 @@ def _as_texts(rows: Rows) -> dict[str, list[str]]:
     return {name: [line.text for line in lines] for name, lines in rows.items()}
 
 
-def build_card(plan: Plan, file_name: str) -> Card:
-    work = plan.work
+def build_card(plan: Plan, file_name: str, *, is_presented: bool = False) -> Card:
+    work, turn = plan.work, turn_shown(plan, is_presented=is_presented)
 
     def lines(label: Label, lead: str = "") -> list[Line]:
         return [Line(lead + _words(item.text)) for item in work.items(label)]
@@ -83,7 +83,7 @@ def build_card(plan: Plan, file_name: str) -> Card:
             if found.fork or found.kind == "decision"
         ],
         "evidence": [Line(_evidence(step)) for step in live if step.evidence or step.verifies] + needed,
-        "status": [*_status(plan), *lines("next_action", "Next: "), *lines("unknowns", "Unknown: ")],
+        "status": [*_status(plan, turn), *lines("next_action", "Next: "), *lines("unknowns", "Unknown: ")],
         "impact": [impact] if changing or staying else [],
     }
     return Card(plan.title or file_name, intended, proved)
@@ -99,7 +99,7 @@ def _evidence(step: Step) -> str:
     return f"{sentence_case(step.name)}: {_words(latest)}"
 
 
-def _status(plan: Plan) -> Iterator[Line]:
+def _status(plan: Plan, turn: Turn) -> Iterator[Line]:
     work = plan.work
     if asked := [thread for thread in plan.threads if thread.kind != "comment"]:
         yield Line(f"Forks: {counts_line(asked)}")
@@ -107,7 +107,7 @@ def _status(plan: Plan) -> Iterator[Line]:
         yield Line(progress_line(plan))
     if work.gates or work.approvals:
         yield Line(_STANDINGS.get(standing(plan)) or _words(work.approvals[-1].text))
-    for duty in whose_turn(plan).for_person:
+    for duty in turn.for_person:
         if not duty.thread or duty.thread.kind != "comment":
             yield Line(f"Needs you: {duty.text}", needs_person=True)
 

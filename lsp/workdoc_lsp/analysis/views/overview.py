@@ -8,7 +8,7 @@ from workdoc_grammar.markdown.text import counted, sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.threads.thread import Thread
-from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
+from workdoc_lsp.analysis.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.analysis.views.counts import (
     counts_line,
     progress_line,
@@ -34,7 +34,14 @@ _TO_DO = {
 }
 
 
-def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[int, int], _Json] | None = None) -> _Json:
+def describe(
+    plan: Plan,
+    file_name: str,
+    first_line: int,
+    position: Callable[[int, int], _Json] | None = None,
+    *,
+    is_presented: bool = False,
+) -> _Json:
     """As JSON, with lines counted from `first_line`. An editor gives its form of `position`, and gets cursors too."""
     asked = [thread for thread in plan.threads if thread.kind != "comment"]
     threads: list[_Json] = [
@@ -69,7 +76,7 @@ def describe(plan: Plan, file_name: str, first_line: int, position: Callable[[in
         }
         for step in plan.work.steps
     ]
-    turn, (done, total) = whose_turn(plan), step_counts(plan)
+    turn, (done, total) = turn_shown(plan, is_presented=is_presented), step_counts(plan)
     return {
         "title": plan.title or file_name,
         "dialect": plan.dialect.name,
@@ -93,27 +100,31 @@ def _describe_duty(duty: Duty, first_line: int) -> _Json:
     }
 
 
-@remembered
-def editor_state(plan: Plan) -> _Json:
+def editor_state(plan: Plan, *, is_presented: bool = False) -> _Json:
     """What an editor needs for its status bar, highlights and folds."""
-    turn = whose_turn(plan)
-    cursors = [duty.thread.cursor(plan) for duty in turn.of(Task.ANSWER) if duty.thread]
+    duty = turn_shown(plan, is_presented=is_presented).next
+    turn = {"turn": duty and _describe_duty(duty, 0), "standing": standing_line(plan, is_presented=is_presented)}
+    return _state_of_text(plan) | turn
+
+
+@remembered
+def _state_of_text(plan: Plan) -> _Json:
+    cursors = [duty.thread.cursor(plan) for duty in whose_turn(plan).of(Task.ANSWER) if duty.thread]
     return {
         "counts": thread_counts(plan.threads),
         "summary": counts_line(plan.threads),
         "unsettled": "" if plan.is_settled else counts_line(plan.threads, ("open", "answered", "working")),
-        "turn": turn.next and _describe_duty(turn.next, 0),
         "verdict": verdict_of(plan),
-        "standing": standing_line(plan),
         "emptySlots": [cursor.line for cursor in cursors if cursor.is_in_slot],
         "settledForks": [plan.line_of(fork) for fork in plan.forks if fork.state == "settled"],
     }
 
 
-def standing_line(plan: Plan) -> str:
+def standing_line(plan: Plan, *, is_presented: bool = False) -> str:
     """Whose turn it is, in a few words."""
-    if duty := whose_turn(plan).next:
-        return f"{'Your' if duty.actor == 'person' else 'The agent’s'} turn: {_TO_DO[duty.task]}"
+    if duty := turn_shown(plan, is_presented=is_presented).next:
+        task = Task.CONFIRM if duty.thread and duty.thread.state == "settled" else duty.task
+        return f"{'Your' if duty.actor == 'person' else 'The agent’s'} turn: {_TO_DO[task]}"
     if standing(plan) == "rejected":
         return "Rejected"
     return "Finished" if plan.work.steps else sentence_case(verdict_in_words(plan)) or "Nothing waits"

@@ -17,13 +17,14 @@ _ASKED = {"comment": "your comment", "fork": "your answer", "question": "your an
 
 @click.command("changes")
 @click.argument("file", type=PATH)
-@click.option("--since", metavar="verdict|pass|GIT-REF", help="The default is the last verdict, else the last pass.")
+@click.option("--since", metavar="verdict|pass|GIT-REF", help="The default is the last verdict, else the draft.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print.")
 def changes(file: Path, since: str | None, style: str) -> None:
     """Show what has changed since you last judged the plan.
 
-    It goes by block and by word, whoever made the change, and leaves out comments and progress. `--since pass` counts
-    from the start of the last pass that changed the plan, so it shows what that pass did.
+    It goes by block and by word, whoever made the change, and leaves out comments, progress, and your answers with
+    their writing up. `--since pass` counts from the start of the last pass that changed the plan, and shows all that
+    it did.
     """
     start, found = find_changes(one_plan(file), since)
     if style == "json":

@@ -26,10 +26,11 @@ def show_plan(file: Path, style: str) -> None:
 
     Text is cut to fit a screen. Markdown, for a pull request, and JSON are whole.
     """
-    plan = one_plan(file).plan
-    card = build_card(plan, file.name)
+    found = one_plan(file)
+    card = build_card(found.plan, file.name, is_presented=found.is_presented)
     if style == "json":
-        show_json({"path": str(file), **describe(plan, file.name, 1), "card": card.card, "index": card.evidence_index})
+        described = describe(found.plan, file.name, 1, is_presented=found.is_presented)
+        show_json({"path": str(file), **described, "card": card.card, "index": card.evidence_index})
     elif style == "markdown":
         show(safe_lines(as_markdown(card).rstrip()))
     else:

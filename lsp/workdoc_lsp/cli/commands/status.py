@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import counted, shorten
-from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
+from workdoc_lsp.analysis.turn import Duty, Task, Turn, turn_shown
 from workdoc_lsp.analysis.views.overview import describe, facts_about
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
@@ -30,7 +30,7 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
     if style == "json":
         show_json([_as_json(found) for found in plans])
     elif plans:
-        plans.sort(key=lambda found: (not whose_turn(found.plan).for_person, -_changed_at(found.path)))
+        plans.sort(key=lambda found: (not _turn(found).for_person, -_changed_at(found.path)))
         show("\n\n".join(_as_text(found) for found in plans))
     elif not search.had_errors:
         show("No plans found.")
@@ -38,13 +38,18 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
 
 
 def _as_json(found: Found) -> dict[str, object]:
-    local = {"unread": found.unread_edits, "agent": (holder := found.holder) and holder._asdict()}
-    return {"path": str(found.path), **describe(found.plan, found.path.name, 1), **local}
+    local = {"unread": found.unread_edits, "agent": (holder := found.holder) and holder.as_json}
+    described = describe(found.plan, found.path.name, 1, is_presented=found.is_presented)
+    return {"path": str(found.path), **described, **local}
+
+
+def _turn(found: Found) -> Turn:
+    return turn_shown(found.plan, is_presented=found.is_presented)
 
 
 def _as_text(found: Found) -> str:
     plan = found.plan
-    facts, turn, path = facts_about(plan), whose_turn(plan), str(found.path)
+    facts, turn, path = facts_about(plan), _turn(found), str(found.path)
     if plan.dialect.is_foreign:
         facts += [plan.dialect.tool, _age(found.path)]
     if unread := found.unread_edits:

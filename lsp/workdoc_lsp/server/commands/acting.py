@@ -26,7 +26,10 @@ def register(session: Session) -> None:
     @session.command("workdoc.card")
     def card(*values: Any) -> Json | None:
         document = Arguments(session, values).document
-        return {"markdown": as_markdown(build_card(document.plan, file_name(document.uri)))} if document else None
+        if not document:
+            return None
+        is_presented = document_key(document.uri) in session.presented
+        return {"markdown": as_markdown(build_card(document.plan, file_name(document.uri), is_presented=is_presented))}
 
     @session.command("workdoc.act")
     async def act(*values: Any) -> Json:

@@ -9,6 +9,7 @@ from workdoc_grammar.queries.navigation import neighbouring_input
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.own_edits import perform
+from workdoc_lsp.server.features.plan_state import send_state_now
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.service.actions import next_place
@@ -31,6 +32,7 @@ async def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> J
     line = -1 if arguments.line is None else arguments.line
     plan, every_slot = document.plan, bool(arguments.values.get("all"))
     if not (found := next_place(plan, line, backwards=backwards, every_slot=every_slot)):
+        await send_state_now(session, document)
         return None
     after, cursor = found
     try:

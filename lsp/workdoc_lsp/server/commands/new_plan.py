@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
+from workdoc_lsp.errors import ApiKeyError, PassError, RequestError, WorkspaceError
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.state.document import path_of
@@ -37,7 +37,7 @@ def register(session: Session) -> None:
             )
         except (PassError, WorkspaceError) as error:
             retry = button("Retry", "workdoc.newPlan", arguments.uri, task=task, reveal=True)
-            session.offer(str(error), types.MessageType.Error, [retry])
+            session.offer(str(error), types.MessageType.Error, [retry], needs_key=isinstance(error, ApiKeyError))
             return None
         except asyncio.CancelledError:
             return None

@@ -34,6 +34,7 @@ def register(session: Session) -> None:
             file_name(document.uri),
             document.version,
             agent=holder and f"{holder.name} is {holder.state}",
+            is_presented=key in session.presented,
             is_running=key in session.in_hand,
             is_stalled=key in session.stalled,
             is_gone=bool(document.disk and document.disk.is_gone),
@@ -49,7 +50,4 @@ def register(session: Session) -> None:
         if not (document := Arguments(session, values).document):
             return None
         reviewer = await reviewer_of(document)
-        since, plan = await asyncio.to_thread(
-            reviewer.judged, document.plan, document.path, document.project, may_use_git=True
-        )
-        return {"since": since, "text": plan.text} if plan else None
+        return await asyncio.to_thread(reviewer.comparison, document.plan, document.path, document.project)

@@ -8,7 +8,7 @@ from importlib import import_module
 from lsprotocol import types
 
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.errors import ApiKeyError, CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.server.editor import consent
 from workdoc_lsp.server.editor.progress import progress
@@ -65,7 +65,7 @@ class EditorHost:
         refresh_states(session)
         if isinstance(result, PassError):
             kind = types.MessageType.Info if isinstance(result, CancelledPassError) else types.MessageType.Error
-            session.offer(str(result), kind, buttons)
+            session.offer(str(result), kind, buttons, needs_key=isinstance(result, ApiKeyError))
             return
         if result.changed:
             session.last_passes[self._key] = result.before, result.after

@@ -32,10 +32,17 @@ async def _follow(session: Session) -> None:
         folders = [*session.folders, *(each.project.root for each in plans.values())]
         holders = await asyncio.to_thread(offers.holders_of, [each.path for each in plans.values()])
         session.holders = {key: holder for key, holder in session.holders.items() if key in plans}
+        waiting = await asyncio.to_thread(offers.offers_for, folders)
+        unopened = [path for each in waiting if not session.document((path := Path(each.path)).as_uri())]
+        presented = {key for key, holder in zip(plans, holders, strict=True) if holder and holder.presents}
+        presented |= {document_key(path.as_uri()) for path in await asyncio.to_thread(offers.presented, unopened)}
+        if presented != session.presented:
+            session.presented = presented
+            session.tell("workdoc/plansChanged", {})
         for (key, document), holder in zip(plans.items(), holders, strict=True):
             if holder != session.holders.get(key) and key in session.documents:
                 await _show(session, document, holder)
-        for offer in await asyncio.to_thread(offers.offers_for, folders):
+        for offer in waiting:
             if offer.id not in offered and not session.document(Path(offer.path).as_uri()):
                 session.start(_offer(session, offer))
             offered.add(offer.id)

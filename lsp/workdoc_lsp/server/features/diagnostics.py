@@ -28,7 +28,8 @@ def register(session: Session) -> None:
 
         def encode(findings: list[Finding]) -> str:
             diagnostics = []
-            for finding in findings:
+            # An editor keeps a deleted file's buffer, and would go on listing its problems.
+            for finding in [] if document.disk and document.disk.is_gone else findings:
                 analysis.checkpoint()
                 diagnostics.append(json.dumps(to_diagnostic(finding, analysis.plan, document.uri, session.positions)))
             if session.client.notifications:

@@ -29,7 +29,8 @@ async def _follow(session: Session) -> None:
         for document in documents:
             has_changed = earlier.get(document) != known[document]
             project = session.project_of(document.path) if has_changed else document.project
-            is_affected = project != document.project or document in outdated or (has_changed and document in earlier)
+            is_news = has_changed and (document in earlier or not known[document][1])  # It may be gone at first sight.
+            is_affected = project != document.project or document in outdated or is_news
             if is_affected and session.document(document.uri) is document:
                 document.join(project)
                 announce(session, document)

@@ -9,7 +9,7 @@ from lsprotocol import types
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.views.overview import describe
 from workdoc_lsp.analysis.views.symbols import fork_name
-from workdoc_lsp.server.state.document import Document, file_name
+from workdoc_lsp.server.state.document import Document, document_key, file_name
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw
@@ -51,11 +51,12 @@ def register(session: Session) -> None:
 
     @session.feature("workdoc/plans")
     async def list_plans(_: Any) -> Raw:
+        def entry(uri: str, plan: Plan) -> Json:
+            position, is_presented = partial(session.positions.to_client, plan), document_key(uri) in session.presented
+            return {"uri": uri, **describe(plan, file_name(uri), 0, position, is_presented=is_presented)}
+
         def listing(found: dict[str, Plan]) -> Raw:
-            described = [
-                {"uri": uri, **describe(plan, file_name(uri), 0, partial(session.positions.to_client, plan))}
-                for uri, plan in found.items()
-            ]
+            described = [entry(uri, plan) for uri, plan in found.items()]
             return raw(sorted(described, key=lambda plan: not plan["waiting"]))
 
         return await asyncio.to_thread(listing, await plans.all())

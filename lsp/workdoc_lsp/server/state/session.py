@@ -61,6 +61,8 @@ class Session(LanguageServer):
         """The refs of the forks that a running pass works on, by document key."""
         self.holders: dict[str, Holder | None] = {}
         """The coding agent that has each plan, by document key."""
+        self.presented: set[str] = set()
+        """The keys of the plans, open or not, that an agent presents to leave plan mode."""
         self.on_start: list[Callable[[], None]] = []
         self.on_change: list[Callable[[Document], None]] = []
         self.on_request: list[Callable[[Document], None]] = []
@@ -148,11 +150,19 @@ class Session(LanguageServer):
         version = max(document.version, 1) if self.client.ignores_version_zero else document.version
         return {"uri": document.uri, "version": version}
 
-    def offer(self, message: str, kind: types.MessageType, buttons: Sequence[Json], detail: str = "") -> None:
+    def offer(
+        self,
+        message: str,
+        kind: types.MessageType,
+        buttons: Sequence[Json],
+        detail: str = "",
+        *,
+        needs_key: bool = False,
+    ) -> None:
         """A message whose buttons are our commands. It asks nothing, so a client that cannot show them does without."""
         if self.client.prompts:
             notice = {"type": kind.value, "message": unlinked(message), "buttons": buttons, "detail": detail}
-            self.tell("workdoc/notice", notice)
+            self.tell("workdoc/notice", notice | {"needsApiKey": needs_key})
         else:
             self.say(message, kind)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import obstacle_to_approval, standing, why_stale
-from workdoc_lsp.analysis.turn import Duty, Task, whose_turn
+from workdoc_lsp.analysis.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.analysis.views.card import build_card
 from workdoc_lsp.analysis.views.overview import facts_about, standing_line
 from workdoc_lsp.analysis.views.page.blocks import Block, heading_parts
@@ -29,13 +29,15 @@ class Situation(NamedTuple):
     is_running: bool = False
     is_stalled: bool = False
     is_gone: bool = False
+    is_presented: bool = False
 
 
 def card(plan: Plan, situation: Situation, blocks: list[Block]) -> str:
-    built, turn = build_card(plan, situation.file_name), whose_turn(plan)
+    built, turn = build_card(plan, situation.file_name), turn_shown(plan, is_presented=situation.is_presented)
     rows = built.intended | built.proved
     facts = [*facts_about(plan), *filter(None, [situation.agent])]
-    line = element("strong", escape(standing_line(plan))) + element("span", escape(" · ".join(facts)), "facts")
+    whose = standing_line(plan, is_presented=situation.is_presented)
+    line = element("strong", escape(whose)) + element("span", escape(" · ".join(facts)), "facts")
     parts = [element("div", inline(built.title), "name"), element("div", line, f"turn {turn.actor}", role="status")]
     if standing(plan) == "stale":
         parts.append(element("p", escape(f"{sentence_case(why_stale(plan))}.")))
