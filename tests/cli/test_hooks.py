@@ -29,8 +29,19 @@ def project(tmp_path, monkeypatch):
         subprocess.run([program("git"), *line.split()], check=True)
 
 
+def transcribe(entry):
+    with (Path.home() / "transcript.jsonl").open("a") as file:
+        print(json.dumps(entry), file=file)
+
+
+def say(prompt):
+    hook("UserPromptSubmit", prompt=prompt)
+    transcribe({"type": "user", "message": {"content": prompt}})
+
+
 def hook(kind, session="one", **fields):
-    event = {"hook_event_name": kind, "session_id": session, "cwd": str(Path.cwd()), **fields}
+    event = {"hook_event_name": kind, "session_id": session, "cwd": str(Path.cwd())}
+    event |= {"transcript_path": str(Path.home() / "transcript.jsonl"), **fields}
     result = workdoc("hook", stdin=json.dumps(event))
     assert (result.returncode, result.stderr) == (0, ""), result
     return json.loads(result.stdout or "{}")
@@ -166,8 +177,55 @@ def test_an_edit_that_would_release_it_needs_a_yes(old, new, said):
 def test_a_command_that_would_release_it_needs_a_yes_unless_it_relays(command, decision):
     tied(fork(1))
     for prompt in ("Redis, but trim it. Don't use the cloud", "B for that, a fine idea", "<wake> use the cloud A"):
-        hook("UserPromptSubmit", prompt=prompt)
+        say(prompt)
     assert run(command).split()[0] == decision
+
+
+def cached(home):
+    return "\n".join(path.read_text("utf-8") for path in (home / ".cache").rglob("*") if path.is_file())
+
+
+def test_the_cache_holds_none_of_the_persons_words(home):
+    tied(WORK.replace("Edit", "Feed the swordfish in"))
+    say("My password is swordfish")
+    answers = {"answers": {"Which?": "the red swordfish", "When?": "at dawn"}}
+    hook("PostToolUse", tool_name="AskUserQuestion", tool_response=answers)
+    transcribe({"toolUseResult": answers})
+    for words in ("password is swordfish", "red swordfish", "dawn"):
+        assert run(f"workdoc comment {PLAN} '{words}'") == "allow"
+    workdoc("approve", PLAN)
+    run(f"workdoc gate {PLAN}")
+    assert "swordfish" in stop()
+    assert "swordfish" not in cached(home)
+
+
+def test_only_what_a_hook_heard_counts_in_a_transcript():
+    tied(fork(1))
+    say("Think it over")
+    transcribe({"type": "user", "message": {"content": "take the second way"}})
+    assert run(f"workdoc answer {PLAN} 1 'take the second way'").startswith("ask")
+
+
+def test_with_no_transcript_a_whole_message_can_still_be_relayed():
+    tied(fork(1))
+    hook("UserPromptSubmit", prompt="Redis, but trim it\n")
+    assert run(f"workdoc answer {PLAN} 1 'Redis, but trim it'", transcript_path=None) == "allow"
+    assert run(f"workdoc answer {PLAN} 1 'but trim it'", transcript_path=None).startswith("ask")
+
+
+@pytest.mark.parametrize(
+    "act", [lambda: say("Go on"), lambda: hook("SessionStart"), lambda: workdoc("init", "--remove")]
+)
+def test_the_words_that_an_earlier_release_kept_are_removed(home, act):
+    tied(fork(1))
+    folder = home / ".cache/workdoc/conversations"
+    [record] = folder.glob("*.json")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"reminded": ["swordfish"]}))
+    for name in ("one", "other"):
+        (folder / f"{name}.said").write_text('"swordfish"\n')
+    act()
+    assert "swordfish" not in cached(home)
+    assert write("app.py").startswith("deny")
 
 
 def test_settings_need_a_yes_and_codex_is_refused_in_its_place():

@@ -221,6 +221,16 @@ def test_a_no_in_the_terminal_is_the_persons_word_and_swallows_no_news(root):
         assert "Why at all?" in agent.hears()
 
 
+@pytest.mark.parametrize(("kind", "lead"), [(ClaudeCode, ""), (ClaudeCode, "/workdoc "), (Codex, "")])
+def test_the_persons_words_are_relayed_though_the_cache_has_none(root, home, kind, lead):
+    (root / NAME).write_text(PLAN, "utf-8")
+    with kind(root) as agent:
+        agent.chat(f"{lead}For fork 1, ask the swordfish first please")
+        agent.run(f"workdoc answer {NAME} 1 'ask the swordfish first'")
+    assert "ask the swordfish first" in (root / NAME).read_text("utf-8")
+    assert not any(b"swordfish" in path.read_bytes() for path in home.glob(".cache/workdoc/**/*.*"))
+
+
 def test_mcp(root):
     (root / NAME).write_text(PLAN + fork(2), "utf-8")
     servers = json.dumps({"mcpServers": {"workdoc": {"command": "workdoc", "args": ["mcp"], "alwaysLoad": True}}})

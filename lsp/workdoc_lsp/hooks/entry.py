@@ -3,7 +3,7 @@
 import json
 import sys
 
-from workdoc_lsp.workspace.conversations import Conversation
+from workdoc_lsp.workspace.conversations import Conversation, forget_old
 
 # A wake reaches the model as a prompt too. Claude Code wraps it in a tag, and we sign what we queue for Codex.
 _NOT_THE_PERSONS = ("<", "[workdoc]")
@@ -42,6 +42,7 @@ def _is_idle(event: dict[str, object], conversation: Conversation) -> bool:
         conversation.mark("running", is_set=False)
         if not (prompt := str(event.get("prompt", ""))).lstrip().startswith(_NOT_THE_PERSONS):
             conversation.note_said(prompt)
+        forget_old()
         return True
     if kind == "SessionStart" or tool.startswith(_ALWAYS_LOOKED_AT) or conversation.has("presenting"):
         return False

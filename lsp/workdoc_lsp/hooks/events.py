@@ -58,10 +58,11 @@ class Event:
 
 def respond(fields: dict[str, Any], *, in_background: bool) -> int:
     event = Event(fields)
+    conversation = event.ties.conversation
     if end_presentation(event.ties):
         for words in Transcript(fields.get("transcript_path")).typed_in_dialogs():
-            if words not in event.ties.conversation.said:
-                event.ties.conversation.note_said(words)
+            if [conversation.digest(words)] not in conversation.messages:
+                conversation.note_said(words)
     if event.kind == "Stop":
         return _wait_for_codex(event) if in_background else _end_turn(event)
     if handler := _HANDLERS.get(event.kind):
@@ -76,7 +77,8 @@ def _start(event: Event) -> None:
 
 
 def _before_tool(event: Event) -> None:
-    guard = Guard(event.ties, in_plan_mode=event.in_plan_mode)
+    transcript = event.fields.get("transcript_path")
+    guard = Guard(event.ties, Path(transcript) if transcript else None, in_plan_mode=event.in_plan_mode)
     edits = edits_by(event.tool, event.given, event.folder)
     objection = (
         guard.judge_edits(edits) if edits else guard.judge_calls(calls_by(event.tool, event.given, event.folder))
@@ -95,7 +97,7 @@ def _after_tool(event: Event) -> None:
     ties, result = event.ties, event.fields.get("tool_response")
     result = result if isinstance(result, dict) else {}
     if event.tool == "AskUserQuestion":
-        ties.conversation.note_said("\n".join(map(str, (result.get("answers") or {}).values())))
+        ties.conversation.note_said(*map(str, (result.get("answers") or {}).values()))
     elif event.tool == "ExitPlanMode":
         path = result.get("filePath")
         if path and not result.get("isAgent") and (found := run_until_ended(record_yes(ties, ties.located(path)))):

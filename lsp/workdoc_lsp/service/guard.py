@@ -15,13 +15,14 @@ from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import unread_edits
 from workdoc_lsp.analysis.news import news_in
-from workdoc_lsp.analysis.releases import releases, was_said
+from workdoc_lsp.analysis.releases import releases
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.analysis.views.briefing import SIGNATURE
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.service.gate import ask_gate
 from workdoc_lsp.service.plans import Found
+from workdoc_lsp.service.quotes import Quotes
 from workdoc_lsp.service.ties import Ties
 from workdoc_lsp.workspace.conversations import conversations_folder
 from workdoc_lsp.workspace.files import read_text, real_path
@@ -60,8 +61,9 @@ class Objection(NamedTuple):
 
 
 class Guard:
-    def __init__(self, ties: Ties, *, in_plan_mode: bool = False) -> None:
+    def __init__(self, ties: Ties, transcript: Path | None = None, *, in_plan_mode: bool = False) -> None:
         self._ties, self._in_plan_mode = ties, in_plan_mode
+        self._is_relayed = Quotes(ties.conversation, transcript).is_persons
 
     @cached_property
     def _is_on(self) -> bool:
@@ -70,9 +72,6 @@ class Guard:
     @cached_property
     def _plans(self) -> list[Found]:
         return list(self._ties.plans())
-
-    def _is_relayed(self, text: str) -> bool:
-        return was_said(text, self._ties.conversation.said)
 
     def judge_edits(self, edits: Sequence[FileEdit]) -> Objection | None:
         for found in self._plans:
@@ -176,7 +175,8 @@ class Guard:
 
 
 _FOR_PROTECTED = (
-    "Do the work without it, or ask the user to take it off that list. To undo a change to it, use `git restore`."
+    "Do the work without it, or ask the user to take it off that list. To undo a change to it, use `git restore`, "
+    "or ask the user if git ignores it."
 )
 
 

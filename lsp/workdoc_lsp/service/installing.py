@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.workspace.conversations import forget_old
 from workdoc_lsp.workspace.files import replace_bytes
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.setup import Piece, pieces
@@ -31,6 +32,8 @@ def install(root: Path | None, *, force: bool) -> Iterator[Installed]:
 
 
 def remove(root: Path | None, *, force: bool) -> Iterator[Installed]:
+    with suppress(OSError):  # No hook will be left to do it.
+        forget_old()
     for piece in _reachable(root):
         if not piece.is_installed:
             yield Installed(piece, "absent")

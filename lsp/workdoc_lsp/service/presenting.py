@@ -33,7 +33,7 @@ async def present(ties: Ties, path: Path, is_on_screen: Callable[[], bool]) -> R
     if not (found := ties.found_at(path)):
         return None
     ties.tie(path, found.plan, found.project)
-    name, messages = ties.name_of(path), len(ties.conversation.said)
+    name, messages = ties.name_of(path), len(ties.conversation.messages)
     if response := _known_already(ties, found):
         Mailbox(identity(path)).hear(each.form for each in news_in(found.plan))
         return response
@@ -46,7 +46,7 @@ async def present(ties: Ties, path: Path, is_on_screen: Callable[[], bool]) -> R
 
     # Nothing ends this hook when the person answers in the terminal.
     def is_wanted(_: Found) -> bool:
-        return is_on_screen() and len(ties.conversation.said) == messages
+        return is_on_screen() and len(ties.conversation.messages) == messages
 
     ties.conversation.mark("presenting")
     try:

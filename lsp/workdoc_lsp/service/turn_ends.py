@@ -28,7 +28,11 @@ def reminder(ties: Ties) -> str | None:
     if load_settings().agent.guard == "off":
         return None
     for found in ties.plans():
-        if (duty := _agents_duty(found)) and not has_unheard_news(found) and _is_first_time(ties, duty):
+        if (
+            (duty := _agents_duty(found))
+            and not has_unheard_news(found)
+            and _is_first_time(ties, ties.conversation.digest(duty))
+        ):
             name = ties.name_of(found.path)
             moves = [f"- {move}" for move in next_moves(found.plan, name)]
             last = "If the user asked for no more than you have done, say so and stop. You are reminded only once."
@@ -45,7 +49,7 @@ def _agents_duty(found: Found) -> str | None:
 
 
 def _is_first_time(ties: Ties, duty: str) -> bool:
-    messages, granted = len(ties.conversation.said), []
+    messages, granted = len(ties.conversation.messages), []
 
     def take(record: dict[str, Any]) -> dict[str, Any]:
         earlier = texts_in(record, "reminded")

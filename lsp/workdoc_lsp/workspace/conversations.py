@@ -4,6 +4,7 @@ import json
 import os
 import re
 import time
+from contextlib import suppress
 
 _KEPT_SECONDS = 14 * 24 * 3600
 
@@ -14,11 +15,23 @@ def conversations_folder() -> str:
 
 
 def forget_old() -> None:
-    """A conversation can be resumed, so its end is no reason to forget it."""
-    if os.path.isdir(folder := conversations_folder()):
-        for entry in os.scandir(folder):
-            if not entry.name.startswith(".") and time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+    """A conversation can be resumed, so its end is no reason to forget it. Earlier releases kept words, which go."""
+    entries = list(os.scandir(folder)) if os.path.isdir(folder := conversations_folder()) else []
+    has_words = any(entry.name.endswith(".said") for entry in entries)
+    for entry in (entry for entry in entries if not entry.name.startswith(".")):
+        with suppress(OSError, ValueError):  # Another hook may be at the same work.
+            if entry.name.endswith(".said") or time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
                 os.unlink(entry.path)
+            elif has_words and entry.name.endswith(".json"):
+                _drop_reminders(entry.path)
+
+
+def _drop_reminders(path: str) -> None:
+    with open(path, "r+", encoding="utf-8") as file:
+        if isinstance(record := json.load(file), dict) and record.pop("reminded", None):
+            file.seek(0)
+            file.write(json.dumps(record))
+            file.truncate()
 
 
 class Conversation:
@@ -37,16 +50,22 @@ class Conversation:
         elif self.has(flag):
             os.unlink(f"{self._stem}.{flag}")
 
-    def note_said(self, words: str) -> None:
-        self._append("said", json.dumps(words) + "\n")
+    def note_said(self, *parts: str) -> None:
+        """Keeps a digest of each part of one message. Digests of single words would give the text away."""
+        self._append("digests", " ".join(map(self.digest, parts)) + "\n")
 
     @property
-    def said(self) -> list[str]:
-        """The person's messages, oldest first."""
-        if not self.has("said"):
+    def messages(self) -> list[list[str]]:
+        """The digests of the person's messages, oldest first."""
+        if not self.has("digests"):
             return []
-        with open(f"{self._stem}.said", encoding="utf-8") as file:
-            return [json.loads(line) for line in file if line.endswith("\n")]
+        with open(f"{self._stem}.digests", encoding="utf-8") as file:
+            return [line.split() for line in file if line.endswith("\n")]
+
+    def digest(self, words: str) -> str:
+        import hashlib
+
+        return hashlib.sha256(f"{self.name}\0{' '.join(words.split())}".encode(errors="replace")).hexdigest()
 
     def _append(self, suffix: str, text: str) -> None:
         os.makedirs(conversations_folder(), mode=0o700, exist_ok=True)
