@@ -1,5 +1,7 @@
 """File lists against real git: what is protected stops the gate, and what cannot be checked makes it ask."""
 
+import hashlib
+import shutil
 import subprocess
 import sys
 
@@ -129,11 +131,9 @@ def test_an_entry_protects_what_it_names_and_no_more(root, lists, protected):
         ("the public API", "invariants"),
         ("`lib/d.py`", "only pkg/lib/d.py"),
         ("`../other/a.py`", "../other/a.py"),
-        ("`.env`", "does not track .env"),
     ],
 )
 def test_an_entry_that_matches_nothing_is_reported(root, entry, reason):
-    write(root / ".env")
     approve(root, unchanged(entry))
     assert reason in gate(root, "ask")
     drift = workdoc("drift", PLAN, cwd=root)
@@ -256,3 +256,74 @@ def test_what_init_wrote_is_no_drift_until_more_is_changed(root, settings):
     gate(root, "continue", "--done")
     write(path, path.read_text("utf-8").replace("{", '{"disableAllHooks": true,', 1))
     assert ".claude/settings.json has changed" in gate(root, "ask", "--done")
+
+
+@pytest.mark.parametrize(
+    ("entry", "name"),
+    [
+        ("`.env`", ".env"),
+        ("`.env*`", ".env"),
+        ("`**/.env`", "only/.env"),
+        ("`src/`", "src/.env"),
+        ("`src/{a.py,x.log}`", "src/x.log"),
+        ("`build/`", "build/deep/a.txt"),
+        ("`build/deep/a.txt`", "build/deep/a.txt"),
+    ],
+)
+def test_an_ignored_file_is_protected_where_it_lies(root, entry, name):
+    write(root / ".git/info/exclude", "build/\n*.log\n")
+    write(root / name, "PIN=1234\n")
+    approve(root, unchanged(entry))
+    gate(root, "continue")
+    write(root / name, "PIN=4321\n")
+    assert f"{name} has changed" in gate(root, "stop")
+    assert name in workdoc("drift", PLAN, cwd=root).stdout
+    (root / name).unlink()
+    gate(root, "stop")
+    write(root / name, "PIN=1234\n")
+    gate(root, "continue")
+
+
+def test_what_a_build_leaves_in_a_protected_folder_is_no_change(root):
+    write(root / ".git/info/exclude", "__pycache__/\n*.o\n")
+    approve(root, unchanged("`src/`, `vendor/**`"))
+    for name in ("src/__pycache__/a.pyc", "vendor/x.o"):
+        write(root / name)
+    gate(root, "continue")
+
+
+def test_an_ignored_file_may_not_appear_until_the_plan_is_approved_again(root):
+    approve(root, unchanged("`.env`"))
+    gate(root, "continue")
+    write(root / ".env")
+    gate(root, "stop")
+    assert workdoc("approve", PLAN, cwd=root).returncode == 0
+    gate(root, "continue")
+
+
+def test_nothing_of_an_ignored_file_goes_into_the_plan_or_git(root):
+    texts = set()
+    for pin in ("1234", "4321"):
+        write(root / ".env", f"PIN={pin}\n")
+        (root / ".env").chmod(0o600)
+        approve(root, unchanged("`.env`"))
+        texts.add((root / PLAN).read_text("utf-8"))
+    assert len(texts) == 1
+    [record] = root.glob(".workdoc/*.ignored.json")
+    assert "PIN" not in record.read_text() and hashlib.sha256(b"PIN=4321\n").hexdigest() not in record.read_text()
+    assert sys.platform == "win32" or not record.stat().st_mode & 0o077
+    seen = subprocess.check_output([program("git"), "status", "--porcelain", "-uall"], cwd=root, text=True)
+    assert seen == f"?? {PLAN}\n"
+
+
+@pytest.mark.parametrize("case", ["unapproved", "record lost", "listed later"])
+def test_with_nothing_to_compare_the_advice_is_to_approve_and_never_to_track(root, case):
+    write(root / ".env")
+    approve(root, unchanged("`a.lock`" if case == "listed later" else "`.env`"))
+    if case == "record lost":
+        shutil.rmtree(root / ".workdoc")
+    else:
+        text = (root / PLAN).read_text("utf-8").replace("a.lock", ".env")
+        write(root / PLAN, text.partition("## Approval")[0] if case == "unapproved" else text)
+    said = gate(root, "ask")
+    assert "workdoc approve" in said and "track" not in said

@@ -10,9 +10,11 @@ from workdoc_grammar.work.globs import matches
 from workdoc_lsp.analysis.gate import Ruling, rule_on
 from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.service.evidence import evidence_doubts
+from workdoc_lsp.service.ignored_files import compare_ignored
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.drift import Drift, find_drift
 from workdoc_lsp.workspace.git import has_commits_to_apply, unmerged_files
+from workdoc_lsp.workspace.state import identity
 
 _MOST_NAMED = 10
 
@@ -37,7 +39,7 @@ def _about_files(found: Found, *, done: bool) -> tuple[list[str], list[str]]:
     if not any(done or not entry.changes for entry in found.plan.work.file_entries):
         return [], []
     try:
-        drift = find_drift(found.plan, found.path, found.project)
+        drift = _drift_of(found)
     except WorkspaceError as error:
         return [], [f"The plan's files could not be checked. {error}."]
     if not drift:
@@ -79,8 +81,13 @@ def _against_their_verbs(found: Found, drift: Drift) -> Iterator[str]:
                 yield f"{name} is {'still there' if is_there else 'gone'}, though {step.name} is done. Ask the human."
 
 
+def _drift_of(found: Found, base: str | None = None) -> Drift | None:
+    ignored = compare_ignored(identity(found.path), found.plan, found.project)
+    return find_drift(found.plan, found.path, found.project, ignored, base)
+
+
 def measure_drift(found: Found, base: str | None = None) -> Drift:
-    drift = find_drift(found.plan, found.path, found.project, base)
+    drift = _drift_of(found, base)
     if not drift:
         raise WorkspaceError(
             f"{found.path}: not in a git repository (or git is missing), so there is nothing to compare"

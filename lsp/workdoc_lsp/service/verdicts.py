@@ -6,6 +6,7 @@ from workdoc_grammar.edits.approvals import record_verdict
 from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
+from workdoc_lsp.service.ignored_files import record_ignored
 from workdoc_lsp.workspace.git import signature
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.project import Project
@@ -29,6 +30,8 @@ async def give_verdict(
         return record_verdict(plan, verdict, signed, why, as_it_is=as_it_is)
 
     before, after = await target.commit(sign, VERDICT_WORDS[verdict])
+    if verdict == "approved":  # Also where the plan needs no new entry: an ignored file may have changed.
+        await asyncio.to_thread(record_ignored, target.key, after, project)
     if after is not before:
         history = History(target.key, after)
         await asyncio.to_thread(history.keep, "judged", after)

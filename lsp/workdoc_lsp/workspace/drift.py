@@ -1,6 +1,6 @@
 """What git says changed, against what the plan said would."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +29,15 @@ class Drift(NamedTuple):
         return bool(self.forbidden or self.unplanned or self.untouched or self.doubts)
 
 
-def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None) -> Drift | None:
+class Unseen(NamedTuple):
+    """What is known of the protected files that git ignores."""
+
+    names: Sequence[str] = ()
+    changed: Sequence[str] = ()
+    doubts: Sequence[str] = ()
+
+
+def find_drift(plan: Plan, path: Path, project: Project, ignored: Unseen, base: str | None = None) -> Drift | None:
     """None outside a repository."""
     root, work = project.root, plan.work
     if not git.is_repository(root):
@@ -63,7 +71,7 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
         if not any(is_planned_as(target, name) for name in [*changed, *own_names])
     ]
     unseen = git.ignored(root, untouched) if untouched else set()
-    doubts = list(protection.doubts(path, changed))
+    doubts = [*protection.doubts(path, changed, ignored.names), *ignored.doubts]
     if commit:
         doubts += [
             f"{name} is listed as unchanged, and a change to it is staged or committed. Commit the restored file."
@@ -73,10 +81,11 @@ def find_drift(plan: Plan, path: Path, project: Project, base: str | None = None
     if work.file_entries and not base:
         doubts += _doubts_of_base(plan, path, project, protection, commit)
     untouched = [name for name in dict.fromkeys(untouched) if name not in unseen]
+    changed, forbidden = (sorted({*names, *ignored.changed}) for names in (changed, forbidden))
     return Drift(since, changed, unplanned, untouched, forbidden, tuple(doubts))
 
 
-def _last_approval(plan: Plan) -> Approval | None:
+def last_approval(plan: Plan) -> Approval | None:
     return next((entry for entry in reversed(plan.work.approvals) if entry.verdict == "approved"), None)
 
 
@@ -84,7 +93,7 @@ def _doubts_of_base(
     plan: Plan, path: Path, project: Project, protection: Protection, commit: str | None
 ) -> Iterator[str]:
     """Whatever may hide a change that was committed."""
-    root, approval = project.root, _last_approval(plan)
+    root, approval = project.root, last_approval(plan)
     if git.is_shallow(root):
         yield "This is a shallow clone, which may hide what has changed. Run `git fetch --unshallow`."
     elif approval and approval.commit:
@@ -124,7 +133,7 @@ def _base(plan: Plan, root: Path, named: str | None) -> tuple[str | None, str, s
         if not (commit := git.commit_named(root, named)):
             raise WorkspaceError(f"--base {named}: git knows no such commit")
         return commit, named, set()
-    approval = _last_approval(plan)
+    approval = last_approval(plan)
     if approval and approval.commit and (commit := git.commit_named(root, approval.commit)):
         return commit, f"the approval (at {commit})", set(approval.done_before)
     lost = (

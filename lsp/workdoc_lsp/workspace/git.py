@@ -77,6 +77,14 @@ def ignored(folder: Path, names: list[str]) -> set[str]:
     return set((git(folder, "check-ignore", "-z", "--stdin", stdin=inside.encode()) or "").split("\0")) - {""}
 
 
+def ignored_entries(folder: Path) -> list[str]:
+    """The ignored files and folders that are there, without what those folders hold."""
+    options = ("--others", "--ignored", "--exclude-standard", "--directory", "-z")
+    return [
+        lead + name.rstrip("/") for lead in _checkouts(folder) for name in _names(folder / lead, "ls-files", *options)
+    ]
+
+
 def changed_files(folder: Path, base: str | None) -> list[str]:
     """The files under `folder` that differ from `base`, or from nothing, with the untracked ones.
 

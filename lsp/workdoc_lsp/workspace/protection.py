@@ -33,12 +33,12 @@ class Protection:
     def forbids(self, name: str) -> bool:
         return name not in self._exceptions and any(entry.covers(name) for entry in self.entries)
 
-    def doubts(self, plan_path: Path, changed: Sequence[str]) -> Iterator[str]:
+    def doubts(self, plan_path: Path, changed: Sequence[str], ignored: Sequence[str]) -> Iterator[str]:
         """Each entry for which git's silence does not show that the file is as it was."""
         if not self.entries:
             return
         tracked = git.tracked_files(self._project.root)
-        known = [*tracked, *changed, self._project.name_of(plan_path)]
+        known = [*tracked, *changed, *ignored, self._project.name_of(plan_path)]
         others = [name for name in changed if name not in self._exceptions and not self.forbids(name)]
         homes = folders_above(self._project.name_of(plan_path))
         for entry in self.entries:
@@ -69,7 +69,7 @@ class Protection:
                 f"names count from the project's root, and it matches only {below}. Have the human give the full path."
             )
         if name and self._project.has_file(name):
-            return f"git does not track {name} here. Have the human track it, or move it to the invariants."
+            return f"git sees no file at {name}. Have the human correct it, or move it to the invariants."
         return (
             f"no file that git sees matches {shorten(name, 80)}. Have the human correct it, in a code span and from "
             "the project's root, or move it to the invariants."
