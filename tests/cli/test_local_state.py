@@ -103,8 +103,7 @@ def test_no_link_in_it_is_followed(plan, tmp_path, tmp_path_factory):
 @pytest.mark.parametrize("junk", ["", "[1]", '{"seen_by_rules": 7}', '{"seen_by_rules": [[]]}', "[" * 100_000])
 def test_junk_in_a_record_is_passed_over(plan, tmp_path, junk):
     workdoc("pass", plan)
-    [record] = (tmp_path / ".workdoc").glob("*.json")
-    record.write_text(junk)
+    assert [record.write_text(junk) for record in (tmp_path / ".workdoc").glob("*.json")]
     workdoc("answer", plan, 2, "A")
     assert workdoc("pass", plan).stdout.startswith("Settled")
 

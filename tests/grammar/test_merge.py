@@ -1,10 +1,17 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workdoc_grammar.queries.merge import merge
+from support import fork
+from workdoc_grammar.edits.asking_again import merge_answers
+from workdoc_grammar.plan import parse
+from workdoc_grammar.queries import merge as merging
 
 BASE = [f"line {number}" for number in range(6)]
 EDITS = st.lists(st.sampled_from(["keep", "keep", "drop", "change", "add"]), min_size=6, max_size=6)
+
+
+def merge(*texts):
+    return merging.merge(*map(parse, texts))
 
 
 def edited(edits, who):
@@ -22,3 +29,16 @@ def test_each_line_that_either_side_wrote_stands_once(ours, theirs):
 
 def test_neighbouring_changes_are_no_clash_and_line_ends_are_ours():
     assert merge("a\nb\n", "A\r\nb\r\n", "a\nB\n") == ("A\r\nB\r\n", [])
+
+
+@given(st.permutations(range(4)), st.integers(0, 2), st.integers(1, 4))
+def test_an_answer_stays_in_its_fork_however_forks_that_look_alike_are_added_moved_or_removed(order, answered, kept):
+    def plan(titles, answer=""):
+        forks = (fork(n, answer * (each == answered), title=f"About {each}?") for n, each in enumerate(titles, 1))
+        return "# Plan\n\n" + "".join(forks)
+
+    texts = plan(range(3)), plan(range(3), "mine"), plan(order[:kept])
+    merged, _, moved = merge_answers(*map(parse, texts))
+    [mine] = [each for each in merged.forks if each.answer.text]
+    assert moved == ([] if answered in order[:kept] else [mine])
+    assert moved or (mine.title, len(merged.forks)) == (f"About {answered}?", kept)

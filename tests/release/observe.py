@@ -68,13 +68,17 @@ def operations():
     }
 
 
+def _command_of(key):
+    return key["args"]["commands"][-1]["command"] if key["command"] == "runCommands" else key["command"]
+
+
 def editors():
     offered = json.loads((ROOT / "editors/vscode/package.json").read_text("utf-8"))["contributes"]
     plugs = re.findall(r"^  (\w+) = \{", (ROOT / "editors/nvim/lua/workdoc/mappings.lua").read_text("utf-8"), re.M)
     return {
         "vscode": {
             "commands": _names(each["command"] for each in offered["commands"]),
-            "keys": {each["key"]: each["command"] for each in offered["keybindings"]},
+            "keys": {each["key"]: _command_of(each) for each in offered["keybindings"]},
             "settings": _names(offered["configuration"]["properties"]),
         },
         "neovim": _names(plugs),

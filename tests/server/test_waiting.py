@@ -178,7 +178,8 @@ async def test_an_outside_write_joins_unsaved_typing(open_plan):
     buffer.answer(1, "half a thou")
     buffer.replace("# Plan", "# My plan")
     workdoc("answer", buffer.path, 2, "from the chat")
-    await until(lambda: "from the chat" in buffer.text and buffer.path.stat().st_mtime_ns == known)
+    await until(lambda: "from the chat" in buffer.text)
+    assert buffer.path.stat().st_mtime_ns != known  # So the editor's own guard stands.
     buffer.path.write_text(buffer.path.read_text("utf-8").replace("# Plan", "# Its plan"), "utf-8")
     assert "Both versions are kept, at line 1" in await buffer.editor.message()
     assert buffer.text.startswith("# My plan\n# Its plan\n") and buffer.text.count("half a thou") == 1

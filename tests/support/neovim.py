@@ -11,7 +11,7 @@ from support import ROOT, WORKDOC, program
 
 PLUGIN = ROOT / "editors" / "nvim"
 ENABLE = f'vim.opt.runtimepath:append([[{PLUGIN}]])\nvim.lsp.enable("workdoc")\n'
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = float(os.environ.get("WORKDOC_TEST_PATIENCE", "60"))
 
 
 class Neovim:

@@ -69,7 +69,6 @@ class VSCode:
         self.tab = page.locator(".tab.active")
         self._picker = page.locator(".quick-input-widget")
         self._numbers = count(1)
-        self._last_word = ""
 
     def configure(self, settings):
         """Replaces the machine's settings. The window notices a moment later."""
@@ -135,7 +134,6 @@ class VSCode:
         self.press(key)
 
     def press(self, *keys):
-        self._last_word = ""
         for key in keys:
             self.page.keyboard.press(key)
 
@@ -144,11 +142,8 @@ class VSCode:
 
     def type(self, text):
         self.page.keyboard.type(text)
-        self._last_word = "".join(re.findall(r"\w+", text)[-1:])
 
     def save(self):
-        # After a chord, keys take a way through the extension, on which a save would overtake them.
-        expect(self.editor).to_contain_text(self._last_word)
         self.press("ControlOrMeta+s")
 
     @property
@@ -165,10 +160,8 @@ class VSCode:
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {number},")
 
     def next_input(self, line):
-        """In a clean plan. VS Code would drop a Ctrl+S that came while it was saving the room made for the answer."""
         self.chord("n")
         self.expect_line(line)
-        self.expect_dirty(False)
 
     def expect_dirty(self, is_dirty=True):
         expect(self.page.locator(".tab.active.dirty")).to_have_count(int(is_dirty))

@@ -1,6 +1,6 @@
 /** The language client's configuration. */
 
-import type { LogOutputChannel } from "vscode";
+import { commands, type LogOutputChannel, Uri } from "vscode";
 import {
   type Executable,
   LanguageClient,
@@ -22,11 +22,18 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     // The user's settings are not here: the server would fall back on these after one is unset.
-    initializationOptions: { notifications: true, prompts: true, agent: forcedAgentSettings() },
+    initializationOptions: { notifications: true, prompts: true, places: true, agent: forcedAgentSettings() },
     middleware: {
       sendRequest: (type, params, token, next) =>
         drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, params, token),
       willSave: (event, next) => next(withTrueReason(event)),
+      // The server's lenses and buttons that only move the cursor.
+      executeCommand: (command, values, next) => {
+        const { uri, fork } = (values[0] ?? {}) as { uri?: string; fork?: number };
+        if (command === "workdoc.nextInput") return commands.executeCommand("workdoc.editor.nextInput");
+        if (uri && fork) return commands.executeCommand("workdoc.editor.goToFork", Uri.parse(uri), fork);
+        return next(command, values) as unknown;
+      },
       workspace: { configuration: ({ items }) => items.map(serverSettings) },
     },
   });

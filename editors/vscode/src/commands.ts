@@ -2,32 +2,31 @@
 
 import { commands, Disposable, type SecretStorage, type TextEditor, type Uri, window } from "vscode";
 import { clearApiKey, setApiKey } from "./apiKey";
-import { act, actAndGoOn, choose, comment, foldSettled, goToThread, jump } from "./forkCommands";
+import { ForkCommands } from "./forkCommands";
 import { LastPass } from "./lastPass";
 import { hint } from "./messages";
 import { newPlan } from "./newPlan";
+import type { Places } from "./places";
 import { activePlanUri, type PlanStates } from "./planStates";
+import type { Spot } from "./protocol";
 import { Queue } from "./queue";
 import { openReview, switchTo } from "./review";
 import type { Server } from "./server";
-import { holdingKeys } from "./typingAhead";
 import { askWhy } from "./verdicts";
 
-type EditorCommand = (editor: TextEditor) => Promise<unknown>;
+const WARM_UP = "warm up";
 
-export function registerCommands(server: Server, states: PlanStates, secrets: SecretStorage): Disposable {
+type EditorCommand = (editor: TextEditor) => unknown;
+
+export function registerCommands(server: Server, states: PlanStates, places: Places, secrets: SecretStorage): Disposable {
   const lastPass = new LastPass();
+  const forks = new ForkCommands(server, states, places);
   const keys = new Queue();
   const inEditor = (command: EditorCommand) => () => window.activeTextEditor && command(window.activeTextEditor);
   // A key pressed early must act where the one before it leaves the cursor.
-  const inTurn = (command: EditorCommand) => inEditor((editor) => keys.add(() => command(editor)));
-  const moving = (command: EditorCommand) => inEditor((editor) => holdingKeys(() => keys.add(() => command(editor))));
-  // What may wait for minutes starts in its turn, but holds up no later key.
-  const afterKeys = (command: EditorCommand) =>
-    inEditor(async (editor) => {
-      await keys.add(() => Promise.resolve());
-      await command(editor);
-    });
+  const inTurn = (command: EditorCommand) => inEditor((editor) => keys.add(() => Promise.resolve(command(editor))));
+  // No key waits for the server's answer to an earlier one.
+  const act = (action: string) => inTurn((editor) => void forks.act(editor, action).catch(() => undefined));
   // These need no cursor, and so work in the review too.
   const onPlan = (command: (uri: Uri) => Thenable<unknown>) => async () => {
     const uri = activePlanUri();
@@ -35,22 +34,31 @@ export function registerCommands(server: Server, states: PlanStates, secrets: Se
     if (uri) await command(uri);
   };
 
-  const handlers: Record<string, () => unknown> = {
-    nextInput: moving((editor) => jump(server, states, editor, "next")),
-    previousInput: moving((editor) => jump(server, states, editor, "previous")),
-    accept: moving((editor) => actAndGoOn(server, states, editor, "accept")),
-    choose: moving((editor) => choose(server, states, editor)),
-    resolve: inTurn((editor) => act(server, editor, "resolve")),
-    acceptAll: inTurn((editor) => act(server, editor, "accept-all")),
-    comment: moving((editor) => comment(server, editor)),
-    foldSettled: inTurn((editor) => foldSettled(states, editor)),
+  const handlers: Record<string, (...values: never[]) => unknown> = {
+    nextInput: inTurn((editor) => forks.jump(editor, "next")),
+    // A click on the status bar takes the focus, and the answer should be typed at once.
+    nextInputFromBar: inTurn(async (editor) => {
+      await window.showTextDocument(editor.document, editor.viewColumn);
+      await forks.jump(editor, "next");
+    }),
+    previousInput: inTurn((editor) => forks.jump(editor, "previous")),
+    accept: inTurn((editor) => forks.accept(editor)),
+    choose: (hasKeys?: unknown) => inTurn((editor) => forks.choose(editor, hasKeys === true))(),
+    pressWhileChoosing: (key: string) => inTurn(() => forks.chooser.press(key))(),
+    goToThread: (uri: Uri, spot: Spot) => forks.goToThread(uri, spot),
+    goToFork: (uri: Uri, number: number) => forks.goToFork(uri, number),
+    resolve: act("resolve"),
+    acceptAll: act("accept-all"),
+    comment: inTurn((editor) => forks.comment(editor)),
+    foldSettled: inTurn((editor) => forks.foldSettled(editor)),
+    redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve" })),
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),
     reject: onPlan((uri) => server.execute("workdoc.act", uri, { action: "reject" })),
     consent: onPlan((uri) => server.execute("workdoc.consent", uri)),
-    startStep: inTurn((editor) => act(server, editor, "start")),
-    finishStep: inTurn((editor) => act(server, editor, "done")),
-    verifyStep: afterKeys((editor) => act(server, editor, "verify")),
+    startStep: act("start"),
+    finishStep: act("done"),
+    verifyStep: act("verify"),
     openReview: onPlan(openReview),
     openReviewHere: () => switchTo("review"),
     showCard: onPlan(openReview),
@@ -68,12 +76,17 @@ export function registerCommands(server: Server, states: PlanStates, secrets: Se
     restart: () => server.restart(),
   };
   const registered = Object.entries(handlers).map(([name, handler]) =>
-    commands.registerCommand(`workdoc.editor.${name}`, handler),
+    commands.registerCommand(`workdoc.editor.${name}`, (...values: never[]) =>
+      (values[0] as unknown) === WARM_UP ? undefined : handler(...values),
+    ),
   );
+  // VS Code delays the first use of each command, and the next key would overtake it.
+  const warmUps = Object.keys(handlers).map((name) => ({ command: `workdoc.editor.${name}`, args: WARM_UP }));
+  void commands.executeCommand("runCommands", { commands: warmUps });
   return Disposable.from(
     lastPass,
     server.onAskWhy((request) => askWhy(server, request)),
-    commands.registerCommand("workdoc.editor.goToThread", (uri: Uri, ref: string) => goToThread(server, uri, ref)),
+    forks,
     ...registered,
   );
 }

@@ -9,11 +9,14 @@ import { highlights } from "./highlights";
 import { Locator } from "./locator";
 import { mcpServers } from "./mcp";
 import { outlineRefresh } from "./outline";
+import { Places } from "./places";
 import { PlanStates } from "./planStates";
 import { plansView } from "./plansView";
 import { reviewEditor } from "./review";
+import { makeRoom } from "./room";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
+import { undoOwnSteps } from "./undo";
 
 let current: Server | undefined;
 
@@ -23,6 +26,7 @@ export function activate(context: ExtensionContext): void {
   const drafts = new Drafts(context.workspaceState);
   const server = (current = new Server(locator, context.secrets, log, drafts));
   const states = new PlanStates(server);
+  const places = new Places(states);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
   };
@@ -38,7 +42,10 @@ export function activate(context: ExtensionContext): void {
     mcpServers(locator),
     reviewEditor(context.extensionUri, server, states, drafts),
     drafts,
-    registerCommands(server, states, context.secrets),
+    places,
+    makeRoom(places),
+    undoOwnSteps(server, states),
+    registerCommands(server, states, places, context.secrets),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
     context.secrets.onDidChange(() => server.restartIfWanted()),

@@ -1,121 +1,152 @@
-/** Moving between threads, and acting on the one at the cursor. */
+/** Moving between threads, and acting on the one at the cursor. No move waits for the server. */
 
-import {
-  commands,
-  type QuickPickItem,
-  Selection,
-  type TextEditor,
-  TextEditorRevealType,
-  type Uri,
-  window,
-} from "vscode";
-import type { Position } from "vscode-languageclient/node";
+import { commands, type Disposable, Position, Range, type TextEditor, TextEditorRevealType, type Uri, window, workspace } from "vscode";
+import { Chooser } from "./choosing";
+import { Cursor } from "./cursor";
 import { hint } from "./messages";
+import type { Places } from "./places";
 import type { PlanStates } from "./planStates";
+import type { Option, Place, Spot } from "./protocol";
 import type { Server } from "./server";
-import { withoutIcons } from "./text";
-import { takeHeldKeys } from "./typingAhead";
+import { WordsBox } from "./wordsBox";
 
-function cursor(editor: TextEditor): object {
-  const { line, character } = editor.selection.active;
-  return { position: { line, character } };
-}
+const LONGEST_QUOTE = 60;
 
-export async function jump(
-  server: Server,
-  states: PlanStates,
-  editor: TextEditor,
-  to: "next" | "previous",
-): Promise<void> {
-  const found = await server.execute(`workdoc.${to}Input`, editor.document.uri, cursor(editor));
-  if (!found) {
-    hint(`No Input is waiting for an answer. ${states.of(editor.document)?.standing ?? "This is no plan"}.`);
-    return;
+export class ForkCommands implements Disposable {
+  readonly chooser = new Chooser();
+  private readonly cursor = new Cursor();
+  private readonly box = new WordsBox();
+  /** The thread that was last gone to. One line may hold several. */
+  private visited: Spot | undefined;
+  private settling = Promise.resolve();
+
+  constructor(
+    private readonly server: Server,
+    private readonly states: PlanStates,
+    private readonly places: Places,
+  ) {}
+
+  async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {
+    this.goOn(editor, await this.places.soon(editor.document), to);
   }
-  await goTo(editor, found);
-}
 
-export async function comment(server: Server, editor: TextEditor): Promise<void> {
-  const [start, end] = [editor.selection.start, editor.selection.end].map(({ line, character }) => ({
-    line,
-    character,
-  }));
-  const found = await server.execute("workdoc.comment", editor.document.uri, { range: { start, end } });
-  if (found) await goTo(editor, found);
-}
-
-async function goTo(editor: TextEditor, found: Position): Promise<void> {
-  // A click on the status bar takes the focus, and the answer should be typed at once.
-  await commands.executeCommand("workbench.action.focusActiveEditorGroup");
-  editor.selection = new Selection(found.line, found.character, found.line, found.character);
-  editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
-}
-
-/** Whether it is done, and has left nothing to type. */
-export async function act(
-  server: Server,
-  editor: TextEditor,
-  action: string,
-  about = cursor(editor),
-): Promise<boolean> {
-  const { ok, cursor: place } = await server.execute("workdoc.act", editor.document.uri, {
-    ...about,
-    action,
-    reveal: false,
-  });
-  if (place) await goTo(editor, place);
-  return ok && !place;
-}
-
-/** For a row of the side bar. */
-export async function goToThread(server: Server, uri: Uri, ref: string): Promise<void> {
-  await act(server, await window.showTextDocument(uri), "go", { ref });
-}
-
-export async function actAndGoOn(
-  server: Server,
-  states: PlanStates,
-  editor: TextEditor,
-  action: string,
-): Promise<void> {
-  if (await act(server, editor, action)) await jump(server, states, editor, "next");
-}
-
-export async function choose(server: Server, states: PlanStates, editor: TextEditor): Promise<void> {
-  const actions = await server.execute("workdoc.listActions", editor.document.uri, cursor(editor));
-  const options = actions
-    .filter(({ option }) => option !== null)
-    .map(({ action, title, option }) => ({ action, option, label: withoutIcons(title.slice(title.indexOf(" ") + 1)) }));
-  if (options.length === 0) {
-    hint("There is no option to choose here.");
-    return;
+  async accept(editor: TextEditor): Promise<void> {
+    const places = await this.places.soon(editor.document);
+    const place = this.at(editor, places);
+    if (place?.canAccept) this.settle(editor, place, "accept");
+    else void this.act(editor, "accept", place); // The server says why not.
   }
-  const picked = await pickOption(options);
-  if (picked) await actAndGoOn(server, states, editor, picked.action);
-}
 
-/** A letter names its option. Left to the list's own filter, it would match any option that has it somewhere. */
-function pickOption<Item extends QuickPickItem & { option: string | null }>(items: Item[]): Promise<Item | undefined> {
-  const list = window.createQuickPick<Item>();
-  const named = () => items.find(({ option }) => option === list.value.trim().toUpperCase());
-  list.placeholder = "Choose an option, or type its letter";
-  const narrow = () => (list.items = named() ? items.filter((item) => item === named()) : items);
-  list.onDidChangeValue(narrow);
-  list.value = takeHeldKeys().trim();
-  narrow();
-  list.show();
-  return new Promise<Item | undefined>((resolve) => {
-    list.onDidAccept(() => {
-      list.value = takeHeldKeys().trim() + list.value; // Typed before the list had the focus.
-      resolve(named() ?? list.selectedItems[0]);
+  async choose(editor: TextEditor, hasKeys: boolean): Promise<void> {
+    const place = this.at(editor, await this.places.soon(editor.document));
+    this.box.close();
+    const chosen = ({ letter, label, isBlank }: Option) => {
+      if (place && isBlank) this.askFor(editor, place, `${label}: `);
+      else if (place) this.settle(editor, place, `choose ${letter}`);
+    };
+    this.chooser.begin(place?.options ?? [], chosen, hasKeys);
+  }
+
+  /** On the thread or the step at the cursor. */
+  async act(editor: TextEditor, action: string, place?: Spot, text?: string): Promise<boolean> {
+    const { line, character } = this.cursor.in(editor);
+    const about = place ? { asked: place.asked } : { position: { line, character } };
+    const values = { ...about, action, text, reveal: false };
+    return (await this.server.execute("workdoc.act", editor.document.uri, values)).ok;
+  }
+
+  /** The plan may change while the words are typed, so the server is told what stood on the line. */
+  comment({ document, selection }: TextEditor): void {
+    const last = selection.end.character === 0 && !selection.isSingleLine ? selection.end.line - 1 : selection.end.line;
+    const [on, lineText] = [document.getText(selection), document.lineAt(last).text];
+    const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
+    const values = { position: { line: last }, lineText, on };
+    this.box.ask({
+      key: `${document.uri.toString()} comment`,
+      title: about ? `Comment on “${about}”` : "Comment",
+      send: async (text) => Boolean(await this.server.execute("workdoc.comment", document.uri, { ...values, text })),
     });
-    list.onDidHide(() => resolve(undefined));
-  }).finally(() => list.dispose());
-}
+  }
 
-export async function foldSettled(states: PlanStates, editor: TextEditor): Promise<void> {
-  const selectionLines = states.of(editor.document)?.settledForks ?? [];
-  if (selectionLines.length === 0) hint("No fork is settled yet.");
-  // With no `levels`, a fork that is folded already would fold its parent.
-  else await commands.executeCommand("editor.fold", { selectionLines, levels: 1, direction: "down" });
+  /** For a row of the side bar. The plan opens with the cursor in its place, so that no key lands elsewhere. */
+  async goToThread(uri: Uri, listed: Spot): Promise<void> {
+    const open = workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+    const place = (open && this.places.now(open)?.find(({ asked }) => asked === listed.asked)) ?? listed;
+    const at = new Position(place.cursor.line, place.cursor.character);
+    const editor = await window.showTextDocument(uri, { selection: new Range(at, at) });
+    this.visited = place;
+    if (place.lacks === "place") this.askFor(editor, place);
+  }
+
+  /** For the server's buttons, which name a fork by its number. */
+  async goToFork(uri: Uri, number: number): Promise<void> {
+    const editor = await window.showTextDocument(uri);
+    const place = (await this.places.soon(editor.document)).find(({ title }) => title.startsWith(`${number}. `));
+    if (place) this.visit(editor, place);
+  }
+
+  async foldSettled(editor: TextEditor): Promise<void> {
+    const selectionLines = this.states.of(editor.document)?.settledForks ?? [];
+    if (selectionLines.length === 0) hint("No fork is settled yet.");
+    // With no `levels`, a fork that is folded already would fold its parent.
+    else await commands.executeCommand("editor.fold", { selectionLines, levels: 1, direction: "down" });
+  }
+
+  dispose(): void {
+    this.cursor.dispose();
+    this.box.close();
+  }
+
+  /** The cursor goes on at once, and the server's edit follows. */
+  private settle(editor: TextEditor, place: Place, action: string): void {
+    const others = this.places.now(editor.document)?.filter(({ asked }) => asked !== place.asked) ?? [];
+    this.settling = this.places.take(editor.document, place, this.act(editor, action, place)).then(() => {
+      editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport); // It has pushed the cursor down.
+    });
+    this.goOn(editor, others, "next", place.cursor.line);
+  }
+
+  private goOn(editor: TextEditor, places: Place[], to: "next" | "previous", from?: number): void {
+    const here = from === undefined ? this.at(editor, places) : undefined;
+    const { line } = this.cursor.in(editor);
+    const open = places.filter(({ isOpen }) => isOpen).sort((one, other) => one.cursor.line - other.cursor.line);
+    const ordered = to === "next" ? open : open.reverse();
+    const isAhead = (place: Place) => (to === "next" ? place.cursor.line > (from ?? line) : place.cursor.line < line);
+    const isVisited = here && open.includes(here) && here.cursor.line === line && here.asked === this.visited?.asked;
+    const found = (isVisited ? ordered[ordered.indexOf(here) + 1] : ordered.find(isAhead)) ?? ordered[0];
+    if (found) {
+      this.visit(editor, found);
+      return;
+    }
+    this.box.close();
+    void this.sayWhoseTurn(editor).catch(() => undefined);
+  }
+
+  private async sayWhoseTurn({ document }: TextEditor): Promise<void> {
+    await this.settling;
+    // Where it finds none, the server first sends its state.
+    if (await this.server.execute("workdoc.nextInput", document.uri, { edit: false })) return;
+    hint(`No Input is waiting for an answer. ${this.states.of(document)?.standing ?? "This is no plan"}.`);
+  }
+
+  private visit(editor: TextEditor, place: Place): void {
+    this.box.close();
+    this.visited = place;
+    this.cursor.move(editor, new Position(place.cursor.line, place.cursor.character));
+    if (place.lacks === "place") this.askFor(editor, place);
+  }
+
+  private askFor(editor: TextEditor, place: Spot, lead = ""): void {
+    const key = `${editor.document.uri.toString()} ${place.asked}`;
+    this.box.ask({ key, lead, title: place.title, send: (words) => this.act(editor, "say", place, words) });
+  }
+
+  /** A comment inside a fork comes before the fork. */
+  private at(editor: TextEditor, places: Place[]): Place | undefined {
+    const { line } = this.cursor.in(editor);
+    const here = places.filter(({ lines, cursor }) => (lines[0] <= line && line <= lines[1]) || cursor.line === line);
+    const size = ({ lines }: Place) => lines[1] - lines[0];
+    const smallest = here.filter((place) => here.every((other) => size(place) <= size(other)));
+    return smallest.find(({ asked }) => asked === this.visited?.asked) ?? smallest[0];
+  }
 }

@@ -2,7 +2,7 @@
 
 import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
 import type { Position } from "vscode-languageclient/node";
-import type { Comment, Fork, ForkState, Plan, Step, StepState, Verdict } from "./protocol";
+import type { Comment, Fork, ForkState, Plan, Spot, Step, StepState, Verdict } from "./protocol";
 
 const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
   { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
@@ -108,9 +108,10 @@ function commentRow(plan: Plan, comment: Comment, icon: ThemeIcon): Row {
   return leadingToThread(row, plan, comment);
 }
 
-function leadingToThread(row: Row, plan: Plan, { state, line, ref }: Fork | Comment): Row {
+function leadingToThread(row: Row, plan: Plan, { state, line, asked, cursor, lacks }: Fork | Comment): Row {
   if (state !== "open") return leadingTo(row, plan, { line, character: 0 });
-  row.command = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), ref] };
+  const spot: Spot = { asked, cursor, lacks, title: row.label as string };
+  row.command = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), spot] };
   return row;
 }
 

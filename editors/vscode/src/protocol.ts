@@ -28,24 +28,47 @@ export interface PlanState {
   turn: Duty | null;
   emptySlots: number[];
   settledForks: number[];
+  places: Place[];
+  /** Undo has passed over another program's write, and only the server can redo that step. */
+  canRedo: boolean;
 }
 
-export interface Fork {
+/** Where the answer to a thread goes. */
+export interface Spot {
+  asked: string;
+  title: string;
+  cursor: Position;
+  /** What words that were typed at the cursor would lack. */
+  lacks: "space" | "line" | "place" | null;
+}
+
+export interface Place extends Spot {
+  lines: [number, number];
+  isOpen: boolean;
+  canAccept: boolean;
+  options: Option[];
+}
+
+export interface Option {
+  letter: string;
+  label: string;
+  text: string;
+  isBlank: boolean;
+}
+
+export interface Fork extends Spot {
   ref: string;
   number: number | null;
-  title: string;
   line: number;
   state: ForkState;
   choice: string | null;
-  cursor: Position;
 }
 
-export interface Comment {
+export interface Comment extends Omit<Spot, "title"> {
   ref: string;
   text: string;
   line: number;
   state: ForkState;
-  cursor: Position;
 }
 
 export type StepState = "pending" | "in_progress" | "done" | "skipped";
@@ -80,9 +103,9 @@ export interface Plan {
 
 export interface CommandResults {
   "workdoc.nextInput": Position | null;
-  "workdoc.previousInput": Position | null;
-  "workdoc.listActions": { action: string; title: string; option: string | null }[];
-  "workdoc.act": { ok: boolean; cursor?: Position };
+  "workdoc.act": { ok: boolean };
+  "workdoc.undone": boolean;
+  "workdoc.redo": boolean;
   "workdoc.page": { version: number; sections: string[]; bar: string } | null;
   "workdoc.consent": null;
   "workdoc.comment": Position | null;
@@ -112,3 +135,4 @@ export const plansRequest = new RequestType<object, Plan[], void>("workdoc/plans
 export const planStateNotification = new NotificationType<PlanState>("workdoc/planState");
 export const plansChangedNotification = new NotificationType<unknown>("workdoc/plansChanged");
 export const saveNotification = new NotificationType<{ uri: string; version: number }>("workdoc/save");
+export const movedNotification = new NotificationType<{ uri: string; version: number; to: string }>("workdoc/moved");

@@ -1,6 +1,6 @@
 /** Keeps the file on disk current after the server edited a clean buffer. */
 
-import { type TextDocument, TextDocumentSaveReason, type TextDocumentWillSaveEvent, Uri, workspace } from "vscode";
+import { type TextDocument, TextDocumentSaveReason, type TextDocumentWillSaveEvent, TabInputText, Uri, window, workspace } from "vscode";
 
 const unannounced = new Set<{ document: TextDocument }>();
 
@@ -22,4 +22,17 @@ export async function saveOurEdit({ uri, version }: { uri: string; version: numb
 export function withTrueReason(event: TextDocumentWillSaveEvent): TextDocumentWillSaveEvent {
   const ours = [...unannounced].find(({ document }) => document === event.document);
   return ours && unannounced.delete(ours) ? { ...event, reason: TextDocumentSaveReason.AfterDelay } : event;
+}
+
+/** The plan's words are saved under its new name, so that takes the old tab's place. */
+export async function followMove({ uri, version, to }: { uri: string; version: number; to: string }): Promise<void> {
+  const old = Uri.parse(uri).toString();
+  const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === old);
+  if (editor?.document.version !== version) return;
+  const { selection, viewColumn } = editor;
+  await window.showTextDocument(Uri.parse(to), { selection, viewColumn, preview: false });
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  await window.tabGroups.close(
+    tabs.filter(({ input, isDirty }) => input instanceof TabInputText && input.uri.toString() === old && !isDirty),
+  );
 }

@@ -15,7 +15,7 @@ import type { Locator } from "./locator";
 import { showFailure } from "./messages";
 import * as protocol from "./protocol";
 import { Queue } from "./queue";
-import { saveOurEdit } from "./saving";
+import { followMove, saveOurEdit } from "./saving";
 import { serverSettings } from "./settings";
 
 export class Server {
@@ -111,6 +111,7 @@ export class Server {
     client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
     client.onNotification(protocol.askWhyNotification, (request) => this.whyAsked.fire(request));
     client.onNotification(protocol.saveNotification, saveOurEdit);
+    client.onNotification(protocol.movedNotification, followMove);
     client.onDidChangeState(({ newState }) => {
       void commands.executeCommand("setContext", "workdoc.isStarted", newState === State.Running);
       if (newState === State.Stopped) this.stopped.fire();

@@ -9,7 +9,7 @@ import { withoutIcons } from "./text";
 export function statusBar(states: PlanStates): Disposable {
   const item = window.createStatusBarItem("count", StatusBarAlignment.Left);
   item.name = "Workdoc";
-  item.command = "workdoc.editor.nextInput";
+  item.command = "workdoc.editor.nextInputFromBar";
   const consent = window.createStatusBarItem("consent", StatusBarAlignment.Left);
   consent.name = "Workdoc consent";
   consent.text = "$(question) Send this plan to the model?";

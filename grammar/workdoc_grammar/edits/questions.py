@@ -108,10 +108,14 @@ def answer_question(plan: Plan, question: Question, text: str) -> Plan:
 
 
 def reply_to_question(plan: Plan, question: Question, text: str) -> Plan:
-    """Adds the agent's Reply below the answer, and a fresh place to answer in the tool's own syntax."""
     require(text.strip(), "the reply is empty")
     require(not question.is_answered, f"{question.name} is settled already")
     require(question.answer.text, f"{question.name} has no answer to reply to, and only the human can give one")
+    return hand_back(plan, question, text)
+
+
+def hand_back(plan: Plan, question: Question, text: str) -> Plan:
+    """Adds a Reply below the answer, and a fresh place to answer in the tool's own syntax."""
     words = as_line(text).replace(ANSWER_LABEL, "Answer:").replace("NEEDS CLARIFICATION", "needs clarification")
     reply, row = f"{REPLY_LEAD} {words}", question.row
     if question.kind == "marker":

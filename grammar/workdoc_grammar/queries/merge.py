@@ -1,9 +1,17 @@
-"""Joins two texts that began as one. Neither side loses a line."""
+"""Joins two texts of a plan that began as one. Neither side loses a line, and ours stay in their own section."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import bare, split_lines
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import as_asked
+
+_LEAST_LIKENESS = 0.6
+_MOST_PAIRS = 2500
+_MOST_LINES_COMPARED_IN_FULL = 2000
 
 
 class Merged(NamedTuple):
@@ -19,13 +27,122 @@ class _Hunk(NamedTuple):
     is_ours: bool
 
 
-def merge(base: str, ours: str, theirs: str) -> Merged:
-    """In the line ends of `ours`, whose version comes first."""
-    old, mine, other = ([bare(line) for line in split_lines(text)] for text in (base, ours, theirs))
-    hunks = sorted([*_hunks(old, mine, is_ours=True), *_hunks(old, other, is_ours=False)], key=lambda hunk: hunk[:2])
+def merge(base: Plan, ours: Plan, theirs: Plan) -> Merged:
+    """In the order of `theirs` and the line ends of `ours`, whose version comes first.
+
+    Forks look alike line by line, so sections are paired first. One that only we still have stays whole.
+    """
+    old, other = _sections(base), _sections(theirs)
+    ours_in = _our_hunks(base, ours)
+    partners = _partners(base, theirs)
+    # What they added stands below the section that it follows, where it meets the same addition of ours.
+    added: dict[int, list[str]] = defaultdict(list)
+    order, above = [], -1
+    for index, lines in enumerate(other):
+        if index in partners:
+            order.append(above := partners[index])
+        else:
+            added[above] += lines
+    for index in sorted(set(range(len(old))) - set(order)):
+        order.insert(order.index(index - 1) + 1 if index else 0, index)
+    theirs_for = {own: other[index] for index, own in partners.items()}
+    result, clashes = list(added[-1]), []
+    for index in order:
+        lines, hunks = old[index], ours_in[index]
+        if index in theirs_for:
+            hunks = hunks + _hunks(lines, theirs_for[index], is_ours=False)
+            hunks += [_Hunk(len(lines), len(lines), added[index], False)] if added[index] else []
+            lines, own = _joined(lines, hunks)
+        else:
+            lines, own = (kept := _applied(lines, 0, len(lines), hunks) if hunks else []), [0] if kept else []
+        clashes += [len(result) + line for line in own]
+        result += lines
+    is_ended = not ours.line_count or bare(last := ours.line(ours.line_count - 1)) != last
+    return Merged(ours.newline.join(result) + (ours.newline if result and is_ended else ""), clashes)
+
+
+def _sections(plan: Plan) -> list[list[str]]:
+    return [[bare(line) for line in part.section.lines] for part in plan.parts]
+
+
+def _our_hunks(base: Plan, ours: Plan) -> dict[int, list[_Hunk]]:
+    """By section of `base`, in its positions. Typing is local, so our side needs no pairing."""
+    found: dict[int, list[_Hunk]] = defaultdict(list)
+    old, new = ([bare(line) for line in split_lines(plan.text)] for plan in (base, ours))
+    for start, end, lines, _ in _hunks(old, new, is_ours=True):
+        first = base.index_at(start - 1 if start == end else start)
+        for index in range(first, max(base.index_at(end - 1), first) + 1):
+            top, bottom = base.starts[index : index + 2]
+            own = lines if index == first else []
+            found[index].append(_Hunk(max(start, top) - top, min(end, bottom) - top, own, True))
+    return found
+
+
+def _partners(base: Plan, theirs: Plan) -> dict[int, int]:
+    """For each section of `theirs` that was there before, its index in `base`."""
+    partners: dict[int, int] = {}
+    names: list[Callable[[Plan], list[Hashable]]] = [_by_questions, _by_text, _by_title]
+    for name in names:
+        free: dict[Hashable, list[int]] = defaultdict(list)
+        taken = set(partners.values())
+        for index, key in enumerate(name(base)):
+            if key is not None and index not in taken:
+                free[key].append(index)
+        for index, key in enumerate(name(theirs)):
+            if index not in partners and free.get(key):
+                partners[index] = free[key].pop(0)
+    for _, index, own in sorted(_alike(base, theirs, partners), reverse=True):
+        if -index not in partners and -own not in partners.values():
+            partners[-index] = -own
+    return partners
+
+
+def _by_questions(plan: Plan) -> list[Hashable]:
+    asked: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    for thread in plan.threads:
+        if thread.kind != "comment":
+            asked[plan.index_at(plan.line_of(thread))] += (as_asked(thread),)
+    return [asked.get(index) for index in range(len(plan.parts))]
+
+
+def _by_text(plan: Plan) -> list[Hashable]:
+    return list(map(tuple, _sections(plan)))
+
+
+def _by_title(plan: Plan) -> list[Hashable]:
+    return [part.section.headings[0].title if part.section.headings else "" for part in plan.parts]
+
+
+def _alike(base: Plan, theirs: Plan, partners: dict[int, int]) -> Iterator[tuple[float, int, int]]:
+    """How alike each pair of the sections that are left is, with their indexes negated, so that earlier ones win."""
+    old, new = set(range(len(base.parts))) - set(partners.values()), set(range(len(theirs.parts))) - set(partners)
+    for own in old if len(old) * len(new) <= _MOST_PAIRS else ():
+        for index in new:
+            one, other = _words(base, own), _words(theirs, index)
+            likeness = len(one & other) / max(len(one), len(other), 1)
+            if likeness >= _LEAST_LIKENESS:
+                yield likeness, -index, -own
+
+
+def _words(plan: Plan, index: int) -> set[str]:
+    """Without headings' signs, bullets, letters and labels, which all forks share."""
+    return {word for line in plan.parts[index].section.lines for word in line.split() if word[0].isalnum()} - {"Input"}
+
+
+def _hunks(old: list[str], new: list[str], *, is_ours: bool) -> list[_Hunk]:
+    """What both begin and end with is left out first, so that a change is found where it was made."""
+    most = min(len(old), len(new))
+    head = next((index for index in range(most) if old[index] != new[index]), most)
+    tail = next((index for index in range(most - head) if old[-1 - index] != new[-1 - index]), most - head)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    changes = SequenceMatcher(None, old, new, autojunk=len(old) > _MOST_LINES_COMPARED_IN_FULL).get_opcodes()
+    return [_Hunk(head + start, head + end, new[a:b], is_ours) for tag, start, end, a, b in changes if tag != "equal"]
+
+
+def _joined(old: list[str], hunks: list[_Hunk]) -> tuple[list[str], list[int]]:
     result: list[str] = []
     clashes, position = [], 0
-    for group in _overlapping(hunks):
+    for group in _overlapping(sorted(hunks, key=lambda hunk: hunk[:2])):
         start, end = group[0].start, max(hunk.end for hunk in group)
         result += old[position:start]
         sides = [[hunk for hunk in group if hunk.is_ours == is_ours] for is_ours in (True, False)]
@@ -34,14 +151,7 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
             clashes.append(len(result))
         result += first if first == last else _both(first, last)
         position = end
-    newline = "\r\n" if "\r\n" in ours else "\n"
-    lines = [*result, *old[position:]]
-    return Merged(newline.join(lines) + (newline if lines and ours[-1:] in "\r\n" else ""), clashes)
-
-
-def _hunks(old: list[str], new: list[str], *, is_ours: bool) -> list[_Hunk]:
-    changes = SequenceMatcher(None, old, new, autojunk=len(old) > 2000).get_opcodes()
-    return [_Hunk(start, end, new[a:b], is_ours) for tag, start, end, a, b in changes if tag != "equal"]
+    return [*result, *old[position:]], clashes
 
 
 def _overlapping(hunks: list[_Hunk]) -> list[list[_Hunk]]:

@@ -1,12 +1,7 @@
 """Jumping from one answer to the next."""
 
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.threads.thread import Cursor, Stop, Thread
-
-
-def neighbouring_input(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> Cursor | None:
-    found = neighbouring_stop(plan, line, backwards=backwards, every_slot=every_slot)
-    return found and found[0].cursor
+from workdoc_grammar.threads.thread import Stop, Thread
 
 
 def neighbouring_stop(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> tuple[Stop, Thread] | None:

@@ -13,7 +13,9 @@ from workdoc_lsp.agent.backends.selection import how_to_get_a_model
 from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.agent.upkeep import ask_about_lapses
+from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.errors import PassError
+from workdoc_lsp.passes.answers import SavedAnswers, ask_moved_again
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.memory import Memory, form, request_form
 from workdoc_lsp.passes.report import Report, report_on
@@ -71,6 +73,15 @@ async def run_pass(
     if request.purpose == "review" and not by_model:
         raise PassError(f"A review needs a model: {how_to_get_a_model()}.")
     require_ready(target, backend, snapshot)
+    asked_again, why = await ask_moved_again(target, snapshot)
+    if why:
+        # What else the save said gets its pass, from the text as it is now.
+        unsaved = {each for each in asked_again.threads if form(each) in set(map(form, request.unsaved))}
+        request = request._replace(plan=asked_again, unsaved=unsaved)
+        if not whose_turn(asked_again).of(Task.WRITE_UP, Task.REVISE) and request.purpose == "pass":
+            return Report(why, snapshot, asked_again)
+        report = await run_pass(target, backend, request, again=again, is_last_resort=is_last_resort)
+        return report._replace(summary=f"{why} {report.summary}", before=snapshot)
     memory = Memory(target.key, by_model=by_model)
     if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot, request.purpose):
         report = report_on(snapshot, Outcome(snapshot), by_rules=False, by_model=request.purpose == "pass")
@@ -127,6 +138,7 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
         return outcome
 
     async with pass_lock(target, _APPLY_WAIT_SECONDS):
+        await ask_moved_again(target, await target.read())
         before, outcome = await _commit(target, apply)
         # After a refusal its author may try again, and must still find the person's remarks new.
         _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
@@ -152,6 +164,7 @@ def _remember(
     # A new option or title is our doing, and must not make an answer that was seen look new.
     reworded = [new for old, new in zip(before.forks, outcome.plan.forks, strict=False) if new.ref != old.ref]
     Memory(target.key, by_model=by_model).see(reworded)
+    SavedAnswers(target.key).note(outcome.plan, edited_from=before)
     history = History(target.key, outcome.plan)
     history.keep_askers(outcome.asked)
     history.note_pass(before, outcome.plan)

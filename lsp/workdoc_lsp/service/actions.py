@@ -1,7 +1,6 @@
 """What an editor offers at a place in a plan, and what each name stands for."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -13,11 +12,10 @@ from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import find_asked
 from workdoc_grammar.queries.lookup import find_thread
-from workdoc_grammar.queries.navigation import neighbouring_stop
 from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
-from workdoc_grammar.threads.thread import Cursor, Thread
+from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.analysis.action import Action
@@ -83,8 +81,7 @@ def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
     if name == "accept-all":
         return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))
     if thread and name == "go":
-        after, cursor = make_room(plan, thread)
-        return Action("Make room for the answer", lambda: after, cursor=lambda _: cursor, is_unfinished=True)
+        return making_room(plan, thread)
     if thread and name == "say":
         return Action("Answer", partial(with_words, plan, thread, aim.text))
     if action := named_actions(plan, aim.line, thread).get(name):
@@ -121,15 +118,9 @@ def with_words(plan: Plan, thread: Thread, text: str) -> Plan:
     return forks.answer(plan, thread, text)
 
 
-def next_place(plan: Plan, line: int, *, backwards: bool, every_slot: bool) -> tuple[Plan, Cursor] | None:
-    """Where to type, and the plan with room made there."""
-    if not (found := neighbouring_stop(plan, line, backwards=backwards, every_slot=every_slot)):
-        return None
-    stop, thread = found
-    with suppress(RefusedError):
-        if stop.cursor == thread.cursor(plan):
-            return make_room(plan, thread)
-    return plan, stop.cursor
+def making_room(plan: Plan, thread: Thread) -> Action:
+    after, cursor = make_room(plan, thread)
+    return Action("Make room for the answer", lambda: after, cursor=lambda _: cursor, is_unfinished=True)
 
 
 def reason_in_comments(plan: Plan) -> str:

@@ -2,6 +2,7 @@
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.news import touched_by
+from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.conversations import Conversation
@@ -25,6 +26,8 @@ class AuthoredTarget(FileTarget):
         committed = await super().commit(announced if may_be_waiting else change, label)
         if not may_be_waiting:
             self._announce(*committed)
+        if committed.after is not committed.before:
+            SavedAnswers(self.key).note(committed.after, edited_from=committed.before)
         return committed
 
     def _announce(self, before: Plan, after: Plan) -> None:

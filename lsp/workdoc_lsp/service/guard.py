@@ -19,6 +19,7 @@ from workdoc_lsp.analysis.releases import releases
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.analysis.views.briefing import SIGNATURE
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.service.gate import ask_gate
 from workdoc_lsp.service.plans import Found
@@ -208,6 +209,7 @@ def _is_setting(path: Path, plans: Sequence[Found]) -> bool:
 def _note_own(key: str, before: Plan, after: Plan) -> None:
     """What the agent writes is no news for it, and no edit of the person's."""
     Mailbox(key).note_own(before, after)
+    SavedAnswers(key).note(before)
     history = History(key, after)
     for moment in ("read-by-model", "after-pass"):
         if not (earlier := history.at(moment)) or not unread_edits(earlier, before):

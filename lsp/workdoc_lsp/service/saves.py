@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from workdoc_grammar.plan import Plan
+from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.coordinator import Coordinator, Result
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.workspace.target import Target
@@ -13,14 +14,20 @@ class OpenPlans:
 
     def __init__(self) -> None:
         self._coordinators: dict[str, Coordinator] = {}
+        self._targets: dict[str, Target] = {}
 
     def follow(self, key: str, opened: Plan, target: Target, host: Host) -> None:
         if key not in self._coordinators:
             self._coordinators[key] = Coordinator(target, host, opened)
+            self._targets[key] = target
         self._coordinators[key].opened = opened
 
     def saved(self, key: str, plan: Plan, *, explicit: bool) -> None:
         self._coordinators[key].saved(plan, explicit=explicit)
+
+    def note_answers(self, key: str, plan: Plan, *, edited_from: Plan) -> None:
+        """For every save, whether or not it may start a pass."""
+        SavedAnswers(self._targets[key].key).note(plan, edited_from=edited_from)
 
     async def run_now(self, key: str, *, is_review: bool = False, again: bool = False) -> Result:
         return await self._coordinators[key].run_now("review" if is_review else "pass", again=again)
@@ -37,6 +44,6 @@ class OpenPlans:
         if coordinator := self._coordinators.get(key):
             await coordinator.idle()
             if is_closed() and self._coordinators.get(key) is coordinator:
-                del self._coordinators[key]
+                del self._coordinators[key], self._targets[key]
                 return True
         return False

@@ -15,6 +15,7 @@ from workdoc_lsp.analysis.news import News, news_in
 from workdoc_lsp.analysis.turn import whose_turn
 from workdoc_lsp.analysis.views.briefing import briefing, briefing_json
 from workdoc_lsp.errors import PassError, WorkspaceError
+from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.handover import settle_plain
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.spending import take_automatic_pass
@@ -90,6 +91,7 @@ class _Vigil:
         self._agent, self._quiet_seconds, self._say = agent, quiet_seconds, say
         self._key = identity(found.path)
         self._seat, self._mailbox = Seat(self._key), Mailbox(self._key)
+        self._answers = SavedAnswers(self._key)
         self._stamp: tuple[int, int, int] | None = None
         self._changed_at = self._read_at = self._next_try = time.time()
         self._has_complained = False
@@ -136,6 +138,8 @@ class _Vigil:
 
     def _follow(self, found: Found) -> None:
         self.found, self._news = found, news_in(found.plan)
+        if not is_locked(self._key, "open"):  # An editor notes its own saves, and knows who changed what.
+            self._answers.note(found.plan)
         self._is_persons_turn = whose_turn(found.plan).actor == "person"
 
     def _catch_up(self) -> bool:
@@ -173,7 +177,8 @@ class _Vigil:
 
     async def _settle_plain(self) -> None:
         found = self.found
-        if needs_upkeep(found.plan) or any(can_settle(found.plan, fork) for fork in found.plan.forks):
+        is_plain = any(can_settle(found.plan, fork) for fork in found.plan.forks)
+        if is_plain or needs_upkeep(found.plan) or self._answers.moved_in(found.plan):
             with suppress(PassError, WorkspaceError):  # The agent can settle them too.
                 report = await settle_plain(found.target, Request(found.plan, found.path.name, found.project))
                 self._follow(found._replace(plan=report.after))

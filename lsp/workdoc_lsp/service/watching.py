@@ -13,6 +13,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.coordinator import Coordinator
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.consent import Consent
@@ -172,6 +173,8 @@ class Watcher:
         if watched.entry is not entry:
             watched.entry, watched.changed_at = entry, time.monotonic()
             watched.target.dialect = entry.plan.dialect
+            if not is_locked(watched.target.key, "open"):
+                SavedAnswers(watched.target.key).note(entry.plan)
         return watched
 
     def _hand_over(self, watched: Watched) -> None:

@@ -7,6 +7,19 @@ local M = {}
 --- A command of the client's own, which carries a code action's edit.
 M.COMMAND = "workdoc.applyGuardedEdit"
 
+local is_part_of_typing = false
+
+--- An edit that comes during `request` is undone with what the user types next.
+---@generic T
+---@param request fun(): T
+---@return T
+function M.as_typing(request)
+  is_part_of_typing = true
+  local result = request()
+  is_part_of_typing = false
+  return result
+end
+
 --- Keeps an edit out of the undo step of whatever is being typed. See :help undo-close-block.
 ---@param buf integer
 local function close_undo_block(buf)
@@ -56,7 +69,9 @@ function M.apply(edit, client_id)
   for index, buf in ipairs(buffers) do
     close_undo_block(buf)
     vim.lsp.util.apply_text_edits(without_extra_line(edit.documentChanges[index].edits, buf), buf, client.offset_encoding)
-    close_undo_block(buf)
+    if not is_part_of_typing then
+      close_undo_block(buf)
+    end
     send_changes_now(client, buf)
   end
   return { applied = true }

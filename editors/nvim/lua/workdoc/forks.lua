@@ -23,10 +23,11 @@ end
 ---@param command "nextInput"|"previousInput"
 ---@param all? boolean Stop at answered Inputs too.
 function M.jump(client, command, all)
-  local found, answered = server.call(client, command, { all = all })
+  local found, answered = server.call(client, command, { all = all, edit = false })
   local state = require("workdoc.state").get(0)
   if found then
     go_to(client, found)
+    require("workdoc.room").expect(client, found)
   elseif answered and state then
     messages.show(("No Input waits for an answer. %s."):format(state.standing))
   elseif answered then

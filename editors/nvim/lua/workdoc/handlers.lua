@@ -44,6 +44,10 @@ return {
     require("workdoc.saving").save_edit(params)
   end,
 
+  ["workdoc/moved"] = function(_, params)
+    require("workdoc.outside").follow_move(params)
+  end,
+
   ["workdoc/reload"] = function(_, params)
     local buf = require("workdoc.versions").unchanged_buffer(params)
     if buf then

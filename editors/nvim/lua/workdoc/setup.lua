@@ -36,6 +36,7 @@ end
 
 on("LspAttach", function(client, buf)
   require("workdoc.wire").tap(client, buf)
+  require("workdoc.outside").watch(client, buf)
 end)
 on("LspDetach", function(_, buf)
   require("workdoc.state").set(buf, nil)

@@ -44,6 +44,9 @@ function M.tap(client, buf)
   versions.adopt(buf)
   saving.watch()
   client.commands[edits.COMMAND] = edits.run_guarded
+  client.commands["workdoc.nextInput"] = function()
+    require("workdoc.forks").jump(client, "nextInput")
+  end
 
   local notify, request = client.rpc.notify, client.rpc.request
   client.rpc.notify = function(method, params)

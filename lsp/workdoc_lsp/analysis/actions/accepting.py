@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from workdoc_grammar.edits.asking_again import earlier_answer
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
@@ -53,7 +54,7 @@ def _obstacles(plan: Plan, earlier: Earlier | None) -> Iterator[tuple[int, str]]
                 return "has words of yours outside its Input"
             if not thread.live_input:
                 return "has no Input"
-        if thread.answer.text:
+        if thread.answer.text or (isinstance(thread, Fork) and earlier_answer(thread)):
             return "has a remark of yours"
         return "" if "accept" in thread_actions(thread, plan) else "has no recommendation"
 

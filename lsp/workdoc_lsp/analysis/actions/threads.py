@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial, singledispatch
 
 from workdoc_grammar.edits import comments, forks, places, questions, settling
+from workdoc_grammar.edits.asking_again import earlier_answer
+from workdoc_grammar.edits.guard import changed_fork
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
@@ -31,12 +33,14 @@ def _fork_actions(fork: Fork, plan: Plan) -> dict[str, Action]:
     actions = {}
     if fork.outdated:
         actions["stands"] = Action("The decision stands", partial(forks.let_stand, plan, fork))
+    if said := earlier_answer(fork):
+        actions["stands"] = Action("My answer stands", partial(_say_again, plan, fork, said))
     if fork.state != "settled":
         has_other_answer = fork.answer.kind == "free" or fork.answer.option not in (
             None,
             fork.advice and fork.advice.option,
         )
-        if fork.advice and not find_strays(fork) and not has_other_answer:
+        if fork.advice and not find_strays(fork) and not has_other_answer and not said:
             accept, option = partial(settling.accept, plan, fork), fork.advice.option
             which, brief = (f" ({_summary(option)})", f"Accept {option.label}") if option else ("", "Accept")
             actions["accept"] = Action(f"Accept recommendation{which}", accept, brief=brief)
@@ -100,6 +104,12 @@ def _choices(plan: Plan, thread: Thread, choose: Callable[[Option], Plan]) -> di
         brief = _summary(option, width) if width >= _LEAST_LEGIBLE else option.label
         actions[f"choose {option.letter}"] = action._replace(option=option, brief=brief)
     return actions
+
+
+def _say_again(plan: Plan, fork: Fork, words: str) -> Plan:
+    after = forks.answer(plan, fork, words)
+    answered = changed_fork(plan, after, fork)
+    return settling.resolve_from_answer(after, answered) if answered.answer.kind == "plain" else after
 
 
 def _for_typing(title: str, prepare: Callable[[], tuple[Plan, Cursor]]) -> Action:

@@ -7,6 +7,7 @@ from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import counted, sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.analysis.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.analysis.views.counts import (
@@ -17,6 +18,7 @@ from workdoc_lsp.analysis.views.counts import (
     verdict_in_words,
     verdict_of,
 )
+from workdoc_lsp.analysis.views.places import lacks
 
 _Json = dict[str, Any]
 _TO_DO = {
@@ -60,8 +62,10 @@ def describe(
         for comment in plan.comments
     ]
     if position:
+        names = asked_in(plan)
         for entry, thread in zip(threads + comments, [*asked, *plan.comments], strict=True):
             entry["cursor"] = position(*thread.cursor(plan)[:2])
+            entry |= {"asked": names[thread], "lacks": lacks(plan, thread) if thread.state == "open" else None}
     steps = [
         {
             "number": step.number,

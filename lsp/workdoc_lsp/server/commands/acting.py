@@ -6,14 +6,18 @@ from typing import Any
 from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.analysis.views.card import as_markdown, build_card
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.commands.arguments import Arguments
-from workdoc_lsp.server.features.own_edits import perform
-from workdoc_lsp.server.state.document import document_key, file_name
+from workdoc_lsp.server.features.own_edits import OutdatedEditError, perform
+from workdoc_lsp.server.state.document import Document, document_key, file_name
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.service.actions import find_action, list_actions, step_to_verify, verdict_named
+from workdoc_lsp.service.actions import Aim, find_action, list_actions, step_to_verify, verdict_named
+
+_TYPING_PAUSE_SECONDS = 0.25
 
 
 def register(session: Session) -> None:
@@ -59,8 +63,22 @@ async def _act(session: Session, arguments: Arguments) -> Json:
         if may_reveal:  # Nobody reads the result of a lens.
             session.tell("workdoc/askWhy", {"uri": document.uri, "action": name})
         return {"ok": False, "needsWhy": True}
-    action = find_action(document.plan, aim, name, document_key(document.uri))
-    after = await perform(session, document, action, may_reveal=may_reveal)
+    async with document.acting:
+        action, after = await _perform(session, document, aim, name, may_reveal=may_reveal)
     if action.cursor:
         return {"ok": True, "cursor": session.point_to(document.uri, after, action.cursor(after), reveal=False)}
     return {"ok": True}
+
+
+async def _perform(
+    session: Session, document: Document, aim: Aim, name: str, *, may_reveal: bool
+) -> tuple[Action, Plan]:
+    """The person may be typing in the next fork already. An action on a named question waits for their pause."""
+    while True:
+        before, action = document.plan, find_action(document.plan, aim, name, document_key(document.uri))
+        try:
+            return action, await perform(session, document, action, may_reveal=may_reveal)
+        except OutdatedEditError:
+            await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+            if not aim.asked or document.plan is before:
+                raise

@@ -8,6 +8,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import Span
+from workdoc_grammar.queries.asked import as_asked
 from workdoc_grammar.queries.blocks import find_block
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
@@ -50,6 +51,9 @@ class Arguments:
             moved = [number for number in range(plan.line_count) if _unboxed(plan.line(number)) == _unboxed(shown)]
             require(len(moved) == 1, "that line has changed; try again")
             line = moved[0]
+        if "question" in values:
+            fork = plan.fork_at(line)
+            require(fork and as_asked(fork) == values["question"], "that question has changed; read it again")
         place = types.Position(max(line, 0), max(character, 0) if isinstance(character, int) else 0)
         ref, asked = (name if isinstance(name, str) else None for name in (values.get("ref"), values.get("asked")))
         column = self._session.positions.from_client(plan, place)[1]

@@ -5,6 +5,7 @@ from typing import Any
 from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.markdown.text import Span
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.own_edits import perform
@@ -24,8 +25,10 @@ def register(session: Session) -> None:
             if not document:
                 raise RefusedError("this file is not a plan")
             aim = arguments.aim(document)
-            if "block" in arguments.values:
+            if "block" in arguments.values or ("on" in arguments.values and not document.plan.comment_at(aim.line)):
                 after, thread = comment_on(document.plan, aim.line, aim.text, str(arguments.values.get("on") or ""))
+            elif "on" in arguments.values:
+                after, thread = comment_at(document.plan, Span(aim.line, 0, aim.line, 0), aim.text)
             else:
                 after, thread = comment_at(document.plan, arguments.selection(document), aim.text)
             await perform(session, document, Action("Comment", lambda: after, is_unfinished=not aim.text.strip()))

@@ -1,30 +1,81 @@
-"""Watches the file of each open plan."""
+"""Keeps each open plan in step with its file: through outside writes, undo, renames and saves."""
 
 import asyncio
 from importlib import import_module
+from types import ModuleType
+from typing import Any
 
-from workdoc_lsp.server.state.disk import Disk, Stamp
+from lsprotocol import types
+
+from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.state.disk import Disk
+from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 
 _POLL_SECONDS = 0.1
+_UNDO_PAUSE_ROUNDS = 4
+"""What was undone comes back only at a pause, so that the person can go on undoing."""
+_RETRY_ROUNDS = 30
+_REARM_SECONDS = 3.5
 
 
 def register(session: Session) -> None:
     session.on_start.append(lambda: session.start(_follow(session)))
 
+    @session.feature(types.TEXT_DOCUMENT_WILL_SAVE_WAIT_UNTIL)
+    async def before_save(params: types.WillSaveTextDocumentParams) -> None:
+        """The merge is an edit of its own and not the result, since an editor may drop that and still save."""
+        document = session.plan_document(params.text_document.uri)
+        if not document or not (disk := document.disk):
+            return
+        if disk.is_gone:
+            await (await _load("moves")).look_for(document, disk)
+        elif disk.has_moved_on or disk.writes.undone:
+            await (await _load("following")).take_in(session, document, disk)
+            disk.will_save(document.plan)
+        if admitted := disk.admit_save():
+            asyncio.get_running_loop().call_later(_REARM_SECONDS, disk.rearm, admitted)
+
+    @session.command("workdoc.undone")
+    def undone(*values: Any) -> bool:
+        """Whether the editor should undo once more, to reach the person's own last step."""
+        document = Arguments(session, values).document
+        return bool(document and document.disk and document.disk.writes.was_undo(document.plan))
+
+    @session.command("workdoc.redo")
+    async def redo(*values: Any) -> bool:
+        document = Arguments(session, values).document
+        target = document.disk.writes.redo_from(document.plan) if document and document.disk else None
+        return bool(document and target and await session.apply_edit(document, target, "Redo"))
+
+
+async def _load(name: str) -> ModuleType:
+    return await asyncio.to_thread(import_module, f"workdoc_lsp.server.editor.{name}")
+
 
 async def _follow(session: Session) -> None:
     """A file must stay the same for one round, in which an editor's own save comes to be known."""
-    seen: dict[Disk, Stamp | None] = {}
-    tried: dict[Disk, object] = {}
+    rounds: dict[Disk, tuple[object, int]] = {}
     while True:
         await asyncio.sleep(_POLL_SECONDS)
-        moved = {each.disk: each for each in session.documents.values() if each.disk and each.disk.has_moved_on}
-        earlier, seen = seen, {disk: disk.stamp() for disk in moved}
-        tried = {disk: state for disk, state in tried.items() if disk in moved}
-        for disk, document in moved.items():
-            state = seen[disk], document.version
-            if document.is_plan and seen[disk] == earlier.get(disk) and tried.get(disk) != state:
-                tried[disk] = state
-                following = await asyncio.to_thread(import_module, "workdoc_lsp.server.editor.following")
-                await following.take_in(session, document, disk)
+        earlier, rounds = rounds, {}
+        for document in list(session.documents.values()):
+            if (disk := document.disk) and document.is_plan and (state := _pending(document, disk)):
+                was, count = earlier.get(disk, (None, 0))
+                count = count + 1 if state == was else 0
+                rounds[disk] = state, count
+                if count == 1 and disk.is_gone:
+                    await (await _load("moves")).look_for(document, disk)
+                elif count % _RETRY_ROUNDS == (_UNDO_PAUSE_ROUNDS if disk.writes.undone else 1) and not disk.is_gone:
+                    await (await _load("following")).follow(session, document, disk)
+
+
+def _pending(document: Document, disk: Disk) -> object:
+    """What is to be dealt with once it has stopped changing, if anything is."""
+    if disk.is_saving:
+        return None
+    if disk.is_gone:
+        return "gone"
+    if disk.writes.undone:
+        return disk.stamp(), document.version
+    return disk.stamp() if disk.has_moved_on else None

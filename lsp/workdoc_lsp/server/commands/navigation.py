@@ -1,18 +1,20 @@
 """`workdoc.nextInput` and `workdoc.previousInput`."""
 
+from contextlib import suppress
 from typing import Any
 
 from pygls.exceptions import JsonRpcException
 
 from workdoc_grammar.errors import RefusedError
-from workdoc_grammar.queries.navigation import neighbouring_input
-from workdoc_lsp.analysis.action import Action
+from workdoc_grammar.queries.asked import asked_in
+from workdoc_grammar.queries.navigation import neighbouring_stop
+from workdoc_lsp.analysis.views.places import lacks
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.own_edits import perform
 from workdoc_lsp.server.features.plan_state import send_state_now
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.service.actions import next_place
+from workdoc_lsp.service.actions import making_room
 
 
 def register(session: Session) -> None:
@@ -26,17 +28,19 @@ def register(session: Session) -> None:
 
 
 async def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> Json | None:
-    document = arguments.document
+    document, values = arguments.document, arguments.values
     if not document:
         return None
-    line = -1 if arguments.line is None else arguments.line
-    plan, every_slot = document.plan, bool(arguments.values.get("all"))
-    if not (found := next_place(plan, line, backwards=backwards, every_slot=every_slot)):
+    plan, line = document.plan, -1 if arguments.line is None else arguments.line
+    if not (found := neighbouring_stop(plan, line, backwards=backwards, every_slot=bool(values.get("all")))):
         await send_state_now(session, document)
         return None
-    after, cursor = found
-    try:
-        await perform(session, document, Action("Make room for the answer", lambda: after))
-    except (RefusedError, JsonRpcException):  # The buffer may be read-only. The place as it is will do.
-        after, cursor = plan, neighbouring_input(plan, line, backwards=backwards, every_slot=every_slot) or cursor
-    return session.point_to(document.uri, after, cursor, reveal=bool(arguments.values.get("reveal")))
+    (cursor, _, _), thread = found
+    lacking = lacks(plan, thread) if thread.state == "open" and cursor == thread.cursor(plan) else None
+    about = {"asked": asked_in(plan)[thread], "lacks": lacking}
+    if lacking and values.get("edit") is not False:
+        with suppress(RefusedError, JsonRpcException):  # The buffer may be read-only. The place as it is will do.
+            action = making_room(plan, thread)
+            plan = await perform(session, document, action, may_reveal=False)
+            cursor, about["lacks"] = action.cursor(plan) if action.cursor else cursor, None
+    return session.point_to(document.uri, plan, cursor, reveal=bool(values.get("reveal"))) | about

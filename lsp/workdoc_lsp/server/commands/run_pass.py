@@ -67,7 +67,15 @@ def register(session: Session) -> None:
         document = session.document(params.text_document.uri)
         if not document:
             return
+        base = document.disk and document.disk.base
         ours = document.saved()
+        if base and document.disk and document.disk.moved_to and document.disk.moved_to.exists():
+            from workdoc_lsp.server.editor.moves import carry_over
+
+            session.start(carry_over(session, document, document.disk, base))
+            return
+        if base and document.disk and document.is_plan:
+            passes.follow(document).note_answers(document_key(document.uri), document.disk.base, edited_from=base)
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)

@@ -2,51 +2,77 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
-from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.merge import merge
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
-from workdoc_lsp.server.state.disk import Disk, same_text
+from workdoc_lsp.server.state.disk import Disk, Stamp
 from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.outside_writes import Write, same_text
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.service.merging import joined
 
 _RELOAD_SECONDS = 2.0
 _POLL_SECONDS = 0.05
-_MOST_NAMED = 5
+_TURNS: WeakKeyDictionary[Disk, asyncio.Lock] = WeakKeyDictionary()
 
 
-async def take_in(session: Session, document: Document, disk: Disk) -> None:
-    await _let_it_reload(session, document, disk)
-    read = await asyncio.to_thread(disk.read)
-    if not read or not disk.has_moved_on or session.document(document.uri) is not document:
-        return
-    (stamp, text), base, clashes = read, disk.base, list[int]()
-
-    def join(plan: Plan) -> Plan:
-        require(disk.base is base, "it was saved or reloaded meanwhile")
-        merged = merge(base, plan.text, text)
-        clashes[:] = merged.clashes
-        return plan if same_text(merged.text, plan.text) else plan.with_text(merged.text)
-
-    with suppress(PassError, WorkspaceError, RefusedError):  # Then the editor's own warning stands.
-        await EditorTarget(session, document, may_save=False).commit(join, "Changed on disk")
-        disk.taken_in(stamp, text)
-        if clashes and document.path:
-            where = f"line {listed([str(line + 1) for line in clashes[:_MOST_NAMED]])}"
-            said = f"{document.path.name} changed on disk where you were typing. Both versions are kept, at {where}."
-            session.say(said, types.MessageType.Warning)
-
-
-async def _let_it_reload(session: Session, document: Document, disk: Disk) -> None:
-    """An editor does that better for a clean buffer, which an edit of ours would mark as changed."""
+async def follow(session: Session, document: Document, disk: Disk) -> None:
+    """An editor reloads a clean buffer better than we can edit it, so it gets a moment for that."""
     plan, deadline = document.plan, time.monotonic() + _RELOAD_SECONDS
-    if same_text(plan.text, disk.base):
+    if disk.has_moved_on and not disk.writes.undone and same_text(plan.text, disk.base.text):
         session.tell("workdoc/reload", session.identify(document))
         while document.plan is plan and session.document(document.uri) is document and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
+    if not disk.is_saving and await take_in(session, document, disk) and disk.holds(document.plan):
+        session.ask_to_save(document)  # Our edit has marked it as changed.
+
+
+async def take_in(session: Session, document: Document, disk: Disk) -> bool:
+    """Whether the buffer has changed. If it cannot be, the editor's own warning stands."""
+    async with _TURNS.setdefault(disk, asyncio.Lock()):
+        if session.document(document.uri) is document and ((news := disk.news()) or disk.writes.undone):
+            intake, target = _Intake(disk, news), EditorTarget(session, document, may_save=False)
+            try:
+                before, after = await target.commit(intake.join, "Changed on disk")
+            except (PassError, WorkspaceError, RefusedError):
+                disk.incoming = None
+                return False
+            disk.merged()
+            for warning in intake.warnings:
+                session.say(f"{target.name}: {warning}", types.MessageType.Warning)
+            return after is not before
+    return False
+
+
+class _Intake:
+    """Works out one edit: the writes that were undone, and then what is new in the file."""
+
+    def __init__(self, disk: Disk, news: tuple[Stamp, str] | None) -> None:
+        self._disk, self._news, self._base, self._undone = disk, news, disk.base, list(disk.writes.undone)
+        self.warnings: list[str] = []
+
+    def join(self, buffer: Plan) -> Plan:
+        disk, plan, base = self._disk, buffer, self._base
+        require(disk.base is base and disk.writes.undone == self._undone, "it was saved, reloaded or redone meanwhile")
+        self.warnings = []
+        for write in reversed(self._undone):
+            plan = self._merged(write.base, plan, write.theirs)
+        stamp, theirs = (self._news[0], base.with_text(self._news[1])) if self._news else (disk.known, base)
+        if self._news:
+            for write in [] if self._undone else disk.writes.taken_back_by(theirs, base):
+                plan, base = plan.with_text(merge(write.after, plan, write.before).text), write.base
+            plan = self._merged(base, plan, theirs)
+        plan = buffer if same_text(plan.text, buffer.text) else plan
+        disk.incoming = Write(buffer, plan, self._undone[-1].base if self._undone else self._base, theirs), stamp
+        return plan
+
+    def _merged(self, base: Plan, ours: Plan, theirs: Plan) -> Plan:
+        plan, warning = joined(base, ours, theirs)
+        self.warnings += filter(None, [warning])
+        return plan

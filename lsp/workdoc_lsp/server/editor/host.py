@@ -70,7 +70,11 @@ class EditorHost:
         if result.changed:
             session.last_passes[self._key] = result.before, result.after
         for fork in result.after.forks[len(result.before.forks) :][:1]:
-            buttons.append(button(f"Go to {fork.name}", "workdoc.act", self._uri, action="go", ref=str(fork.number)))
+            buttons.append(
+                button(
+                    f"Go to {fork.name}", "workdoc.act", self._uri, action="go", ref=str(fork.number), fork=fork.number
+                )
+            )
         if not session.wants_advice:
             result = result._replace(advice="")
         elif result.advice:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from workdoc_grammar.markdown.text import content_end
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import PassError, WorkspaceError
-from workdoc_lsp.server.state.disk import same_text
 from workdoc_lsp.server.state.document import Document, document_key
+from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.session import TAKES_NO_EDITS, Session
 from workdoc_lsp.workspace.files import TOO_LARGE
 from workdoc_lsp.workspace.target import Change, Committed, FileTarget

@@ -9,7 +9,7 @@ from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.analysis.views.overview import editor_state
-from workdoc_lsp.server.features.plan_state import send_plan_state
+from workdoc_lsp.server.features.plan_state import places_in, send_plan_state
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json, Positions
@@ -35,6 +35,8 @@ def register(session: Session) -> None:
             if session.client.notifications:
                 analysis.checkpoint()
                 editor_state(analysis.plan)  # It is remembered, for `send_plan_state`.
+            if session.client.places:
+                places_in(analysis.plan, session.positions)
             return ",".join(diagnostics)
 
         encoded = await analysis.use(encode) if document.is_plan else ""

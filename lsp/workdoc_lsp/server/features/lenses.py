@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from workdoc_grammar.plan import Part
+from workdoc_grammar.queries.asked import as_asked
 from workdoc_lsp.analysis.views.lenses import Button, buttons, headline
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
@@ -46,6 +47,8 @@ def _in_part(uri: str, part: Part, own: tuple[Button, ...]) -> Piece:
     lenses = []
     for line, title, action, ref in own:
         about = {"ref": ref} if ref else {"lineText": "".join(part.section.lines[line : line + 1]).strip()}
+        if part.fork and not line:  # Its options may have changed since the editor drew it.
+            about["question"] = as_asked(part.fork)
         lenses.append(_lens(uri, title, "workdoc.act", action=action, **about))
     return ",".join(lenses), [button.line for button in own for _ in range(_HOLES)]
 

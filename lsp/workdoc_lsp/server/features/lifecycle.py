@@ -13,6 +13,7 @@ from workdoc_lsp.workspace.files import TOO_LARGE
 from workdoc_lsp.workspace.processes import is_running
 
 _EDITOR_CHECK_SECONDS = 1
+_REOPEN_SECONDS = 2
 _SLOW_TO_OPEN = 50_000
 """Characters. Only the messages about such a text wait while it is parsed."""
 
@@ -68,8 +69,10 @@ def register(session: Session) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        if document := session.documents.pop(document_key(params.text_document.uri), None):
+        if document := session.documents.pop(key := document_key(params.text_document.uri), None):
             document.is_plan = False
+            session.just_closed[key] = document
+            asyncio.get_running_loop().call_later(_REOPEN_SECONDS, session.just_closed.pop, key, None)
             document.forget_findings()
             announce(session, document)
 
@@ -77,6 +80,8 @@ def register(session: Session) -> None:
 def _add(session: Session, document: Document) -> None:
     if replaced := session.document(document.uri):
         replaced.forget_findings()
+    if (closed := session.just_closed.pop(document_key(document.uri), None)) and closed.disk and document.disk:
+        document.disk.succeed(closed.disk, closed.plan, document.plan)
     session.documents[document_key(document.uri)] = document
     session.last_used = document.uri, 0
     announce(session, document)

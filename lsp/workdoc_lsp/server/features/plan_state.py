@@ -1,11 +1,24 @@
 """`workdoc/planState`: what an editor needs for its status bar, highlights and folds."""
 
 import asyncio
+from functools import partial
+from weakref import WeakKeyDictionary
 
-from workdoc_grammar.plan import parse
+from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.analysis.views.overview import editor_state
+from workdoc_lsp.analysis.views.places import describe_places
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json, Positions
+
+_PLACES: WeakKeyDictionary[Plan, list[Json]] = WeakKeyDictionary()
+
+
+def places_in(plan: Plan, positions: Positions) -> list[Json]:
+    """It is remembered, so that a thread can work it out ahead."""
+    if (found := _PLACES.get(plan)) is None:
+        found = _PLACES[plan] = describe_places(plan, partial(positions.to_client, plan))
+    return found
 
 
 def send_plan_state(session: Session, document: Document) -> None:
@@ -18,7 +31,10 @@ def send_plan_state(session: Session, document: Document) -> None:
             "running": document_key(document.uri) in session.in_hand,
             "asksConsent": session.open_question(document) is not None,
             "agent": holder and holder.as_json,
+            "canRedo": bool(document.disk and document.disk.writes.redo_from(document.plan)),
         }
+        if session.client.places:
+            state["places"] = places_in(document.plan, session.positions) if document.is_plan else []
         plan = document.plan if document.is_plan else parse("")
         is_presented = document_key(document.uri) in session.presented
         session.tell("workdoc/planState", state | editor_state(plan, is_presented=is_presented))

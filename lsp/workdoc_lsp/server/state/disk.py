@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_same, same_text
 from workdoc_lsp.workspace.files import read_text
 
 _SAVE_SECONDS = 3
@@ -19,24 +20,24 @@ class Stamp(NamedTuple):
     inode: int
 
 
-def same_text(one: str, other: str) -> bool:
-    """Editors add a final line end, and make all line ends alike."""
-    return one.replace("\r\n", "\n").rstrip("\n") == other.replace("\r\n", "\n").rstrip("\n")
-
-
 class Disk:
     def __init__(self, path: Path, opened: Plan) -> None:
         self._path = path
-        self.base = opened.text
+        self.base = opened
         """The file's text when the buffer last had all of it."""
-        self._stamp: Stamp | None = None
-        self._known_time: int | None = None
+        self.writes = OutsideWrites()
+        self.known: Stamp | None = None
+        """That of `base`."""
+        self.moved_to: Path | None = None
+        self.incoming: tuple[Write, Stamp | None] | None = None
+        """A merge that the editor has been sent, with the stamp of the text that it brings."""
+        self._editors_time: int | None = None
         """The time that the editor has for the file, where we can tell."""
         self._saving: list[Plan] = []
         self._saving_until = 0.0
         # A buffer that an editor restores with its unsaved changes differs from the file from the start.
         if (read := self.read()) and not self._agrees(*read, [opened]):
-            self._stamp, self.base = read
+            self.known, self.base = read[0], opened.with_text(read[1])
 
     def stamp(self) -> Stamp | None:
         with suppress(OSError):
@@ -52,50 +53,95 @@ class Disk:
         return None
 
     @property
+    def is_saving(self) -> bool:
+        return time.monotonic() <= self._saving_until
+
+    @property
     def has_moved_on(self) -> bool:
-        return time.monotonic() > self._saving_until and self.stamp() not in (None, self._stamp)
+        return self.stamp() not in (None, self.known)
 
     @property
     def is_gone(self) -> bool:
         """It was there, and has been deleted or renamed."""
-        return self._stamp is not None and self.stamp() is None
+        return self.known is not None and self.stamp() is None
+
+    def news(self) -> tuple[Stamp, str] | None:
+        """What another program has written. A save that is under way is nothing new."""
+        read = self.read() if self.has_moved_on else None
+        return None if not read or self._agrees(*read, self._saving) else read
 
     def is_ahead_of(self, plan: Plan) -> bool:
-        """It says something that the buffer has yet to be given. A save that is not yet reported says nothing new."""
-        read = self.read() if self.has_moved_on else None
-        return read is not None and not any(same_text(read[1], text) for text in (self.base, plan.text))
+        """It says something that the buffer has yet to be given."""
+        read = self.news()
+        is_new = read is not None and not any(same_text(read[1], each.text) for each in (self.base, plan))
+        return is_new or bool(self.writes.undone)
 
     def holds(self, plan: Plan) -> bool:
-        return not self.has_moved_on and not self.is_gone and same_text(self.base, plan.text)
+        return (self.is_saving or not self.has_moved_on) and not self.is_gone and same_text(self.base.text, plan.text)
 
     def will_save(self, plan: Plan) -> None:
         self._saving, self._saving_until = [plan], time.monotonic() + _SAVE_SECONDS
 
-    def changed(self, plan: Plan) -> None:
-        """The change may be the editor's own reloading."""
-        if time.monotonic() <= self._saving_until:
+    def changed(self, before: Plan, plan: Plan) -> None:
+        """For each single change, which may be our merge or the editor's own reloading."""
+        base, was_merging = self.base, self.incoming
+        if self.incoming and is_same(plan, self.incoming[0].after):
+            self.merged()
+        else:
+            self.writes.follow(plan)
+        if self.is_saving:
             self._saving.append(plan)
-        elif self.has_moved_on and (read := self.read()):
-            self._agrees(*read, [plan])
+        elif not was_merging and (self.has_moved_on or self.writes.undone) and self._is_reload(plan):
+            self.writes.take(Write(before, plan, base if self.writes.undone else before, plan))
+
+    def merged(self) -> None:
+        if self.incoming:
+            (write, self.known), self.incoming = self.incoming, None
+            self.base = write.theirs
+            if write.after is not write.before or self.writes.undone:
+                self.writes.take(write)
+
+    def _is_reload(self, plan: Plan) -> bool:
+        read = self.read()
+        return read is not None and self._agrees(*read, [plan])
+
+    def succeed(self, closed: "Disk", before: Plan, opened: Plan) -> None:
+        """Neovim reloads a buffer by closing it and opening it again, and can undo that."""
+        self.writes = closed.writes
+        if closed.has_moved_on and not same_text(before.text, opened.text):
+            self.writes.take(Write(before, opened, before, opened))
+            if self.base is not opened:  # It has been written again since.
+                self.known, self.base = closed.known, opened
 
     def saved(self, plan: Plan) -> None:
         """The person may have typed on, and another program may have written since."""
         texts, self._saving, self._saving_until = [*self._saving, plan], [], 0.0
+        self.writes.saved()
         if self.has_moved_on and (read := self.read()) and not self._agrees(*read, texts):
-            self.base, self._known_time = texts[0].text, None
+            self.base, self._editors_time = texts[0], None
 
     def _agrees(self, stamp: Stamp, text: str, plans: list[Plan]) -> bool:
-        if agrees := any(same_text(text, plan.text) for plan in plans):
-            self._stamp, self.base, self._known_time = stamp, text, stamp.modified
-        return agrees
+        if same := next((plan for plan in reversed(plans) if same_text(text, plan.text)), None):
+            self.known, self.base, self._editors_time = stamp, same, stamp.modified
+        return same is not None
 
-    def taken_in(self, stamp: Stamp, text: str) -> None:
-        """The buffer has all of that text now, so a save over it loses nothing.
+    def admit_save(self) -> Stamp | None:
+        """For the instant of a save, by a buffer that has all that the file holds.
 
-        An editor would still ask which side to discard, going by the file's time. So that is put back.
+        The editor would ask which side to discard, going by the file's time. So that is put back, and given.
         """
-        self._stamp, self.base = stamp, text
+        known, wanted = self.known, self._editors_time
+        if known and wanted and wanted != known.modified and self.stamp() == known and not self.writes.undone:
+            self._set_time(known, wanted)
+            return self.known
+        return None
+
+    def rearm(self, admitted: Stamp) -> None:
+        """After `admit_save`. Where no save came of it, the editor must again see that the file is newer."""
+        if self.stamp() == self.known == admitted and not self.is_saving:
+            self._set_time(admitted, time.time_ns())
+
+    def _set_time(self, known: Stamp, modified: int) -> None:
         with suppress(OSError):
-            if self._known_time and self.stamp() == stamp:
-                os.utime(self._path, ns=(time.time_ns(), self._known_time))
-                self._stamp = stamp._replace(modified=self._known_time)
+            os.utime(self._path, ns=(time.time_ns(), modified))
+            self.known = known._replace(modified=self._path.stat().st_mtime_ns)

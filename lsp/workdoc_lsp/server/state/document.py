@@ -1,5 +1,6 @@
 """An open document. Its Plan is also its text buffer."""
 
+import asyncio
 import os
 from collections.abc import Callable
 from functools import lru_cache
@@ -14,7 +15,8 @@ from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.analysis.action import Action
 from workdoc_lsp.server.state.analysis import Analysis
-from workdoc_lsp.server.state.disk import Disk, same_text
+from workdoc_lsp.server.state.disk import Disk
+from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
 from workdoc_lsp.workspace.files import MAX_FILE_BYTES
@@ -59,7 +61,11 @@ class Document:
         """Never below the true size. Deletions are not counted, so that a keystroke need not measure the text."""
         self.saves_asked: list[tuple[Plan, bool]] = []
         """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
+        self.with_room: Plan | None = None
+        """A clean text with a place for words added, which is saved only with whatever is done next."""
         self.expected: list[Expected] = []
+        self.acting = asyncio.Lock()
+        """The person's actions take effect in the order in which they were asked for."""
         self._analysis: Analysis | None = None
         self.last_edited_line = 0
         self.save_is_explicit = True
@@ -81,6 +87,7 @@ class Document:
 
     def change(self, params: types.DidChangeTextDocumentParams, positions: Positions) -> None:
         self.forget_findings()
+        before = self.plan
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 buffer = self.oversized or self.plan
@@ -91,10 +98,10 @@ class Document:
                 self._set_text(change.text)
             for watcher in self.watchers:
                 watcher(self.plan)
+            if self.disk:
+                self.disk.changed(before, self.plan)
         self.version = params.text_document.version
         self._recognise()
-        if self.disk:
-            self.disk.changed(self.plan)
 
     def _edit(self, edit: TextEdit) -> None:
         self._most_bytes += size_of(edit.text)
@@ -120,15 +127,16 @@ class Document:
             self.disk = Disk(self.path, found)
 
     def is_clean_at(self, plan: Plan) -> bool:
-        """Whether that text is on disk, or on its way there at our request."""
-        return any(asked is plan for asked, _ in self.saves_asked) or bool(self.disk and self.disk.holds(plan))
+        """Whether it holds nothing of the person's that is not on disk, or on its way there at our request."""
+        is_asked = any(asked is plan for asked, _ in self.saves_asked)
+        return is_asked or plan is self.with_room or bool(self.disk and self.disk.holds(plan))
 
     def saved(self) -> tuple[Plan, bool] | None:
         """The request of ours that the save answers, if any. The person may have typed on since."""
         if self.disk:
             self.disk.saved(self.plan)
         for index, (plan, _) in reversed(list(enumerate(self.saves_asked))):
-            if self.disk and same_text(plan.text, self.disk.base):
+            if self.disk and same_text(plan.text, self.disk.base.text):
                 answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]
                 return answered
         asked, self.saves_asked = self.saves_asked, []

@@ -55,6 +55,7 @@ class Session(LanguageServer):
         self.client = Client()
         self.positions = Positions()
         self.documents: dict[str, Document] = {}
+        self.just_closed: dict[str, Document] = {}
         self.initial_options: dict[str, Any] = {}
         self.editor_settings: dict[str, Any] = {}
         self.in_hand: dict[str, set[str]] = {}

@@ -19,6 +19,8 @@ class Client(NamedTuple):
     """It listens for `workdoc/…` notifications."""
     prompts: bool = False
     """It can ask for a verdict's reason, and show a message with our commands as buttons."""
+    places: bool = False
+    """It moves between threads by itself, and is told where they are."""
     applies_edits: bool = False
     action_literals: bool = False
 
@@ -46,6 +48,7 @@ def read_client(params: types.InitializeParams) -> Client:
         lens_refresh=has("workspace.code_lens.refresh_support"),
         notifications=isinstance(options, dict) and options.get("notifications") is True,
         prompts=isinstance(options, dict) and options.get("notifications") is options.get("prompts") is True,
+        places=isinstance(options, dict) and options.get("places") is True,
         # Nor does Helix say that it can show a place.
         show_document=name == "helix" or has("window.show_document.support"),
     )

@@ -1,0 +1,82 @@
+/** Where a plan's unsettled threads are now: as the server last said, moved along by each edit since. */
+
+import {
+  Disposable,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  type TextDocumentContentChangeEvent,
+  workspace,
+} from "vscode";
+import type { PlanStates } from "./planStates";
+import type { Place } from "./protocol";
+
+const MOST_WAIT_MS = 30_000;
+
+export class Places implements Disposable {
+  /** The edits that the server's last word on each document does not cover. */
+  private readonly edits = new WeakMap<TextDocument, { version: number; event: TextDocumentChangeEvent }[]>();
+  /** By name, the threads that have been acted on, each with the version that has the result once that is known. */
+  private readonly taken = new WeakMap<TextDocument, Map<string, number>>();
+  private readonly listener: Disposable;
+
+  constructor(private readonly states: PlanStates) {
+    this.listener = workspace.onDidChangeTextDocument((event) => {
+      const { document } = event;
+      const known = states.of(document)?.version ?? document.version - 200;
+      const kept = this.edits.get(document)?.filter(({ version }) => version > known) ?? [];
+      if (document.languageId === "markdown") this.edits.set(document, [...kept, { version: document.version, event }]);
+    });
+  }
+
+  /** Undefined where only the server can tell, as just after another program has rewritten a fork. */
+  now(document: TextDocument): Place[] | undefined {
+    const state = this.states.of(document);
+    if (!state) return undefined;
+    const taken = this.taken.get(document);
+    let places: (Place | undefined)[] = state.places.filter(({ asked }) => (taken?.get(asked) ?? 0) <= state.version);
+    for (const { version, event } of this.edits.get(document) ?? []) {
+      for (const change of version > state.version ? event.contentChanges : [])
+        places = places.map((place) => place && moved(place, change));
+    }
+    return places.every((place) => place !== undefined) ? places : undefined;
+  }
+
+  async soon(document: TextDocument): Promise<Place[]> {
+    const deadline = Date.now() + MOST_WAIT_MS;
+    while (!this.now(document) && this.states.of(document) && Date.now() < deadline)
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    return this.now(document) ?? [];
+  }
+
+  /** The thread is passed over from now on, unless the action is refused. */
+  async take(document: TextDocument, { asked }: Place, action: Promise<boolean>): Promise<void> {
+    const taken = this.taken.get(document) ?? new Map<string, number>();
+    this.taken.set(document, taken.set(asked, Infinity));
+    if (await action.catch(() => false)) taken.set(asked, document.version);
+    else taken.delete(asked);
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+}
+
+/** Undefined if more than typing has happened in it. */
+function moved(place: Place, { range, text }: TextDocumentContentChangeEvent): Place | undefined {
+  const added = text.split("\n").length - 1;
+  const by = added - (range.end.line - range.start.line);
+  const isWholeLines = range.end.character === 0 && (text.endsWith("\n") || (!text && range.start.character === 0));
+  const shifted = (line: number) => (range.end.line < line || (range.end.line === line && isWholeLines) ? line + by : line);
+  const [first, last] = place.lines;
+  const { line, character } = place.cursor;
+  const isInside = range.start.line <= last && !(range.end.line < first || (range.end.line === first && isWholeLines));
+  if (isInside && ((added > 0 && text.trim()) || range.end.line - range.start.line > 1)) return undefined;
+  const isAnswered = range.start.line === line && Boolean(text.trim()) && added === 0;
+  return {
+    ...place,
+    lines: [shifted(first), isInside ? last + by : shifted(last)],
+    cursor: { line: range.start.line === line && !text.trim() ? line : shifted(line), character },
+    isOpen: place.isOpen && !isAnswered,
+    canAccept: place.canAccept && !isAnswered,
+  };
+}

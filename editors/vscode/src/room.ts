@@ -1,0 +1,39 @@
+/** Makes room for an answer as it is typed, in the same step of undo. Going to an Input writes nothing. */
+
+import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, window, workspace } from "vscode";
+import type { Places } from "./places";
+
+const TRIES = 50;
+
+export function makeRoom(places: Places): Disposable {
+  let making: { document: TextDocument; done: Promise<void> } | undefined;
+
+  function onChange({ document, contentChanges: [change, ...more], reason }: TextDocumentChangeEvent): void {
+    const isTyping = change?.text.trim() && !change.text.includes("\n") && more.length === 0 && reason === undefined;
+    if (!change || !isTyping || making) return;
+    const at = change.range.start;
+    const place = places.now(document)?.find(({ cursor }) => cursor.line === at.line && cursor.character === at.character);
+    if (place?.lacks !== "space" && place?.lacks !== "line") return;
+    making = { document, done: insert(document, at, place.lacks).finally(() => (making = undefined)) };
+  }
+
+  return Disposable.from(
+    workspace.onDidChangeTextDocument(onChange),
+    workspace.onWillSaveTextDocument((event) => {
+      if (making?.document === event.document) event.waitUntil(making.done);
+    }),
+  );
+}
+
+/** VS Code refuses an edit that more typing has overtaken, so it is tried again. No key is moved. */
+async function insert(document: TextDocument, typed: Position, lacks: "space" | "line"): Promise<void> {
+  const at = lacks === "space" ? typed : new Position(typed.line + 1, 0);
+  const isLacking = () => at.line < document.lineCount && /^\S/.test(document.lineAt(at.line).text.slice(at.character));
+  const lines = document.lineCount;
+  for (let tried = 0; tried < TRIES && document.lineCount === lines && isLacking(); tried++) {
+    const editor = window.activeTextEditor;
+    if (editor?.document !== document) return;
+    const options = { undoStopBefore: false, undoStopAfter: false };
+    if (await editor.edit((edit) => edit.insert(at, lacks === "space" ? " " : "\n"), options)) return;
+  }
+}

@@ -1,0 +1,92 @@
+"""Keeps track of what other programs wrote into a buffer, which an editor takes for steps of its own undo."""
+
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from workdoc_grammar.markdown.text import bare
+from workdoc_grammar.plan import Plan
+
+_MOST_KEPT = 50
+_REPORT_SECONDS = 2
+"""An editor says within this time that a change was an undo."""
+
+
+def same_text(one: str, other: str) -> bool:
+    """Editors add a final line end, and make all line ends alike."""
+    return one.replace("\r\n", "\n").rstrip("\n") == other.replace("\r\n", "\n").rstrip("\n")
+
+
+def is_same(one: Plan, other: Plan) -> bool:
+    """The same as `same_text`, but quick to say no, since every keystroke asks."""
+    if len(one.parts) != len(other.parts) or abs(one.line_count - other.line_count) > 1:
+        return False
+    pairs = zip(one.parts[:-1], other.parts, strict=False)
+    return all(a is b or a.section.lines == b.section.lines for a, b in pairs) and same_text(one.text, other.text)
+
+
+class Write(NamedTuple):
+    before: Plan
+    after: Plan
+    """The buffer on either side of it."""
+    base: Plan
+    theirs: Plan
+    """The change to make once more, if it is undone: of the file or, after a save, of the buffer."""
+
+
+class OutsideWrites:
+    def __init__(self) -> None:
+        self.taken: list[Write] = []
+        self.undone: list[Write] = []
+        """Those that the buffer lacks, oldest last."""
+        self._unsaved = 0
+        """How many of the last `taken` have come since the last save."""
+        self._removed: list[Write] = []
+        """Those that are gone from the buffer, by an undo or else on purpose."""
+        self._removed_at = 0.0
+        self._redos: list[tuple[Plan, Plan]] = []
+
+    def take(self, write: Write) -> None:
+        """It has all that was undone in it. Putting that back has emptied the editor's own list of redos."""
+        if self.undone:
+            self._redos = [*self._redos[-_MOST_KEPT:], (write.after, self.undone[0].after)]
+        self.taken, self.undone, self._removed = [*self.taken[-_MOST_KEPT:], write], [], []
+        self._unsaved += 1
+
+    def follow(self, plan: Plan) -> None:
+        """For each single change of the buffer."""
+        if self._removed and time.monotonic() > self._removed_at + _REPORT_SECONDS:
+            self._removed = []
+        gone = self._removed or self.undone
+        if gone and is_same(plan, gone[-1].after):
+            self.taken.append(gone.pop())
+        elif self.taken and is_same(plan, self.taken[-1].before):
+            self._removed.append(self.taken.pop())
+            self._removed_at, self._unsaved = time.monotonic(), max(self._unsaved - 1, 0)
+
+    def was_undo(self, plan: Plan) -> bool:
+        """The editor says so of its last change. True if that took back an outside write, and nothing else."""
+        is_only_write = bool(self._removed) and is_same(plan, self._removed[-1].before)
+        self.undone, self._removed = self.undone + self._removed, []
+        return is_only_write
+
+    def redo_from(self, plan: Plan) -> Plan | None:
+        return next((target for at, target in reversed(self._redos) if is_same(plan, at)), None)
+
+    def saved(self) -> None:
+        self.taken = [Write(each.before, each.after, each.before, each.after) for each in self.taken]
+        self._unsaved = 0
+
+    def taken_back_by(self, theirs: Plan, base: Plan) -> list[Write]:
+        """The last writes, newest first, where the file has gone back towards what it held before them.
+
+        `git stash pop` does that, and would otherwise bring again a line that the person has since changed.
+        """
+        writes = self.taken[len(self.taken) - min(self._unsaved, len(self.taken)) :][::-1]
+        distances = [_distance(theirs, each) for each in (base, *(write.base for write in writes))] if writes else [0]
+        return writes[: distances.index(min(distances))]
+
+
+def _distance(one: Plan, other: Plan) -> int:
+    mine, others = (Counter(bare(line) for part in plan.parts for line in part.section.lines) for plan in (one, other))
+    return (mine - others).total() + (others - mine).total()

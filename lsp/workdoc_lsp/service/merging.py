@@ -1,0 +1,16 @@
+"""Joins a person's text of a plan with what another program has made of it."""
+
+from workdoc_grammar.edits.asking_again import ask_again, merge_answers, why_asked_again
+from workdoc_grammar.markdown.text import listed
+from workdoc_grammar.plan import Plan
+
+_MOST_NAMED = 5
+
+
+def joined(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
+    """With what the person should be told of it, if anything."""
+    plan, clashes, moved = merge_answers(base, ours, theirs)
+    if moved or not clashes:
+        return ask_again(plan, moved), why_asked_again(moved)
+    lines = listed([str(line + 1) for line in clashes[:_MOST_NAMED]])
+    return plan, f"It changed on disk where you were typing. Both versions are kept, at line {lines}."

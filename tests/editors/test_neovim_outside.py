@@ -1,0 +1,116 @@
+"""Neovim while another program changes the plan: answers stay with their questions, and `u` takes only the user's."""
+
+import pytest
+
+from support import fork
+from support.neovim import Neovim
+from workdoc_grammar.plan import parse
+
+BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
+SWAPPED = BACKUP.replace("Yes.", "?!").replace("No.", "Yes.").replace("?!", "No.")
+NOTED = BACKUP + "\nThe agent's work.\n"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "a.workdoc.md").write_text(BACKUP, "utf-8")
+    return tmp_path / "a.workdoc.md"
+
+
+@pytest.fixture
+def editor(path):
+    with Neovim(path.parent) as editor:
+        editor.open(path)
+        yield editor
+
+
+def write(editor, path, text, shown):
+    path.write_text(text, "utf-8")
+    editor.wait(lambda: shown in editor.text)
+
+
+def test_an_unsaved_answer_is_not_settled_on_swapped_options(editor, path):
+    editor.type("\\niA<Esc>")
+    write(editor, path, SWAPPED, "changed or removed")
+    editor.wait_for_message("Fork 1 changed under your answer")
+    editor.type(":checktime<CR>:w<CR>")
+    assert parse(path.read_text("utf-8")).forks[0].state == "open"
+    editor.type(":Workdoc stands<CR>")
+    editor.wait(lambda: "**A.** No.\n\n*Settled" in path.read_text("utf-8"))
+
+
+def test_a_saved_answer_that_waits_is_not_settled_on_swapped_options(editor, path):
+    editor.type("\\niA<Esc>")
+    editor.nvim.command("write")  # A remote call is an autosave.
+    editor.wait(lambda: list(path.parent.glob(".workdoc/*.json")))
+    write(editor, path, SWAPPED.replace("Input\n\n\n", "Input\n\nA\n"), "**A.** No.")
+    editor.type(":w<CR>")
+    editor.wait_for_message("Fork 1 changed under your answer")
+    assert parse(editor.text).forks[0].state == "open"
+
+
+@pytest.mark.parametrize("keys", ["u", "uu", "uu:w<CR>"])
+def test_undo_takes_back_the_typing_and_leaves_the_agents_write(editor, path, keys):
+    editor.type("\\niZ<Esc>")
+    write(editor, path, NOTED, "agent's")
+    editor.type(keys)
+    editor.wait(lambda: editor.text == NOTED and not editor.modified)
+    assert path.read_text("utf-8") == NOTED
+
+
+def test_undo_passes_over_a_reload(editor, path):
+    editor.type("ggA of mine<Esc>:w<CR>")
+    write(editor, path, NOTED.replace("# Plan", "# Plan of mine"), "agent's")
+    editor.type("u")
+    editor.wait(lambda: editor.text == NOTED)
+
+
+def test_deleting_what_the_agent_wrote_is_no_undo(editor, path):
+    editor.type("ggA of mine<Esc>")
+    write(editor, path, NOTED, "agent's")
+    editor.type("Gdk:w<CR>")
+    assert path.read_text("utf-8") == BACKUP.replace("# Plan", "# Plan of mine")
+
+
+def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(editor, path):
+    write(editor, path, text := fork(1) + fork(2), "Question 2")
+    editor.type("gg\\a")
+    editor.wait(lambda: "✅ 1." in path.read_text("utf-8"))
+    editor.type("u")
+    assert editor.text == text
+    editor.type("gg\\niB<Esc>")
+    assert "#### Input\nB\n\n---" in editor.text
+    editor.type("u")
+    assert editor.text == text
+
+
+def test_accept_does_not_overrule_typed_words(editor, path):
+    write(editor, path, text := fork(1, "B, but never Alpha"), "Alpha")
+    editor.type("gg\\a")
+    editor.wait_for_message("has an answer of yours")
+    assert editor.text == text
+
+
+def test_looking_at_another_tools_question_writes_nothing(editor, path):
+    write(editor, path, text := "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n", "Cache")
+    editor.type("gg\\n\\n")
+    assert editor.text == text
+    editor.type("aNorth<Esc>")
+    assert editor.text == f"{text}  - **Answer:** North\n"
+
+
+def test_a_save_follows_a_plan_that_was_moved(editor, path):
+    editor.type("\\nimy words<Esc>")
+    moved = path.rename(path.with_name("moved.workdoc.md"))
+    editor.type(":w<CR>")
+    editor.wait(lambda: editor.nvim.current.buffer.name == str(moved))
+    assert "my words" in editor.text and "my words" in moved.read_text("utf-8") and not path.exists()
+
+
+def test_a_stash_and_its_pop_double_no_line(editor, path):
+    write(editor, path, stashed := NOTED.replace("# Plan", "# Stashed"), "agent's")
+    editor.type("GA And more<Esc>")
+    write(editor, path, BACKUP, "# Plan")
+    write(editor, path, stashed, "# Stashed")
+    assert editor.text == stashed.replace("work.", "work. And more")

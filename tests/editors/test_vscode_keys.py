@@ -1,0 +1,210 @@
+"""VS Code's keys and clicks for a hurried person, while the server is slow or stopped. One window serves all."""
+
+import re
+import subprocess
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, program
+from support.code_server import open_vscode
+from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+LISTED = "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n"
+BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
+SWAPPED = BACKUP.replace("Yes.", "?!").replace("No.", "Yes.").replace("?!", "No.")
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keys")
+    subprocess.run([program("git"), "init", "-q", folder / "project"], check=True)
+    with open_vscode(folder) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+@contextmanager
+def stopped_server(code):
+    server = psutil.Process(code.servers()[0]["pid"])
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()
+
+
+def three(number):
+    return fork(number).replace("The second way.", "A cache.\n- **C.** None.")
+
+
+def forks_in(path):
+    return parse(path.read_text("utf-8")).forks
+
+
+def test_letters_choose_in_one_fork_after_another_with_no_word_from_the_server(code):
+    path = code.open_plan(three(1) + three(2) + three(3))
+    with stopped_server(code):
+        code.press("Alt+j", "c", "a", "Enter", "Alt+j", "c", "b", "Enter")
+        code.expect_line(34)
+        code.type("my own")
+    expect(code.status).to_have_text("1 answered")
+    code.save()
+    until(lambda: [each.answer.text for each in forks_in(path)] == ["A", "B", "my own"])
+    assert [each.state for each in forks_in(path)] == ["settled", "settled", "answered"]
+
+
+def test_the_list_of_options_takes_arrows_and_gives_the_keys_back(code):
+    path = code.open_plan(three(1) + three(2))
+    code.chord("c")
+    expect(code.page.locator(".quick-input-list")).to_contain_text("C: None.")
+    code.press("ArrowDown")
+    expect(code.page.locator(".quick-input-list .focused")).to_contain_text("B: A cache.")
+    code.press("Enter")
+    on_disk(path, "**B.** A cache.\n\n*Settled")
+    code.chord("c")
+    code.pick("None.")
+    on_disk(path, "**C.** None.\n\n*Settled")
+    code.press("ControlOrMeta+End")
+    code.type("letters")
+    expect(code.line("letters")).to_be_visible()
+
+
+def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(code):
+    text = fork(1) + fork(2)
+    path = code.open_plan(text)
+    code.chord("a")
+    on_disk(path, "✅ 1.")
+    code.expect_dirty(False)
+    code.press("ControlOrMeta+z")
+    expect(code.status).to_have_text("2 open")
+    code.chord("n")
+    code.expect_line(20)
+    code.type("B")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    code.press("ControlOrMeta+z", "ControlOrMeta+s")
+    until(lambda: path.read_text("utf-8") == text)
+
+
+def test_accept_and_choose_do_not_overrule_typed_words(code):
+    path = code.open_plan(fork(1, "B, but never Alpha"))
+    code.chord("a")
+    code.expect_notification("has an answer of yours")
+    code.open(path)
+    code.press("Alt+j", "c", "b", "Enter")
+    on_disk(path, "B, but never Alpha\n\nB\n")
+    assert forks_in(path)[0].state == "answered"
+
+
+def test_words_after_a_click_in_the_side_bar_go_to_that_fork(code):
+    path = code.project / "clicked.workdoc.md"
+    path.write_text(f"# Clicked\n\n{fork(1)}{fork(2, title='The far one?')}", "utf-8")
+    code.open_plan(fork(1))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("The far one?")).to_be_visible()
+    with stopped_server(code):
+        code.row("The far one?").click()
+        expect(code.tab).to_contain_text(path.name)
+        code.type("far words")
+    code.save()
+    on_disk(path, "far words")
+    assert forks_in(path)[1].answer.text == "far words"
+
+
+def test_looking_at_another_tools_question_writes_nothing(code):
+    path = code.project / "plans" / "listed.md"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(LISTED, "utf-8")
+    code.open_plan(fork(1))
+    code.command("Workdoc: Focus on Plans View")
+    code.row("Which store?").click()
+    code.answer("Which store?", "", key="Alt+j")
+    code.press("n")
+    code.answer("Which region?", "North")
+    on_disk(path, "North")
+    assert path.read_text("utf-8") == f"{LISTED}  - **Answer:** North\n"
+    path.unlink()
+
+
+@pytest.mark.parametrize("written", [SWAPPED, "# Plan\n\n" + fork(1, title="Drop the table?")])
+def test_an_unsaved_answer_is_not_settled_on_another_question(code, written):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("A")
+    code.expect_dirty()
+    path.write_text(written, "utf-8")
+    expect(code.line("changed or removed")).to_be_visible()
+    code.save()
+    on_disk(path, "changed or removed")
+    code.lens("My answer stands").wait_for()
+    assert {each.state for each in forks_in(path)} == {"open"}
+    code.lens("My answer stands").click()
+    on_disk(path, "**A.** No.\n\n*Settled" if written == SWAPPED else "**A.** Yes.\n\n*Settled")
+
+
+@pytest.mark.parametrize("presses", [1, 2])
+def test_undo_takes_back_the_typing_and_leaves_the_agents_write(code, presses):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("Z")
+    code.expect_dirty()
+    path.write_text(BACKUP + "\nThe agent's work.\n", "utf-8")
+    expect(code.line("agent's")).to_be_visible()
+    code.press(*["ControlOrMeta+z"] * presses)
+    expect(code.status).to_have_text("1 open")
+    if presses == 2:
+        code.press("ControlOrMeta+s")
+    expect(code.line("agent's")).to_be_visible()
+    code.expect_dirty(False)
+    assert path.read_text("utf-8") == BACKUP + "\nThe agent's work.\n"
+    until(lambda: code.press("ControlOrMeta+y") or code.line(re.compile("^Z$")).count())
+    code.save()
+    on_disk(path, "\nZ\n")
+    assert "The agent's work." in path.read_text("utf-8")
+
+
+def test_a_save_straight_after_a_write_of_the_same_size_keeps_both(code):
+    path = code.open_plan(BACKUP + "\nOld note.\n")
+    code.next_input(10)
+    code.type("my words")
+    code.expect_dirty()
+    path.write_text(BACKUP + "\nNew note.\n", "utf-8")
+    code.press("ControlOrMeta+s")
+    on_disk(path, "my words")
+    assert "New note." in path.read_text("utf-8")
+
+
+def test_a_save_follows_a_plan_that_was_moved(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("my words")
+    moved = path.rename(code.project / "moved.workdoc.md")
+    code.save()
+    on_disk(moved, "my words")
+    expect(code.page.locator(".tab")).to_have_text(["moved.workdoc.md"])
+    assert not path.exists()
+
+
+def test_a_stash_and_its_pop_double_no_line(code):
+    noted = BACKUP + "\nA note.\n"
+    path = code.open_plan(noted.replace("# Plan", "# Stashed"))
+    code.line("A note.").click()
+    code.press("End")
+    code.type(" And more")
+    path.write_text(BACKUP, "utf-8")
+    expect(code.line(re.compile("^#.Plan$"))).to_be_visible()
+    path.write_text(noted.replace("# Plan", "# Stashed"), "utf-8")
+    expect(code.line("Stashed")).to_be_visible()
+    code.save()
+    on_disk(path, "And more")
+    assert path.read_text("utf-8") == BACKUP.replace("# Plan", "# Stashed") + "\nA note. And more\n"
