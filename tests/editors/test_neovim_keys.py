@@ -60,7 +60,7 @@ def test_ten_forks_in_a_minute_with_the_keys_typed_ahead(tmp_path):
         saved = path.read_text("utf-8")
         assert markers(saved) == "✅" * 10
         assert [line[2] for line in saved.splitlines() if line.startswith(("**A.**", "**B.**"))] == list("AAAABAAAAA")
-        assert "No Input waits for an answer." in editor.messages
+        assert "No Input waits for an answer. Nothing waits." in editor.messages
 
 
 def test_next_and_prev(editor):
@@ -126,7 +126,7 @@ def test_list_and_new_need_no_open_plan(export):
 
 def test_completion(editor):
     complete = editor.nvim.funcs.getcompletion
-    assert complete("Workdoc re", "cmdline") == ["reject", "reopen", "resolve", "retry", "review"]
+    assert complete("Workdoc re", "cmdline") == ["reject", "reopen", "resolve", "respond", "retry", "review"]
     assert complete("Workdoc next ", "cmdline") == []
     editor.type(":Workdoc ne<Tab><Tab><CR>")
     assert complete("Workdoc choose ", "cmdline") == ["A", "B", "C"]

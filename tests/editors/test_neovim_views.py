@@ -171,11 +171,14 @@ def test_a_late_jump_leaves_the_cursor_where_the_person_types(editor, open_plan)
     editor.wait(lambda: editor.row > 10)
 
 
-def test_lenses_stay_on_their_lines(editor, open_plan):
-    def are_in_place(count):
+@pytest.mark.parametrize("are_on_for_all", [False, True])
+def test_lenses_stay_on_their_lines(editor, open_plan, are_on_for_all):
+    def below_lenses():
         editor.nvim.command("redraw")
-        return [line[:5] for line in editor.lua(MARKS)] == ["### ❗"] * count
+        return [line[:5] for line in editor.lua(MARKS)]
 
+    if are_on_for_all:
+        editor.lua("vim.lsp.codelens.enable(true)")
     path = open_plan("# Plan\n\n" + "".join(map(fork, range(1, 6))))
     editor.wait(lambda: "Accept" in editor.screen)
     with slow_server(editor):
@@ -183,8 +186,8 @@ def test_lenses_stay_on_their_lines(editor, open_plan):
         for number in range(1, 6):
             editor.type(f"/Question {number}<CR>zz")
             assert "Accept" in editor.screen
-        assert are_in_place(5)
+        assert below_lenses() == ["### ❗"] * 5
     apply(path, {"op": "note", "key": "goal", "text": "Fast."}, {"op": "ask", "title": "Why?", "options": ["X", "Y"]})
-    editor.wait(lambda: "Fast." in editor.text and "Why?" in editor.text and are_in_place(5))
+    editor.wait(lambda: "Fast." in editor.text and "Why?" in editor.text and below_lenses() == ["### ❗"] * 5)
     editor.type("gg/Question 1<CR>dd")
-    editor.wait(lambda: are_in_place(4))
+    editor.wait(lambda: below_lenses() == ["### ❗"] * 4)

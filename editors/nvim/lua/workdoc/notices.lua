@@ -27,6 +27,8 @@ function M.retry()
   if not retry or not client then
     return messages.show("There is nothing to retry.")
   end
+  -- A server that has had no buffer yet is not tapped.
+  require("workdoc.attention").requested(retry.command.command)
   server.request(client, "workspace/executeCommand", { command = retry.command.command, arguments = retry.command.arguments })
 end
 
