@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from cli.plan_file import PlanFile
 from support import workdoc
 
 PLAN = "# Lend books\n\n## Steps\n\n- [x] Add a shelf\n- [ ] Add a desk\n\n## Open questions\n\n1. How long?\n"
@@ -40,3 +41,9 @@ def test_an_answer_is_all_that_they_ask_for(plan, command):
 def test_step_ticks_in_place(plan):
     assert workdoc("step", plan, "2", "done", cwd=plan.parent).returncode == 0
     assert plan.read_text() == PLAN.replace("[ ]", "[x]")
+
+
+def test_an_agents_command_file_is_no_plan(tmp_path):
+    text = "---\ndescription: Make a plan.\n---\n\n## User Input\n\n$ARGUMENTS\n\n## Outline\n\n1. Read the spec.\n"
+    plan = PlanFile(tmp_path, ".claude/commands/speckit.plan.md", text)
+    assert plan.status == []

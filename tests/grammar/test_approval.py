@@ -224,3 +224,8 @@ def test_a_plan_whose_skipped_step_has_a_word_for_its_id_can_be_approved(tmp_pat
 def test_a_withdrawn_approval_is_called_that():
     plan = parse(record_verdict(parse(STEPS), "approved", SIGNED).text + "\nWithdrawn\n")
     assert rule_on(plan, [], []).reasons[0].startswith("The approval was taken back on line 11.")
+
+
+def test_a_format_1_approval_does_not_cover_what_that_release_could_not_read():
+    text = "## Steps\n\n- [ ] 1. Saw\n"
+    assert plan_digest(parse(f"## Ziel\n\nEin Regal.\n\n{text}\n> - [ ] Glue\n")) == plan_digest(parse(text))

@@ -214,3 +214,8 @@ def test_promoting_keeps_the_plan_its_tools(text):
 def test_an_option_named_a_is_no_answer():
     plan = parse("## Open questions\n\n- Which TTL?\n  - A: 5 minutes\n  - B: 1 hour\n")
     assert [question.state for question in plan.work.questions] == ["open"]
+
+
+def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
+    assert read("# Design\n", "docs/superpowers/specs/2026-01-01-a-design.md").dialect.name == "superpowers"
+    assert read("# Team\n", "aidlc/spaces/default/memory/org.md") is None

@@ -1,0 +1,116 @@
+"""Questions in lists, tables and other tools' blocks: whether each is open, and where its answer goes."""
+
+import pytest
+
+from workdoc_grammar.edits.places import make_room
+from workdoc_grammar.edits.questions import answer_question, choose_option, recommended_option, reply_to_question
+from workdoc_grammar.edits.writing import replace_columns
+from workdoc_grammar.markdown.text import today
+from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.detection import place_of, recognised
+
+OPEN = "# Loans\n\n## Open questions\n\n"
+
+
+def read(text, path="plans/a.md"):
+    return recognised(parse(text), place_of(path))
+
+
+def states(text, path="plans/a.md"):
+    return [question.state for question in read(text, path).work.questions]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "after"),
+    [
+        ("Question|Answer|Status", "How long? | TBD | 🔴 Open", "How long? | 9 | Resolved"),
+        ("Question|Answer", "How long? | TBD, ask Ann", "How long? | 9 (was: TBD, ask Ann)"),
+        ("#|Decision|Options", "1 | Term | a week, or a day", "1 | Term **Answer:** 9 | a week, or a day"),
+        (
+            "Owner|Topic|Status",
+            "Ann | How long? | with legal",
+            "Ann | How long? **Answer:** 9 | Resolved (was: with legal)",
+        ),
+    ],
+)
+def test_a_table_is_answered_by_its_columns(header, row, after):
+    top = f"{OPEN}|{header}|\n|-|-|\n"
+    plan = read(f"{top}| {row} |\n")
+    assert answer_question(plan, plan.work.questions[0], "9").text == f"{top}| {after} |\n"
+    ready, (line, column, _) = make_room(plan, plan.work.questions[0])
+    assert [each.answer.text for each in replace_columns(ready, line, (column, column), "9").work.questions] == ["9"]
+
+
+def test_plannotator_is_answered_by_a_tick():
+    text = ":::question\nWhere?\n\n- Local only — cheap\n- Local - and a server\n\nRecommended: Local\n:::\n"
+    plan = read(text)
+    [question] = plan.work.questions
+    assert [option.text for option in question.options] == ["Local only", "Local"]
+    after = choose_option(plan, question, recommended_option(question))
+    assert after.text == text.replace("- Local only", "- [ ] Local only").replace("- Local -", "- [x] Local -")
+
+    plan = answer_question(plan, question, "What does it cost?")
+    plan = reply_to_question(plan, plan.work.questions[0], "Little.")
+    assert answer_question(plan, plan.work.questions[0], "Neither").text.endswith("Little.\n\n- [x] Neither\n:::\n")
+
+
+def test_spec_kit_answers_go_under_a_heading_for_the_day():
+    text = (
+        "---\n\ndescription: a\n---\n# Loans\n\n## Clarifications\n\n### Session 2020-01-01\n\n- Q: who? → A: Ann\n\n"
+        "## Rules\n\n- [NEEDS CLARIFICATION: when?] for \\[NEEDS CLARIFICATION: how long?]\n"
+    )
+    plan = read(text, "specs/001-loans/spec.md")
+    for answer in ("Now", "a week"):
+        plan = answer_question(plan, plan.work.open_questions[0], answer)
+    assert plan.title == "Loans"
+    assert plan.text.endswith(
+        f"A: Ann\n\n### Session {today()}\n\n- Q: when? → A: Now\n- Q: how long? → A: a week\n\n"
+        "## Rules\n\n- Now for a week\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "| Question | Resolved? |\n|-|-|\n| One? | No |\n| Two? | |",
+        "| Question | Answer | Status |\n|-|-|-|\n| One? | Leaning to 9 | Open |\n| Two? | | |",
+        "Question | Answer\n--- | ---\nOne? |\nTwo? | TBD",
+        "・どれにしますか？\n・いつですか？",
+        "> - One?\n> - Two?",
+        "None.\n\n- One?\n- Two?",
+        "### Not yet resolved\n\n- One?\n\n### Partially resolved\n\n- Two?",
+        "- ~~Which store?~~ Which cache?\n- ~~When?~~ Reopened: what now?",
+        "N/A\n\nOne?\n\nTwo?",
+        "No open questions.\n\n| Question | Answer |\n|-|-|\n| One? | |\n| Two? | |",
+        "- ~~Redis~~ Postgres or SQLite?\n- [ ] ~~Monday~~ Tuesday?",
+        "- One?\n  - Answer: waiting on legal\n- Two?\n  - 回答：田中さんに確認中",
+    ],
+)
+def test_two_open_questions_are_answered_one_at_a_time(body):
+    plan = read(f"{OPEN}{body}\n")
+    assert states(plan.text) == ["open", "open"]
+    assert states(answer_question(plan, plan.work.questions[0], "9").text) == ["settled", "open"]
+
+
+def test_a_choices_label_outranks_its_place():
+    plan = read(":::question\nWhich language?\n\n- [ ] C\n- [ ] Go\n- [ ] Rust\n:::\n")
+    assert "- [x] C\n" in answer_question(plan, plan.work.questions[0], "C").text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "None.\n\n- We chose Redis.",
+        "None. These were resolved in review.\n\n- Which store?",
+        "- ~~Which store?~~ Redis.",
+        "- ~~Which store~~? Redis",
+        "- ~~The store~~ Redis",
+    ],
+)
+def test_what_is_struck_out_or_only_remarked_on_stays_settled(body):
+    assert states(f"{OPEN}{body}\n") == ["settled"]
+
+
+@pytest.mark.parametrize("words", ["haven't decided", "will decide later", "I need to ask legal", "maybe the first"])
+def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
+    assert states(f"{OPEN}- Which?\n  - Answer: {words}\n") == ["answered"]
