@@ -1,6 +1,15 @@
-"""Records a release. In a checkout of it, from `tests/`: python -m release.record format1"""
+"""Records a release.
 
-import ast
+Export its commit, run `make .venv/.ready` there, and copy this folder over its `tests/release`. From its `tests/`:
+
+    ../.venv/bin/python -m release.record format2 [PART]...
+
+Then copy `format2/` back. The parts are the names of the JSON files, and the default is all of them.
+A stored plan is never replaced: delete one to have `played` write it anew. The settings files are written by hand.
+
+To give up a public Python name on purpose, record the part `names` in this tree.
+"""
+
 import asyncio
 import json
 import os
@@ -9,68 +18,63 @@ import sys
 import tempfile
 from pathlib import Path
 
-from release import observe
-from release.scripts import SCRIPTS
-from support import EXAMPLES, ROOT, fork
+from release import library, observe
+from release.scripts import SCRIPTS, SCRIPTS_OF
+from support import EXAMPLES
 
 
-def modules():
-    sources = [path.relative_to(ROOT / top) for top in ("grammar", "lsp") for path in (ROOT / top).rglob("*.py")]
-    return sorted(".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in sources)
+def stored(release, name):
+    return (release / "plans" / f"{name}.txt").read_bytes().decode()
 
 
-def public_names():
-    """`parse`, `Plan`, `Fork`, all that `edits/` defines, and what the tests import."""
-    names = {"workdoc_grammar.plan": {"parse", "Plan"}, "workdoc_grammar.fork": {"Fork"}}
-    names["workdoc_lsp.workspace.cache"] = {"try_lock"}  # These two are imported by scripts inside tests.
-    names["workdoc_lsp.workspace.files"] = {"replace_bytes", "create_file"}
-    for path in (ROOT / "grammar/workdoc_grammar/edits").glob("[a-z]*.py"):
-        defined = [
-            node for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef | ast.ClassDef)
-        ]
-        names[f"workdoc_grammar.edits.{path.stem}"] = {node.name for node in defined if node.name[0] != "_"}
-    for path in (ROOT / "tests").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("workdoc_"):
-                imported = {alias.name for alias in node.names if f"{node.module}.{alias.name}" not in modules()}
-                names.setdefault(node.module, set()).update(imported)
-    return {module: sorted(names[module]) for module in sorted(names) if names[module]}
+def stored_names(release):
+    return sorted(path.stem for path in (release / "plans").iterdir())
 
 
-def record(folder, scratch):
+def _compact(value, depth):
+    """JSON with a line for each item, down to a depth."""
+    if not depth or not value or not isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(f" {_compact(item, 0)}" for item in value) + "\n]"
+    return "{\n" + ",\n".join(f"{_compact(key, 0)}: {_compact(item, depth - 1)}" for key, item in value.items()) + "\n}"
+
+
+def record(release, parts, scratch):
+    names = SCRIPTS_OF[release.name]
+
     def fresh():
         return Path(tempfile.mkdtemp(dir=scratch))
 
-    def store(name, value):
-        (folder / f"{name}.json").write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    def keep(path, name):
+        (release / "plans").mkdir(parents=True, exist_ok=True)
+        if not (release / "plans" / f"{name}.txt").exists():
+            shutil.copy(path, release / "plans" / f"{name}.txt")
 
-    played, readings = {}, {}
-    for name, script in SCRIPTS.items():
+    def play(name):
         project = fresh()
-        played[name] = observe.played(script, project)
-        (folder / "plans").mkdir(parents=True, exist_ok=True)
-        shutil.copy(project / script.path, folder / "plans" / f"{name}.txt")
-        readings[name] = read_stored(folder, name, fresh())
-    store("played", played)
-    store("readings", readings)
-    names = {module: {n: observe.python_name(module, n) for n in names} for module, names in public_names().items()}
-    store("python", {"modules": modules(), "names": names})
-    interfaces = {part.__name__: part() for part in (observe.command_line, observe.settings, observe.operations)}
-    interfaces["editors"] = observe.editors()
-    interfaces["hook"] = {"open": observe.hook_reply(fresh(), fork(1)), "settled": observe.hook_reply(fresh(), "# Go")}
-    store("interfaces", interfaces)
-    shutil.copy(EXAMPLES / "export.workdoc.md", folder / "plans" / "export.txt")
-    store("server", asyncio.run(observe.language_server(fresh(), (folder / "plans/export.txt").read_text("utf-8"))))
+        results = observe.played(SCRIPTS[name], project)
+        keep(project / SCRIPTS[name].path, name)
+        return results
 
-
-def read_stored(folder, name, project):
-    """Reads a stored plan from where its tool would keep it."""
-    path = project / SCRIPTS[name].path
-    (project / ".workdoc.toml").touch()
-    (project / "app.py").touch()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(folder / "plans" / f"{name}.txt", path)
-    return observe.reading(project, SCRIPTS[name].path)
+    keep(EXAMPLES / "export.workdoc.md", "export")
+    recorders = {
+        "played": lambda: {name: play(name) for name in names},
+        "readings": lambda: {name: observe.stored_reading(release, name, fresh()) for name in names},
+        "contents": lambda: {name: library.contents(stored(release, name)) for name in stored_names(release)},
+        "interfaces": lambda: {part.__name__: part(fresh()) for part in observe.INTERFACES},
+        "server": lambda: asyncio.run(observe.language_server(fresh(), stored(release, "export"))),
+    }
+    if release.name != "format1":
+        recorders |= {
+            "review": lambda: asyncio.run(observe.review_in_the_server(fresh(), stored(release, "export"))),
+            "mcp": lambda: asyncio.run(observe.mcp_tools(fresh())),
+            "hooks": lambda: {part.__name__: part(fresh()) for part in (observe.installed, observe.hook_replies)},
+            "names": library.public_names,
+        }
+    for part in parts or recorders:
+        depth = 2 if part in ("played", "readings", "contents", "interfaces", "hooks") else 1
+        (release / f"{part}.json").write_text(_compact(recorders[part](), depth) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
@@ -78,4 +82,4 @@ if __name__ == "__main__":
         kept = {"PATH": os.environ["PATH"], "HOME": scratch}  # No credentials, and nobody's settings.
         os.environ.clear()
         os.environ.update(kept)
-        record(Path(__file__).parent / sys.argv[1], scratch)
+        record(Path(__file__).parent / sys.argv[1], sys.argv[2:], scratch)

@@ -1,4 +1,7 @@
-"""Plans, each with the commands that take it through its life. FILE stands for its path."""
+"""Plans, each with the commands that take it through its life.
+
+FILE stands for its path. LAST_COMMENT and FIRST_QUESTION stand for the refs that `status` gives them.
+"""
 
 import json
 import shlex
@@ -7,17 +10,32 @@ from typing import NamedTuple
 from support import fork
 
 
+class Typed(NamedTuple):
+    """An edit by hand."""
+
+    old: str
+    new: str
+
+    def into(self, text):
+        assert self.old in text
+        return text.replace(self.old, self.new, 1)
+
+
 class Script(NamedTuple):
     path: str
     text: str
     lines: list
+    is_read_in_repository: bool = False
+    """Whether its stored plan is read beside the code that it was approved and verified on."""
 
     @property
     def commands(self):
         """The arguments and standard input of each. A list stands for `apply` with those operations."""
         for line in self.lines:
-            is_operations = isinstance(line, list)
-            yield (["apply", "FILE"], json.dumps({"operations": line})) if is_operations else (shlex.split(line), "")
+            if isinstance(line, list):
+                yield ["apply", "FILE"], json.dumps({"operations": line})
+            else:
+                yield line if isinstance(line, Typed) else shlex.split(line), ""
 
 
 _HEAD = (
@@ -55,7 +73,7 @@ _CLASH = {
     "recommendation": {"choice": "A", "reason": "The load is small."},
 }
 
-SCRIPTS = {
+_FORMAT_1 = {
     "threads": Script(
         "threads.workdoc.md",
         f"{_HEAD}## Forks\n\n{fork(1, 'B')}A note.\n\n{fork(2, 'A, if it is cheap. Is it?')}{fork(3)}{fork(4)}",
@@ -157,3 +175,130 @@ SCRIPTS = {
         ["answer FILE 1 B", "answer FILE 2 B --resolution 'A month.'", "check FILE", "init", "doctor"],
     ),
 }
+
+_FORMAT_2 = {
+    "comments": Script(
+        "comments.workdoc.md",
+        f"{_HEAD}{_WORK}",
+        [
+            "comment FILE --line 5 'Say for how long'",
+            [
+                {"op": "revise", "for": "LAST_COMMENT", "old": "request open", "new": "request open for a second"},
+                {"op": "respond", "comment": "LAST_COMMENT", "text": "It now says so.", "close": True},
+            ],
+            "changes FILE --since pass --format json",
+            "comment FILE --on 'No new services' 'Not even Redis?'",
+            [{"op": "respond", "comment": "LAST_COMMENT", "text": "Not even that. Is it needed?"}],
+            "comment FILE --thread LAST_COMMENT 'No' --close",
+            "comment FILE --on 'enqueue the export' 'Where to?'",
+            [{"op": "respond", "comment": "LAST_COMMENT", "text": "A table. Will that do?"}],
+            "comment FILE --thread LAST_COMMENT 'Which table?'",
+            [{"op": "remark", "on": "Run the migration", "text": "There is none."}],
+            Typed("## Files\n", "## Files\n\n> [!comment]\n> Is that all?\n"),
+            Typed("A large export ends.", "A large export ends. {>> How large? <<}"),
+            "approve FILE",
+            "review FILE --prompt",
+            "wait FILE --timeout 1 --quiet-period 0 --format json",
+            "untie FILE",
+        ],
+    ),
+    "seals": Script(
+        "seals.workdoc.md",
+        f"{_HEAD}## Forks\n\n{fork(1, 'B')}{fork(2, 'Three tries')}{fork(3, 'Daily')}{fork(4, 'Gzip')}{fork(5)}",
+        [
+            [{"op": "add_option", "fork": 5, "text": "The third way.", "recommend": True}],
+            "accept FILE",
+            "pass FILE --backend rules",
+            [
+                {"op": "settle", "fork": 2, "resolution": "A job is tried thrice."},
+                {"op": "settle", "fork": 3, "resolution": "It runs each day."},
+                {"op": "settle", "fork": 4, "resolution": "Files are packed."},
+            ],
+            Typed("Three tries", "Five tries"),
+            [{"op": "settle", "fork": 2, "resolution": "A job is tried five times."}],
+            Typed("each day", "each week"),
+            Typed("Gzip", "Zip"),
+            "gate FILE",
+        ],
+    ),
+    "contradictions": Script(
+        "contradictions.workdoc.md",
+        f"{_HEAD}## Forks\n\n{fork(1, 'B')}{fork(2, 'A')}",
+        [
+            [
+                {"op": "settle", "fork": 1, "resolution": "Jobs wait in Redis."},
+                {"op": "settle", "fork": 2, "resolution": "The request waits for its file."},
+                _CLASH | {"gives_up": ["Jobs wait in Redis", "No new services"]},
+                {
+                    "op": "contradiction",
+                    "title": "Does the request wait?",
+                    "quotes": ["Exports hold no request open", "The request waits for its file"],
+                },
+            ],
+            "answer FILE 3 B",
+            "pass FILE --backend rules",
+            "gate FILE",
+        ],
+    ),
+    "changes-requested": Script(
+        "changes.plan.md",
+        f"{_HEAD}{_WORK}",
+        ["approve FILE --note 'Go slowly'", "approve FILE --changes 'Drop the migration'", "gate FILE"],
+    ),
+    "revised": Script(
+        "revised.plan.md",
+        f"{_HEAD}{_WORK}",
+        [
+            "approve FILE --changes 'Create the job first'",
+            [
+                {"op": "move_step", "step": 3, "before": 1, "for": "changes"},
+                {"op": "add_step", "text": "Tell support", "before": 2, "for": "changes"},
+                {"op": "respond", "comment": "changes", "text": "The job comes first."},
+            ],
+            "changes FILE --format json",
+            "gate FILE",
+        ],
+    ),
+    "verified": Script(
+        "verified.workdoc.md",
+        # It changes no file, so it is done on the code that the repository starts with.
+        f"{_HEAD}{fork(1, 'B')}{_WORK}".replace("- Change: `app.py`\n", "").replace("Edit `app.py`: enqueue", "Try"),
+        [
+            "pass FILE --backend rules",
+            "step FILE 3 skipped",
+            "approve FILE --note 'Go slowly'",
+            "verify FILE 1 --yes",
+            "step FILE 1 done",
+            "verify FILE --stale --yes",
+            "step FILE 2 in_progress --failed --evidence 'No table'",
+            "step FILE 2 done --passed --evidence 'I saw the table'",
+            Typed("[ ] A large", "[x] A large"),
+            "gate FILE --done",
+        ],
+        is_read_in_repository=True,
+    ),
+    "claude-code-replies": Script(
+        ".claude/plans/brisk-heron.md",
+        "# Loans\n\n## Steps\n\n1. Add a shelf\n\n## Open questions\n\n1. How long?\n2. Who pays?\n",
+        [
+            "answer FILE 1 'Not sure. What is usual?'",
+            [{"op": "reply", "fork": "FIRST_QUESTION", "text": "Two weeks."}],
+            "answer FILE 1 'Two weeks'",
+            "comment FILE --on 'Add a shelf' 'Of oak?'",
+            [{"op": "respond", "comment": "LAST_COMMENT", "text": "Of pine."}],
+        ],
+    ),
+    "ai-dlc-replies": Script(
+        "aidlc-docs/questions.md",
+        "## Question 1\nHow long?\n\nA) A week\nB) A month\n\n[Answer]: What is usual?\n",
+        ["gate FILE", [{"op": "reply", "fork": "FIRST_QUESTION", "text": "A week."}]],
+    ),
+    "spec-kit-answers": Script(
+        "specs/001-loans/spec.md",
+        "# Loans\n\n## Rules\n\n- Term: [NEEDS CLARIFICATION: how long?]\n- Fee: [NEEDS CLARIFICATION: how much?]\n",
+        ["gate FILE", "answer FILE FIRST_QUESTION 'Ten days'"],
+    ),
+}
+
+SCRIPTS = _FORMAT_1 | _FORMAT_2
+SCRIPTS_OF = {"format1": list(_FORMAT_1), "format2": list(SCRIPTS)}
