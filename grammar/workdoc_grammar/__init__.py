@@ -1,5 +1,1 @@
 """The workdoc format: text to Plan, and Plan plus intent to edits. No I/O and no LSP."""
-
-from workdoc_grammar import moves
-
-moves.install()

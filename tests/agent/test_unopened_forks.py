@@ -10,7 +10,7 @@ from support.strategies import FRAGMENTS
 from workdoc_grammar.edits.comments import close_comment, continue_comment
 from workdoc_grammar.plan import parse
 from workdoc_lsp.agent.rebase import MAX_NEW_FORKS, apply_operations
-from workdoc_lsp.passes.memory import Memory, baseline_of
+from workdoc_lsp.passes.memory import SeenAnswers, baseline_of
 
 TEXT = "# Plan\n\n## Invariants\n\n- No new services\n- Jobs wait in Redis\n"
 ASKS = [{"op": "ask", "title": f"Why {n}?", "options": ["This.", "That."]} for n in range(MAX_NEW_FORKS + 1)]
@@ -37,7 +37,7 @@ def test_the_list_holds_the_gate_until_the_person_closes_it():
 
 
 def test_only_a_reply_is_a_reason_for_the_pass_that_opens_the_rest(tmp_path):
-    memory, plan = Memory(str(tmp_path / "a.md"), by_model=True), applied(TEXT, *ASKS)
+    memory, plan = SeenAnswers(str(tmp_path / "a.md"), by_model=True), applied(TEXT, *ASKS)
     assert not memory.has_news(plan, baseline_of(plan), plan)
     replied, comment = continue_comment(plan, plan.comments[0], "Go on.")
     assert memory.has_news(replied, baseline_of(plan), replied)

@@ -182,7 +182,11 @@ def launch(root):
 def commands(root):
     path = root / "plan.workdoc.md"
     path.write_text(workdoc(50), encoding="utf-8")
-    event = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"planFilePath": str(path)}}
+    before_tool = {"session_id": "guarded", "cwd": str(root), "hook_event_name": "PreToolUse"}
+    tying = before_tool | {"tool_name": "Bash", "tool_input": {"command": f"workdoc gate {path}"}}
+    event = before_tool | {"tool_name": "Edit", "tool_input": {"file_path": str(root / "a.py")}}
+    said = [subprocess.check_output([WORKDOC, "hook"], input=json.dumps(each).encode()) for each in (tying, event)]
+    assert b"deny" in said[1]  # The guard has read the plan, and asked the gate.
     runs = {
         'python -c "import mistune"': [sys.executable, "-c", "import mistune"],
         "workdoc check": [WORKDOC, "check", path],

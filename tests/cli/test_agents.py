@@ -80,37 +80,13 @@ def test_answers_given_at_once_all_land():
     assert states(plan) == [("settled", "B")] * 4
 
 
-def hook(**tool_input):
-    event = {"hook_event_name": "PreToolUse", "cwd": str(Path.cwd()), "tool_name": "ExitPlanMode"}
-    if not (output := succeeds("hook", stdin=json.dumps(event | {"tool_input": tool_input}))):
-        return None
-    decision = json.loads(output)["hookSpecificOutput"]
-    assert (decision["hookEventName"], decision["permissionDecision"]) == ("PreToolUse", "deny")
-    return decision["permissionDecisionReason"]
-
-
-def test_a_foreign_question_holds_the_hook_until_it_is_answered_by_ref(home):
-    plan = write(home / ".claude/plans/calm-otter.md", QUESTIONS)
-    assert str(plan) in hook(plan=QUESTIONS, planFilePath=str(plan))
-    succeeds("answer", plan, forks(plan)[0]["ref"], "Europe")
-    assert "Europe" in plan.read_text("utf-8")
-    assert hook(plan=QUESTIONS, planFilePath=str(plan)) is None
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        (fork(1), "1 question for the user still open"),
-        (fork(1, "A"), "1 fork answered but not settled"),
-        (fork(1, "A", marker="✅", resolution="**A.** Yes.") + "```\n" + fork(2), "Line "),
-        (fork(1, "A", marker="✅", resolution="**A.** Yes."), None),
-        ("# Plan\n\n1. Rename it.\n", None),
-    ],
-    ids=["open", "answered", "error", "settled", "plain"],
-)
-def test_the_hook_denies_or_prints_nothing(text, reason):
-    said = hook(plan=text, planFilePath="gone.md")
-    assert reason in said if reason else said is None
+def test_the_old_single_hook_holds_nothing_and_doctor_says_to_run_init():
+    write(Path(".claude/settings.json"), json.dumps({"hooks": {"PreToolUse": [HOOK]}}))
+    event = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"plan": fork(1)}}
+    assert succeeds("hook", stdin=json.dumps(event)) == ""
+    assert "the hooks for Claude Code: differs from this version's; `workdoc init`" in " ".join(
+        succeeds("doctor").split()
+    )
 
 
 def test_the_hook_lets_pass_what_it_does_not_understand():

@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 
-from workdoc_grammar.errors import RefusedError as RefusedError
-from workdoc_grammar.errors import require as require
+from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import Fork
 

@@ -57,7 +57,7 @@ def normal(text: str) -> str:
     return variant.text if variant else text
 
 
-class Found:
+class LooseMatch:
     """A match in the normal form, told in the terms of the written text."""
 
     def __init__(self, match: re.Match[str], written: str, origins: Sequence[int]) -> None:
@@ -76,7 +76,7 @@ class Found:
         return self._match[group] and self._written[self.start(group) : self.end(group)]
 
 
-Match = re.Match[str] | Found
+Match = re.Match[str] | LooseMatch
 
 
 class Loose:
@@ -96,9 +96,9 @@ class Loose:
 
     def finditer(self, text: str) -> Iterator[Match]:
         if variant := _variant(text):
-            return (Found(match, text, variant.origins) for match in self._pattern.finditer(variant.text))
+            return (LooseMatch(match, text, variant.origins) for match in self._pattern.finditer(variant.text))
         return self._pattern.finditer(text)
 
 
-def _told(match: re.Match[str] | None, text: str, variant: _Normal) -> Found | None:
-    return Found(match, text, variant.origins) if match else None
+def _told(match: re.Match[str] | None, text: str, variant: _Normal) -> LooseMatch | None:
+    return LooseMatch(match, text, variant.origins) if match else None

@@ -31,7 +31,7 @@ _FAILED = pattern(
 )
 
 
-class Reading(NamedTuple):
+class EvidenceFields(NamedTuple):
     source: Source
     outcome: Literal["passed", "failed"] | None
     """None where it does not say."""
@@ -46,7 +46,7 @@ class Evidence(NamedTuple):
     line: int
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> EvidenceFields:
         return _read(self.text)
 
     @property
@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
 
 
 @lru_cache(maxsize=16384)  # Every view asks about every step after every key.
-def _read(text: str) -> Reading:
+def _read(text: str) -> EvidenceFields:
     # A run is known by its command and time, however the words around them are restyled.
     span, is_ours = CODE_SPAN.search(text), _BY_HAND.match(text) or _NOTE.match(text)
     if not is_ours and span and (facts := _RUN_FACTS.match(text, span.end())):
@@ -63,21 +63,21 @@ def _read(text: str) -> Reading:
     if not is_ours and (facts := _RUN_FACTS.search(text)) and facts["tree"]:
         return _run(text, text[: facts.start()].partition(",")[2], facts)  # Pasting drops the signs of code.
     if text.startswith("~~"):  # It was taken back, which must not count as saying that the check passed.
-        return Reading("hand", "failed")
+        return EvidenceFields("hand", "failed")
     if said := _BY_HAND.match(text):
-        return Reading("hand", "passed" if said[1] == "passed" else "failed")
+        return EvidenceFields("hand", "passed" if said[1] == "passed" else "failed")
     if _NOTE.match(text):
-        return Reading("note", None)
+        return EvidenceFields("note", None)
     words = without_code(text)
     if _PASSED_OUTRIGHT.match(words):
-        return Reading("typed", "passed")
-    return Reading("typed", "failed" if _FAILED.search(words) else None)
+        return EvidenceFields("typed", "passed")
+    return EvidenceFields("typed", "failed" if _FAILED.search(words) else None)
 
 
-def _run(text: str, command: str, facts: re.Match[str]) -> Reading:
+def _run(text: str, command: str, facts: re.Match[str]) -> EvidenceFields:
     has_passed = _PASSED.match(text) and not re.search(r"(?i)fail|❌", text[facts.end() :])
     outcome: Literal["passed", "failed"] = "passed" if has_passed else "failed"
-    return Reading("run", outcome, command.strip(), facts["tree"], facts["day"] + facts["time"])
+    return EvidenceFields("run", outcome, command.strip(), facts["tree"], facts["day"] + facts["time"])
 
 
 def of_run(check: str, time: str, commit: str | None, tree: str, *, passed: bool) -> str:

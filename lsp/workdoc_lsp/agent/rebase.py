@@ -15,8 +15,7 @@ from workdoc_grammar.queries.approval import open_request
 from workdoc_grammar.queries.asked import Seen, unsettled_answers
 from workdoc_grammar.queries.changes import Asker, differences
 from workdoc_grammar.threads.thread import Thread
-from workdoc_lsp.agent.operations.asking import MAX_NEW_FORKS as MAX_NEW_FORKS
-from workdoc_lsp.agent.operations.asking import NoRoomError, list_unopened
+from workdoc_lsp.agent.operations.asking import MAX_NEW_FORKS, NoRoomError, list_unopened
 from workdoc_lsp.agent.operations.operation import Effect, Operation, Requested
 from workdoc_lsp.agent.operations.reading import MalformedError, read_operation
 from workdoc_lsp.agent.operations.rebasing import REQUEST, OvertakenError, Rebase
@@ -72,13 +71,12 @@ def apply_operations(
     operations: Sequence[object],
     off_limits: Collection[Thread] = (),
     *,
-    is_draft: bool = False,
     is_review: bool = False,
     read: Plan | None = None,
 ) -> Outcome:
     """Each operation applies whole or not at all, and a refusal does not stop the others.
 
-    `read` is the plan as a model last saw it. A draft may do no more than any pass, so `is_draft` changes nothing.
+    `read` is the plan as a model last saw it.
     """
     rebase, outcome = Rebase(snapshot, current, off_limits, read), Outcome(current)
     unopened: dict[str, Refusal] = {}

@@ -18,8 +18,8 @@ SEE_COMMENTS = "see the comments"
 
 class News(NamedTuple):
     kind: Kind
-    form: str
-    """It is the same until the person says something else, whatever an agent or a formatter does."""
+    key: str
+    """A hash that is the same until the person says something else, whatever an agent or a formatter does."""
     line: int = 0
     text: str = ""
     thread: Thread | None = None
@@ -36,14 +36,26 @@ def news_in(plan: Plan) -> list[News]:
 
 
 def touched_by(before: Plan, after: Plan) -> set[str]:
-    """The forms of the news that an edit wrote, or dealt with."""
-    old, new = ({(each.form, each.thread and each.thread.state) for each in news_in(plan)} for plan in (before, after))
-    return {form for form, _ in new - old}
+    """The keys of the news that an edit wrote, or dealt with."""
+    old, new = ({(each.key, each.thread and each.thread.state) for each in news_in(plan)} for plan in (before, after))
+    return {key for key, _ in new - old}
 
 
-def turn_of_mind(fork: Fork) -> tuple[int, ...]:
-    """The part of a form by which going back to an earlier answer is something new. A first answer has none."""
-    return (count,) if (count := fork.changes_of_mind) else ()
+def said_key(thread: Thread) -> str:
+    """A hash of what the person has said in a thread. No Reply, Resolution or formatter alters it.
+
+    It counts changes of mind, so that going back to an earlier answer is new again.
+    """
+    fork = thread if isinstance(thread, Fork) else None
+    name = thread.ref if thread.kind == "comment" else (thread.number, wording(thread.title))
+    return digest(repr((name, list(map(wording, _said(thread))), fork and fork.changes_of_mind)))
+
+
+def _said(thread: Thread) -> list[str]:
+    """A Resolution that the person has reworded is their word too."""
+    if isinstance(thread, Fork) and thread.outdated and thread.is_reworded:
+        return [*thread.words, thread.outdated.source]
+    return thread.words
 
 
 def _in_threads(plan: Plan) -> Iterator[News]:
@@ -52,11 +64,9 @@ def _in_threads(plan: Plan) -> Iterator[News]:
         is_closed_by_person = thread.state == "settled" and thread.kind != "comment" and not (fork and fork.is_assumed)
         if not thread.words and not is_closed_by_person:
             continue
-        said = [*thread.words, fork.outdated.source] if fork and fork.outdated and fork.is_reworded else thread.words
-        name = thread.ref if thread.kind == "comment" else (fork and fork.number) or wording(thread.title)
-        form = digest(repr((name, list(map(wording, said)), *(turn_of_mind(fork) if fork else ()))))
+        said = _said(thread)
         kind: Kind = "comment" if thread.kind == "comment" else "answer"
-        yield News(kind, form, plan.line_of(thread), said[-1] if said else "", thread)
+        yield News(kind, said_key(thread), plan.line_of(thread), said[-1] if said else "", thread)
 
 
 def _in_checkpoints(plan: Plan) -> Iterator[News]:
@@ -73,6 +83,6 @@ def _in_verdicts(plan: Plan) -> Iterator[News]:
         if last.why == SEE_COMMENTS and is_revised(plan):
             return
         words = " ".join(filter(None, [last.why, last.afterword]))
-        form = digest(repr((len(approvals), last.verdict, last.digest, wording(words))))
+        key = digest(repr((len(approvals), last.verdict, last.digest, wording(words))))
         text = f"{VERDICT_WORDS[last.verdict]}: {words}".removesuffix(": ")
-        yield News("verdict", form, last.line, text, is_signed=bool(last.digest) and not last.afterword)
+        yield News("verdict", key, last.line, text, is_signed=bool(last.digest) and not last.afterword)

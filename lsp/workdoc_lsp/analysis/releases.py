@@ -36,7 +36,7 @@ def _capitals(message: str) -> list[str]:
     return [word.strip(".,;:!()") for word in message.split()]
 
 
-def releases(before: Plan, after: Plan, is_relayed: Callable[[str], bool], *, is_draft: bool) -> list[str]:
+def reserved_changes(before: Plan, after: Plan, is_relayed: Callable[[str], bool], *, is_draft: bool) -> list[str]:
     """Each ends the sentence "This edit…". A draft will be put to the person anyway, so it may drop what it asked."""
     found = [*_in_verdicts(before, after, is_draft=is_draft), *_in_words(before, after, is_relayed)]
     found += [*_in_options(before, after), *_in_progress(before, after)]

@@ -3,12 +3,11 @@
 import json
 import sys
 
-from workdoc_lsp.workspace.conversations import Conversation, forget_old
+from workdoc_lsp.workspace.conversations import SHELLS, Conversation, forget_old
 
 # A wake reaches the model as a prompt too. Claude Code wraps it in a tag, and we sign what we queue for Codex.
 _NOT_THE_PERSONS = ("<", "[workdoc]")
 _ALWAYS_LOOKED_AT = ("ExitPlanMode", "AskUserQuestion", "mcp__")
-SHELLS = ("Bash", "PowerShell")
 
 
 def serve(*, in_background: bool) -> int:
@@ -21,10 +20,6 @@ def serve(*, in_background: bool) -> int:
     try:
         if _is_idle(event, conversation):
             return 0
-        if (event.get("hook_event_name"), event.get("tool_name")) == ("PreToolUse", "ExitPlanMode"):
-            from workdoc_lsp.hooks.format1 import before_leaving_plan_mode
-
-            return before_leaving_plan_mode(event)
         from workdoc_lsp.hooks.events import respond
 
         return respond(event, in_background=in_background)

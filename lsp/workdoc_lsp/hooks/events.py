@@ -1,15 +1,14 @@
-"""The events of Claude Code and Codex, which are nearly alike, and the reply to each."""
+"""Replies to the events that coding agents send to our hooks."""
 
 import json
 import os
 import shlex
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from workdoc_lsp.hooks.claude_code import Transcript
-from workdoc_lsp.hooks.codex import is_exec, queue_message
+from workdoc_lsp.hooks.adapters import adapter_for
+from workdoc_lsp.hooks.adapters.claude_code import Transcript
 from workdoc_lsp.hooks.tools import calls_by, edits_by
 from workdoc_lsp.service.guard import Guard
 from workdoc_lsp.service.presenting import after_plan_mode, end_presentation, present, record_yes
@@ -17,10 +16,9 @@ from workdoc_lsp.service.ties import Ties
 from workdoc_lsp.service.turn_ends import reminder, unfinished_plans, wait_after_turn
 from workdoc_lsp.workspace.conversations import forget_old
 from workdoc_lsp.workspace.files import real_path
-from workdoc_lsp.workspace.holder import CLAUDE_CODE, CODEX, Agent
+from workdoc_lsp.workspace.holder import Agent
 from workdoc_lsp.workspace.processes import is_running, run_until_ended
 
-_WAKES_CLAUDE = 2
 _NO_PROMPT = "Ask them to do it, in their editor or their own terminal, or give their exact words."
 
 
@@ -29,12 +27,10 @@ class Event:
         self.fields, self.kind = fields, fields["hook_event_name"]
         self.tool, self.given = fields.get("tool_name", ""), fields.get("tool_input", {})
         self.folder = real_path(Path(fields.get("cwd") or "."))
-        self.is_codex = "turn_id" in fields
-        self.in_plan_mode = fields.get("permission_mode") == "plan" and not self.is_codex
+        self.adapter = adapter = adapter_for(fields)
+        self.in_plan_mode = adapter.is_in_plan_mode(fields)
         self._parent = os.getppid()
-        pid = "" if self.is_codex else os.environ.get("CLAUDE_PID", "")
-        name, conversation = CODEX if self.is_codex else CLAUDE_CODE, fields.get("session_id") or "unknown"
-        self.ties = Ties(Agent(name, conversation, int(pid) if pid.isdecimal() else None), self.folder)
+        self.ties = Ties(Agent(adapter.name, fields.get("session_id") or "unknown", adapter.pid()), self.folder)
 
     def is_agent_alive(self) -> bool:
         """A killed agent cannot end its hooks."""
@@ -43,10 +39,7 @@ class Event:
 
     @property
     def is_one_run(self) -> bool:
-        """`claude -p` and `codex exec` have no chat, and do not end while we wait."""
-        if self.is_codex:
-            return is_exec(self.fields.get("transcript_path"))
-        return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+        return self.adapter.is_one_run(self.fields)
 
     def wait(self, wake: Callable[[str], object]) -> bool:
         flags = {"in_plan_mode": self.in_plan_mode, "is_one_run": self.is_one_run}
@@ -64,7 +57,7 @@ def respond(fields: dict[str, Any], *, in_background: bool) -> int:
             if [conversation.digest(words)] not in conversation.messages:
                 conversation.note_said(words)
     if event.kind == "Stop":
-        return _wait_for_codex(event) if in_background else _end_turn(event)
+        return _wait_in_background(event) if in_background else _end_turn(event)
     if handler := _HANDLERS.get(event.kind):
         handler(event)
     return 0
@@ -87,7 +80,7 @@ def _before_tool(event: Event) -> None:
         return
     if objection.kind == "refuse":
         event.reply(permissionDecision="deny", permissionDecisionReason=objection.reason)
-    elif event.is_codex:  # It takes "ask" for a fault of the hook's, and goes ahead.
+    elif not event.adapter.can_ask:
         event.reply(permissionDecision="deny", permissionDecisionReason=f"{objection.reason} {_NO_PROMPT}")
     else:
         event.reply(permissionDecision="ask", permissionDecisionReason=objection.reason)
@@ -127,28 +120,23 @@ def _ask_permission(event: Event) -> None:
 
 
 def _end_turn(event: Event) -> int:
-    """Claude Code runs this in the background, and Codex waits for it."""
-    ties, tell = event.ties, _tell_codex if event.is_codex else _tell_claude
+    ties, codes = event.ties, [0]
+
+    def tell(text: str) -> None:
+        codes.append(event.adapter.tell(text))
+
     ties.conversation.mark("running", is_set=False)
     ties.untie_finished()
     if said := None if event.in_plan_mode else reminder(ties):
         tell(said)
-    has_told = bool(said) or ((event.is_one_run or not event.is_codex) and event.wait(tell))
-    return _WAKES_CLAUDE if has_told and not event.is_codex else 0
+    elif event.adapter.waits_in_stop_hook or event.is_one_run:
+        event.wait(tell)
+    return codes[-1]
 
 
-def _tell_codex(text: str) -> None:
-    print(json.dumps({"decision": "block", "reason": text}))
-
-
-def _tell_claude(text: str) -> None:
-    sys.stderr.buffer.write(text.encode(errors="replace"))
-    sys.stderr.flush()
-
-
-def _wait_for_codex(event: Event) -> int:
+def _wait_in_background(event: Event) -> int:
     if not event.is_one_run:
-        event.wait(lambda text: queue_message(event.fields["session_id"], text, event.folder))
+        event.wait(lambda text: event.adapter.wake(event.fields, text, event.folder))
     return 0
 
 

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from workdoc_lsp.hooks.entry import SHELLS
 from workdoc_lsp.hooks.patches import edits_in_patch
 from workdoc_lsp.service.guard import Call, FileEdit
+from workdoc_lsp.workspace.conversations import SHELLS
 
 _FLAGS = re.compile(r"-\w|--(?:passed|failed|close|done|yes|stale|prompt|again|diff|fix|remove|user|force|help)")
 _HEREDOC = re.compile(r"<<-?\s*\\?(['\"]?)(\w+)\1([^\n]*)\n.*?\n\s*\2\s*$", re.S | re.M)

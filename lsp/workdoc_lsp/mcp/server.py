@@ -18,6 +18,7 @@ from workdoc_grammar.markdown.text import sentence_case
 from workdoc_lsp import __version__
 from workdoc_lsp.analysis.views.overview import describe
 from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
+from workdoc_lsp.hooks.adapters import agent_running_us
 from workdoc_lsp.service import answering
 from workdoc_lsp.service.authors import AuthoredTarget
 from workdoc_lsp.service.changes import describe_change, find_changes
@@ -26,7 +27,8 @@ from workdoc_lsp.service.passes import apply_reply, prompt_for
 from workdoc_lsp.service.plans import Finder, Found, projects_from_here
 from workdoc_lsp.service.steps import move_step
 from workdoc_lsp.service.waiting import Wake, wait_for_news
-from workdoc_lsp.workspace.holder import agent_running_us
+from workdoc_lsp.workspace.holder import is_presented
+from workdoc_lsp.workspace.setup import only_installed
 
 # Codex ends a call after 300 seconds.
 _WAIT_SECONDS = 240
@@ -72,7 +74,7 @@ def status(file: str | None = None) -> _Json:
         plans = [_plan(file)] if file else Finder(projects, problems.append).plans([top], str)
         inside = [found for found in plans if projects.current.holds(found.path)]
         described = [
-            {"path": str(found.path), **describe(found.plan, found.path.name, 1, is_presented=found.is_presented)}
+            {"path": str(found.path), **describe(found.plan, found.path.name, 1, is_presented=is_presented(found.path))}
             for found in inside
         ]
         return {"plans": described, "problems": problems}
@@ -127,7 +129,7 @@ async def step(
 def gate(file: str, step: int | str | None = None, done: bool = False) -> _Json:
     """Whether work may go on: continue, ask or stop, with the reasons. With `done`, whether it may be called done."""
     with _explained():
-        return ask_gate(_plan(file), None if step is None else str(step), done=done)._asdict()
+        return ask_gate(_plan(file), only_installed, None if step is None else str(step), done=done)._asdict()
 
 
 @_server.tool(annotations=_READS)

@@ -13,17 +13,17 @@ from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.backends.rules import RulesBackend, can_settle
 from workdoc_lsp.agent.backends.selection import choose_backend
 from workdoc_lsp.agent.request import Purpose, Request
-from workdoc_lsp.analysis.news import news_in
+from workdoc_lsp.analysis.news import news_in, said_key
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.passes.aftermath import Aftermath
 from workdoc_lsp.passes.handover import run_errand, settle_plain, told
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.mailbox import Mailbox
-from workdoc_lsp.passes.memory import Memory, baseline_of, form
+from workdoc_lsp.passes.memory import SeenAnswers, baseline_of
 from workdoc_lsp.passes.report import Report, report_of_waiting
 from workdoc_lsp.passes.run import pass_lock, require_ready, run_pass
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
-from workdoc_lsp.workspace.holder import Holder, Seat
+from workdoc_lsp.workspace.holder import Holder, HolderRecord
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.settings import AgentSettings
 from workdoc_lsp.workspace.target import Target
@@ -130,7 +130,7 @@ class Coordinator:
             return await self._run(backend, request, again=again)
 
     async def _holder(self) -> Holder | None:
-        return await asyncio.to_thread(lambda: Seat(self._target.key).holder)
+        return await asyncio.to_thread(lambda: HolderRecord(self._target.key).holder)
 
     async def _after_save(self) -> Report | None:
         if not self._saved:
@@ -162,9 +162,9 @@ class Coordinator:
         """For an agent that has not been told, such as one that begins to wait later."""
         if not mailbox.exists:
             return
-        old = {each.form for each in news_in(saved.opened) if not each.needs_write_up}
+        old = {each.key for each in news_in(saved.opened) if not each.needs_write_up}
         with suppress(WorkspaceError):
-            mailbox.post({each.form for each in news_in(saved.plan)} - old, is_draft=self._is_draft(settings))
+            mailbox.post({each.key for each in news_in(saved.plan)} - old, is_draft=self._is_draft(settings))
 
     def _is_draft(self, settings: AgentSettings) -> bool:
         return not self._was_explicit and settings.on_save != "always"
@@ -182,7 +182,7 @@ class Coordinator:
             if mailbox.would_be_new(each for each in news if not each.is_signed):
                 mailbox.hold_back()  # It stays so if the hour's allowance is used up.
                 take_automatic_pass(settings.passes_per_hour)
-            mailbox.post([each.form for each in news], is_draft=self._is_draft(settings))
+            mailbox.post([each.key for each in news], is_draft=self._is_draft(settings))
             return is_new
 
         if await asyncio.to_thread(post):
@@ -242,11 +242,11 @@ class Coordinator:
         snapshot = await self._target.read()
 
         def triage() -> Request | None:
-            memory = Memory(self._target.key, by_model=bool(backend.destination))
+            memory = SeenAnswers(self._target.key, by_model=bool(backend.destination))
             if not memory.has_news(snapshot, baseline_of(saved.opened), saved.plan):
                 return None
-            saved_forms = set(map(form, saved.plan.threads))
-            unsaved = {thread for thread in snapshot.threads if form(thread) not in saved_forms}
+            saved_keys = set(map(said_key, saved.plan.threads))
+            unsaved = {thread for thread in snapshot.threads if said_key(thread) not in saved_keys}
             return Request(snapshot, self._target.name, project, unsaved=unsaved, read=saved.opened)
 
         return await asyncio.to_thread(triage)

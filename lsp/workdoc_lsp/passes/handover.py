@@ -29,8 +29,8 @@ async def run_errand(target: Target, request: Request, holder: Holder, errand: E
     if not await target.save():
         raise PassError(f"{holder.name} has the plan, and reads it from the disk. Save {target.name} first.")
     report = await settle_plain(target, request)
-    forms = [errand, *(each.form for each in news_in(report.after))]
-    await asyncio.to_thread(Mailbox(target.key).post, forms)
+    keys = [errand, *(each.key for each in news_in(report.after))]
+    await asyncio.to_thread(Mailbox(target.key).post, keys)
     return told(report, holder)
 
 

@@ -1,42 +1,22 @@
 """What passes have seen of a plan. It is what keeps a save from starting the same pass twice."""
 
 from collections.abc import Iterable
-from functools import singledispatch
 
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import open_request
-from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.agent.backends.backend import Backend
 from workdoc_lsp.agent.request import Purpose
-from workdoc_lsp.analysis.news import turn_of_mind
+from workdoc_lsp.analysis.news import said_key
 from workdoc_lsp.workspace.state import plan_store, texts_in
 
 _KEPT = 20_000
 
 
-@singledispatch
-def form(thread: Thread) -> str:
-    """The question and what the person said to it. No Reply or Resolution alters it."""
-    return digest(repr((thread.title, thread.answer.text)))
-
-
-@form.register
-def _of_fork(fork: Fork) -> str:
-    asked = fork.number, fork.title, [option.text for option in fork.options], _answers(fork)
-    outdated = (fork.outdated.source, fork.objection) if fork.outdated else ()
-    return digest(repr((*asked, *outdated, *turn_of_mind(fork))))
-
-
-@form.register
-def _of_comment(comment: Comment) -> str:
-    return digest(repr((comment.ref, list(map(wording, comment.words)))))
-
-
-def request_form(plan: Plan) -> str | None:
+def request_key(plan: Plan) -> str | None:
     """Of a request for changes that waits for an agent, once it has a reason."""
     request = open_request(plan)
     return digest(repr((len(plan.work.approvals), wording(request.why)))) if request and request.why else None
@@ -55,7 +35,7 @@ def baseline_of(plan: Plan) -> frozenset[str]:
     return frozenset(map(_inputs, plan.forks))
 
 
-class Memory:
+class SeenAnswers:
     """One plan's record, as it concerns one backend. What rules have seen, a model has not."""
 
     def __init__(self, key: str, *, by_model: bool) -> None:
@@ -65,21 +45,23 @@ class Memory:
     def has_news(self, plan: Plan, baseline: frozenset[str], saved: Plan) -> bool:
         """Whether what was `saved`, as far as it still stands in `plan`, gives reason to start a pass."""
         said = {
-            form(thread) for thread in plan.threads if thread.state in ("answered", "working") and thread.answer.text
+            said_key(thread)
+            for thread in plan.threads
+            if thread.state in ("answered", "working") and thread.answer.text
         }
-        said |= {form(fork) for fork in plan.forks if fork.answer.text and _inputs(fork) not in baseline}
-        was_saved = {*map(form, saved.threads), request_form(saved)}
-        return bool(({*said, request_form(plan)} & was_saved) - {None, *texts_in(self._store.recall(), self._list)})
+        said |= {said_key(fork) for fork in plan.forks if fork.answer.text and _inputs(fork) not in baseline}
+        was_saved = {*map(said_key, saved.threads), request_key(saved)}
+        return bool(({*said, request_key(plan)} & was_saved) - {None, *texts_in(self._store.recall(), self._list)})
 
     def see(self, threads: Iterable[Thread], request: str | None = None) -> None:
-        if forms := [form(thread) for thread in threads if thread.answer.text] + ([request] if request else []):
+        if keys := [said_key(thread) for thread in threads if thread.answer.text] + ([request] if request else []):
             self._store.update(
-                lambda record: {self._list: list(dict.fromkeys(texts_in(record, self._list) + forms))[-_KEPT:]}
+                lambda record: {self._list: list(dict.fromkeys(texts_in(record, self._list) + keys))[-_KEPT:]}
             )
 
     def forget(self, threads: Iterable[Thread]) -> None:
-        if forms := set(map(form, threads)):
-            self._store.update(lambda record: {self._list: [s for s in texts_in(record, self._list) if s not in forms]})
+        if keys := set(map(said_key, threads)):
+            self._store.update(lambda record: {self._list: [s for s in texts_in(record, self._list) if s not in keys]})
 
     def left(self, backend: Backend, plan: Plan, purpose: Purpose) -> None:
         self._store.update(lambda _: {f"left by {purpose}": _state(backend, plan)})

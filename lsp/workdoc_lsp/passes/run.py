@@ -13,11 +13,12 @@ from workdoc_lsp.agent.backends.selection import how_to_get_a_model
 from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
 from workdoc_lsp.agent.request import Purpose, Request
 from workdoc_lsp.agent.upkeep import ask_about_lapses
+from workdoc_lsp.analysis.news import said_key
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.passes.answers import SavedAnswers, ask_moved_again
 from workdoc_lsp.passes.mailbox import Mailbox
-from workdoc_lsp.passes.memory import Memory, form, request_form
+from workdoc_lsp.passes.memory import SeenAnswers, request_key
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.history import History
@@ -76,13 +77,13 @@ async def run_pass(
     asked_again, why = await ask_moved_again(target, snapshot)
     if why:
         # What else the save said gets its pass, from the text as it is now.
-        unsaved = {each for each in asked_again.threads if form(each) in set(map(form, request.unsaved))}
+        unsaved = {each for each in asked_again.threads if said_key(each) in set(map(said_key, request.unsaved))}
         request = request._replace(plan=asked_again, unsaved=unsaved)
         if not whose_turn(asked_again).of(Task.WRITE_UP, Task.REVISE) and request.purpose == "pass":
             return Report(why, snapshot, asked_again)
         report = await run_pass(target, backend, request, again=again, is_last_resort=is_last_resort)
         return report._replace(summary=f"{why} {report.summary}", before=snapshot)
-    memory = Memory(target.key, by_model=by_model)
+    memory = SeenAnswers(target.key, by_model=by_model)
     if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot, request.purpose):
         report = report_on(snapshot, Outcome(snapshot), by_rules=False, by_model=request.purpose == "pass")
         why = " The model has read this very text; Retry, or --again, sends it anyway." if report.is_stalled else ""
@@ -91,7 +92,7 @@ async def run_pass(
     if request.purpose == "pass":
         # Before the call, so that a pass that fails or crashes is retried on command only.
         in_hand = [thread for thread in snapshot.threads if thread not in request.unsaved]
-        await asyncio.to_thread(memory.see, in_hand, request_form(snapshot))
+        await asyncio.to_thread(memory.see, in_hand, request_key(snapshot))
     proposal = await _propose(target, backend, request)
     before, outcome = await _commit(target, lambda current: apply_for(request, current, proposal.operations))
 
@@ -105,8 +106,8 @@ async def run_pass(
 
     await asyncio.to_thread(remember)
     # What was typed meanwhile is not this pass's to deal with.
-    in_snapshot = set(map(form, snapshot.threads)) - set(map(form, request.unsaved))
-    newer = [thread for thread in before.threads if form(thread) not in in_snapshot]
+    in_snapshot = set(map(said_key, snapshot.threads)) - set(map(said_key, request.unsaved))
+    newer = [thread for thread in before.threads if said_key(thread) not in in_snapshot]
     by_rules, is_pass = is_last_resort and not by_model, request.purpose == "pass"
     return report_on(
         before,
@@ -163,7 +164,7 @@ def _remember(
     """`as_read` is the result, less whatever the person typed while the pass ran."""
     # A new option or title is our doing, and must not make an answer that was seen look new.
     reworded = [new for old, new in zip(before.forks, outcome.plan.forks, strict=False) if new.ref != old.ref]
-    Memory(target.key, by_model=by_model).see(reworded)
+    SeenAnswers(target.key, by_model=by_model).see(reworded)
     SavedAnswers(target.key).note(outcome.plan, edited_from=before)
     history = History(target.key, outcome.plan)
     history.keep_askers(outcome.asked)

@@ -15,7 +15,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.analysis.actions.accepting import accept_all, left_alone
-from workdoc_lsp.passes.memory import Memory
+from workdoc_lsp.passes.memory import SeenAnswers
 from workdoc_lsp.workspace.history import History
 from workdoc_lsp.workspace.target import Target
 
@@ -84,4 +84,4 @@ def _answer_fork(plan: Plan, fork: Fork, text: str, write_up: WriteUp | None) ->
 
 def _written_up(target: Target, fork: Fork) -> None:
     """An agent has written it up, so the next save need not pay a model to."""
-    Memory(target.key, by_model=True).see([fork])
+    SeenAnswers(target.key, by_model=True).see([fork])

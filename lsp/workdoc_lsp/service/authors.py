@@ -2,11 +2,11 @@
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.analysis.news import touched_by
+from workdoc_lsp.hooks.adapters import agent_running_us
 from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.conversations import Conversation
-from workdoc_lsp.workspace.holder import agent_running_us
 from workdoc_lsp.workspace.target import Change, Committed, FileTarget
 
 
@@ -35,6 +35,11 @@ class AuthoredTarget(FileTarget):
             Mailbox(self.key).note_own(before, after)
         elif after is not before:
             Mailbox(self.key).post(touched_by(before, after))
+
+
+def agents_target(found: Found) -> AuthoredTarget | None:
+    """None where the command is the person's."""
+    return AuthoredTarget(found) if is_agents_command() else None
 
 
 def is_agents_command() -> bool:

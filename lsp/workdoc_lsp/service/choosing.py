@@ -5,11 +5,10 @@ import tomlkit
 from workdoc_lsp.agent.backends.selection import choose_backend, installed_agents
 from workdoc_lsp.passes.spending import record_consent
 from workdoc_lsp.workspace.files import is_there, read_text, replace_bytes
-from workdoc_lsp.workspace.holder import CLAUDE_CODE, CODEX
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.settings import AgentSettings, load_settings, user_settings_path
 
-_NAMES = {"claude": CLAUDE_CODE, "codex": CODEX}
+_NAMES = {"claude": "Claude Code", "codex": "Codex"}
 
 
 def backends_on_offer(settings: AgentSettings) -> dict[str, str]:

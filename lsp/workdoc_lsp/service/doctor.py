@@ -14,7 +14,7 @@ from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.workspace.processes import find_program
 from workdoc_lsp.workspace.project import SETTINGS_FILE, Project
 from workdoc_lsp.workspace.settings import AgentSettings, Settings, toml_key
-from workdoc_lsp.workspace.setup import pieces
+from workdoc_lsp.workspace.setup import setup_files
 
 
 class Setting(NamedTuple):
@@ -74,7 +74,7 @@ def explain_tools(root: Path) -> Iterator[str]:
     ):
         yield f"{name}: {find_program(name) or f'not on PATH, and {need}'}"
     try:
-        pairs = list(zip(pieces(root), pieces(None), strict=True))
+        pairs = list(zip(setup_files(root), setup_files(None), strict=True))
     except WorkspaceError as error:
         yield f"the skill and the hooks: {error}"
         return

@@ -12,20 +12,20 @@ from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.service.evidence import evidence_doubts
 from workdoc_lsp.service.ignored_files import compare_ignored
 from workdoc_lsp.service.plans import Found
-from workdoc_lsp.workspace.drift import Drift, find_drift
+from workdoc_lsp.workspace.drift import Drift, OnlyInstalled, find_drift
 from workdoc_lsp.workspace.git import has_commits_to_apply, unmerged_files
 from workdoc_lsp.workspace.state import identity
 
 _MOST_NAMED = 10
 
 
-def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) -> Ruling:
+def ask_gate(found: Found, installed: OnlyInstalled, step_name: str | None = None, *, done: bool = False) -> Ruling:
     plan = found.plan
     try:
         step = find_step(plan, step_name) if step_name else None
     except RefusedError as refusal:
         raise RequestError(f"{refusal}.") from refusal
-    forbidden, doubts = _about_files(found, done=done)
+    forbidden, doubts = _about_files(found, installed, done=done)
     doubts += evidence_doubts(found, done=done)
     if done and (unmerged := unmerged_files(found.project.root)):
         doubts.append(f"Git has a merge conflict in {listed(unmerged[:_MOST_NAMED])}. Resolve it, then `git add` it.")
@@ -34,12 +34,12 @@ def ask_gate(found: Found, step_name: str | None = None, *, done: bool = False) 
     return rule_on(plan, found.findings, forbidden, step, done=done, earlier=found.earlier, doubts=doubts)
 
 
-def _about_files(found: Found, *, done: bool) -> tuple[list[str], list[str]]:
+def _about_files(found: Found, installed: OnlyInstalled, *, done: bool) -> tuple[list[str], list[str]]:
     """The protected files that have changed, and the reasons to ask."""
     if not any(done or not entry.changes for entry in found.plan.work.file_entries):
         return [], []
     try:
-        drift = _drift_of(found)
+        drift = _drift_of(found, installed)
     except WorkspaceError as error:
         return [], [f"The plan's files could not be checked. {error}."]
     if not drift:
@@ -81,13 +81,13 @@ def _against_their_verbs(found: Found, drift: Drift) -> Iterator[str]:
                 yield f"{name} is {'still there' if is_there else 'gone'}, though {step.name} is done. Ask the human."
 
 
-def _drift_of(found: Found, base: str | None = None) -> Drift | None:
+def _drift_of(found: Found, installed: OnlyInstalled, base: str | None = None) -> Drift | None:
     ignored = compare_ignored(identity(found.path), found.plan, found.project)
-    return find_drift(found.plan, found.path, found.project, ignored, base)
+    return find_drift(found.plan, found.path, found.project, ignored, installed, base)
 
 
-def measure_drift(found: Found, base: str | None = None) -> Drift:
-    drift = _drift_of(found, base)
+def measure_drift(found: Found, installed: OnlyInstalled, base: str | None = None) -> Drift:
+    drift = _drift_of(found, installed, base)
     if not drift:
         raise WorkspaceError(
             f"{found.path}: not in a git repository (or git is missing), so there is nothing to compare"

@@ -15,10 +15,11 @@ from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import unread_edits
 from workdoc_lsp.analysis.news import news_in
-from workdoc_lsp.analysis.releases import releases
+from workdoc_lsp.analysis.releases import reserved_changes
 from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.analysis.views.briefing import SIGNATURE
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.hooks.adapters import ADAPTERS
 from workdoc_lsp.passes.answers import SavedAnswers
 from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.service.gate import ask_gate
@@ -28,10 +29,10 @@ from workdoc_lsp.service.ties import Ties
 from workdoc_lsp.workspace.conversations import conversations_folder
 from workdoc_lsp.workspace.files import read_text, real_path
 from workdoc_lsp.workspace.history import History
-from workdoc_lsp.workspace.project import SETTINGS_FILE, STATE_FOLDER, claude_settings_paths
+from workdoc_lsp.workspace.project import SETTINGS_FILE, STATE_FOLDER
 from workdoc_lsp.workspace.protection import Protection
 from workdoc_lsp.workspace.settings import load_settings, user_settings_path
-from workdoc_lsp.workspace.setup import codex_folder
+from workdoc_lsp.workspace.setup import only_installed
 from workdoc_lsp.workspace.state import identity
 from workdoc_lsp.workspace.walk import MARKDOWN_SUFFIXES
 
@@ -91,7 +92,7 @@ class Guard:
         if versions := self._as_plan(path, edit):
             return self._judge_plan_edit(path, *versions)
         for found in holding:
-            if (ruling := ask_gate(found)).verdict != "continue":
+            if (ruling := ask_gate(found, only_installed)).verdict != "continue":
                 return self._refusal(found, [f"The gate says {ruling.verdict}.", *ruling.reasons], _way_out(found.plan))
         return None
 
@@ -116,7 +117,7 @@ class Guard:
             )
         if path.parent.is_dir():  # Otherwise it is tied once it has been written.
             self._ties.tie(path, before, self._ties.project_of(path))
-        if self._is_on and (done := releases(before, after, self._is_relayed, is_draft=self._in_plan_mode)):
+        if self._is_on and (done := reserved_changes(before, after, self._is_relayed, is_draft=self._in_plan_mode)):
             return _confirm(f"This edit of {name} {listed(list(dict.fromkeys(done))[:_MOST_REASONS])}")
         if path.parent.is_dir():
             _note_own(identity(path), before, after)
@@ -133,7 +134,7 @@ class Guard:
         if calls:
             self._ties.conversation.mark("running")
         self.note_calls(calls)
-        done = [what for call in calls for what in self._releases_by(call)] if calls and self._is_on else []
+        done = [what for call in calls for what in self._reserved_in(call)] if calls and self._is_on else []
         return _confirm(f"This command {listed(done)}") if done else None
 
     def note_calls(self, calls: Sequence[Call]) -> None:
@@ -141,7 +142,7 @@ class Guard:
             if call.name in _TYING and (found := self._found_by(call)):
                 self._ties.tie(found.path, found.plan, found.project)
                 if call.name == "gate" and standing(found.plan) == "approved":  # The gate passes the verdict on.
-                    verdicts = [each.form for each in news_in(found.plan) if each.kind == "verdict"]
+                    verdicts = [each.key for each in news_in(found.plan) if each.kind == "verdict"]
                     Mailbox(identity(found.path)).hear(verdicts)
 
     def note_written(self, paths: Sequence[Path]) -> None:
@@ -154,7 +155,7 @@ class Guard:
             return self._ties.found_at(self._ties.located(call.file)) if call.file else None
         return None
 
-    def _releases_by(self, call: Call) -> Iterator[str]:
+    def _reserved_in(self, call: Call) -> Iterator[str]:
         if "--help" in call.options or "-h" in call.options:
             return
         if call.name in _PERSONS_COMMANDS:
@@ -199,9 +200,8 @@ def _confirm(what: str) -> Objection:
 
 
 def _is_setting(path: Path, plans: Sequence[Found]) -> bool:
-    files = [user_settings_path(), *(codex_folder() / name for name in ("hooks.json", "config.toml"))]
-    for root in {found.project.root for found in plans}:
-        files += [*claude_settings_paths(root), root / ".codex/hooks.json", root / ".codex/config.toml"]
+    roots = {found.project.root for found in plans}
+    files = [user_settings_path(), *(file for root in roots for each in ADAPTERS for file in each.settings_files(root))]
     is_state = STATE_FOLDER in path.parts or path.is_relative_to(os.path.realpath(conversations_folder()))
     return is_state or path.name == SETTINGS_FILE or path in map(real_path, files)
 

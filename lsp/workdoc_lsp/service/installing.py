@@ -9,13 +9,13 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.conversations import forget_old
 from workdoc_lsp.workspace.files import replace_bytes
 from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.setup import Piece, pieces
+from workdoc_lsp.workspace.setup import SetupFile, setup_files
 
 _OUR_FOLDERS = ("workdoc", "skills", ".claude", ".codex", ".agents")
 
 
 class Installed(NamedTuple):
-    piece: Piece
+    piece: SetupFile
     outcome: Literal["there", "left", "added", "upgraded", "replaced", "removed", "absent"]
 
 
@@ -44,8 +44,8 @@ def remove(root: Path | None, *, force: bool) -> Iterator[Installed]:
             yield Installed(piece, "removed")
 
 
-def _reachable(root: Path | None) -> list[Piece]:
-    needed = pieces(root)
+def _reachable(root: Path | None) -> list[SetupFile]:
+    needed = setup_files(root)
     for piece in needed:
         if root and not Project(root).holds(piece.path):
             raise WorkspaceError(f"{piece.path}: a link leads it out of the project; nothing was written")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.text import shorten
 from workdoc_lsp.service.plans import Found
 from workdoc_lsp.workspace.files import real_path
-from workdoc_lsp.workspace.holder import Holder, Seat
+from workdoc_lsp.workspace.holder import Holder, HolderRecord, holder_of
 from workdoc_lsp.workspace.state import identity, user_store
 
 # In the user's folder, since a clone must not be able to make an editor open a file.
@@ -16,7 +16,7 @@ _OFFERS = "offers"
 _KEPT = 10
 
 
-class Offer(NamedTuple):
+class Invitation(NamedTuple):
     id: str
     path: str
     root: str
@@ -25,28 +25,30 @@ class Offer(NamedTuple):
 
 def offer(found: Found, lead: str) -> None:
     question = f"{lead} “{shorten(found.plan.title or found.path.name, 80)}”."
-    new = Offer(os.urandom(8).hex(), str(found.path), str(found.project.root), question)
+    new = Invitation(os.urandom(8).hex(), str(found.path), str(found.project.root), question)
     others = [each for each in _all() if each.path != new.path]
     user_store(_OFFERS).update(lambda _: {"offers": [*others, new][-_KEPT:]})
 
 
-def offers_for(folders: Sequence[Path]) -> list[Offer]:
+def offers_for(folders: Sequence[Path]) -> list[Invitation]:
     """Those whose agent still waits, in a project that one of the editor's folders is in, or holds."""
     return [
-        each for each in _all() if _is_near(Path(each.root), folders) and Seat(identity(Path(each.path))).is_waiting
+        each
+        for each in _all()
+        if _is_near(Path(each.root), folders) and HolderRecord(identity(Path(each.path))).is_waiting
     ]
 
 
 def holders_of(paths: Sequence[Path]) -> list[Holder | None]:
-    return [Seat(identity(path)).holder for path in paths]
+    return [holder_of(path) for path in paths]
 
 
 def presented(paths: Sequence[Path]) -> list[Path]:
     return [path for path, holder in zip(paths, holders_of(paths), strict=True) if holder and holder.presents]
 
 
-def _all() -> list[Offer]:
-    return [Offer(*each) for each in user_store(_OFFERS).recall().get("offers", [])]
+def _all() -> list[Invitation]:
+    return [Invitation(*each) for each in user_store(_OFFERS).recall().get("offers", [])]
 
 
 def _is_near(root: Path, folders: Sequence[Path]) -> bool:

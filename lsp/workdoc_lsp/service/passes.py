@@ -19,9 +19,10 @@ from workdoc_lsp.passes.run import (
     run_pass,
     with_history,
 )
-from workdoc_lsp.service.authors import AuthoredTarget, is_agents_command
 from workdoc_lsp.service.plans import Found
+from workdoc_lsp.workspace.holder import holder_of
 from workdoc_lsp.workspace.settings import AgentSettings
+from workdoc_lsp.workspace.target import Target
 
 Progress = Callable[[str | None], AbstractAsyncContextManager[Callable[[str], None]]]
 """Given where the plan is sent, if anywhere, it shows that work is going on and gives a way to say more."""
@@ -35,13 +36,17 @@ async def run_once(
     again: bool = False,
     is_review: bool = False,
     is_backend_named: bool = False,
+    agents_own: Target | None = None,
 ) -> Report:
-    """While a coding agent has the plan, the pass is its own, unless the user has named a backend for this one."""
-    if not is_backend_named and (holder := found.holder):
+    """While a coding agent has the plan, the pass is its own, unless the user has named a backend for this one.
+
+    `agents_own` is where to write when it is that agent who asks.
+    """
+    if not is_backend_named and (holder := holder_of(found.path)):
         request = Request(found.plan, found.path.name, found.project)
-        if not is_agents_command():
+        if not agents_own:
             return await run_errand(found.target, request, holder, "review" if is_review else "pass")
-        report = await settle_plain(AuthoredTarget(found), request)
+        report = await settle_plain(agents_own, request)
         return report._replace(
             advice="You have the plan, so no other model is called. Use --prompt and `workdoc apply`."
         )

@@ -11,9 +11,9 @@ from workdoc_lsp.analysis.diagnostics.engine import check
 from workdoc_lsp.analysis.earlier import unread
 from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.errors import NotTextError, WorkspaceError
+from workdoc_lsp.service.checking import check_in, settings_warnings
 from workdoc_lsp.workspace.files import decode, read_bytes, read_plan, working_folder
 from workdoc_lsp.workspace.history import History
-from workdoc_lsp.workspace.holder import Holder, Seat
 from workdoc_lsp.workspace.project import Project, Projects
 from workdoc_lsp.workspace.state import identity
 
@@ -41,15 +41,7 @@ class Found(NamedTuple):
 
     @property
     def findings(self) -> list[Finding]:
-        return self.project.check(self.plan, self.earlier)
-
-    @property
-    def holder(self) -> Holder | None:
-        return None if self.path == STDIN else Seat(identity(self.path)).holder
-
-    @property
-    def is_presented(self) -> bool:
-        return bool((holder := self.holder) and holder.presents)
+        return check_in(self.project, self.plan, self.earlier)
 
     @property
     def unread_edits(self) -> int:
@@ -150,7 +142,7 @@ class Finder:
             self._announced.add(project.root)
             if project.error:
                 self.fail(project.error)
-            for warning in project.warnings:
+            for warning in settings_warnings(project):
                 self._complain(warning)
         return project
 

@@ -17,7 +17,7 @@ from workdoc_lsp.service.plans import Found
 from workdoc_lsp.service.ties import Ties
 from workdoc_lsp.service.verdicts import give_verdict
 from workdoc_lsp.service.waiting import ReplacedError, Wake, wait_for_news
-from workdoc_lsp.workspace.holder import Seat
+from workdoc_lsp.workspace.holder import HolderRecord
 from workdoc_lsp.workspace.state import identity
 
 _MOST_ERRORS = 5
@@ -35,7 +35,7 @@ async def present(ties: Ties, path: Path, is_on_screen: Callable[[], bool]) -> R
     ties.tie(path, found.plan, found.project)
     name, messages = ties.name_of(path), len(ties.conversation.messages)
     if response := _known_already(ties, found):
-        Mailbox(identity(path)).hear(each.form for each in news_in(found.plan))
+        Mailbox(identity(path)).hear(each.key for each in news_in(found.plan))
         return response
     offer(found, f"{ties.agent.name} presents")
     responses = []
@@ -89,7 +89,7 @@ def end_presentation(ties: Ties) -> bool:
     if was_presenting := ties.conversation.has("presenting"):
         ties.conversation.mark("presenting", is_set=False)
         for path in ties.paths:
-            Seat(identity(path)).vacate(ties.agent.conversation, to_work=True)
+            HolderRecord(identity(path)).vacate(ties.agent.conversation, to_work=True)
     return was_presenting
 
 

@@ -11,8 +11,9 @@ from workdoc_lsp.service.gate import ask_gate
 from workdoc_lsp.service.plans import Found, projects_from
 from workdoc_lsp.workspace.conversations import Conversation, conversations_folder
 from workdoc_lsp.workspace.files import is_there, read_bytes, read_plan, real_path, replace_bytes
-from workdoc_lsp.workspace.holder import Agent, Seat
+from workdoc_lsp.workspace.holder import Agent, HolderRecord
 from workdoc_lsp.workspace.project import Project, is_in_agents_folder, project_note
+from workdoc_lsp.workspace.setup import only_installed
 from workdoc_lsp.workspace.state import Store, identity, plan_store
 
 
@@ -20,7 +21,7 @@ def untie_all(path: Path) -> None:
     """The word goes beside the plan, since a conversation in a container keeps its own record out of our reach."""
     read_bytes(path)
     plan_store(identity(path), "ties").update(lambda _: {"untied": os.urandom(8).hex()})
-    Seat(identity(path)).vacate()
+    HolderRecord(identity(path)).vacate()
 
 
 def _last_untying(path: Path) -> object:
@@ -75,13 +76,13 @@ class Ties:
         self.keep_at_work(path)
 
     def keep_at_work(self, path: Path) -> None:
-        Seat(identity(path)).renew(self.agent)
+        HolderRecord(identity(path)).renew(self.agent)
 
     def untie_finished(self) -> None:
         """Also lets go of plans that the person has untied or deleted."""
         unfinished = {str(found.path) for found in self.plans() if not _is_finished(found)}
         for name in self._tied(self.store.recall()).keys() - unfinished:
-            Seat(identity(Path(name))).vacate(self.agent.conversation)
+            HolderRecord(identity(Path(name))).vacate(self.agent.conversation)
             self.store.update(
                 lambda record: {"plans": {k: v for k, v in self._tied(record).items() if k in unfinished}}
             )
@@ -90,7 +91,7 @@ class Ties:
     def leave(self) -> None:
         """The ties stay, for when the conversation is resumed."""
         for path in self.paths:
-            Seat(identity(path)).vacate(self.agent.conversation)
+            HolderRecord(identity(path)).vacate(self.agent.conversation)
 
     def located(self, name: str | Path) -> Path:
         """One spelling for each plan. An agent's own folder may be a link, and is known by that name."""
@@ -106,4 +107,4 @@ class Ties:
 def _is_finished(found: Found) -> bool:
     steps = found.plan.work.steps
     may_be = bool(steps) and not any(step.is_due for step in steps)
-    return may_be and ask_gate(found, done=True).verdict == "continue"
+    return may_be and ask_gate(found, only_installed, done=True).verdict == "continue"

@@ -9,6 +9,7 @@ from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.queries.approval import standing
 from workdoc_lsp.analysis.turn import whose_turn
 from workdoc_lsp.analysis.views.briefing import SIGNATURE, next_moves, whose_turn_line
+from workdoc_lsp.hooks.adapters.adapter import ONE_RUN_SECONDS
 from workdoc_lsp.service.offers import offer
 from workdoc_lsp.service.plans import Finder, Found
 from workdoc_lsp.service.ties import Ties
@@ -16,7 +17,6 @@ from workdoc_lsp.service.waiting import ReplacedError, Wake, has_unheard_news, w
 from workdoc_lsp.workspace.files import is_there
 from workdoc_lsp.workspace.project import claude_folder, project_note
 from workdoc_lsp.workspace.settings import load_settings
-from workdoc_lsp.workspace.setup import ONE_RUN_SECONDS
 from workdoc_lsp.workspace.state import texts_in
 
 _MOST_PLANS = 5

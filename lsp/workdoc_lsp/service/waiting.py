@@ -21,7 +21,7 @@ from workdoc_lsp.passes.mailbox import Mailbox
 from workdoc_lsp.passes.spending import take_automatic_pass
 from workdoc_lsp.service.plans import Found, reread
 from workdoc_lsp.workspace.history import History
-from workdoc_lsp.workspace.holder import Agent, Seat
+from workdoc_lsp.workspace.holder import Agent, HolderRecord
 from workdoc_lsp.workspace.settings import QUIET_SECONDS, load_settings
 from workdoc_lsp.workspace.state import identity, is_locked, plan_store
 
@@ -61,16 +61,16 @@ async def wait_for_news(
     """Whether there was any. It counts as heard only once `deliver` has returned."""
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     with ExitStack() as stack:
-        vigils = [stack.enter_context(_Vigil(found, agent, quiet_seconds, say)) for found in plans]
-        while vigils:
-            for vigil in list(vigils):
-                if not is_wanted(vigil.found):
-                    vigils.remove(vigil)
-                    vigil.leave()
-                elif wake := await vigil.look():
+        awaited = [stack.enter_context(_AwaitedPlan(found, agent, quiet_seconds, say)) for found in plans]
+        while awaited:
+            for plan in list(awaited):
+                if not is_wanted(plan.found):
+                    awaited.remove(plan)
+                    plan.leave()
+                elif wake := await plan.look():
                     deliver(wake)
-                    vigil.heard(wake)
-                    for each in vigils:
+                    plan.heard(wake)
+                    for each in awaited:
                         each.leave(to_work=True)
                     return True
             if time.monotonic() >= deadline:
@@ -84,25 +84,25 @@ def has_unheard_news(found: Found) -> bool:
     return bool(mail.unheard)
 
 
-class _Vigil:
+class _AwaitedPlan:
     """One plan, for as long as one agent waits on it."""
 
     def __init__(self, found: Found, agent: Agent, quiet_seconds: float, say: Callable[[str], None]) -> None:
         self._agent, self._quiet_seconds, self._say = agent, quiet_seconds, say
         self._key = identity(found.path)
-        self._seat, self._mailbox = Seat(self._key), Mailbox(self._key)
+        self._holder, self._mailbox = HolderRecord(self._key), Mailbox(self._key)
         self._answers = SavedAnswers(self._key)
         self._stamp: tuple[int, int, int] | None = None
         self._changed_at = self._read_at = self._next_try = time.time()
         self._has_complained = False
         self._follow(found)
 
-    def __enter__(self) -> "_Vigil":
+    def __enter__(self) -> "_AwaitedPlan":
         plan, history = self.found.plan, History(self._key, self.found.plan)
         self._mailbox.introduce(plan)
         if not history.at("read-by-model"):
             history.keep("read-by-model", plan)
-        self._seat.take(self._agent)
+        self._holder.take(self._agent)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -110,7 +110,7 @@ class _Vigil:
 
     def leave(self, *, to_work: bool = False) -> None:
         with suppress(WorkspaceError):
-            self._seat.leave(to_work=to_work)
+            self._holder.leave(to_work=to_work)
 
     def heard(self, wake: Wake) -> None:
         self._mailbox.deliver(wake.news, wake.found.plan)
@@ -119,10 +119,10 @@ class _Vigil:
             History(self._key, wake.found.plan).note_pass(wake.found.plan, None)
 
     async def look(self) -> Wake | None:
-        seat = self._seat.keep(self._agent)
-        if seat == "replaced":
+        holding = self._holder.keep(self._agent)
+        if holding == "replaced":
             raise ReplacedError(f"The wait on {self.found.path.name} was ended, or another has taken its place.")
-        if seat == "lent" or not self._catch_up():
+        if holding == "lent" or not self._catch_up():
             return None
         mail = self._mailbox.look(self._news, is_persons_turn=self._is_persons_turn)
         if not mail.unheard:
@@ -133,8 +133,8 @@ class _Vigil:
         if not mail.posted and not self._counts_as_saved(is_in_editor):
             return None
         await self._settle_plain()
-        now = {each.form: each for each in self._news}
-        return self._wake([now.get(each.form, each) for each in mail.unheard])
+        now = {each.key: each for each in self._news}
+        return self._wake([now.get(each.key, each) for each in mail.unheard])
 
     def _follow(self, found: Found) -> None:
         self.found, self._news = found, news_in(found.plan)

@@ -18,7 +18,7 @@ from workdoc_lsp.passes.coordinator import Coordinator
 from workdoc_lsp.passes.report import Report
 from workdoc_lsp.service.consent import Consent
 from workdoc_lsp.workspace.files import real_path, working_folder
-from workdoc_lsp.workspace.index import Entry, PlanIndex
+from workdoc_lsp.workspace.index import IndexedPlan, PlanIndex
 from workdoc_lsp.workspace.project import Project, Projects, load_project
 from workdoc_lsp.workspace.settings import AgentSettings
 from workdoc_lsp.workspace.state import is_locked
@@ -33,7 +33,7 @@ OnResult = Callable[[Path, Report | PassError], None]
 class Watched:
     """One plan. It is also its coordinator's host."""
 
-    def __init__(self, path: Path, entry: Entry, settings: AgentSettings, on_result: OnResult) -> None:
+    def __init__(self, path: Path, entry: IndexedPlan, settings: AgentSettings, on_result: OnResult) -> None:
         self.path, self.entry = path, entry
         self.changed_at: float | None = time.monotonic()
         """None once the change has been handed to the coordinator."""
@@ -166,7 +166,7 @@ class Watcher:
     def _is_wanted(self, path: Path) -> bool:
         return any(path.is_relative_to(wanted) for wanted in self._paths)
 
-    def _follow(self, path: Path, entry: Entry) -> Watched:
+    def _follow(self, path: Path, entry: IndexedPlan) -> Watched:
         if path not in self._known:
             self._known[path] = Watched(path, entry, self._settings, self._on_result)
         watched = self._known[path]

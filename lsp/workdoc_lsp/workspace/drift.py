@@ -1,6 +1,6 @@
 """What git says changed, against what the plan said would."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from workdoc_lsp.workspace import git
 from workdoc_lsp.workspace.files import real_path
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.protection import Protection, is_planned_as
-from workdoc_lsp.workspace.setup import only_installed
+
+OnlyInstalled = Callable[[Path, Callable[[Path], str | None]], list[Path]]
+"""Given a root and its files' earlier texts, the files that only `workdoc init` has changed."""
 
 
 class Drift(NamedTuple):
@@ -37,7 +39,9 @@ class Unseen(NamedTuple):
     doubts: Sequence[str] = ()
 
 
-def find_drift(plan: Plan, path: Path, project: Project, ignored: Unseen, base: str | None = None) -> Drift | None:
+def find_drift(
+    plan: Plan, path: Path, project: Project, ignored: Unseen, installed: OnlyInstalled, base: str | None = None
+) -> Drift | None:
     """None outside a repository."""
     root, work = project.root, plan.work
     if not git.is_repository(root):
@@ -61,8 +65,8 @@ def find_drift(plan: Plan, path: Path, project: Project, ignored: Unseen, base: 
     forbidden = [name for name in changed if commit and protection.forbids(name)]
     unplanned = [name for name in changed if name not in forbidden and not protection.expects(name)]
     if unplanned:
-        installed = [project.name_of(file) for file in only_installed(root, at_base) if project.holds(file)]
-        unplanned = [name for name in unplanned if name not in installed]
+        ours = [project.name_of(file) for file in installed(root, at_base) if project.holds(file)]
+        unplanned = [name for name in unplanned if name not in ours]
     untouched = [
         target
         for step in work.steps

@@ -1,15 +1,19 @@
 """The coding agent that has a plan: it waits for news of it, or works on what it was told."""
 
 import os
+import re
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from workdoc_lsp.workspace.state import plan_store
+from workdoc_lsp.workspace.state import identity, plan_store
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-CLAUDE_CODE, CODEX, ANY_AGENT = "Claude Code", "Codex", "Your coding agent"
+ANY_AGENT = "Your coding agent"
+# A clone can bring the record, and the name is shown to the person.
+_NAME = re.compile(r"[A-Za-z]{1,12}(?: [A-Za-z]{1,12}){0,2}")
 # Nothing tells us that an agent was interrupted, so one that has been silent for this long counts as gone.
 LEASE_SECONDS = 600
 _HANDOVER_SECONDS = 3
@@ -33,16 +37,8 @@ class Holder(NamedTuple):
         return {"name": self.name, "state": self.state}
 
 
-def agent_running_us() -> Agent:
-    """Both set their conversation's id for the commands that they run."""
-    for name, variable in ((CODEX, "CODEX_THREAD_ID"), (CLAUDE_CODE, "CLAUDE_CODE_SESSION_ID")):
-        if conversation := os.environ.get(variable):
-            return Agent(name, conversation)
-    return Agent()
-
-
-class Seat:
-    """One agent at a time has a plan. A waiting one proves that it is alive by a lock, and a working one by a lease."""
+class HolderRecord:
+    """Records which coding agent holds a plan. A waiting one keeps a lock, and a working one renews a lease."""
 
     def __init__(self, key: str) -> None:
         self._store = plan_store(key, "seat")
@@ -52,7 +48,7 @@ class Seat:
     @property
     def holder(self) -> Holder | None:
         record = self._store.recall()
-        if record.get("name") not in (CLAUDE_CODE, CODEX, ANY_AGENT):
+        if not isinstance(record.get("name"), str) or not _NAME.fullmatch(record["name"]):
             return None
         if record.get("token") and self.is_waiting:
             return Holder(record["name"], "waiting", record.get("presents") is True)
@@ -63,13 +59,13 @@ class Seat:
         return self._store.is_locked("wait")
 
     def take(self, agent: Agent) -> None:
-        """To wait. Whoever waits now sees this, and gives the seat up."""
+        """To wait. Whoever waits now sees this, and gives the plan up."""
         self._token = os.urandom(8).hex()
         self._store.update(lambda _: _lease(agent, _HANDOVER_SECONDS) | {"token": self._token})
         self.keep(agent)
 
     def keep(self, agent: Agent) -> Literal["kept", "replaced", "lent"]:
-        """A waiter is `replaced` by a later one of its conversation. Another conversation only borrows the seat."""
+        """A waiter is `replaced` by a later one of its conversation. Another conversation only borrows the plan."""
         record = self._store.recall()
         if record.get("token") == self._token:
             if not self._lock and (lock := self._store.try_lock("wait")):
@@ -107,6 +103,15 @@ class Seat:
         if self._lock:
             self._lock.release()
             self._lock = None
+
+
+def holder_of(path: Path) -> Holder | None:
+    return HolderRecord(identity(path)).holder if path.is_file() else None
+
+
+def is_presented(path: Path) -> bool:
+    """Whether an agent waits for a verdict on the plan, to leave plan mode."""
+    return bool((holder := holder_of(path)) and holder.presents)
 
 
 def _lease(agent: Agent, seconds: float) -> dict[str, Any]:

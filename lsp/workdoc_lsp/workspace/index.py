@@ -16,14 +16,14 @@ from workdoc_lsp.workspace.watching import FolderWatcher
 _log = logging.getLogger(__name__)
 
 
-class Entry(NamedTuple):
+class IndexedPlan(NamedTuple):
     plan: Plan
     project: Project
 
 
 class PlanIndex:
     def __init__(self, top: Path, on_change: Callable[[], None], working: Path | None = None) -> None:
-        self.plans: dict[Path, Entry] = {}
+        self.plans: dict[Path, IndexedPlan] = {}
         """Replaced whole, so that other threads can read it without a lock."""
         self.top = top
         self._on_change = on_change
@@ -49,7 +49,7 @@ class PlanIndex:
             self.plans = plans
             self._on_change()
 
-    def _update(self, plans: dict[Path, Entry], path: Path, *, trust_stamp: bool) -> None:
+    def _update(self, plans: dict[Path, IndexedPlan], path: Path, *, trust_stamp: bool) -> None:
         status, project = path.stat(), self._projects.of(path)
         stamp = (status.st_mtime_ns, status.st_size, status.st_ino, project)
         if trust_stamp and self._read_as.get(path) == stamp:
@@ -58,4 +58,4 @@ class PlanIndex:
         old = plans.pop(path, None)
         if plan := plan_in(read_text(path), project.place_of(path)):
             is_same = old and old.project == project and old.plan.text == plan.text
-            plans[path] = old if old and is_same else Entry(plan, project)
+            plans[path] = old if old and is_same else IndexedPlan(plan, project)

@@ -3,19 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from workdoc_grammar.dialects.tools import CLAUDE_CODE, TOOLS
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.detection import Place, place_of, recognised
-from workdoc_lsp.analysis.diagnostics.engine import RULES, check
-from workdoc_lsp.analysis.earlier import Earlier
-from workdoc_lsp.analysis.finding import Finding, Severities
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.workspace.files import is_there, read_text, real_path
 
@@ -39,7 +36,7 @@ class Project:
         default=(), metadata=_about("include", _PATTERNS, "Files that are plans, whatever they hold.")
     )
     exclude: tuple[str, ...] = field(default=(), metadata=_about("exclude", _PATTERNS, "Files that are never plans."))
-    severities: Severities = field(
+    severities: Mapping[str, Literal["error", "warning", "information", "hint", "off"]] = field(
         default_factory=dict,
         metadata=_about("rules", "a table", "For a diagnostic's code: error, warning, information, hint or off."),
     )
@@ -80,9 +77,6 @@ class Project:
             return not self.holds(self.root / name) or is_there(self.root / name)
         except ValueError:
             return False
-
-    def check(self, plan: Plan, earlier: Earlier | None = None) -> list[Finding]:
-        return check(plan, self.severities, self.has_file, earlier)
 
     def name_of(self, path: Path) -> str:
         return (self._lead_of(path.parent) or "") + path.name
@@ -195,7 +189,6 @@ def load_project(root: Path) -> Project:
             raise WorkspaceError(f"{path}: require-approval is under [{name}]; move it to the top of the file")
     top_keys = ("include", "exclude", "rules", "agent", "new-name", "require-approval")
     unknown = [key for key in values if key not in top_keys]
-    unknown += [f"rules.{code}" for code in rules if code not in RULES]
     project = Project(
         root,
         include=checked(values.get("include", []), TEXTS, "include", path),

@@ -1,8 +1,7 @@
-"""The skill and the hooks, as files of Claude Code and Codex."""
+"""Works out the files that `workdoc init` writes: the skill and the hooks, for each coding agent."""
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Callable
 from importlib.resources import files
@@ -10,44 +9,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.hooks.adapters import ADAPTERS
+from workdoc_lsp.hooks.adapters.adapter import Hook
 from workdoc_lsp.workspace.files import is_there, read_text
-from workdoc_lsp.workspace.project import claude_folder
 
 HOOK_COMMAND = "workdoc hook"
 _OUR_COMMAND = re.compile(r"(.*\bworkdoc(?:\.exe)?[\"']? hook)(?: --background)?")
 # The skills of earlier versions, which are ours to replace. Add a row whenever the skill changes.
 _EARLIER_SKILLS = ("35372bde099271be", "a968e116adafb6b6")
-ONE_RUN_SECONDS = 600
-"""How long a run with no chat is kept waiting for the person. A script may be waiting for it to end."""
-_WEEK = 7 * 24 * 3600
-_OUR_TOOLS = "mcp__.*workdoc.*"
 _Reader = Callable[[Path], str | None]
 
 
-class _Hook(NamedTuple):
-    event: str
-    matcher: str | None = None
-    settings: dict[str, object] = {}  # noqa: RUF012
-    arguments: str = ""
-
-
-_OF_BOTH = (_Hook("SessionStart", settings={"timeout": 20}), _Hook("UserPromptSubmit"), _Hook("SessionEnd"))
-_OF_CLAUDE = (
-    *_OF_BOTH,
-    _Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|{_OUR_TOOLS})$"),
-    _Hook("PostToolUse", f"^(Write|Bash|PowerShell|ExitPlanMode|AskUserQuestion|{_OUR_TOOLS})$"),
-    _Hook("PermissionRequest", "ExitPlanMode", {"timeout": _WEEK}),
-    _Hook("Stop", settings={"asyncRewake": True, "timeout": _WEEK}),
-)
-_OF_CODEX = (
-    *_OF_BOTH,
-    *(_Hook(event, f"^(apply_patch|Bash|{_OUR_TOOLS})$") for event in ("PreToolUse", "PostToolUse")),
-    _Hook("Stop", settings={"timeout": ONE_RUN_SECONDS + 60}),
-    _Hook("Stop", settings={"async": True, "timeout": _WEEK}, arguments=" --background"),
-)
-
-
-class Piece(NamedTuple):
+class SetupFile(NamedTuple):
     what: str
     path: Path
     present: str | None
@@ -67,23 +40,14 @@ class Piece(NamedTuple):
         return self.present not in (None, self.without)
 
 
-def codex_folder() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
-
-
 def _on_disk(path: Path) -> str | None:
     return read_text(path) if is_there(path) else None
 
 
-def pieces(root: Path | None, read: _Reader = _on_disk) -> list[Piece]:
+def setup_files(root: Path | None, read: _Reader = _on_disk) -> list[SetupFile]:
     """An installation in a project, or else for the user. Nothing is written."""
-    claude, codex = (root / ".claude", root / ".codex") if root else (claude_folder(), codex_folder())
-    return [
-        _skill("Claude Code", claude, read),
-        _skill("Codex", (root or Path.home()) / ".agents", read),
-        _hooks("Claude Code", claude / "settings.json", _OF_CLAUDE, read),
-        _hooks("Codex", codex / "hooks.json", _OF_CODEX, read),
-    ]
+    skills = [_skill(each.name, each.skills_folder(root), read) for each in ADAPTERS]
+    return skills + [_hooks(each.name, each.hooks_file(root), each.hooks, read) for each in ADAPTERS]
 
 
 def only_installed(root: Path, read_earlier: _Reader) -> list[Path]:
@@ -91,21 +55,21 @@ def only_installed(root: Path, read_earlier: _Reader) -> list[Path]:
     try:
         return [
             piece.path
-            for piece in pieces(root, read_earlier)
+            for piece in setup_files(root, read_earlier)
             if (_on_disk(piece.path) or "").splitlines() == piece.wanted.splitlines()
         ]
     except WorkspaceError:  # It would have written nothing.
         return []
 
 
-def _skill(agent: str, folder: Path, read: _Reader) -> Piece:
-    path, skill = folder / "skills/workdoc/SKILL.md", files(__package__).joinpath("SKILL.md").read_text("utf-8")
+def _skill(agent: str, folder: Path, read: _Reader) -> SetupFile:
+    path, skill = folder / "workdoc/SKILL.md", files(__package__).joinpath("SKILL.md").read_text("utf-8")
     present = (text := read(path)) and text.replace("\r\n", "\n")
     is_ours = present in (None, skill) or hashlib.sha256(str(present).encode()).hexdigest()[:16] in _EARLIER_SKILLS
-    return Piece(f"the skill for {agent}", path, present, skill, None, not is_ours)
+    return SetupFile(f"the skill for {agent}", path, present, skill, None, not is_ours)
 
 
-def _hooks(agent: str, path: Path, hooks: tuple[_Hook, ...], read: _Reader) -> Piece:
+def _hooks(agent: str, path: Path, hooks: tuple[Hook, ...], read: _Reader) -> SetupFile:
     present = read(path)
     text = present if present and present.strip() else "{}"
     try:
@@ -122,10 +86,12 @@ def _hooks(agent: str, path: Path, hooks: tuple[_Hook, ...], read: _Reader) -> P
     except (AttributeError, TypeError) as error:
         raise WorkspaceError(f"{path}: hooks is not a table of lists of hook groups; mend it and try again") from error
     without = present if not commands else _like(text, bare) if bare else None
-    return Piece(f"the hooks for {agent}", path, present, text if wanted == original else _like(text, wanted), without)
+    return SetupFile(
+        f"the hooks for {agent}", path, present, text if wanted == original else _like(text, wanted), without
+    )
 
 
-def _group(hook: _Hook, command: str) -> dict[str, object]:
+def _group(hook: Hook, command: str) -> dict[str, object]:
     matcher = {"matcher": hook.matcher} if hook.matcher else {}
     return {**matcher, "hooks": [{"type": "command", "command": command + hook.arguments, **hook.settings}]}
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.layout.rows import CELL_EDGE, Row, row_text
-from workdoc_grammar.markdown.inline import plain, without_code
+from workdoc_grammar.layout.rows import CELL_EDGE, Row
+from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, digest_after, shorten
 from workdoc_grammar.threads.answers import NO_ANSWER, Answer
@@ -69,10 +69,7 @@ class Question(NamedTuple):
 
     @property
     def ref(self) -> str:
-        title = self.title
-        if self.cells:  # Programs have saved these, so they do not follow the choice of column.
-            title = plain(row_text(self.row).split("?")[0]) + ("?" if "?" in self.row.text else "")
-        return _digest_in(self.row.text, self.row.more)(title)
+        return _digest_in(self.row.text, self.row.more)(self.title)
 
     @property
     def state(self) -> State:

@@ -12,7 +12,7 @@ from workdoc_lsp.agent.backends import tools
 from workdoc_lsp.agent.backends.anthropic_errors import (
     NO_CREDENTIALS,
     STOP_REASONS,
-    Refusal,
+    ApiFailure,
     explain,
     is_about_key,
     not_a_stream,
@@ -71,7 +71,7 @@ class AnthropicBackend:
             raise ApiKeyError(NO_CREDENTIALS)
         prompt = await asyncio.to_thread(sendable_prompt, request, self.settings.max_prompt_tokens)
         usage = Usage()
-        waited_on: Refusal | None = None
+        waited_on: ApiFailure | None = None
 
         async def note_refusal(response: Any) -> None:
             nonlocal waited_on

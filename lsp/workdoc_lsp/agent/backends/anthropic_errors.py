@@ -36,7 +36,7 @@ _STATUS_OF_TYPE = {
 }
 
 
-class Refusal(NamedTuple):
+class ApiFailure(NamedTuple):
     status: int
     code: str
     said: str
@@ -51,13 +51,13 @@ class Refusal(NamedTuple):
         return (self.status == 429 or self.status >= 500) and not self.is_spending_cap
 
 
-def read_refusal(status: int, body: object) -> Refusal:
+def read_refusal(status: int, body: object) -> ApiFailure:
     """`body` is text or parsed JSON, and a gateway's may have any shape."""
     if isinstance(body, str):
         with suppress(ValueError, RecursionError):
             body = json.loads(body)
     error = _fields(_fields(body).get("error", body))
-    return Refusal(
+    return ApiFailure(
         _STATUS_OF_TYPE.get(str(error.get("type")), 500) if status == 200 else status,
         str(_fields(error.get("details")).get("error_code", "")),
         shorten(redact(str(error.get("message") or body or "")), LONGEST_REASON).rstrip("."),
@@ -68,7 +68,7 @@ def _fields(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def explain(error: Exception, host: str, model: str, settings: AgentSettings, waited_on: Refusal | None) -> str:
+def explain(error: Exception, host: str, model: str, settings: AgentSettings, waited_on: ApiFailure | None) -> str:
     if isinstance(error, TimeoutError):
         # The SDK waits as long as Retry-After says, which can be longer than the pass may take.
         if waited_on:
@@ -93,7 +93,7 @@ def not_a_stream(host: str) -> str:
     return f"{host} sent a reply that is empty or not a Messages API stream. Try again, or check ANTHROPIC_BASE_URL."
 
 
-def _advice(refusal: Refusal, host: str, model: str) -> str:
+def _advice(refusal: ApiFailure, host: str, model: str) -> str:
     status, said = refusal.status, refusal.said
     reason = f": {said}" if said else ""
     if refusal.is_spending_cap:

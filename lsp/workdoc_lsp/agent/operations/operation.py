@@ -41,7 +41,7 @@ class Applied(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Operation(ABC):
     is_strict: ClassVar[bool] = True
-    """An unknown field refuses it. Those that were released without that check only warn."""
+    """An unknown field refuses it. If not, the field is ignored with a warning."""
     comes_last: ClassVar[bool] = False
     """It reports on the others, so it is applied once they have been."""
     is_for_review: ClassVar[bool] = False

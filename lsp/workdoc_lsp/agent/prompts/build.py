@@ -13,6 +13,7 @@ from workdoc_lsp.agent.request import Request
 from workdoc_lsp.analysis.diagnostics.engine import RULES
 from workdoc_lsp.analysis.news import SEE_COMMENTS
 from workdoc_lsp.errors import PassError
+from workdoc_lsp.service.checking import check_in
 
 _BYTES_PER_TOKEN = 3
 _MOST_FINDINGS = 30
@@ -51,7 +52,7 @@ def _page(name: str) -> str:
 def build_prompt(request: Request) -> Prompt:
     plan = request.plan
     text = "\n".join(map(bare, split_lines(plan.text)))
-    findings = [finding for finding in request.project.check(plan) if not RULES[finding.code].is_routine]
+    findings = [finding for finding in check_in(request.project, plan) if not RULES[finding.code].is_routine]
     certain = [f"{finding.code}: {finding.message}" for finding in findings if not finding.is_suspicion]
     suspected = [f"line {finding.span.line + 1}: {finding.message}" for finding in findings if finding.is_suspicion]
     parts = [

@@ -28,22 +28,22 @@ EntryKind = Literal["fork", "item", "step", "gate", "question", "verdict", "labe
 _NO_LISTS = ("steps", "gate", "approval")
 
 
-class Entry(NamedTuple):
+class OutlineEntry(NamedTuple):
     line: int
     last: int
     name: str
     detail: str
     kind: EntryKind
-    children: tuple["Entry", ...] = ()
+    children: tuple["OutlineEntry", ...] = ()
 
-    def moved(self, by: int) -> "Entry":
+    def moved(self, by: int) -> "OutlineEntry":
         return self._replace(line=self.line + by, last=self.last + by)
 
 
 class PartSymbols(NamedTuple):
     """With the positions of their part."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[OutlineEntry, ...]
     heading_detail: str
 
 
@@ -58,18 +58,18 @@ def fork_detail(fork: Fork) -> str:
     return f"{state}: {fork.choice.label}" if fork.choice else state
 
 
-def fork_entry(fork: Fork, *, is_in_hand: bool) -> Entry:
+def fork_entry(fork: Fork, *, is_in_hand: bool) -> OutlineEntry:
     """With an entry for each of its Inputs."""
     lines = fork.section.lines
     last = content_end(lines, 1, len(lines)) - 1 if fork.rule is None else fork.rule
     name = f"Input · {shorten(fork.label, 80)}"
     inputs = tuple(
-        Entry(slot.line, min(slot.end - 1, last), name, shorten(slot.text, 40) or "empty", "question")
+        OutlineEntry(slot.line, min(slot.end - 1, last), name, shorten(slot.text, 40) or "empty", "question")
         for slot in fork.inputs
     )
     if is_in_hand:
-        return Entry(0, last, fork_name(fork, Marker.WORKING), "working", "fork", inputs)
-    return Entry(0, last, fork_name(fork), fork_detail(fork), "fork", inputs)
+        return OutlineEntry(0, last, fork_name(fork, Marker.WORKING), "working", "fork", inputs)
+    return OutlineEntry(0, last, fork_name(fork), fork_detail(fork), "fork", inputs)
 
 
 def work_symbols(plan: Plan) -> dict[int, PartSymbols]:
@@ -81,7 +81,7 @@ def work_symbols(plan: Plan) -> dict[int, PartSymbols]:
         "approval": "revised" if is_revised(plan) else {"none": "", "changes": "changes requested"}.get(status, status),
     }
     # Of two entries on one line, the later counts.
-    runs: list[Run[Entry]] = []
+    runs: list[Run[OutlineEntry]] = []
     for region in work.regions[1:]:
         first, items = region.passages[0], [] if region.label in _NO_LISTS else region.runs(read_items)
         runs += first.runs(_opener, region.head, summaries.get(region.label) or _met(region))
@@ -99,25 +99,25 @@ def work_symbols(plan: Plan) -> dict[int, PartSymbols]:
     }
 
 
-def _opener(rows: Sequence[Row], opener: Row, detail: str) -> list[Entry]:
+def _opener(rows: Sequence[Row], opener: Row, detail: str) -> list[OutlineEntry]:
     if opener.kind == "heading":
-        return [Entry(opener.line, opener.line, "", detail, "heading")]
+        return [OutlineEntry(opener.line, opener.line, "", detail, "heading")]
     return [_entry(opener.line, max(row.end for row in [opener, *rows]), opener.text.rstrip(":"), detail, "label")]
 
 
-def _items(items: Sequence[Item], opener: Row) -> list[Entry]:
+def _items(items: Sequence[Item], opener: Row) -> list[OutlineEntry]:
     details = ("not met", "met") if opener.label in CHECKLISTS else ("", "")
     return [
         _entry(item.line, item.end, item.text, details[item.is_ticked], "item") for item in items if item.row != opener
     ]
 
 
-def _assumed(decisions: Sequence[Decision]) -> list[Entry]:
+def _assumed(decisions: Sequence[Decision]) -> list[OutlineEntry]:
     items = [item for item, is_assumed in decisions if is_assumed and not item.row.label]
     return [_entry(item.line, item.end, item.text, "assumed", "item") for item in items]
 
 
-def _steps(steps: Sequence[Step]) -> list[Entry]:
+def _steps(steps: Sequence[Step]) -> list[OutlineEntry]:
     entries = []
     for step in steps:
         kind: EntryKind = "heading" if step.row.kind == "heading" else "step"
@@ -126,18 +126,18 @@ def _steps(steps: Sequence[Step]) -> list[Entry]:
     return entries
 
 
-def _questions(questions: Sequence[Question]) -> list[Entry]:
+def _questions(questions: Sequence[Question]) -> list[OutlineEntry]:
     return [_entry(each.line, each.end, f"Input · {each.title}", each.state, "question") for each in questions]
 
 
-def _comments(comments: Sequence[Comment]) -> list[Entry]:
+def _comments(comments: Sequence[Comment]) -> list[OutlineEntry]:
     return [_entry(each.line, each.end, each.label, each.state, "comment") for each in comments]
 
 
-def _arranged(rows: Passage, entries: Sequence[Entry], size: int) -> PartSymbols:
+def _arranged(rows: Passage, entries: Sequence[OutlineEntry], size: int) -> PartSymbols:
     """Each label gets what stands below it. A heading has a symbol anyway, and only takes a detail from here."""
     details: dict[int, str] = {}
-    leaves: dict[int, Entry] = {}
+    leaves: dict[int, OutlineEntry] = {}
     labels, beside = [], []
     for entry in entries:
         entry = entry if entry.last < size else entry._replace(last=size - 1)
@@ -156,8 +156,8 @@ def _arranged(rows: Passage, entries: Sequence[Entry], size: int) -> PartSymbols
     return PartSymbols(tuple(sorted([*leaves.values(), *beside], key=lambda entry: entry.line)), details.get(0, ""))
 
 
-def _entry(line: int, end: int, text: str, detail: str, kind: EntryKind) -> Entry:
-    return Entry(line, end - 1, _name(text[:400]), detail, kind)
+def _entry(line: int, end: int, text: str, detail: str, kind: EntryKind) -> OutlineEntry:
+    return OutlineEntry(line, end - 1, _name(text[:400]), detail, kind)
 
 
 @lru_cache(maxsize=16384)  # A key changes one entry of its section.

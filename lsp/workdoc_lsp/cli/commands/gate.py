@@ -8,6 +8,7 @@ from workdoc_grammar.markdown.text import counted
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
 from workdoc_lsp.service.gate import ask_gate, measure_drift
+from workdoc_lsp.workspace.setup import only_installed
 
 _VERDICTS = {"continue": (0, "green"), "ask": (1, "yellow"), "stop": (3, "red")}
 
@@ -24,7 +25,7 @@ def gate(context: click.Context, file: Path, number: str | None, done: bool) -> 
     """
     if number and done:
         raise click.UsageError("Give --step or --done, not both.")
-    ruling = ask_gate(one_plan(file), number, done=done)
+    ruling = ask_gate(one_plan(file), only_installed, number, done=done)
     code, colour = _VERDICTS[ruling.verdict]
     show(paint(ruling.verdict, fg=colour, bold=True))
     for reason in ruling.reasons:
@@ -38,7 +39,7 @@ def gate(context: click.Context, file: Path, number: str | None, done: bool) -> 
 @click.pass_context
 def drift(context: click.Context, file: Path, base: str | None) -> None:
     """Compare what git says changed with what the plan said would."""
-    found = measure_drift(one_plan(file), base)
+    found = measure_drift(one_plan(file), only_installed, base)
     groups = {
         "Changed though listed as unchanged": found.forbidden,
         "Changed but not planned": found.unplanned,

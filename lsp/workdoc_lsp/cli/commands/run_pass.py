@@ -11,6 +11,7 @@ from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import paint, safe_lines, show
 from workdoc_lsp.passes.report import Report
+from workdoc_lsp.service.authors import agents_target
 from workdoc_lsp.service.passes import apply_reply, preview, prompt_for, run_once
 
 
@@ -32,7 +33,11 @@ def agent_pass(file: Path, backend: str | None, diff: bool, prompt: bool, again:
     if diff:
         report = run_async(preview(found, settings, spinner))
     else:
-        report = run_async(run_once(found, settings, spinner, again=again, is_backend_named=bool(backend)))
+        report = run_async(
+            run_once(
+                found, settings, spinner, again=again, is_backend_named=bool(backend), agents_own=agents_target(found)
+            )
+        )
     if diff and report.changed:
         _show_diff(file, report)
         report = report._replace(summary=f"Not written: {report.summary}")
@@ -55,7 +60,19 @@ def review(file: Path, backend: str | None, prompt: bool, again: bool) -> None:
         show(safe_lines(prompt_for(found, is_review=True)))
         return
     settings = settings_with(backend).agent
-    finish(run_async(run_once(found, settings, spinner, again=again, is_review=True, is_backend_named=bool(backend))))
+    finish(
+        run_async(
+            run_once(
+                found,
+                settings,
+                spinner,
+                again=again,
+                is_review=True,
+                is_backend_named=bool(backend),
+                agents_own=agents_target(found),
+            )
+        )
+    )
 
 
 def _show_diff(path: Path, report: Report) -> None:

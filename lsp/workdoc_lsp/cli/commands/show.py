@@ -11,6 +11,7 @@ from workdoc_lsp.analysis.views.card import Line, Rows, as_markdown, build_card
 from workdoc_lsp.analysis.views.overview import describe
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe_lines, show, show_json
+from workdoc_lsp.workspace.holder import is_presented
 
 _MOST_LINES = 10
 _NAME_WIDTH = 11
@@ -27,9 +28,9 @@ def show_plan(file: Path, style: str) -> None:
     Text is cut to fit a screen. Markdown, for a pull request, and JSON are whole.
     """
     found = one_plan(file)
-    card = build_card(found.plan, file.name, is_presented=found.is_presented)
+    card = build_card(found.plan, file.name, is_presented=is_presented(found.path))
     if style == "json":
-        described = describe(found.plan, file.name, 1, is_presented=found.is_presented)
+        described = describe(found.plan, file.name, 1, is_presented=is_presented(found.path))
         show_json({"path": str(file), **described, "card": card.card, "index": card.evidence_index})
     elif style == "markdown":
         show(safe_lines(as_markdown(card).rstrip()))

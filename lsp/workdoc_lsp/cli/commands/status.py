@@ -12,6 +12,7 @@ from workdoc_lsp.analysis.views.overview import describe, facts_about
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.service.plans import Found
+from workdoc_lsp.workspace.holder import holder_of, is_presented
 
 _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
 
@@ -38,13 +39,13 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
 
 
 def _as_json(found: Found) -> dict[str, object]:
-    local = {"unread": found.unread_edits, "agent": (holder := found.holder) and holder.as_json}
-    described = describe(found.plan, found.path.name, 1, is_presented=found.is_presented)
+    local = {"unread": found.unread_edits, "agent": (holder := holder_of(found.path)) and holder.as_json}
+    described = describe(found.plan, found.path.name, 1, is_presented=is_presented(found.path))
     return {"path": str(found.path), **described, **local}
 
 
 def _turn(found: Found) -> Turn:
-    return turn_shown(found.plan, is_presented=found.is_presented)
+    return turn_shown(found.plan, is_presented=is_presented(found.path))
 
 
 def _as_text(found: Found) -> str:
@@ -54,7 +55,7 @@ def _as_text(found: Found) -> str:
         facts += [plan.dialect.tool, _age(found.path)]
     if unread := found.unread_edits:
         facts.append(f"{counted(unread, 'edit')} that no pass has read")
-    if holder := found.holder:
+    if holder := holder_of(found.path):
         facts.append(f"{holder.name} is {holder.state}")
     lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
     if facts:

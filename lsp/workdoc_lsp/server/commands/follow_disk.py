@@ -1,6 +1,7 @@
 """Keeps each open plan in step with its file: through outside writes, undo, renames and saves."""
 
 import asyncio
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -20,7 +21,7 @@ _REARM_SECONDS = 3.5
 
 
 def register(session: Session) -> None:
-    session.on_start.append(lambda: session.start(_follow(session)))
+    session.every(_POLL_SECONDS, partial(_follow, session, {}))
 
     @session.feature(types.TEXT_DOCUMENT_WILL_SAVE_WAIT_UNTIL)
     async def before_save(params: types.WillSaveTextDocumentParams) -> None:
@@ -53,21 +54,19 @@ async def _load(name: str) -> ModuleType:
     return await asyncio.to_thread(import_module, f"workdoc_lsp.server.editor.{name}")
 
 
-async def _follow(session: Session) -> None:
+async def _follow(session: Session, rounds: dict[Disk, tuple[object, int]]) -> None:
     """A file must stay the same for one round, in which an editor's own save comes to be known."""
-    rounds: dict[Disk, tuple[object, int]] = {}
-    while True:
-        await asyncio.sleep(_POLL_SECONDS)
-        earlier, rounds = rounds, {}
-        for document in list(session.documents.values()):
-            if (disk := document.disk) and document.is_plan and (state := _pending(document, disk)):
-                was, count = earlier.get(disk, (None, 0))
-                count = count + 1 if state == was else 0
-                rounds[disk] = state, count
-                if count == 1 and disk.is_gone:
-                    await (await _load("moves")).look_for(document, disk)
-                elif count % _RETRY_ROUNDS == (_UNDO_PAUSE_ROUNDS if disk.writes.undone else 1) and not disk.is_gone:
-                    await (await _load("following")).follow(session, document, disk)
+    earlier = rounds.copy()
+    rounds.clear()
+    for document in list(session.documents.values()):
+        if (disk := document.disk) and document.is_plan and (state := _pending(document, disk)):
+            was, count = earlier.get(disk, (None, 0))
+            count = count + 1 if state == was else 0
+            rounds[disk] = state, count
+            if count == 1 and disk.is_gone:
+                await (await _load("moves")).look_for(document, disk)
+            elif count % _RETRY_ROUNDS == (_UNDO_PAUSE_ROUNDS if disk.writes.undone else 1) and not disk.is_gone:
+                await (await _load("following")).follow(session, document, disk)
 
 
 def _pending(document: Document, disk: Disk) -> object:

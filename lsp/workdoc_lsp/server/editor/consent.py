@@ -4,13 +4,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from workdoc_lsp.server.features.plan_state import refresh_states
-from workdoc_lsp.server.state.session import Question, Session, unlinked
+from workdoc_lsp.server.state.session import ConsentQuestion, Session, unlinked
 
 SEND = "Send"
 DO_NOT_SEND = "Use rules only"
 
 
-async def put(session: Session, question: Question) -> None:
+async def put(session: Session, question: ConsentQuestion) -> None:
     question.askings.append(asking := object())
     refresh_states(session)
     choices = [types.MessageActionItem(SEND), types.MessageActionItem(DO_NOT_SEND)]

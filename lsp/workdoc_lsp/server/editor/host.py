@@ -15,7 +15,7 @@ from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.features.lifecycle import announce
 from workdoc_lsp.server.features.plan_state import refresh_states
 from workdoc_lsp.server.state.document import Document, document_key
-from workdoc_lsp.server.state.session import Question, Session, button
+from workdoc_lsp.server.state.session import ConsentQuestion, Session, button
 from workdoc_lsp.workspace.project import Project
 from workdoc_lsp.workspace.settings import AgentSettings, load_settings
 
@@ -37,7 +37,7 @@ class EditorHost:
         session = self._session
         if topic not in session.questions:
             root, answer = session.project_of(self._path).root, asyncio.get_running_loop().create_future()
-            session.questions[topic] = Question(question, root, answer, [])
+            session.questions[topic] = ConsentQuestion(question, root, answer, [])
             session.start(consent.put(session, session.questions[topic]))
         return await asyncio.shield(session.questions[topic].answer)
 

@@ -9,7 +9,7 @@ from lsprotocol import types
 from workdoc_grammar.markdown.text import bare, shorten
 from workdoc_grammar.plan import Part, Plan
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_lsp.analysis.views.symbols import Entry, EntryKind, PartSymbols, fork_entry, work_symbols
+from workdoc_lsp.analysis.views.symbols import EntryKind, OutlineEntry, PartSymbols, fork_entry, work_symbols
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Positions
@@ -73,13 +73,13 @@ class Outline:
         text = self._symbol(section.headings[0].text, detail, types.SymbolKind.String, *widths)
         return text % self._holes(first, last) + (',"children":[' if self._nested else "},")
 
-    def _in_part(self, part: Part, shown: tuple[Fork | None, bool, tuple[Entry, ...]]) -> Piece:
+    def _in_part(self, part: Part, shown: tuple[Fork | None, bool, tuple[OutlineEntry, ...]]) -> Piece:
         fork, is_in_hand, entries = shown
         holes: list[int] = []
         own = [fork_entry(fork, is_in_hand=is_in_hand)] if fork else []
         return "".join([self._entry(part.section.lines, entry, holes) for entry in [*own, *entries]]), holes
 
-    def _entry(self, lines: Sequence[str], entry: Entry, holes: list[int], container: str = "") -> str:
+    def _entry(self, lines: Sequence[str], entry: OutlineEntry, holes: list[int], container: str = "") -> str:
         widths = self._width(lines[entry.line]), self._width(lines[entry.last])
         text = self._symbol(entry.name, entry.detail, _KINDS[entry.kind], *widths, container)
         holes += self._holes(entry.line, entry.last)

@@ -1,6 +1,7 @@
 """Keeps open documents true to what lies around them: the project's settings, and the files that findings name."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from workdoc_lsp.server.features.lifecycle import announce
@@ -15,25 +16,24 @@ _Surroundings = tuple[tuple[int, int] | None, bool]
 
 
 def register(session: Session) -> None:
-    session.on_start.append(lambda: session.start(_follow(session)))
+    session.every(_POLL_SECONDS, partial(_follow, session, {}))
 
 
-async def _follow(session: Session) -> None:
-    known: dict[Document, _Surroundings] = {}
-    while True:
-        await asyncio.sleep(_POLL_SECONDS)
-        documents = [each for each in session.documents.values() if each.path]
-        earlier, known = known, await asyncio.to_thread(_look, documents)
-        probed = {each: each.analysis.probed.copy() for each in documents}
-        outdated = await asyncio.to_thread(_with_outdated_findings, probed)
-        for document in documents:
-            has_changed = earlier.get(document) != known[document]
-            project = session.project_of(document.path) if has_changed else document.project
-            is_news = has_changed and (document in earlier or not known[document][1])  # It may be gone at first sight.
-            is_affected = project != document.project or document in outdated or is_news
-            if is_affected and session.document(document.uri) is document:
-                document.join(project)
-                announce(session, document)
+async def _follow(session: Session, known: dict[Document, _Surroundings]) -> None:
+    documents = [each for each in session.documents.values() if each.path]
+    earlier = known.copy()
+    known.clear()
+    known.update(await asyncio.to_thread(_look, documents))
+    probed = {each: each.analysis.probed.copy() for each in documents}
+    outdated = await asyncio.to_thread(_with_outdated_findings, probed)
+    for document in documents:
+        has_changed = earlier.get(document) != known[document]
+        project = session.project_of(document.path) if has_changed else document.project
+        is_news = has_changed and (document in earlier or not known[document][1])  # It may be gone at first sight.
+        is_affected = project != document.project or document in outdated or is_news
+        if is_affected and session.document(document.uri) is document:
+            document.join(project)
+            announce(session, document)
 
 
 def _look(documents: list[Document]) -> dict[Document, _Surroundings]:

@@ -1,7 +1,8 @@
 """The state that every request shares."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Sequence
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,6 +20,7 @@ from workdoc_lsp.server.state.document import Document, document_key, path_of
 from workdoc_lsp.server.wire.capabilities import Client
 from workdoc_lsp.server.wire.positions import Json, Positions
 from workdoc_lsp.server.wire.protocol import Protocol
+from workdoc_lsp.service.checking import settings_warnings
 from workdoc_lsp.workspace.project import Project, Projects
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ def unlinked(message: str) -> str:
     return message.replace("](", "] (")
 
 
-class Question(NamedTuple):
+class ConsentQuestion(NamedTuple):
     text: str
     root: Path
     answer: asyncio.Future[bool]
@@ -68,7 +70,7 @@ class Session(LanguageServer):
         self.on_change: list[Callable[[Document], None]] = []
         self.on_request: list[Callable[[Document], None]] = []
         """Called when the person has asked for a pass other than by saving, as by requesting changes."""
-        self.questions: dict[str, Question] = {}
+        self.questions: dict[str, ConsentQuestion] = {}
         """Requests for consent, by topic."""
         self.stalled: set[str] = set()
         """The keys of the documents in which something waits that a pass has failed to deal with."""
@@ -87,6 +89,19 @@ class Session(LanguageServer):
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
 
+    def every(self, seconds: float, look: Callable[[], Awaitable[None]]) -> None:
+        """Polls for what no message tells us, from start-up on. One round that fails does not end that."""
+
+        async def poll() -> None:
+            while True:
+                await asyncio.sleep(seconds)
+                try:
+                    await look()
+                except Exception:
+                    logging.getLogger(__name__).exception("A round of polling failed.")
+
+        self.on_start.append(lambda: self.start(poll()))
+
     def leave(self) -> None:
         self.inbox.put_nowait(None)
 
@@ -103,7 +118,7 @@ class Session(LanguageServer):
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         return [path for uri in uris if uri and (path := path_of(uri))]
 
-    def open_question(self, document: Document) -> Question | None:
+    def open_question(self, document: Document) -> ConsentQuestion | None:
         waiting = (each for each in self.questions.values() if not each.answer.done())
         return next((each for each in waiting if each.root == document.project.root), None)
 
@@ -112,7 +127,7 @@ class Session(LanguageServer):
         folders = self.folders
         projects = Projects(folders, folders[0] if folders else None)
         project = projects.of(path) if path else projects.current
-        for problem in filter(None, [project.error, *project.warnings]):
+        for problem in filter(None, [project.error, *settings_warnings(project)]):
             self.warn_once(problem)
         return project
 

@@ -18,7 +18,7 @@ _BOXES = {" ": "○", "x": "✓", "X": "✓", "/": "◐", "~": "◐", "-": "–"
 _DEEPEST = 6
 
 
-class Block(NamedTuple):
+class ShownBlock(NamedTuple):
     name: str
     piece: Piece
     text: str
@@ -49,13 +49,13 @@ def heading_parts(text: str) -> tuple[int, str]:
     return (len(found[1]), found[2]) if found else (2, underline)
 
 
-def render(block: Block, *, classes: str = "", after: str = "", is_header: bool = False) -> str:
+def render(block: ShownBlock, *, classes: str = "", after: str = "", is_header: bool = False) -> str:
     """`after` is HTML that follows its words."""
-    return _render(Block(block.name, Piece(block.piece.kind, 0, 0, ""), *block[2:]), classes, after, is_header)
+    return _render(ShownBlock(block.name, Piece(block.piece.kind, 0, 0, ""), *block[2:]), classes, after, is_header)
 
 
 @lru_cache(maxsize=8192)  # A key changes one block, and only moves the others.
-def _render(block: Block, classes: str, after: str, is_header: bool) -> str:
+def _render(block: ShownBlock, classes: str, after: str, is_header: bool) -> str:
     kind, text, was = block.piece.kind, block.text.lstrip(BOM), block.was
     if kind == "heading":
         level, words = heading_parts(text)

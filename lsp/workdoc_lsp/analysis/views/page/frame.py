@@ -9,7 +9,7 @@ from workdoc_grammar.queries.approval import obstacle_to_approval, standing, why
 from workdoc_lsp.analysis.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.analysis.views.card import build_card
 from workdoc_lsp.analysis.views.overview import facts_about, standing_line
-from workdoc_lsp.analysis.views.page.blocks import Block, heading_parts
+from workdoc_lsp.analysis.views.page.blocks import ShownBlock, heading_parts
 from workdoc_lsp.analysis.views.page.markup import button, element, form, inline
 
 _MOST_DUTIES = 6
@@ -32,7 +32,7 @@ class Situation(NamedTuple):
     is_presented: bool = False
 
 
-def card(plan: Plan, situation: Situation, blocks: list[Block]) -> str:
+def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
     built, turn = build_card(plan, situation.file_name), turn_shown(plan, is_presented=situation.is_presented)
     rows = built.intended | built.proved
     facts = [*facts_about(plan), *filter(None, [situation.agent])]
@@ -69,7 +69,7 @@ def _link(inside: str, classes: str = "", **target: str) -> str:
     return element("button", inside, f"jump {classes}", type="button", **target)
 
 
-def _duty(duty: Duty, blocks: list[Block]) -> str:
+def _duty(duty: Duty, blocks: list[ShownBlock]) -> str:
     text = escape(shorten(duty.text, 110))
     if duty.thread:
         return element("li", _link(text, data_go_thread=duty.thread.ref))

@@ -15,7 +15,7 @@ from workdoc_grammar.queries.changes import Difference
 from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.analysis.actions.work import work_actions
 from workdoc_lsp.analysis.views.page import frame, threads
-from workdoc_lsp.analysis.views.page.blocks import Block, render
+from workdoc_lsp.analysis.views.page.blocks import ShownBlock, render
 from workdoc_lsp.analysis.views.page.frame import Situation
 from workdoc_lsp.analysis.views.page.markup import badge, button, element
 
@@ -50,21 +50,23 @@ def build_page(plan: Plan, changes: Sequence[Difference], situation: Situation) 
     return Page([frame.card(plan, situation, blocks), *sections], frame.bar(plan, situation, shown))
 
 
-def _blocks(plan: Plan, changes: Sequence[Difference]) -> list[Block]:
+def _blocks(plan: Plan, changes: Sequence[Difference]) -> list[ShownBlock]:
     """With those that are gone, each about where it was."""
     changed = {each.new.line: each for each in changes if each.new}
     gone: dict[int, list[str]] = defaultdict(list)
     for each in changes:
         if each.old and not each.new:
             gone[each.line].append(each.old.text)
-    blocks: list[Block] = []
+    blocks: list[ShownBlock] = []
     for name, piece, text in named_blocks(plan):
         # Above a heading, it belongs to the section before.
         line = max(piece.start - 1, 0) if piece.kind == "heading" else piece.start
-        blocks += [Block("", Piece(_kind_of(old), line, line, ""), old, "removed") for old in gone.pop(piece.start, [])]
+        blocks += [
+            ShownBlock("", Piece(_kind_of(old), line, line, ""), old, "removed") for old in gone.pop(piece.start, [])
+        ]
         change = changed.get(piece.start)
         was = change.old.text if change and change.kind == "changed" and change.old else None
-        blocks.append(Block(name, piece, text, change and change.kind, was))
+        blocks.append(ShownBlock(name, piece, text, change and change.kind, was))
     return blocks
 
 
@@ -99,10 +101,10 @@ class _Body:
         piece = self._plan.piece_at(line)
         self._below[piece.start if piece else -1].append(html)
 
-    def _threads_below(self, block: Block) -> str:
+    def _threads_below(self, block: ShownBlock) -> str:
         return "" if block.change == "removed" else "".join(self._below.pop(block.piece.start, []))
 
-    def section(self, index: int, blocks: list[Block]) -> str:
+    def section(self, index: int, blocks: list[ShownBlock]) -> str:
         fork, start = self._plan.parts[index].fork, self._plan.starts[index]
         parts = self._below.pop(-1, [])
         if fork and blocks[0].piece.start == start:
@@ -114,7 +116,7 @@ class _Body:
             parts += self._table(run) if is_table else (self._block(each) + self._threads_below(each) for each in run)
         return element("section", "".join(parts))
 
-    def _table(self, rows: list[Block]) -> Iterator[str]:
+    def _table(self, rows: list[ShownBlock]) -> Iterator[str]:
         starts = [0, *(index for index in range(1, len(rows) - 1) if rows[index + 1].is_table_rule), len(rows)]
         for table in (rows[start:end] for start, end in pairwise(starts)):
             has_header = len(table) > 1 and table[1].is_table_rule
@@ -124,7 +126,7 @@ class _Body:
             yield element("div", element("table", "".join(shown)), "table")
             yield from map(self._threads_below, table)
 
-    def _block(self, block: Block, *, is_header: bool = False) -> str:
+    def _block(self, block: ShownBlock, *, is_header: bool = False) -> str:
         line = -1 if block.change == "removed" else block.piece.start
         if line in self._fields_of_todos:
             return ""
@@ -140,7 +142,7 @@ class _Body:
         after = "".join(self._act(action.title, name, block) for name, action in actions.items())
         return render(block, classes=self._evidence.get(line, ""), after=after, is_header=is_header)
 
-    def _about(self, step: Step, block: Block) -> str:
+    def _about(self, step: Step, block: ShownBlock) -> str:
         proof = step.proof(self._tree)
         can_verify = step.runnable and (proof or step.state in ("in_progress", "done")) and proof != "passed"
         return (badge(_PROOFS[proof], proof) if proof else "") + (
@@ -155,7 +157,7 @@ class _Body:
         return "evidence outdated" if is_outdated else "evidence passed"
 
     @staticmethod
-    def _act(title: str, action: str, block: Block) -> str:
+    def _act(title: str, action: str, block: ShownBlock) -> str:
         return button(
             escape(title), "act", {"block": block.name, "action": action}, "quiet", data_key=f"{block.name} {action}"
         )

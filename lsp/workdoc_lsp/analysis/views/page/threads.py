@@ -14,7 +14,7 @@ from workdoc_grammar.threads.options import Option
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.analysis.actions.threads import thread_actions
-from workdoc_lsp.analysis.views.page.blocks import Block, render
+from workdoc_lsp.analysis.views.page.blocks import ShownBlock, render
 from workdoc_lsp.analysis.views.page.markup import badge, button, element, form, inline
 
 _STATES = {"open": "Needs you", "answered": "Waits for the agent", "working": "On hold", "settled": "Settled"}
@@ -54,7 +54,7 @@ def _option(thread: Thread, asked: str, option: Option, *, is_recommended: bool)
     return _act(inside, asked, f"choose {option.letter}", classes, data_label=option.label)
 
 
-def fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[Block], below: Sequence[str]) -> str:
+def fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[ShownBlock], below: Sequence[str]) -> str:
     """`blocks` start with its heading. `below` has the threads under each."""
     if fork.section.comments or any(below) or any(block.change for block in blocks):
         return _fork_card(plan, fork, asked, blocks, below)
@@ -68,7 +68,7 @@ def _plain_cards(_: Fork) -> dict[tuple[str, ...], str]:
     return {}
 
 
-def _fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[Block], below: Sequence[str]) -> str:
+def _fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[ShownBlock], below: Sequence[str]) -> str:
     at, is_settled = plan.line_of(fork), fork.state == "settled"
     options = {at + option.line: option for option in fork.options if not is_settled}
     slots = {at + slot.line: slot for slot in fork.slots if slot.level}
