@@ -5,6 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support import EXAMPLES
+from support.editor import start_editor  # noqa: F401
+from support.programs import programs  # noqa: F401
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -42,3 +44,14 @@ def export(tmp_path):
     """A copy of the export example, alone in a project."""
     (tmp_path / ".git").mkdir()
     return tmp_path / shutil.copy(EXAMPLES / "export.workdoc.md", tmp_path)
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / ".git").mkdir()
+    return tmp_path
+
+
+@pytest.fixture
+async def editor(start_editor):  # noqa: F811
+    return await start_editor()

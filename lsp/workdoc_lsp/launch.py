@@ -10,7 +10,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if sys.argv[1:] in (["hook"], ["hook", "--background"]):
-        from workdoc_lsp.hooks.entry import serve
+        from workdoc_lsp.agents.hook import serve
 
         sys.exit(serve(in_background=len(sys.argv) > 2))
     from workdoc_lsp.cli.main import main

@@ -23,7 +23,7 @@ from bench.documents import long_plan, ordinary_page, spec_kit_tasks, task_list,
 from support import WORKDOC, fork
 from support.editor import running_editor, until
 from workdoc_grammar.plan import parse
-from workdoc_lsp.analysis.diagnostics.engine import RULES, run_rule
+from workdoc_lsp.lint.engine import RULES, run_rule
 from workdoc_lsp.server.features.diagnostics import DEBOUNCE_SECONDS
 
 EMPTY_SERVER = "from pygls.lsp.server import LanguageServer; LanguageServer('empty', '1').start_io()"

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from cli.plan_file import PlanFile
 from support import workdoc
+from support.plan_file import PlanFile
 
 PLAN = "# Lend books\n\n## Steps\n\n- [x] Add a shelf\n- [ ] Add a desk\n\n## Open questions\n\n1. How long?\n"
 

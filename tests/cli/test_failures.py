@@ -81,7 +81,7 @@ def test_approving_with_no_user_name(plan, monkeypatch):
 
 
 def test_a_fault_of_ours(plan):
-    result = patched(plan, "import workdoc_lsp.service.gate as gate; gate.rule_on = None", "gate")
+    result = patched(plan, "import workdoc_lsp.gate.asking as gate; gate.rule_on = None", "gate")
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (4, "", 1)
     assert "internal error: TypeError" in result.stderr
 

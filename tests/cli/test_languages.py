@@ -1,6 +1,6 @@
 """Plans in other languages, through the command."""
 
-from cli.plan_file import PlanFile
+from support.plan_file import PlanFile
 
 
 def test_a_clarification_with_a_full_width_colon_is_answered_in_place(tmp_path):

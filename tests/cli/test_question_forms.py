@@ -1,6 +1,6 @@
 """Questions as people and other tools write them: listed, answered and gated by the command."""
 
-from cli.plan_file import PlanFile
+from support.plan_file import PlanFile
 
 
 def test_questions_in_a_callout_are_open(tmp_path):

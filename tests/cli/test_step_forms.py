@@ -1,6 +1,6 @@
 """Steps as people and other tools write them: listed, ticked and gated by the command."""
 
-from cli.plan_file import PlanFile
+from support.plan_file import PlanFile
 
 
 def test_a_fence_inside_a_markdown_fence_hides_no_step(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from support import fork, workdoc
 from support.neovim import Neovim
 from support.vscode import GatedAgent
-from workdoc_lsp.workspace.settings import user_settings_path
+from workdoc_lsp.store.settings import user_settings_path
 
 WORK = "# Work\n\n## Steps\n\nApproval gate: before step 2\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
 TAGGED = "# Questions\n\n## Question 1\nWhich store?\n\nA) Disk\nX) Other (please describe)\n\n[Answer]:\n"

@@ -10,7 +10,7 @@ from support import fork, workdoc
 from support.neovim import Neovim
 from support.views import CHECKPOINT, DRAFT, PRESENTED, apply, presenting, revise_then_talk
 from support.vscode import GatedAgent
-from workdoc_lsp.workspace.settings import user_settings_path
+from workdoc_lsp.store.settings import user_settings_path
 
 GATED = "# Work\n\n## Steps\n\nApproval gate: before step 1\n\n- [ ] 1. Saw\n  - Verify: `touch ran`\n"
 MARKS = """

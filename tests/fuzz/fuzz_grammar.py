@@ -30,11 +30,11 @@ with atheris.instrument_imports(include=["workdoc_grammar", "workdoc_lsp"], enab
     from workdoc_grammar.queries.detection import place_of, recognised
     from workdoc_grammar.queries.diff import edits_between
     from workdoc_grammar.queries.screening import may_be_plan
-    from workdoc_lsp.agent.backends.rules import propose
-    from workdoc_lsp.agent.rebase import apply_operations
-    from workdoc_lsp.analysis.actions.offers import offers
-    from workdoc_lsp.analysis.views.page.frame import Situation
-    from workdoc_lsp.analysis.views.page.page import build_page
+    from workdoc_lsp.editing.actions.offers import offers
+    from workdoc_lsp.passes.applying import apply_operations
+    from workdoc_lsp.passes.backends.rules import propose
+    from workdoc_lsp.review.page.frame import Situation
+    from workdoc_lsp.review.page.page import build_page
     from workdoc_lsp.server.features.outline import Outline
     from workdoc_lsp.server.wire.positions import Positions
 
@@ -132,7 +132,7 @@ def main(folder, *arguments):
     corpus, finds, dictionary = (Path(folder, name) for name in ("corpus", "finds", "dictionary"))
     corpus.mkdir(parents=True, exist_ok=True)
     finds.mkdir(exist_ok=True)
-    for path in [*ROOT.glob("docs/examples/*.md"), *ROOT.glob("tests/cases/*/*.txt")]:
+    for path in [*ROOT.glob("docs/examples/*.md"), *ROOT.glob("tests/lint/cases/*/*.txt")]:
         seed = re.sub(r" ?«.*?»", "", path.read_text(encoding="utf-8").partition("\n== ")[0]).encode()
         (corpus / f"seed-{zlib.crc32(seed):x}").write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS)

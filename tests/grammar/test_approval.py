@@ -14,7 +14,7 @@ from workdoc_grammar.edits.approvals import Signature, record_verdict
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import plan_digest, standing, why_stale
 from workdoc_grammar.queries.changes import differences
-from workdoc_lsp.analysis.gate import rule_on
+from workdoc_lsp.gate.ruling import rule_on
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
 SOURCE = (Path(__file__).parents[1] / "formatters" / "everything.workdoc.md").read_text("utf-8")

@@ -1,11 +1,11 @@
 import pytest
 
-from workdoc_grammar.dialects.detection import place_of, recognised
-from workdoc_grammar.edits.guard import RefusedError
 from workdoc_grammar.edits.questions import add_answer_slot, answer_question, choose_option, promote
 from workdoc_grammar.edits.steps import set_state
+from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import today
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.detection import place_of, recognised
 
 CLAUDE = ".claude/plans/calm-otter.md"
 SPEC = "specs/001-loans/spec.md"

@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.strategies import documents, typing
-from workdoc_grammar.diff import edits_between
+from workdoc_grammar.markdown.text import Span, TextEdit, bare, split_lines
 from workdoc_grammar.plan import parse
-from workdoc_grammar.text import Span, TextEdit, bare, split_lines
-from workdoc_lsp.agent.rebase import apply_operations
-from workdoc_lsp.agent.rules_backend import propose
-from workdoc_lsp.rules.actions import offers
-from workdoc_lsp.rules.engine import RULES, check
+from workdoc_grammar.queries.diff import edits_between
+from workdoc_lsp.editing.actions.offers import offers
+from workdoc_lsp.lint.engine import RULES, check
+from workdoc_lsp.passes.applying import apply_operations
+from workdoc_lsp.passes.backends.rules import propose
 
 BOX = re.compile(r"\[[ x/-]\]")
 

@@ -1,12 +1,12 @@
 import pytest
 
 from support import EXAMPLES, fork
-from workdoc_grammar.approval import plan_digest, standing
-from workdoc_grammar.dialects.detection import Place, recognised
 from workdoc_grammar.edits.approvals import Signature, confirm, record_verdict
 from workdoc_grammar.edits.repairs import dismiss
 from workdoc_grammar.edits.steps import StepDraft, add_evidence, add_step, set_state
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.approval import plan_digest, standing
+from workdoc_grammar.queries.detection import Place, recognised
 
 STEPS = "## Steps\n- [ ] 1. One\n- [ ] 2. Two\n- [ ] 3. Three\n"
 ANN = Signature("Ann", "2026-03-04", "3f2a9c1")

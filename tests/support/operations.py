@@ -1,11 +1,11 @@
 """Short ways to apply operations, actions and a rules pass to a text."""
 
 from workdoc_grammar.plan import parse
-from workdoc_lsp.agent.backends.rules import propose
-from workdoc_lsp.agent.rebase import apply_operations
-from workdoc_lsp.analysis.actions.offers import offers
-from workdoc_lsp.analysis.diagnostics.engine import check
-from workdoc_lsp.analysis.gate import rule_on
+from workdoc_lsp.editing.actions.offers import offers
+from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.lint.engine import check
+from workdoc_lsp.passes.applying import apply_operations
+from workdoc_lsp.passes.backends.rules import propose
 
 
 def as_plan(text, dialect=None):

@@ -3,15 +3,15 @@
 import json
 
 from workdoc_grammar.queries.fingerprint import content_digest
-from workdoc_lsp.analysis.views.folding import folds
-from workdoc_lsp.analysis.views.lenses import buttons, headline
-from workdoc_lsp.analysis.views.page.frame import Situation
-from workdoc_lsp.analysis.views.page.page import build_page
-from workdoc_lsp.rules.card import as_markdown, build_card
-from workdoc_lsp.rules.engine import RULES, check
-from workdoc_lsp.rules.overview import describe
-from workdoc_lsp.server.outline import Outline
-from workdoc_lsp.server.positions import Positions
+from workdoc_lsp.editing.folding import folds
+from workdoc_lsp.editing.lenses import buttons, headline
+from workdoc_lsp.lint.engine import RULES, check
+from workdoc_lsp.review.card import as_markdown, build_card
+from workdoc_lsp.review.overview import describe
+from workdoc_lsp.review.page.frame import Situation
+from workdoc_lsp.review.page.page import build_page
+from workdoc_lsp.server.features.outline import Outline
+from workdoc_lsp.server.wire.positions import Positions
 
 
 def read_in_every_way(plan):

@@ -9,7 +9,7 @@ import click
 
 from workdoc_lsp.cli.terminal import FAILED, complain, safe, show
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.workspace.settings import BACKENDS, Settings, load_settings
+from workdoc_lsp.store.settings import BACKENDS, Settings, load_settings
 
 backend_option = click.option(
     "--backend", type=click.Choice(BACKENDS, case_sensitive=False), help="Use this in place of agent.backend."

@@ -7,8 +7,8 @@ import click
 
 from workdoc_lsp.cli.terminal import complain
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.service.plans import Finder, Found, projects_from_here
-from workdoc_lsp.workspace.files import MAX_FILE_BYTES, decode
+from workdoc_lsp.memory.finding_plans import Finder, Found, projects_from_here
+from workdoc_lsp.store.files import MAX_FILE_BYTES, decode
 
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 import click
 
 from workdoc_lsp.cli.terminal import FAILED, complain
-from workdoc_lsp.workspace.processes import run_until_ended
+from workdoc_lsp.store.processes import run_until_ended
 
 T = TypeVar("T")
 

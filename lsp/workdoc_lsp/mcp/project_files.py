@@ -8,7 +8,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from workdoc_lsp.errors import RequestError
-from workdoc_lsp.service.project_files import ProjectFiles
+from workdoc_lsp.passes.served_tools import ProjectFiles
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 

@@ -16,19 +16,19 @@ from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_lsp import __version__
-from workdoc_lsp.analysis.views.overview import describe
+from workdoc_lsp.agents.adapters import agent_running_us
+from workdoc_lsp.agents.authors import AuthoredTarget
+from workdoc_lsp.agents.setup import only_installed
+from workdoc_lsp.agents.waiting import Wake, wait_for_news
+from workdoc_lsp.editing import answering
 from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
-from workdoc_lsp.hooks.adapters import agent_running_us
-from workdoc_lsp.service import answering
-from workdoc_lsp.service.authors import AuthoredTarget
-from workdoc_lsp.service.changes import describe_change, find_changes
-from workdoc_lsp.service.gate import ask_gate
-from workdoc_lsp.service.passes import apply_reply, prompt_for
-from workdoc_lsp.service.plans import Finder, Found, projects_from_here
-from workdoc_lsp.service.steps import move_step
-from workdoc_lsp.service.waiting import Wake, wait_for_news
-from workdoc_lsp.workspace.holder import is_presented
-from workdoc_lsp.workspace.setup import only_installed
+from workdoc_lsp.gate.asking import ask_gate
+from workdoc_lsp.gate.steps import move_step
+from workdoc_lsp.handover.holder import is_presented
+from workdoc_lsp.memory.finding_plans import Finder, Found, projects_from_here
+from workdoc_lsp.passes.on_command import apply_reply, prompt_for
+from workdoc_lsp.review.changes import describe_change, find_changes
+from workdoc_lsp.review.overview import describe
 
 # Codex ends a call after 300 seconds.
 _WAIT_SECONDS = 240

@@ -1,1 +1,1 @@
-"""When a pass runs, its lock and memory, and where its edits go."""
+"""A pass, in which rules or a model write up what the person said: its start, prompts, backends and operations."""

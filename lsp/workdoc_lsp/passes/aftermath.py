@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
-from workdoc_lsp.agent.backends.rules import can_settle
-from workdoc_lsp.agent.operations.operation import Effect
-from workdoc_lsp.agent.rebase import Outcome
-from workdoc_lsp.agent.upkeep import keep_up, needs_upkeep
-from workdoc_lsp.analysis.untaken import about_untaken
+from workdoc_lsp.passes.applying import Outcome
+from workdoc_lsp.passes.backends.rules import can_settle
+from workdoc_lsp.passes.operations.operation import Effect
 from workdoc_lsp.passes.report import Report, report_on, said
-from workdoc_lsp.workspace.target import Target
+from workdoc_lsp.passes.untaken_words import about_untaken
+from workdoc_lsp.passes.upkeep import keep_up, needs_upkeep
+from workdoc_lsp.store.target import Target
 
 
 class FirstStep(NamedTuple):

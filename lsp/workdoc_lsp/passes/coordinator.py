@@ -9,24 +9,24 @@ from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import open_request
-from workdoc_lsp.agent.backends.backend import Backend
-from workdoc_lsp.agent.backends.rules import RulesBackend, can_settle
-from workdoc_lsp.agent.backends.selection import choose_backend
-from workdoc_lsp.agent.request import Purpose, Request
-from workdoc_lsp.analysis.news import news_in, said_key
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.handover.holder import Holder, HolderRecord
+from workdoc_lsp.handover.mailbox import Mailbox
+from workdoc_lsp.handover.news import news_in, said_key
 from workdoc_lsp.passes.aftermath import Aftermath
-from workdoc_lsp.passes.handover import run_errand, settle_plain, told
+from workdoc_lsp.passes.backends.backend import Backend
+from workdoc_lsp.passes.backends.rules import RulesBackend, can_settle
+from workdoc_lsp.passes.backends.selection import choose_backend
+from workdoc_lsp.passes.delegating import run_errand, settle_plain, told
 from workdoc_lsp.passes.host import Host
-from workdoc_lsp.passes.mailbox import Mailbox
-from workdoc_lsp.passes.memory import SeenAnswers, baseline_of
 from workdoc_lsp.passes.report import Report, report_of_waiting
+from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.run import pass_lock, require_ready, run_pass
+from workdoc_lsp.passes.seen_answers import SeenAnswers, baseline_of
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
-from workdoc_lsp.workspace.holder import Holder, HolderRecord
-from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.settings import AgentSettings
-from workdoc_lsp.workspace.target import Target
+from workdoc_lsp.store.project import Project
+from workdoc_lsp.store.settings import AgentSettings
+from workdoc_lsp.store.target import Target
 
 _log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from typing import Protocol
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.settings import AgentSettings
+from workdoc_lsp.store.project import Project
+from workdoc_lsp.store.settings import AgentSettings
 
 
 class Host(Protocol):

@@ -8,10 +8,10 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import is_revised
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
-from workdoc_lsp.agent.backends.selection import how_to_get_a_model
-from workdoc_lsp.agent.operations.operation import Effect
-from workdoc_lsp.agent.rebase import Outcome
-from workdoc_lsp.analysis.turn import Task, Turn, whose_turn
+from workdoc_lsp.gate.turn import Task, Turn, whose_turn
+from workdoc_lsp.passes.applying import Outcome
+from workdoc_lsp.passes.backends.selection import how_to_get_a_model
+from workdoc_lsp.passes.operations.operation import Effect
 
 _MOST_NAMED = 8
 

@@ -8,23 +8,23 @@ from contextlib import asynccontextmanager
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.changes import unread_edits
 from workdoc_grammar.queries.conflicts import conflict_lines
-from workdoc_lsp.agent.backends.backend import Backend, Proposal
-from workdoc_lsp.agent.backends.selection import how_to_get_a_model
-from workdoc_lsp.agent.rebase import Outcome, apply_for, apply_operations
-from workdoc_lsp.agent.request import Purpose, Request
-from workdoc_lsp.agent.upkeep import ask_about_lapses
-from workdoc_lsp.analysis.news import said_key
-from workdoc_lsp.analysis.turn import Task, whose_turn
 from workdoc_lsp.errors import PassError
-from workdoc_lsp.passes.answers import SavedAnswers, ask_moved_again
-from workdoc_lsp.passes.mailbox import Mailbox
-from workdoc_lsp.passes.memory import SeenAnswers, request_key
+from workdoc_lsp.gate.turn import Task, whose_turn
+from workdoc_lsp.handover.mailbox import Mailbox
+from workdoc_lsp.handover.news import said_key
+from workdoc_lsp.memory.history import History
+from workdoc_lsp.passes.applying import Outcome, apply_for, apply_operations
+from workdoc_lsp.passes.backends.backend import Backend, Proposal
+from workdoc_lsp.passes.backends.selection import how_to_get_a_model
 from workdoc_lsp.passes.report import Report, report_on
-from workdoc_lsp.workspace.files import real_path
-from workdoc_lsp.workspace.history import History
-from workdoc_lsp.workspace.project import Project, is_in_agents_folder
-from workdoc_lsp.workspace.state import try_lock
-from workdoc_lsp.workspace.target import Target
+from workdoc_lsp.passes.request import Purpose, Request
+from workdoc_lsp.passes.saved_answers import SavedAnswers, ask_moved_again
+from workdoc_lsp.passes.seen_answers import SeenAnswers, request_key
+from workdoc_lsp.passes.upkeep import ask_about_lapses
+from workdoc_lsp.store.files import real_path
+from workdoc_lsp.store.project import Project, is_in_agents_folder
+from workdoc_lsp.store.state import try_lock
+from workdoc_lsp.store.target import Target
 
 _LABEL = "workdoc pass"
 _LOCK_POLL_SECONDS = 0.05

@@ -3,12 +3,12 @@
 import time
 from typing import Any
 
-from workdoc_lsp.agent.backends.backend import Backend
-from workdoc_lsp.agent.prompts.build import build_prompt
-from workdoc_lsp.agent.request import Request
 from workdoc_lsp.errors import PassError
-from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.state import Store, user_store
+from workdoc_lsp.passes.backends.backend import Backend
+from workdoc_lsp.passes.prompts.build import build_prompt
+from workdoc_lsp.passes.request import Request
+from workdoc_lsp.store.project import Project
+from workdoc_lsp.store.state import Store, user_store
 
 _HOUR = 3600
 _ALLOWANCE = "automatic passes"

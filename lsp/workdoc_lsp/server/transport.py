@@ -11,7 +11,7 @@ from typing import BinaryIO
 from pygls.io_ import StdoutWriter
 
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.workspace.processes import on_ending_signals
+from workdoc_lsp.store.processes import on_ending_signals
 
 # Not tied to the start of a line: what is left of a broken message runs straight into the next header.
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*\n", re.I)

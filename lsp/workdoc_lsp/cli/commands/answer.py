@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import listed, sentence_case
+from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, show
-from workdoc_lsp.service import answering
-from workdoc_lsp.service.authors import AuthoredTarget
+from workdoc_lsp.editing import answering
 
 
 @click.command("answer")

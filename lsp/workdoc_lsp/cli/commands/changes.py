@@ -8,7 +8,7 @@ from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.queries.changes import Asker, Difference, Words
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe, show, show_json
-from workdoc_lsp.service.changes import describe_change, find_changes
+from workdoc_lsp.review.changes import describe_change, find_changes
 
 _AROUND = 8
 _MARKS = {"removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}

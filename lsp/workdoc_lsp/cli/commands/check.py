@@ -8,12 +8,12 @@ import click
 
 from workdoc_grammar.markdown.text import Span, bare, counted
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.analysis.finding import Finding
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.service.plans import NOT_A_PLAN, STDIN, Finder, Found
-from workdoc_lsp.workspace.project import name_in_repository
+from workdoc_lsp.lint.finding import Finding
+from workdoc_lsp.memory.finding_plans import NOT_A_PLAN, STDIN, Finder, Found
+from workdoc_lsp.store.project import name_in_repository
 
 _COLOURS = {"error": "red", "warning": "yellow", "information": "blue", "hint": "cyan"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning"}
@@ -59,7 +59,7 @@ def check(context: click.Context, paths: tuple[Path, ...], style: str, fix: bool
 def _fixed(found: Found, search: Finder) -> Found:
     # Not at the top, so that a plain check starts without asyncio.
     from workdoc_lsp.cli.running import run_async
-    from workdoc_lsp.service.fixing import fix
+    from workdoc_lsp.lint.fixing import fix
 
     try:
         plan, count = run_async(fix(found.target, found.project))

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, show
-from workdoc_lsp.service import commenting
-from workdoc_lsp.service.authors import AuthoredTarget
+from workdoc_lsp.editing import commenting
 
 
 @click.command("comment")

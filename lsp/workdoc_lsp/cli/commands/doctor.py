@@ -8,10 +8,10 @@ import click
 from workdoc_lsp.cli.backends import settings_with
 from workdoc_lsp.cli.plans import finder
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
-from workdoc_lsp.service.doctor import Setting, explain_backend, explain_tools, project_settings, user_settings
-from workdoc_lsp.workspace.files import is_there
-from workdoc_lsp.workspace.project import SETTINGS_FILE
-from workdoc_lsp.workspace.settings import user_settings_path
+from workdoc_lsp.doctor import Setting, explain_backend, explain_tools, project_settings, user_settings
+from workdoc_lsp.store.files import is_there
+from workdoc_lsp.store.project import SETTINGS_FILE
+from workdoc_lsp.store.settings import user_settings_path
 
 
 @click.command("doctor")

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import counted
+from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
-from workdoc_lsp.service.gate import ask_gate, measure_drift
-from workdoc_lsp.workspace.setup import only_installed
+from workdoc_lsp.gate.asking import ask_gate, measure_drift
 
 _VERDICTS = {"continue": (0, "green"), "ask": (1, "yellow"), "stop": (3, "red")}
 

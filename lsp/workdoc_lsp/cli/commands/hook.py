@@ -2,7 +2,7 @@
 
 import click
 
-from workdoc_lsp.hooks.entry import serve
+from workdoc_lsp.agents.hook import serve
 
 
 @click.command("hook")

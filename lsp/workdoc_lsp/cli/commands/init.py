@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
+from workdoc_lsp.agents.installing import install, remove
 from workdoc_lsp.cli.terminal import complain, safe, show
-from workdoc_lsp.service.installing import install, remove
-from workdoc_lsp.service.plans import projects_from_here
-from workdoc_lsp.workspace.processes import find_program
+from workdoc_lsp.memory.finding_plans import projects_from_here
+from workdoc_lsp.store.processes import find_program
 
 _SAID = {
     "there": "Already there: {what}, in {name}",

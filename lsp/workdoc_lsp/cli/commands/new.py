@@ -8,8 +8,8 @@ from workdoc_lsp.cli.backends import backend_option, finish, settings_with, spin
 from workdoc_lsp.cli.plans import PATH, finder
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, safe_lines, show
-from workdoc_lsp.service.new_plan import drafting_prompt, new_plan
-from workdoc_lsp.service.plans import STDIN
+from workdoc_lsp.memory.finding_plans import STDIN
+from workdoc_lsp.passes.new_plan import drafting_prompt, new_plan
 
 
 @click.command("new")

@@ -6,12 +6,12 @@ import click
 
 from workdoc_grammar.dialects.dialect import MARKS, StepState
 from workdoc_grammar.work.approvals import Verdict
+from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import complain, safe, show
-from workdoc_lsp.service.authors import AuthoredTarget
-from workdoc_lsp.service.steps import move_step
-from workdoc_lsp.service.verdicts import give_verdict
+from workdoc_lsp.gate.steps import move_step
+from workdoc_lsp.gate.verdicts import give_verdict
 
 
 @click.command("approve")

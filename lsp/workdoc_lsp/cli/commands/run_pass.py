@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import bare, split_lines
+from workdoc_lsp.agents.authors import agents_target
 from workdoc_lsp.cli.backends import backend_option, finish, settings_with, spinner
 from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import paint, safe_lines, show
+from workdoc_lsp.passes.on_command import apply_reply, preview, prompt_for, run_once
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.service.authors import agents_target
-from workdoc_lsp.service.passes import apply_reply, preview, prompt_for, run_once
 
 
 @click.command("pass")

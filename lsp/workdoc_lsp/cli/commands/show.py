@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import sentence_case, shorten
-from workdoc_lsp.analysis.views.card import Line, Rows, as_markdown, build_card
-from workdoc_lsp.analysis.views.overview import describe
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe_lines, show, show_json
-from workdoc_lsp.workspace.holder import is_presented
+from workdoc_lsp.handover.holder import is_presented
+from workdoc_lsp.review.card import Line, Rows, as_markdown, build_card
+from workdoc_lsp.review.overview import describe
 
 _MOST_LINES = 10
 _NAME_WIDTH = 11

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import counted, shorten
-from workdoc_lsp.analysis.turn import Duty, Task, Turn, turn_shown
-from workdoc_lsp.analysis.views.overview import describe, facts_about
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
-from workdoc_lsp.service.plans import Found
-from workdoc_lsp.workspace.holder import holder_of, is_presented
+from workdoc_lsp.gate.turn import Duty, Task, Turn, turn_shown
+from workdoc_lsp.handover.holder import holder_of, is_presented
+from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.review.overview import describe, facts_about
 
 _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
 

@@ -10,7 +10,7 @@ from workdoc_grammar.work.step import Step, Verify
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
-from workdoc_lsp.service.verifying import DEFAULT_SECONDS, Verification, Verified, steps_to_verify
+from workdoc_lsp.gate.verifying import DEFAULT_SECONDS, Verification, Verified, steps_to_verify
 
 
 @click.command("verify")

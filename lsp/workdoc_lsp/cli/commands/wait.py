@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
+from workdoc_lsp.agents.adapters import agent_running_us
+from workdoc_lsp.agents.ties import untie_all
+from workdoc_lsp.agents.waiting import Wake, wait_for_news
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, complain, safe, safe_lines, show
-from workdoc_lsp.hooks.adapters import agent_running_us
-from workdoc_lsp.service.ties import untie_all
-from workdoc_lsp.service.waiting import Wake, wait_for_news
-from workdoc_lsp.workspace.settings import QUIET_SECONDS
+from workdoc_lsp.store.settings import QUIET_SECONDS
 
 
 @click.command("wait")

@@ -17,16 +17,16 @@ from rich.table import Table
 from rich.text import Text
 
 from workdoc_grammar.markdown.text import counted
-from workdoc_lsp.analysis.views.counts import counts_line
 from workdoc_lsp.cli.backends import backend_option, settings_with
 from workdoc_lsp.cli.plans import PATH
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe
 from workdoc_lsp.errors import PassError, WorkspaceError
+from workdoc_lsp.gate.progress import counts_line
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.service.watching import Watched, Watcher, describe_backend
-from workdoc_lsp.workspace.files import is_there, working_folder
-from workdoc_lsp.workspace.settings import QUIET_SECONDS
+from workdoc_lsp.passes.watcher import Watched, Watcher, describe_backend
+from workdoc_lsp.store.files import is_there, working_folder
+from workdoc_lsp.store.settings import QUIET_SECONDS
 
 
 @click.command("watch")

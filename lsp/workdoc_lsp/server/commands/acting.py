@@ -7,15 +7,15 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.analysis.action import Action
-from workdoc_lsp.analysis.views.card import as_markdown, build_card
+from workdoc_lsp.editing.actions.requests import Aim, find_action, list_actions, step_to_verify, verdict_named
 from workdoc_lsp.errors import PassError, WorkspaceError
+from workdoc_lsp.lint.action import Action
+from workdoc_lsp.review.card import as_markdown, build_card
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.own_edits import OutdatedEditError, perform
 from workdoc_lsp.server.state.document import Document, document_key, file_name
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.service.actions import Aim, find_action, list_actions, step_to_verify, verdict_named
 
 _TYPING_PAUSE_SECONDS = 0.25
 

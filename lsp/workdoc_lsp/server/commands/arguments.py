@@ -10,9 +10,9 @@ from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.queries.asked import as_asked
 from workdoc_grammar.queries.blocks import find_block
+from workdoc_lsp.editing.actions.requests import Aim
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.service.actions import Aim
 
 
 def _unboxed(line: str) -> str:

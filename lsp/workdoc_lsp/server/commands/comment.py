@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import Span
-from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.lint.action import Action
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.own_edits import perform
 from workdoc_lsp.server.state.session import Session
@@ -17,7 +17,7 @@ def register(session: Session) -> None:
     @session.command("workdoc.comment")
     async def comment(*values: Any) -> Json | None:
         """The result is where to type, as that of `workdoc.nextInput` is."""
-        from workdoc_lsp.service.commenting import comment_at, comment_on  # Slow to load, and seldom needed.
+        from workdoc_lsp.editing.commenting import comment_at, comment_on  # Slow to load, and seldom needed.
 
         arguments = Arguments(session, values)
         document = arguments.document

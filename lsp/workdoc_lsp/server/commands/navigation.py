@@ -8,13 +8,13 @@ from pygls.exceptions import JsonRpcException
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.queries.navigation import neighbouring_stop
-from workdoc_lsp.analysis.views.places import lacks
+from workdoc_lsp.editing.actions.requests import making_room
+from workdoc_lsp.editing.places import lacks
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.own_edits import perform
 from workdoc_lsp.server.features.plan_state import send_state_now
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.service.actions import making_room
 
 
 def register(session: Session) -> None:

@@ -11,14 +11,14 @@ from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.state.document import path_of
 from workdoc_lsp.server.state.session import Session, button
 from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.workspace.settings import load_settings
+from workdoc_lsp.store.settings import load_settings
 
 
 def register(session: Session) -> None:
     @session.command("workdoc.newPlan")
     async def draft(*values: Any) -> Json | None:
         """`uri` is a folder of the project. The result has the new file's."""
-        from workdoc_lsp.service.new_plan import new_plan  # Slow to load, and seldom needed.
+        from workdoc_lsp.passes.new_plan import new_plan  # Slow to load, and seldom needed.
 
         arguments = Arguments(session, values)
         folder, task = path_of(arguments.uri), str(arguments.values.get("task") or "")

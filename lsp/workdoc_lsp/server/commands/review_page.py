@@ -11,14 +11,14 @@ from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 
 if TYPE_CHECKING:
-    from workdoc_lsp.service.review_page import Reviewer
+    from workdoc_lsp.review.reviewer import Reviewer
 
 
 def register(session: Session) -> None:
     reviewers: WeakKeyDictionary[Document, Reviewer] = WeakKeyDictionary()
 
     async def reviewer_of(document: Document) -> "Reviewer":
-        service = await asyncio.to_thread(import_module, "workdoc_lsp.service.review_page")
+        service = await asyncio.to_thread(import_module, "workdoc_lsp.review.reviewer")
         return reviewers.setdefault(document, service.Reviewer())
 
     @session.command("workdoc.page")
@@ -27,7 +27,7 @@ def register(session: Session) -> None:
         if not (document := arguments.document):
             return None
         reviewer, key = await reviewer_of(document), document_key(document.uri)
-        from workdoc_lsp.analysis.views.page.frame import Situation
+        from workdoc_lsp.review.page.frame import Situation
 
         holder = session.holders.get(key)
         situation = Situation(

@@ -11,7 +11,7 @@ from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 
 if TYPE_CHECKING:
-    from workdoc_lsp.service.saves import OpenPlans
+    from workdoc_lsp.passes.open_plans import OpenPlans
 
 
 class _Passes:
@@ -22,9 +22,9 @@ class _Passes:
         self.plans: OpenPlans | None = None
 
     def follow(self, document: Document) -> "OpenPlans":
+        from workdoc_lsp.passes.open_plans import OpenPlans
         from workdoc_lsp.server.editor.host import EditorHost
         from workdoc_lsp.server.editor.target import EditorTarget
-        from workdoc_lsp.service.saves import OpenPlans
 
         self.plans = self.plans or OpenPlans()
         target, host = EditorTarget(self._session, document), EditorHost(self._session, document)

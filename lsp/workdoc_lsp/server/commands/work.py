@@ -9,13 +9,13 @@ from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.editing.actions.requests import reason_in_comments
+from workdoc_lsp.gate.verdicts import give_verdict
+from workdoc_lsp.gate.verifying import Verification
 from workdoc_lsp.server.editor.progress import progress
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session, unlinked
-from workdoc_lsp.service.actions import reason_in_comments
-from workdoc_lsp.service.verdicts import give_verdict
-from workdoc_lsp.service.verifying import Verification
 
 RUN = "Run"
 _LONGEST_QUESTION = 900  # Editors cut long messages, and the user must see all that would run.

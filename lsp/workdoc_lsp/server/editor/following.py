@@ -9,13 +9,13 @@ from lsprotocol import types
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.merge import merge
+from workdoc_lsp.editing.merging import joined
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk, Stamp
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.outside_writes import Write, same_text
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.service.merging import joined
 
 _RELOAD_SECONDS = 2.0
 _POLL_SECONDS = 0.05

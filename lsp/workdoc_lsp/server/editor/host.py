@@ -16,8 +16,8 @@ from workdoc_lsp.server.features.lifecycle import announce
 from workdoc_lsp.server.features.plan_state import refresh_states
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import ConsentQuestion, Session, button
-from workdoc_lsp.workspace.project import Project
-from workdoc_lsp.workspace.settings import AgentSettings, load_settings
+from workdoc_lsp.store.project import Project
+from workdoc_lsp.store.settings import AgentSettings, load_settings
 
 
 class EditorHost:
@@ -83,7 +83,7 @@ class EditorHost:
         session.offer(result.in_full, types.MessageType.Warning if result.refusals else types.MessageType.Info, buttons)
 
     async def _offer_backend(self) -> None:
-        choosing = await asyncio.to_thread(import_module, "workdoc_lsp.service.choosing")
+        choosing = await asyncio.to_thread(import_module, "workdoc_lsp.passes.choosing_backend")
         try:
             settings, project = self.configuration()
             buttons = {f"Use {name}": backend for name, backend in choosing.backends_on_offer(settings).items()}

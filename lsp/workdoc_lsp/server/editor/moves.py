@@ -6,15 +6,15 @@ from contextlib import suppress
 from lsprotocol import types
 
 from workdoc_grammar.plan import Plan
+from workdoc_lsp.editing.merging import joined
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.service.merging import joined
-from workdoc_lsp.service.renames import find_renamed, remove_duplicate
-from workdoc_lsp.workspace.target import FileTarget
+from workdoc_lsp.store.renames import find_renamed, remove_duplicate
+from workdoc_lsp.store.target import FileTarget
 
 
 async def look_for(document: Document, disk: Disk) -> None:

@@ -10,8 +10,8 @@ from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.session import TAKES_NO_EDITS, Session
-from workdoc_lsp.workspace.files import TOO_LARGE
-from workdoc_lsp.workspace.target import Change, Committed, FileTarget
+from workdoc_lsp.store.files import TOO_LARGE
+from workdoc_lsp.store.target import Change, Committed, FileTarget
 
 _REFUSALS_OF_ONE_VERSION = 3
 _CONFIRMATION_SECONDS = 2.0

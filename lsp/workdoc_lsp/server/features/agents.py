@@ -13,8 +13,8 @@ from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 
 if TYPE_CHECKING:
-    from workdoc_lsp.service.offers import Invitation
-    from workdoc_lsp.workspace.holder import Holder
+    from workdoc_lsp.handover.holder import Holder
+    from workdoc_lsp.handover.invitations import Invitation
 
 OPEN = "Open"
 _POLL_SECONDS = 0.5
@@ -25,7 +25,7 @@ def register(session: Session) -> None:
 
 
 async def _follow(session: Session, offered: set[str]) -> None:
-    offers = await asyncio.to_thread(import_module, "workdoc_lsp.service.offers")
+    offers = await asyncio.to_thread(import_module, "workdoc_lsp.handover.invitations")
     plans = {key: each for key, each in session.documents.items() if each.is_plan and each.path}
     folders = [*session.folders, *(each.project.root for each in plans.values())]
     holders = await asyncio.to_thread(offers.holders_of, [each.path for each in plans.values()])
@@ -53,7 +53,7 @@ async def _show(session: Session, document: Document, holder: "Holder | None") -
     if holder and not earlier:
         session.say(f"{holder.name} has {name}. Save, and it hears what you wrote.")
         # Loaded now, so that the first save wakes it as quickly as any other.
-        for module in ("service.saves", "server.editor.host", "server.editor.target"):
+        for module in ("passes.open_plans", "server.editor.host", "server.editor.target"):
             await asyncio.to_thread(import_module, f"workdoc_lsp.{module}")
     elif earlier and not holder:
         session.say(f"{earlier.name} has left {name}. Saves work as they do without it.")

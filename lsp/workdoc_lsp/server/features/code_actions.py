@@ -5,13 +5,13 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.editing.actions.requests import offers_at
+from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.server.features.diagnostics import to_diagnostic
 from workdoc_lsp.server.state.document import Expected
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw
-from workdoc_lsp.service.actions import offers_at
 
 _MOST_EXPECTED = 40
 _APPLY = "workdoc.applyAction"

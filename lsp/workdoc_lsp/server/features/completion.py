@@ -5,7 +5,7 @@ import re
 from lsprotocol import types
 
 from workdoc_grammar.markdown.text import Span, shorten
-from workdoc_lsp.analysis.views.completions import Suggestion, suggestions
+from workdoc_lsp.editing.completions import Suggestion, suggestions
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw

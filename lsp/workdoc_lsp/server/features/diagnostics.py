@@ -7,8 +7,8 @@ from lsprotocol import types
 
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.analysis.finding import Finding
-from workdoc_lsp.analysis.views.overview import editor_state
+from workdoc_lsp.lint.finding import Finding
+from workdoc_lsp.review.overview import editor_state
 from workdoc_lsp.server.features.plan_state import places_in, send_plan_state
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from workdoc_lsp.analysis.views.folding import folds
+from workdoc_lsp.editing.folding import folds
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.protocol import Raw, raw
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from workdoc_grammar.plan import Part
 from workdoc_grammar.queries.asked import as_asked
-from workdoc_lsp.analysis.views.lenses import Button, buttons, headline
+from workdoc_lsp.editing.lenses import Button, buttons, headline
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.protocol import Raw

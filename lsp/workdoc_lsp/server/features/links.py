@@ -4,9 +4,9 @@ import asyncio
 
 from lsprotocol import types
 
+from workdoc_lsp.editing.links import find_links
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.protocol import Raw, raw
-from workdoc_lsp.service.links import find_links
 
 
 def register(session: Session) -> None:

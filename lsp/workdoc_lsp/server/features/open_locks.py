@@ -25,5 +25,5 @@ def register(session: Session) -> None:
 
 async def _hold(path: Path) -> None:
     await asyncio.sleep(_FIRST_TRY_SECONDS)  # The outline comes first.
-    presence = await asyncio.to_thread(import_module, "workdoc_lsp.service.presence")
+    presence = await asyncio.to_thread(import_module, "workdoc_lsp.store.open_locks")
     await presence.hold_open(path)

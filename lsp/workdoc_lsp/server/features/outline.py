@@ -9,7 +9,7 @@ from lsprotocol import types
 from workdoc_grammar.markdown.text import bare, shorten
 from workdoc_grammar.plan import Part, Plan
 from workdoc_grammar.threads.forks.fork import Fork
-from workdoc_lsp.analysis.views.symbols import EntryKind, OutlineEntry, PartSymbols, fork_entry, work_symbols
+from workdoc_lsp.editing.outline import EntryKind, OutlineEntry, PartSymbols, fork_entry, work_symbols
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Positions

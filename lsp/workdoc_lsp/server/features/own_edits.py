@@ -4,8 +4,8 @@ import asyncio
 
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.analysis.action import Action
-from workdoc_lsp.analysis.turn import Task, whose_turn
+from workdoc_lsp.gate.turn import Task, whose_turn
+from workdoc_lsp.lint.action import Action
 from workdoc_lsp.server.state.document import Document, Expected, document_key
 from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.state.session import Session

@@ -5,8 +5,8 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from workdoc_grammar.plan import Plan, parse
-from workdoc_lsp.analysis.views.overview import editor_state
-from workdoc_lsp.analysis.views.places import describe_places
+from workdoc_lsp.editing.places import describe_places
+from workdoc_lsp.review.overview import editor_state
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json, Positions

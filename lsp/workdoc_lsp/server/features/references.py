@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.queries.mentions import Mention, mention_at, mentions_of
-from workdoc_lsp.analysis.views.hover import describe_mention
+from workdoc_lsp.editing.hover import describe_mention
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json

@@ -7,8 +7,8 @@ from pathlib import Path
 from workdoc_lsp.server.features.lifecycle import announce
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.workspace.files import is_there
-from workdoc_lsp.workspace.project import SETTINGS_FILE
+from workdoc_lsp.store.files import is_there
+from workdoc_lsp.store.project import SETTINGS_FILE
 
 _POLL_SECONDS = 0.5
 

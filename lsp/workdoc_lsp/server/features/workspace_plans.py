@@ -7,13 +7,13 @@ from typing import Any
 from lsprotocol import types
 
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.analysis.views.overview import describe
-from workdoc_lsp.analysis.views.symbols import fork_name
+from workdoc_lsp.editing.outline import fork_name
+from workdoc_lsp.memory.workspace_plans import WorkspacePlans
+from workdoc_lsp.review.overview import describe
 from workdoc_lsp.server.state.document import Document, document_key, file_name
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw
-from workdoc_lsp.service.workspace_plans import WorkspacePlans
 
 _MOST_SYMBOLS = 500
 _NOTICE_SECONDS = 0.5

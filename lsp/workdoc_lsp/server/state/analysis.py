@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.analysis.finding import Finding
-from workdoc_lsp.service.plans import findings_while_typing
-from workdoc_lsp.workspace.project import Project
+from workdoc_lsp.lint.finding import Finding
+from workdoc_lsp.memory.finding_plans import findings_while_typing
+from workdoc_lsp.store.project import Project
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_same, same_text
-from workdoc_lsp.workspace.files import read_text
+from workdoc_lsp.store.files import read_text
 
 _SAVE_SECONDS = 3
 

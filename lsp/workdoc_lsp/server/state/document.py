@@ -13,14 +13,14 @@ from pygls.uris import to_fs_path
 
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
-from workdoc_lsp.analysis.action import Action
+from workdoc_lsp.lint.action import Action
 from workdoc_lsp.server.state.analysis import Analysis
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
-from workdoc_lsp.workspace.files import MAX_FILE_BYTES
-from workdoc_lsp.workspace.project import Project
+from workdoc_lsp.store.files import MAX_FILE_BYTES
+from workdoc_lsp.store.project import Project
 
 _GLIMPSE = 20_000
 

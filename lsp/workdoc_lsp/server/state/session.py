@@ -16,15 +16,15 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.diff import edits_between
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_lsp import __version__
+from workdoc_lsp.lint.checking import settings_warnings
 from workdoc_lsp.server.state.document import Document, document_key, path_of
 from workdoc_lsp.server.wire.capabilities import Client
 from workdoc_lsp.server.wire.positions import Json, Positions
 from workdoc_lsp.server.wire.protocol import Protocol
-from workdoc_lsp.service.checking import settings_warnings
-from workdoc_lsp.workspace.project import Project, Projects
+from workdoc_lsp.store.project import Project, Projects
 
 if TYPE_CHECKING:
-    from workdoc_lsp.workspace.holder import Holder
+    from workdoc_lsp.handover.holder import Holder
 
 _MOST_SAVES_ASKED = 20
 TAKES_NO_EDITS = "this editor takes no edits from a server; use its code actions, or the `workdoc` command"

@@ -1,1 +1,0 @@
-"""Backends that propose operations, and the checks that those operations pass through."""

@@ -1,0 +1,59 @@
+"""Reads one event. Most need nothing done, and end here before anything slow is imported."""
+
+import json
+import sys
+
+from workdoc_lsp.agents.conversations import SHELLS, Conversation, forget_old
+
+# A wake reaches the model as a prompt too. Claude Code wraps it in a tag, and we sign what we queue for Codex.
+_NOT_THE_PERSONS = ("<", "[workdoc]")
+_ALWAYS_LOOKED_AT = ("ExitPlanMode", "AskUserQuestion", "mcp__")
+
+
+def serve(*, in_background: bool) -> int:
+    """Gives the exit code. A hook that fails must not stand between the user and their work."""
+    try:
+        event = json.loads(sys.stdin.buffer.read())
+        conversation = Conversation(event.get("session_id") or "unknown")
+    except (ValueError, AttributeError, TypeError, OSError, RecursionError):
+        return 0
+    try:
+        if _is_idle(event, conversation):
+            return 0
+        from workdoc_lsp.agents.hook_events import respond
+
+        return respond(event, in_background=in_background)
+    except KeyboardInterrupt:
+        return 0
+    except Exception as error:
+        if "session_id" in event:
+            _complain_once(conversation, error)
+        return 0
+
+
+def _is_idle(event: dict[str, object], conversation: Conversation) -> bool:
+    kind, tool, given = event.get("hook_event_name"), str(event.get("tool_name")), event.get("tool_input")
+    if kind == "UserPromptSubmit":
+        conversation.mark("running", is_set=False)
+        if not (prompt := str(event.get("prompt", ""))).lstrip().startswith(_NOT_THE_PERSONS):
+            conversation.note_said(prompt)
+        forget_old()
+        return True
+    if kind == "SessionStart" or tool.startswith(_ALWAYS_LOOKED_AT) or conversation.has("presenting"):
+        return False
+    fields = given if isinstance(given, dict) else {}
+    subject = str(fields.get("command") or fields.get("file_path") or "").lower()
+    if tool in SHELLS:
+        return "workdoc" not in subject
+    is_markdown = ".md" in subject or ".markdown" in subject
+    return not is_markdown and (kind == "PostToolUse" or not conversation.has("tied"))
+
+
+def _complain_once(conversation: Conversation, error: Exception) -> None:
+    from contextlib import suppress
+
+    with suppress(OSError):
+        if not conversation.has("failed"):
+            conversation.mark("failed")
+            why = str(error).rstrip(".") or type(error).__name__
+            print(json.dumps({"systemMessage": f"workdoc's hook failed, so the agent is not held or woken: {why}."}))

@@ -1,0 +1,62 @@
+"""Sets up coding agents, and undoes that."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from workdoc_lsp.agents.conversations import forget_old
+from workdoc_lsp.agents.setup import SetupFile, setup_files
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.store.files import replace_bytes
+from workdoc_lsp.store.project import Project
+
+_OUR_FOLDERS = ("workdoc", "skills", ".claude", ".codex", ".agents")
+
+
+class Installed(NamedTuple):
+    piece: SetupFile
+    outcome: Literal["there", "left", "added", "upgraded", "replaced", "removed", "absent"]
+
+
+def install(root: Path | None, *, force: bool) -> Iterator[Installed]:
+    """In a project, or else for the user. An edited skill is replaced only by `force`."""
+    for piece in _reachable(root):
+        if piece.is_current:
+            yield Installed(piece, "there")
+        elif piece.is_edited and not force:
+            yield Installed(piece, "left")
+        else:
+            _write(piece.path, piece.wanted)
+            yield Installed(piece, "replaced" if piece.is_edited else "upgraded" if piece.is_installed else "added")
+
+
+def remove(root: Path | None, *, force: bool) -> Iterator[Installed]:
+    with suppress(OSError):  # No hook will be left to do it.
+        forget_old()
+    for piece in _reachable(root):
+        if not piece.is_installed:
+            yield Installed(piece, "absent")
+        elif piece.is_edited and not force:
+            yield Installed(piece, "left")
+        else:
+            _write(piece.path, piece.without)
+            yield Installed(piece, "removed")
+
+
+def _reachable(root: Path | None) -> list[SetupFile]:
+    needed = setup_files(root)
+    for piece in needed:
+        if root and not Project(root).holds(piece.path):
+            raise WorkspaceError(f"{piece.path}: a link leads it out of the project; nothing was written")
+    return needed
+
+
+def _write(path: Path, text: str | None) -> None:
+    if text is not None:
+        replace_bytes(path, text.encode(errors="backslashreplace"))
+        return
+    path.unlink()
+    with suppress(OSError):  # It stops at the first folder that holds anything else.
+        while (path := path.parent).name in _OUR_FOLDERS:
+            path.rmdir()

@@ -1,0 +1,60 @@
+"""Whether the person said some words. The text comes from the agent's transcript, and our digests pick out theirs."""
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from workdoc_lsp.agents.conversations import Conversation
+from workdoc_lsp.agents.reserved_changes import was_said
+
+# Claude Code writes its transcript a moment late, and takes a slash command apart in it.
+_LATE_SECONDS = 1
+_POLL_SECONDS = 0.1
+_SLASH_COMMAND = re.compile(r"<command-name>([^<]*)</command-name>.*?<command-args>(.*)</command-args>", re.S)
+
+
+class Quotes:
+    def __init__(self, conversation: Conversation, transcript: Path | None) -> None:
+        self._conversation, self._transcript = conversation, transcript
+
+    def is_persons(self, text: str) -> bool:
+        """A whole message needs no transcript."""
+        known = {self._conversation.digest(text): text, **self._transcribed}
+        messages = ["\n".join(known.get(part, "") for part in parts) for parts in self._conversation.messages]
+        return was_said(text, messages)
+
+    @cached_property
+    def _transcribed(self) -> dict[str, str]:
+        messages, found = self._conversation.messages, dict[str, str]()
+        if not messages or not self._transcript:
+            return found
+        wanted, offset = {part for parts in messages for part in parts}, 0
+        for _ in range(round(_LATE_SECONDS / _POLL_SECONDS)):
+            with suppress(OSError), self._transcript.open("rb") as file:
+                file.seek(offset)
+                for line in (line for line in file if line.endswith(b"\n")):
+                    offset += len(line)
+                    found |= {key: text for text in _texts(line) if (key := self._conversation.digest(text)) in wanted}
+            if found.keys() >= set(messages[-1]):
+                break
+            time.sleep(_POLL_SECONDS)
+        return found
+
+
+def _texts(line: bytes) -> Iterator[str]:
+    """Every string in it, so that no agent's layout need be known."""
+    waiting: list[object] = []
+    with suppress(ValueError, RecursionError):
+        waiting.append(json.loads(line))
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            waiting += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, str):
+            yield value
+            if value.startswith("<command-") and (command := _SLASH_COMMAND.search(value)):
+                yield " ".join(command.groups())

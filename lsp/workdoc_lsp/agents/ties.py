@@ -1,0 +1,110 @@
+"""Which plans a coding agent's conversation is tied to. No other plan holds, reminds or wakes it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.agents.conversations import Conversation, conversations_folder
+from workdoc_lsp.agents.setup import only_installed
+from workdoc_lsp.gate.asking import ask_gate
+from workdoc_lsp.handover.holder import Agent, HolderRecord
+from workdoc_lsp.handover.mailbox import Mailbox
+from workdoc_lsp.memory.finding_plans import Found, projects_from
+from workdoc_lsp.store.files import is_there, read_bytes, read_plan, real_path, replace_bytes
+from workdoc_lsp.store.project import Project, is_in_agents_folder, project_note
+from workdoc_lsp.store.state import Store, identity, plan_store
+
+
+def untie_all(path: Path) -> None:
+    """The word goes beside the plan, since a conversation in a container keeps its own record out of our reach."""
+    read_bytes(path)
+    plan_store(identity(path), "ties").update(lambda _: {"untied": os.urandom(8).hex()})
+    HolderRecord(identity(path)).vacate()
+
+
+def _last_untying(path: Path) -> object:
+    return plan_store(identity(path), "ties").recall().get("untied")
+
+
+class Ties:
+    def __init__(self, agent: Agent, folder: Path) -> None:
+        """`folder` is where the agent works."""
+        assert agent.conversation
+        self.agent, self.folder = agent, folder
+        self.conversation = Conversation(agent.conversation)
+        self.store = Store(Path(conversations_folder()), agent.conversation, is_private=True)
+        self.projects = projects_from(folder)
+
+    def project_of(self, path: Path) -> Project:
+        is_new_here = is_in_agents_folder(path) and not is_there(project_note(path))
+        return (self.projects.current if is_new_here else self.projects.of(path)).sound()
+
+    def found_at(self, path: Path) -> Found | None:
+        """None if there is no plan there."""
+        if not path.is_file():
+            return None
+        project = self.project_of(path)
+        plan = project.recogniser(path)(read_plan(path).plan)
+        return Found(path, plan, project) if plan else None
+
+    def name_of(self, path: Path) -> str:
+        """As the agent would type it."""
+        return path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else str(path)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in map(Path, self._tied(self.store.recall())) if self.holds(path)]
+
+    def holds(self, path: Path) -> bool:
+        tied = self._tied(self.store.recall())
+        return str(path) in tied and _last_untying(path) in (None, tied[str(path)])
+
+    def plans(self) -> Iterator[Found]:
+        return filter(None, map(self.found_at, self.paths))
+
+    def tie(self, path: Path, plan: Plan, project: Project) -> None:
+        key = identity(path)
+        if not self.holds(path):
+            Mailbox(key).introduce(plan, has_read_it=True)
+            untying = _last_untying(path)
+            self.store.update(lambda record: {"plans": self._tied(record) | {str(path): untying}})
+            if is_in_agents_folder(path):
+                replace_bytes(project_note(path), os.fsencode(project.root))
+        self.conversation.mark("tied")
+        self.keep_at_work(path)
+
+    def keep_at_work(self, path: Path) -> None:
+        HolderRecord(identity(path)).renew(self.agent)
+
+    def untie_finished(self) -> None:
+        """Also lets go of plans that the person has untied or deleted."""
+        unfinished = {str(found.path) for found in self.plans() if not _is_finished(found)}
+        for name in self._tied(self.store.recall()).keys() - unfinished:
+            HolderRecord(identity(Path(name))).vacate(self.agent.conversation)
+            self.store.update(
+                lambda record: {"plans": {k: v for k, v in self._tied(record).items() if k in unfinished}}
+            )
+        self.conversation.mark("tied", is_set=bool(unfinished))
+
+    def leave(self) -> None:
+        """The ties stay, for when the conversation is resumed."""
+        for path in self.paths:
+            HolderRecord(identity(path)).vacate(self.agent.conversation)
+
+    def located(self, name: str | Path) -> Path:
+        """One spelling for each plan. An agent's own folder may be a link, and is known by that name."""
+        path = Path(os.path.normpath(self.folder / name))
+        return path if is_in_agents_folder(path) else real_path(path)
+
+    @staticmethod
+    def _tied(record: dict[str, Any]) -> dict[str, object]:
+        plans = record.get("plans")
+        return plans if isinstance(plans, dict) else {}
+
+
+def _is_finished(found: Found) -> bool:
+    steps = found.plan.work.steps
+    may_be = bool(steps) and not any(step.is_due for step in steps)
+    return may_be and ask_gate(found, only_installed, done=True).verdict == "continue"

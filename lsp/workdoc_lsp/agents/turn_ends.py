@@ -1,0 +1,117 @@
+"""What happens when a tied conversation ends its turn, and when a new one starts."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from workdoc_grammar.markdown.text import counted
+from workdoc_grammar.queries.approval import standing
+from workdoc_lsp.agents.adapters.adapter import ONE_RUN_SECONDS
+from workdoc_lsp.agents.briefing import SIGNATURE, next_moves, whose_turn_line
+from workdoc_lsp.agents.ties import Ties
+from workdoc_lsp.agents.waiting import ReplacedError, Wake, has_unheard_news, wait_for_news
+from workdoc_lsp.gate.turn import whose_turn
+from workdoc_lsp.handover.invitations import offer
+from workdoc_lsp.memory.finding_plans import Finder, Found
+from workdoc_lsp.store.files import is_there
+from workdoc_lsp.store.project import claude_folder, project_note
+from workdoc_lsp.store.settings import load_settings
+from workdoc_lsp.store.state import texts_in
+
+_MOST_PLANS = 5
+_MOST_REMEMBERED = 100
+
+
+def reminder(ties: Ties) -> str | None:
+    """At most one between two words of the person's, and one for each thing to do."""
+    if load_settings().agent.guard == "off":
+        return None
+    for found in ties.plans():
+        if (
+            (duty := _agents_duty(found))
+            and not has_unheard_news(found)
+            and _is_first_time(ties, ties.conversation.digest(duty))
+        ):
+            name = ties.name_of(found.path)
+            moves = [f"- {move}" for move in next_moves(found.plan, name)]
+            last = "If the user asked for no more than you have done, say so and stop. You are reminded only once."
+            return "\n".join([f"{SIGNATURE} The next action in {name} is yours.", *moves, last])
+    return None
+
+
+def _agents_duty(found: Found) -> str | None:
+    plan = found.plan
+    duty = whose_turn(plan).next
+    if duty:
+        return f"{found.path} {duty.task.value} {duty.text}" if duty.actor == "agent" else None
+    return f"{found.path} done" if plan.work.steps and standing(plan) != "rejected" else None
+
+
+def _is_first_time(ties: Ties, duty: str) -> bool:
+    messages, granted = len(ties.conversation.messages), []
+
+    def take(record: dict[str, Any]) -> dict[str, Any]:
+        earlier = texts_in(record, "reminded")
+        if duty in earlier or record.get("reminded_after") == messages:
+            return {}
+        granted.append(duty)
+        return {"reminded": [*earlier, duty][-_MOST_REMEMBERED:], "reminded_after": messages}
+
+    ties.store.update(take)
+    return bool(granted)
+
+
+async def wait_after_turn(
+    ties: Ties,
+    wake: Callable[[str], object],
+    is_alive: Callable[[], bool],
+    *,
+    in_plan_mode: bool = False,
+    is_one_run: bool = False,
+) -> bool:
+    """Whether it woke the agent. It ends as soon as a later turn's wait begins."""
+    plans = [found for found in ties.plans() if not is_one_run or _is_worth_holding_a_run(found)]
+    seconds = ONE_RUN_SECONDS if is_one_run else None
+    for found in plans:
+        if whose_turn(found.plan).actor == "person" and _is_new_to_person(ties, found):
+            offer(found, f"{ties.agent.name} waits for you in")
+
+    def deliver(news: Wake) -> None:
+        wake(news.text(ties.name_of(news.found.path), in_plan_mode=in_plan_mode))
+        ties.store.update(lambda _: {"reminded_after": None})
+
+    def is_wanted(found: Found) -> bool:
+        return is_alive() and ties.holds(found.path)
+
+    try:
+        return await wait_for_news(plans, ties.agent, deliver, timeout=seconds, is_wanted=is_wanted)
+    except ReplacedError:
+        return False
+
+
+def _is_worth_holding_a_run(found: Found) -> bool:
+    return whose_turn(found.plan).actor == "person" or has_unheard_news(found)
+
+
+def _is_new_to_person(ties: Ties, found: Found) -> bool:
+    offered = texts_in(ties.store.recall(), "offered")
+    ties.store.update(lambda _: {"offered": list({*offered, str(found.path)})})
+    return str(found.path) not in offered
+
+
+def unfinished_plans(ties: Ties) -> str | None:
+    """A few lines for a new conversation, the newest plan first."""
+    project = ties.projects.current
+    own = [path for path in (claude_folder() / "plans").glob("*.md") if is_there(project_note(path))]
+    places = [path for path in own if ties.projects.of(path).root == project.root]
+    places += [] if Path.home().is_relative_to(project.root) else [project.root]
+    plans = list(Finder(ties.projects, lambda _: None, spares_plans=True).plans(places, str)) if places else []
+    plans.sort(key=lambda found: -found.path.stat().st_mtime)
+    lines = [line for found in plans if (line := whose_turn_line(found.plan, shlex.quote(ties.name_of(found.path))))]
+    if not lines:
+        return None
+    more = len(lines) - _MOST_PLANS
+    rest = [f"- And {counted(more, 'other')}, which `workdoc status` lists."] if more > 0 else []
+    advice = "If the user's task is one of these, read it and run `workdoc gate` on it. Otherwise leave them alone."
+    return "\n".join([f"{SIGNATURE} Unfinished plans:", *(f"- {line}" for line in lines[:_MOST_PLANS]), *rest, advice])

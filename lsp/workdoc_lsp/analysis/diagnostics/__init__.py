@@ -1,1 +1,0 @@
-"""One file holds a rule's check, its fixes and its explanation."""

@@ -1,1 +1,0 @@
-"""What is shown of a plan, as plain data for a front end to present."""

@@ -1,0 +1,127 @@
+"""What an editor offers at a place in a plan, and what each name stands for."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from workdoc_grammar.edits import forks
+from workdoc_grammar.edits.comments import continue_comment
+from workdoc_grammar.edits.places import make_room
+from workdoc_grammar.edits.questions import answer_question
+from workdoc_grammar.errors import RefusedError, require
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import find_asked
+from workdoc_grammar.queries.lookup import find_thread
+from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.questions.question import Question
+from workdoc_grammar.threads.thread import Thread
+from workdoc_grammar.work.approvals import Verdict
+from workdoc_grammar.work.step import Step
+from workdoc_lsp.editing.actions.accepting import accept_all, acceptable
+from workdoc_lsp.editing.actions.offers import Offer, named_actions, offers
+from workdoc_lsp.editing.actions.work import MOVES, VERDICTS, commands_at
+from workdoc_lsp.handover.news import SEE_COMMENTS
+from workdoc_lsp.lint.action import Action
+from workdoc_lsp.lint.finding import Finding
+from workdoc_lsp.memory.history import History
+
+
+def offers_at(
+    plan: Plan, findings: Sequence[Finding], first: int, last: int, column: int = 0
+) -> tuple[list[Offer], dict[str, str]]:
+    """The edits for lines `first` to `last`; and by name, the titles of those that are made only on request."""
+    requests, thread = commands_at(plan, first), plan.thread_at(first, column)
+    if thread and thread.state == "open" and len(acceptable(plan)) > 1:
+        requests["accept-all"] = "Accept all remaining recommendations"
+    return offers(plan, findings, first, last, thread), requests
+
+
+def list_actions(plan: Plan, line: int, column: int = 0) -> list[dict[str, str | None]]:
+    listed = [
+        {"action": name, "title": action.title, "option": action.option.letter if action.option else None}
+        for name, action in named_actions(plan, line, plan.thread_at(line, column)).items()
+    ]
+    return listed + [
+        {"action": name, "title": title, "option": None} for name, title in commands_at(plan, line).items()
+    ]
+
+
+def verdict_named(name: str) -> Verdict | None:
+    return VERDICTS[name][0] if name in VERDICTS else None
+
+
+def step_to_verify(plan: Plan, line: int) -> Step:
+    step = plan.work.step_at(line)
+    if not step or not step.runnable:
+        raise RefusedError("the cursor is not in a step whose Verify is a command")
+    return step
+
+
+class Aim(NamedTuple):
+    """What an editor's command is about."""
+
+    line: int
+    column: int = 0
+    ref: str | None = None
+    text: str = ""
+    """The person's words: an answer, or what qualifies their choice."""
+    asked: str | None = None
+    """The name of the question that they saw."""
+
+    def thread_in(self, plan: Plan) -> Thread | None:
+        if self.asked:
+            return find_asked(plan, self.asked)
+        return find_thread(plan, self.ref) if self.ref else plan.thread_at(self.line, self.column)
+
+
+def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
+    """`key` is that of the plan's `Target`."""
+    thread = aim.thread_in(plan)
+    if name == "accept-all":
+        return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))
+    if thread and name == "go":
+        return making_room(plan, thread)
+    if thread and name == "say":
+        return Action("Answer", partial(with_words, plan, thread, aim.text))
+    if action := named_actions(plan, aim.line, thread).get(name):
+        if thread and aim.text.strip() and (action.option or name == "accept"):
+            return Action("Answer", partial(with_words, plan, thread, _qualified(thread, action, aim.text)))
+        return action
+    if thread and name == "accept" and thread.state == "answered":
+        raise RefusedError(f"{thread.name} has an answer of yours, which the recommendation would overrule")
+    if thread:
+        lacks = "" if thread.state == "settled" else f" and has nothing to {name}"
+        raise RefusedError(f"{thread.name} is {thread.state}{lacks}")
+    if name not in MOVES:
+        raise RefusedError("the cursor is not in a fork")
+    step = plan.work.step_at(aim.line)
+    raise RefusedError(f"{step.name} is {step.state.replace('_', ' ')}" if step else "the cursor is not in a step")
+
+
+def _qualified(thread: Thread, choice: Action, words: str) -> str:
+    """A choice with a condition is an answer in the person's own words, which no rule settles."""
+    option = choice.option or (thread.advice.option if isinstance(thread, Fork) and thread.advice else None)
+    if not option:
+        return f"As recommended: {words.strip()}"
+    name = option.label if thread.kind in ("fork", "tag") else option.text
+    return words.strip() if words.strip().startswith(f"{name}:") else f"{name}: {words.strip()}"
+
+
+def with_words(plan: Plan, thread: Thread, text: str) -> Plan:
+    require(text.strip(), "the answer is empty")
+    if isinstance(thread, Comment):
+        return continue_comment(plan, thread, text)[0]
+    if isinstance(thread, Question):
+        return answer_question(plan, thread, text)
+    assert isinstance(thread, Fork)
+    return forks.answer(plan, thread, text)
+
+
+def making_room(plan: Plan, thread: Thread) -> Action:
+    after, cursor = make_room(plan, thread)
+    return Action("Make room for the answer", lambda: after, cursor=lambda _: cursor, is_unfinished=True)
+
+
+def reason_in_comments(plan: Plan) -> str:
+    return SEE_COMMENTS if any(comment.state == "answered" for comment in plan.comments) else ""

@@ -1,0 +1,55 @@
+"""What an editor learns of coding agents: who has a plan, and which plan one would like the person to open."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from workdoc_grammar.markdown.text import shorten
+from workdoc_lsp.handover.holder import Holder, HolderRecord, holder_of
+from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.store.files import real_path
+from workdoc_lsp.store.state import identity, user_store
+
+# In the user's folder, since a clone must not be able to make an editor open a file.
+_OFFERS = "offers"
+_KEPT = 10
+
+
+class Invitation(NamedTuple):
+    id: str
+    path: str
+    root: str
+    question: str
+
+
+def offer(found: Found, lead: str) -> None:
+    question = f"{lead} “{shorten(found.plan.title or found.path.name, 80)}”."
+    new = Invitation(os.urandom(8).hex(), str(found.path), str(found.project.root), question)
+    others = [each for each in _all() if each.path != new.path]
+    user_store(_OFFERS).update(lambda _: {"offers": [*others, new][-_KEPT:]})
+
+
+def offers_for(folders: Sequence[Path]) -> list[Invitation]:
+    """Those whose agent still waits, in a project that one of the editor's folders is in, or holds."""
+    return [
+        each
+        for each in _all()
+        if _is_near(Path(each.root), folders) and HolderRecord(identity(Path(each.path))).is_waiting
+    ]
+
+
+def holders_of(paths: Sequence[Path]) -> list[Holder | None]:
+    return [holder_of(path) for path in paths]
+
+
+def presented(paths: Sequence[Path]) -> list[Path]:
+    return [path for path, holder in zip(paths, holders_of(paths), strict=True) if holder and holder.presents]
+
+
+def _all() -> list[Invitation]:
+    return [Invitation(*each) for each in user_store(_OFFERS).recall().get("offers", [])]
+
+
+def _is_near(root: Path, folders: Sequence[Path]) -> bool:
+    return any(root.is_relative_to(folder) or folder.is_relative_to(root) for folder in map(real_path, folders))

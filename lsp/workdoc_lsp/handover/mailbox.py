@@ -1,0 +1,100 @@
+"""What a plan's agent has heard, and what is ready for it. News itself is always read from the plan."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.gate.turn import whose_turn
+from workdoc_lsp.handover.news import News, news_in, touched_by
+from workdoc_lsp.store.state import plan_store, texts_in
+
+Errand = Literal["pass", "review"]
+"""What the person can ask for outright."""
+
+_ERRANDS: tuple[Errand, ...] = ("pass", "review")
+_FREED = News("turn", "turn")
+_KEPT = 20_000
+
+
+class Mail(NamedTuple):
+    unheard: list[News]
+    posted: list[News]
+    """Those that are ready at once. The rest wait for the file to be quiet."""
+    is_draft: bool
+    """The editor's last save was none that counts, such as an autosave."""
+
+
+class Mailbox:
+    def __init__(self, key: str) -> None:
+        self._store = plan_store(key, "mail")
+
+    @property
+    def exists(self) -> bool:
+        return self._store.exists
+
+    def look(self, news: list[News], *, is_persons_turn: bool) -> Mail:
+        record = self._store.recall()
+        heard, posted = set(texts_in(record, "heard")), set(texts_in(record, "posted"))
+        unheard = [each for each in news if each.key not in heard]
+        unheard += [News(errand, errand) for errand in _ERRANDS if errand in posted]
+        is_draft = record.get("is_draft") is True
+        # The person can also hand the turn over without a word, as by deleting a fork or skipping a step.
+        if not unheard and not is_draft and record.get("was_persons_turn") is True and not is_persons_turn:
+            unheard.append(_FREED)
+        return Mail(unheard, [each for each in unheard if each.is_signed or each.key in posted], is_draft)
+
+    def would_be_new(self, news: Iterable[News]) -> bool:
+        record = self._store.recall()
+        known = {*texts_in(record, "heard"), *texts_in(record, "posted")}
+        return any(each.key not in known for each in news)
+
+    def post(self, keys: Iterable[str], *, is_draft: bool | None = None) -> None:
+        """Makes them ready. `is_draft` is given for a save."""
+
+        def add(record: dict[str, Any]) -> dict[str, Any]:
+            new = {*keys, _FREED.key} - set(texts_in(record, "heard"))
+            return _with(record, "posted", new) | ({} if is_draft is None else {"is_draft": is_draft})
+
+        self._store.update(add)
+
+    def hold_back(self) -> None:
+        with suppress(WorkspaceError):  # Then no agent can wait here either.
+            if self.exists and self._store.recall().get("is_draft") is not True:
+                self._store.update(lambda _: {"is_draft": True})
+
+    def introduce(self, plan: Plan, *, has_read_it: bool = False) -> None:
+        """To the first agent that waits, what was settled long before is no news, unless it makes it its turn."""
+        is_persons_turn = whose_turn(plan).actor == "person"
+
+        def begin(record: dict[str, Any]) -> dict[str, Any]:
+            settled = {each.key for each in news_in(plan) if not each.needs_write_up}
+            is_old = record.get("is_known") is not True and (is_persons_turn or has_read_it)
+            old = settled - set(() if has_read_it else texts_in(record, "posted")) if is_old else set()
+            return _with(record, "heard", old) | {"is_known": True, "was_persons_turn": is_persons_turn}
+
+        self._store.update(begin)
+
+    def hear(self, keys: Iterable[str]) -> None:
+        self._store.update(lambda record: _with(record, "heard", keys))
+
+    def note_own(self, before: Plan, after: Plan) -> None:
+        """An edit that the agent makes itself."""
+        still = {} if whose_turn(after).actor == "person" else {"was_persons_turn": False}
+        self._store.update(lambda record: _with(record, "heard", touched_by(before, after)) | still)
+
+    def deliver(self, news: list[News], plan: Plan) -> None:
+        """Forgets what the plan no longer says, so that going back to an earlier answer is news again."""
+        present, told = {each.key for each in news_in(plan)}, {each.key for each in news}
+
+        def mark(record: dict[str, Any]) -> dict[str, Any]:
+            heard = present & {*texts_in(record, "heard"), *told}
+            posted = [key for key in texts_in(record, "posted") if key not in told]
+            return {"heard": sorted(heard), "posted": posted, "was_persons_turn": False}
+
+        self._store.update(mark)
+
+
+def _with(record: dict[str, Any], key: str, keys: Iterable[str]) -> dict[str, Any]:
+    return {key: list(dict.fromkeys([*texts_in(record, key), *keys]))[-_KEPT:]}

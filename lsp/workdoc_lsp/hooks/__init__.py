@@ -1,1 +1,0 @@
-"""The front end for coding agents' hooks: their events in, their replies out."""

@@ -1,0 +1,37 @@
+from collections.abc import Iterator
+
+from workdoc_grammar.edits.steps import set_state
+from workdoc_grammar.markdown.text import sentence_case
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.lint.action import Action
+from workdoc_lsp.lint.finding import Finding
+from workdoc_lsp.lint.rule import Rule
+
+
+def check(plan: Plan) -> Iterator[Finding]:
+    for step in plan.work.steps:
+        if step.failures_in_a_row and step.state != "skipped":
+            problem = "failed its last verification. Fix it and verify again."
+        elif step.lacks_evidence and step.evidence:
+            problem = "is done but has no evidence for one of its checks as it now reads. Verify it."
+        elif step.lacks_evidence:
+            problem = "is done but has no evidence. Verify it, or record how it was checked."
+        else:
+            continue
+        yield Finding(plan.line_span(step.line), f"{sentence_case(step.name)} {problem}")
+
+
+def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
+    step = plan.work.step_at(finding.span.line)
+    if step and step.state == "done":
+        yield Action(f"Put {step.name} back in progress", lambda: set_state(plan, step, "in_progress"))
+
+
+RULE = Rule(
+    "missing-evidence",
+    "warning",
+    "A step is done with no evidence for a Verify, or a check failed and has not passed since.",
+    check,
+    fixes,
+    is_convention=True,
+)

@@ -1,0 +1,47 @@
+"""Every plan under an editor's folders."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.store.files import real_path
+
+if TYPE_CHECKING:
+    from workdoc_lsp.memory.index import PlanIndex
+
+
+class WorkspacePlans:
+    """Starts an index for each folder when it is first asked about."""
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        """`on_change` is called from another thread."""
+        self._on_change = on_change
+        self._indexes: dict[Path, PlanIndex] = {}
+        self._starting = asyncio.Lock()
+
+    async def under(self, folders: list[Path], leaving_out: Iterable[Path]) -> dict[Path, Plan]:
+        """By their paths as the folders are spelled."""
+        async with self._starting:
+            await asyncio.to_thread(self._follow, folders)
+        while not all(index.watcher.scanned.is_set() for index in self._indexes.values()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        left_out = set(map(real_path, leaving_out))
+        return {
+            folder / path.relative_to(index.top): entry.plan
+            for folder, index in self._indexes.items()
+            for path, entry in index.plans.items()
+            if path not in left_out
+        }
+
+    def _follow(self, folders: list[Path]) -> None:
+        from workdoc_lsp.memory.index import PlanIndex  # It brings watchdog, which is slow to load.
+
+        indexes = dict(self._indexes)
+        for folder in indexes.keys() - folders:
+            indexes.pop(folder).watcher.stop()
+        for folder in folders - indexes.keys():
+            indexes[folder] = PlanIndex(real_path(folder), self._on_change, folders[0])
+            indexes[folder].watcher.start()
+        self._indexes = indexes

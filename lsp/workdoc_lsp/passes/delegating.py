@@ -1,0 +1,40 @@
+"""In place of a model's pass, while a coding agent has the plan: rules settle what is plain, and the agent is told."""
+
+import asyncio
+
+from workdoc_lsp.errors import PassError
+from workdoc_lsp.handover.holder import Holder
+from workdoc_lsp.handover.mailbox import Errand, Mailbox
+from workdoc_lsp.handover.news import news_in
+from workdoc_lsp.passes.backends.rules import RulesBackend
+from workdoc_lsp.passes.report import Report
+from workdoc_lsp.passes.request import Request
+from workdoc_lsp.passes.run import pass_lock, run_pass
+from workdoc_lsp.store.target import Target
+
+_LOCK_WAIT_SECONDS = 5
+
+
+async def settle_plain(target: Target, request: Request) -> Report:
+    async with pass_lock(target, _LOCK_WAIT_SECONDS):
+        request = request._replace(plan=await target.read(), purpose="pass")
+        report = await run_pass(target, RulesBackend(), request, is_last_resort=False)
+    if report.changed:
+        await target.is_saved()  # The agent reads the disk.
+    return report
+
+
+async def run_errand(target: Target, request: Request, holder: Holder, errand: Errand) -> Report:
+    """A pass or a review on command."""
+    if not await target.save():
+        raise PassError(f"{holder.name} has the plan, and reads it from the disk. Save {target.name} first.")
+    report = await settle_plain(target, request)
+    keys = [errand, *(each.key for each in news_in(report.after))]
+    await asyncio.to_thread(Mailbox(target.key).post, keys)
+    return told(report, holder)
+
+
+def told(report: Report, holder: Holder) -> Report:
+    heard = "has been told" if holder.state == "waiting" else "is at work, and hears of this next"
+    done = f"{report.summary} " if report.changed else ""
+    return report._replace(summary=f"{done}{holder.name} {heard}.")

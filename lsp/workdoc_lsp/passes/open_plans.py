@@ -1,0 +1,49 @@
+"""Passes for the plans that are open in an editor."""
+
+from collections.abc import Callable
+
+from workdoc_grammar.plan import Plan
+from workdoc_lsp.passes.coordinator import Coordinator, Result
+from workdoc_lsp.passes.host import Host
+from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.store.target import Target
+
+
+class OpenPlans:
+    """Hears of saves and commands, by each document's key, and leaves the rest to that plan's coordinator."""
+
+    def __init__(self) -> None:
+        self._coordinators: dict[str, Coordinator] = {}
+        self._targets: dict[str, Target] = {}
+
+    def follow(self, key: str, opened: Plan, target: Target, host: Host) -> None:
+        if key not in self._coordinators:
+            self._coordinators[key] = Coordinator(target, host, opened)
+            self._targets[key] = target
+        self._coordinators[key].opened = opened
+
+    def saved(self, key: str, plan: Plan, *, explicit: bool) -> None:
+        self._coordinators[key].saved(plan, explicit=explicit)
+
+    def note_answers(self, key: str, plan: Plan, *, edited_from: Plan) -> None:
+        """For every save, whether or not it may start a pass."""
+        SavedAnswers(self._targets[key].key).note(plan, edited_from=edited_from)
+
+    async def run_now(self, key: str, *, is_review: bool = False, again: bool = False) -> Result:
+        return await self._coordinators[key].run_now("review" if is_review else "pass", again=again)
+
+    def cancel(self, key: str) -> bool:
+        return key in self._coordinators and self._coordinators[key].cancel()
+
+    async def cancel_all(self) -> None:
+        for coordinator in [coordinator for coordinator in self._coordinators.values() if coordinator.cancel()]:
+            await coordinator.idle()
+
+    async def forget(self, key: str, is_closed: Callable[[], bool]) -> bool:
+        """A pass outlives the closing of its document, which may be opened again meanwhile."""
+        if coordinator := self._coordinators.get(key):
+            await coordinator.idle()
+            if is_closed() and self._coordinators.get(key) is coordinator:
+                del self._coordinators[key], self._targets[key]
+                return True
+        return False

@@ -1,0 +1,41 @@
+"""Remembers the question to which each saved answer was given, until it is settled."""
+
+from contextlib import suppress
+
+from workdoc_grammar.edits.asking_again import ask_again, why_asked_again
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import Seen, unsettled_answers
+from workdoc_grammar.threads.thread import Thread
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.store.state import plan_store, texts_in
+from workdoc_lsp.store.target import Target
+
+
+class SavedAnswers:
+    def __init__(self, key: str) -> None:
+        self._store = plan_store(key, "answers")
+
+    def moved_in(self, plan: Plan) -> list[Thread]:
+        """The threads whose question has changed since their answer was noted."""
+        record = self._store.recall()
+        answers = list(zip(texts_in(record, "asked"), texts_in(record, "said"), strict=False))
+        return Seen(set(texts_in(record, "questions")), answers).moved_in(plan, unsettled_answers(plan))
+
+    def note(self, plan: Plan, *, edited_from: Plan | None = None) -> None:
+        """An answer that has moved stays noted as it was, unless the person's own editing is what moved it."""
+        seen = Seen.of(plan, unsettled_answers(plan))
+        asked, said = ([pair[index] for pair in seen.answers] for index in range(2))
+        record = {"questions": sorted(seen.questions) if said else [], "asked": asked, "said": said}
+        kept = self._store.recall()
+        if kept != record and (said or kept) and not self.moved_in(edited_from or plan):
+            with suppress(WorkspaceError):  # Where nothing can be kept, no pass can run either.
+                self._store.update(lambda _: record)
+
+
+async def ask_moved_again(target: Target, plan: Plan) -> tuple[Plan, str]:
+    """Whatever settles an answer calls this first. Gives the plan as it is then, and what to tell the person."""
+    answers = SavedAnswers(target.key)
+    if moved := answers.moved_in(plan):
+        plan = (await target.commit(lambda now: ask_again(now, answers.moved_in(now)), "Ask again")).after
+    answers.note(plan)
+    return plan, why_asked_again(moved)

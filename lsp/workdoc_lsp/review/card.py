@@ -1,0 +1,137 @@
+"""The plan card and the evidence index: what was intended, decided and proved, as titled lists of plain lines."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workdoc_grammar.layout.labels import Label
+from workdoc_grammar.markdown.inline import CODE_SPAN, as_code, outside_code, plain
+from workdoc_grammar.markdown.text import counted, sentence_case, shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.statements import binding_statements
+from workdoc_grammar.work.step import Step
+from workdoc_lsp.editing.escaping import inert
+from workdoc_lsp.gate.progress import STEP_SIGNS, counts_line, progress_line
+from workdoc_lsp.gate.turn import Turn, turn_shown
+
+_STANDINGS = {"none": "Not approved", "stale": "Changed since it was approved"}
+
+
+class Line(NamedTuple):
+    source: str
+    """Plain words, and code spans."""
+    is_finished: bool = False
+    needs_person: bool = False
+
+    @property
+    def text(self) -> str:
+        return CODE_SPAN.sub(lambda span: span[2].strip(), self.source)
+
+
+Rows = dict[str, list[Line]]
+
+
+class Card(NamedTuple):
+    title: str
+    intended: Rows
+    proved: Rows
+
+    @property
+    def card(self) -> dict[str, list[str]]:
+        return _as_texts(self.intended)
+
+    @property
+    def evidence_index(self) -> dict[str, list[str]]:
+        return _as_texts(self.proved)
+
+
+def _words(markdown: str) -> str:
+    return plain(markdown, keeps_code=True)
+
+
+def _as_texts(rows: Rows) -> dict[str, list[str]]:
+    return {name: [line.text for line in lines] for name, lines in rows.items()}
+
+
+def build_card(plan: Plan, file_name: str, *, is_presented: bool = False) -> Card:
+    work, turn = plan.work, turn_shown(plan, is_presented=is_presented)
+
+    def lines(label: Label, lead: str = "") -> list[Line]:
+        return [Line(lead + _words(item.text)) for item in work.items(label)]
+
+    live = work.unskipped_steps
+    changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
+    staying = [entry.names[0] for entry in work.file_entries if entry.is_protected and not entry.is_aside]
+    intended = {
+        "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label_with_code}", step.is_finished) for step in work.steps],
+        "files": [Line(as_code(name)) for name in changing]
+        + [Line(f"{as_code(name)} (unchanged)") for name in staying],
+        "risks": lines("risks"),
+        "cost": [Line(_cost(plan, _words(item.text))) for item in work.items("cost")],
+        "gate": [Line(sentence_case(_words(gate.text)) or "Before any work") for gate in work.gates],
+    }
+    needed = [
+        Line(f"{'Met' if item.is_ticked else 'Needed'}: {_words(item.text)}") for item in work.items("evidence_needed")
+    ]
+    impact = Line(f"{counted(len(changing), 'file')} to change, {len(staying)} to leave")
+    proved = {
+        "intent": lines("goal") + lines("invariants", "Invariant: "),
+        "decisions": [
+            Line(f"{found.fork.label} {_words(found.text)}" if found.fork else _words(found.text))
+            for found in binding_statements(plan)
+            if found.fork or found.kind == "decision"
+        ],
+        "evidence": [Line(_evidence(step)) for step in live if step.evidence or step.verifies] + needed,
+        "status": [*_status(plan, turn), *lines("next_action", "Next: "), *lines("unknowns", "Unknown: ")],
+        "impact": [impact] if changing or staying else [],
+    }
+    return Card(plan.title or file_name, intended, proved)
+
+
+def _cost(plan: Plan, text: str) -> str:
+    in_credits = "credit" in plan.work.openers("cost")[0].text.casefold()
+    return counted(int(text), "credit") if in_credits and re.fullmatch(r"\d{1,99}", text) else text
+
+
+def _evidence(step: Step) -> str:
+    latest = step.evidence[-1].text if step.evidence else f"none yet ({step.verifies[0].text})"
+    return f"{sentence_case(step.name)}: {_words(latest)}"
+
+
+def _status(plan: Plan, turn: Turn) -> Iterator[Line]:
+    work = plan.work
+    if asked := [thread for thread in plan.threads if thread.kind != "comment"]:
+        yield Line(f"Forks: {counts_line(asked)}")
+    if work.steps:
+        yield Line(progress_line(plan))
+    if work.gates or work.approvals:
+        yield Line(_STANDINGS.get(standing(plan)) or _words(work.approvals[-1].text))
+    for duty in turn.for_person:
+        if not duty.thread or duty.thread.kind != "comment":
+            yield Line(f"Needs you: {duty.text}", needs_person=True)
+
+
+def as_markdown(card: Card) -> str:
+    paragraphs = [f"## {inert(shorten(card.title, 200))}"]
+    proved = dict(card.proved)
+    # A cell is no place for what a reviewer must read one by one.
+    for name, lines in {"decisions": proved.pop("decisions"), **card.intended}.items():
+        if lines:
+            paragraphs += [f"**{sentence_case(name)}**", "\n".join(f"- {_as_item(line)}" for line in lines)]
+    rows = [
+        f"| {sentence_case(name)} | {'<br>'.join(map(_in_cell, lines))} |" for name, lines in proved.items() if lines
+    ]
+    if rows:
+        paragraphs.append("\n".join(["| Evidence index | |", "| --- | --- |", *rows]))
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _as_item(line: Line) -> str:
+    """A number at its start would begin a list of its own."""
+    return re.sub(r"^(\d+)(?=[.)] )|^(?=[-+] )", r"\g<0>\\", outside_code(line.source, inert))
+
+
+def _in_cell(line: Line) -> str:
+    """In a table, a bar ends the cell even inside a code span."""
+    return re.sub(r"(?<!\\)\|", r"\\|", outside_code(line.source, inert))

@@ -1,0 +1,159 @@
+"""What stands around the plan: its card, and the bar with the verdicts."""
+
+from html import escape
+from typing import NamedTuple
+
+from workdoc_grammar.markdown.text import counted, sentence_case, shorten
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import obstacle_to_approval, standing, why_stale
+from workdoc_lsp.gate.turn import Duty, Task, turn_shown, whose_turn
+from workdoc_lsp.review.card import build_card
+from workdoc_lsp.review.overview import facts_about, standing_line
+from workdoc_lsp.review.page.blocks import ShownBlock, heading_parts
+from workdoc_lsp.review.page.markup import button, element, form, inline
+
+_MOST_DUTIES = 6
+_LEAST_CONTENTS = 6
+_FOLDED = {"decisions": "Decisions", "steps": "Steps", "files": "Files", "risks": "Risks"}
+
+
+class Situation(NamedTuple):
+    """What the text alone does not say."""
+
+    file_name: str
+    version: int
+    since: str | None = None
+    """What the changes are counted from, in words."""
+    tree: str | None = None
+    agent: str | None = None
+    is_running: bool = False
+    is_stalled: bool = False
+    is_gone: bool = False
+    is_presented: bool = False
+
+
+def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
+    built, turn = build_card(plan, situation.file_name), turn_shown(plan, is_presented=situation.is_presented)
+    rows = built.intended | built.proved
+    facts = [*facts_about(plan), *filter(None, [situation.agent])]
+    whose = standing_line(plan, is_presented=situation.is_presented)
+    line = element("strong", escape(whose)) + element("span", escape(" · ".join(facts)), "facts")
+    parts = [element("div", inline(built.title), "name"), element("div", line, f"turn {turn.actor}", role="status")]
+    if standing(plan) == "stale":
+        parts.append(element("p", escape(f"{sentence_case(why_stale(plan))}.")))
+    duties = [duty for duty in turn.for_person if duty.task is not Task.APPROVE]
+    more = element("li", f"And {len(duties) - _MOST_DUTIES} more") if len(duties) > _MOST_DUTIES else ""
+    parts.append(element("ul", "".join(_duty(duty, blocks) for duty in duties[:_MOST_DUTIES]) + more, "duties"))
+    for name, label in (("intent", "Goal"), ("gate", "Gate"), ("cost", "Cost")):
+        parts += [
+            element("p", element("span", label, "label") + inline(shorten(each.source, 400))) for each in rows[name][:1]
+        ]
+    lists = [
+        _folded(label, [inline(each.source) for each in rows[name]]) for name, label in _FOLDED.items() if rows[name]
+    ]
+    headings = [
+        (each.name, *heading_parts(each.text))
+        for each in blocks
+        if each.piece.kind == "heading" and each.change != "removed"
+    ]
+    contents = [
+        _link(inline(text.lstrip("❗⚠️✅ ")), f"level-{level}", data_go_block=name)
+        for name, level, text in headings
+        if level in (2, 3)
+    ]
+    lists += [_folded("Contents", contents)] if len(contents) >= _LEAST_CONTENTS else []
+    return element("header", "".join(parts) + element("div", "".join(lists), "lists"), "card")
+
+
+def _link(inside: str, classes: str = "", **target: str) -> str:
+    return element("button", inside, f"jump {classes}", type="button", **target)
+
+
+def _duty(duty: Duty, blocks: list[ShownBlock]) -> str:
+    text = escape(shorten(duty.text, 110))
+    if duty.thread:
+        return element("li", _link(text, data_go_thread=duty.thread.ref))
+    name = next((each.name for each in blocks if each.piece.start <= duty.line < each.piece.end), "")
+    return element("li", _link(text, data_go_block=name))
+
+
+def _folded(label: str, lines: list[str]) -> str:
+    summary = element("summary", f"{label} ({len(lines)})", data_key=label)
+    return element("details", summary + element("ul", "".join(element("li", each) for each in lines)), data_fold=label)
+
+
+def bar(plan: Plan, situation: Situation, changes: int) -> str:
+    turn, parts = whose_turn(plan), []
+    if changes:
+        parts += [
+            element(
+                "button",
+                "↑",
+                "quiet",
+                type="button",
+                data_step="-1",
+                data_key="previous",
+                aria_label="Previous change",
+                title="Previous change (P)",
+            ),
+            element(
+                "button",
+                "↓",
+                "quiet",
+                type="button",
+                data_step="1",
+                data_key="next",
+                aria_label="Next change",
+                title="Next change (N)",
+            ),
+        ]
+    if situation.is_gone:
+        parts.append(element("strong", "The file has been moved or deleted."))
+    elif situation.since:
+        parts.append(
+            element(
+                "span",
+                escape(f"{counted(changes, 'change') if changes else 'No changes'} since {situation.since}"),
+                "facts",
+            )
+        )
+    verdicts = []
+    if situation.is_running:
+        verdicts.append(button("Cancel pass", "cancelPass", {}, data_key="pass"))
+    elif turn.of(Task.WRITE_UP, Task.REVISE):
+        title = "Retry" if situation.is_stalled else "Send to the agent" if situation.agent else "Run pass"
+        verdicts.append(button(title, "agentPass", {"again": situation.is_stalled}, "primary", data_key="pass"))
+    obstacle = "it is approved" if standing(plan) == "approved" else obstacle_to_approval(plan)
+    signed: dict[str, object] = {"version": situation.version}
+    verdicts.append(
+        button(
+            "Approve",
+            "act",
+            {"action": "approve", **signed},
+            "" if obstacle else "primary",
+            data_key="approve",
+            data_signs="true",
+            aria_disabled=obstacle and "true",
+            title=obstacle and f"{sentence_case(obstacle)}.",
+        )
+    )
+    forms = []
+    has_comments = any(comment.state == "answered" for comment in plan.comments)
+    for action, title, question in (
+        ("changes", "Request changes", "What should change?"),
+        ("reject", "Reject", "Why?"),
+    ):
+        if action == "changes" and has_comments:
+            question += " Leave it empty if your comments say so."
+        verdicts.append(element("button", f"{title}…", type="button", data_reveal=action, data_key=action))
+        forms.append(
+            element(
+                "div",
+                form(action, question, title, "act", {"action": action, **signed}, "why"),
+                "reason",
+                data_revealed=action,
+                hidden="hidden",
+            )
+        )
+    row = element("div", "".join(parts), "changes") + element("div", "".join(verdicts), "verdicts")
+    return element("div", row, "row") + "".join(forms)

@@ -1,0 +1,163 @@
+"""Puts the page together, as one piece of HTML for each section, so that an editor can replace only what differs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from workdoc_grammar.dialects.dialect import MARKS
+from workdoc_grammar.layout.pieces import Piece, PieceKind
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import asked_in
+from workdoc_grammar.queries.blocks import named_blocks
+from workdoc_grammar.queries.changes import Difference
+from workdoc_grammar.work.step import Proof, Step
+from workdoc_lsp.editing.actions.work import work_actions
+from workdoc_lsp.review.page import frame, threads
+from workdoc_lsp.review.page.blocks import ShownBlock, render
+from workdoc_lsp.review.page.frame import Situation
+from workdoc_lsp.review.page.markup import badge, button, element
+
+_PROOFS: dict[Proof, str] = {
+    "passed": "✓ Passed",
+    "failed": "✗ Failed",
+    "missing": "? No evidence",
+    "outdated": "↻ Out of date",
+}
+_KIND_BY_SIGN: dict[str, PieceKind] = {
+    "#": "heading",
+    "-": "item",
+    "*": "item",
+    "+": "item",
+    ">": "quote",
+    "|": "other",
+}
+
+
+class Page(NamedTuple):
+    sections: list[str]
+    bar: str
+
+
+def build_page(plan: Plan, changes: Sequence[Difference], situation: Situation) -> Page:
+    blocks = _blocks(plan, changes)
+    body = _Body(plan, situation)
+    sections = [
+        body.section(index, list(own)) for index, own in groupby(blocks, lambda b: plan.index_at(b.piece.start))
+    ]
+    shown = sum(block.change is not None for block in blocks)
+    return Page([frame.card(plan, situation, blocks), *sections], frame.bar(plan, situation, shown))
+
+
+def _blocks(plan: Plan, changes: Sequence[Difference]) -> list[ShownBlock]:
+    """With those that are gone, each about where it was."""
+    changed = {each.new.line: each for each in changes if each.new}
+    gone: dict[int, list[str]] = defaultdict(list)
+    for each in changes:
+        if each.old and not each.new:
+            gone[each.line].append(each.old.text)
+    blocks: list[ShownBlock] = []
+    for name, piece, text in named_blocks(plan):
+        # Above a heading, it belongs to the section before.
+        line = max(piece.start - 1, 0) if piece.kind == "heading" else piece.start
+        blocks += [
+            ShownBlock("", Piece(_kind_of(old), line, line, ""), old, "removed") for old in gone.pop(piece.start, [])
+        ]
+        change = changed.get(piece.start)
+        was = change.old.text if change and change.kind == "changed" and change.old else None
+        blocks.append(ShownBlock(name, piece, text, change and change.kind, was))
+    return blocks
+
+
+def _kind_of(text: str) -> PieceKind:
+    if text.startswith(("```", "~~~")):
+        return "fence"
+    return _KIND_BY_SIGN.get(text[0], "paragraph") if text[1:2] in (" ", "#") else "paragraph"
+
+
+class _Body:
+    def __init__(self, plan: Plan, situation: Situation) -> None:
+        work = plan.work
+        self._plan, self._tree = plan, situation.tree
+        self._asked = asked_in(plan)
+        self._steps = {step.line: step for step in work.steps}
+        self._fields_of_todos = {
+            line for step in work.steps if step.row.is_yaml for line in range(step.line + 1, step.end)
+        }
+        self._evidence = {
+            each.line: self._evidence_class(step, each.line) for step in work.steps for each in step.evidence
+        }
+        self._with_actions = {item.line for item, is_assumed in work.decisions if is_assumed} | {
+            item.line for _, item in work.unmet
+        }
+        self._below: dict[int, list[str]] = defaultdict(list)
+        for question in work.questions:
+            self._put_below(question.end - 1, threads.question_box(plan, question, self._asked[question]))
+        for comment in plan.comments:
+            self._put_below(comment.line, threads.comment_thread(plan, comment, self._asked[comment]))
+
+    def _put_below(self, line: int, html: str) -> None:
+        piece = self._plan.piece_at(line)
+        self._below[piece.start if piece else -1].append(html)
+
+    def _threads_below(self, block: ShownBlock) -> str:
+        return "" if block.change == "removed" else "".join(self._below.pop(block.piece.start, []))
+
+    def section(self, index: int, blocks: list[ShownBlock]) -> str:
+        fork, start = self._plan.parts[index].fork, self._plan.starts[index]
+        parts = self._below.pop(-1, [])
+        if fork and blocks[0].piece.start == start:
+            own = [block for block in blocks if block.piece.start < start + fork.notes_start]
+            below = list(map(self._threads_below, own))
+            parts.append(threads.fork_card(self._plan, fork, self._asked[fork], own, below))
+            blocks = blocks[len(own) :]
+        for is_table, run in ((key, list(each)) for key, each in groupby(blocks, lambda b: b.piece.kind == "row")):
+            parts += self._table(run) if is_table else (self._block(each) + self._threads_below(each) for each in run)
+        return element("section", "".join(parts))
+
+    def _table(self, rows: list[ShownBlock]) -> Iterator[str]:
+        starts = [0, *(index for index in range(1, len(rows) - 1) if rows[index + 1].is_table_rule), len(rows)]
+        for table in (rows[start:end] for start, end in pairwise(starts)):
+            has_header = len(table) > 1 and table[1].is_table_rule
+            shown = [
+                self._block(row, is_header=has_header and row is table[0]) for row in table if not row.is_table_rule
+            ]
+            yield element("div", element("table", "".join(shown)), "table")
+            yield from map(self._threads_below, table)
+
+    def _block(self, block: ShownBlock, *, is_header: bool = False) -> str:
+        line = -1 if block.change == "removed" else block.piece.start
+        if line in self._fields_of_todos:
+            return ""
+        if step := self._steps.get(line):
+            if step.row.is_yaml:
+                block = block._replace(
+                    piece=block.piece._replace(kind="item"), text=f"- [{MARKS[step.state]}] {step.text}", was=None
+                )
+            return render(
+                block, classes=f"step {step.state} {step.proof(self._tree) or ''}", after=self._about(step, block)
+            )
+        actions = work_actions(self._plan, line) if line in self._with_actions else {}
+        after = "".join(self._act(action.title, name, block) for name, action in actions.items())
+        return render(block, classes=self._evidence.get(line, ""), after=after, is_header=is_header)
+
+    def _about(self, step: Step, block: ShownBlock) -> str:
+        proof = step.proof(self._tree)
+        can_verify = step.runnable and (proof or step.state in ("in_progress", "done")) and proof != "passed"
+        return (badge(_PROOFS[proof], proof) if proof else "") + (
+            self._act("Verify…", "verify", block) if can_verify else ""
+        )
+
+    def _evidence_class(self, step: Step, line: int) -> str:
+        evidence = next(each for each in step.evidence if each.line == line)
+        if evidence.failed:
+            return "evidence failed" if evidence in step.failures else "evidence past"
+        is_outdated = self._tree and evidence.reading.tree not in (None, self._tree)
+        return "evidence outdated" if is_outdated else "evidence passed"
+
+    @staticmethod
+    def _act(title: str, action: str, block: ShownBlock) -> str:
+        return button(
+            escape(title), "act", {"block": block.name, "action": action}, "quiet", data_key=f"{block.name} {action}"
+        )

@@ -1,1 +1,0 @@
-"""Each use case, once. A front end parses a request, calls one of these, and presents the result."""

@@ -1,0 +1,36 @@
+"""Lets other processes know that a plan is open in an editor."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import BaseFileLock
+
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.store.files import is_there
+from workdoc_lsp.store.state import Store, identity, plan_store, user_store
+
+_RETRY_SECONDS = 1.0
+
+
+async def hold_open(path: Path) -> None:
+    """Holds the plan's locks until it is cancelled. Another editor may have them, and may close the plan first."""
+    held: dict[Store, BaseFileLock] = {}
+    try:
+        while not await asyncio.to_thread(_take, path, held):  # noqa: ASYNC110
+            await asyncio.sleep(_RETRY_SECONDS)
+        await asyncio.Event().wait()
+    finally:
+        for lock in list(held.values()):
+            lock.release()
+
+
+def _take(path: Path, held: dict[Store, BaseFileLock]) -> bool:
+    """Whether there is none left to take. Opening a plan is no write, so it waits for `.workdoc/` to appear."""
+    key = identity(path)
+    own, shared = user_store(key), plan_store(key)
+    for store in (own, shared):
+        with suppress(WorkspaceError):
+            if store not in held and (store is own or is_there(store.folder)) and (lock := store.try_lock("open")):
+                held[store] = lock
+    return own in held and shared in held

@@ -1,1 +1,0 @@
-"""Files, folders, settings and git."""

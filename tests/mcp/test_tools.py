@@ -1,0 +1,44 @@
+"""`workdoc mcp`, through the official client."""
+
+import json
+import os
+
+from mcp import Client, StdioServerParameters
+from support import WORKDOC, fork, workdoc
+
+
+async def test_a_plan_is_carried_through_its_tools_and_none_leaves_the_project(tmp_path):
+    root = tmp_path / "project"
+    (root / ".git").mkdir(parents=True)
+    for folder in (root, tmp_path):
+        (folder / "a.workdoc.md").write_text(
+            f"# Plan\n\n## Steps\n\n- [ ] 1. Saw\n\n## Forks\n\n{fork(1)}{fork(2)}", "utf-8"
+        )
+    (root / "link.workdoc.md").symlink_to(tmp_path / "a.workdoc.md")
+    server = StdioServerParameters(command=WORKDOC, args=["mcp"], cwd=root, env=dict(os.environ))
+    async with Client(server) as client:
+
+        async def call(name, *, fails=False, **arguments):
+            result = await client.call_tool(name, {"file": "a.workdoc.md", **arguments})
+            assert result.is_error == fails, result
+            return result.structured_content or result.content[0].text
+
+        names = {tool.name for tool in (await client.list_tools()).tools}
+        assert names == {"status", "prompt", "apply", "answer", "step", "gate", "changes", "wait"}
+        assert [plan["path"] for plan in (await call("status", file=None))["plans"]] == ["a.workdoc.md"]
+        assert (await call("gate"))["verdict"] == "ask"
+        assert await call("answer", fork=1, text="slowly") == "Fork 1 is answered."
+        assert (await call("wait", timeout=0))["news"] == []
+        workdoc("answer", root / "a.workdoc.md", 2, "B")
+        assert [each["number"] for each in (await call("wait"))["news"]] == [2]
+        assert "slowly" in await call("prompt")
+        applied = await call(
+            "apply", operations=[{"op": "settle", "fork": 1, "resolution": "Slowly."}, {"op": "approve"}]
+        )
+        assert "Settled 1" in applied["summary"] and len(applied["refusals"]) == 1
+        assert "Slowly." in json.dumps(await call("changes", since="pass"))
+        assert await call("step", step=1, state="done") == "Step 1 is done."
+        assert (await call("gate", done=True))["verdict"] == "continue"
+        assert "no step 9" in await call("step", step=9, state="done", fails=True)
+        for file in ("../a.workdoc.md", str(tmp_path / "a.workdoc.md"), "link.workdoc.md"):
+            assert "outside the project" in await call("prompt", file=file, fails=True)

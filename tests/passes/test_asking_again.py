@@ -1,0 +1,64 @@
+"""A question that changes under an answer is asked again, with no editor at hand."""
+
+import json
+
+import pytest
+
+from support import fork, workdoc
+from workdoc_grammar.edits.asking_again import CHANGED
+from workdoc_grammar.plan import parse
+from workdoc_lsp.editing.merging import joined
+
+TAGGED = "# Questions\n\n## Question 1\nKeep a backup?\n\nA) Yes\nB) No\n\n[Answer]:{}\n"
+LISTED = "# Cache\n\n## Open questions\n\n- Keep a backup?\n{}- Which region?\n"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "a.workdoc.md").write_text(fork(1) + fork(2), "utf-8")
+    return tmp_path / "a.workdoc.md"
+
+
+def forks_in(path):
+    return parse(path.read_text("utf-8")).forks
+
+
+@pytest.mark.parametrize("command", ["pass", "apply"])
+def test_options_that_were_swapped_under_a_saved_answer_settle_nothing(path, command):
+    workdoc("answer", path, 1, "A")
+    workdoc("answer", path, 2, "A")
+    path.write_text(path.read_text("utf-8").replace("first way", "third way", 1), "utf-8")
+    operations = [{"op": "settle", "fork": number, "resolution": "A"} for number in (1, 2)]
+    workdoc(command, path, stdin=json.dumps({"operations": operations}))
+    assert [each.state for each in forks_in(path)] == ["open", "settled"]
+    assert workdoc("accept", path).returncode == 1
+    workdoc("answer", path, 1, "B")
+    workdoc("pass", path)
+    assert forks_in(path)[0].choice.letter == "B"
+
+
+def test_a_formatter_or_a_new_number_changes_no_question(path):
+    workdoc("answer", path, 2, "A")
+    path.write_text(path.read_text("utf-8").replace("- **", "* **").replace("2. Question", "7. Question"), "utf-8")
+    workdoc("pass", path)
+    assert forks_in(path)[1].state == "settled"
+
+
+def test_a_model_that_rewords_a_question_for_a_comment_hands_it_back(path):
+    workdoc("answer", path, 1, "Yes, of course")
+    workdoc("comment", path, "Turn the first one round", "--on", "Question 2?")
+    ref = parse(path.read_text("utf-8")).comments[0].ref
+    revise = {"op": "revise", "for": ref, "old": "Question 1?", "new": "Not question 1?"}
+    workdoc("apply", path, stdin=json.dumps({"operations": [revise, {"op": "settle", "fork": 1, "resolution": "Yes"}]}))
+    assert (forks_in(path)[0].title, forks_in(path)[0].state) == ("Not question 1?", "open")
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "change"),
+    [(TAGGED, " A", ("Yes\nB) No", "No\nB) Yes")), (LISTED, "  - **Answer:** Yes\n", ("Keep a", "Drop the"))],
+)
+def test_an_unsaved_answer_to_another_tools_question_is_asked_again(text, answer, change):
+    plan, warning = joined(*map(parse, [text.format(""), text.format(answer), text.format("").replace(*change)]))
+    assert answer in plan.text and CHANGED in plan.text and "changed under your answer" in warning
+    assert {each.state for each in plan.threads} == {"open"}
