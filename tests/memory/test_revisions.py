@@ -5,7 +5,7 @@ import pytest
 from support import fork
 from workdoc_grammar.plan import parse
 from workdoc_lsp.memory.history import History
-from workdoc_lsp.memory.revisions import changes_between, revisions, without
+from workdoc_lsp.memory.revisions import changes_between, revisions, text_without
 
 APPROVED = "## Approval\n\nApproved\n"
 LISTED = "# T\n\n## Open questions\n\n- Which store?\n"
@@ -44,7 +44,7 @@ def test_answers_and_their_writing_up_are_no_changes(earlier, now, shown):
 @pytest.mark.parametrize("steps", ["- b\n- c\n- a\n", "- a\n- c\n", "- a\n- b\n- b two\n- c\n", "- a\n- b!\n- c"])
 def test_taking_the_changes_back_keeps_the_answers(steps):
     earlier, plan = parse(f"{fork(1)}## Notes\n\n- a\n- b\n- c\n"), parse(f"{fork(1, 'B')}## Notes\n\n{steps}")
-    assert without(revisions(earlier, plan), earlier, plan) == f"{fork(1, 'B')}## Notes\n\n- a\n- b\n- c\n"
+    assert text_without(revisions(earlier, plan), earlier, plan) == f"{fork(1, 'B')}## Notes\n\n- a\n- b\n- c\n"
 
 
 def test_the_draft_is_the_text_before_the_first_revision_of_this_plan(tmp_path):

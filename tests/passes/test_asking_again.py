@@ -7,7 +7,7 @@ import pytest
 from support import fork, workdoc
 from workdoc_grammar.edits.asking_again import CHANGED
 from workdoc_grammar.plan import parse
-from workdoc_lsp.editing.merging import joined
+from workdoc_lsp.editing.merging import merge_with_disk
 
 TAGGED = "# Questions\n\n## Question 1\nKeep a backup?\n\nA) Yes\nB) No\n\n[Answer]:{}\n"
 LISTED = "# Cache\n\n## Open questions\n\n- Keep a backup?\n{}- Which region?\n"
@@ -59,6 +59,8 @@ def test_a_model_that_rewords_a_question_for_a_comment_hands_it_back(path):
     [(TAGGED, " A", ("Yes\nB) No", "No\nB) Yes")), (LISTED, "  - **Answer:** Yes\n", ("Keep a", "Drop the"))],
 )
 def test_an_unsaved_answer_to_another_tools_question_is_asked_again(text, answer, change):
-    plan, warning = joined(*map(parse, [text.format(""), text.format(answer), text.format("").replace(*change)]))
+    plan, warning = merge_with_disk(
+        *map(parse, [text.format(""), text.format(answer), text.format("").replace(*change)])
+    )
     assert answer in plan.text and CHANGED in plan.text and "changed under your answer" in warning
     assert {each.state for each in plan.threads} == {"open"}

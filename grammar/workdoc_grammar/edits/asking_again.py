@@ -8,7 +8,7 @@ from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.asked import Seen, as_asked, unsettled_answers
+from workdoc_grammar.queries.asked import SeenQuestions, as_asked, unsettled_answers
 from workdoc_grammar.queries.merge import merge
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
@@ -53,5 +53,5 @@ def merge_answers(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, list[int]
         return list(dict.fromkeys([*unsettled_answers(text), *(each for each in typed if each.answer.text)]))
 
     withdrawn = set(map(as_asked, base.threads)) - set(map(as_asked, theirs.threads))
-    moved = Seen.of(ours, waiting(ours)).moved_in(plan, answered := waiting(plan))
+    moved = SeenQuestions.of(ours, waiting(ours)).moved_in(plan, answered := waiting(plan))
     return plan, merged.clashes, [each for each in answered if each in moved or as_asked(each) in withdrawn]

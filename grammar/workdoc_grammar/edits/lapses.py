@@ -5,7 +5,7 @@ from workdoc_grammar.edits.settling import lift_marks
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.clashes import statement_of
-from workdoc_grammar.queries.lapses import Lapse, Mark
+from workdoc_grammar.queries.lapses import Lapse, MarkedStatement
 from workdoc_grammar.queries.statements import (
     Side,
     Statement,
@@ -40,7 +40,7 @@ def _in_force(plan: Plan) -> list[Statement]:
     return binding_statements(plan) + steps
 
 
-def _side_of(mark: Mark) -> Side:
+def _side_of(mark: MarkedStatement) -> Side:
     """Of a loser that is only prose, or that another fork has overruled too."""
     label = sentence_case(mark.fork.name) if mark.fork else "The plan"
     return Side(label, split_marks(mark.text)[0])

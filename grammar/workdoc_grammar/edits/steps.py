@@ -145,7 +145,7 @@ def add_step(plan: Plan, draft: StepDraft) -> Plan:
         after = insert_paragraphs(plan, steps[-1].end, f"{'#' * row.level} Step {number}: {text}")
     else:
         require(row.kind != "table", "the steps are in a table; add its row by hand")
-        line = _lead(plan, steps[-1], number) + (_shouted(text) if steps[-1].text[:3].isupper() else text)
+        line = _lead(plan, steps[-1], number) + (_with_upper_case_verb(text) if steps[-1].text[:3].isupper() else text)
         after = insert_lines(plan, steps[-1].end, _framed_like(plan.line(row.line), line))
     added = same_forks(plan, after).work.steps
     require(len(added) == len(steps) + 1 and list(map(_gist, added[:-1])) == list(map(_gist, steps)))
@@ -166,7 +166,7 @@ def _lead(plan: Plan, last: Step, number: int) -> str:
     return f"{start}{box}{number}. " if last.number else start + box
 
 
-def _shouted(text: str) -> str:
+def _with_upper_case_verb(text: str) -> str:
     return re.sub(r"^(?:create|edit|modify|delete|run)\b", lambda verb: verb[0].upper(), text, flags=re.I)
 
 

@@ -24,7 +24,7 @@ ON_QUOTE = Loose(
     re.I | re.S,
 )
 REPLY_LABEL = pattern(r"(\*\*|__)reply(?::\1|\1:)\s*", re.I)
-CRITIC = pattern(
+CRITIC_MARKUP = pattern(
     r"(?:\{==(?P<on>[^\n]{1,400}?)==\}[ \t]*)?\{\\?>\\?>(?P<text>(?:(?!\n\s*\n|\{>>).){0,4000}?)\\?<\\?<\}", re.S
 )
 _STARTS_BLOCK = pattern(
@@ -52,7 +52,7 @@ def find_comments(lines: Sequence[str], blocks: Sequence[Block]) -> tuple[Commen
     hidden = {line for block in hiding for line in range(block.start, block.end)}
     quotes = list(_quotes(lines, hidden)) if has_quote else []
     hidden |= {line for mark in quotes for line in range(mark.span.line, mark.span.end_line)}
-    return tuple(sorted([*quotes, *(_critics(lines, hidden) if has_critic else ())]))
+    return tuple(sorted([*quotes, *(_inline_comments(lines, hidden) if has_critic else ())]))
 
 
 def _quotes(lines: Sequence[str], hidden: set[int]) -> Iterator[CommentMark]:
@@ -96,10 +96,10 @@ def _label(lines: Sequence[str], line: int) -> Match | None:
     return label if is_emphasised or (on and not (on["bare"] and "\n" in on["bare"])) else None
 
 
-def _critics(lines: Sequence[str], hidden: set[int]) -> Iterator[CommentMark]:
+def _inline_comments(lines: Sequence[str], hidden: set[int]) -> Iterator[CommentMark]:
     shown = ["" if index in hidden else without_code(bare(line)) for index, line in enumerate(lines)]
     position = locator(shown)
-    for found in CRITIC.finditer("\n".join(shown)):
+    for found in CRITIC_MARKUP.finditer("\n".join(shown)):
         yield CommentMark(Span(*position(found.start()), *position(found.end())), is_inline=True)
 
 
@@ -114,8 +114,8 @@ def without_marks(lines: Sequence[str], marks: Sequence[CommentMark]) -> Sequenc
     return shown
 
 
-def without_critics(line: str) -> str:
-    return CRITIC.sub(lambda found: _blanked(found[0]), line) if "<}" in line else line
+def without_inline_comments(line: str) -> str:
+    return CRITIC_MARKUP.sub(lambda found: _blanked(found[0]), line) if "<}" in line else line
 
 
 def _blanked(comment: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.layout.comment_marks import without_critics
+from workdoc_grammar.layout.comment_marks import without_inline_comments
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.normal import Loose, Match, normal
@@ -82,7 +82,7 @@ def slot_kind(name: str) -> SlotKind:
 
 
 def read_heading(lines: Sequence[str], block: Block) -> Heading:
-    first_line = without_critics(bare(lines[block.start]))
+    first_line = without_inline_comments(bare(lines[block.start]))
     source = first_line.removeprefix(BOM).lstrip(" ")
     if block.kind == "heading":
         source = source.lstrip("#").lstrip()

@@ -104,7 +104,7 @@ class Section:
 
 
 @dataclass
-class _Draft:
+class _OpenSection:
     """The section being read."""
 
     start: int
@@ -164,33 +164,33 @@ class _Draft:
 
 def read_sections(lines: Sequence[str], *, at_top: bool) -> list[Section]:
     sections: list[Section] = []
-    draft = _Draft(0)
+    current = _OpenSection(0)
     for block in read_blocks(lines, at_top=at_top):
         if block.kind in ("heading", "setext"):
-            heading = _read_heading_or_slot(lines, block, draft)
-            if block.kind == "setext" and draft.is_underlined_text(heading, lines):
+            heading = _read_heading_or_slot(lines, block, current)
+            if block.kind == "setext" and current.is_underlined_text(heading, lines):
                 if "---" not in lines[block.end - 1]:
                     continue
                 block = Block("rule", block.end - 1, block.end)
             else:
-                if not draft.takes(heading, lines):
-                    if heading.line > draft.start:
-                        sections.append(draft.finish(lines, heading.line))
-                    draft = _Draft(heading.line)
+                if not current.takes(heading, lines):
+                    if heading.line > current.start:
+                        sections.append(current.finish(lines, heading.line))
+                    current = _OpenSection(heading.line)
                 elif heading.slot:
-                    draft.in_slot, draft.ruled_off = True, False
-                draft.headings.append(heading)
+                    current.in_slot, current.ruled_off = True, False
+                current.headings.append(heading)
         if block.kind == "rule":
-            draft.in_slot, draft.ruled_off, draft.last_rule = False, True, block.start
-        draft.blocks.append(block)
-    return [*sections, draft.finish(lines, len(lines))]
+            current.in_slot, current.ruled_off, current.last_rule = False, True, block.start
+        current.blocks.append(block)
+    return [*sections, current.finish(lines, len(lines))]
 
 
-def _read_heading_or_slot(lines: Sequence[str], block: Block, draft: _Draft) -> Heading:
+def _read_heading_or_slot(lines: Sequence[str], block: Block, current: _OpenSection) -> Heading:
     """An underlined slot name is a slot even with no blank line above it."""
     if block.end - block.start > 2:
         last_line = read_heading(lines, block._replace(start=block.end - 2))
-        if last_line.slot and draft.takes(last_line, lines):
+        if last_line.slot and current.takes(last_line, lines):
             return last_line
     return read_heading(lines, block)
 

@@ -11,7 +11,7 @@ from mistune.helpers import BLOCK_TAGS, PRE_TAGS
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import BOM, bare
 
-Kind = Literal["heading", "setext", "rule", "item", "fence", "indented", "comment", "quote", "front_matter"]
+BlockKind = Literal["heading", "setext", "rule", "item", "fence", "indented", "comment", "quote", "front_matter"]
 
 # What lies in these is shown or hidden as it is, and is never part of a plan's structure.
 VERBATIM = frozenset({"fence", "indented", "comment", "quote", "front_matter"})
@@ -22,7 +22,7 @@ MAX_LIST_DEPTH = 10
 class Block(NamedTuple):
     """Lines `start` up to `end`. Prose is whatever no block covers, and the text of items."""
 
-    kind: Kind
+    kind: BlockKind
     start: int
     end: int
     level: int = 0
@@ -35,7 +35,7 @@ class Block(NamedTuple):
         return Block(self.kind, self.start + by, self.end + by, *self[3:])
 
 
-class _State(BlockState):
+class _LineState(BlockState):
     """mistune parses each list item as a text of its own, whose lines match the source's one to one."""
 
     def __init__(self, parent: Self | None = None) -> None:
@@ -130,7 +130,7 @@ class _Parser(BlockParser):
             super().parse(state, rules)
 
     def parse_method(self, m: re.Match[str], state: BlockState) -> int | None:
-        assert isinstance(state, _State)
+        assert isinstance(state, _LineState)
         if state.busy:
             # A list asks us to parse the block that ends it. Stopping there keeps the stack flat.
             return state.cursor
@@ -143,7 +143,7 @@ class _Parser(BlockParser):
         return _record(state, "heading", m.start(), m.end() + 1, level=len(m["atx_1"]))
 
     def parse_setex_heading(self, m: re.Match[str], state: BlockState) -> int | None:
-        assert isinstance(state, _State)
+        assert isinstance(state, _LineState)
         paragraph = state.last_token()
         if not paragraph or paragraph["type"] != "paragraph":
             other = self.compile_sc(["thematic_break", "list"]).match(state.src, state.cursor)
@@ -188,7 +188,7 @@ class _Parser(BlockParser):
         return _record(state, "comment", m.start(), end, mark=closer, closed=found >= 0)
 
     def parse_list(self, m: re.Match[str], state: BlockState) -> int:
-        assert isinstance(state, _State)
+        assert isinstance(state, _LineState)
         # mistune takes long over an item, and a key changes only one of its list.
         end, line = m.start(), state.line_at(m.start())
         while (item := _WHOLE_ITEM.match(state.src, end)) and not (item["nested"] and state.level):
@@ -201,14 +201,14 @@ class _Parser(BlockParser):
             return end
         return self.parse_any_list(m, state)
 
-    def parse_any_list(self, m: re.Match[str], state: _State) -> int:
+    def parse_any_list(self, m: re.Match[str], state: _LineState) -> int:
         state.item_offset, state.last_item = m.start(), None
         return super().parse_list(m, state)
 
 
 @lru_cache(maxsize=4096)
 def _blocks_inside(item: str) -> list[Block]:
-    state = _State()
+    state = _LineState()
     state.process(item)
     opener = _PARSER.compile_sc(["list"]).match(item)
     assert opener
@@ -217,9 +217,9 @@ def _blocks_inside(item: str) -> list[Block]:
 
 
 def _record(
-    state: BlockState, kind: Kind, start: int, end: int, *, level: int = 0, mark: str = "", closed: bool = True
+    state: BlockState, kind: BlockKind, start: int, end: int, *, level: int = 0, mark: str = "", closed: bool = True
 ) -> int:
-    assert isinstance(state, _State)
+    assert isinstance(state, _LineState)
     state.append_token({"type": kind})
     if kind in VERBATIM or not state.level:
         state.blocks.append(
@@ -269,7 +269,7 @@ def front_matter_end(lines: Sequence[str]) -> int:
 
 def read_blocks(lines: Sequence[str], *, at_top: bool = False) -> list[Block]:
     """The blocks of `lines` in order. Only the top of a file can hold a BOM or front matter."""
-    state = _State()
+    state = _LineState()
     first = front_matter_end(lines) if at_top else 0
     if first:
         state.blocks.append(Block("front_matter", 0, first))

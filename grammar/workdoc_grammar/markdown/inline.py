@@ -89,7 +89,7 @@ def without_comments(markdown: str) -> str:
     return "".join(kept) + markdown[position:]
 
 
-class Run(NamedTuple):
+class StyledText(NamedTuple):
     """Text in one style."""
 
     text: str
@@ -98,11 +98,11 @@ class Run(NamedTuple):
     target: str = ""
 
 
-def runs_in(markdown: str) -> list[Run]:
+def styled_runs(markdown: str) -> list[StyledText]:
     """Any HTML in it is text like the rest."""
     if len(markdown) > _LONGEST_SHOWN or not (_MARKUP.search(markdown) or "~" in markdown or "&" in markdown):
-        return [Run(markdown)]
-    return list(_runs(_rich_parser()(markdown, {"ref_links": {}}), Run("")))
+        return [StyledText(markdown)]
+    return list(_runs(_rich_parser()(markdown, {"ref_links": {}}), StyledText("")))
 
 
 @cache
@@ -113,7 +113,7 @@ def _rich_parser() -> InlineParser:
     return Markdown(inline=InlineParser(), plugins=[strikethrough]).inline
 
 
-def _runs(tokens: list[dict[str, Any]], outer: Run) -> Iterator[Run]:
+def _runs(tokens: list[dict[str, Any]], outer: StyledText) -> Iterator[StyledText]:
     import html
 
     for token in tokens:
@@ -121,9 +121,9 @@ def _runs(tokens: list[dict[str, Any]], outer: Run) -> Iterator[Run]:
         if "children" in token:
             target = token.get("attrs", {}).get("url", outer.target)
             yield from _runs(
-                token["children"] or [{"type": "text", "raw": target}], Run("", (*outer.styles, kind), target)
+                token["children"] or [{"type": "text", "raw": target}], StyledText("", (*outer.styles, kind), target)
             )
         elif kind == "codespan":
-            yield Run(raw, (*outer.styles, kind), outer.target)
+            yield StyledText(raw, (*outer.styles, kind), outer.target)
         else:
             yield outer._replace(text=html.unescape(raw) if kind == "text" else raw)

@@ -87,12 +87,12 @@ class Loose:
 
     def match(self, text: str, start: int = 0) -> Match | None:
         if variant := _variant(text):
-            return _told(self._pattern.match(variant.text, bisect_left(variant.origins, start)), text, variant)
+            return _as_written(self._pattern.match(variant.text, bisect_left(variant.origins, start)), text, variant)
         return self._pattern.match(text, start)
 
     def search(self, text: str) -> Match | None:
         variant = _variant(text)
-        return _told(self._pattern.search(variant.text), text, variant) if variant else self._pattern.search(text)
+        return _as_written(self._pattern.search(variant.text), text, variant) if variant else self._pattern.search(text)
 
     def finditer(self, text: str) -> Iterator[Match]:
         if variant := _variant(text):
@@ -100,5 +100,5 @@ class Loose:
         return self._pattern.finditer(text)
 
 
-def _told(match: re.Match[str] | None, text: str, variant: _Normal) -> LooseMatch | None:
+def _as_written(match: re.Match[str] | None, text: str, variant: _Normal) -> LooseMatch | None:
     return LooseMatch(match, text, variant.origins) if match else None

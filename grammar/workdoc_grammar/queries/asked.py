@@ -53,14 +53,14 @@ def unsettled_answers(plan: Plan) -> list[Thread]:
     return [each for each in plan.threads if each.kind != "comment" and each.state != "settled" and each.answer.text]
 
 
-class Seen(NamedTuple):
+class SeenQuestions(NamedTuple):
     """The questions that the person had before them, and what they had said to those that were not settled."""
 
     questions: Collection[str]
     answers: Collection[tuple[str, str]]
 
     @classmethod
-    def of(cls, plan: Plan, answered: Collection[Thread]) -> "Seen":
+    def of(cls, plan: Plan, answered: Collection[Thread]) -> "SeenQuestions":
         return cls(set(map(as_asked, plan.threads)), [(as_asked(each), wording(each.answer.text)) for each in answered])
 
     def moved_in(self, plan: Plan, answered: Collection[Thread]) -> list[Thread]:

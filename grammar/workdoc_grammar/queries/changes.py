@@ -98,7 +98,7 @@ def differences(before: Plan, after: Plan) -> list[Difference]:
 
 def unread_edits(read: Plan, now: Plan) -> list[Difference]:
     """What was typed since `read`, other than in a thread."""
-    return [difference for difference in differences(read, now) if not difference.block.is_threads]
+    return [difference for difference in differences(read, now) if not difference.block.is_in_thread]
 
 
 def added_spans(plan: Plan, edits: Iterable[Difference]) -> list[Span]:

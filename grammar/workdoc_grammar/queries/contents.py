@@ -28,7 +28,7 @@ class Content(NamedTuple):
     """Equal for two blocks that a formatter could turn into each other."""
     heading: str
     """That of its section."""
-    is_threads: bool
+    is_in_thread: bool
     """It is an Input, a Reply or a Resolution, or the answer to a question, which have their own way to be heard."""
 
     @property

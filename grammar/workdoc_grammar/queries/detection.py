@@ -106,10 +106,10 @@ def _has_box(rows: Passage) -> bool:
 
 
 def _by_fingerprint(plan: Plan) -> Dialect | None:
-    return next((tool for tool in tools.TOOLS if tool.fingerprint and _bears(plan, tool.fingerprint)), None)
+    return next((tool for tool in tools.TOOLS if tool.fingerprint and _fits_fingerprint(plan, tool.fingerprint)), None)
 
 
-def _bears(plan: Plan, signs: Fingerprint) -> bool:
+def _fits_fingerprint(plan: Plan, signs: Fingerprint) -> bool:
     passages = plan.work.passages
     if signs.title and not re.match(signs.title, plan.title):
         return False

@@ -16,7 +16,7 @@ from workdoc_grammar.threads.options import leading_name
 from workdoc_grammar.threads.supersession import is_superseded, split_marks, supersessions_in
 
 
-class Mark(NamedTuple):
+class MarkedStatement(NamedTuple):
     """A statement that is marked as superseded."""
 
     line: int
@@ -28,7 +28,7 @@ class Mark(NamedTuple):
 class Lapse(NamedTuple):
     by: Fork
     """The fork that the marks name."""
-    marks: list[Mark]
+    marks: list[MarkedStatement]
     winner: Fork | None
     """The fork whose decision has changed, unless what won was no fork."""
     what: str
@@ -47,8 +47,8 @@ def lapses(plan: Plan) -> list[Lapse]:
     return [lapse for lapse in found if lapse]
 
 
-def _marks(plan: Plan) -> dict[int, list[Mark]]:
-    found: dict[int, list[Mark]] = {}
+def _marks(plan: Plan) -> dict[int, list[MarkedStatement]]:
+    found: dict[int, list[MarkedStatement]] = {}
     for part, start in zip(plan.parts, plan.starts, strict=False):
         for mark in _marks_in(part.fork, part.rows, start):
             for number in {each.by for each in supersessions_in(mark.text) if each.mark in mark.text}:
@@ -56,18 +56,18 @@ def _marks(plan: Plan) -> dict[int, list[Mark]]:
     return found
 
 
-def _marks_in(fork: Fork | None, rows: Passage, start: int) -> Iterator[Mark]:
+def _marks_in(fork: Fork | None, rows: Passage, start: int) -> Iterator[MarkedStatement]:
     if fork and fork.superseded and fork.resolution:
-        yield Mark(start + fork.resolution.line, start + fork.resolution.end, fork.resolution.text, fork)
+        yield MarkedStatement(start + fork.resolution.line, start + fork.resolution.end, fork.resolution.text, fork)
     for row in rows.read(_marked_rows):
-        yield Mark(start + row.line, start + row.end, row.full_text)
+        yield MarkedStatement(start + row.line, start + row.end, row.full_text)
 
 
 def _marked_rows(rows: Passage) -> list[Row]:
     return [row for row in rows if "uperseded" in row.full_text and is_superseded(row.full_text)]
 
 
-def _of_decision(plan: Plan, by: Fork, marks: list[Mark]) -> Lapse | None:
+def _of_decision(plan: Plan, by: Fork, marks: list[MarkedStatement]) -> Lapse | None:
     """A fork that overruled something outright. One that took a decision's or a question's place keeps it."""
     decisions = by.resolutions
     if len(decisions) < 2 or not decisions[-1].sealed or _decided(by, decisions[-1]) == _decided(by, decisions[-2]):
@@ -77,7 +77,7 @@ def _of_decision(plan: Plan, by: Fork, marks: list[Mark]) -> Lapse | None:
     return Lapse(by, marks, by, by.name) if marks else None
 
 
-def _of_contradiction(plan: Plan, by: Fork, sides: list[Side], marks: list[Mark]) -> Lapse | None:
+def _of_contradiction(plan: Plan, by: Fork, sides: list[Side], marks: list[MarkedStatement]) -> Lapse | None:
     assert by.resolution
     # A plan from before seals reads as it did, until something in it is settled anew.
     is_sealed = any(slot.sealed for slot in by.resolutions)
@@ -96,7 +96,7 @@ def _of_contradiction(plan: Plan, by: Fork, sides: list[Side], marks: list[Mark]
     return None
 
 
-def _is_marked(side: Side, mark: Mark) -> bool:
+def _is_marked(side: Side, mark: MarkedStatement) -> bool:
     if mark.fork:
         return sentence_case(mark.fork.name) == side.place
     return not side.place.startswith("Fork ") and comparable(side.quote) in comparable(mark.text)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from workdoc_grammar.layout.comment_marks import COMMENT_LABEL, CRITIC, ON_QUOTE, REPLY_LABEL
+from workdoc_grammar.layout.comment_marks import COMMENT_LABEL, CRITIC_MARKUP, ON_QUOTE, REPLY_LABEL
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
@@ -12,7 +12,7 @@ from workdoc_grammar.markdown.text import Span, bare, digest, one_line, shorten
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.threads.answers import Answer, answer_of
 from workdoc_grammar.threads.options import Option
-from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundings
+from workdoc_grammar.threads.thread import Cursor, PlanLines, State, Stop, ThreadKind
 
 CLOSED_MARK = "**Closed.**"
 CLOSES = pattern(r"(?:^[*_]*closed[*_]*\.?[*_]*|(\*\*|__)closed(?:\.\1|\1\.?))\s*\Z", re.I | re.M)
@@ -20,7 +20,7 @@ SENTENCE_END = pattern(r"[.!?…。][\"'”’)*_`]*$")
 _USUAL_WIDTHS = (72, 80, 100, 120)
 
 
-class Said(NamedTuple):
+class CommentMessage(NamedTuple):
     by_agent: bool
     text: str
 
@@ -30,13 +30,13 @@ class Comment(NamedTuple):
     is_inline: bool
     on: str
     """The words that it is about, where it names them."""
-    said: tuple[Said, ...]
+    said: tuple[CommentMessage, ...]
     is_ticked: bool
     occurrence: int = 0
     """How many comments above it in the plan begin just as it does."""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ThreadKind:
         return "comment"
 
     @property
@@ -103,7 +103,7 @@ class Comment(NamedTuple):
     def answer(self) -> Answer:
         return answer_of(self.said[-1].text if self.said and not self.said[-1].by_agent else "")
 
-    def cursor(self, plan: Surroundings) -> Cursor:
+    def cursor(self, plan: PlanLines) -> Cursor:
         if self.is_inline:
             inside = plan.line(self.span.end_line)[: self.span.end_column].rstrip("<\\}")
             return Cursor(self.span.end_line, len(inside.rstrip()))
@@ -111,7 +111,7 @@ class Comment(NamedTuple):
         has_room = not self.said or not self.said[-1].by_agent or not last.strip("> \t")
         return Cursor(self.end - 1, len(last), has_room)
 
-    def stops(self, plan: Surroundings) -> list[Stop]:
+    def stops(self, plan: PlanLines) -> list[Stop]:
         cursor = self.cursor(plan)
         return [Stop(cursor, cursor.line - 1, cursor.line + 1)]
 
@@ -127,9 +127,9 @@ def _inline(section: Section, span: Span) -> Comment:
     lines = section.lines[span.line : span.end_line + 1]
     source = "".join(lines)
     source = source[span.column : len(source) - len(lines[-1]) + span.end_column]
-    found = CRITIC.fullmatch(source)
+    found = CRITIC_MARKUP.fullmatch(source)
     text = one_line(found["text"] if found else source)
-    return Comment(span, True, (found and found["on"]) or "", (Said(False, text),) if text else (), False)
+    return Comment(span, True, (found and found["on"]) or "", (CommentMessage(False, text),) if text else (), False)
 
 
 def _quoted(section: Section, span: Span) -> Comment:
@@ -147,11 +147,11 @@ def _quoted(section: Section, span: Span) -> Comment:
             turns.append((False, [text]))
         else:
             turns[-1][1].append(text)
-    said = [Said(by_agent, (" " if by_agent else "\n").join(parts).strip()) for by_agent, parts in turns]
+    said = [CommentMessage(by_agent, (" " if by_agent else "\n").join(parts).strip()) for by_agent, parts in turns]
     on = ""
     if lead := ON_QUOTE.match(said[0].text):
         on = one_line(lead["curly"] or lead["straight"] or lead["bare"] or "")
-        said[0] = Said(False, said[0].text[lead.end() :].strip())
+        said[0] = CommentMessage(False, said[0].text[lead.end() :].strip())
     return Comment(span, False, on, tuple(each for each in said if each.text), label["marker"] == "✅")
 
 

@@ -7,7 +7,7 @@ from workdoc_grammar.threads.options import Option
 
 State = Literal["open", "answered", "working", "settled"]
 STATES: tuple[State, ...] = ("open", "answered", "working", "settled")
-Kind = Literal["fork", "listed", "marker", "tag", "directive", "comment"]
+ThreadKind = Literal["fork", "listed", "marker", "tag", "directive", "comment"]
 
 
 class Cursor(NamedTuple):
@@ -29,7 +29,7 @@ class Stop(NamedTuple):
     """The first line from which it is behind."""
 
 
-class Surroundings(Protocol):
+class PlanLines(Protocol):
     """What a thread needs of its plan, to say where it is."""
 
     @property
@@ -42,7 +42,7 @@ class Surroundings(Protocol):
 
 class Thread(Protocol):
     @property
-    def kind(self) -> Kind: ...
+    def kind(self) -> ThreadKind: ...
 
     @property
     def ref(self) -> str:
@@ -80,8 +80,8 @@ class Thread(Protocol):
     def words(self) -> list[str]:
         """Each thing that the person has said in it, earlier answers too."""
 
-    def cursor(self, plan: Surroundings) -> Cursor:
+    def cursor(self, plan: PlanLines) -> Cursor:
         """Where the person's next word goes."""
 
-    def stops(self, plan: Surroundings) -> list[Stop]:
+    def stops(self, plan: PlanLines) -> list[Stop]:
         """Each place that takes an answer or took one, with the live one last."""

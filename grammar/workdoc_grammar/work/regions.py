@@ -45,7 +45,7 @@ class Region:
         return as_one(self.passages).runs(reader, self.head)
 
 
-class _Context(NamedTuple):
+class _OpenRegions(NamedTuple):
     """What is still open at a heading. A label's region never is."""
 
     headings: tuple[tuple[Label | None, int], ...] = ()
@@ -66,13 +66,13 @@ class _Split(NamedTuple):
     shares: list[tuple[int, Row | None, Passage]]
     """Each region's rows, with the row that opens it if that is here."""
     still_open: list[int]
-    context: _Context
+    context: _OpenRegions
 
 
 def read_regions(passages: Iterable[Placed]) -> list[Region]:
     """The first region holds all that is under no known name."""
     regions = [Region(None, None)]
-    enclosing, context = regions[:], _Context()
+    enclosing, context = regions[:], _OpenRegions()
     for placed in passages:
         split = placed.passage.read(_split, context)
         for index, opener, rows in split.shares:
@@ -84,7 +84,7 @@ def read_regions(passages: Iterable[Placed]) -> list[Region]:
     return regions
 
 
-def _split(passage: Passage, context: _Context) -> _Split:
+def _split(passage: Passage, context: _OpenRegions) -> _Split:
     groups = [
         _Group(None),
         *(_Group(Row("heading", 0, 0, level=level, label=label)) for label, level in context.headings),
@@ -112,7 +112,7 @@ def _split(passage: Passage, context: _Context) -> _Split:
         if group.rows or index >= inherited
     ]
     headings = {index: opener for index in stack if (opener := groups[index].opener) and opener.kind == "heading"}
-    after = _Context(tuple((opener.label, opener.level) for opener in headings.values()), step_level)
+    after = _OpenRegions(tuple((opener.label, opener.level) for opener in headings.values()), step_level)
     return _Split(shares, [0, *headings], after)
 
 

@@ -10,14 +10,14 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Step
-from workdoc_grammar.work.step_names import Kind, name_in, usual_name_in
+from workdoc_grammar.work.step_names import StepNameKind, name_in, usual_name_in
 from workdoc_grammar.work.step_reader import steps_at
 from workdoc_grammar.work.tally import tally_of
 
-_SHOUTED = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
+_UPPER_CASE_VERB = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
 
 
-class _Survey(NamedTuple):
+class _ItemSurvey(NamedTuple):
     """Of the outermost list items in a passage."""
 
     has_any: bool
@@ -27,20 +27,20 @@ class _Survey(NamedTuple):
     has_marked: bool
 
 
-class _Heading(NamedTuple):
+class _NumberedHeading(NamedTuple):
     line: int
     level: int
-    kind: Kind
+    kind: StepNameKind
     has_label: bool
 
-    def moved(self, by: int) -> "_Heading":
-        return _Heading(self.line + by, self.level, self.kind, self.has_label)
+    def moved(self, by: int) -> "_NumberedHeading":
+        return _NumberedHeading(self.line + by, self.level, self.kind, self.has_label)
 
 
 def read_steps(regions: Sequence[Region]) -> list[Run[Step]]:
     runs = [run for region in regions if region.label == "steps" for run in _in_steps_region(region.passages)]
     loose = regions[0].passages
-    runs += runs_in(loose, _shouted_steps)
+    runs += runs_in(loose, _upper_case_steps)
     if not runs:
         headings = found_in(loose, _numbered_headings)
         runs = _under_headings(loose, [heading for heading in headings if heading.kind in ("step", "phase")])
@@ -66,7 +66,7 @@ def _in_steps_region(passages: Sequence[Placed]) -> list[Run[Step]]:
     indents = [indent for placed in passages if (indent := placed.passage.read(_least_indent)) is not None]
     outermost = min(indents, default=0)
     surveys = [placed.passage.read(_survey, outermost) for placed in passages]
-    found = _Survey(*map(any, zip(*surveys, strict=True)))
+    found = _ItemSurvey(*map(any, zip(*surveys, strict=True)))
     # Under numbered headings, boxes are the steps if they have numbers too, or if the headings are phases.
     if not found.has_numbered_box:
         headings = found_in(passages, _numbered_headings)
@@ -99,10 +99,10 @@ def _least_indent(rows: Passage) -> int | None:
     return min((row.indent for row in rows if _may_be_step(row)), default=None)
 
 
-def _survey(rows: Passage, outermost: int) -> _Survey:
+def _survey(rows: Passage, outermost: int) -> _ItemSurvey:
     items = [row for row in rows if _is_outermost(row, outermost)]
     boxes = [row for row in items if row.box]
-    return _Survey(
+    return _ItemSurvey(
         bool(items),
         bool(boxes),
         any(map(_has_number, boxes)),
@@ -119,23 +119,23 @@ def _table_steps(rows: Passage) -> list[Step]:
     return steps_at(rows, lambda row: row.kind == "table" and row.cells[0].rstrip(".").isdecimal())
 
 
-def _shouted_steps(rows: Passage) -> list[Step]:
-    return steps_at(rows, lambda row: bool(row.number and _SHOUTED.match(row.text)))
+def _upper_case_steps(rows: Passage) -> list[Step]:
+    return steps_at(rows, lambda row: bool(row.number and _UPPER_CASE_VERB.match(row.text)))
 
 
-def _numbered_headings(rows: Passage) -> list[_Heading]:
+def _numbered_headings(rows: Passage) -> list[_NumberedHeading]:
     return [
-        _Heading(row.line, row.level, name.kind, row.label is not None)
+        _NumberedHeading(row.line, row.level, name.kind, row.label is not None)
         for row in rows
         if row.kind == "heading" and (name := name_in(row.text))
     ]
 
 
-def _not_groups(headings: list[_Heading]) -> list[_Heading]:
+def _not_groups(headings: list[_NumberedHeading]) -> list[_NumberedHeading]:
     return [heading for heading in headings if heading.kind not in ("phase", "id")]
 
 
-def _under_headings(passages: Sequence[Placed], headings: list[_Heading]) -> list[Run[Step]]:
+def _under_headings(passages: Sequence[Placed], headings: list[_NumberedHeading]) -> list[Run[Step]]:
     """The outermost of them are the steps. Phases count only where they hold no steps of their own."""
     headings = _not_groups(headings) or headings
     level = min((heading.level for heading in headings), default=0)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.markdown.normal import Loose, normal
 
-Kind = Literal["step", "phase", "id", "bare"]
+StepNameKind = Literal["step", "phase", "id", "bare"]
 
 _NUMBER = rf"(?:[0-9]{{1,6}}(?:\.[0-9]+)*[a-z]?(?![a-z0-9_])|{ANY.numerals})"
 # `S3 bucket` and `UTF-8 support` are no ids: one has a leading zero, or a sign after it.
@@ -32,31 +32,31 @@ _IN_LIST = Loose(
 )
 
 
-class Name(NamedTuple):
-    kind: Kind
+class StepName(NamedTuple):
+    kind: StepNameKind
     number: str
     rest: str
     """The text after it."""
 
 
 @lru_cache(maxsize=16384)
-def name_in(text: str) -> Name | None:
+def name_in(text: str) -> StepName | None:
     """The one that `text` starts with."""
     found = _NAME.match(text)
     if not found:
         return None
     number = normal(found["named"] or found["counted"] or found["id"] or found["bare"])
-    kind: Kind = "phase" if found["phase"] or found["after_phase"] else "bare" if found["bare"] else "step"
+    kind: StepNameKind = "phase" if found["phase"] or found["after_phase"] else "bare" if found["bare"] else "step"
     if found["id"] and not re.match(r"T(?:ASK)?-?\d", number):
         kind = "id"
-    return Name(kind, number, text[found.end() :])
+    return StepName(kind, number, text[found.end() :])
 
 
-def usual_name_in(text: str) -> Name | None:
+def usual_name_in(text: str) -> StepName | None:
     """The forms that are taken out of a list item's text. Saved approvals count any other among its words."""
     found = _IN_LIST.match(text)
     if not found:
         return None
     number = normal(found["named"] or found["id"] or found["bare"])
     reopened = "" if found["close"] else found["open"]
-    return Name("bare" if found["bare"] else "step", number, reopened + text[found.end() :])
+    return StepName("bare" if found["bare"] else "step", number, reopened + text[found.end() :])

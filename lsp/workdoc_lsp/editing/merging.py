@@ -7,7 +7,7 @@ from workdoc_grammar.plan import Plan
 _MOST_NAMED = 5
 
 
-def joined(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
+def merge_with_disk(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
     """With what the person should be told of it, if anything."""
     plan, clashes, moved = merge_answers(base, ours, theirs)
     if moved or not clashes:

@@ -42,7 +42,7 @@ def revisions(earlier: Plan, plan: Plan) -> list[Difference]:
             return True
         sides = [(block, lines) for block, lines in ((change.old, was), (change.new, now)) if block]
         is_inside = all(not lines.isdisjoint(range(block.line, block.end)) for block, lines in sides)
-        return is_inside and any(block.is_threads for block, _ in sides)
+        return is_inside and any(block.is_in_thread for block, _ in sides)
 
     return [each for each in changes_between(earlier, plan) if not is_answer(each)]
 
@@ -59,7 +59,7 @@ def is_same_plan(earlier: Plan, plan: Plan) -> bool:
     return earlier.title == plan.title or bool(old & new)
 
 
-def without(changes: Sequence[Difference], earlier: Plan, plan: Plan) -> str:
+def text_without(changes: Sequence[Difference], earlier: Plan, plan: Plan) -> str:
     """The plan's text with those changes taken back, so that a diff by line shows them and nothing else."""
     gone, added = _lines_of(each.old for each in changes), _lines_of(each.new for each in changes)
     # A line of a change matches no other.

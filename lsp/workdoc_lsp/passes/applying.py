@@ -12,7 +12,7 @@ from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.text import listed, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import open_request
-from workdoc_grammar.queries.asked import Seen, unsettled_answers
+from workdoc_grammar.queries.asked import SeenQuestions, unsettled_answers
 from workdoc_grammar.queries.changes import Asker, differences
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.passes.operations.asking import MAX_NEW_FORKS, NoRoomError, list_unopened
@@ -139,7 +139,7 @@ def _apply(operation: Operation, rebase: Rebase, outcome: Outcome) -> None:
     if isinstance(operation, Requested):
         # It may reword a question only under an answer that asked for that.
         answered = [each for each in unsettled_answers(before) if not asker or each.answer.text != asker.text]
-        plan = ask_again(plan, Seen.of(before, answered).moved_in(plan, unsettled_answers(plan)))
+        plan = ask_again(plan, SeenQuestions.of(before, answered).moved_in(plan, unsettled_answers(plan)))
     outcome.plan, subjects = plan, outcome.done.setdefault(effect, [])
     outcome.changes_plan |= changes_plan
     # A fork is settled only once, so there a name that repeats is another fork with the same number.

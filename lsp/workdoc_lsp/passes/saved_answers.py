@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from workdoc_grammar.edits.asking_again import ask_again, why_asked_again
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.asked import Seen, unsettled_answers
+from workdoc_grammar.queries.asked import SeenQuestions, unsettled_answers
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.state import plan_store, texts_in
@@ -19,11 +19,11 @@ class SavedAnswers:
         """The threads whose question has changed since their answer was noted."""
         record = self._store.recall()
         answers = list(zip(texts_in(record, "asked"), texts_in(record, "said"), strict=False))
-        return Seen(set(texts_in(record, "questions")), answers).moved_in(plan, unsettled_answers(plan))
+        return SeenQuestions(set(texts_in(record, "questions")), answers).moved_in(plan, unsettled_answers(plan))
 
     def note(self, plan: Plan, *, edited_from: Plan | None = None) -> None:
         """An answer that has moved stays noted as it was, unless the person's own editing is what moved it."""
-        seen = Seen.of(plan, unsettled_answers(plan))
+        seen = SeenQuestions.of(plan, unsettled_answers(plan))
         asked, said = ([pair[index] for pair in seen.answers] for index in range(2))
         record = {"questions": sorted(seen.questions) if said else [], "asked": asked, "said": said}
         kept = self._store.recall()

@@ -8,7 +8,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.memory.history import History
-from workdoc_lsp.memory.revisions import revisions, without
+from workdoc_lsp.memory.revisions import revisions, text_without
 from workdoc_lsp.review.changes import earlier_text
 from workdoc_lsp.review.page.frame import Situation
 from workdoc_lsp.review.page.page import Page, build_page
@@ -37,7 +37,11 @@ class Reviewer:
         since, earlier = self._earlier(plan, path, project, may_use_git=True)
         if not earlier:
             return None
-        return {"since": since, "text": earlier.text, "unrevised": without(revisions(earlier, plan), earlier, plan)}
+        return {
+            "since": since,
+            "text": earlier.text,
+            "unrevised": text_without(revisions(earlier, plan), earlier, plan),
+        }
 
     def _earlier(
         self, plan: Plan, path: Path | None, project: Project, *, may_use_git: bool

@@ -16,7 +16,7 @@ from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER
 from workdoc_grammar.threads.questions.question import decides
 from workdoc_grammar.threads.references import Reference, find_references
 from workdoc_grammar.threads.supersession import supersessions_in
-from workdoc_grammar.threads.thread import Cursor, Kind, State, Stop, Surroundings
+from workdoc_grammar.threads.thread import Cursor, PlanLines, State, Stop, ThreadKind
 
 GUEST_FORKS = "Forks raised in review"
 """The heading for the forks that we add to another tool's plan."""
@@ -56,7 +56,7 @@ class Fork:
     """The one below the live Input. Earlier ones are history."""
     outdated: Slot | None = None
     """In place of `resolution`, once it or its Input has changed, or the person has typed below it."""
-    kind: ClassVar[Kind] = "fork"
+    kind: ClassVar[ThreadKind] = "fork"
 
     @property
     def notes_start(self) -> int:
@@ -232,19 +232,19 @@ class Fork:
             for reference in find_references(text, line)
         )
 
-    def cursor(self, plan: Surroundings) -> Cursor:
+    def cursor(self, plan: PlanLines) -> Cursor:
         if self.live_input:
             return self._cursor_in(self.live_input, plan)
         return Cursor(plan.line_of(self), 0, is_in_slot=False)
 
-    def stops(self, plan: Surroundings) -> list[Stop]:
+    def stops(self, plan: PlanLines) -> list[Stop]:
         at, stops = plan.line_of(self), []
         for slot in self.inputs:
             cursor = self._cursor_in(slot, plan)
             stops.append(Stop(cursor, min(at + slot.line, cursor.line - 1), at + slot.end))
         return stops
 
-    def _cursor_in(self, slot: Slot, plan: Surroundings) -> Cursor:
+    def _cursor_in(self, slot: Slot, plan: PlanLines) -> Cursor:
         """The end of the slot's text; in an empty slot, the blank line below its heading."""
         at, lines = plan.line_of(self), self.section.lines
         written = [line for line in range(slot.body, slot.end) if lines[line].strip()]

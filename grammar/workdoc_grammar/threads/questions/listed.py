@@ -38,7 +38,7 @@ _PART = Loose(rf"[*_]*(?:{ANY.question}|{ANY.options}|context)[*_]* ?:", re.I)
 _SAYS_RESOLVED = Loose(rf"[\W_]{{0,6}}(?:resolved|{TRANSLATED.resolved})", re.I)
 
 
-class _Context(NamedTuple):
+class _ListContext(NamedTuple):
     """What the text above means for the rows that follow."""
 
     open_level: int = 0
@@ -56,7 +56,7 @@ class _List(NamedTuple):
 def listed_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
     """A list under a heading is read together with its sub-headings."""
     runs: list[tuple[list[Placed], bool]] = []
-    context = _Context()
+    context = _ListContext()
     for placed in passages:
         lists, after = placed.passage.read(_lists, context)
         if 0 < context.open_level < placed.passage[0].level:
@@ -68,11 +68,11 @@ def listed_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
 
 
 def _read(rows: Passage, is_about_questions: bool) -> list[Question]:
-    lists, _ = _lists(rows, _Context(0, is_about_questions))
+    lists, _ = _lists(rows, _ListContext(0, is_about_questions))
     return [found for start, end, closed in lists for found in _in_section(rows[start:end], is_closed=closed)]
 
 
-def _lists(rows: Sequence[Row], context: _Context) -> tuple[list[_List], _Context]:
+def _lists(rows: Sequence[Row], context: _ListContext) -> tuple[list[_List], _ListContext]:
     """The lists of questions that open among `rows`, and the context for what comes after them."""
     open_level, is_about_questions = context
     lists, index = [], _list_end(rows, 0, open_level) if open_level else 0
@@ -85,7 +85,7 @@ def _lists(rows: Sequence[Row], context: _Context) -> tuple[list[_List], _Contex
         if opens:
             lists.append(_List(index, _list_end(rows, index, row.level), names_closed_questions(row.text)))
             index, open_level = lists[-1].end, row.level
-    return lists, _Context(open_level, is_about_questions)
+    return lists, _ListContext(open_level, is_about_questions)
 
 
 def _may_name_a_list(row: Row) -> bool:

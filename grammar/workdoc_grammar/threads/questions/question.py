@@ -11,7 +11,7 @@ from workdoc_grammar.markdown.text import Span, bare, digest_after, shorten
 from workdoc_grammar.threads.answers import NO_ANSWER, Answer
 from workdoc_grammar.threads.options import Option
 from workdoc_grammar.threads.questions.phrases import UNDECIDED, UNSURE
-from workdoc_grammar.threads.thread import Cursor, State, Stop, Surroundings
+from workdoc_grammar.threads.thread import Cursor, PlanLines, State, Stop
 
 ANSWER_LABEL = "**Answer:**"
 REPLY_LEAD = "**Reply:**"
@@ -93,7 +93,7 @@ class Question(NamedTuple):
     def words(self) -> list[str]:
         return [self.answer.text] if self.answer.text else []
 
-    def cursor(self, plan: Surroundings) -> Cursor:
+    def cursor(self, plan: PlanLines) -> Cursor:
         if self.slot is not None:
             return Cursor(self.slot, len(bare(plan.line(self.slot))))
         if self.marker:
@@ -106,7 +106,7 @@ class Question(NamedTuple):
             return Cursor(self.line, start + len(text), text.endswith(ANSWER_LABEL) or not (text or has_status))
         return Cursor(self.line, len(source), is_in_slot=False)
 
-    def stops(self, plan: Surroundings) -> list[Stop]:
+    def stops(self, plan: PlanLines) -> list[Stop]:
         cursor = self.cursor(plan)
         return [Stop(cursor, cursor.line - 1, cursor.line + 1)]
 

@@ -22,7 +22,7 @@ _QUESTION_NUMBER = Loose(
 )
 
 
-class _Survey(NamedTuple):
+class _TagSurvey(NamedTuple):
     has_tag: bool
     leaves_one_open: bool | None
     """Whether a numbered question still lacks its tag at the end. None where there is neither number nor tag."""
@@ -47,9 +47,9 @@ def tagged_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
     return questions
 
 
-def _survey(rows: Passage) -> _Survey:
+def _survey(rows: Passage) -> _TagSurvey:
     marks = [_is_numbered(row) for row in rows if _is_numbered(row) or _tag_in(row)]
-    return _Survey(not all(marks), marks[-1] if marks else None)
+    return _TagSurvey(not all(marks), marks[-1] if marks else None)
 
 
 def _tag_in(row: Row) -> Match | None:

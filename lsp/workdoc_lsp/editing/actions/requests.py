@@ -58,7 +58,7 @@ def step_to_verify(plan: Plan, line: int) -> Step:
     return step
 
 
-class Aim(NamedTuple):
+class ActionRequest(NamedTuple):
     """What an editor's command is about."""
 
     line: int
@@ -75,18 +75,18 @@ class Aim(NamedTuple):
         return find_thread(plan, self.ref) if self.ref else plan.thread_at(self.line, self.column)
 
 
-def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
+def find_action(plan: Plan, request: ActionRequest, name: str, key: str) -> Action:
     """`key` is that of the plan's `Target`."""
-    thread = aim.thread_in(plan)
+    thread = request.thread_in(plan)
     if name == "accept-all":
         return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))
     if thread and name == "go":
         return making_room(plan, thread)
     if thread and name == "say":
-        return Action("Answer", partial(with_words, plan, thread, aim.text))
-    if action := named_actions(plan, aim.line, thread).get(name):
-        if thread and aim.text.strip() and (action.option or name == "accept"):
-            return Action("Answer", partial(with_words, plan, thread, _qualified(thread, action, aim.text)))
+        return Action("Answer", partial(with_words, plan, thread, request.text))
+    if action := named_actions(plan, request.line, thread).get(name):
+        if thread and request.text.strip() and (action.option or name == "accept"):
+            return Action("Answer", partial(with_words, plan, thread, _qualified(thread, action, request.text)))
         return action
     if thread and name == "accept" and thread.state == "answered":
         raise RefusedError(f"{thread.name} has an answer of yours, which the recommendation would overrule")
@@ -95,7 +95,7 @@ def find_action(plan: Plan, aim: Aim, name: str, key: str) -> Action:
         raise RefusedError(f"{thread.name} is {thread.state}{lacks}")
     if name not in MOVES:
         raise RefusedError("the cursor is not in a fork")
-    step = plan.work.step_at(aim.line)
+    step = plan.work.step_at(request.line)
     raise RefusedError(f"{step.name} is {step.state.replace('_', ' ')}" if step else "the cursor is not in a step")
 
 

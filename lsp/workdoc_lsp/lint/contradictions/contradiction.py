@@ -13,7 +13,7 @@ from workdoc_grammar.markdown.text import listed, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.clashes import still_clashing
 from workdoc_grammar.queries.lapses import lapses
-from workdoc_grammar.queries.quotations import Quotations
+from workdoc_grammar.queries.quote_index import QuoteIndex
 from workdoc_grammar.queries.statements import (
     Statement,
     answer_statement,
@@ -57,7 +57,7 @@ def check(plan: Plan) -> Iterator[Finding]:
         *_files_both_ways(plan),
         *_in_prose(plan, statements),
     ]
-    forks_quoting = cache(Quotations(plan.forks if clashes else ()).forks_quoting)
+    forks_quoting = cache(QuoteIndex(plan.forks if clashes else ()).forks_quoting)
     reported = set()
     for here, there, message, is_suspicion in clashes:
         pair = frozenset([here.line, there.line])

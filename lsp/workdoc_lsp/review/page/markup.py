@@ -8,7 +8,7 @@ from functools import lru_cache
 from html import escape
 from itertools import groupby
 
-from workdoc_grammar.markdown.inline import Run, runs_in
+from workdoc_grammar.markdown.inline import StyledText, styled_runs
 
 _TAGS = {"strong": "strong", "emphasis": "em", "strikethrough": "s", "codespan": "code"}
 _MOST_COMPARED = 3000
@@ -47,15 +47,15 @@ def form(key: str, label: str, submit: str, command: str, arguments: dict[str, o
 @lru_cache(maxsize=8192)
 def inline(markdown: str, was: str | None = None) -> str:
     """With what differs from `was` marked."""
-    runs = runs_in(markdown.strip())
-    return _styled(runs) if was is None else _compared(runs_in(was.strip()), runs)
+    runs = styled_runs(markdown.strip())
+    return _styled(runs) if was is None else _compared(styled_runs(was.strip()), runs)
 
 
 def verbatim(text: str, was: str | None = None) -> str:
-    return escape(text) if was is None else _compared([Run(was)], [Run(text)])
+    return escape(text) if was is None else _compared([StyledText(was)], [StyledText(text)])
 
 
-def _compared(old_runs: list[Run], new_runs: list[Run]) -> str:
+def _compared(old_runs: list[StyledText], new_runs: list[StyledText]) -> str:
     old, new = (
         [run._replace(text=word) for run in runs for word in re.findall(r"\s*\S+|\s+", run.text)]
         for runs in (old_runs, new_runs)
@@ -71,7 +71,7 @@ def _compared(old_runs: list[Run], new_runs: list[Run]) -> str:
     return "".join(written)
 
 
-def _styled(runs: Iterable[Run]) -> str:
+def _styled(runs: Iterable[StyledText]) -> str:
     written = []
     for (styles, target), same in groupby(runs, key=lambda run: run[1:]):
         text = escape("".join(run.text for run in same))

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.editing.actions.requests import Aim, find_action, list_actions, step_to_verify, verdict_named
+from workdoc_lsp.editing.actions.requests import ActionRequest, find_action, list_actions, step_to_verify, verdict_named
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.review.card import as_markdown, build_card
@@ -71,7 +71,7 @@ async def _act(session: Session, arguments: Arguments) -> Json:
 
 
 async def _perform(
-    session: Session, document: Document, aim: Aim, name: str, *, may_reveal: bool
+    session: Session, document: Document, aim: ActionRequest, name: str, *, may_reveal: bool
 ) -> tuple[Action, Plan]:
     """The person may be typing in the next fork already. An action on a named question waits for their pause."""
     while True:

@@ -10,7 +10,7 @@ from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.queries.asked import as_asked
 from workdoc_grammar.queries.blocks import find_block
-from workdoc_lsp.editing.actions.requests import Aim
+from workdoc_lsp.editing.actions.requests import ActionRequest
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 
@@ -40,7 +40,7 @@ class Arguments:
         line = position.get("line") if isinstance(position, dict) else None
         return line if isinstance(line, int) else None
 
-    def aim(self, document: Document) -> Aim:
+    def aim(self, document: Document) -> ActionRequest:
         """A lens or a page may be older than the text. Each names what it showed, so that it acts on nothing else."""
         plan, values, position = document.plan, self.values, self.values.get("position")
         character = position.get("character") if isinstance(position, dict) else None
@@ -57,7 +57,7 @@ class Arguments:
         place = types.Position(max(line, 0), max(character, 0) if isinstance(character, int) else 0)
         ref, asked = (name if isinstance(name, str) else None for name in (values.get("ref"), values.get("asked")))
         column = self._session.positions.from_client(plan, place)[1]
-        return Aim(line, column, ref, str(values.get("text") or ""), asked)
+        return ActionRequest(line, column, ref, str(values.get("text") or ""), asked)
 
     def selection(self, document: Document) -> Span:
         """That of `range`, or else an empty one at `position`."""

@@ -9,7 +9,7 @@ from lsprotocol import types
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.merge import merge
-from workdoc_lsp.editing.merging import joined
+from workdoc_lsp.editing.merging import merge_with_disk
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk, Stamp
@@ -73,6 +73,6 @@ class _Intake:
         return plan
 
     def _merged(self, base: Plan, ours: Plan, theirs: Plan) -> Plan:
-        plan, warning = joined(base, ours, theirs)
+        plan, warning = merge_with_disk(base, ours, theirs)
         self.warnings += filter(None, [warning])
         return plan

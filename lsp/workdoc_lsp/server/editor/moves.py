@@ -6,7 +6,7 @@ from contextlib import suppress
 from lsprotocol import types
 
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.editing.merging import joined
+from workdoc_lsp.editing.merging import merge_with_disk
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk
@@ -30,7 +30,7 @@ async def carry_over(session: Session, document: Document, disk: Disk, base: Pla
         return
 
     def join(theirs: Plan) -> Plan:
-        plan, _ = joined(base, saved, theirs)
+        plan, _ = merge_with_disk(base, saved, theirs)
         return theirs if same_text(plan.text, theirs.text) else theirs.with_text(plan.text)
 
     opened = session.document(path.as_uri())

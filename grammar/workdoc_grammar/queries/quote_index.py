@@ -8,7 +8,7 @@ from workdoc_grammar.queries.statements import Statement, quoted_sides, side_of
 from workdoc_grammar.threads.forks.fork import Fork
 
 
-class Quotations:
+class QuoteIndex:
     """Agrees with `Side.is_of`. A quote may start or end inside a word, so it is filed under its rarest inner one."""
 
     def __init__(self, forks: Iterable[Fork]) -> None:
@@ -23,5 +23,5 @@ class Quotations:
         if not self._filed:
             return set()
         place, text = side_of(statement).place, comparable(statement.text)
-        drawers = (self._filed.get((place, word), {}) for word in {"", *text.split()})
-        return {fork for drawer in drawers for quote, forks in drawer.items() if quote in text for fork in forks}
+        buckets = (self._filed.get((place, word), {}) for word in {"", *text.split()})
+        return {fork for bucket in buckets for quote, forks in bucket.items() if quote in text for fork in forks}
