@@ -308,7 +308,7 @@ class Plan:
             start, end = start - bool(above), end + bool(below)
         top = self.parts[0].section
         # Front matter that lacks its end is closed by the next rule, however far down that is typed.
-        open_ended = opens_front_matter(list(map(self.line, range(_FRONT_MATTER_LINES)))) and not _has_front_matter(top)
+        open_ended = opens_front_matter(list(map(self.line, range(_FRONT_MATTER_LINES)))) and not top.front_matter_end
         first = 0 if open_ended else self._first_affected(start)
         reach = len(self.parts) if open_ended else 1
         while True:
@@ -321,7 +321,7 @@ class Plan:
             sections = read_sections(window, at_top=first == 0)
             if is_last:
                 return self._with(first, len(self.parts), sections)
-            unfinished = first == 0 and opens_front_matter(window) and not _has_front_matter(sections[0])
+            unfinished = first == 0 and opens_front_matter(window) and not sections[0].front_matter_end
             if not unfinished and sections[-1].lines == heading and sections[-1].headings:
                 return self._with(first, anchor, sections[:-1])
             reach *= 8
@@ -363,10 +363,6 @@ class Plan:
 
 def _heading_lines(section: Section) -> tuple[str, ...]:
     return section.lines[: section.headings[0].end] if section.headings else ()
-
-
-def _has_front_matter(section: Section) -> bool:
-    return bool(section.blocks) and section.blocks[0].kind == "front_matter"
 
 
 def _common_length(old: list[str], new: list[str]) -> int:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from support.reading import views_of
 from support.strategies import DIALECTS, any_plans, fragments, typing
-from workdoc_grammar.dialects.tools import CLAUDE_CODE, KIRO, WORKDOC
+from workdoc_grammar.dialects.tools import CLAUDE_CODE, TOOLS, WORKDOC
 from workdoc_grammar.markdown import blocks
 from workdoc_grammar.markdown.text import Span, TextEdit, split_lines
 from workdoc_grammar.plan import parse
@@ -59,6 +59,9 @@ def test_a_list_is_read_item_by_item_as_mistune_reads_it_whole(text):
     quickly = blocks.read_blocks(split_lines(text))
     with patch.object(blocks, "_WHOLE_ITEM", re.compile("(?!)")):
         assert quickly == blocks.read_blocks(split_lines(text))
+
+
+KIRO = next(tool for tool in TOOLS if tool.name == "kiro")
 
 
 @pytest.mark.parametrize("dialect", [WORKDOC, CLAUDE_CODE, KIRO], ids=lambda dialect: dialect.name)

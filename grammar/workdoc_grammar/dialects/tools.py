@@ -21,7 +21,7 @@ TOOLS = (
         home_folder=".claude/plans",
         may_be_a_workdoc=True,
     ),
-    SPEC_KIT := Dialect(
+    Dialect(
         "spec-kit",
         "spec-kit",
         path=r"/specs/\d{3,}-[^/]+/(?:spec|plan|tasks)\.md$",
@@ -31,7 +31,7 @@ TOOLS = (
         also_reads=_USUAL,
         steps=_ONLY_BOXES,
     ),
-    KIRO := Dialect(
+    Dialect(
         "kiro",
         "Kiro",
         path=r"/\.kiro/specs/",
@@ -40,7 +40,7 @@ TOOLS = (
         steps=_ONLY_BOXES,
         has_optional_steps=True,
     ),
-    OPENSPEC := Dialect(
+    Dialect(
         "openspec",
         "OpenSpec",
         path=r"/openspec/changes/[^/]+/",
@@ -49,7 +49,7 @@ TOOLS = (
         tags="",
         steps=_ONLY_BOXES,
     ),
-    CURSOR := Dialect(
+    Dialect(
         "cursor",
         "Cursor",
         path=r"/\.cursor/plans/",
@@ -58,8 +58,8 @@ TOOLS = (
         also_reads=_USUAL,
         home_folder=".cursor/plans",
     ),
-    AI_DLC := Dialect("ai-dlc", "AI-DLC", path=r"/aidlc-docs/", marks=_TICKS, also_reads=_USUAL, steps=_ONLY_BOXES),
-    AI_DLC_SPACES := Dialect(
+    Dialect("ai-dlc", "AI-DLC", path=r"/aidlc-docs/", marks=_TICKS, also_reads=_USUAL, steps=_ONLY_BOXES),
+    Dialect(
         "ai-dlc",
         "AI-DLC",
         path=r"/aidlc/spaces/(?![^/]+/(?:memory|knowledge)/)",
@@ -67,7 +67,7 @@ TOOLS = (
         also_reads={"?": "in_progress", "R": "in_progress"},
         steps=_ONLY_BOXES,
     ),
-    SUPERPOWERS := Dialect(
+    Dialect(
         "superpowers",
         "superpowers",
         path=r"/docs/superpowers/specs/",
@@ -77,14 +77,14 @@ TOOLS = (
         marks=_TICKS,
         also_reads=_USUAL,
     ),
-    EXECPLAN := Dialect(
+    Dialect(
         "execplan",
         "ExecPlan",
         fingerprint=Fingerprint(("decision log",), headings=frozenset({"progress", "decision log"}), has_boxes=True),
         marks=_TICKS,
         also_reads=_USUAL,
     ),
-    PLANNOTATOR := Dialect(
+    Dialect(
         "plannotator",
         "Plannotator",
         fingerprint=Fingerprint((":::question",), line_start=":::question", has_no_input=True),

@@ -119,9 +119,9 @@ def _start(plan: Plan, line: int, on: str, first: str, rest: list[str]) -> tuple
 
 def _whole_end(plan: Plan, piece: Piece) -> int:
     """A comment cannot stand inside a table or front matter, so it goes below."""
-    top, end = plan.parts[0].section.blocks, piece.end
-    if top and top[0].kind == "front_matter" and piece.start < top[0].end:
-        return top[0].end
+    front_matter_end, end = plan.parts[0].section.front_matter_end, piece.end
+    if piece.start < front_matter_end:
+        return front_matter_end
     while piece.kind == "row" and plan.line(end).lstrip().startswith("|"):
         end += 1
     return end

@@ -13,9 +13,9 @@ from workdoc_grammar.queries.statements import (
     quoted_sides,
     resolution_statement,
     side_of,
-    step_statement,
+    step_statements,
 )
-from workdoc_grammar.threads.supersession import is_superseded, split_marks
+from workdoc_grammar.threads.supersession import split_marks
 
 
 def ask_again(plan: Plan, lapse: Lapse) -> Plan:
@@ -36,8 +36,7 @@ def ask_again(plan: Plan, lapse: Lapse) -> Plan:
 
 
 def _in_force(plan: Plan) -> list[Statement]:
-    steps = [step_statement(step) for step in plan.work.unskipped_steps if not is_superseded(step.text)]
-    return binding_statements(plan) + steps
+    return binding_statements(plan) + step_statements(plan)
 
 
 def _side_of(mark: MarkedStatement) -> Side:

@@ -100,7 +100,7 @@ def _record(plan: Plan) -> object:
         (
             [evidence.text for evidence in step.evidence],
             step.state == "done" and (step.text, step.details),
-            not step.failures_in_a_row and [verify.text for verify in step.verifies],
+            not step.failures and [verify.text for verify in step.verifies],
         )
         for step in proved
     ]

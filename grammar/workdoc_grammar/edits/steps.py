@@ -181,7 +181,7 @@ def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
     require((changed.state, changed.number, changed.evidence) == (step.state, step.number, step.evidence))
     after = add_verify(after, changed, draft.verify) if draft.verify and not step.verifies else after
     same_check = changed_step(plan, after, step).verifies == step.verifies
-    has_passed = step.evidence and not step.failures_in_a_row
+    has_passed = step.evidence and not step.failures
     require(same_check or not has_passed, f"{step.name} has passed, and its evidence would vouch for another Verify")
     return after
 

@@ -32,7 +32,7 @@ def pieces_of(section: Section) -> list[Piece]:
         if block.kind not in ("item", "front_matter"):
             whole[block.start] = _KINDS.get(block.kind, "other"), block.end
     items = {block.start for block in section.blocks if block.kind == "item"}
-    front_matter = section.blocks[0].end if section.blocks and section.blocks[0].kind == "front_matter" else 0
+    front_matter = section.front_matter_end
     pieces: list[Piece] = []
     for line, text in enumerate(section.lines):
         last = pieces[-1] if pieces else None

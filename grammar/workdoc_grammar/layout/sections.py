@@ -40,6 +40,11 @@ class Section:
             if index not in hidden:
                 yield index, shown[index].rstrip("\r\n")
 
+    @property
+    def front_matter_end(self) -> int:
+        """The first line below its front matter, or 0 if it has none."""
+        return self.blocks[0].end if self.blocks and self.blocks[0].kind == "front_matter" else 0
+
     @cached_property
     def last_written(self) -> int:
         """Its last line that is not blank."""

@@ -15,7 +15,7 @@ from workdoc_grammar.queries.statements import (
     is_answer_of,
     quoted_sides,
     side_of,
-    step_statement,
+    step_statements,
 )
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.supersession import ALL_STAND, is_superseded, split_marks
@@ -49,9 +49,8 @@ def losers_under(decision: str, sides: Sequence[Side]) -> list[Side] | None:
 def statement_of(plan: Plan, side: Side) -> Statement | None:
     """What that side is now, unless it binds no longer."""
     answers = [answer_statement(plan, fork) for fork in plan.forks if side.is_answer]
-    steps = [step_statement(step) for step in plan.work.unskipped_steps if not is_superseded(step.text)]
     binding = binding_statements(plan)
-    for found in [*answers, *binding, *steps]:
+    for found in [*answers, *binding, *step_statements(plan)]:
         if found and side.is_of(found):
             return found
     # A model may quote the person's answer, which its Resolution puts in other words.

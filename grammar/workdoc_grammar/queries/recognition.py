@@ -22,10 +22,9 @@ _TELLING_KEYS = (
 def declared(plan: Plan) -> bool | None:
     """What `workdoc:` in the front matter says, if it is there."""
     top = plan.parts[0].section
-    if top.blocks and top.blocks[0].kind == "front_matter":
-        for line in top.lines[: top.blocks[0].end]:
-            if declaration := _DECLARATION.match(line):
-                return bool(declaration[1])
+    for line in top.lines[: top.front_matter_end]:
+        if declaration := _DECLARATION.match(line):
+            return bool(declaration[1])
     return None
 
 

@@ -93,6 +93,11 @@ def step_statement(step: Step) -> Statement:
     return Statement("step", f"Step {step.number}" if step.number else "The step", step.text, step.line, step.line + 1)
 
 
+def step_statements(plan: Plan) -> list[Statement]:
+    """The steps that are neither skipped nor superseded."""
+    return [step_statement(step) for step in plan.work.unskipped_steps if not is_superseded(step.text)]
+
+
 class Side(NamedTuple):
     """One of the statements that a contradiction's fork quotes."""
 

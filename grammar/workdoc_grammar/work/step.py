@@ -159,10 +159,6 @@ class Step(NamedTuple):
         return (checks - {None} if is_of_commands else set()) or {None}
 
     @property
-    def failures_in_a_row(self) -> int:
-        return len(self.failures)
-
-    @property
     def commands_due(self) -> list[Verify]:
         """Those that failed, or have yet to be run as they now read."""
         failed = {command for failure in self.failures for command in self._cleared_by(failure)}

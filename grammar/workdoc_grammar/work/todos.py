@@ -41,10 +41,10 @@ def _items(top: Section) -> tuple[dict[int, _Fields], dict[int, list[str]]]:
     """
     todos: dict[int, _Fields] = {}
     wrapped: dict[int, list[str]] = {}
-    if not top.blocks or top.blocks[0].kind != "front_matter":
+    if not top.front_matter_end:
         return todos, wrapped
     is_inside, last, depth = False, 0, 0
-    for line, text in enumerate(map(bare, top.lines[: top.blocks[0].end - 1])):
+    for line, text in enumerate(map(bare, top.lines[: top.front_matter_end - 1])):
         if text[:1].isalpha():
             is_inside = text.rstrip() == "todos:"
         elif is_inside:

@@ -9,7 +9,7 @@ from workdoc_grammar.layout.labels import CHECKLISTS
 from workdoc_grammar.layout.passages import Passage, Run, as_runs, reread
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import plain
-from workdoc_grammar.markdown.text import content_end, shorten
+from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import is_revised, standing
 from workdoc_grammar.threads.comments import Comment
@@ -60,8 +60,7 @@ def fork_detail(fork: Fork) -> str:
 
 def fork_entry(fork: Fork, *, is_in_hand: bool) -> OutlineEntry:
     """With an entry for each of its Inputs."""
-    lines = fork.section.lines
-    last = content_end(lines, 1, len(lines)) - 1 if fork.rule is None else fork.rule
+    last = fork.section.last_written if fork.rule is None else fork.rule
     name = f"Input · {shorten(fork.label, 80)}"
     inputs = tuple(
         OutlineEntry(slot.line, min(slot.end - 1, last), name, shorten(slot.text, 40) or "empty", "question")

@@ -163,7 +163,7 @@ def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
 
 def _in_work(plan: Plan) -> Iterator[Duty]:
     for step in plan.work.unskipped_steps:
-        if step.failures_in_a_row >= MOST_FAILURES:
+        if len(step.failures) >= MOST_FAILURES:
             yield Duty(Task.UNSTICK, step.line, f"Keeps failing: {step.label}", step=step)
         if step.is_due:
             yield Duty(Task.STEP, step.line, step.label, step=step)

@@ -37,7 +37,7 @@ def offers_at(
     return offers(plan, findings, first, last, thread), requests
 
 
-def list_actions(plan: Plan, line: int, column: int = 0) -> list[dict[str, str | None]]:
+def list_actions(plan: Plan, line: int, column: int) -> list[dict[str, str | None]]:
     listed = [
         {"action": name, "title": action.title, "option": action.option.letter if action.option else None}
         for name, action in named_actions(plan, line, plan.thread_at(line, column)).items()

@@ -10,7 +10,7 @@ from workdoc_lsp.lint.rule import Rule
 
 def check(plan: Plan) -> Iterator[Finding]:
     for step in plan.work.steps:
-        if step.failures_in_a_row and step.state != "skipped":
+        if step.failures and step.state != "skipped":
             problem = "failed its last verification. Fix it and verify again."
         elif step.lacks_evidence and step.evidence:
             problem = "is done but has no evidence for one of its checks as it now reads. Verify it."

@@ -6,6 +6,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from workdoc_grammar.layout.pieces import Piece
+from workdoc_grammar.layout.rows import CELL_EDGE
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import BOM
 from workdoc_lsp.review.page.markup import element, inline, verbatim
@@ -96,9 +97,7 @@ def _item_parts(text: str) -> tuple[str, ...]:
 
 
 def _cells(row: str) -> list[str]:
-    return [
-        cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))
-    ]
+    return [cell.replace("\\|", "|") for cell in CELL_EDGE.split(row.strip().removeprefix("|").removesuffix("|"))]
 
 
 def _unquoted(text: str) -> str:

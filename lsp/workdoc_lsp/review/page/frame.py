@@ -82,31 +82,16 @@ def _folded(label: str, lines: list[str]) -> str:
     return element("details", summary + element("ul", "".join(element("li", each) for each in lines)), data_fold=label)
 
 
+def _arrow(sign: str, step: str, name: str) -> str:
+    label = f"{name} change"
+    attributes = {"data_step": step, "data_key": name.lower(), "aria_label": label, "title": f"{label} ({name[0]})"}
+    return element("button", sign, "quiet", type="button", **attributes)
+
+
 def bar(plan: Plan, situation: Situation, changes: int) -> str:
     turn, parts = whose_turn(plan), []
     if changes:
-        parts += [
-            element(
-                "button",
-                "↑",
-                "quiet",
-                type="button",
-                data_step="-1",
-                data_key="previous",
-                aria_label="Previous change",
-                title="Previous change (P)",
-            ),
-            element(
-                "button",
-                "↓",
-                "quiet",
-                type="button",
-                data_step="1",
-                data_key="next",
-                aria_label="Next change",
-                title="Next change (N)",
-            ),
-        ]
+        parts += [_arrow("↑", "-1", "Previous"), _arrow("↓", "1", "Next")]
     if situation.is_gone:
         parts.append(element("strong", "The file has been moved or deleted."))
     elif situation.since:
