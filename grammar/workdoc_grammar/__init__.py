@@ -1,1 +1,1 @@
-"""The workdoc format: text to Plan, and Plan plus intent to edits. No I/O and no LSP."""
+"""The workdoc format: parses Markdown into a `Plan`, queries it and edits it. No I/O and no LSP."""

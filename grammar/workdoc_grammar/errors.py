@@ -1,4 +1,4 @@
-"""How an edit or a look-up says no."""
+"""The error that an edit or a look-up raises when it refuses a request."""
 
 _WOULD_DISTURB = "the change would alter text around it. Look for an open code fence or comment, and close it"
 

@@ -1,4 +1,4 @@
-"""An immutable snapshot of a document. Editing it gives a new one that shares every untouched section."""
+"""Defines `Plan` and `parse`, and re-parses incrementally: an edited Plan shares every untouched section."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -27,7 +27,7 @@ from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.record import Work
 
 _FRONT_MATTER_LINES = 3
-"""How many it takes to tell whether a text opens with front matter."""
+"""How many lines it takes to tell whether a text opens with front matter."""
 
 
 class Part(NamedTuple):
@@ -44,7 +44,7 @@ class Part(NamedTuple):
 def _part(section: Section, dialect: Dialect = WORKDOC) -> Part:
     fork, unclosed = read_fork(section), find_unclosed(section)
     if dialect.is_foreign:
-        # Its author never heard of our markers, so only a whole fork is one.
+        # Another tool's plan may use these emoji for anything, so only a complete fork counts.
         fork = fork if fork and fork.is_unmistakable else None
         unclosed = unclosed if fork or (unclosed and not unclosed.block.closed) else None
     return Part(section, len(section.lines), fork, unclosed, read_rows(section, fork.notes_start if fork else 0))
@@ -78,6 +78,8 @@ def parse(text: str) -> "Plan":
 
 @dataclass(frozen=True, eq=False, repr=False)  # asyncio prints a task's result when it sets a signal handler.
 class Plan:
+    """An immutable, parsed snapshot of a document: its sections, threads and work."""
+
     parts: tuple[Part, ...]
     dialect: Dialect = WORKDOC
 
@@ -123,7 +125,7 @@ class Plan:
         return self.parts[index].section.lines[line - self.starts[index]]
 
     def shown_line(self, line: int) -> str:
-        """Without its line end, and with any comment in it blanked."""
+        """A line without its line end, and with any comment in it blanked."""
         index = self.index_at(line)
         section, own = self.parts[index].section, line - self.starts[index]
         return " " * len(bare(section.line(own))) if own in section.comment_lines else bare(section.line(own))
@@ -197,14 +199,14 @@ class Plan:
 
     @cached_property
     def comment_runs(self) -> list[Run[Comment]]:
-        """Two comments that open alike are not told apart here."""
+        """The comments of each section. Their `occurrence` is not set, so two that start alike share a ref."""
         commented = (
             (start, part) for start, part in zip(self.starts, self.parts, strict=False) if part.section.comments
         )
         return [(start, found) for start, part in commented if (found := part.rows.reading(_comments, part.section))]
 
     def by_part(self, runs: Iterable[Run[L]]) -> dict[int, tuple[L, ...]]:
-        """By the index of the part in which each starts, with that part's positions."""
+        """Groups items by the index of the part in which each starts, with that part's positions."""
         found: dict[int, tuple[L, ...]] = {}
         for start, reading in runs:
             least, most = reading.read(_extremes)
@@ -221,7 +223,7 @@ class Plan:
         return sorted([*self.forks, *others], key=self.line_of) if others else [*self.forks]
 
     def comment_at(self, line: int) -> Comment | None:
-        """An inline one counts only where it has the line to itself."""
+        """The comment on `line`. An inline one counts only if it has the line to itself."""
         index = self.index_at(line)
         if line - self.starts[index] not in self.parts[index].section.comment_lines:
             return None
@@ -237,7 +239,7 @@ class Plan:
         return None
 
     def own_text(self, piece: Piece) -> str:
-        """Without its inline comments."""
+        """The block's text without its inline comments."""
         index = self.index_at(piece.start)
         return self.parts[index].section.own_text(piece.start - self.starts[index], piece.end - self.starts[index])
 
@@ -327,13 +329,13 @@ class Plan:
             reach *= 8
 
     def _first_affected(self, line: int) -> int:
-        """An edit below a part's heading leaves the part above it alone, unless front matter may come of it."""
+        """The first part to re-parse. An edit below a heading spares the part above, unless it may be front matter."""
         index = self.index_at(line)
         is_below_heading = line - self.starts[index] >= len(_heading_lines(self.parts[index].section))
         return index if is_below_heading and line > _FRONT_MATTER_LINES else max(index - 1, 0)
 
     def _with(self, first: int, last: int, sections: list[Section]) -> "Plan":
-        """Keeps the old part wherever the text is the same, and with it all that was derived from it."""
+        """Replaces parts `first` up to `last`. Unchanged sections keep their parts, and so their caches."""
         reusable = {part.section.lines: part for part in self.parts[first:last]}
         parts = []
         for section in sections:
@@ -346,7 +348,7 @@ class Plan:
         return after
 
     def _carried_over(self, first: int, parts: list[Part]) -> dict[str, object]:
-        """What a plan with `parts` in place of as many of its own would otherwise find by visiting every part."""
+        """Cached properties for the plan in which `parts` replace as many old ones, without visiting every part."""
         last = first + len(parts)
         own = list(accumulate([part.size for part in parts], initial=self.starts[first]))
         by = own[-1] - self.starts[last]

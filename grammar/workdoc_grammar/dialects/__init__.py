@@ -1,1 +1,1 @@
-"""The tools whose plans we read, as data."""
+"""The plan formats of other tools, such as Kiro and spec-kit, described as data."""

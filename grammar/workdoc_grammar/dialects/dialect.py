@@ -1,4 +1,4 @@
-"""What can be said of a tool, as data."""
+"""The types that describe a tool's plan format. `tools.py` has a value for each tool."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,10 +14,10 @@ StepSource = Literal["todos", "boxes", "numbered", "any numbered heading"]
 
 
 class Fingerprint(NamedTuple):
-    """What gives a tool's plan away, wherever it lies. Every field that is set must hold."""
+    """The content by which a tool's plan is recognised at any path. Every field that is set must match."""
 
     words: tuple[str, ...] = ("",)
-    """A text with none of these, in lower case, is turned away unparsed."""
+    """Lower-case words. A text that has none of them is rejected without parsing."""
     title: str | None = None
     """A pattern for the start of its title."""
     banner: str | None = None
@@ -32,27 +32,29 @@ class Fingerprint(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
+    """One tool's plan format: where its plans are, which checkboxes it uses, and where its steps are."""
+
     name: str
     tool: str
     path: str | None = None
     """A pattern for where the tool keeps its plans, in lower case."""
     fingerprint: Fingerprint | None = None
     marks: Mapping[StepState, str] = field(default_factory=lambda: MARKS)
-    """The boxes that its own tooling understands, and so the only ones that we write."""
+    """The checkbox marks that the tool understands, and so the only ones that we write."""
     also_reads: Mapping[str, StepState] = field(default_factory=lambda: {"~": "in_progress"})
     steps: tuple[StepSource, ...] = ("todos", "boxes", "numbered")
     """Where its steps are looked for. The first source that has any counts."""
     home_folder: str | None = None
     """Where, below the user's home, it keeps the plans of all projects."""
     may_be_a_workdoc: bool = False
-    """Its agent writes plans freely, so one that has forks of its own is ours."""
+    """The tool has no fixed format, so a plan of its own that has forks is read as a workdoc."""
     is_foreign: bool = True
     needs_approval: bool = False
     """Its project holds every step until the plan is approved."""
     has_optional_steps: bool = False
-    """A star after a box says that the work is done without it."""
+    """A star after a checkbox marks the step as optional."""
     tags: str = digits
-    """What is no box though it stands in brackets, as the citation `[1]` is not."""
+    """Characters in brackets that are not checkbox marks, as in the citation `[1]`."""
 
     @cached_property
     def gated(self) -> "Dialect":
@@ -60,7 +62,7 @@ class Dialect:
 
     @cached_property
     def states(self) -> dict[str, StepState]:
-        """What each box that it defines means. Any other is pending."""
+        """The step state for each checkbox mark. Any other mark means pending."""
         return {**self.also_reads, **{mark: state for state, mark in self.marks.items()}, "X": "done"}
 
     def state_of(self, mark: str | None) -> StepState | None:

@@ -1,4 +1,4 @@
-"""The table of tools. A tool that uses known constructs is one row here."""
+"""The table of supported tools. A tool that uses known constructs needs only a row here."""
 
 from string import digits
 

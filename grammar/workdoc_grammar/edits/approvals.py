@@ -1,4 +1,4 @@
-"""The human's verdicts: on the plan, and on the decisions that an agent assumed."""
+"""Records the person's verdict on a plan, and confirms or reopens decisions that an agent assumed."""
 
 import re
 from typing import NamedTuple
@@ -30,6 +30,8 @@ from workdoc_grammar.work.items import Item
 
 
 class Signature(NamedTuple):
+    """Who gave a verdict, when, and at which commit."""
+
     name: str
     date: str
     commit: str | None
@@ -38,7 +40,7 @@ class Signature(NamedTuple):
 def record_verdict(
     plan: Plan, verdict: Verdict, signature: Signature, why: str = "", *, as_it_is: bool = False
 ) -> Plan:
-    """An approval `as_it_is` is given over unsettled threads too, and names them."""
+    """With `as_it_is`, a plan can be approved despite unsettled threads, and the entry lists them."""
     skipped = [name for name, step in step_names(plan).items() if step.state == "skipped"]
     if verdict == "approved":
         if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
@@ -68,13 +70,13 @@ def record_verdict(
 
 
 def _named(thread: Thread) -> str:
-    """In bare words, which no reader or formatter takes for anything else."""
+    """The thread's title without markup, so that no parser or formatter takes it for structure."""
     words = " ".join(re.findall(r"[^\W_]+(?:['’-][^\W_]+)*\??", plain(thread.title)))
     return f"“{shorten(words, 60)}” ({mark_of(thread)})"
 
 
 def answer_request(plan: Plan, text: str = "") -> Plan:
-    """The agent's word below a request for changes, which hands the plan back to the person."""
+    """Adds the agent's response below a request for changes, which makes it the person's turn."""
     request = open_request(plan)
     if not request:
         raise RefusedError("no request for changes is waiting")
@@ -89,7 +91,7 @@ def confirm(plan: Plan, decision: Item) -> Plan:
 
 
 def confirm_fork(plan: Plan, fork: Fork) -> Plan:
-    """Signs a Resolution that was written with no answer, by filling its Input."""
+    """Confirms a Resolution that was written without an answer, by filling in the fork's Input."""
     require(fork.live_input and fork.is_assumed, f"{fork.name} has no empty Input to confirm in")
     assert fork.live_input
     after = insert_paragraphs(plan, plan.line_of(fork) + fork.live_input.body, CONFIRMED)
@@ -98,7 +100,7 @@ def confirm_fork(plan: Plan, fork: Fork) -> Plan:
 
 
 def push_back(plan: Plan, decision: Item) -> Plan:
-    """Makes a fork of a recorded decision, which binds no longer."""
+    """Opens a fork about a recorded decision, and marks that decision as superseded."""
     topic = shorten(plain(decision.text).split("; ")[0].split(" (")[0], 70).rstrip(".")
     draft = Draft(f"Does this hold: {topic}?", f"> {as_line(decision.text)}", [f"Keep it: {topic}.", "Drop it."])
     marked = same_work(plan, append_sentence(plan, decision.end - 1, Supersession(plan.next_number).mark))

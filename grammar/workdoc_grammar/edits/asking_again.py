@@ -1,4 +1,4 @@
-"""Hands a question back to the person when it has changed under their answer, so that nothing settles on that."""
+"""Asks a question again if it changed after the person answered, so that the old answer does not settle it."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -18,7 +18,7 @@ CHANGED = "This question was changed or removed while your answer waited. Read i
 
 
 def ask_again(plan: Plan, threads: Collection[Thread]) -> Plan:
-    """Each keeps its answer as history, and gets a Reply and an empty place below that."""
+    """Each thread keeps its answer as history, and gets a Reply and an empty slot below that."""
     for index in sorted((plan.threads.index(each) for each in threads), reverse=True):
         thread = plan.threads[index]
         with suppress(RefusedError):  # What cannot be written in cannot be settled either.
@@ -42,13 +42,13 @@ def earlier_answer(fork: Fork) -> str:
 
 
 def merge_answers(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, list[int], list[Thread]]:
-    """The merged plan, its clashes, and the threads in it whose question `theirs` changed under an answer of ours."""
+    """Returns the merged plan, its clashing lines, and the threads that `ours` answered and `theirs` changed."""
     merged = merge(base, ours, theirs)
     plan = ours.with_text(merged.text)
     saved = {(as_asked(each), each.answer.text) for each in base.work.questions}
 
     def waiting(text: Plan) -> list[Thread]:
-        """Another tool's question is settled by its answer alone, and so counts for as long as that is unsaved."""
+        """The unsettled answers. An answer to another tool's question settles it, so it counts while unsaved."""
         typed = [each for each in text.work.questions if (as_asked(each), each.answer.text) not in saved]
         return list(dict.fromkeys([*unsettled_answers(text), *(each for each in typed if each.answer.text)]))
 

@@ -1,4 +1,4 @@
-"""Starts, continues and closes comments. None of it changes what the plan says."""
+"""Starts, continues and closes comment threads, without changing what the plan says."""
 
 import re
 
@@ -33,7 +33,7 @@ def add_comment(plan: Plan, line: int, text: str = "", on: str = "") -> tuple[Pl
 
 
 def add_remark(plan: Plan, line: int, text: str, on: str = "") -> tuple[Plan, Comment]:
-    """A thread that the agent starts, and that waits for the person."""
+    """Adds a comment by the agent, which waits for the person."""
     after, comment = _start(plan, line, on, "", ["", _as_reply(text), "", ""])
     require(comment.state == "open" and not comment.words)
     return after, comment
@@ -55,7 +55,7 @@ def continue_comment(plan: Plan, comment: Comment, text: str = "") -> tuple[Plan
 
 
 def close_comment(plan: Plan, comment: Comment) -> Plan:
-    """The person's own way to end a thread."""
+    """Closes a thread on the person's behalf."""
     require(comment.state != "settled", f"{comment.name} is settled already")
     after, closed = _extend(*_as_quote(plan, comment), [CLOSED_MARK], Marker.SETTLED)
     require(closed.state == "settled")
@@ -81,14 +81,14 @@ def respond(plan: Plan, comment: Comment, text: str, *, close: bool = False) -> 
 
 
 def require_turn(comment: Comment, *, close: bool) -> None:
-    """An agent speaks in a thread only after the person has."""
+    """Refuses unless it is the agent's turn in the thread."""
     require(comment.words or not close, "only a thread in which the human has spoken can be closed")
     require(comment.state != "settled", f"{comment.name} is settled")
     require(comment.state != "open", f"{comment.name} waits for the human")
 
 
 def to_comment(plan: Plan, span: Span) -> tuple[Plan, Comment]:
-    """Makes a comment of words that the person typed with no label, where they stand."""
+    """Turns text that the person typed without a label into a comment at the same place."""
     words = re.sub(r"^(?:[-*+]|\d+[.)]|>)\s+(?:\[ \]\s+)?", "", text_in(plan, span))
     had_own_line = (
         not plan.line(span.line)[: span.column].strip() and not plan.line(span.end_line)[span.end_column :].strip()
@@ -128,7 +128,7 @@ def _whole_end(plan: Plan, piece: Piece) -> int:
 
 
 def _as_quote(plan: Plan, comment: Comment) -> tuple[Plan, Comment]:
-    """An inline comment, or one between the rows of a table, has no room for a reply. Its words move below."""
+    """Moves an inline comment, or one between table rows, to a quote below, where there is room for a reply."""
     if not comment.is_inline:
         is_in_table = all(plan.line(line).lstrip().startswith("|") for line in (comment.line - 1, comment.end))
         if is_in_table and len(comment.said) == len(comment.words) == 1:
@@ -191,13 +191,13 @@ def _quoted(margin: str, lines: list[str]) -> list[str]:
 
 
 def _as_persons(text: str) -> list[str]:
-    """Inside a quote, nothing is structure but the label of a Reply."""
+    """The person's text as lines of a quote. Only a Reply label is structure there, so only that is escaped."""
     lines = map(bare, split_lines(printable(text).strip()))
     return [f"\\{line.lstrip()}" if REPLY_LABEL.match(line.lstrip()) else line.rstrip() for line in lines]
 
 
 def _as_reply(text: str) -> str:
-    """It ends as a sentence does, which is how a line that is typed below it can be told from it."""
+    """A Reply on one line. It ends in punctuation, so that a line typed below it is not read as its continuation."""
     require(text.strip(), "the reply is empty")
     words = as_line(re.sub(r"```\w*\n(.*?)\n?```", lambda code: as_code(one_line(code[1])), text, flags=re.S))
     words = re.sub(r"\*\*(reply:?|closed\.?)\*\*", r"\1", words, flags=re.I).removeprefix("Reply: ")

@@ -1,4 +1,4 @@
-"""Changes to one fork: its marker and number, and the slots of its thread."""
+"""Edits one fork: its marker and number, and its Input, Reply and Resolution slots."""
 
 from workdoc_grammar.edits.guard import changed_fork
 from workdoc_grammar.edits.writing import as_line, as_text, insert_paragraphs, replace_columns
@@ -12,7 +12,7 @@ from workdoc_grammar.threads.forks.seal import SEAL, seal_for
 from workdoc_grammar.threads.options import Option
 
 ROOM = "\n\n"
-"""Below an empty Input. With one blank line, an answer would stand directly above `---`, and be shown as a heading."""
+"""Goes below an empty Input. With one blank line, an answer would be directly above `---`, and render as a heading."""
 
 
 def slot_heading(fork: Fork, name: str) -> str:
@@ -56,7 +56,7 @@ def append_to_fork(plan: Plan, fork: Fork, *paragraphs: str, marker: Marker | No
 
 
 def add_input(plan: Plan, fork: Fork) -> Plan:
-    """For a fork that has no Input. One that has a Resolution gets it above that."""
+    """Adds an Input to a fork that has none, above any Resolution."""
     require(not fork.live_input, f"{fork.name} has an Input already")
     line = fork.resolution.line if fork.resolution else fork.end
     after = insert_paragraphs(plan, plan.line_of(fork) + line, slot_heading(fork, "Input"))
@@ -84,7 +84,7 @@ def answer(plan: Plan, fork: Fork, text: str) -> Plan:
     if said.kind == fork.answer.kind == "plain" and said.option == fork.answer.option:
         return plan  # Said twice, it would no longer be a plain answer.
     if fork.outdated and fork.answer.kind != "empty":
-        # Its Input and what it outdated are history now.
+        # The changed Input and the outdated Resolution become history.
         fresh = _hand_back(plan, fork)
         return answer(fresh, changed_fork(plan, fresh, fork), text)
     if not fork.live_input:
@@ -93,7 +93,7 @@ def answer(plan: Plan, fork: Fork, text: str) -> Plan:
     slot = fork.live_input
     end = content_end(fork.section.lines, slot.body, slot.end)
     line = plan.line_of(fork) + end
-    # The room that was left for typing has served its purpose.
+    # Drop the blank lines that were left for typing.
     tidy = plan.spliced(line, line + slot.end - end - 1, []) if slot.end - end > 1 else plan
     after = insert_paragraphs(tidy, line, as_text(text))
     changed = changed_fork(plan, after, fork)
@@ -118,7 +118,7 @@ def write_resolution(plan: Plan, fork: Fork, option: Option | None, text: str) -
 
 
 def let_stand(plan: Plan, fork: Fork) -> Plan:
-    """Says that an outdated Resolution holds as it now reads. Whatever was typed below it stays."""
+    """Seals an outdated Resolution again, as it now reads. Whatever was typed below it stays."""
     slot = fork.outdated
     if not slot or not slot.sealed or not slot.text:
         raise RefusedError(f"{fork.name} has no Resolution that could stand")
@@ -143,7 +143,7 @@ def reply(plan: Plan, fork: Fork, text: str) -> Plan:
 
 
 def reopen(plan: Plan, fork: Fork, why: str = "") -> Plan:
-    """The old Resolution stays as history, and binds no longer."""
+    """Reopens a settled fork. The old Resolution stays as history, and no longer binds."""
     require(fork.state == "settled" or fork.resolution or fork.outdated, f"{fork.name} is not settled")
     if why.strip():
         return reply(plan, fork, why)

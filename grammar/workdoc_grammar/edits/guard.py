@@ -1,4 +1,4 @@
-"""The check that stands between an edit and the document."""
+"""Checks that an edit changed only what it meant to. Each function raises `RefusedError` otherwise."""
 
 from bisect import bisect_left
 
@@ -8,7 +8,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 
 
 def changed_fork(before: Plan, after: Plan, fork: Fork) -> Fork:
-    """`fork` as it is in `after`, once it is certain that no other fork changed and no Input lost a word."""
+    """Returns `fork` as it is in `after`. Refuses if another fork or an option changed, or an Input lost text."""
     changed = changed_fork_options(before, after, fork)
     require(
         [option.text for option in changed.options[: len(fork.options)]] == [option.text for option in fork.options]
@@ -17,7 +17,7 @@ def changed_fork(before: Plan, after: Plan, fork: Fork) -> Fork:
 
 
 def changed_fork_options(before: Plan, after: Plan, fork: Fork) -> Fork:
-    """The same, for an edit that is meant to change the fork's options."""
+    """Like `changed_fork`, for an edit that is meant to change the fork's options."""
     require(len(after.forks) == len(before.forks))
     index, expected = bisect_left(before.forks, before.line_of(fork), key=before.line_of), before.forks.copy()
     changed = expected[index] = after.forks[index]
@@ -46,7 +46,7 @@ def _require_same(old: list[Fork], new: list[Fork]) -> None:
 
 
 def same_comments(before: Plan, after: Plan) -> Plan:
-    """No comment came or went, and none lost or gained a word."""
+    """Refuses if a comment was added, removed or reworded."""
     old, new = (sorted(comment.said for comment in plan.comments) for plan in (before, after))
     require(old == new, "that would change a comment, which stays as it is")
     return after

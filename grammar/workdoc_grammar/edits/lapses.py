@@ -1,4 +1,4 @@
-"""Takes back a supersession whose grounds have changed, and asks the person again."""
+"""Undoes a supersession whose reason no longer holds, and asks the person again."""
 
 from workdoc_grammar.edits.new_forks import add_fork, contradiction_draft
 from workdoc_grammar.edits.settling import lift_marks
@@ -19,7 +19,7 @@ from workdoc_grammar.threads.supersession import split_marks
 
 
 def ask_again(plan: Plan, lapse: Lapse) -> Plan:
-    """What lost binds again, and a new fork sets it against what is decided now."""
+    """Removes the "Superseded" marks, and opens a fork between each restored statement and the current decision."""
     lifted = lift_marks(plan, lapse.by, [line for mark in lapse.marks for line in range(mark.line, mark.end)])
     before = set(map(side_of, _in_force(plan)))
     losers = [side for side in map(side_of, _in_force(lifted)) if side not in before]
@@ -40,13 +40,13 @@ def _in_force(plan: Plan) -> list[Statement]:
 
 
 def _side_of(mark: MarkedStatement) -> Side:
-    """Of a loser that is only prose, or that another fork has overruled too."""
+    """The side for a superseded statement that is only prose, or that another fork has overruled too."""
     label = sentence_case(mark.fork.name) if mark.fork else "The plan"
     return Side(label, split_marks(mark.text)[0])
 
 
 def _rival(plan: Plan, lifted: Plan, lapse: Lapse, loser: Side) -> Side:
-    """The winner as it is now. Where that is gone, it is the ruling itself."""
+    """The winning statement as it now reads or, if that is gone, the Resolution of the fork that ruled."""
     if lapse.winner is lapse.by:
         for side in quoted_sides(lapse.by):
             if side.place != loser.place and (other := statement_of(lifted, side)):

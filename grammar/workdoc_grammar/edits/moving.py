@@ -1,4 +1,4 @@
-"""Moves a step, and keeps everything that names a step pointing at the same one."""
+"""Moves a step, renumbers the steps, and updates the references to them."""
 
 import re
 from collections.abc import Sequence
@@ -66,7 +66,7 @@ def _gist(step: Step) -> object:
 
 
 def _end(plan: Plan, step: Step) -> int:
-    """Below all that is under it: its details, the steps nested in it, and their comments."""
+    """The line below the step's details, its nested steps, and their comments."""
     end = step.end
     for other in plan.work.steps:
         if other.line > step.line:
@@ -99,7 +99,7 @@ def _reordered(plan: Plan, start: int, end: int, to: int) -> Plan:
 def _renumbered(plan: Plan, renames: dict[str, str]) -> Plan:
     steps = plan.work.steps
     for step in steps:
-        # In a list of ones, and with no numbers at all, a step goes by its place and nothing is written.
+        # In a list of ones, and with no numbers at all, a step's number is its position, so nothing is rewritten.
         written = re.search(r"\d+", plan.line(step.line))
         is_written = step.number and written and written[0] == step.number and step.row.number in (None, step.number)
         if written and is_written and step.number in renames and len({each.row.number for each in steps} - {None}) != 1:
@@ -108,7 +108,7 @@ def _renumbered(plan: Plan, renames: dict[str, str]) -> Plan:
 
 
 def _with_references(plan: Plan, renames: dict[str, str]) -> Plan:
-    """The person's words and the record of the work stay as they were written."""
+    """Updates references to renumbered steps, except in the person's words and the record of the work."""
     kept = {line for start, end, _ in protected_lines(plan) for line in range(start, end)}
     own_numbers = {step.line for step in plan.work.steps if re.match(r"\W*(?:step|task)\b", step.row.text, re.I)}
     for line in range(plan.line_count):

@@ -1,4 +1,4 @@
-"""Adds a fork after the last one."""
+"""Adds a new fork after the last one."""
 
 import re
 from collections.abc import Sequence
@@ -20,6 +20,8 @@ from workdoc_grammar.threads.forks.fork import GUEST_FORKS
 
 
 class Draft(NamedTuple):
+    """The content of a fork that is about to be added."""
+
     title: str
     description: str = ""
     options: Sequence[str] = ()
@@ -33,7 +35,7 @@ BLANK = Draft("What needs deciding?", "", ("One option.", "Another option."))
 
 
 def contradiction_draft(first: Side, second: Side) -> Draft:
-    """It recommends nothing: rules can tell that two statements clash, but not which is right."""
+    """A fork that asks which side stands. It has no recommendation, since rules cannot tell which is right."""
     sides = [first, second]
     options = [stands(side, sides) for side in sides]
     one, other = (option.removesuffix(" stands.") for option in options)

@@ -1,4 +1,4 @@
-"""Adds to the plan's record of where the work stands."""
+"""Adds notes, files and sections to the work state, and checks that such edits leave the steps alone."""
 
 import json
 import re
@@ -36,7 +36,7 @@ def add_section(plan: Plan, key: str, text: str) -> Plan:
 
 
 def _place_for(plan: Plan, key: str) -> int:
-    """What will be done stands above the forks, where a reader finds it. Only the verdicts come last."""
+    """The line for a new section: above the forks, where a reader finds it, except that Approval comes last."""
     if key == "approval":
         return plan.line_count
     later = [
@@ -104,12 +104,12 @@ def _under_new_heading(plan: Plan, key: str, text: str) -> Plan:
 
 
 def same_consent(before: Plan, after: Plan) -> None:
-    """No verdict came or went, and no step slipped out from behind a gate."""
+    """Refuses if a verdict was added or removed, or a gated step is no longer gated."""
     old, new = before.work, after.work
     verdicts = [[(entry.verdict, entry.digest) for entry in work.approvals] for work in (old, new)]
     require(verdicts[0] == verdicts[1], "only a person can approve, reject or request changes")
     is_held = all(new.is_gated(b) for a, b in zip(old.steps, new.steps, strict=False) if old.is_gated(a))
-    # A gate before a step that was missing held everything back, and rightly lets go once that step is there.
+    # A gate that names a missing step blocks every step. Once that step is added, the earlier ones are rightly free.
     found_its_step = len(new.steps) > len(old.steps) and any(gate.unknown_step for gate in old.gates)
     require(len(old.gates) <= len(new.gates) and (is_held or found_its_step), "that would remove an approval gate")
 

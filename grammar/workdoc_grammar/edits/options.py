@@ -1,4 +1,4 @@
-"""Changes to what a fork offers, and to answers that were typed among its options."""
+"""Adds options to a fork, and moves answers that were typed among the options into its Input."""
 
 from string import ascii_uppercase
 
@@ -85,7 +85,7 @@ def _insert(plan: Plan, fork: Fork, letter: str, text: str) -> Plan:
 
 
 def _recommend(plan: Plan, fork: Fork, option: Option) -> Plan:
-    """The earlier advice keeps its words, since its reasons still help the person to choose."""
+    """Recommends `option`. The earlier recommendation's text stays, since its reasons still help to choose."""
     at, advice = plan.line_of(fork), fork.recommendation
     label = advice and RECOMMENDATION_LABEL.match(plan.line(at + advice.line))
     if advice and label:

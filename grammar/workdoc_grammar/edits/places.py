@@ -1,4 +1,4 @@
-"""Makes a place where the person's next words will be read as their answer, here and by any Markdown viewer."""
+"""Prepares the place for typing an answer, so that it parses and renders as one."""
 
 from workdoc_grammar.edits import comments, forks, questions
 from workdoc_grammar.edits.guard import changed_fork
@@ -13,7 +13,7 @@ from workdoc_grammar.threads.thread import Cursor, Thread
 
 
 def make_room(plan: Plan, thread: Thread) -> tuple[Plan, Cursor]:
-    """The plan is the same one if the place is there."""
+    """Returns the plan and the cursor at which to type. The plan is unchanged if it has such a place already."""
     if thread.state != "open":
         return plan, thread.cursor(plan)
     if isinstance(thread, Comment):

@@ -1,4 +1,4 @@
-"""Writes in the cells of a question that is a table's row."""
+"""Writes the answer to a question that is a table row."""
 
 import re
 
@@ -16,7 +16,7 @@ def in_cell(text: str) -> str:
 
 
 def answer_row(plan: Plan, question: Question, text: str) -> Plan:
-    """Where the table has no column for answers, it goes after the question. No text makes a place for one."""
+    """Without an answer column, the answer follows the question. An empty `text` only makes a place to type."""
     cells, cursor = question.cells, question.cursor(plan)
     assert cells
     was = _text(plan, question, cells.slot)
@@ -36,7 +36,7 @@ def answer_row(plan: Plan, question: Question, text: str) -> Plan:
 
 
 def _over(was: str, text: str) -> str:
-    """A bare placeholder gives way, and any other words stay."""
+    """`text` in place of `was`. A bare placeholder is dropped, and other words are kept as "(was: …)"."""
     return text if BARE_PLACEHOLDER.match(was) else f"{text}{WAS}{was.strip()})"
 
 

@@ -1,4 +1,4 @@
-"""Answers a foreign question in its own tool's syntax."""
+"""Answers and replies to another tool's question, in that tool's syntax."""
 
 import re
 
@@ -40,7 +40,7 @@ _TICK = pattern(r"\[[xX]\]\s*$")
 
 
 def recommended_option(question: Question) -> Option | None:
-    """The advice names it by its label, and may go on to give reasons."""
+    """The option that the recommendation names by its label, which reasons may follow."""
     advice = question.recommended
     names = [comparable(name) for name in (advice, split_label(advice)[0], advice.partition(". ")[0]) if name]
     return next((option for name in names for option in question.options if name in _names(option)), None)
@@ -51,7 +51,7 @@ def _names(option: Option) -> tuple[str, str]:
 
 
 def _checked(before: Plan, after: Plan, question: Question, *, is_answered: bool) -> Plan:
-    """No fork, step or other question may change."""
+    """Returns `after`. Refuses if a fork, a step or another question changed."""
     old, new = before.work.questions, same_forks(before, after).work.questions
     wanted = [(q.title[:30], is_answered if q is question else q.is_answered) for q in old]
     require(sorted(state for _, state in wanted) == sorted(q.is_answered for q in new))
@@ -78,7 +78,7 @@ def _choices(plan: Plan, question: Question) -> list[Row]:
 
 
 def _with_boxes(plan: Plan, question: Question) -> Plan:
-    """Bullets are choices only while none has a box, so all get one at once."""
+    """Gives every choice a checkbox, since plain bullets count as choices only while none has one."""
     for row in _choices(plan, question):
         plan = plan if row.box else set_box(plan, row, " ")
     return plan
@@ -92,7 +92,7 @@ def _add_ticked_choice(plan: Plan, question: Question, text: str) -> Plan:
 
 
 def answer_question(plan: Plan, question: Question, text: str) -> Plan:
-    """An answer that asks something, or is unsure, settles nothing. It waits for a reply."""
+    """Writes the answer. One that asks something or is unsure settles nothing, and waits for a reply."""
     require(text.strip(), "the answer is empty")
     require(not UNDECIDED.match(text), "that answer leaves the question open")
     if question.kind == "directive":
@@ -168,13 +168,13 @@ def add_answer_slot(plan: Plan, question: Question) -> Plan:
 
 
 def begin_own_answer(plan: Plan, question: Question, option: Option) -> Plan:
-    """For an option such as "Other", which the person goes on to describe."""
+    """Starts the answer for an option such as "Other", which the person goes on to describe."""
     begun = _write(plan, question, f"{option.label}: " if question.kind == "tag" else "")
     return _checked(plan, begun, question, is_answered=False)
 
 
 def typed_clarification(plan: Plan, question: Question) -> str:
-    """What stands after `A:` for a marker that is still in the text, if it decides the matter."""
+    """The text after `A:` for a marker that is still in the plan, if that text decides the question."""
     return question.answer.text if question.marker and decides(question.answer.text) else ""
 
 
@@ -194,7 +194,7 @@ def _write(plan: Plan, question: Question, text: str) -> Plan:
 
 
 def _append(plan: Plan, line: int, text: str) -> Plan:
-    """Fills the slot on `line`. A bare placeholder gives way, and any other words there stay, after the answer."""
+    """Fills the slot on `line`. A bare placeholder is dropped, and other words are kept after the answer."""
     source = plan.shown_line(line).rstrip()
     label = TAG.search(source) or _SLOT.search(source)
     start = label.end() if label else len(source)

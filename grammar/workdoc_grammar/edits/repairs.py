@@ -1,4 +1,4 @@
-"""Small repairs to the text around forks."""
+"""Edits behind quick fixes: closes a block, demotes a heading, ends a fork, dismisses a finding."""
 
 from workdoc_grammar.edits.guard import changed_fork, same_forks
 from workdoc_grammar.edits.writing import insert_lines, insert_paragraphs, replace_columns

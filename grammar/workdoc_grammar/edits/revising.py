@@ -1,4 +1,4 @@
-"""Replaces any of a plan's own text, and none of the person's or of the record of the work."""
+"""Replaces text on an agent's behalf, and refuses to touch the person's words or the record of the work."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ def revise(plan: Plan, span: Span, text: str) -> Plan:
 
 
 def narrowed(plan: Plan, span: Span, text: str) -> tuple[Span, str]:
-    """Without the words at each end that were quoted only to find the place."""
+    """Trims the span and the text to the part that differs. The rest was quoted only to find the place."""
     old = text_in(plan, span)
     head = len(commonprefix([old, text]))  # noqa: RUF071 - characters, not a path
     tail = len(commonprefix([old[head:][::-1], text[head:][::-1]]))  # noqa: RUF071
@@ -88,7 +88,7 @@ def _forks(plan: Plan) -> object:
 
 
 def _boxes(plan: Plan) -> object:
-    """A new box is empty, and one that is ticked keeps its words."""
+    """What a revision must keep of the checkboxes: every mark, and the text of each ticked item."""
     rows = [row for row in plan.work.rows if row.box not in (None, " ")]
     begun = Counter(step.state for step in plan.work.steps if step.state != "pending")
     return sorted((row.box, row.text if row.is_ticked else "") for row in rows), begun

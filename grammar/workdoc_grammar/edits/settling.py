@@ -1,4 +1,4 @@
-"""Settling a fork, and with it the losing side of a contradiction."""
+"""Settles a fork by writing its Resolution, and marks the losing side of a contradiction as superseded."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,7 @@ def settle(plan: Plan, fork: Fork, option: Option | None, text: str) -> Plan:
 
 
 def overrule(plan: Plan, fork: Fork, losers: Sequence[Side]) -> Plan:
-    """Marks those sides of a settled contradiction's fork."""
+    """Marks `losers`, which are sides of the settled contradiction `fork`, as superseded."""
     index, winners = plan.forks.index(fork), [side for side in quoted_sides(fork) if side not in losers]
     for side in losers:
         for winner in winners:
@@ -60,7 +60,7 @@ def let_all_stand(plan: Plan, fork: Fork) -> Plan:
 
 
 def lift_marks(plan: Plan, by: Fork, lines: Sequence[int]) -> Plan:
-    """Takes away the marks that the fork's earlier decision left, which are our words and not the person's."""
+    """Removes the "Superseded" marks that name the fork `by`. We wrote them, so no text of the person's is lost."""
     for line in sorted(lines, reverse=True):
         owner = plan.fork_at(line)
         if owner and not (owner.resolution and line - plan.line_of(owner) in range(owner.resolution.line, owner.end)):
@@ -74,7 +74,7 @@ def lift_marks(plan: Plan, by: Fork, lines: Sequence[int]) -> Plan:
 
 
 def _resolve_afresh(plan: Plan, fork: Fork) -> Plan:
-    """For a fork that lost before it was ever written up, so that the mark is all its Resolution says."""
+    """Settles a fork from its answer, where its Resolution holds nothing but a "Superseded" mark."""
     assert fork.resolution
     at = plan.line_of(fork)
     emptied = plan.spliced(at + fork.resolution.body, at + fork.end, [])
@@ -82,7 +82,7 @@ def _resolve_afresh(plan: Plan, fork: Fork) -> Plan:
 
 
 def _restore_resolution(plan: Plan, side: Side) -> Plan:
-    """Writes again a Resolution that once gave way to its own fork's answer."""
+    """Writes again a Resolution that was overruled in favour of its own fork's answer."""
     if statement_of(plan, side):
         return plan
     for fork in plan.forks:
@@ -94,7 +94,7 @@ def _restore_resolution(plan: Plan, side: Side) -> Plan:
 
 
 def stands(side: Side, sides: list[Side]) -> str:
-    """The option that lets one side win."""
+    """The text of the option that lets `side` win."""
     return f"{side_name(side, sides)} stands."
 
 
@@ -128,7 +128,7 @@ def resolve_from_answer(plan: Plan, fork: Fork) -> Plan:
 
 
 def mark_resolved(plan: Plan, fork: Fork) -> Plan:
-    """The human's own way to settle. It keeps a Resolution that is there already and fits the answer."""
+    """Settles a fork on the person's request. An existing Resolution is kept if it fits the answer."""
     require(fork.state != "settled" or not fork.resolution, f"{fork.name} is settled already")
     if fork.resolution and fork.answer.option in (None, fork.resolved_option):
         return append_to_fork(plan, fork, marker=Marker.SETTLED)[0]
@@ -167,7 +167,7 @@ def fix_marker(plan: Plan, fork: Fork) -> Plan:
 
 
 def settle_as_told(plan: Plan, fork: Fork, choice: str | None, resolution: str) -> Plan:
-    """Settles on someone's write-up, provided that it does not differ from a plain answer."""
+    """Settles a fork with the given Resolution. Refuses one that differs from a plain answer."""
     name = (
         choice.casefold().removeprefix("option").strip(" .").upper()
         if choice

@@ -1,4 +1,4 @@
-"""Changes to steps: their state, their evidence, and their text."""
+"""Edits steps: their state, evidence and text. Also adds steps and approval gates."""
 
 import re
 from typing import NamedTuple
@@ -28,6 +28,8 @@ from workdoc_grammar.work.todos import STATUSES
 
 
 class StepDraft(NamedTuple):
+    """The text and Verify for a new or rewritten step."""
+
     text: str
     verify: str = ""
 
@@ -40,7 +42,7 @@ def find_step(plan: Plan, name: str) -> Step:
 
 
 def changed_step(before: Plan, after: Plan, step: Step) -> Step:
-    """`step` as it is in `after`, once it is certain that no fork and no other step changed."""
+    """Returns `step` as it is in `after`. Refuses if a fork or another step changed."""
     old, new = before.work.steps, same_forks(before, after).work.steps
     index = old.index(step)
     require(len(old) == len(new))
@@ -77,17 +79,17 @@ def add_evidence(plan: Plan, step: Step, text: str) -> Plan:
 
 
 def _labels_tied(words: str) -> str:
-    """Ties a word such as `Run:` to the one before it, so that wrapping cannot start a line with it."""
+    """Puts a no-break space before a word such as `Run:`, so that wrapping cannot start a line with it."""
 
     def space(found: re.Match[str]) -> str:
         return "\xa0" if DETAIL.match(f"{found[1]}:") or label_named(found[1]) else " "
 
-    # What looks like a bullet before it is tied too, as a formatter no longer sees one there.
+    # The space before a leading bullet is replaced too, since a formatter no longer sees a bullet there.
     return re.sub(r" (?=(?:(?:[-*+•]|\d+[.)]) ){0,9}([^:]{1,70}):)", space, words)
 
 
 def add_report(plan: Plan, step: Step, text: str, *, passed: bool | None) -> Plan:
-    """Someone's word on a check. It never stands in for a run, and clears a failure only if `passed` says so."""
+    """Adds evidence that someone reported. It never replaces a run, and clears a failure only if `passed`."""
     require(text.strip(), "the evidence is empty")
     if passed is not None:
         text = by_hand(text, passed=passed)
@@ -97,7 +99,7 @@ def add_report(plan: Plan, step: Step, text: str, *, passed: bool | None) -> Pla
 
 
 def restamp(plan: Plan, step: Step, run: Evidence, tree: str) -> Plan:
-    """Names another tree in the evidence of a run."""
+    """Replaces the tree digest in the evidence of a run."""
     for line in range(run.line, step.end):
         if found := re.search(rf"\b({run.reading.tree})\W*$", plan.line(line)):
             after = replace_columns(plan, line, found.span(1), tree)
@@ -187,11 +189,11 @@ def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
 
 
 def revise_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
-    """An agent's rewrite, which keeps the words that it drops below the step."""
+    """Rewrites a step for an agent. Text from which words are dropped is kept below it, after `Was:`."""
     after = rewrite_step(plan, step, draft)
     replaced = [(step.text, draft.text), *([(step.verifies[0].text, draft.verify)] if step.verifies else [])]
     for old, new in replaced:
-        # They may be the human's, and there is no telling.
+        # The dropped words may be the person's; the text does not show who wrote them.
         if new and not set(comparable(old).split()) <= set(comparable(new).split()):
             after = _add_detail(after, changed_step(plan, after, step), f"Was: {as_line(old)}")
     changed_step(plan, after, step)

@@ -1,4 +1,4 @@
-"""Keeps a fork's ✅ in step with its seal."""
+"""Takes a fork's ✅ off when its seal no longer matches, and puts it back when it does."""
 
 from workdoc_grammar.edits.forks import set_marker
 from workdoc_grammar.edits.guard import changed_fork
@@ -14,14 +14,14 @@ def has_stale_tick(fork: Fork) -> bool:
 
 
 def untick(plan: Plan, fork: Fork) -> Plan:
-    """The seal says so too, which tells this ❗ from one that the person put there to reopen the fork."""
+    """Replaces ✅ with ❗, and notes that in the seal, to tell it from a ❗ typed to reopen the fork."""
     assert fork.outdated
     after = _note_in_seal(plan, fork, fork.outdated, CHANGED)
     return set_marker(after, changed_fork(plan, after, fork), Marker.OPEN)
 
 
 def tick_again(plan: Plan, fork: Fork) -> Plan:
-    """For a fork whose words are back as they were settled."""
+    """Restores the ✅ of a fork whose text is again as it was when settled."""
     assert fork.resolution
     after = _note_in_seal(plan, fork, fork.resolution, "")
     return set_marker(after, changed_fork(plan, after, fork), Marker.SETTLED)

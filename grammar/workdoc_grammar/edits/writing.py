@@ -1,4 +1,4 @@
-"""Puts text into a plan in the file's own style, and keeps that text from becoming structure."""
+"""Low-level helpers for edits: insert text in the file's own style, and escape it so that it is not structure."""
 
 import re
 
@@ -90,7 +90,7 @@ def replace_span(plan: Plan, span: Span, text: str) -> Plan:
 
 
 def cut_span(plan: Plan, span: Span) -> Plan:
-    """Takes text out to put it elsewhere, with the white space that would be left over."""
+    """Removes the span, and the white space that it would leave behind."""
     before = plan.line(span.line)[: span.column]
     after = bare(plan.line(span.end_line))[span.end_column :]
     if before.strip(BOM + " \t") or after.strip():

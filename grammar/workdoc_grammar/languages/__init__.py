@@ -1,1 +1,1 @@
-"""The words that are recognised in a plan, as data. The lists are model-written."""
+"""The words that the parser recognises in a plan, one file for each language. The lists are model-written."""

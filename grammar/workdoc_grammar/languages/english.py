@@ -1,3 +1,5 @@
+"""The English words that the parser recognises."""
+
 from workdoc_grammar.languages.language import Language
 
 _LEFT = (

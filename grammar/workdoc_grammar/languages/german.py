@@ -1,3 +1,5 @@
+"""The German words that the parser recognises."""
+
 from workdoc_grammar.languages.language import Language
 
 WORDS = Language(

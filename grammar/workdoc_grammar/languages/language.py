@@ -1,10 +1,10 @@
-"""What a language's file must say."""
+"""The fields that each language's file fills in."""
 
 from typing import NamedTuple
 
 
 class Language(NamedTuple):
-    """Each entry is a pattern of alternatives, in lower case. In a name, a space stands for any punctuation."""
+    """One language's words, each field a lower-case pattern. In a name, a space stands for any punctuation."""
 
     # The whole name of a part of a plan.
     goal: str
@@ -33,11 +33,11 @@ class Language(NamedTuple):
     resolved: str
     """Says, wherever it stands in a name or a status, that a question has its answer."""
     done: str
-    """Says so only as a whole status."""
+    """Says that a question is answered, but only as the whole of a status."""
     partly: str
-    """Says that it has only a part of its answer."""
+    """Says that a question is only partly answered."""
     undecided: str
-    """As a whole answer or status, or before a remark."""
+    """Says that a question is open, as a whole answer or status, or before a remark."""
     not_yet: str
     """Starts an answer that puts the decision off. Where the verb comes last, a few words may lead up to it."""
     no: str
@@ -50,10 +50,10 @@ class Language(NamedTuple):
     agreement: str
     """The whole answer, which takes the recommendation."""
     yes: str
-    """Adds nothing, before or after a choice."""
+    """A filler word before or after a choice."""
     before_choice: str
     unsure: str
-    """Anywhere in an answer."""
+    """Shows doubt, anywhere in an answer."""
     other: str
     """The whole of an option that the person must go on to describe."""
 

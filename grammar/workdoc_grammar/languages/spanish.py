@@ -1,3 +1,5 @@
+"""The Spanish words that the parser recognises."""
+
 from workdoc_grammar.languages.language import Language
 
 WORDS = Language(

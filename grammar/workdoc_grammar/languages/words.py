@@ -1,4 +1,4 @@
-"""The words of all languages at once, since a plan may mix them."""
+"""Combines the word lists of all languages into patterns, since a plan may mix languages."""
 
 from workdoc_grammar.languages import chinese, english, french, german, japanese, korean, portuguese, spanish
 from workdoc_grammar.languages.language import Language
@@ -21,4 +21,4 @@ TRANSLATED = _together(LANGUAGES[1:])
 WORD_START = r"(?<![a-zà-ÿ])"
 WORD_END = r"(?![a-zà-ÿ])"
 UNSPACED = r"[^\x00-\u2e7f]"
-"""A character of such a script."""
+"""A character of a script that has no spaces."""

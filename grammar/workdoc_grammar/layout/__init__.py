@@ -1,1 +1,1 @@
-"""Where the parts of a plan start and end: its headings, sections and rows."""
+"""Finds where the parts of a plan start and end: its headings, sections and rows."""

@@ -1,4 +1,4 @@
-"""Where a section's comments are, so that everything else can be read without them."""
+"""Locates the comments in a section, so that everything else can be parsed without them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,6 +34,8 @@ _MID_SENTENCE = pattern(r"\s*[a-z][a-z'’,]*(?:\s|$)")
 
 
 class CommentMark(NamedTuple):
+    """The position of one comment: a `> Comment:` quote, or inline CriticMarkup."""
+
     span: Span
     """A quote covers its lines whole, and ends at the start of the next."""
     is_inline: bool
@@ -74,14 +76,14 @@ def _quotes(lines: Sequence[str], hidden: set[int]) -> Iterator[CommentMark]:
 
 
 def _runs_on(above: str, below: str) -> bool:
-    """A line that starts in mid-sentence goes on with the comment, unless the comment broke into a sentence."""
+    """Whether `below` continues a comment: it starts in mid-sentence, and the comment interrupted no sentence."""
     is_item = bool(_STARTS_BLOCK.match(above))
     is_unfinished = above.strip()[-1:] not in ".!?:" and (not is_item or below[:1].isspace())
     return bool(_MID_SENTENCE.match(below)) and not is_unfinished
 
 
 def _label(lines: Sequence[str], line: int) -> Match | None:
-    """A quote such as "Comment on the style of your peers" is only a quote."""
+    """Matches the label of a comment. A quote such as "Comment on the style of your peers" has none."""
     label = COMMENT_LABEL.match(lines[line])
     if not label or label["callout"] or label["marker"]:
         return label

@@ -1,4 +1,4 @@
-"""What a heading says: its marker, number and title, or the part of a fork that it names."""
+"""Parses a heading into its marker, number and title, or the slot of a fork that it names."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ from workdoc_grammar.markdown.text import BOM, bare
 
 
 class Marker(Enum):
+    """The emoji in a fork's heading that shows its state."""
+
     OPEN = "❗"
     WORKING = "⚠️"
     SETTLED = "✅"
@@ -45,7 +47,7 @@ _PART_NAME = pattern(r"(?:options?|choices|recommendation|recommended)\b|\(?[a-z
 
 
 class Heading(NamedTuple):
-    """Columns are on the heading's first line."""
+    """A parsed heading. Columns are on its first line."""
 
     line: int
     end: int
@@ -69,7 +71,7 @@ class Heading(NamedTuple):
 
     @property
     def names_part(self) -> bool:
-        """Options, one option, or the recommendation."""
+        """Whether it heads the options, one option, or the recommendation."""
         return self.number is None and bool(_PART_NAME.match(self.title))
 
     @property

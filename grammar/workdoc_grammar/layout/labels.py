@@ -1,4 +1,4 @@
-"""The names that open a part of a plan, whether they stand in a heading or before a colon."""
+"""Recognises the names of a plan's parts, such as Goal or Steps, in a heading or before a colon."""
 
 import re
 from functools import lru_cache

@@ -1,7 +1,7 @@
-"""Rows that remember what was read from them. This is what makes steps and questions incremental.
+"""Caches what is parsed from a section's rows, which makes steps and questions incremental.
 
-A reader is a pure function of a passage and of a few facts about its surroundings. A passage lives as long as
-its section is untouched, so after an edit only the readers of the touched section run again.
+A reader is a pure function of a passage and of a few facts about its surroundings. A passage lives as long as its
+section is untouched, so after an edit only the readers of the touched section run again.
 """
 
 from bisect import bisect_left, bisect_right
@@ -28,6 +28,8 @@ _NO_LINES: frozenset[int] = frozenset()
 
 
 class _Remembering:
+    """Caches the last result of each reader that is called on this object."""
+
     _readings: dict[object, tuple[object, Any]]
 
     def read(self, reader: Callable[..., T], *facts: object) -> T:
@@ -38,7 +40,7 @@ class _Remembering:
         return cast("T", kept[1])
 
     def reading(self, reader: Callable[..., list[M]], *facts: object) -> "Reading[M]":
-        """The same, for a list that can be read in its turn."""
+        """Like `read`, for a list of results on which further readers are cached."""
         kept = self._readings.get(key := (reader,))
         if kept is None or kept[0] != facts:
             kept = self._readings[key] = facts, Reading(reader(self, *facts))
@@ -46,7 +48,7 @@ class _Remembering:
 
 
 class Reading(_Remembering, list[M]):
-    """What a reader found, with the positions of what it read."""
+    """A reader's results, with the positions of the passage that it read."""
 
     def __init__(self, found: Iterable[M]) -> None:
         super().__init__(found)
@@ -54,7 +56,7 @@ class Reading(_Remembering, list[M]):
 
 
 class Passage(_Remembering, tuple[Row, ...]):
-    """Rows whose positions count from the first line of their section."""
+    """A section's rows, with positions that count from its first line."""
 
     source: Callable[[int], str]
     """Gives the text of a line."""
@@ -66,14 +68,14 @@ class Passage(_Remembering, tuple[Row, ...]):
 
 
 Run = tuple[int, Reading[M]]
-"""A reading that is not empty, after the document's line from which its positions count.
+"""The document line from which a reading's positions count, and that reading, which is not empty.
 
-A key moves all that lies below it. What works on runs does not pay for that, and `flat` does.
+A keystroke can shift every line below it. Code that works on runs does not pay for that shift, and `flat` does.
 """
 
 
 def flat(runs: Iterable[Run[M]]) -> list[M]:
-    """With positions in the document."""
+    """The runs' items in one list, with document positions."""
     found: list[M] = []
     for start, reading in runs:
         found += reading.read(_moved, start) if start else reading
@@ -85,7 +87,7 @@ def _moved(reading: Reading[M], by: int) -> list[M]:
 
 
 def as_runs(found: Sequence[M]) -> list[Run[M]]:
-    """For what has the document's positions already."""
+    """Wraps items that have document positions already."""
     return [(0, Reading(found))] if found else []
 
 
@@ -95,7 +97,7 @@ def reread(runs: Iterable[Run[Any]], reader: Callable[..., list[M]], *facts: obj
 
 @dataclass(slots=True, eq=False)
 class Placed:
-    """A passage in one snapshot."""
+    """A passage, and the line at which it starts in one snapshot."""
 
     passage: Passage
     start: int
@@ -111,7 +113,7 @@ class Placed:
         return [(self.start, found)] if (found := self.passage.reading(reader, *facts)) else []
 
     def own_lines(self, lines: Sequence[int]) -> frozenset[int]:
-        """Those of the document's sorted `lines` that lie in it, as it counts them."""
+        """Those of the sorted document `lines` that lie in the passage, counted from its start."""
         if not lines:
             return _NO_LINES
         first = bisect_left(lines, self.start)
@@ -129,7 +131,7 @@ def runs_in(passages: Iterable[Placed], reader: Callable[..., list[M]], *facts: 
 
 
 def as_one(run: Sequence[Placed]) -> Placed:
-    """Neighbours that must be read together, such as a heading and its sub-headings. It lasts until one changes."""
+    """Joins passages that must be read together, such as a heading and its sub-headings. Cached until one changes."""
     first = run[0]
     if len(run) == 1:
         return first

@@ -1,4 +1,4 @@
-"""The blocks that a person points at: a heading, a paragraph, a list item, a table's row, a fence or a quote."""
+"""Divides a section into the blocks that a person can comment on, or that are compared between versions."""
 
 import re
 from typing import Literal, NamedTuple
@@ -16,17 +16,19 @@ _KINDS: dict[str, PieceKind] = {"fence": "fence", "quote": "quote", "rule": "rul
 
 
 class Piece(NamedTuple):
+    """One such block: a heading, a paragraph, a list item, a table row, a fence or a quote."""
+
     kind: PieceKind
     start: int
     end: int
-    """For a list item, that of its own text, above whatever is nested in it."""
+    """For a list item, the end of its own text, above whatever is nested in it."""
     indent: str
     """The margin for a block that goes directly below it."""
 
 
 @remembered
 def pieces_of(section: Section) -> list[Piece]:
-    """In order. Comments are none."""
+    """The section's blocks in order, without comments."""
     whole: dict[int, tuple[PieceKind, int]] = {heading.line: ("heading", heading.end) for heading in section.headings}
     for block in section.blocks:
         if block.kind not in ("item", "front_matter"):

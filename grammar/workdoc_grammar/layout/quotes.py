@@ -1,4 +1,4 @@
-"""Quotes that hold a part of the plan: any with a box, a callout that asks, and a list of open questions."""
+"""Decides whether a block quote is part of the plan: it has a checkbox, a question callout or open questions."""
 
 from collections.abc import Sequence
 

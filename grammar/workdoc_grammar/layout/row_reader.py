@@ -1,4 +1,4 @@
-"""A section's lines, read one by one, because a plan pasted from a terminal is not sound Markdown."""
+"""Parses a section into rows, line by line, because a plan pasted from a terminal is not valid Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ DETAIL = Loose(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}\s
 _GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
-# These hold the gate, so a heading counts as one of them whatever else it says.
+# Approval and checklist sections can block the gate, so their headings count whatever else they say.
 _HOLDING = Loose(
     rf"[\W\d_]{{0,12}}(?P<name>approvals?(?: status)?(?=[*_]* ?(?:[:—–(]|- ))|(?:(?!no )\w+ )?(?P<list>{CHECKLIST}))"
     r"[*_ :—–(-]*(?P<more>.*?)[)*_]{0,4}$",
@@ -76,7 +76,7 @@ def _gate_lines(section: Section) -> Iterator[Row]:
 
 
 def _wrapped_gate(section: Section, line: int) -> str | None:
-    """What a gate says whose opening words a line break divides."""
+    """The text of a gate that has a line break within the words "approval gate"."""
     first, *rest = (text.strip(" \t\r\n>") for text in section.lines[line : line + 2])
     is_whole = any(_gate_in(text) is not None for text in (first, *rest))
     return None if is_whole else (_gate_in(" ".join([first, *rest])) or "").strip()
@@ -139,7 +139,7 @@ def _verbatim_row(section: Section, block: Block) -> Row:
 
 
 def _rows_in_quote(section: Section, block: Block) -> list[Row]:
-    """Its inside is read as a text of its own, in which a callout's title is a label."""
+    """Parses the inside of a quote as a text of its own, in which a callout's title is a label."""
     lines = range(block.start, block.end) if block.kind == "quote" else ()
     own = [section.shown[line] for line in takewhile(lambda line: line not in section.comment_lines, lines)]
     inside = unquoted(own)
@@ -170,7 +170,7 @@ def _follows_blank(section: Section, end: int, line: int) -> bool:
 
 
 def _is_attached(block: Block) -> bool:
-    """Whether it may be a part of the step above it, which must not be cut off from it."""
+    """Whether the block may belong to the step above it, and so must not end that step."""
     return block.kind in ("fence", "comment", "quote") and block.closed
 
 
@@ -251,7 +251,7 @@ def _row(line: int, source: str, *, is_in_table: bool) -> Row:
     return _read_line(source, is_in_table).moved(line)
 
 
-@lru_cache(maxsize=8192)  # A key changes one line of its section.
+@lru_cache(maxsize=8192)  # A keystroke changes one line of its section.
 def _read_line(source: str, is_in_table: bool) -> Row:
     text = source.lstrip(f" \t\xa0{BOM}{FRAME}")
     column = len(source) - len(text)

@@ -1,4 +1,4 @@
-"""One entry of a section: a heading, a list item, a paragraph or a table's row."""
+"""Defines `Row`, the unit from which steps, questions and the work state are parsed."""
 
 import re
 from typing import Literal, NamedTuple
@@ -11,6 +11,8 @@ CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
 class Row(NamedTuple):
+    """One entry of a section: a heading, a list item, a paragraph or a table row."""
+
     kind: Literal["heading", "item", "text", "table", "rule", "verbatim"]
     line: int
     end: int
@@ -31,7 +33,7 @@ class Row(NamedTuple):
     """The part of a plan that it names, as `Risks:` does."""
     after_label: str = ""
     gate_in_text: str = ""
-    """What a gate says that stands in the middle of a list item or a table's row."""
+    """The text of a gate that is in the middle of a list item or a table row."""
     code: str = ""
     """What a fence holds, on one line."""
     is_header: bool = False
@@ -44,7 +46,7 @@ class Row(NamedTuple):
     is_quoted: bool = False
     """It stands in a callout, or in a quote that holds work."""
     quote: str = ""
-    """What any other quote says."""
+    """The text of a quote that holds no work."""
 
     @property
     def full_text(self) -> str:

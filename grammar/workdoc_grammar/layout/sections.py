@@ -1,7 +1,7 @@
 """Cuts a document into sections: a whole fork with the notes after it, or any other heading with its text.
 
-Where a section starts depends only on its heading and on the section before it. That is what lets an edit
-re-parse its own neighbourhood and no more.
+Where a section starts depends only on its heading and on the section before it, so an edit re-parses only the sections
+next to it.
 """
 
 import re
@@ -22,15 +22,15 @@ IGNORE = pattern(r"<!--\s*workdoc-ignore:([\w\s,-]{1,400}?)-->", re.I)
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """Every position in it counts from its own first line."""
+    """The lines, headings and blocks of one section. Positions count from its first line."""
 
     lines: tuple[str, ...]
     headings: tuple[Heading, ...]
-    """Its own first. The text before a file's first heading has none."""
+    """Its own heading comes first. The text before a file's first heading has none."""
     blocks: tuple[Block, ...]
 
     def line(self, line: int) -> str:
-        """Without any inline comment. Nothing, past its end."""
+        """A line with inline comments blanked, or "" past the section's end."""
         return self.shown[line] if line < len(self.lines) else ""
 
     def prose(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
@@ -64,7 +64,7 @@ class Section:
 
     @cached_property
     def comment_lines(self) -> frozenset[int] | tuple[()]:
-        """Those that hold nothing but a comment."""
+        """The lines that hold nothing but a comment."""
         lines: set[int] = set()
         for span, is_inline in self.comments:
             covered = range(span.line, span.end_line + is_inline)
@@ -110,7 +110,7 @@ class Section:
 
 @dataclass
 class _OpenSection:
-    """The section being read."""
+    """The section that is being read, which later headings and blocks may still join."""
 
     start: int
     headings: list[Heading] = field(default_factory=list)
@@ -141,7 +141,7 @@ class _OpenSection:
         return self.in_slot or own.marker is not None or (own.number is not None and heading.number is None)
 
     def is_underlined_text(self, heading: Heading, lines: Sequence[str]) -> bool:
-        """In a fork, text above dashes is text above the fork's rule, unless the fork is underlined too."""
+        """Whether a setext heading is just text above a fork's rule. Not so if the fork's heading is setext too."""
         if not self.headings or self.ruled_off:
             return False
         own = self.headings[0]

@@ -1,4 +1,4 @@
-"""Finds a fence or comment that was left open and now hides part of the plan."""
+"""Finds a code fence or HTML comment that was left open and hides part of the plan."""
 
 import re
 from typing import NamedTuple
@@ -19,6 +19,8 @@ _STRUCTURE = pattern(rf"{_BINDS}|^##+ |^\d+[.)] |^[-*+] .*\?\s*$", re.I)
 
 
 class Unclosed(NamedTuple):
+    """A fence or comment that was left open, and the first line of the plan that it hides."""
+
     block: Block
     first_hidden: int
     """The line of the first fork or slot in it, or else of the first step, gate, question or section."""

@@ -1,1 +1,1 @@
-"""Lines, blocks and inline text. Nothing here knows what a plan is."""
+"""Parses plain Markdown: lines, blocks and inline text. Nothing here knows what a plan is."""

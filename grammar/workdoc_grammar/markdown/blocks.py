@@ -1,4 +1,4 @@
-"""Markdown's block structure with line numbers: mistune, taught to record where it found things."""
+"""Parses Markdown's block structure, with mistune subclassed to record line numbers."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ MAX_LIST_DEPTH = 10
 
 
 class Block(NamedTuple):
-    """Lines `start` up to `end`. Prose is whatever no block covers, and the text of items."""
+    """A Markdown block on lines `start` up to `end`. Prose is whatever no block covers, and the text of items."""
 
     kind: BlockKind
     start: int
@@ -36,7 +36,10 @@ class Block(NamedTuple):
 
 
 class _LineState(BlockState):
-    """mistune parses each list item as a text of its own, whose lines match the source's one to one."""
+    """mistune's parser state, extended to record blocks with their line numbers.
+
+    mistune parses each list item as a text of its own, whose lines match the source's one to one.
+    """
 
     def __init__(self, parent: Self | None = None) -> None:
         super().__init__(parent)
@@ -103,10 +106,10 @@ _TAG_LINE = rf"</?(?i:{'|'.join(BLOCK_TAGS)})(?=[\s>/])"
 
 
 class _Parser(BlockParser):
-    """Departs from CommonMark where that would hide a person's text.
+    """mistune's block parser, which departs from CommonMark where that would hide a person's text.
 
-    A quote ends where its `>` marks end, a tag such as `<details>` covers its own line only, and link
-    definitions are prose, since `[Answer]: C` is one. A fork's heading may lack the space after its `###`.
+    A quote ends where its `>` marks end, a tag such as `<details>` covers its own line only, and link definitions are
+    prose, since `[Answer]: C` is one. A fork's heading may lack the space after its `###`.
     """
 
     SPECIFICATION: ClassVar[dict[str, str]] = {
@@ -189,7 +192,7 @@ class _Parser(BlockParser):
 
     def parse_list(self, m: re.Match[str], state: BlockState) -> int:
         assert isinstance(state, _LineState)
-        # mistune takes long over an item, and a key changes only one of its list.
+        # mistune is slow on list items and a keystroke changes only one, so simple items are matched and cached here.
         end, line = m.start(), state.line_at(m.start())
         while (item := _WHOLE_ITEM.match(state.src, end)) and not (item["nested"] and state.level):
             end, start, line = item.end(), line, line + item[0].count("\n")

@@ -1,4 +1,4 @@
-"""Inline Markdown, read as the words that a person sees."""
+"""Helpers for inline Markdown: plain text, code spans, HTML comments and styled runs."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -65,7 +65,7 @@ def without_code(markdown: str) -> str:
 
 
 def without_struck(markdown: str) -> str:
-    """`markdown` less the words that were taken back."""
+    """`markdown` without its struck-through words."""
     return _STRUCK.sub("", markdown) if "~~" in markdown else markdown
 
 
@@ -90,7 +90,7 @@ def without_comments(markdown: str) -> str:
 
 
 class StyledText(NamedTuple):
-    """Text in one style."""
+    """A run of text in one style."""
 
     text: str
     styles: tuple[str, ...] = ()
@@ -99,7 +99,7 @@ class StyledText(NamedTuple):
 
 
 def styled_runs(markdown: str) -> list[StyledText]:
-    """Any HTML in it is text like the rest."""
+    """Splits `markdown` by style, for rendering. Any HTML in it is treated as text."""
     if len(markdown) > _LONGEST_SHOWN or not (_MARKUP.search(markdown) or "~" in markdown or "&" in markdown):
         return [StyledText(markdown)]
     return list(_runs(_rich_parser()(markdown, {"ref_links": {}}), StyledText("")))

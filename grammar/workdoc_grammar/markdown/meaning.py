@@ -1,4 +1,4 @@
-"""Text in a form that formatters leave as it is, and that any change of meaning alters.
+"""Normalises text for approval digests: a formatter does not alter the result, and any change of meaning does.
 
 This is stricter than `wording`: spaces between words, the insides of code and the targets of links all count.
 """
@@ -34,7 +34,7 @@ def prose_meaning(markdown: str) -> str:
 
 
 def code_meaning(lines: list[str], language: str) -> str:
-    """`lines` have lost the margin of their fence."""
+    """Normalises a fence's `lines`, from which its margin has been removed."""
     if language.casefold() in _RESTYLED:
         return " ".join(_TOKEN.findall("\n".join(lines)))
     if language.casefold() in ("md", "markdown"):

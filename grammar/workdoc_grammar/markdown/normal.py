@@ -1,6 +1,6 @@
-"""One form for text that is typed in several: without a formatter's escapes, and with full-width signs narrowed.
+"""Pattern matching that ignores a formatter's backslash escapes and full-width punctuation.
 
-A reader matches against this form, and takes positions and words from the text as it is written.
+A pattern is matched against the normalised text, and reports positions and words from the text as it is written.
 """
 
 import re
@@ -19,6 +19,8 @@ _LIST_NAME = pattern(r"(?:\d|\b[A-ZＡ-Ｚ])$")
 
 
 class _Normal(NamedTuple):
+    """Normalised text, with a map back to the written text."""
+
     text: str
     origins: Sequence[int]
     """Where each of its characters was, and then where the text ended."""
@@ -26,7 +28,7 @@ class _Normal(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _normalised(text: str) -> _Normal | None:
-    """None where the text is in that form already."""
+    """None if the text is already normal."""
     pieces, origins, position = [], list[int](), 0
     for found in _VARIANT.finditer(text):
         start, end = found.span()
@@ -40,7 +42,7 @@ def _normalised(text: str) -> _Normal | None:
 
 
 def _narrowed(text: str, index: int) -> str:
-    """Full-width punctuation holds the space that follows it."""
+    """The ASCII form of a full-width sign, with the space after it that the wide form implies."""
     wide, following = text[index], text[index + 1 : index + 2]
     before = text[max(index - 2, 0) : index]
     sign = "." if wide == "、" and _LIST_NAME.search(before) else _NARROW.get(wide) or chr(ord(wide) - _WIDTH)
@@ -58,7 +60,7 @@ def normal(text: str) -> str:
 
 
 class LooseMatch:
-    """A match in the normal form, told in the terms of the written text."""
+    """A match in normalised text, which reports positions and groups of the written text."""
 
     def __init__(self, match: re.Match[str], written: str, origins: Sequence[int]) -> None:
         self._match, self._written, self._origins = match, written, origins
@@ -80,7 +82,7 @@ Match = re.Match[str] | LooseMatch
 
 
 class Loose:
-    """A pattern that is written for the normal form, and finds every other."""
+    """A regular expression for normalised text, which also matches the escaped and full-width variants."""
 
     def __init__(self, source: str, flags: int = 0) -> None:
         self._pattern = pattern(source, flags)

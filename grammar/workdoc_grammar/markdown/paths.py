@@ -1,4 +1,4 @@
-"""File names in prose."""
+"""Finds file and folder names in prose."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ _WELL_KNOWN = pattern(r"(?:.*/)?(?:[A-Z][a-z]+file|LICENSE|README|CODEOWNERS)")
 
 
 class NamedPath(NamedTuple):
+    """A path that a text names, and its columns there."""
+
     name: str
     column: int
     end_column: int

@@ -1,10 +1,12 @@
-"""Regular expressions that are compiled when first used. A command needs few of them, and starts faster for it."""
+"""Regular expressions that are compiled on first use. A command needs few of them, and so starts faster."""
 
 import re
 from typing import cast
 
 
 class _Deferred:
+    """Stands in for a `re.Pattern`, and compiles it on first use."""
+
     def __init__(self, source: str, flags: int) -> None:
         self.pattern, self._flags = source, flags
 

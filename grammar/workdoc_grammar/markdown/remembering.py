@@ -1,4 +1,4 @@
-"""Works a thing out once for each immutable object, since rules and views ask again after every key."""
+"""Caches results for each immutable object, since rules and views ask again after every keystroke."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,7 +10,7 @@ V = TypeVar("V")
 
 
 def remembered(read: Callable[[K], V]) -> Callable[[K], V]:
-    """The result goes with its object, so it must not refer to it."""
+    """Caches `read` for as long as its argument lives. The result must not refer to it, or neither is freed."""
     results: WeakKeyDictionary[K, V] = WeakKeyDictionary()
 
     @wraps(read)
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 else:
 
     class cached_property:  # noqa: N801
-        """Python 3.11's has one lock for all instances, so a thread at work on an old text would hold up the new."""
+        """`functools.cached_property` without Python 3.11's shared lock, by which one thread would block another."""
 
         def __init__(self, compute):
             self._compute, self.__doc__ = compute, compute.__doc__

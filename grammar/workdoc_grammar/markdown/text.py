@@ -1,4 +1,4 @@
-"""Lines, positions and edits. Lines count from 0, and columns count code points."""
+"""Basic text types and helpers: lines, spans, edits and digests. Lines count from 0; columns are code points."""
 
 import time
 from bisect import bisect_right
@@ -16,6 +16,8 @@ _LINE = pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class Span(NamedTuple):
+    """A range of text. Its end is exclusive."""
+
     line: int
     column: int
     end_line: int
@@ -29,6 +31,8 @@ class Span(NamedTuple):
 
 
 class TextEdit(NamedTuple):
+    """The replacement of a span with new text."""
+
     span: Span
     text: str
 

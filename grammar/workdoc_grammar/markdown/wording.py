@@ -1,4 +1,4 @@
-"""What a text says, apart from how it is laid out. A formatter changes none of it."""
+"""Reduces Markdown to its wording, so that texts compare equal however a formatter lays them out."""
 
 import re
 

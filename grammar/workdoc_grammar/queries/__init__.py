@@ -1,1 +1,1 @@
-"""What can be asked of a whole Plan. Nothing here changes one."""
+"""Read-only questions about a whole Plan: approval, differences, look-ups and which tool it belongs to."""

@@ -1,4 +1,4 @@
-"""Whether the plan as it stands is the one that was approved."""
+"""Decides whether a plan's approval still stands, or the plan has changed since."""
 
 from collections.abc import Sequence
 from itertools import takewhile

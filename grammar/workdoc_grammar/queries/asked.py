@@ -1,4 +1,4 @@
-"""Knows a question by what the person reads in it, so that an answer is never taken for that of another."""
+"""Identifies a question by a digest of its wording, so that an answer is never applied to a changed question."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -33,7 +33,7 @@ def _fork_as_asked(fork: Fork) -> str:
 
 
 def asked_in(plan: Plan) -> dict[Thread, str]:
-    """A name for each thread that lasts as long as its question does. Those that ask the same are counted."""
+    """A name for each thread that is stable while its question is unchanged. Identical questions are numbered."""
     seen: Counter[str] = Counter()
     names = {}
     for thread in plan.threads:
@@ -54,7 +54,7 @@ def unsettled_answers(plan: Plan) -> list[Thread]:
 
 
 class SeenQuestions(NamedTuple):
-    """The questions that the person had before them, and what they had said to those that were not settled."""
+    """A record of the questions that the person saw, and of their answers to the unsettled ones."""
 
     questions: Collection[str]
     answers: Collection[tuple[str, str]]
@@ -64,7 +64,7 @@ class SeenQuestions(NamedTuple):
         return cls(set(map(as_asked, plan.threads)), [(as_asked(each), wording(each.answer.text)) for each in answered])
 
     def moved_in(self, plan: Plan, answered: Collection[Thread]) -> list[Thread]:
-        """Those of `answered` that hold words which were said to a question that `plan` no longer asks."""
+        """The threads of `answered` whose answer was given to a question that `plan` no longer asks."""
         present = set(map(as_asked, plan.threads)) if self.answers else set()
         stranded = [words for question, words in self.answers if question not in present]
         return [

@@ -1,4 +1,4 @@
-"""Names for a plan's blocks that last while other text comes and goes."""
+"""Gives a plan's blocks names that stay the same when other text changes."""
 
 from collections import Counter
 from collections.abc import Iterator

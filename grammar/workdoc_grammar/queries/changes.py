@@ -1,4 +1,4 @@
-"""What differs between two texts of a plan, by block and by word."""
+"""Compares two versions of a plan, by block and by word."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ _STEP_NUMBER = pattern(r"(?<=[sS]tep)\d+")
 
 
 class Asker(NamedTuple):
-    """What a change was made for."""
+    """The comment, answer or request that a change was made for."""
 
     kind: str
     """`comment`, `fork`, `question`, `remark`, or `changes` for a request for changes."""
@@ -29,11 +29,15 @@ class Asker(NamedTuple):
 
 
 class Words(NamedTuple):
+    """A run of words in a word diff."""
+
     kind: Literal["same", "removed", "added"]
     text: str
 
 
 class Difference(NamedTuple):
+    """One block that was added, removed, changed or moved."""
+
     kind: Literal["added", "removed", "changed", "moved"]
     line: int
     """In the later text. For a block that is gone, about where it was."""
@@ -48,7 +52,7 @@ class Difference(NamedTuple):
 
     @property
     def key(self) -> str:
-        """By which its asker is remembered."""
+        """The key under which its `Asker` is stored."""
         return digest(("" if self.new else "gone ") + self.block.key)
 
     @property
@@ -69,7 +73,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: Plan, after: Plan) -> list[Difference]:
-    """In the order of `after`."""
+    """The blocks that differ, in the order of `after`."""
     same = list(_equal_parts(before, after))
     old, new = contents(before, {index for index, _ in same}), contents(after, {index for _, index in same})
     # A block that only follows a renumbering is still the same block, so it anchors the comparison.
@@ -117,7 +121,7 @@ def added_spans(plan: Plan, edits: Iterable[Difference]) -> list[Span]:
 
 
 def _differ_in_signs(was: Content, now: Content, before: Plan, after: Plan) -> bool:
-    """A key leaves out spaces and signs that an approval covers, as in `rm -rf build /tmp`."""
+    """Whether they differ in spaces or signs that a key ignores and an approval covers, as in `rm -rf build /tmp`."""
     if content_digest(before) == content_digest(after):
         return False
     old, new = (content_digest(parse(_LIST_MARKS.sub("", block.text))) for block in (was, now))
@@ -125,7 +129,7 @@ def _differ_in_signs(was: Content, now: Content, before: Plan, after: Plan) -> b
 
 
 def _equal_parts(before: Plan, after: Plan) -> Iterator[tuple[int, int]]:
-    """The sections that both begin with, and those that both end with, less one of each for a neighbour."""
+    """Index pairs of the sections that both plans begin and end with, less one at each end as context."""
     old, new = ([part.section.lines for part in plan.parts] for plan in (before, after))
     shortest = min(len(old), len(new))
     head = next((index for index in range(shortest) if old[index] != new[index]), shortest)
@@ -135,17 +139,14 @@ def _equal_parts(before: Plan, after: Plan) -> Iterator[tuple[int, int]]:
 
 
 def _matcher(old: list[str], new: list[str]) -> "SequenceMatcher[str]":
-    """A word is the same whatever its emphasis, and whether or not a full stop has come to follow it.
-
-    Where nothing else differs, those count.
-    """
+    """Compares words, ignoring emphasis and a final full stop unless nothing else differs."""
     one, other = ([wording(f"a{word}")[1:].rstrip(".") for word in words] for words in (old, new))
     one, other = (old, new) if one == other else (one, other)
     return SequenceMatcher(None, one, other, autojunk=len(old) > 2000)
 
 
 def _paired(removed: list[Content], added: list[Content], line: int) -> Iterator[Difference]:
-    """A block that is much like one that went is that block, changed."""
+    """Reports an added block that resembles a removed one as a change, and the rest as added or removed."""
     left = list(removed)
     for block in added:
         partner = None
@@ -158,6 +159,6 @@ def _paired(removed: list[Content], added: list[Content], line: int) -> Iterator
 
 
 def _likeness(old: Content, new: Content) -> float:
-    """How much of the shorter is in the other."""
+    """The share of the shorter block's words that the other has too."""
     one, other = (set(comparable(block.text).split()) for block in (old, new))
     return len(one & other) / max(min(len(one), len(other)), 1)

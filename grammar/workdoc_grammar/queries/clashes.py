@@ -1,4 +1,4 @@
-"""What has become of the statements that a contradiction's fork quotes."""
+"""Looks up the sides that a contradiction's fork quotes: which lose, and which still bind."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ from workdoc_grammar.threads.supersession import ALL_STAND, is_superseded, split
 
 
 def side_name(side: Side, sides: Sequence[Side]) -> str:
-    """How an option refers to it."""
+    """The name by which an option refers to `side`."""
     if [other.label for other in sides].count(side.label) > 1:
         return f"The {('first', 'second', 'last')[min(sides.index(side), 2)]}"
     has_rival_answer = any(is_answer_of(other, side) for other in sides)
@@ -30,7 +30,7 @@ def side_name(side: Side, sides: Sequence[Side]) -> str:
 
 
 def overrules(side: Side, sides: Sequence[Side]) -> str:
-    """Ends an option, in anybody's words, that gives that side up."""
+    """The suffix that marks a freely worded option as overruling `side`."""
     name = side_name(side, sides)
     return f"(Overrules {name[0].lower()}{name[1:]}.)"
 
@@ -47,7 +47,7 @@ def losers_under(decision: str, sides: Sequence[Side]) -> list[Side] | None:
 
 
 def statement_of(plan: Plan, side: Side) -> Statement | None:
-    """What that side is now, unless it binds no longer."""
+    """The statement that `side` quotes, as it now reads. None if it no longer binds."""
     answers = [answer_statement(plan, fork) for fork in plan.forks if side.is_answer]
     binding = binding_statements(plan)
     for found in [*answers, *binding, *step_statements(plan)]:
@@ -68,7 +68,7 @@ def statement_of(plan: Plan, side: Side) -> Statement | None:
 def still_clashing(plan: Plan, fork: Fork) -> list[Statement]:
     """The sides of a settled contradiction's fork, if they all still bind though nobody said that they may."""
     resolution = fork.resolution
-    # Before Resolutions had seals, settling the fork was all that there was to say.
+    # A Resolution without a seal is from format 1, in which settling the fork was enough.
     if fork.state != "settled" or not resolution or not resolution.sealed or not (sides := quoted_sides(fork)):
         return []
     words, marks = split_marks(resolution.text)

@@ -1,4 +1,4 @@
-"""The markers that a merge leaves, between which a plan has two texts at once."""
+"""Finds git's merge conflict markers in a plan."""
 
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.sections import Section
@@ -10,7 +10,7 @@ _MARKER = pattern(r"\ufeff?(?:(?:\\?<){7,}|(?:\\?>){7,}|(?:> ){6,}>|(?:\\?\|){7,
 
 
 def conflict_lines(plan: Plan) -> list[int]:
-    """Also inside a code fence, since git knows nothing of those. An example of one must be indented."""
+    """The lines with a marker, also in code fences, which git ignores. An example of one must be indented."""
     return [
         start + line
         for part, start in zip(plan.parts, plan.starts, strict=False)

@@ -1,4 +1,4 @@
-"""What a plan says, block by block, leaving out comments, progress and verdicts."""
+"""Lists a plan's blocks for comparing versions, leaving out comments, progress and verdicts."""
 
 import re
 from collections.abc import Collection
@@ -21,15 +21,17 @@ _MARKER = pattern(r"\s*[❗⚠✅][\ufe0e\ufe0f]?")
 
 
 class Content(NamedTuple):
+    """One block of a plan, with the key by which it is compared."""
+
     line: int
     end: int
     text: str
     key: str
     """Equal for two blocks that a formatter could turn into each other."""
     heading: str
-    """That of its section."""
+    """The title of its section."""
     is_in_thread: bool
-    """It is an Input, a Reply or a Resolution, or the answer to a question, which have their own way to be heard."""
+    """It is an Input, a Reply, a Resolution or the answer to a question. Changes to those are tracked separately."""
 
     @property
     def gist(self) -> str:

@@ -1,4 +1,4 @@
-"""Whose plan a file is, going by where it lies and what it holds."""
+"""Decides whether a file is a plan, and in which tool's dialect, from its path and its content."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _TOP = 20
 
 
 class Place(NamedTuple):
-    """What a file's name and folder say."""
+    """What a file's path and the project's settings say about whether it is a plan."""
 
     is_excluded: bool = False
     is_named: bool = False
@@ -58,7 +58,7 @@ def place_of(name: str, above: str = "", *, is_included: bool = False) -> Place:
 
 
 def recognised(plan: Plan, place: Place, *, was_plan: bool = False) -> Plan | None:
-    """The plan as its own tool means it, or None for any other Markdown."""
+    """The plan in its tool's dialect, or None for any other Markdown."""
     found = _in_own_dialect(plan, place, was_plan)
     return found.in_dialect(found.dialect.gated) if found and place.needs_approval else found
 
@@ -84,7 +84,7 @@ def _in_own_dialect(plan: Plan, place: Place, was_plan: bool) -> Plan | None:
 
 
 def _began_elsewhere(plan: Plan) -> bool:
-    """Someone else's plan stays theirs on gaining a fork: we added the forks, or it has loose boxes."""
+    """Whether a plan with forks began as another tool's: we added the forks, or it has loose checkboxes."""
     work = plan.work
     if any(GUEST_FORKS.casefold() in placed.passage.read(_headings) for placed in work.passages):
         return True

@@ -1,4 +1,4 @@
-"""The smallest text edits that turn one snapshot into another."""
+"""Computes the smallest text edits that turn one Plan into another."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher

@@ -1,4 +1,4 @@
-"""The second digest of a plan: all that the person read, but for comments, progress, dismissals and verdicts."""
+"""Computes the digest that an approval signs: all text but comments, progress, dismissals and verdicts."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Supersessions whose grounds have changed."""
+"""Finds lapsed supersessions: statements that were overruled for a reason that has since changed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,6 +26,8 @@ class MarkedStatement(NamedTuple):
 
 
 class Lapse(NamedTuple):
+    """A fork's supersessions that no longer hold, because what won has changed."""
+
     by: Fork
     """The fork that the marks name."""
     marks: list[MarkedStatement]
@@ -37,7 +39,7 @@ class Lapse(NamedTuple):
 
 @remembered
 def lapses(plan: Plan) -> list[Lapse]:
-    """A fork that is unsettled holds the gate by itself, and may yet come out as before. So it is waited for."""
+    """Those of settled forks only. An unsettled fork blocks the gate anyway, and may yet be decided as before."""
     found = []
     for number, marks in _marks(plan).items():
         by = plan.fork_numbered(number)
@@ -68,7 +70,7 @@ def _marked_rows(rows: Passage) -> list[Row]:
 
 
 def _of_decision(plan: Plan, by: Fork, marks: list[MarkedStatement]) -> Lapse | None:
-    """A fork that overruled something outright. One that took a decision's or a question's place keeps it."""
+    """The lapse of a fork that overruled something outright. One that replaced a decision or question has none."""
     decisions = by.resolutions
     if len(decisions) < 2 or not decisions[-1].sealed or _decided(by, decisions[-1]) == _decided(by, decisions[-2]):
         return None
@@ -79,7 +81,7 @@ def _of_decision(plan: Plan, by: Fork, marks: list[MarkedStatement]) -> Lapse | 
 
 def _of_contradiction(plan: Plan, by: Fork, sides: list[Side], marks: list[MarkedStatement]) -> Lapse | None:
     assert by.resolution
-    # A plan from before seals reads as it did, until something in it is settled anew.
+    # A format 1 plan has no seals, and has no lapses until something in it is settled again.
     is_sealed = any(slot.sealed for slot in by.resolutions)
     losers = [side for side in sides if any(_is_marked(side, mark) for mark in marks)]
     meant = losers_under(by.resolved_option.text, sides) if by.resolved_option else None

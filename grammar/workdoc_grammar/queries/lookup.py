@@ -1,4 +1,4 @@
-"""Finds what a command or an operation names."""
+"""Finds a fork, question or comment by the number or ref that a command or an operation gives."""
 
 import re
 
@@ -58,7 +58,7 @@ def find_comment(plan: Plan, ref: str) -> Comment:
 
 
 def find_thread(plan: Plan, name: ThreadName) -> Thread:
-    """A fork comes before another tool's question of the same number."""
+    """The thread of that name. A fork wins over another tool's question with the same number."""
     if any(comment.ref == name for comment in plan.comments):
         return find_comment(plan, str(name))
     number = number_in(name)

@@ -1,4 +1,4 @@
-"""Every place where a plan names one of its forks or options."""
+"""Finds where a plan mentions its forks and options, for hover, go to definition and references."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,8 @@ from workdoc_grammar.threads.references import find_references
 
 
 class Mention(NamedTuple):
+    """One place that names a fork, or one of its options."""
+
     span: Span
     fork: Fork
     option: Option | None = None
@@ -19,7 +21,7 @@ class Mention(NamedTuple):
 
 
 def mentions_in(plan: Plan, index: int) -> Iterator[Mention]:
-    """Those in one part of the plan."""
+    """The mentions in the part at `index`."""
     section, own = plan.parts[index].section, plan.parts[index].fork
     at = plan.starts[index]
     taken = set()
@@ -64,7 +66,7 @@ def mention_at(plan: Plan, line: int, column: int) -> Mention | None:
 
 
 def mentions_of(plan: Plan, subject: Mention) -> list[Mention]:
-    """A fork is also mentioned wherever another part names one of its options."""
+    """Every mention of the same fork or option. Naming a fork's option in another part mentions the fork too."""
     own_part = plan.index_at(plan.line_of(subject.fork))
     return [
         mention

@@ -1,4 +1,4 @@
-"""Jumping from one answer to the next."""
+"""Finds the next or previous place to answer, for an editor's jump commands."""
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.thread import Stop, Thread

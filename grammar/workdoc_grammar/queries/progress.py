@@ -1,4 +1,4 @@
-"""Which lines of a plan are progress or verdicts, and so no part of what it says."""
+"""Finds the lines that record progress or verdicts, which an approval does not cover."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile

@@ -1,4 +1,4 @@
-"""Which contradictions' forks quote a statement, without trying every quote on every statement."""
+"""Finds the contradiction forks that quote a statement, without trying every quote on every statement."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +9,10 @@ from workdoc_grammar.threads.forks.fork import Fork
 
 
 class QuoteIndex:
-    """Agrees with `Side.is_of`. A quote may start or end inside a word, so it is filed under its rarest inner one."""
+    """An index of the quotes in contradiction forks, which matches as `Side.is_of` does.
+
+    A quote may start or end inside a word, so it is indexed by its rarest inner word.
+    """
 
     def __init__(self, forks: Iterable[Fork]) -> None:
         quotes = [(side.place, comparable(side.quote), fork) for fork in forks for side in quoted_sides(fork)]

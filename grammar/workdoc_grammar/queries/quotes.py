@@ -1,4 +1,4 @@
-"""Finds where in a plan a quotation comes from."""
+"""Finds the statement in a plan that a quotation comes from."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Whether a text is a plan, going by the text alone."""
+"""Recognises a workdoc by its text alone: a declaration in front matter, or a work record."""
 
 import re
 
@@ -29,7 +29,10 @@ def declared(plan: Plan) -> bool | None:
 
 
 def has_work_record(plan: Plan) -> bool:
-    """Any essay may have a Goal, Facts or Invariants. A record has several keys, and one that only a record has."""
+    """Whether it has a work state, a drawn plan card or a gate.
+
+    Any essay may have a Goal, Facts or Invariants, so a work state needs several keys, and one that essays lack.
+    """
     regions = plan.work.regions
     keys = {region.label for region in regions} & set(STATE_LABELS)
     is_state = len(keys) > 1 and any(keys >= telling for telling in _TELLING_KEYS)
@@ -41,7 +44,7 @@ def has_work_record(plan: Plan) -> bool:
 
 
 def _is_meant(line: str, *, has_steps: bool) -> bool:
-    """Not an example in a code span. Without steps, also not quoted, listed, indented or a mere heading."""
+    """Whether a gate is real: not in a code span and, without steps, not quoted, listed, indented or a mere heading."""
     if has_steps:
         return "gate" in without_code(line).casefold()
     gate = GATE.match(line)

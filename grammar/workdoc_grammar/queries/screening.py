@@ -1,6 +1,6 @@
-"""Turns away, before it is parsed, a text that `recognised` would find to be no plan.
+"""A quick filter that rejects most Markdown that is not a plan, without parsing it.
 
-Each test asks for less than the one that it stands in for, so a doubtful text is parsed.
+Each test is weaker than the one in `recognised` that it stands for, so a doubtful text is parsed.
 """
 
 from unicodedata import normalize

@@ -1,4 +1,4 @@
-"""Finds the one place at which a plan has some words."""
+"""Searches a plan for quoted words, outside its comments."""
 
 import re
 
@@ -8,7 +8,7 @@ from workdoc_grammar.plan import Plan
 
 
 def find_once(plan: Plan, quote: str, *, exactly: bool = False) -> Span:
-    """Outside comments. Line breaks may differ, and unless `exactly`, so may emphasis and letter case."""
+    """The only place with `quote`. Line breaks may differ, and unless `exactly`, so may emphasis and letter case."""
     spans = find_all(plan, quote, exactly=exactly)
     shown = f"“{shorten(quote)}”"
     if not spans and any(one_line(quote) in one_line(text) for each in plan.comments for _, text in each.said):
@@ -42,7 +42,7 @@ def text_in(plan: Plan, span: Span) -> str:
 
 
 def _searchable(plan: Plan, line: int) -> str:
-    """With a comment's characters as ones that no quote holds, so that no match runs across it."""
+    """The line with each character of a comment replaced by NUL, so that no match runs across it."""
     source, shown = bare(plan.line(line)), plan.shown_line(line)
     if source == shown:
         return source

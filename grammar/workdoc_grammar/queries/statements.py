@@ -1,4 +1,4 @@
-"""What binds: live resolutions and plain answers, and the plan's invariants and decisions."""
+"""Lists the statements that bind a plan: Resolutions, plain answers, invariants, decisions and file lists."""
 
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,8 @@ _OF_ANSWER = "'s answer"
 
 
 class Statement(NamedTuple):
+    """Something that a plan states, which another statement can contradict."""
+
     kind: Literal["resolution", "answer", "invariant", "decision", "file", "step", "note", "text"]
     label: str
     """How a contradiction's fork names it: `Fork 2`, `Fork 2's answer`, `The invariant`."""
@@ -31,7 +33,7 @@ def _binding_resolution(fork: Fork) -> Slot | None:
 
 
 def decided_in(fork: Fork) -> str | None:
-    """The text of its statement, if it has one."""
+    """The text of the fork's binding Resolution or plain answer, if it has one."""
     if slot := _binding_resolution(fork):
         return slot.text
     return plain_resolution(fork) if fork.answer.kind == "plain" and not fork.superseded else None

@@ -1,4 +1,4 @@
-"""What looks like a step or a question, and is read as neither."""
+"""Finds text that looks like a step or a question but is parsed as neither."""
 
 import re
 from bisect import bisect_left

@@ -1,1 +1,1 @@
-"""What waits for someone, or once did: forks, the questions of other tools, and comments."""
+"""Parses the threads of a plan, which wait for a person or an agent: forks, other tools' questions and comments."""

@@ -1,4 +1,4 @@
-"""Reads what a person typed in an Input. Where there is any doubt, an answer is free text."""
+"""Parses what a person typed in an Input. Where there is any doubt, an answer is free text."""
 
 import re
 from collections.abc import Sequence
@@ -27,6 +27,8 @@ _LONGEST_PLAIN = 500
 
 
 class Answer(NamedTuple):
+    """The person's answer: empty, plain (it only picks an option or agrees), or free text."""
+
     kind: Literal["empty", "plain", "free"]
     text: str = ""
     option: Option | None = None

@@ -1,4 +1,4 @@
-"""A comment: what the person and the agent say to each other below a block."""
+"""Parses comment threads: what the person and the agent say to each other below a block."""
 
 import re
 from itertools import pairwise
@@ -21,11 +21,15 @@ _USUAL_WIDTHS = (72, 80, 100, 120)
 
 
 class CommentMessage(NamedTuple):
+    """One message in a comment thread."""
+
     by_agent: bool
     text: str
 
 
 class Comment(NamedTuple):
+    """A comment thread. It implements `Thread`."""
+
     span: Span
     is_inline: bool
     on: str
@@ -49,7 +53,7 @@ class Comment(NamedTuple):
 
     @property
     def opening(self) -> tuple[str, str]:
-        """No reply changes it."""
+        """What it is on and its first message, which identify it because no reply changes them."""
         return wording(self.on), wording(self.said[0].text) if self.said else ""
 
     @property

@@ -1,4 +1,4 @@
-"""Lines that were likely meant as a comment, but could also be the plan's own."""
+"""Finds lines that were probably meant as a comment, but are not parsed as one."""
 
 import re
 from typing import NamedTuple
@@ -16,11 +16,13 @@ _BARE_LABEL = pattern(r"\s*[cC]omment:\s+(?=[^\W\d]+[,']?\w* \S)")
 
 
 class NearComment(NamedTuple):
+    """Lines that look like a comment, or like a reply to one."""
+
     line: int
     end: int
     words: str
     thread_line: int | None = None
-    """That of the thread that it seems to answer."""
+    """The first line of the thread that it seems to answer."""
 
 
 def find_near_comments(section: Section) -> list[NearComment]:

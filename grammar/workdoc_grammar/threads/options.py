@@ -1,4 +1,4 @@
-"""A fork's options and recommendation, and the ways in which text names an option."""
+"""Parses a fork's options and recommendation, and the ways in which text names an option."""
 
 import re
 from collections.abc import Sequence
@@ -44,6 +44,8 @@ _BLANK_OPTION = pattern(ANY.other)
 
 
 class Option(NamedTuple):
+    """One choice that a fork or a question offers."""
+
     letter: str
     """Its own letter, or the one of its place in a numbered or bulleted list."""
     label: str
@@ -55,7 +57,7 @@ class Option(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        """As "Other (please describe)" is: choosing it says nothing until the person has."""
+        """Whether it is like "Other (please describe)", which says nothing until the person describes it."""
         return bool(_BLANK_OPTION.fullmatch(comparable(self.text)))
 
     @property
@@ -64,6 +66,8 @@ class Option(NamedTuple):
 
 
 class Recommendation(NamedTuple):
+    """A fork's recommendation, and the option that it names, if any."""
+
     text: str
     line: int
     end: int
@@ -105,7 +109,7 @@ def read_options(section: Section, start: int, end: int) -> tuple[Option, ...]:
 
 
 def offered_options(section: Section, start: int, end: int, known: Sequence[Option]) -> tuple[Option, ...]:
-    """Those that a Reply adds, with the letters that come next. A list that starts again at A is one of its own."""
+    """The options that a Reply adds under the next letters. A list that starts again at A adds none."""
     prose = dict(section.prose(start, end))
     listed = _lettered(section, prose)
     upcoming = ascii_uppercase[ascii_uppercase.index(max(option.letter for option in known)) + 1 :]
@@ -156,7 +160,7 @@ def _listed(section: Section, prose: dict[int, str]) -> tuple[Option, ...]:
 
 
 def _only_list(section: Section, first: int, last: int, *, labelled: bool) -> list[int]:
-    """The items of the list that holds the options. None where it could be a list of something else."""
+    """The item lines of the list that holds the options. Empty if it could be a list of something else."""
     runs: list[list[int]] = []
     previous_end = None
     for block in blocks_between(section, first, last + 1):

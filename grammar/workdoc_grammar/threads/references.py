@@ -1,4 +1,4 @@
-"""Offhand references in prose: "fork 2", "#2", "Q2", "step 3", "option B", "A in fork 2"."""
+"""Finds references in prose: "fork 2", "#2", "Q2", "step 3", "option B", "A in fork 2"."""
 
 import re
 from typing import Literal, NamedTuple
@@ -8,6 +8,8 @@ from workdoc_grammar.markdown.patterns import pattern
 
 
 class Reference(NamedTuple):
+    """A reference to a fork, a step or an option."""
+
     kind: Literal["fork", "step", "option"]
     line: int
     column: int

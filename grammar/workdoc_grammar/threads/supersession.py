@@ -1,4 +1,4 @@
-"""The mark that says a statement binds no longer."""
+"""Reads and writes the mark "Superseded by fork N.", which says that a statement no longer binds."""
 
 import re
 from typing import NamedTuple
@@ -15,6 +15,8 @@ _ANY_MARK = pattern(r"[*_]*(?:(?:Answer )?superseded\s+by\s+fork\s+\d{1,6}\b|Bot
 
 
 class Supersession(NamedTuple):
+    """One "Superseded by fork N." mark."""
+
     by: int
     """The fork that overruled it."""
     of_answer: bool = False

@@ -1,4 +1,4 @@
-"""What forks, other tools' questions and comments have in common. Code that lists, counts or jumps sees only this."""
+"""The interface that forks, other tools' questions and comments share, for code that lists, counts or jumps."""
 
 from typing import Literal, NamedTuple, Protocol
 
@@ -20,17 +20,17 @@ class Cursor(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """A place that jumping visits."""
+    """A place that the next and previous answer commands jump to."""
 
     cursor: Cursor
     ahead_until: int
-    """The last line from which it is still ahead."""
+    """The last line from which a jump forwards reaches it."""
     behind_from: int
-    """The first line from which it is behind."""
+    """The first line from which a jump backwards reaches it."""
 
 
 class PlanLines(Protocol):
-    """What a thread needs of its plan, to say where it is."""
+    """The part of `Plan` that a thread needs to work out its position."""
 
     @property
     def line_count(self) -> int: ...
@@ -41,6 +41,8 @@ class PlanLines(Protocol):
 
 
 class Thread(Protocol):
+    """A fork, another tool's question or a comment."""
+
     @property
     def kind(self) -> ThreadKind: ...
 

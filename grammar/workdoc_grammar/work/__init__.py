@@ -1,1 +1,1 @@
-"""The half of a plan that is not forks: its work state, steps, files, decisions, gates and approvals."""
+"""Parses all of a plan but its threads: the work state, steps, files, decisions, gates and approvals."""

@@ -1,4 +1,4 @@
-"""The verdicts that the person recorded."""
+"""Parses the verdicts in a plan's Approval section."""
 
 import re
 from collections.abc import Sequence

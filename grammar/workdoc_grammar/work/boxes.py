@@ -1,4 +1,4 @@
-"""Steps in another tool's plan, where every box is one."""
+"""Finds the steps in another tool's plan, where every checkbox is a step."""
 
 import re
 from bisect import bisect_right
@@ -21,7 +21,7 @@ _COUNT = pattern(r"[0-9]+[a-z]?")
 def boxed_steps(
     passages: Sequence[Placed], regions: Sequence[Region], asked: Sequence[int], dialect: Dialect
 ) -> list[Run[Step]]:
-    """The boxes of a checklist, or on the lines in which something is `asked`, are no steps."""
+    """Leaves out the checkboxes of a checklist, and those on the `asked` lines, which belong to questions."""
     taken = sorted({*asked, *(row.line for region in regions if region.label in CHECKLISTS for row in region.rows)})
     runs = [run for placed in passages for run in placed.runs(_boxes, dialect, placed.own_lines(taken))]
     if not tally_of(runs).counts_again:

@@ -1,4 +1,4 @@
-"""What must be shown, and what a person must look at, before the work is done."""
+"""Parses the "Evidence needed" and "Human checkpoint" lists, which must be met before the work is done."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The choices that a plan records without a fork, and which of them the agent only assumed."""
+"""Parses the decisions that a plan records without a fork, and which of them the agent only assumed."""
 
 import re
 from bisect import bisect_left
@@ -20,6 +20,8 @@ _CONFIRMED = pattern(r"(?:(?<![a-z] )|\b(?:you|user|and) )\bconfirmed(?! (?!by|o
 
 
 class Decision(NamedTuple):
+    """One entry in a plan's list of decisions."""
+
     item: Item
     is_assumed: bool
     """The agent took it for granted, and no human has confirmed it."""
@@ -43,7 +45,7 @@ def read_decisions(rows: Passage, opener: Row) -> list[Decision]:
 
 
 def _framed_as_assumed(rows: list[Row], items: list[Item]) -> list[bool]:
-    """What is said around the entries holds for them all, but what leads a group holds for that group alone."""
+    """For each item, whether the text around the list, or the lead-in of its own group, calls it assumed."""
     entries = {item.line for item in items}
     framing = [row for row in rows if row.line not in entries and row.kind != "item"]
     leads = [row for row in framing[1:] if row.kind == "heading" or row.leads_in]

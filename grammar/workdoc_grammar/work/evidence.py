@@ -1,4 +1,4 @@
-"""One piece of evidence: a run of a command, or someone's word."""
+"""Parses and words a step's evidence: a run of a command, or someone's report."""
 
 import re
 from functools import lru_cache

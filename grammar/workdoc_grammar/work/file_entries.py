@@ -1,6 +1,7 @@
-"""Every entry of a plan's file lists, whether or not it looks like a file. Only the project can say that it is one.
+"""Parses every entry of a plan's file lists, whether or not it looks like a path.
 
-`files.py` keeps to what looks like a path, and must go on doing so, since format 1 approvals are a digest of that.
+Only the project can say which entries are files. `files.py` reads only what looks like a path, and must go on doing so,
+since format 1 approvals are a digest of that.
 """
 
 import re
@@ -45,8 +46,10 @@ _NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
 
 
 class FileEntry(NamedTuple):
+    """A name in a list of files to change or to leave unchanged."""
+
     names: tuple[str, ...]
-    """As it is written, and then whatever else it may mean. Each is a file, a folder or a glob."""
+    """The name as written, then its other possible readings. Each is a file, a folder or a glob."""
     changes: bool = True
     is_aside: bool = False
     """It may be only a remark, so nothing is amiss if no file has that name."""
@@ -54,7 +57,7 @@ class FileEntry(NamedTuple):
     is_mention: bool = False
     """It is named in the explanation of a file that stays, and may be meant to stay too."""
     is_outright: bool = True
-    """Nothing but a verb leads up to it, so it is not merely spoken of."""
+    """At most a verb comes before it, so it is listed and not just mentioned."""
 
     @property
     def is_protected(self) -> bool:
@@ -74,7 +77,7 @@ def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
 
 
 def _under_other_names(rows: Passage) -> list[FileEntry]:
-    """Such a name opens no region, since that would change what a format 1 approval is a digest of."""
+    """Reads lists such as "Protected files". They open no region, since that would change format 1 digests."""
     entries = []
     for index, row in enumerate(rows):
         name, _, rest = row.text.partition(":")
@@ -158,7 +161,7 @@ def _by_column(row: Row, staying: set[int]) -> list[tuple[str, bool]]:
 
 
 def _is_marked_below(row: Row, below: Sequence[Row]) -> bool:
-    """By a nested "Unchanged" that has no list of its own."""
+    """Whether the row is marked by a nested "Unchanged" that has no list of its own."""
     is_mark = bool(below) and row.kind == "item" and below[0].indent > row.indent and _says_stays(below[0].full_text)
     return is_mark and not below[0].leads_in and all(each.indent <= below[0].indent for each in below[1:])
 
@@ -204,7 +207,7 @@ def _entries(text: str, *, changes: bool) -> Iterator[FileEntry]:
 
 
 def _statement(text: str, spans: list[str], *, changes: bool) -> Iterator[FileEntry]:
-    """One clause lists the names. Those before it lead in, and those after it explain."""
+    """The entries in one statement. One clause lists the names; those before it lead in, and those after it explain."""
     if not _names_a_file(_ASIDE.sub("", text)):  # As in "the parser (`a.py`)".
         text = _ASIDE.sub(lambda aside: f": {aside[1]}" if _names_a_file(aside[1]) else aside[0], text)
     every = [clause.strip() for clause in _CLAUSE_END.split(text)]
@@ -243,7 +246,7 @@ def _apart_from_label(text: str) -> list[str]:
 
 
 def _piece(text: str, spans: list[str]) -> Iterator[FileEntry]:
-    """What stands between two commas."""
+    """The entries in the text between two commas."""
     text = text.strip().removeprefix("and ").rstrip(".")
     if _is_label(text) or _NOTHING.fullmatch(text):
         return

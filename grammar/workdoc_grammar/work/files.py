@@ -1,4 +1,4 @@
-"""The files that a plan says will change, and those that it says will not."""
+"""Parses the paths that a plan lists as to change or to leave unchanged. See also `file_entries.py`."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -17,6 +17,8 @@ _EXPLANATION = pattern(r"\s[—–-]\s|\s\(|:\s|\|")
 
 
 class ListedFile(NamedTuple):
+    """A path in a plan's list of files."""
+
     name: str
     """A file, a folder or a glob."""
     changes: bool

@@ -1,4 +1,4 @@
-"""Approval gates, and the steps that each holds back."""
+"""Parses approval gates, and finds the steps that each blocks."""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Which paths a name in a list of files stands for."""
+"""Matches paths against a name or a glob from a plan's file lists."""
 
 from fnmatch import fnmatchcase
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The entries of a region: its list items or table rows, or failing those its paragraphs."""
+"""Parses the entries of a region: its list items or table rows, or failing those its paragraphs."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ NOTHING = pattern(r"\W*+(?:none|n/a|nothing|tbd|todo)?\W*+$", re.I)
 
 
 class Item(NamedTuple):
+    """One entry under a label, such as an invariant or a risk."""
+
     text: str
     line: int
     end: int

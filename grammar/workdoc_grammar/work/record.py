@@ -1,4 +1,4 @@
-"""All that a plan says outside its forks."""
+"""Defines `Work`, the type of `Plan.work`: all that a plan says outside its forks."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -29,7 +29,7 @@ from workdoc_grammar.work.todos import read_todos
 
 
 def _in_format_1(rows: Passage) -> Passage | None:
-    """None where that makes no difference."""
+    """The rows as format 1 parsed them, or None if they are the same."""
     kept = [row._replace(label=None) if _is_new_label(row) else row for row in rows if not row.is_quoted]
     return None if tuple(kept) == rows else Passage(kept or [FORK_HEADING], rows.source)
 
@@ -47,7 +47,7 @@ def _first_due(steps: Sequence[Step]) -> list[Step]:
 
 
 class Work:
-    """One snapshot's view of what its sections have read, with positions that count from the top of the document."""
+    """A plan's steps, questions, gates, approvals and lists, parsed on demand, with document positions."""
 
     def __init__(self, passages: Sequence[Placed], dialect: Dialect, top: Section) -> None:
         """Each passage but the first starts with a heading."""
@@ -63,7 +63,7 @@ class Work:
 
     @property
     def in_format_1(self) -> "Work":
-        """As far as that release could read it, which is what its approvals cover."""
+        """The work as format 1 parsed it, which is what a format 1 approval covers."""
         passages = [
             Placed(placed.passage.read(_in_format_1) or placed.passage, placed.start) for placed in self.passages
         ]
@@ -135,7 +135,7 @@ class Work:
 
     @property
     def first_due(self) -> Step | None:
-        """Equal to `next_step`, and found without placing every step."""
+        """Equal to `next_step`, but found without computing every step's document position."""
         return min(flat(reread(self.step_runs, _first_due)), key=lambda step: step.line, default=None)
 
     def disproved_before(self, step: Step) -> list[Step]:

@@ -1,4 +1,4 @@
-"""Groups a plan's rows under the heading or label that they belong to."""
+"""Groups a plan's rows into regions, by the heading or label that they are under."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -46,22 +46,24 @@ class Region:
 
 
 class _OpenRegions(NamedTuple):
-    """What is still open at a heading. A label's region never is."""
+    """The regions that are still open at a heading. One that a label opened never is."""
 
     headings: tuple[tuple[Label | None, int], ...] = ()
     """The label and level of each enclosing region."""
     step_level: int = 0
-    """That of the numbered heading that we are under, whose labels are its own business; or 0."""
+    """The level of the enclosing step heading, or 0. Labels under it belong to the step, and open no region."""
 
 
 @dataclass
 class _Group:
+    """The rows that one region has in the passage being divided."""
+
     opener: Row | None
     rows: list[Row] = field(default_factory=list)
 
 
 class _Split(NamedTuple):
-    """One passage, divided. A region is known by its index: the enclosing ones come first, then those that it opens."""
+    """One passage, divided into regions. Indexes count the enclosing regions first, then those that it opens."""
 
     shares: list[tuple[int, Row | None, Passage]]
     """Each region's rows, with the row that opens it if that is here."""

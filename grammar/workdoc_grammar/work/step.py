@@ -1,4 +1,4 @@
-"""One step of the work."""
+"""Defines `Step`, and works out from a step's evidence whether its checks have passed."""
 
 import re
 from functools import lru_cache
@@ -29,7 +29,7 @@ _ACTION = pattern(
 _BETWEEN_TARGETS = pattern(r"(?i:the |a |new |files? |and |[\s,&`*])*")
 
 
-@lru_cache(maxsize=16384)  # Every view asks for every title after every key.
+@lru_cache(maxsize=16384)  # Every view asks for every title after every keystroke.
 def _title(text: str, number: str | None, *, keeps_code: bool = False) -> str:
     title = plain(text, keeps_code=keeps_code)
     name = name_in(title)
@@ -38,10 +38,12 @@ def _title(text: str, number: str | None, *, keeps_code: bool = False) -> str:
 
 
 class Verify(NamedTuple):
+    """One check of a step: a command, or a description in prose."""
+
     text: str
     line: int
     more: str = ""
-    """What continues one that starts on its step's first line. Saved approvals count that among the details too."""
+    """The continuation of one that starts on its step's first line. Saved approvals count it as a detail too."""
 
     @property
     def full_text(self) -> str:
@@ -55,6 +57,8 @@ class Verify(NamedTuple):
 
 
 class Step(NamedTuple):
+    """One step of the work, with its state, checks and evidence."""
+
     number: str | None
     text: str
     """Its first line, without its box, number and verification."""
@@ -126,7 +130,7 @@ class Step(NamedTuple):
 
     @property
     def _newest_first(self) -> list[Evidence]:
-        """Runs go by their times, since a merge may leave them in any order."""
+        """Its evidence. Runs are ordered by their times, since a merge may leave them in any order."""
         runs = sorted((each for each in self.evidence if each.reading.time), key=lambda each: each.reading.time)
         return [runs.pop() if each.reading.time else each for each in reversed(self.evidence)]
 
@@ -136,7 +140,7 @@ class Step(NamedTuple):
 
     @property
     def failures(self) -> list[Evidence]:
-        """Those that nothing later has cleared, newest first."""
+        """The failed evidence that nothing later has cleared, newest first."""
         if not self.evidence:
             return []
         standing = []
@@ -149,7 +153,7 @@ class Step(NamedTuple):
         return standing
 
     def _cleared_by(self, failure: Evidence) -> set[str | None]:
-        """The commands that must pass after it. None stands for someone's word that the check passed."""
+        """The commands that must pass to clear `failure`. None stands for someone's report that the check passed."""
         source, command = failure.reading.source, failure.reading.command
         checks = {verify.command or None for verify in self.verifies}
         if command and command in checks:
@@ -160,7 +164,7 @@ class Step(NamedTuple):
 
     @property
     def commands_due(self) -> list[Verify]:
-        """Those that failed, or have yet to be run as they now read."""
+        """The commands that failed, or have yet to be run as they now read."""
         failed = {command for failure in self.failures for command in self._cleared_by(failure)}
         sources = {each.reading.source for each in self.evidence if not each.failed}
         # In format 1, words could stand in for a run.
@@ -172,7 +176,7 @@ class Step(NamedTuple):
         """Whether someone has yet to say that a check in prose passed."""
         if any(None in self._cleared_by(failure) for failure in self.failures):
             return True
-        # In format 1, a run spoke for the whole step.
+        # In format 1, one run counted for every check of the step.
         is_vouched_for = any(not each.failed and not each.reading.tree for each in self.evidence)
         return self.needs_evidence and not is_vouched_for and len(self.runnable) < len(self.verifies)
 
@@ -201,7 +205,7 @@ class Step(NamedTuple):
         return self.state == "done" and (self.is_word_due or bool(self.commands_due))
 
     def proof(self, tree: str | None = None) -> Proof | None:
-        """How its checks stand. Only with the `tree` can they be out of date."""
+        """The state of its checks. It can be "outdated" only if the current `tree` is given."""
         if self.state == "skipped":
             return None
         if self.failures or self.lacks_evidence:

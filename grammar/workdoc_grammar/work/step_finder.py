@@ -1,4 +1,4 @@
-"""Decides which rows are a plan's steps: boxes, numbered headings, list items or table rows."""
+"""Decides which rows are a plan's steps: checkboxes, numbered headings, list items or table rows."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _UPPER_CASE_VERB = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
 
 
 class _ItemSurvey(NamedTuple):
-    """Of the outermost list items in a passage."""
+    """What kinds of outermost list items a passage has."""
 
     has_any: bool
     has_box: bool
@@ -28,6 +28,8 @@ class _ItemSurvey(NamedTuple):
 
 
 class _NumberedHeading(NamedTuple):
+    """A heading that starts with a step's name, and so may be a step."""
+
     line: int
     level: int
     kind: StepNameKind

@@ -1,4 +1,4 @@
-"""The name that an author gives a step: `Step 2`, `2.1`, `T003`, `S01` or `步骤 2`."""
+"""Parses the name that an author gives a step: `Step 2`, `2.1`, `T003`, `S01` or `步骤 2`."""
 
 import re
 from functools import lru_cache
@@ -33,6 +33,8 @@ _IN_LIST = Loose(
 
 
 class StepName(NamedTuple):
+    """A step's name, split from the text after it."""
+
     kind: StepNameKind
     number: str
     rest: str
@@ -41,7 +43,7 @@ class StepName(NamedTuple):
 
 @lru_cache(maxsize=16384)
 def name_in(text: str) -> StepName | None:
-    """The one that `text` starts with."""
+    """The step name that `text` starts with."""
     found = _NAME.match(text)
     if not found:
         return None
@@ -53,7 +55,7 @@ def name_in(text: str) -> StepName | None:
 
 
 def usual_name_in(text: str) -> StepName | None:
-    """The forms that are taken out of a list item's text. Saved approvals count any other among its words."""
+    """Like `name_in`, for the forms that are cut from a list item's text. Saved approvals count any other as text."""
     found = _IN_LIST.match(text)
     if not found:
         return None

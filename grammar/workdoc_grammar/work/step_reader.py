@@ -1,4 +1,4 @@
-"""Reads a step from its rows: its number, state, details, checks and evidence."""
+"""Parses a step from its rows: its number, state, details, checks and evidence."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -47,7 +47,7 @@ def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> S
     return _read_step(head, tuple(below), states.get(head.box, "pending") if head.box else None)
 
 
-@lru_cache(maxsize=4096)  # A key changes one step of its section.
+@lru_cache(maxsize=4096)  # A keystroke changes one step of its section.
 def _read_step(head: Row, below: Sequence[Row], boxed: StepState | None) -> Step:
     number, text = _numbered(head)
     verifies, evidence, details = _read_below(below)

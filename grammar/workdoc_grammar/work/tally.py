@@ -1,4 +1,4 @@
-"""Counts of a plan's steps, kept for each section, so that a key need not visit them all."""
+"""Counts a plan's steps section by section, so that a keystroke need not visit them all."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,10 +8,12 @@ from workdoc_grammar.work.step import Step
 
 
 class Tally(NamedTuple):
+    """Counts of steps, by state and by form."""
+
     total: int = 0
     unskipped: int = 0
     done: int = 0
-    """One whose check failed is not."""
+    """Without those whose check failed."""
     numbered_items: int = 0
     headings: int = 0
     zeros: int = 0

@@ -1,4 +1,4 @@
-"""Steps kept as `todos` in front matter."""
+"""Parses the steps that are kept as `todos` in front matter, as Cursor writes them."""
 
 import re
 from functools import lru_cache
@@ -30,7 +30,7 @@ def read_todos(top: Section) -> list[Run[Step]]:
 
 
 def unread_todos(top: Section) -> list[int]:
-    """The lines of those that have no `content:` line."""
+    """The lines of the todos that have no `content:` line."""
     return [line for line, todo in _items(top)[0].items() if "content" not in todo]
 
 

@@ -1,4 +1,4 @@
-"""YAML as nodes, which know their lines and never expand an alias."""
+"""Parses YAML into nodes, which keep their line numbers and never expand an alias."""
 
 import yaml
 

@@ -1,1 +1,1 @@
-"""What an editor shows and offers in a plan: outline, lenses, hover, completion, actions, answers and comments."""
+"""Editor features, independent of LSP: outline, lenses, hover, completion, actions, answers and comments."""

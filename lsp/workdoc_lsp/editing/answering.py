@@ -1,4 +1,4 @@
-"""Puts the person's own words into a plan."""
+"""Answers, accepts and reopens threads in a file or buffer, and records decisions."""
 
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from workdoc_lsp.store.target import Target
 
 
 class WriteUp(NamedTuple):
+    """The Resolution that an agent supplies with an answer."""
+
     resolution: str
     choice: str | None = None
     """The option that it picks, where the answer does not plainly say."""
@@ -83,5 +85,5 @@ def _answer_fork(plan: Plan, fork: Fork, text: str, write_up: WriteUp | None) ->
 
 
 def _written_up(target: Target, fork: Fork) -> None:
-    """An agent has written it up, so the next save need not pay a model to."""
+    """Records the fork's answer as seen, so that the next save does not start a paid pass for it."""
     SeenAnswers(target.key, by_model=True).see([fork])

@@ -1,4 +1,4 @@
-"""The person's comments."""
+"""Adds the person's comments to a plan, and continues or closes their threads."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from workdoc_lsp.store.target import Target
 
 
 def comment_at(plan: Plan, selection: Span, text: str = "") -> tuple[Plan, Comment]:
-    """On the selected words, or else on the block. Inside a thread it goes on with that thread."""
+    """Comments on the selected words, or else on the block. Inside a thread, continues that thread."""
     if thread := plan.comment_at(selection.line):
         return comments.continue_comment(plan, thread, text)
     on = text_in(plan, selection)

@@ -1,4 +1,4 @@
-"""What could be typed next: an answer in an Input, a fork's number, or a new fork."""
+"""Completions: an answer in an Input, a fork's number, or a new fork."""
 
 import re
 from typing import NamedTuple
@@ -15,6 +15,8 @@ _MOST_FORKS = 200
 
 
 class Suggestion(NamedTuple):
+    """One completion item."""
+
     label: str
     text: str
     detail: str = ""

@@ -1,4 +1,4 @@
-"""Keeps a plan's words as words, where they are shown as Markdown."""
+"""Escapes a plan's text for display in Markdown, such as a hover or the card."""
 
 import re
 

@@ -1,10 +1,10 @@
-"""What folds: forks, and headings with all that is under them."""
+"""Folding ranges: forks, and headings with all that is under them."""
 
 from workdoc_grammar.plan import Plan
 
 
 def folds(plan: Plan) -> list[tuple[int, int]]:
-    """The first and last line of each."""
+    """The first and last line of each range."""
     ends: dict[int, int] = {}
     enclosing: list[tuple[int, int]] = []  # level and first line
     last = 0

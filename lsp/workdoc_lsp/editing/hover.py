@@ -1,4 +1,4 @@
-"""What is said of a fork or an option where the plan mentions it."""
+"""The hover text for a mention of a fork or an option."""
 
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten

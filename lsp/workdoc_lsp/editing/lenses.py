@@ -1,4 +1,4 @@
-"""The buttons that stand above lines: the actions of unsettled threads, of steps and of gates."""
+"""Code lenses: the buttons above unsettled threads, steps and gates, and the plan's summary line."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,11 +25,13 @@ _NO_PLAN = parse("")
 
 
 class Button(NamedTuple):
+    """One code lens, and the name of the action that it runs."""
+
     line: int
     title: str
     action: str
     ref: str | None = None
-    """Of its thread, where the line has several."""
+    """The ref of its thread, where the line has several."""
 
     def moved(self, by: int) -> "Button":
         return self._replace(line=self.line + by)
@@ -45,7 +47,7 @@ def headline(plan: Plan) -> str:
 
 
 def buttons(plan: Plan) -> dict[int, tuple[Button, ...]]:
-    """By the index of their part, and with its positions."""
+    """The lenses by the index of their part, with that part's positions."""
     work = plan.work
     # Another tool has its own way to approve and to start, so its plan gets these only with a gate or verdict.
     is_ours = not plan.dialect.is_foreign or bool(work.gate_wordings or work.approvals or plan.dialect.needs_approval)

@@ -1,4 +1,4 @@
-"""The files of the project that a plan names."""
+"""Document links: finds the project's files that a plan names."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +13,8 @@ _MOST_PATHS = 1000
 
 
 class Link(NamedTuple):
+    """A span of the plan, and the file and line that it links to."""
+
     span: Span
     path: Path
     line: int | None

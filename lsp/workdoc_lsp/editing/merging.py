@@ -1,4 +1,4 @@
-"""Joins a person's text of a plan with what another program has made of it."""
+"""Merges the person's version of a plan with the one that another program wrote to disk."""
 
 from workdoc_grammar.edits.asking_again import ask_again, merge_answers, why_asked_again
 from workdoc_grammar.markdown.text import listed
@@ -8,7 +8,7 @@ _MOST_NAMED = 5
 
 
 def merge_with_disk(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
-    """With what the person should be told of it, if anything."""
+    """Returns the merged plan, and a warning for the person or ""."""
     plan, clashes, moved = merge_answers(base, ours, theirs)
     if moved or not clashes:
         return ask_again(plan, moved), why_asked_again(moved)

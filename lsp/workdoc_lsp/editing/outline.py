@@ -1,4 +1,4 @@
-"""What an outline shows: forks, and steps, gates, approvals and the items of each list."""
+"""The document outline: forks, steps, gates, approvals and the items of each list."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,6 +29,8 @@ _NO_LISTS = ("steps", "gate", "approval")
 
 
 class OutlineEntry(NamedTuple):
+    """One symbol in the outline."""
+
     line: int
     last: int
     name: str
@@ -41,7 +43,7 @@ class OutlineEntry(NamedTuple):
 
 
 class PartSymbols(NamedTuple):
-    """With the positions of their part."""
+    """The outline entries of one part of a plan, with that part's positions."""
 
     entries: tuple[OutlineEntry, ...]
     heading_detail: str
@@ -59,7 +61,7 @@ def fork_detail(fork: Fork) -> str:
 
 
 def fork_entry(fork: Fork, *, is_in_hand: bool) -> OutlineEntry:
-    """With an entry for each of its Inputs."""
+    """The fork's entry, with a child for each Input. `is_in_hand` says that a pass is working on it."""
     last = fork.section.last_written if fork.rule is None else fork.rule
     name = f"Input · {shorten(fork.label, 80)}"
     inputs = tuple(
@@ -72,7 +74,7 @@ def fork_entry(fork: Fork, *, is_in_hand: bool) -> OutlineEntry:
 
 
 def work_symbols(plan: Plan) -> dict[int, PartSymbols]:
-    """By the index of their part. Those of a part that has not changed are the same object as before."""
+    """The entries other than forks, by the index of their part. An unchanged part gets the same object as before."""
     work, status = plan.work, standing(plan)
     approved = "approved" if status == "approved" else "needs approval"
     summaries: dict[str | None, str] = {
@@ -134,7 +136,7 @@ def _comments(comments: Sequence[Comment]) -> list[OutlineEntry]:
 
 
 def _arranged(rows: Passage, entries: Sequence[OutlineEntry], size: int) -> PartSymbols:
-    """Each label gets what stands below it. A heading has a symbol anyway, and only takes a detail from here."""
+    """Nests entries under their labels. A heading has a symbol anyway, and takes only its detail from here."""
     details: dict[int, str] = {}
     leaves: dict[int, OutlineEntry] = {}
     labels, beside = [], []
@@ -159,7 +161,7 @@ def _entry(line: int, end: int, text: str, detail: str, kind: EntryKind) -> Outl
     return OutlineEntry(line, end - 1, _name(text[:400]), detail, kind)
 
 
-@lru_cache(maxsize=16384)  # A key changes one entry of its section.
+@lru_cache(maxsize=16384)  # A keystroke changes one entry of its section.
 def _name(text: str) -> str:
     return shorten(plain(text), _LONGEST_NAME) or "(empty)"
 

@@ -1,4 +1,4 @@
-"""Where each unsettled thread is and what it offers, so that an editor's keys need not wait for the server."""
+"""Describes each unsettled thread's position and options, so that an editor's keys need not wait for the server."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -17,7 +17,7 @@ Lack = Literal["space", "line", "place"]
 
 
 def lacks(plan: Plan, thread: Thread) -> Lack | None:
-    """What words that were typed at the thread's cursor would lack: a space before them, a line below, or a place."""
+    """What must be inserted before typing at the thread's cursor: a space, a line below, or a whole slot."""
     line, column, is_in_slot = thread.cursor(plan)
     slot = thread.live_input if isinstance(thread, Fork) else None
     is_below_reply = isinstance(thread, Comment) and thread.said and thread.said[-1].by_agent
@@ -54,7 +54,7 @@ def describe_places(plan: Plan, position: Callable[[int, int], object]) -> list[
 
 
 def _lines(plan: Plan, thread: Thread) -> tuple[int, int]:
-    """Its first and its last."""
+    """The thread's first and last line."""
     first = plan.line_of(thread)
     if isinstance(thread, Fork):
         return first, first + thread.notes_start - 1

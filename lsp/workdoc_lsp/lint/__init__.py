@@ -1,1 +1,1 @@
-"""Diagnostics and their fixes. Each rule is one file, listed in `engine.py`."""
+"""The linter: diagnostics and their fixes. Each rule is one file, listed in `engine.py`."""

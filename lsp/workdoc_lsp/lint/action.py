@@ -1,4 +1,4 @@
-"""An edit that a person can ask for."""
+"""Defines `Action`, which both quick fixes and editor actions return."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -9,6 +9,8 @@ from workdoc_grammar.threads.thread import Cursor
 
 
 class Action(NamedTuple):
+    """An edit that a person can ask for."""
+
     title: str
     run: Callable[[], Plan]
     safe: bool = False
@@ -16,7 +18,7 @@ class Action(NamedTuple):
     scope: Literal["here", "anywhere"] = "here"
     """Whether it has to do with the place at which it is offered."""
     option: Option | None = None
-    """The one that it chooses."""
+    """The option that it chooses."""
     brief: str = ""
     """A shorter title, for a row of buttons."""
     cursor: Callable[[Plan], Cursor] | None = None
@@ -26,5 +28,5 @@ class Action(NamedTuple):
 
 
 def in_last_fork(plan: Plan) -> Cursor:
-    """Where a new fork goes, which may be far off the screen."""
+    """The cursor in a fork that was just added, which may be far off the screen."""
     return plan.forks[-1].cursor(plan)

@@ -1,4 +1,4 @@
-"""Runs the rules with a project's settings and files."""
+"""Runs the lint rules with a project's settings and files."""
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.lint.earlier import Earlier

@@ -1,4 +1,4 @@
-"""Earlier texts of a plan, for the rules and views that compare with one."""
+"""Compares a plan with its earlier versions, for the rules and views that report changes."""
 
 from typing import Protocol
 
@@ -10,6 +10,8 @@ _MOST_NAMED = 3
 
 
 class Earlier(Protocol):
+    """A source of a plan's earlier versions. `memory.history.History` implements it."""
+
     @property
     def judged(self) -> Plan | None:
         """As it was at its last verdict."""

@@ -1,4 +1,4 @@
-"""Runs the rules over a plan."""
+"""Lists the lint rules, runs them over a plan, and applies their safe fixes."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -136,7 +136,7 @@ def run_rule(
 
 
 def _dismissals(plan: Plan, code: str, index: int) -> set[int | None]:
-    """A comment in a step holds for that step alone, and any other (None) for its whole fork or section."""
+    """The lines of the steps in which `code` is dismissed. None stands for the whole fork or section."""
     ignores = plan.parts[index].section.ignores
     return {_step_line(plan, plan.starts[index] + offset) for offset, name in ignores if name == code}
 

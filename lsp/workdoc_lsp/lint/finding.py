@@ -1,4 +1,4 @@
-"""What a rule reports."""
+"""Defines `Finding` and its severities."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -11,6 +11,8 @@ Severities = Mapping[str, Severity | Literal["off"]]
 
 
 class Finding(NamedTuple):
+    """One diagnostic that a rule reports."""
+
     span: Span
     message: str
     severity: Severity | None = None

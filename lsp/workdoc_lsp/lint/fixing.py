@@ -1,4 +1,4 @@
-"""Applies the fixes that decide nothing."""
+"""Applies the safe fixes to a file or buffer, for `workdoc check --fix`."""
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.lint.engine import apply_safe_fixes

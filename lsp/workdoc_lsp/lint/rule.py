@@ -1,4 +1,4 @@
-"""What a rule is made of."""
+"""Defines `Rule`, which each rule's module exports as `RULE`."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -14,6 +14,8 @@ def _no_fixes(plan: Plan, finding: Finding) -> Iterable[Action]:
 
 
 class Rule(NamedTuple):
+    """A lint rule: its code, default severity, explanation for the manual, check and fixes."""
+
     code: str
     severity: Severity
     explanation: str
@@ -22,7 +24,7 @@ class Rule(NamedTuple):
     check_files: Callable[[Plan, Callable[[str], bool]], Iterable[Finding]] | None = None
     """For a rule that must know whether a file of the project exists."""
     is_convention: bool = False
-    """It holds a plan to our own way of working, which another tool's plan never agreed to."""
+    """It enforces a workdoc convention, and so is off for other tools' plans."""
 
     is_routine: bool = False
     """It only says whose turn it is. That cannot be dismissed, and a model need not be told."""

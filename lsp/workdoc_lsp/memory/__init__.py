@@ -1,1 +1,1 @@
-"""What a project's plans are and were: finding them, an index that follows the files, and their earlier texts."""
+"""Finds a project's plans, keeps an index of them as files change, and stores their earlier versions."""

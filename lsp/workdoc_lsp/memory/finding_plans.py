@@ -1,4 +1,4 @@
-"""Finds the plans that a request points at."""
+"""Finds and loads the plans at the paths that a command is given."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -25,6 +25,8 @@ STDIN = Path("-")
 
 
 class Found(NamedTuple):
+    """A loaded plan, with its path and its project."""
+
     path: Path
     plan: Plan
     project: Project
@@ -65,7 +67,7 @@ def reread(found: Found) -> Found:
 def findings_while_typing(
     plan: Plan, project: Project, path: Path | None, probed: dict[str, bool], checkpoint: Callable[[], None]
 ) -> list[Finding]:
-    """It starts no program. `probed` gets each file that a rule looked for, and whether it was there."""
+    """Lints without starting git. `probed` gets each file that a rule looked for, and whether it exists."""
 
     def has_file(name: str) -> bool:
         return probed.setdefault(name, project.has_file(name))
@@ -83,7 +85,7 @@ def projects_from(here: Path) -> Projects:
 
 
 class Finder:
-    """Reports each file that it cannot read, and carries on with the rest."""
+    """Loads plans from files and folders. It reports each file that it cannot read, and carries on with the rest."""
 
     def __init__(self, projects: Projects, complain: Callable[[str], None], *, spares_plans: bool = False) -> None:
         self._spares_plans = spares_plans
@@ -104,7 +106,7 @@ class Finder:
         return self._announce(self._projects.at(folder).sound())
 
     def plans(self, paths: Sequence[Path], read_stdin: Callable[[], str]) -> Iterator[Found]:
-        """Those among files, and under folders. `STDIN` stands for what `read_stdin` gives."""
+        """The plans among the files and under the folders in `paths`. `STDIN` stands for what `read_stdin` gives."""
         for path in dict.fromkeys(self._files(paths or [Path()])):
             project = self._announce(self._projects.of(path))
             try:

@@ -1,4 +1,4 @@
-"""Earlier texts of a plan: from `.workdoc/`, and failing that from git. Nothing depends on their being there."""
+"""Stores and finds earlier versions of a plan, in `.workdoc/` or else in git. Nothing requires them to exist."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -20,6 +20,8 @@ _MOST_ASKERS = 2000
 
 
 class History:
+    """The earlier versions of one plan: at its last verdict, as a draft, and around the last pass."""
+
     def __init__(self, key: str, now: Plan, *, may_use_git: bool = False) -> None:
         """`key` is the plan's `Target.key`. Only a command that the user gave may use git."""
         self._key, self._now = key, now
@@ -35,7 +37,7 @@ class History:
         return self._as_plan(text) if text else None
 
     def keep(self, moment: Moment, plan: Plan) -> None:
-        """The plan itself is written by now, so a failure here must not look like its failure."""
+        """Stores a version. Errors are ignored: the plan is already written, and that must not seem to have failed."""
         if self._path.is_absolute():
             with suppress(WorkspaceError):
                 self._store.keep_text(f"{moment}.txt", plan.text, like=self._path)
@@ -59,7 +61,7 @@ class History:
 
     @property
     def draft(self) -> Plan | None:
-        """As it was before its first revision. Changes count from there until there is a verdict."""
+        """The plan before its first revision. Changes count from there until there is a verdict."""
         kept = self.at("draft")
         return kept if kept and is_same_plan(kept, self._now) else None
 

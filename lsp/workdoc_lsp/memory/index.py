@@ -1,4 +1,4 @@
-"""The plans under a folder, kept current from a thread of its own."""
+"""Indexes the plans under one folder, and updates the index as files change."""
 
 import logging
 from collections.abc import Callable
@@ -17,11 +17,15 @@ _log = logging.getLogger(__name__)
 
 
 class IndexedPlan(NamedTuple):
+    """A plan in the index, with its project."""
+
     plan: Plan
     project: Project
 
 
 class PlanIndex:
+    """The parsed plans under a folder, kept current by a watcher thread."""
+
     def __init__(self, top: Path, on_change: Callable[[], None], working: Path | None = None) -> None:
         self.plans: dict[Path, IndexedPlan] = {}
         """Replaced whole, so that other threads can read it without a lock."""

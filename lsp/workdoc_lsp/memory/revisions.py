@@ -1,4 +1,4 @@
-"""What was done to a plan, as against what the person said in it."""
+"""Picks the differences between two versions that count as revisions, leaving out answers and Resolutions."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,7 +23,7 @@ def changes_between(earlier: Plan, plan: Plan) -> list[Difference]:
 
 
 def revisions(earlier: Plan, plan: Plan) -> list[Difference]:
-    """The changes, less answers and their writing up."""
+    """The changes, without answers and the Resolutions written for them."""
     old, new = _by_name(earlier), _by_name(plan)
     is_approved = bool(earlier.work.approvals) and earlier.work.approvals[-1].verdict == "approved"
     answered = [name for name in new if not _decision_counts(old.get(name), new[name], is_approved=is_approved)]
@@ -48,13 +48,13 @@ def revisions(earlier: Plan, plan: Plan) -> list[Difference]:
 
 
 def is_revision(before: Plan, after: Plan) -> bool:
-    """Adding to a plan in which the person has said nothing is still drafting."""
+    """Whether the change is a revision. Adding to a plan in which the person has said nothing is still drafting."""
     has_spoken = any(thread.words for thread in before.threads)
     return any(has_spoken or each.kind != "added" for each in revisions(before, after))
 
 
 def is_same_plan(earlier: Plan, plan: Plan) -> bool:
-    """A file may be used again for another task."""
+    """Whether both are versions of one plan, since a file may be used again for another task."""
     old, new = ({block.key for block in contents(each) if not block.text.startswith("#")} for each in (earlier, plan))
     return earlier.title == plan.title or bool(old & new)
 
@@ -96,7 +96,7 @@ def _by_name(plan: Plan) -> dict[tuple[str, int | str], _Asked]:
 
 
 def _decision_counts(was: _Asked | None, now: _Asked, *, is_approved: bool) -> bool:
-    """It does where no word of the person's led to it, and where it is no longer the one that they approved."""
+    """Whether a changed decision is a revision: no word of the person's led to it, or they had approved another."""
     if isinstance(now, Fork) and now.is_assumed:
         return True
     if not was or was.state != "settled":
@@ -115,7 +115,7 @@ def _answer_lines(plan: Plan, threads: Iterable[_Asked]) -> set[int]:
 
 
 def _became_comment(difference: Difference, plan: Plan) -> bool:
-    """A remark that was moved into a thread has not gone."""
+    """Whether the difference only removes words that were moved into a comment."""
     said = {wording(words) for comment in plan.comments for words in comment.words}
     changed = [words for words in difference.words if words.kind != "same"]
     return bool(changed) and all(words.kind == "removed" and wording(words.text) in said for words in changed)

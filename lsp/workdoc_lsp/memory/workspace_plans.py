@@ -1,4 +1,4 @@
-"""Every plan under an editor's folders."""
+"""Lists every plan under an editor's workspace folders."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class WorkspacePlans:
-    """Starts an index for each folder when it is first asked about."""
+    """Holds a `PlanIndex` for each workspace folder, started on first use."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         """`on_change` is called from another thread."""
@@ -22,7 +22,7 @@ class WorkspacePlans:
         self._starting = asyncio.Lock()
 
     async def under(self, folders: list[Path], leaving_out: Iterable[Path]) -> dict[Path, Plan]:
-        """By their paths as the folders are spelled."""
+        """The plans by path. Each path starts with its folder as given, with links unresolved."""
         async with self._starting:
             await asyncio.to_thread(self._follow, folders)
         while not all(index.watcher.scanned.is_set() for index in self._indexes.values()):  # noqa: ASYNC110

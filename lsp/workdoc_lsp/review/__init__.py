@@ -1,1 +1,1 @@
-"""What a person judges: the card, the overview, changes to the plan, and the page."""
+"""Views for reviewing a plan: the card, the status overview, the changes, and the review page."""

@@ -1,4 +1,4 @@
-"""The plan card and the evidence index: what was intended, decided and proved, as titled lists of plain lines."""
+"""Builds the plan card and the evidence index: what was intended, decided and proved, as lists of plain lines."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ _STANDINGS = {"none": "Not approved", "stale": "Changed since it was approved"}
 
 
 class Line(NamedTuple):
+    """One line of the card."""
+
     source: str
     """Plain words, and code spans."""
     is_finished: bool = False
@@ -33,6 +35,8 @@ Rows = dict[str, list[Line]]
 
 
 class Card(NamedTuple):
+    """A plan's summary: the rows of the card (`intended`) and of the evidence index (`proved`)."""
+
     title: str
     intended: Rows
     proved: Rows
@@ -115,7 +119,7 @@ def _status(plan: Plan, turn: Turn) -> Iterator[Line]:
 def as_markdown(card: Card) -> str:
     paragraphs = [f"## {inert(shorten(card.title, 200))}"]
     proved = dict(card.proved)
-    # A cell is no place for what a reviewer must read one by one.
+    # Decisions are a list and not a table cell, since a reviewer must read them one by one.
     for name, lines in {"decisions": proved.pop("decisions"), **card.intended}.items():
         if lines:
             paragraphs += [f"**{sentence_case(name)}**", "\n".join(f"- {_as_item(line)}" for line in lines)]
@@ -128,7 +132,7 @@ def as_markdown(card: Card) -> str:
 
 
 def _as_item(line: Line) -> str:
-    """A number at its start would begin a list of its own."""
+    """The line as a list item's text, with a leading number or bullet escaped so that it starts no nested list."""
     return re.sub(r"^(\d+)(?=[.)] )|^(?=[-+] )", r"\g<0>\\", outside_code(line.source, inert))
 
 

@@ -1,4 +1,4 @@
-"""What differs from the plan that the person last judged."""
+"""Finds what changed in a plan since a verdict, a pass or a commit, for `workdoc changes`."""
 
 from typing import NamedTuple
 
@@ -14,8 +14,10 @@ from workdoc_lsp.vcs.git import commit_named
 
 
 class Changes(NamedTuple):
+    """The differences from an earlier version, each with what it was made for."""
+
     since: str | None
-    """In words. None where there is no earlier text."""
+    """Names the earlier version in words. None if there is none."""
     found: list[tuple[Difference, Asker | None]]
 
 

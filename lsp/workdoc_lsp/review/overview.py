@@ -1,4 +1,4 @@
-"""A plan at a glance, for `workdoc status` and for editors' lists and status lines."""
+"""Summarises a plan's state, for `workdoc status` and for editors' lists and status lines."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -44,7 +44,7 @@ def describe(
     *,
     is_presented: bool = False,
 ) -> _Json:
-    """As JSON, with lines counted from `first_line`. An editor gives its form of `position`, and gets cursors too."""
+    """The plan as JSON, with lines counted from `first_line`. Given an editor's `position`, it has cursors too."""
     asked = [thread for thread in plan.threads if thread.kind != "comment"]
     threads: list[_Json] = [
         {

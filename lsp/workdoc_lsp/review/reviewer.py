@@ -1,4 +1,4 @@
-"""What the review page needs of the project: the text that was last judged, and the code as it is."""
+"""Gathers what the review page needs from the project: the last judged version, and the digest of the code."""
 
 import time
 from contextlib import suppress
@@ -20,7 +20,7 @@ _TREE_SECONDS = 3
 
 
 class Reviewer:
-    """For one plan. It keeps what is slow to find out, since the page follows typing."""
+    """Builds one plan's review page, and caches the slow look-ups, since the page updates while typing."""
 
     def __init__(self) -> None:
         self._judged: tuple[object, str, Plan | None] | None = None
@@ -46,7 +46,7 @@ class Reviewer:
     def _earlier(
         self, plan: Plan, path: Path | None, project: Project, *, may_use_git: bool
     ) -> tuple[str, Plan | None]:
-        """The text that `workdoc changes` compares with, and that in words."""
+        """A name for the version that `workdoc changes` compares with, and that version."""
         if not path:
             return "", None
         key = len(plan.work.approvals), [each.digest for each in plan.work.approvals[-1:]]

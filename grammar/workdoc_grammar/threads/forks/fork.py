@@ -1,4 +1,4 @@
-"""One decision. Its positions count from its heading; `Plan.line_of` says where that is."""
+"""Defines `Fork` and its slots, and derives a fork's state, answer and choice."""
 
 import re
 from dataclasses import dataclass
@@ -22,10 +22,12 @@ GUEST_FORKS = "Forks raised in review"
 """The heading for the forks that we add to another tool's plan."""
 NO_DECISION = "Closed without a decision."
 
-_spoken = lru_cache(maxsize=32768)(spoken)  # Every rule asks for every slot after every key.
+_spoken = lru_cache(maxsize=32768)(spoken)  # Every rule asks for every slot after every keystroke.
 
 
 class Slot(NamedTuple):
+    """An Input, a Reply or a Resolution of a fork."""
+
     kind: SlotKind
     line: int
     body: int
@@ -44,6 +46,8 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fork:
+    """One decision for the person. Positions count from its heading; `Plan.line_of` says where that is."""
+
     section: Section
     options: tuple[Option, ...]
     recommendation: Recommendation | None
@@ -53,9 +57,9 @@ class Fork:
     rule: int | None
     live_input: Slot | None
     resolution: Slot | None
-    """The one below the live Input. Earlier ones are history."""
+    """The Resolution below the live Input. Earlier ones are history."""
     outdated: Slot | None = None
-    """In place of `resolution`, once it or its Input has changed, or the person has typed below it."""
+    """The Resolution, set instead of `resolution` once it or its Input has changed, or has text typed below it."""
     kind: ClassVar[ThreadKind] = "fork"
 
     @property
@@ -94,12 +98,12 @@ class Fork:
 
     @property
     def resolutions(self) -> list[Slot]:
-        """With those that are history."""
+        """Every Resolution, including earlier ones."""
         return [slot for slot in self.slots if slot.kind == "resolution" and slot.text]
 
     @property
     def changes_of_mind(self) -> int:
-        """How many Resolutions its live Input has outdated. Settling it anew leaves that as it is."""
+        """How many Resolutions were outdated since the live Input was added. Settling again does not change it."""
         since = self.live_input.line if self.live_input else 0
         return sum(slot.line > since and bool(slot.sealed) and slot is not self.resolution for slot in self.slots)
 
@@ -197,7 +201,7 @@ class Fork:
 
     @property
     def is_unmistakable(self) -> bool:
-        """A marker heading with an Input. A bold `Answer:`, which any FAQ has, needs more beside it."""
+        """Whether it has a marker and an Input. A bold `Answer:`, which any FAQ has, also needs options or ❗."""
         if not self.heading.marker or not self.live_input:
             return False
         return bool(self.live_input.level or self.options or self.heading.marker is Marker.OPEN)

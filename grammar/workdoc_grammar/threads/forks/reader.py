@@ -1,4 +1,4 @@
-"""Decides whether a section is a fork, and finds its slots."""
+"""Decides whether a section is a fork, and parses its slots."""
 
 import re
 from bisect import bisect_right
@@ -26,6 +26,8 @@ _ORDINARY_TITLE = pattern(
 
 
 class _Opening(NamedTuple):
+    """The heading or bold label that starts a slot."""
+
     kind: SlotKind
     line: int
     body: int

@@ -1,4 +1,4 @@
-"""The line by which a Resolution knows what it settled."""
+"""The seal, `*Settled on DATE (digest).*`, which shows whether a settled Input or Resolution has changed."""
 
 import re
 from typing import NamedTuple
@@ -15,21 +15,21 @@ SEAL = pattern(
     re.M,
 )
 CHANGED = ", but changed since"
-"""In the seal of a fork whose ✅ we took off."""
+"""Added to the seal of a fork whose ✅ we took off."""
 _OF_BOTH = 4
 
 
 class Sealed(NamedTuple):
-    """A Resolution's text, taken apart at its seals."""
+    """A Resolution's text, split at its seals."""
 
     decision: str
-    """What stands above the first, with any later marks such as `Superseded by fork 2.`"""
+    """The text above the first seal, with any later marks such as `Superseded by fork 2.`"""
     recorded: str
-    """The digest in the last."""
+    """The digest in the last seal."""
     above: str
-    """All that stands above the last."""
+    """All text above the last seal."""
     below: str
-    """What the person typed below the last."""
+    """What the person typed below the last seal."""
     says_changed: bool = False
 
     def holds_for(self, answer: str) -> bool:

@@ -1,4 +1,4 @@
-"""Words that the person typed in an open fork, but outside its Input."""
+"""Finds answers that the person typed in an open fork, but outside its Input."""
 
 import re
 from typing import NamedTuple
@@ -35,6 +35,8 @@ _LONGEST_BLOCK = 2000  # So that no input makes this slow.
 
 
 class Stray(NamedTuple):
+    """Text that looks like an answer and is outside the Input."""
+
     span: Span
     """In the fork's own positions."""
     words: str
@@ -43,7 +45,7 @@ class Stray(NamedTuple):
 
 @remembered
 def find_strays(fork: Fork) -> list[Stray]:
-    """Nothing marks who wrote a line, so this goes by where we never write, and by how people answer."""
+    """A guess, from where we never write and from how people answer, since nothing shows who wrote a line."""
     if fork.state != "open" or not fork.live_input or fork.outdated:
         return []
     section, strays = fork.section, []
@@ -101,6 +103,6 @@ def _within(fork: Fork, lines: list[str], first: int, option: Option | None) -> 
 
 
 def _stray(lines: list[str], first: int, index: int, column: int, option: Option | None) -> Stray:
-    """From that place to the end of the block."""
+    """The stray that runs from that line and column to the end of the block."""
     words = "\n".join([lines[index][column:].strip(), *(line.strip() for line in lines[index + 1 :])])
     return Stray(Span(first + index, column, first + len(lines) - 1, len(lines[-1])), words, option)

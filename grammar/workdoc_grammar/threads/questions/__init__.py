@@ -1,1 +1,1 @@
-"""Questions in other tools' syntax, with a reader for each form."""
+"""Parses questions in other tools' syntax, with a module for each form."""

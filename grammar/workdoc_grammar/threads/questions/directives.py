@@ -1,4 +1,4 @@
-"""Questions between `:::question` and `:::`."""
+"""Parses questions between `:::question` and `:::`."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _ANSWER = Loose(r"[*_]*answer[*_]*:[*_]*(?P<text>.*)", re.I)
 
 
 def directives(passages: Sequence[Placed]) -> list[Run[Question]]:
-    """One may hold headings, so it is read together with the sections up to its end."""
+    """A directive may hold headings, so it is read together with the sections up to its end."""
     runs: list[list[Placed]] = []
     is_open = False
     for placed in passages:
@@ -82,7 +82,7 @@ def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
 
 
 def choice_rows(body: Sequence[Row]) -> list[Row]:
-    """Its boxes, or where it has none its bullets."""
+    """A directive's checkbox items or, if it has none, its bullets."""
     boxes = [row for row in body if row.kind == "item" and row.box]
     return boxes or [row for row in body[1:] if row.kind == "item" and not row.number]
 

@@ -1,4 +1,4 @@
-"""Questions under a heading such as "Open questions": list items, table rows, sub-headings or paragraphs."""
+"""Parses questions under a heading such as "Open questions": items, table rows, sub-headings or paragraphs."""
 
 import re
 from bisect import bisect_right
@@ -42,12 +42,14 @@ class _ListContext(NamedTuple):
     """What the text above means for the rows that follow."""
 
     open_level: int = 0
-    """That of the heading whose list of questions they go on with, or 0."""
+    """The heading level of the list of questions that is still open, or 0."""
     is_about_questions: bool = False
     """After a heading about questions, a bare "Open" opens a list too."""
 
 
 class _List(NamedTuple):
+    """The range of rows in one list of questions, and whether its name says that all are resolved."""
+
     start: int
     end: int
     is_closed: bool
@@ -134,7 +136,7 @@ def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
 
 
 def _has_tag(body: Sequence[Row]) -> bool:
-    """Then the reader of tags has the question."""
+    """Whether it has an `[Answer]:` tag, in which case `tags.py` parses the question."""
     return any(TAG.match(row.text) for row in body)
 
 
@@ -219,14 +221,14 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     if within and not decides(within):
         says_so = False
     if PARTLY.search(text):
-        # What is decided below is only the part, so it takes an answer to close the rest.
+        # The text below decides only a part, so only an explicit Answer closes the question.
         says_so, given = False, [(row, words) for row, words in given if row.text.startswith("**Answer")]
     else:
         is_closed = is_closed or head.is_ticked
     words = within if replied < 0 else ""
     if given:
         words = given[-1][1]
-        # A question of one's own at the end takes up the answer again.
+        # A question or doubt typed below the answer reopens it.
         last = body[-1]
         if last.line > given[-1][0].line and last.kind == "text" and is_unsure(last.full_text):
             words = last.full_text
@@ -243,7 +245,7 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
 
 
 def _answer_within(text: str) -> str:
-    """One that is written on the question's own line."""
+    """The answer that is written on the question's own line, if any."""
     found = ANSWER_WITHIN.search(text)
     return live_words(found["text"]) if found else ""
 

@@ -1,4 +1,4 @@
-"""`[NEEDS CLARIFICATION: …]` markers, and the `Q: … → A: …` entries that record their answers."""
+"""Parses `[NEEDS CLARIFICATION: …]` markers, and the `Q: … → A: …` entries that record their answers."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ CLARIFIED = Loose(r"Q: ?(?P<question>.*?) ?(?:→|->) ?A:\s*(?P<answer>.*)")
 
 
 class _Filed(NamedTuple):
-    """A marker or an entry, under the words that pair the one with the other."""
+    """A marker or an entry, with the question's words, by which the two are paired."""
 
     words: str
     question: Question

@@ -1,4 +1,4 @@
-"""How authors say that a question is answered, still open, or no question at all."""
+"""Patterns for how authors say that a question is answered, still open, or no question at all."""
 
 import re
 from functools import lru_cache
@@ -20,10 +20,10 @@ _COMPOUND = pattern(r"(?<=open)-(?!quest)", re.I)
 _ASKS = pattern(rf"\?|{ANY.asks}[.*_]*$")
 
 CLOSED = pattern(rf"^(?!.*{WORD_START}{ANY.partly}).*?{WORD_START}{ANY.resolved}{WORD_END}")
-"""In the name of a section or a group, or in a status."""
+"""Matches "resolved" and the like in the name of a section or a group, or in a status."""
 NOTHING = Loose(rf"[\W_]*{ANY.none}{WORD_END}[^?]*$|[\W_]*(?:todo\W*)?$|\[[^\]]+\]:", re.I)
 PROMPT = pattern(r"[\W_]*What (?:parts of the design do you expect|related issues do you consider)", re.I)
-"""Left in from the RFC template that many projects share."""
+"""Boilerplate from the RFC template that many projects share."""
 ANSWER = Loose(
     rf"[\W_]{{0,6}}(?:(?:a|{ANY.answer}|{TRANSLATED.resolved})(?: ?\([^)]*\))?[*_]*\s*[:—–]"
     rf"|(?:resolved|decided|answered)\b[*_]*(?= |\.|$)|{TRANSLATED.resolved}[*_]*(?=\.|$)"
@@ -53,7 +53,7 @@ _MARKS = (
     r"\?[*_]* (?:[—–→-] |-> )?[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])[^?]*$",
 )
 _STRUCK = Loose(r"(?:[*_]*~~[^~]*+~~[*_]*\??\s*)++[^?]*$")
-"""Whatever follows the struck words asks nothing."""
+"""Matches struck-through text that no question follows."""
 _MARKED = Loose("|".join(_MARKS))
 
 ANSWER_WITHIN = Loose(

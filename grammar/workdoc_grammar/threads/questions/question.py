@@ -1,4 +1,4 @@
-"""A question in another tool's syntax. It is a thread like a fork, but has no write-up."""
+"""Defines `Question`, and decides whether an answer settles one."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -21,7 +21,7 @@ _QUOTED = pattern(r'“[^”]*”|"[^"]*"|https?://\S+')
 
 @lru_cache(maxsize=1)
 def _digest_in(text: str, more: str) -> Callable[[str], str]:
-    """One long row may hold any number of markers."""
+    """Hashes a row's text once, since one long row may hold any number of markers."""
     return digest_after(f"{text} {more}\n" if more else f"{text}\n")
 
 
@@ -46,6 +46,8 @@ def cell_columns(source: str, row: Row, cell: int) -> tuple[int, int]:
 
 
 class Question(NamedTuple):
+    """A question in another tool's syntax. It is a `Thread` like a fork, but has no Resolution."""
+
     kind: Literal["listed", "marker", "tag", "directive"]
     row: Row
     line: int
@@ -63,7 +65,7 @@ class Question(NamedTuple):
     takes_many: bool = False
     cells: Cells | None = None
     takes_ticks: bool = False
-    """Its tool knows it for settled only by a ticked choice."""
+    """Its tool counts it as settled only once a choice is ticked."""
     awaits_placing: bool = False
     """Its answer is typed under Clarifications, and has yet to take the marker's place."""
 
@@ -130,7 +132,7 @@ def pointer_to(fork_number: int) -> str:
 
 
 def is_unsure(answer: str) -> bool:
-    """Such an answer settles nothing, and gets a reply."""
+    """Whether the answer asks something or shows doubt. It then settles nothing, and gets a reply."""
     return not UNDECIDED.match(answer) and bool(UNSURE.search(_QUOTED.sub("…", without_code(answer))))
 
 

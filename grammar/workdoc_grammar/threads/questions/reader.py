@@ -1,4 +1,4 @@
-"""Runs every reader of questions."""
+"""Collects a plan's questions in every form, without duplicates."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def _not_taken(questions: Reading[Question], taken: frozenset[int]) -> list[Ques
 
 
 def lines_of(runs: Sequence[Run[Question]]) -> list[int]:
-    """All that the questions cover, in order."""
+    """The lines that the questions cover, in order."""
     return sorted({start + line for start, reading in runs for line in reading.read(_lines)})
 
 

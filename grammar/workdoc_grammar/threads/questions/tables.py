@@ -1,4 +1,4 @@
-"""Questions that are a table's rows, read by the names of its columns."""
+"""Parses questions that are table rows, by the names of the columns."""
 
 import re
 from collections.abc import Sequence
@@ -33,11 +33,13 @@ _FIRST_QUESTION = Loose(r".*?\?")
 
 
 class Columns(NamedTuple):
+    """Which columns of a table hold the question, the answer and the status."""
+
     question: int | None = None
     answer: int | None = None
     status: int | None = None
     is_flag: bool = False
-    """The answers' column is named as "Resolved" is, so a bare no there is no answer."""
+    """The answer column has a name such as "Resolved", so a bare "no" there is not an answer."""
 
 
 def columns_of(header: Row) -> Columns:

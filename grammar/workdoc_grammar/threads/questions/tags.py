@@ -1,4 +1,4 @@
-"""Questions that end in an `[Answer]:` tag."""
+"""Parses questions that end in an `[Answer]:` tag."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -23,6 +23,8 @@ _QUESTION_NUMBER = Loose(
 
 
 class _TagSurvey(NamedTuple):
+    """A summary of one passage's tags, to decide which passages are read together."""
+
     has_tag: bool
     leaves_one_open: bool | None
     """Whether a numbered question still lacks its tag at the end. None where there is neither number nor tag."""

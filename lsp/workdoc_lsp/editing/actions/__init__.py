@@ -1,1 +1,1 @@
-"""What a person can do at a place in a plan."""
+"""The actions that a person can take at a place in a plan, for code actions, lenses and commands."""

@@ -1,4 +1,4 @@
-"""Accepting all remaining recommendations, which must never overrule a word of the person's."""
+"""Accepts all remaining recommendations, except where the person has said anything."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +22,7 @@ def acceptable(plan: Plan, earlier: Earlier | None = None) -> list[int]:
 
 
 def accept_all(plan: Plan, earlier: Earlier | None = None) -> Plan:
-    """One that its own check refuses stays open."""
+    """Accepts each acceptable recommendation. A thread whose edit is refused stays open."""
     after = plan
     for index in acceptable(plan, earlier):
         with suppress(RefusedError):
@@ -43,7 +43,7 @@ def _obstacles(plan: Plan, earlier: Earlier | None) -> Iterator[tuple[int, str]]
     commented = {plan.fork_at(each.line) for each in plan.comments if each.words or each.state != "settled"}
     edits = unread(plan, earlier)
     added = {edit.line for edit in edits if edit.kind == "added"}
-    # A fork that is new as a whole was written by whoever asks.
+    # A wholly new fork is someone's question, and not the person's edit of one.
     edited = {fork for edit in edits if (fork := plan.fork_at(edit.line)) and plan.line_of(fork) not in added}
 
     def obstacle(thread: Thread) -> str:

@@ -1,4 +1,4 @@
-"""All that is offered at a place: fixes, and the actions of whatever is there."""
+"""Collects the code actions at a place: quick fixes, the actions of the thread or step there, and dismissals."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,6 +20,8 @@ _MOST_FINDINGS = 20
 
 
 class Offer(NamedTuple):
+    """An action that has been tried, with the plan that results and any finding that it fixes."""
+
     title: str
     result: Plan
     fixes: Finding | None
@@ -27,7 +29,7 @@ class Offer(NamedTuple):
 
 
 def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int, thread: Thread | None = None) -> list[Offer]:
-    """For lines `first` to `last`: fixes, then actions, then dismissals. One that its own check refuses is left out."""
+    """For lines `first` to `last`: fixes, then actions, then dismissals. One whose edit is refused is left out."""
     fork = plan.fork_at(first)
     near = [
         finding
@@ -49,7 +51,7 @@ def offers(plan: Plan, findings: Sequence[Finding], first: int, last: int, threa
 
 
 def named_actions(plan: Plan, line: int, thread: Thread | None = None) -> dict[str, Action]:
-    """One line may hold several threads, so a caller that knows which is meant gives it."""
+    """The actions at `line`, by name. A line may hold several threads, so a caller can say which it means."""
     thread = thread or plan.thread_at(line)
     actions = thread_actions(thread, plan) if thread else work_actions(plan, line)
     return actions | {"new": Action("New fork", partial(add_fork, plan, BLANK), scope="anywhere", cursor=_in_title)}

@@ -1,4 +1,4 @@
-"""What an editor offers at a place in a plan, and what each name stands for."""
+"""Lists the actions at a place for an editor, and finds the one that an editor's command names."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -59,7 +59,7 @@ def step_to_verify(plan: Plan, line: int) -> Step:
 
 
 class ActionRequest(NamedTuple):
-    """What an editor's command is about."""
+    """The place or thread that an editor's command applies to, and any text that comes with it."""
 
     line: int
     column: int = 0
@@ -67,7 +67,7 @@ class ActionRequest(NamedTuple):
     text: str = ""
     """The person's words: an answer, or what qualifies their choice."""
     asked: str | None = None
-    """The name of the question that they saw."""
+    """The name, from `asked_in`, of the question that the person saw."""
 
     def thread_in(self, plan: Plan) -> Thread | None:
         if self.asked:
@@ -76,7 +76,7 @@ class ActionRequest(NamedTuple):
 
 
 def find_action(plan: Plan, request: ActionRequest, name: str, key: str) -> Action:
-    """`key` is that of the plan's `Target`."""
+    """The action called `name`, or `RefusedError` with the reason. `key` is the plan's `Target.key`."""
     thread = request.thread_in(plan)
     if name == "accept-all":
         return Action("Accept all remaining recommendations", lambda: accept_all(plan, History(key, plan)))

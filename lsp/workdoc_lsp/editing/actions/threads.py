@@ -1,4 +1,4 @@
-"""What a person can do to a fork or a question, by the name that an editor's command uses."""
+"""The actions on a fork, a question or a comment, by the name that an editor's command uses."""
 
 from collections.abc import Callable
 from functools import partial, singledispatch

@@ -1,4 +1,4 @@
-"""What a person can do to a step, a decision, a checklist item, or the plan as a whole."""
+"""The actions on a step, a decision, a checklist item, or the plan as a whole."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""The rule that two binding statements cannot both hold."""
+"""The `contradiction` rule: two binding statements cannot both hold."""

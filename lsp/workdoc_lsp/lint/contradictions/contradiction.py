@@ -1,3 +1,5 @@
+"""Reports binding statements that contradict each other, and offers to turn them into a fork."""
+
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
@@ -43,6 +45,8 @@ _HEDGE = pattern(
 
 
 class _Clash(NamedTuple):
+    """Two statements that contradict each other. The finding goes on `here`."""
+
     here: Statement
     there: Statement
     message: str

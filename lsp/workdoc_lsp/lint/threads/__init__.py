@@ -1,1 +1,1 @@
-"""Rules about forks and questions."""
+"""Lint rules about forks, questions and comments."""

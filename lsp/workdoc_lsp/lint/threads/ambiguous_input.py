@@ -1,3 +1,5 @@
+"""Reports a heading that cuts an answer short, and an Input that belongs to no fork."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.repairs import demote_heading, end_fork

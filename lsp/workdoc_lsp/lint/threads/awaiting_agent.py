@@ -1,3 +1,5 @@
+"""Reports answers that wait for a pass."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import sentence_case

@@ -1,3 +1,5 @@
+"""Reports a fork that was edited after it was settled."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import sentence_case

@@ -1,3 +1,5 @@
+"""Reports forks or steps that share a number."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.forks import renumber

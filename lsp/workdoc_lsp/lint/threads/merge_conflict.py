@@ -1,3 +1,5 @@
+"""Reports git's merge conflict markers."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.plan import Plan

@@ -1,3 +1,5 @@
+"""Reports an answer that was typed outside its fork's Input."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.options import move_strays

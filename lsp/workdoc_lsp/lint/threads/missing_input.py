@@ -1,3 +1,5 @@
+"""Reports an unsettled fork that has no Input heading."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.forks import add_input, label_to_heading

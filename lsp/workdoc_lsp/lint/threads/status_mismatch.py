@@ -1,3 +1,5 @@
+"""Reports a fork whose marker is missing or does not fit its content."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.forks import reopen, set_marker

@@ -1,3 +1,5 @@
+"""Reports forks and questions that wait for the person. Comments have a rule of their own."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import sentence_case, shorten

@@ -1,3 +1,5 @@
+"""Reports an open code fence or comment that hides part of the plan."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.repairs import close_block

@@ -1,3 +1,5 @@
+"""Reports a reference to an option, fork or step that does not exist."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import Span, listed, sentence_case

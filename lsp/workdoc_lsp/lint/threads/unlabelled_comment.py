@@ -1,3 +1,5 @@
+"""Reports text that looks like a comment but is not parsed as one."""
+
 from collections.abc import Iterator
 from functools import partial
 

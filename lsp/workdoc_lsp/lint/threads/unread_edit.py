@@ -1,3 +1,5 @@
+"""Reports edits that no pass has read."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import counted

@@ -1,3 +1,5 @@
+"""Reports comment threads that wait for the person or the agent."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import sentence_case

@@ -1,1 +1,1 @@
-"""Rules about steps, decisions, gates and approvals."""
+"""Lint rules about steps, decisions, gates and approvals."""

@@ -1,3 +1,5 @@
+"""Reports a step that does several things."""
+
 import re
 from collections.abc import Iterator
 

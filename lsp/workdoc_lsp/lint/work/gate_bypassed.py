@@ -1,3 +1,5 @@
+"""Reports a gated step that was started without approval."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.steps import set_state

@@ -1,3 +1,5 @@
+"""Reports a step that is done without evidence, or whose check failed."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.steps import set_state

@@ -1,3 +1,5 @@
+"""Reports a step that edits or deletes a file that does not exist."""
+
 from collections.abc import Callable, Iterator
 
 from workdoc_grammar.edits.steps import StepDraft, rewrite_step

@@ -1,3 +1,5 @@
+"""Reports a step without a Verify, where other steps have one."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.steps import add_verify

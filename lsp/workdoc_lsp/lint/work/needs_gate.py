@@ -1,3 +1,5 @@
+"""Reports a risky step in a plan that has no approval gate."""
+
 import re
 from collections.abc import Iterator
 

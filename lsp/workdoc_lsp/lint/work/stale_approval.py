@@ -1,3 +1,5 @@
+"""Reports an approval after which the plan has changed."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.markdown.text import sentence_case

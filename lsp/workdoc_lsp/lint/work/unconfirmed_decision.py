@@ -1,3 +1,5 @@
+"""Reports decisions that the agent assumed and nobody confirmed."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.edits.approvals import confirm_fork

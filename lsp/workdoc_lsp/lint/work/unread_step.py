@@ -1,3 +1,5 @@
+"""Reports text that looks like a step or a check but is not parsed as one."""
+
 from collections.abc import Iterator
 
 from workdoc_grammar.plan import Plan

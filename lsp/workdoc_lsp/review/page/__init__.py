@@ -1,1 +1,1 @@
-"""A plan as a page to review. Every word of the plan is escaped, and nothing in it is a link or loads anything."""
+"""Renders a plan as the HTML review page. All of the plan's text is escaped, and none links or loads anything."""

@@ -1,4 +1,4 @@
-"""A heading, a paragraph, a list item, a table's row, a fence or a quote."""
+"""Renders one block as HTML: a heading, a paragraph, a list item, a table row, a fence or a quote."""
 
 import re
 from functools import lru_cache
@@ -20,6 +20,8 @@ _DEEPEST = 6
 
 
 class ShownBlock(NamedTuple):
+    """A block on the page, with how it changed and its earlier text."""
+
     name: str
     piece: Piece
     text: str
@@ -32,7 +34,7 @@ class ShownBlock(NamedTuple):
         return self.piece.kind == "row" and bool(_DELIMITERS.match(self.text))
 
     def wrap(self, tag: str, inside: str, classes: str = "") -> str:
-        """As something that can be commented on, and jumped to."""
+        """Wraps `inside` in an element that can be commented on and jumped to."""
         names = " ".join(filter(None, ["block", classes, self.change and f"change {self.change}"]))
         return element(tag, inside, names, data_block=self.change != "removed" and self.name, tabindex=-1)
 
@@ -55,7 +57,7 @@ def render(block: ShownBlock, *, classes: str = "", after: str = "", is_header: 
     return _render(ShownBlock(block.name, Piece(block.piece.kind, 0, 0, ""), *block[2:]), classes, after, is_header)
 
 
-@lru_cache(maxsize=8192)  # A key changes one block, and only moves the others.
+@lru_cache(maxsize=8192)  # A keystroke changes one block, and only moves the others.
 def _render(block: ShownBlock, classes: str, after: str, is_header: bool) -> str:
     kind, text, was = block.piece.kind, block.text.lstrip(BOM), block.was
     if kind == "heading":

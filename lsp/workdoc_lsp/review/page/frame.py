@@ -1,4 +1,4 @@
-"""What stands around the plan: its card, and the bar with the verdicts."""
+"""Renders the parts of the page around the plan: the card, and the bar with the verdict buttons."""
 
 from html import escape
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _FOLDED = {"decisions": "Decisions", "steps": "Steps", "files": "Files", "risks"
 
 
 class Situation(NamedTuple):
-    """What the text alone does not say."""
+    """What the page shows that is not in the plan's text: the state of its file, its pass and its agent."""
 
     file_name: str
     version: int

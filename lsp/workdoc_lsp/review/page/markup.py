@@ -1,4 +1,4 @@
-"""The few pieces of HTML that the page is made of."""
+"""HTML helpers for the review page: elements, buttons, forms, and inline text with word diffs."""
 
 import json
 import re
@@ -38,7 +38,7 @@ def badge(text: str, kind: str) -> str:
 
 
 def form(key: str, label: str, submit: str, command: str, arguments: dict[str, object], field: str = "text") -> str:
-    """`key` lasts as long as what the box asks, so that half-written words are put back in no other."""
+    """A text box and its button. `key` changes with the question, so that a draft is never restored under another."""
     box = element("textarea", "", rows=1, placeholder=label, aria_label=label, data_draft=key, name=field)
     send = element("button", escape(submit), type="submit", data_key=f"{key} send")
     return element("form", box + send, "words", data_command=command, data_arguments=json.dumps(arguments))
@@ -46,7 +46,7 @@ def form(key: str, label: str, submit: str, command: str, arguments: dict[str, o
 
 @lru_cache(maxsize=8192)
 def inline(markdown: str, was: str | None = None) -> str:
-    """With what differs from `was` marked."""
+    """Inline Markdown as HTML, with what differs from `was` marked."""
     runs = styled_runs(markdown.strip())
     return _styled(runs) if was is None else _compared(styled_runs(was.strip()), runs)
 

@@ -1,4 +1,4 @@
-"""Puts the page together, as one piece of HTML for each section, so that an editor can replace only what differs."""
+"""Assembles the review page, as HTML for each section, so that an editor can replace only what differs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -36,6 +36,8 @@ _KIND_BY_SIGN: dict[str, PieceKind] = {
 
 
 class Page(NamedTuple):
+    """The page's HTML: the card and each section, and the verdict bar."""
+
     sections: list[str]
     bar: str
 
@@ -51,7 +53,7 @@ def build_page(plan: Plan, changes: Sequence[Difference], situation: Situation) 
 
 
 def _blocks(plan: Plan, changes: Sequence[Difference]) -> list[ShownBlock]:
-    """With those that are gone, each about where it was."""
+    """The plan's blocks, and the removed ones at about their old places."""
     changed = {each.new.line: each for each in changes if each.new}
     gone: dict[int, list[str]] = defaultdict(list)
     for each in changes:
@@ -77,6 +79,8 @@ def _kind_of(text: str) -> PieceKind:
 
 
 class _Body:
+    """Renders a plan's sections, with their threads, evidence and buttons."""
+
     def __init__(self, plan: Plan, situation: Situation) -> None:
         work = plan.work
         self._plan, self._tree = plan, situation.tree

@@ -1,4 +1,4 @@
-"""Forks, other tools' questions and comments, with what the person can do to each."""
+"""Renders forks, other tools' questions and comments as HTML, with their buttons and forms."""
 
 from collections.abc import Sequence
 from html import escape
@@ -64,7 +64,7 @@ def fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[ShownBlock], 
 
 @remembered
 def _plain_cards(_: Fork) -> dict[tuple[str, ...], str]:
-    """With no thread and no change, a card depends only on its fork and on its own and its blocks' names."""
+    """A fork's cache of cards, by its name and its blocks' names. Without comments or changes, nothing else matters."""
     return {}
 
 
@@ -104,7 +104,7 @@ def _fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[ShownBlock],
 
 
 def _folding(inside: str, classes: str, thread: Thread, asked: str, *, is_open: bool) -> str:
-    """What needs the person stays folded only while it says the same, so that folding hides nothing new."""
+    """A `<details>` element. An open thread's fold key is a digest of its content, so folding hides nothing new."""
     fold = digest(inside) if is_open else asked
     return element(
         "details",
@@ -118,7 +118,7 @@ def _folding(inside: str, classes: str, thread: Thread, asked: str, *, is_open: 
 
 
 def question_box(plan: Plan, question: Question, asked: str) -> str:
-    """It goes below the question's own text, which stays as its tool wrote it."""
+    """The box below a question's own text, which stays as its tool wrote it."""
     actions = thread_actions(question, plan)
     if not actions:
         return ""

@@ -1,1 +1,1 @@
-"""Two statements with the same words for their subject, and amounts or demands that cannot both hold."""
+"""Finds contradictions in English prose: the same subject, with amounts or demands that cannot both hold."""

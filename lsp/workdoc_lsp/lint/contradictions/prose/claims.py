@@ -1,4 +1,4 @@
-"""What a statement claims: the words of its subject, and the values that it allows that subject."""
+"""Extracts claims from a statement, so that statements can be compared."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,8 @@ _LABEL = pattern(r"^(?:[A-Z]\.|\d+\.|D-?\d+:|Decision:|Invariant:) ")
 
 
 class Claim(NamedTuple):
+    """The words of a subject, and the range of values that a statement allows it."""
+
     subject: tuple[str, ...]
     """What is measured, then the sorted words. Only claims with the very same subject are compared."""
     order: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Which statements cannot both hold."""
+"""Compares the claims of statements, to find pairs that cannot both hold."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from workdoc_lsp.lint.contradictions.prose.claims import Claim, claims_in
 
 
 class Conflict(NamedTuple):
+    """The indexes of two statements that cannot both hold."""
+
     earlier: int
     later: int
 
@@ -37,5 +39,5 @@ def _have_the_same_roles(one: Sequence[str], other: Sequence[str]) -> bool:
     if not moved:
         return True
     ours, theirs = ours[moved[0] : moved[-1] + 1], theirs[moved[0] : moved[-1] + 1]
-    # Two words alone are a doer and a deed: "guests invite" is not "invite guests".
+    # Two words alone are a subject and a verb: "guests invite" is not "invite guests".
     return len(one) + len(other) > 4 and any(ours[at:] + ours[:at] == theirs for at in range(len(ours)))

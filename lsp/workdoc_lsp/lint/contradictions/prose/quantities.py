@@ -1,4 +1,4 @@
-"""A number with its unit and its bound, as the range of values that it allows."""
+"""Parses a number with its unit and its bound into the range of values that it allows."""
 
 import re
 from math import inf

@@ -1,4 +1,4 @@
-"""The English that the rule knows. Each pattern reads lower-case text with single spaces."""
+"""The English word lists and patterns for extracting claims. Each reads lower-case text with single spaces."""
 
 import re
 
@@ -26,7 +26,7 @@ QUALIFIES = _any_word(
 # Only after an amount: in "log in to save drafts", the purpose picks out the subject.
 PURPOSE = pattern(r",? (?:to (?:save|keep|cut|limit|match|meet|satisfy|stay|protect) |and no (?:more|less|longer)).*")
 NEGATION = _any_word("not never no none nor neither nobody nothing")
-# It denies the verb, as those of "files not in the cache", "users with no name" and "not on every run" do not.
+# A negation of the verb. Those in "files not in the cache", "users with no name" and "not on every run" are not.
 _DENIAL = r"(?:^|\b(?:must|should|will|can|need|do|is|are) )not|\bnever|(?:^|s )no"
 PLAIN_NEGATION = pattern(rf"(?:{_DENIAL})\b(?!.*\b(?:always|all|every|each|both|and)\b)")
 PASSIVE = pattern(r"(.+?) (?:is|are|be) (?:not |never )?(\w+e[dn]|sent|built|run|read)\b(?:(.*) by (?!default))?(.*)")
@@ -58,7 +58,7 @@ UNSETTLES = _any_word(r"is are be must should will has and or to plus limit mini
 _TIME = "second|minute|hour|day|week|month|year"
 _DENIED = r"\b(?:not|never|no) ((?:be )?\w+ (?:for )?)?"
 _IS = r"\b(?:is|are|be|stays?)"
-# Each brings the wordings of one thing to a single one. They apply in order.
+# Each rewrites several wordings of one thing as a single one. They apply in order.
 SPELLINGS = (
     (r"\bcan(?:not|'t)\b", "can not"),
     (r"\bwon't\b", "will not"),
