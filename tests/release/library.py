@@ -27,7 +27,7 @@ def describe(path):
 
 def public_names():
     """`parse`, `Plan`, `Fork`, and the functions and classes that `edits` defines."""
-    paths = ["plan.parse", "plan.Plan", "threads.forks.fork.Fork", "edits.guard.RefusedError"]
+    paths = ["plan.parse", "plan.Plan", "threads.forks.fork.Fork", "errors.RefusedError"]
     for each in iter_modules(edits.__path__):
         module = import_module(f"{edits.__name__}.{each.name}")
         for name, value in vars(module).items():
