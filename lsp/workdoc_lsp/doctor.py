@@ -1,4 +1,4 @@
-"""Explains the set-up. Nothing is sent, and no key is shown."""
+"""Gathers what `workdoc doctor` prints: settings, backend and installed tools. It sends nothing and shows no key."""
 
 import json
 from collections.abc import Iterator
@@ -18,6 +18,8 @@ from workdoc_lsp.store.settings import AgentSettings, Settings, toml_key
 
 
 class Setting(NamedTuple):
+    """One setting's value, and where that came from."""
+
     key: str
     value: str
     origin: str
@@ -41,7 +43,7 @@ def _shown(value: object) -> str:
 
 
 def explain_backend(settings: AgentSettings) -> tuple[bool, str]:
-    """Whether it could run, and why it was chosen."""
+    """Whether the backend could run, and why it was chosen."""
     can_run, explanation = _backend(settings)
     return can_run, redact(explanation)
 

@@ -1,4 +1,4 @@
-"""The failures that a user is told of. Anything else that is raised is a fault of ours."""
+"""The exceptions that are shown to the user as messages. Any other exception is a bug in workdoc."""
 
 
 class WorkspaceError(Exception):
@@ -6,19 +6,19 @@ class WorkspaceError(Exception):
 
 
 class RequestError(WorkspaceError):
-    """A request that makes no sense as it was put. The message says what to give in its place."""
+    """A request with invalid arguments. The message says what to give instead."""
 
 
 class PassError(Exception):
-    """A pass that came to nothing. The message says what happened and what to do next."""
+    """A pass that failed. The message says what happened and what to do next."""
 
 
 class CancelledPassError(PassError):
-    pass
+    """A pass that was cancelled."""
 
 
 class ApiKeyError(PassError):
-    """The key is missing, or was rejected."""
+    """The API key is missing, or was rejected."""
 
 
 class NotTextError(WorkspaceError):

@@ -1,9 +1,9 @@
-"""The program's entry. A hook runs before each of an agent's edits, so it goes round the command line's libraries."""
+"""The program's entry point. A hook runs before each edit of an agent, so it bypasses the slow imports of the CLI."""
 
 import gc
 import sys
 
-# Plans hold no cycles, and a search of a long one for them takes longer than many keys.
+# Plans hold no reference cycles, and a garbage collection over a long one is slow.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 

@@ -1,1 +1,1 @@
-"""The user's coding agent: its set-up and hooks, its ties to plans, the guard, and waiting for the person."""
+"""Integrates the user's coding agent: installs its hooks, guards its edits, and wakes it when the person answers."""

@@ -1,4 +1,4 @@
-"""Who a command writes for. What the person does is news for their agent at once, and what it does itself is none."""
+"""Attributes a command's edit to the person or to their coding agent. Only the person's edits are news for it."""
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.agents.adapters import agent_running_us
@@ -11,12 +11,17 @@ from workdoc_lsp.store.target import Change, Committed, FileTarget
 
 
 class AuthoredTarget(FileTarget):
+    """A plan file that records who made each edit in the plan's mailbox."""
+
     def __init__(self, found: Found, *, by_agent: bool = False) -> None:
         super().__init__(found.path, found.plan.dialect)
         self._by_agent = by_agent or is_agents_command()
 
     async def commit(self, change: Change, label: str) -> Committed:
-        """A waiting agent may see the write at once, so it hears first. With none, a failure leaves nothing behind."""
+        """Updates an existing mailbox before the write, since a waiting agent may see the file at once.
+
+        A new mailbox is made only after the write, so that a failure leaves nothing behind.
+        """
         may_be_waiting = Mailbox(self.key).exists
 
         def announced(before: Plan) -> Plan:
@@ -38,11 +43,11 @@ class AuthoredTarget(FileTarget):
 
 
 def agents_target(found: Found) -> AuthoredTarget | None:
-    """None where the command is the person's."""
+    """The target to write to if the agent ran this command, or None if the person did."""
     return AuthoredTarget(found) if is_agents_command() else None
 
 
 def is_agents_command() -> bool:
-    """The person can run a command from inside the agent too, but only the agent's own pass through its hook."""
+    """Whether the agent ran this command. One that the person runs from inside the agent fires no hook."""
     conversation = agent_running_us().conversation
     return bool(conversation and Conversation(conversation).has("running"))

@@ -1,4 +1,4 @@
-"""What a coding agent is told: the news, and what to do next."""
+"""Words the messages for a coding agent: what the person said, and what to do next."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from workdoc_lsp.gate.turn import Duty, Task, Turn, whose_turn
 from workdoc_lsp.handover.news import News
 
 SIGNATURE = "[workdoc]"
-"""Starts all that we put into a conversation, so that it is never taken for the person's words."""
+"""Starts every message that we put into a conversation, so that none is taken for the person's words."""
 _MOST_LISTED = 12
 _MOST_QUOTED = 400
 _PLAIN_NEWS = {
@@ -130,7 +130,7 @@ def _in_short(duty: Duty) -> str:
 
 
 def whose_turn_line(plan: Plan, name: str) -> str | None:
-    """None for a plan that is finished or rejected."""
+    """One line on who acts next, or None for a plan that is finished or rejected."""
     duty = whose_turn(plan).next
     if not duty or (duty.thread and duty.can_wait):
         return None

@@ -1,4 +1,4 @@
-"""What is kept about a coding agent's conversation. Every hook loads this, so it imports nothing that is slow."""
+"""Stores the state of a coding agent's conversation. Every hook loads this, so it imports nothing slow."""
 
 import json
 import os
@@ -12,12 +12,12 @@ _KEPT_SECONDS = 14 * 24 * 3600
 
 
 def conversations_folder() -> str:
-    """The same on every system, since asking `platformdirs` takes longer than all the rest of an idle hook."""
+    """The same path on every system, since importing `platformdirs` takes longer than the rest of an idle hook."""
     return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "workdoc", "conversations")
 
 
 def forget_old() -> None:
-    """A conversation can be resumed, so its end is no reason to forget it. Earlier releases kept words, which go."""
+    """Deletes state by age, since an ended conversation can be resumed, and any plain text that old releases kept."""
     entries = list(os.scandir(folder)) if os.path.isdir(folder := conversations_folder()) else []
     has_words = any(entry.name.endswith(".said") for entry in entries)
     for entry in (entry for entry in entries if not entry.name.startswith(".")):
@@ -37,7 +37,11 @@ def _drop_reminders(path: str) -> None:
 
 
 class Conversation:
-    """Its flags are `tied` to some plan, `running` a command of ours, and `failed` once a hook has said so."""
+    """One conversation's flags, and digests of the person's messages in it.
+
+    The flags are `tied` to some plan, `running` a workdoc command, `presenting` a plan to leave plan mode, and `failed`
+    once a hook has reported a failure.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -1,4 +1,4 @@
-"""Holds a coding agent to the gate of each plan that it is tied to, and keeps it from releasing itself."""
+"""The guard: blocks a coding agent's edits while a plan's gate is closed, and stops it acting as the person."""
 
 import os
 import shlex
@@ -42,13 +42,15 @@ _PERSONS_COMMANDS = {"accept": "accepts the recommendations", "untie": "frees th
 
 
 class FileEdit(NamedTuple):
+    """A change that a tool call would make to one file."""
+
     path: Path
     change: Callable[[str], str | None]
-    """From the file's text to what it would become. None deletes it."""
+    """Maps the file's text to its new text, or to None if the file is deleted."""
 
 
 class Call(NamedTuple):
-    """One of our commands, from a shell or through MCP."""
+    """A call of a workdoc command, from a shell or through MCP."""
 
     name: str
     file: Path | None
@@ -57,12 +59,16 @@ class Call(NamedTuple):
 
 
 class Objection(NamedTuple):
+    """Why a tool call may not simply go ahead."""
+
     kind: Literal["refuse", "confirm"]
-    """What is to be confirmed may go ahead on the person's yes."""
+    """With `confirm`, the call goes ahead if the person agrees."""
     reason: str
 
 
 class Guard:
+    """Judges one conversation's tool calls against the plans that it is tied to."""
+
     def __init__(self, ties: Ties, transcript: Path | None = None, *, in_plan_mode: bool = False) -> None:
         self._ties, self._in_plan_mode = ties, in_plan_mode
         self._is_relayed = Quotes(ties.conversation, transcript).is_persons
@@ -97,7 +103,10 @@ class Guard:
         return None
 
     def _as_plan(self, path: Path, edit: FileEdit) -> tuple[Plan, Plan | None] | None:
-        """The plan before and after, where the file is one or is new and will be. It may cease to be one."""
+        """The plan before and after the edit, or None if the file is no plan.
+
+        The second is None if the edit deletes the plan or turns it into ordinary Markdown.
+        """
         if not path.name.lower().endswith(MARKDOWN_SUFFIXES):
             return None
         try:
@@ -207,7 +216,7 @@ def _is_setting(path: Path, plans: Sequence[Found]) -> bool:
 
 
 def _note_own(key: str, before: Plan, after: Plan) -> None:
-    """What the agent writes is no news for it, and no edit of the person's."""
+    """Records an edit as the agent's own, so that it counts neither as news nor as an edit by the person."""
     Mailbox(key).note_own(before, after)
     SavedAnswers(key).note(before)
     history = History(key, after)

@@ -1,17 +1,17 @@
-"""Reads one event. Most need nothing done, and end here before anything slow is imported."""
+"""The entry point of `workdoc hook`. Most events need nothing done, and end here before any slow import."""
 
 import json
 import sys
 
 from workdoc_lsp.agents.conversations import SHELLS, Conversation, forget_old
 
-# A wake reaches the model as a prompt too. Claude Code wraps it in a tag, and we sign what we queue for Codex.
+# Our wake-up messages arrive as prompts too: in a tag from Claude Code, or with our signature from Codex.
 _NOT_THE_PERSONS = ("<", "[workdoc]")
 _ALWAYS_LOOKED_AT = ("ExitPlanMode", "AskUserQuestion", "mcp__")
 
 
 def serve(*, in_background: bool) -> int:
-    """Gives the exit code. A hook that fails must not stand between the user and their work."""
+    """Handles one event and returns the exit code. It is 0 on failure, so that a broken hook blocks no work."""
     try:
         event = json.loads(sys.stdin.buffer.read())
         conversation = Conversation(event.get("session_id") or "unknown")

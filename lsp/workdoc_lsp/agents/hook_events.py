@@ -1,4 +1,4 @@
-"""Replies to the events that coding agents send to our hooks."""
+"""Handles each kind of hook event that a coding agent sends: session start, tool calls and the end of a turn."""
 
 import json
 import os
@@ -23,6 +23,8 @@ _NO_PROMPT = "Ask them to do it, in their editor or their own terminal, or give 
 
 
 class Event:
+    """One hook event, with the adapter and the ties of the conversation that sent it."""
+
     def __init__(self, fields: dict[str, Any]) -> None:
         self.fields, self.kind = fields, fields["hook_event_name"]
         self.tool, self.given = fields.get("tool_name", ""), fields.get("tool_input", {})
@@ -33,7 +35,7 @@ class Event:
         self.ties = Ties(Agent(adapter.name, fields.get("session_id") or "unknown", adapter.pid()), self.folder)
 
     def is_agent_alive(self) -> bool:
-        """A killed agent cannot end its hooks."""
+        """A hook must check this itself, since an agent that is killed leaves its hooks running."""
         pid = self.ties.agent.pid
         return os.getppid() == self._parent and (not pid or is_running(pid))
 
@@ -116,7 +118,7 @@ def _ask_permission(event: Event) -> None:
     if response and response.feedback:
         event.reply(decision={"behavior": "deny", "message": response.feedback})
     elif response:
-        event.reply(decision={"behavior": "allow", "updatedInput": event.given})  # It ignores an allow without that.
+        event.reply(decision={"behavior": "allow", "updatedInput": event.given})  # Required, or the allow is ignored.
 
 
 def _end_turn(event: Event) -> int:

@@ -1,4 +1,4 @@
-"""Sets up coding agents, and undoes that."""
+"""Installs and removes the skill and the hooks, for `workdoc init`. `setup.py` works out the files' contents."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,12 +15,14 @@ _OUR_FOLDERS = ("workdoc", "skills", ".claude", ".codex", ".agents")
 
 
 class Installed(NamedTuple):
+    """What installing or removing did to one file."""
+
     piece: SetupFile
     outcome: Literal["there", "left", "added", "upgraded", "replaced", "removed", "absent"]
 
 
 def install(root: Path | None, *, force: bool) -> Iterator[Installed]:
-    """In a project, or else for the user. An edited skill is replaced only by `force`."""
+    """Installs in the project at `root`, or for the user if it is None. Only `force` replaces an edited skill."""
     for piece in _reachable(root):
         if piece.is_current:
             yield Installed(piece, "there")
@@ -32,7 +34,7 @@ def install(root: Path | None, *, force: bool) -> Iterator[Installed]:
 
 
 def remove(root: Path | None, *, force: bool) -> Iterator[Installed]:
-    with suppress(OSError):  # No hook will be left to do it.
+    with suppress(OSError):  # Normally the hooks do this, and they are about to go.
         forget_old()
     for piece in _reachable(root):
         if not piece.is_installed:

@@ -1,4 +1,4 @@
-"""Codex's patches."""
+"""Parses the input of Codex's `apply_patch` tool into file edits, for the guard."""
 
 import re
 from functools import partial

@@ -1,4 +1,4 @@
-"""A plan that Claude Code presents to leave plan mode. The person may answer in its terminal, or in the file."""
+"""Handles a plan that Claude Code presents to leave plan mode. The person may answer in the terminal or the file."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,12 +24,14 @@ _MOST_ERRORS = 5
 
 
 class Response(NamedTuple):
+    """The answer to a presented plan."""
+
     feedback: str | None
     """None where the plan is approved."""
 
 
 async def present(ties: Ties, path: Path, is_on_screen: Callable[[], bool]) -> Response | None:
-    """None leaves the answer to the terminal's dialog."""
+    """Waits for the person to answer in the file. Returns None to leave the answer to the terminal's dialog."""
     if not (found := ties.found_at(path)):
         return None
     ties.tie(path, found.plan, found.project)
@@ -61,7 +63,7 @@ def _is_approved(plan: Plan) -> bool:
 
 
 def _known_already(ties: Ties, found: Found) -> Response | None:
-    """What the plan says before it is put to the person."""
+    """The response that needs no waiting: the plan has a verdict already, or the agent must mend it first."""
     plan, name = found.plan, ties.name_of(found.path)
     last = plan.work.approvals[-1] if plan.work.approvals else None
     if last and last.digest and _is_approved(plan):
@@ -85,7 +87,7 @@ def _known_already(ties: Ties, found: Found) -> Response | None:
 
 
 def end_presentation(ties: Ties) -> bool:
-    """For any sign that the terminal's dialog has been answered. Says whether there was one."""
+    """Stops waiting once the terminal's dialog has been answered. Returns whether a plan was being presented."""
     if was_presenting := ties.conversation.has("presenting"):
         ties.conversation.mark("presenting", is_set=False)
         for path in ties.paths:
@@ -94,7 +96,7 @@ def end_presentation(ties: Ties) -> bool:
 
 
 async def record_yes(ties: Ties, path: Path) -> Found | None:
-    """Plan mode has ended, which takes the person's yes."""
+    """Records an approval after plan mode has ended, which only the person's yes can bring about."""
     if not (found := ties.found_at(path)):
         return None
     ties.tie(path, found.plan, found.project)

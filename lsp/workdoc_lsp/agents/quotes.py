@@ -1,4 +1,4 @@
-"""Whether the person said some words. The text comes from the agent's transcript, and our digests pick out theirs."""
+"""Checks that words which an agent attributes to the person were really said in the conversation."""
 
 import json
 import re
@@ -11,18 +11,20 @@ from pathlib import Path
 from workdoc_lsp.agents.conversations import Conversation
 from workdoc_lsp.agents.reserved_changes import was_said
 
-# Claude Code writes its transcript a moment late, and takes a slash command apart in it.
+# Claude Code writes its transcript a moment late, and splits a slash command into name and arguments there.
 _LATE_SECONDS = 1
 _POLL_SECONDS = 0.1
 _SLASH_COMMAND = re.compile(r"<command-name>([^<]*)</command-name>.*?<command-args>(.*)</command-args>", re.S)
 
 
 class Quotes:
+    """Finds the person's messages in the agent's transcript, by the digests that our hook kept of them."""
+
     def __init__(self, conversation: Conversation, transcript: Path | None) -> None:
         self._conversation, self._transcript = conversation, transcript
 
     def is_persons(self, text: str) -> bool:
-        """A whole message needs no transcript."""
+        """Whether the person said `text`. A whole message is recognised by its digest, with no transcript."""
         known = {self._conversation.digest(text): text, **self._transcribed}
         messages = ["\n".join(known.get(part, "") for part in parts) for parts in self._conversation.messages]
         return was_said(text, messages)
@@ -46,7 +48,7 @@ class Quotes:
 
 
 def _texts(line: bytes) -> Iterator[str]:
-    """Every string in it, so that no agent's layout need be known."""
+    """Every string in one JSON line of a transcript, so that no agent's format need be known."""
     waiting: list[object] = []
     with suppress(ValueError, RecursionError):
         waiting.append(json.loads(line))

@@ -1,4 +1,4 @@
-"""What an edit of a plan does that only the person may do."""
+"""Finds the changes to a plan that only the person may make, such as a verdict or an answer, for the guard."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ _NEGATIONS = ("not", "no", "never", "t")  # The last is what is left of "don't".
 
 
 def was_said(text: str, messages: Sequence[str]) -> bool:
-    """Whether the person gave those very words. One or two turn up anywhere, so they must be in the last message."""
+    """Whether the person said exactly these words. One or two match too easily, so must be in the last message."""
     words = comparable(text).split()
     if not words:
         return any(text.strip() == message.strip() for message in messages[-1:])
@@ -37,7 +37,10 @@ def _capitals(message: str) -> list[str]:
 
 
 def reserved_changes(before: Plan, after: Plan, is_relayed: Callable[[str], bool], *, is_draft: bool) -> list[str]:
-    """Each ends the sentence "This edit…". A draft will be put to the person anyway, so it may drop what it asked."""
+    """Describes each such change, as the end of the sentence "This edit…".
+
+    A draft may drop its questions and restraints, since the person has yet to review it.
+    """
     found = [*_in_verdicts(before, after, is_draft=is_draft), *_in_words(before, after, is_relayed)]
     found += [*_in_options(before, after), *_in_progress(before, after)]
     if len(IGNORE.findall(after.text)) > len(IGNORE.findall(before.text)):

@@ -15,21 +15,23 @@ from workdoc_lsp.store.files import is_there, read_text
 
 HOOK_COMMAND = "workdoc hook"
 _OUR_COMMAND = re.compile(r"(.*\bworkdoc(?:\.exe)?[\"']? hook)(?: --background)?")
-# The skills of earlier versions, which are ours to replace. Add a row whenever the skill changes.
+# Digests of the skills of earlier versions, which we may replace. Add one whenever the skill changes.
 _EARLIER_SKILLS = ("35372bde099271be", "a968e116adafb6b6")
 _Reader = Callable[[Path], str | None]
 
 
 class SetupFile(NamedTuple):
+    """One file that `workdoc init` manages, as it is and as it should be."""
+
     what: str
     path: Path
     present: str | None
     """What the file holds, if it is there."""
     wanted: str
     without: str | None
-    """What it would hold without us. None if nothing would be left."""
+    """Its text with our part removed, or None if nothing would be left."""
     is_edited: bool = False
-    """It is a skill that no version of ours wrote."""
+    """Whether it is a skill that matches no released version."""
 
     @property
     def is_current(self) -> bool:
@@ -45,20 +47,20 @@ def _on_disk(path: Path) -> str | None:
 
 
 def setup_files(root: Path | None, read: _Reader = _on_disk) -> list[SetupFile]:
-    """An installation in a project, or else for the user. Nothing is written."""
+    """The files of an installation in a project, or for the user if `root` is None. Nothing is written."""
     skills = [_skill(each.name, each.skills_folder(root), read) for each in ADAPTERS]
     return skills + [_hooks(each.name, each.hooks_file(root), each.hooks, read) for each in ADAPTERS]
 
 
 def only_installed(root: Path, read_earlier: _Reader) -> list[Path]:
-    """The project's files that are just what `workdoc init` makes of their earlier texts."""
+    """The project's files whose only change from their earlier text is what `workdoc init` adds."""
     try:
         return [
             piece.path
             for piece in setup_files(root, read_earlier)
             if (_on_disk(piece.path) or "").splitlines() == piece.wanted.splitlines()
         ]
-    except WorkspaceError:  # It would have written nothing.
+    except WorkspaceError:  # `workdoc init` would have failed too, and written nothing.
         return []
 
 
@@ -75,7 +77,7 @@ def _hooks(agent: str, path: Path, hooks: tuple[Hook, ...], read: _Reader) -> Se
     try:
         original, bare, wanted = (json.loads(text) for _ in range(3))
         commands = _take_ours_out(bare)
-        # Whoever gave the program a path, or a way to run it, still needs that.
+        # Keep the user's own way to run the program, such as a full path.
         groups = [(hook.event, _group(hook, next(iter(commands), HOOK_COMMAND))) for hook in hooks]
         if len(commands) != len(groups) or any(group not in wanted["hooks"].get(event, []) for event, group in groups):
             _take_ours_out(wanted)
@@ -97,7 +99,7 @@ def _group(hook: Hook, command: str) -> dict[str, object]:
 
 
 def _take_ours_out(settings: Any) -> list[str]:
-    """Gives their commands. A group, an event or a table that held only ours goes too."""
+    """Removes our hooks, and any group, event or table that this leaves empty. Returns their commands."""
     commands: list[str] = []
     events = settings.get("hooks", {})
     for event, groups in list(events.items()):

@@ -1,4 +1,4 @@
-"""Which plans a coding agent's conversation is tied to. No other plan holds, reminds or wakes it."""
+"""Tracks which plans a conversation is tied to. Only those plans guard, remind or wake its agent."""
 
 import os
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ from workdoc_lsp.store.state import Store, identity, plan_store
 
 
 def untie_all(path: Path) -> None:
-    """The word goes beside the plan, since a conversation in a container keeps its own record out of our reach."""
+    """Frees every conversation from a plan.
+
+    It is recorded beside the plan, since a conversation in a container keeps its own record out of our reach.
+    """
     read_bytes(path)
     plan_store(identity(path), "ties").update(lambda _: {"untied": os.urandom(8).hex()})
     HolderRecord(identity(path)).vacate()
@@ -29,6 +32,8 @@ def _last_untying(path: Path) -> object:
 
 
 class Ties:
+    """The plans that one coding agent's conversation is tied to."""
+
     def __init__(self, agent: Agent, folder: Path) -> None:
         """`folder` is where the agent works."""
         assert agent.conversation
@@ -42,7 +47,7 @@ class Ties:
         return (self.projects.current if is_new_here else self.projects.of(path)).sound()
 
     def found_at(self, path: Path) -> Found | None:
-        """None if there is no plan there."""
+        """The plan at `path`, or None if there is none."""
         if not path.is_file():
             return None
         project = self.project_of(path)
@@ -50,7 +55,7 @@ class Ties:
         return Found(path, plan, project) if plan else None
 
     def name_of(self, path: Path) -> str:
-        """As the agent would type it."""
+        """The path as the agent would type it."""
         return path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else str(path)
 
     @property
@@ -79,7 +84,7 @@ class Ties:
         HolderRecord(identity(path)).renew(self.agent)
 
     def untie_finished(self) -> None:
-        """Also lets go of plans that the person has untied or deleted."""
+        """Unties the plans that are finished, and those that the person has untied or deleted."""
         unfinished = {str(found.path) for found in self.plans() if not _is_finished(found)}
         for name in self._tied(self.store.recall()).keys() - unfinished:
             HolderRecord(identity(Path(name))).vacate(self.agent.conversation)
@@ -89,12 +94,12 @@ class Ties:
         self.conversation.mark("tied", is_set=bool(unfinished))
 
     def leave(self) -> None:
-        """The ties stay, for when the conversation is resumed."""
+        """Stops holding the plans. The ties stay, for when the conversation is resumed."""
         for path in self.paths:
             HolderRecord(identity(path)).vacate(self.agent.conversation)
 
     def located(self, name: str | Path) -> Path:
-        """One spelling for each plan. An agent's own folder may be a link, and is known by that name."""
+        """The canonical path of a plan. In an agent's own folder, which may be a link, links are not followed."""
         path = Path(os.path.normpath(self.folder / name))
         return path if is_in_agents_folder(path) else real_path(path)
 

@@ -1,4 +1,4 @@
-"""What a tool call of Claude Code or Codex would do: the files that it edits, and our commands that it runs."""
+"""Parses a coding agent's tool call into the files that it would edit and the workdoc commands that it would run."""
 
 import os
 import re
@@ -49,7 +49,7 @@ def calls_by(tool: str, given: dict[str, Any], folder: Path) -> list[Call]:
 
 
 def _in_script(script: str, folder: Path) -> Iterator[Call]:
-    """It reads what an agent ordinarily types. It cannot see through a variable, an alias or a script."""
+    """The workdoc commands in a shell script. It cannot see through a variable, an alias or another script."""
     for words in _commands(script):
         if words[0] == "cd" and len(words) > 1:
             folder = folder / _expanded(words[1], folder)
@@ -68,7 +68,7 @@ def _commands(script: str) -> Iterator[list[str]]:
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     try:
         tokens = list(lexer)
-    except ValueError:  # An apostrophe in a comment, or in what is no shell of ours.
+    except ValueError:  # An apostrophe in a comment, or a shell that is not POSIX.
         tokens = [token for line in script.splitlines() for token in (*line.split(), ";")]
     words: list[str] = []
     for token in [*tokens, ";"]:

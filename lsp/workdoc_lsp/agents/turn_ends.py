@@ -1,4 +1,4 @@
-"""What happens when a tied conversation ends its turn, and when a new one starts."""
+"""Reminds an agent or waits for the person when a turn ends, and lists unfinished plans when a session starts."""
 
 import shlex
 from collections.abc import Callable
@@ -24,7 +24,7 @@ _MOST_REMEMBERED = 100
 
 
 def reminder(ties: Ties) -> str | None:
-    """At most one between two words of the person's, and one for each thing to do."""
+    """Tells the agent that the next action is its own: once for each action, and once for each user message."""
     if load_settings().agent.guard == "off":
         return None
     for found in ties.plans():
@@ -70,7 +70,7 @@ async def wait_after_turn(
     in_plan_mode: bool = False,
     is_one_run: bool = False,
 ) -> bool:
-    """Whether it woke the agent. It ends as soon as a later turn's wait begins."""
+    """Waits for news, and returns whether it woke the agent. It ends as soon as a later turn's wait begins."""
     plans = [found for found in ties.plans() if not is_one_run or _is_worth_holding_a_run(found)]
     seconds = ONE_RUN_SECONDS if is_one_run else None
     for found in plans:

@@ -1,4 +1,4 @@
-"""Lets a coding agent wait for what the person says in its plans."""
+"""Waits for the person's answers, comments and verdicts on behalf of a coding agent: for hooks, `wait` and MCP."""
 
 import asyncio
 import math
@@ -26,13 +26,15 @@ from workdoc_lsp.store.settings import QUIET_SECONDS, load_settings
 from workdoc_lsp.store.state import identity, is_locked, plan_store
 
 _POLL_SECONDS = 0.1
-# An open editor says what each save of its own means. Only what it has not spoken for by then is another program's.
+# An editor reports its own saves. A change that it has not reported by then was made by another program.
 _EDITOR_QUIET_SECONDS = 10
 _MISSING_SECONDS = 5
 _RETRY_SECONDS = 30
 
 
 class Wake(NamedTuple):
+    """What an agent is woken with: the plan, its unheard news, and the person's other edits."""
+
     found: Found
     news: list[News]
     edits: list[Difference]
@@ -45,7 +47,7 @@ class Wake(NamedTuple):
 
 
 class ReplacedError(PassError):
-    pass
+    """The wait was ended from outside, or a later wait of the same conversation took its place."""
 
 
 async def wait_for_news(
@@ -58,7 +60,7 @@ async def wait_for_news(
     is_wanted: Callable[[Found], bool] = lambda _: True,
     say: Callable[[str], None] = lambda _: None,
 ) -> bool:
-    """Whether there was any. It counts as heard only once `deliver` has returned."""
+    """Returns whether news came in time. News counts as heard only once `deliver` has returned."""
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     with ExitStack() as stack:
         awaited = [stack.enter_context(_AwaitedPlan(found, agent, quiet_seconds, say)) for found in plans]
@@ -143,7 +145,7 @@ class _AwaitedPlan:
         self._is_persons_turn = whose_turn(found.plan).actor == "person"
 
     def _catch_up(self) -> bool:
-        """False in the middle of a save, when the file may be missing or empty."""
+        """Rereads the plan if it changed. False in the middle of a save, when the file may be missing or empty."""
         try:
             status = self.found.path.stat()
             if not status.st_size:
@@ -191,5 +193,5 @@ class _AwaitedPlan:
 def _take_allowance(key: str, limit: int) -> None:
     try:
         take_automatic_pass(limit)
-    except WorkspaceError:  # A sandbox cannot reach the user's folder, so there each plan has the allowance.
+    except WorkspaceError:  # A sandbox cannot reach the user's folder, so there the limit is counted for each plan.
         take_automatic_pass(limit, plan_store(key, "allowance"))

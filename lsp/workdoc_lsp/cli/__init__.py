@@ -1,1 +1,1 @@
-"""The `workdoc` command: the only layer that knows the terminal."""
+"""The `workdoc` command line: argument parsing and terminal output."""

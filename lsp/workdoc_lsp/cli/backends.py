@@ -1,4 +1,4 @@
-"""What the commands that run a backend share: choosing it, showing progress, and reporting."""
+"""Helpers for the commands that run a backend: the `--backend` option, a spinner, and printing the report."""
 
 import sys
 from collections.abc import AsyncIterator, Callable

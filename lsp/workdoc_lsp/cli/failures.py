@@ -1,4 +1,4 @@
-"""Turns whatever a command did not expect into one line, and an exit code that is no verdict of the gate."""
+"""Reports an unexpected exception in one line, with an exit code that cannot be taken for the gate's verdict."""
 
 import logging
 import sys
@@ -19,7 +19,7 @@ def failures_reported() -> Iterator[None]:
     except (click.ClickException, click.Abort, click.exceptions.Exit):
         raise
     except BrokenPipeError:
-        sys.exit(UNREADABLE)  # The reader has left, as `head` does, and wants no word about it.
+        sys.exit(UNREADABLE)  # The reader has closed the pipe, as `head` does. That needs no message.
     except OSError as error:
         _end(f"{error.filename or 'input or output failed'}: {error.strerror or error}", UNREADABLE)
     except Exception as error:
@@ -27,7 +27,7 @@ def failures_reported() -> Iterator[None]:
 
 
 def log_in_one_line() -> None:
-    """For failures that the program outlives, such as a rule that threw."""
+    """Logs in one line each the failures that the program survives, such as a rule that raised."""
     logging.lastResort = _OneLine(logging.WARNING)
 
 

@@ -1,4 +1,4 @@
-"""The command group. Each command is imported when it is called, so that none pays for another's libraries."""
+"""The root `workdoc` command. Each subcommand is imported when it is called, to keep start-up fast."""
 
 import gc
 from importlib import import_module
@@ -55,7 +55,7 @@ class _Commands(click.Group):
             value for value in vars(module).values() if isinstance(value, click.Command) and value.name == cmd_name
         )
 
-    # Click would end with 1 for a broken pipe in either of these two, and 1 is a verdict.
+    # Click would exit with 1 on a broken pipe in these two methods, and 1 is the gate's `ask`.
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with failures_reported():
             return super().parse_args(ctx, args)

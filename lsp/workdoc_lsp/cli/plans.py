@@ -1,4 +1,4 @@
-"""How commands are pointed at plans."""
+"""Turns a command's path arguments and standard input into plans."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Runs slow work so that it can be interrupted."""
+"""Runs a command's async work, so that Ctrl-C cancels it cleanly."""
 
 from collections.abc import Awaitable
 from typing import TypeVar

@@ -6,7 +6,7 @@ import sys
 
 
 def prepare_streams() -> None:
-    # Python gives None for a closed one. Reading the stand-in fails, since input that is missing is not empty.
+    # A closed stream is None. Its stand-in fails on reading, so that missing input is not taken for empty.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), mode, encoding="utf-8"))
@@ -16,7 +16,7 @@ def prepare_streams() -> None:
 
 
 def drop_unwritten() -> None:
-    """Python would try once more as it exits, and put a code of its own in place of ours."""
+    """Discards output that cannot be flushed. Python would retry at exit, and replace our exit code."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -1,4 +1,4 @@
-"""Writing to a terminal. Colour goes only where a person is looking, and a plan's text is never an escape code."""
+"""Terminal output and exit codes. Colour goes only to a terminal, and control characters in text are replaced."""
 
 import json
 import os
@@ -15,7 +15,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def safe(text: str) -> str:
-    """On one line, because a file name with a line end in it could forge a finding or a GitHub command."""
+    """Text made safe to print on one line. A line end in a file name could forge a finding or a GitHub command."""
     return safe_lines(text).replace("\n", "\\n")
 
 

@@ -1,1 +1,1 @@
-"""Whether work may go on and whether it is done: whose turn it is, the ruling, verdicts, verifying and drift."""
+"""The gate, which says whether work may go on or is done, with whose turn it is, verdicts, verification and drift."""

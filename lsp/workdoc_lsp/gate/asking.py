@@ -1,4 +1,4 @@
-"""Says whether the work may go on, and whether it has strayed from the plan."""
+"""Asks the gate about a plan on disk: gathers the facts about the project, and measures drift."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What git says changed, against what the plan said would."""
+"""Finds drift: the difference between the files that git says changed and those that the plan lists."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path

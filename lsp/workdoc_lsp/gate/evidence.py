@@ -1,4 +1,4 @@
-"""Says whether a plan's evidence is about the code as it is now."""
+"""Checks that a plan's evidence was recorded for the code as it is now."""
 
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.work.evidence import UNKNOWN_TREE

@@ -1,4 +1,4 @@
-"""How far a plan has got, in numbers and in a line."""
+"""Counts a plan's threads and steps, and words its progress and verdict."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

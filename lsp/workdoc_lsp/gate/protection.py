@@ -1,4 +1,4 @@
-"""Holds the files that a plan lists as unchanged against those of the project."""
+"""Matches the files that a plan lists as unchanged against the project's files."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

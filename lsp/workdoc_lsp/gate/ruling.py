@@ -1,4 +1,4 @@
-"""May the work go on?"""
+"""Decides the gate's verdict on a plan (continue, ask or stop), with the reasons."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple

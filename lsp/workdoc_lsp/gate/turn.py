@@ -1,4 +1,4 @@
-"""Who acts next, and on what. `status`, the gate, the hook and the editors all ask here."""
+"""Works out whose turn it is and what they have to do, for `status`, the gate, the hooks and the editors."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum

@@ -1,4 +1,4 @@
-"""Records what the person thinks of the plan as a whole."""
+"""Records the person's verdict on a plan: approved, changes requested or rejected."""
 
 import asyncio
 

@@ -1,1 +1,1 @@
-"""What passes between a person's editor and their coding agent: the news, who has heard it, and who holds a plan."""
+"""Records shared by the editor and the coding agent: the person's news, what was delivered, and who holds a plan."""

@@ -1,4 +1,4 @@
-"""The coding agent that has a plan: it waits for news of it, or works on what it was told."""
+"""Records which coding agent holds a plan, so that a save goes to that agent and starts no model's pass."""
 
 import os
 import re
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 ANY_AGENT = "Your coding agent"
-# A clone can bring the record, and the name is shown to the person.
+# Names are validated, since the record may come from a cloned repository and is shown to the person.
 _NAME = re.compile(r"[A-Za-z]{1,12}(?: [A-Za-z]{1,12}){0,2}")
 # Nothing tells us that an agent was interrupted, so one that has been silent for this long counts as gone.
 LEASE_SECONDS = 600
@@ -20,14 +20,18 @@ _HANDOVER_SECONDS = 3
 
 
 class Agent(NamedTuple):
+    """Identifies a coding agent and its conversation."""
+
     name: str = ANY_AGENT
     conversation: str | None = None
     pid: int | None = None
     presents: bool = False
-    """It waits for a verdict, to leave plan mode."""
+    """Whether it waits for a verdict, to leave plan mode."""
 
 
 class Holder(NamedTuple):
+    """The coding agent that holds a plan, as others see it."""
+
     name: str
     state: Literal["waiting", "working"]
     presents: bool = False
@@ -59,19 +63,19 @@ class HolderRecord:
         return self._store.is_locked("wait")
 
     def take(self, agent: Agent) -> None:
-        """To wait. Whoever waits now sees this, and gives the plan up."""
+        """Claims the plan in order to wait on it. An agent that is waiting already sees this and gives way."""
         self._token = os.urandom(8).hex()
         self._store.update(lambda _: _lease(agent, _HANDOVER_SECONDS) | {"token": self._token})
         self.keep(agent)
 
     def keep(self, agent: Agent) -> Literal["kept", "replaced", "lent"]:
-        """A waiter is `replaced` by a later one of its conversation. Another conversation only borrows the plan."""
+        """Checks a waiter's claim: `replaced` by a later wait of its conversation, or `lent` to another for now."""
         record = self._store.recall()
         if record.get("token") == self._token:
             if not self._lock and (lock := self._store.try_lock("wait")):
                 self._lock = lock
                 self._update_own({"until": 0})
-            return "kept" if self._lock else "lent"  # The one before may be in the middle of delivering news.
+            return "kept" if self._lock else "lent"  # The previous waiter may still be delivering news.
         self._unlock()
         if record and record.get("conversation") == agent.conversation:
             return "replaced"
@@ -86,12 +90,12 @@ class HolderRecord:
             self._unlock()
 
     def renew(self, agent: Agent) -> None:
-        """For an agent that is at work on the plan. It puts nobody out who waits."""
+        """Extends the lease of an agent that is working on the plan, unless an agent is waiting on it."""
         if not self.is_waiting:
             self._store.update(lambda _: _lease(agent, LEASE_SECONDS))
 
     def vacate(self, conversation: str | None = None, *, to_work: bool = False) -> None:
-        """Ends the waiting of that conversation, or of whoever is there."""
+        """Ends the hold of that conversation, or of any if it is None."""
         record = self._store.recall()
         if record and conversation in (None, record.get("conversation")):
             self._store.update(lambda _: {"token": None, "until": time.time() + LEASE_SECONDS if to_work else 0})

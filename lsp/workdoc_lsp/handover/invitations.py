@@ -1,4 +1,4 @@
-"""What an editor learns of coding agents: who has a plan, and which plan one would like the person to open."""
+"""Lets a waiting coding agent invite the editor to open a plan, and tells the editor who holds its plans."""
 
 import os
 from collections.abc import Sequence
@@ -11,12 +11,14 @@ from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.state import identity, user_store
 
-# In the user's folder, since a clone must not be able to make an editor open a file.
+# Kept in the user's folder, since a cloned repository must not be able to make an editor open a file.
 _OFFERS = "offers"
 _KEPT = 10
 
 
 class Invitation(NamedTuple):
+    """An agent's request that the person open a plan."""
+
     id: str
     path: str
     root: str
@@ -31,7 +33,7 @@ def offer(found: Found, lead: str) -> None:
 
 
 def offers_for(folders: Sequence[Path]) -> list[Invitation]:
-    """Those whose agent still waits, in a project that one of the editor's folders is in, or holds."""
+    """The invitations whose agent still waits, for projects inside or around the editor's folders."""
     return [
         each
         for each in _all()

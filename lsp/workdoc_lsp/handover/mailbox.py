@@ -1,4 +1,4 @@
-"""What a plan's agent has heard, and what is ready for it. News itself is always read from the plan."""
+"""Tracks which news a plan's coding agent has heard and which is ready for it. The news itself is in the plan."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,7 +11,7 @@ from workdoc_lsp.handover.news import News, news_in, touched_by
 from workdoc_lsp.store.state import plan_store, texts_in
 
 Errand = Literal["pass", "review"]
-"""What the person can ask for outright."""
+"""What the person can ask the agent for by command."""
 
 _ERRANDS: tuple[Errand, ...] = ("pass", "review")
 _FREED = News("turn", "turn")
@@ -19,14 +19,18 @@ _KEPT = 20_000
 
 
 class Mail(NamedTuple):
+    """The news that an agent has yet to hear."""
+
     unheard: list[News]
     posted: list[News]
-    """Those that are ready at once. The rest wait for the file to be quiet."""
+    """The unheard news that can be delivered at once. The rest waits until the file stops changing."""
     is_draft: bool
-    """The editor's last save was none that counts, such as an autosave."""
+    """Whether the editor's last save should wake nobody, as with an autosave."""
 
 
 class Mailbox:
+    """One plan's record of the keys of the news that is heard, or posted for delivery."""
+
     def __init__(self, key: str) -> None:
         self._store = plan_store(key, "mail")
 
@@ -51,7 +55,7 @@ class Mailbox:
         return any(each.key not in known for each in news)
 
     def post(self, keys: Iterable[str], *, is_draft: bool | None = None) -> None:
-        """Makes them ready. `is_draft` is given for a save."""
+        """Marks news as ready for delivery. `is_draft` is given for a save."""
 
         def add(record: dict[str, Any]) -> dict[str, Any]:
             new = {*keys, _FREED.key} - set(texts_in(record, "heard"))
@@ -65,7 +69,7 @@ class Mailbox:
                 self._store.update(lambda _: {"is_draft": True})
 
     def introduce(self, plan: Plan, *, has_read_it: bool = False) -> None:
-        """To the first agent that waits, what was settled long before is no news, unless it makes it its turn."""
+        """Marks what is settled as heard when the first agent arrives, unless that is why it is the agent's turn."""
         is_persons_turn = whose_turn(plan).actor == "person"
 
         def begin(record: dict[str, Any]) -> dict[str, Any]:
@@ -80,12 +84,12 @@ class Mailbox:
         self._store.update(lambda record: _with(record, "heard", keys))
 
     def note_own(self, before: Plan, after: Plan) -> None:
-        """An edit that the agent makes itself."""
+        """Marks an edit that the agent made itself as heard."""
         still = {} if whose_turn(after).actor == "person" else {"was_persons_turn": False}
         self._store.update(lambda record: _with(record, "heard", touched_by(before, after)) | still)
 
     def deliver(self, news: list[News], plan: Plan) -> None:
-        """Forgets what the plan no longer says, so that going back to an earlier answer is news again."""
+        """Marks news as heard, and forgets what has left the plan, so that returning to an old answer is news again."""
         present, told = {each.key for each in news_in(plan)}, {each.key for each in news}
 
         def mark(record: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What the person has said in a plan, as pieces of news for an agent."""
+"""Extracts news for a coding agent from a plan: the person's answers, comments, checkpoints and verdict."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -17,6 +17,8 @@ SEE_COMMENTS = "see the comments"
 
 
 class News(NamedTuple):
+    """One thing that the person has said or done in a plan."""
+
     kind: Kind
     key: str
     """A hash that is the same until the person says something else, whatever an agent or a formatter does."""
@@ -24,7 +26,7 @@ class News(NamedTuple):
     text: str = ""
     thread: Thread | None = None
     is_signed: bool = False
-    """A verdict that a command or a button wrote, and which so is not still being typed."""
+    """Whether it is a verdict written by a command or a button, and so is not still being typed."""
 
     @property
     def needs_write_up(self) -> bool:
@@ -52,7 +54,7 @@ def said_key(thread: Thread) -> str:
 
 
 def _said(thread: Thread) -> list[str]:
-    """A Resolution that the person has reworded is their word too."""
+    """The person's words in a thread, including a Resolution that they reworded."""
     if isinstance(thread, Fork) and thread.outdated and thread.is_reworded:
         return [*thread.words, thread.outdated.source]
     return thread.words
@@ -79,7 +81,7 @@ def _in_verdicts(plan: Plan) -> Iterator[News]:
     approvals = plan.work.approvals
     # An editor writes a request for changes first, and the person then types its reason.
     if approvals and ((last := approvals[-1]).why or last.verdict != "changes"):
-        # The comments were news before it was, so the agent may have done as they ask by now.
+        # The agent heard the comments before this verdict, and may have dealt with them already.
         if last.why == SEE_COMMENTS and is_revised(plan):
             return
         words = " ".join(filter(None, [last.why, last.afterword]))

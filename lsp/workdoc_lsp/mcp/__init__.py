@@ -1,1 +1,1 @@
-"""The front end for agents that speak MCP."""
+"""The MCP servers: workdoc's tools for a coding agent, and read-only project files for a pass."""

@@ -1,4 +1,4 @@
-"""The agent's side of `service/`, as MCP tools. Their docstrings are what a model reads."""
+"""`workdoc mcp`: the commands that a coding agent needs, as MCP tools. A model reads the tools' docstrings."""
 
 import asyncio
 import json

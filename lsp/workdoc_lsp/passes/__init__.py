@@ -1,1 +1,1 @@
-"""A pass, in which rules or a model write up what the person said: its start, prompts, backends and operations."""
+"""Passes, in which rules or a model write up the person's answers: scheduling, prompts, backends and operations."""

@@ -1,4 +1,4 @@
-"""The first thing that a save leads to. It needs no backend, so neither consent nor a failed pass holds it up."""
+"""Does a plan's upkeep straight after a save. It needs no backend, so no consent or failed pass delays it."""
 
 import asyncio
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from workdoc_lsp.store.target import Target
 
 
 class FirstStep(NamedTuple):
+    """What the upkeep after one save did."""
+
     saved: Plan
     """What was saved, with our edit unless the person had typed on."""
     before: Plan
@@ -22,12 +24,12 @@ class FirstStep(NamedTuple):
     untaken: str
 
     def then(self, report: Report | None) -> Report | None:
-        """One report, for this and for the pass that followed, if one did."""
+        """Combines this with the report of the pass that followed, if one did."""
         done = self.outcome.done
         if not report and done:
             report = report_on(self.before, self.outcome, by_rules=False)
         elif report and done:
-            # What became of a fork that was unsettled is the pass's to say.
+            # The pass reports on the forks that the upkeep unsettled.
             sentences = [said(effect, names) for effect, names in done.items() if effect is not Effect.UNSETTLED]
             report = report._replace(summary=" ".join([*sentences, report.summary]), before=self.before)
         if not self.untaken:
@@ -37,6 +39,8 @@ class FirstStep(NamedTuple):
 
 
 class Aftermath:
+    """Runs the upkeep after each save of one plan, and remembers enough to recognise an undo of it."""
+
     def __init__(self, target: Target) -> None:
         self._target = target
         self._opened: Plan | None = None
@@ -44,7 +48,7 @@ class Aftermath:
         self._edited: str | None = None
 
     def is_undone(self, saved: Plan) -> bool:
-        """Whether it is the text as it was before our last edit."""
+        """Whether the saved text is the text from before our last edit."""
         return saved.text == self._edited
 
     async def see_to(self, saved: Plan, opened: Plan, *, is_explicit: bool) -> FirstStep:
@@ -60,7 +64,7 @@ class Aftermath:
 
     async def _keep_up(self, saved: Plan) -> tuple[Plan, Outcome]:
         outcomes = []
-        # A plain answer is about to be settled, and its ✅ need not go for that moment.
+        # Skip plain answers: they are about to be settled, so their ✅ would only flicker.
         plain = {fork for fork in saved.forks if can_settle(saved, fork)}
         threads = [thread for thread in saved.threads if thread not in plain]
 

@@ -1,4 +1,4 @@
-"""Checks operations against the snapshot that they were made for, and applies them to the text as it is now."""
+"""Applies a backend's operations to the current text, checking them against the snapshot they were made for."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -27,11 +27,13 @@ _AS_YOU = {"the human's": "your", "the human has": "you have", "the human": "you
 
 
 class Refusal(NamedTuple):
+    """An operation that was refused, and why."""
+
     position: int
     op: str
     reason: str
     intent: str | None
-    """None where it could not be read."""
+    """What the operation tried to do, or None if it was malformed."""
 
     @property
     def for_author(self) -> str:
@@ -47,6 +49,8 @@ class Refusal(NamedTuple):
 
 @dataclass
 class Outcome:
+    """The result of applying operations: the new plan, and what was done, refused or put off."""
+
     plan: Plan
     done: dict[Effect, list[str]] = field(default_factory=dict)
     """What each kind of change touched."""
@@ -57,7 +61,7 @@ class Outcome:
     unopened: list[str] = field(default_factory=list)
     """The questions that there was no room to open as forks. A comment lists them."""
     asked: dict[str, Asker] = field(default_factory=dict)
-    """What each changed block was changed for, by `Difference.key`."""
+    """Who asked for each changed block, by `Difference.key`."""
     changes_plan: bool = False
 
     @property
@@ -110,7 +114,7 @@ def apply_for(request: Request, current: Plan, operations: Sequence[object]) -> 
 
 
 def _read_all(operations: Sequence[object], outcome: Outcome) -> Iterator[tuple[Refusal, Operation]]:
-    """Those that can be read, each with the refusal that it would get."""
+    """Parses the operations. Each valid one comes with a `Refusal` that lacks only its reason."""
     for position, raw in enumerate(operations, 1):
         name = shorten(str(raw["op"]), 20) if isinstance(raw, dict) and "op" in raw else ""
         try:
@@ -137,7 +141,7 @@ def _apply(operation: Operation, rebase: Rebase, outcome: Outcome) -> None:
     if plan is before:
         return
     if isinstance(operation, Requested):
-        # It may reword a question only under an answer that asked for that.
+        # An answer stays valid under a reworded question only if that answer asked for the rewording.
         answered = [each for each in unsettled_answers(before) if not asker or each.answer.text != asker.text]
         plan = ask_again(plan, SeenQuestions.of(before, answered).moved_in(plan, unsettled_answers(plan)))
     outcome.plan, subjects = plan, outcome.done.setdefault(effect, [])

@@ -1,4 +1,4 @@
-"""Makes an installed coding agent the backend."""
+"""Offers an installed coding agent as the backend, and saves the user's choice."""
 
 import tomlkit
 
@@ -12,14 +12,14 @@ _NAMES = {"claude": "Claude Code", "codex": "Codex"}
 
 
 def backends_on_offer(settings: AgentSettings) -> dict[str, str]:
-    """Each by its program's name. Whoever chose rules is offered nothing."""
+    """Backend names by display name. Empty unless the backend is `auto`."""
     return {_NAMES[name]: name for name in installed_agents()} if settings.backend == "auto" else {}
 
 
 def use_backend(name: str, project: Project) -> None:
-    """From now on. The person has just agreed to send this project to it."""
+    """Saves the backend in the user's settings, and records the consent just given to send this project to it."""
     path = user_settings_path()
-    load_settings()  # It names whatever is wrong with the file.
+    load_settings()  # Raises a clear error if the file is invalid.
     settings = tomlkit.parse(read_text(path) if is_there(path) else "")
     settings.setdefault("agent", tomlkit.table())["backend"] = name
     replace_bytes(path, tomlkit.dumps(settings).encode())

@@ -33,18 +33,22 @@ _log = logging.getLogger(__name__)
 _ANSWER_SECONDS = 4
 
 Result = Report | PassError | None
-"""None where there was no reason to run."""
+"""How a pass ended, or None if there was no reason to run one."""
 
 
 class _Save(NamedTuple):
+    """A save that may start a pass."""
+
     plan: Plan
     is_explicit: bool
     opened: Plan
     is_deliberate: bool = False
-    """The person expects something of it, and is told why if nothing happens."""
+    """Whether the person expects a pass from it, and so is told why if none runs."""
 
 
 class Coordinator:
+    """Turns the saves and commands for one plan into passes, one at a time."""
+
     def __init__(self, target: Target, host: Host, opened: Plan) -> None:
         self._target = target
         self._host = host
@@ -53,7 +57,7 @@ class Coordinator:
         self._saved: _Save | None = None
         self._task: asyncio.Task[Result] | None = None
         self._was_explicit = True
-        """Of the very last save, which need not be the one that waits."""
+        """Whether the latest save was explicit. It need not be the save in `_saved`."""
         self._is_asking = False
         self._asking: asyncio.Task[bool] | None = None
         self._left_for_model: _Save | None = None
@@ -65,7 +69,7 @@ class Coordinator:
         return self._task is not None
 
     def saved(self, plan: Plan, *, explicit: bool, by_watcher: bool = False) -> None:
-        """However many saves come during a pass, at most one more pass follows it."""
+        """Notes a save. However many come during a pass, at most one more pass follows it."""
         self._was_explicit = explicit
         if explicit or not self._saved or not self._saved.is_explicit or self._allows_autosave():
             self._saved = _Save(
@@ -75,9 +79,9 @@ class Coordinator:
             self._start(self._after_save())
 
     async def run_now(self, purpose: Purpose = "pass", *, again: bool = False) -> Result:
-        """A pass on command. Asked for during another, it is that one; a review waits for it."""
+        """Runs a pass on command. If one is running, a pass returns its result, and a review waits for it."""
         if self._is_asking:
-            # The command answers the question that the save raised, for this once.
+            # The command counts as consent for this one pass, so it replaces the save that is asking.
             self._unheard = self._task
             self.cancel()
         while task := self._task:
@@ -139,7 +143,7 @@ class Coordinator:
         settings, project = self._host.configuration()
         mailbox = Mailbox(self._target.key)
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
-            asyncio.get_running_loop().run_in_executor(None, mailbox.hold_back)  # It is no pass, to wait for or cancel.
+            asyncio.get_running_loop().run_in_executor(None, mailbox.hold_back)  # Not awaited: it is no pass.
             return None
         if not saved.is_explicit and self._aftermath.is_undone(saved.plan):
             return None
@@ -159,7 +163,7 @@ class Coordinator:
                 await asyncio.to_thread(self._leave_word, mailbox, saved, settings)
 
     def _leave_word(self, mailbox: Mailbox, saved: _Save, settings: AgentSettings) -> None:
-        """For an agent that has not been told, such as one that begins to wait later."""
+        """Posts a save's news for an agent that has not been told, such as one that begins to wait later."""
         if not mailbox.exists:
             return
         old = {each.key for each in news_in(saved.opened) if not each.needs_write_up}
@@ -180,7 +184,7 @@ class Coordinator:
         def post() -> bool:
             is_new = mailbox.would_be_new(news)
             if mailbox.would_be_new(each for each in news if not each.is_signed):
-                mailbox.hold_back()  # It stays so if the hour's allowance is used up.
+                mailbox.hold_back()  # It stays a draft if the hourly limit is reached.
                 take_automatic_pass(settings.passes_per_hour)
             mailbox.post([each.key for each in news], is_draft=self._is_draft(settings))
             return is_new
@@ -198,7 +202,7 @@ class Coordinator:
         if must_ask and not (request and await self._obtain_consent(request, backend, saved)):
             backend = RulesBackend()
             request = await self._request_for(saved, backend, project)
-        if must_ask and (holder := await self._holder()):  # It came while the question was open.
+        if must_ask and (holder := await self._holder()):  # An agent arrived while we asked for consent.
             return await self._hand_over(saved, holder, settings, project)
         if not request:
             # Without the lock, since taking it makes `.workdoc/`.
@@ -215,7 +219,7 @@ class Coordinator:
         return report_of_waiting(plan) if saved.is_deliberate and can_retry and plan.text == saved.plan.text else None
 
     async def _obtain_consent(self, request: Request, backend: Backend, saved: _Save) -> bool:
-        """Rules do not wait long for the answer. A yes that comes later takes up the last save again."""
+        """Asks for consent, and waits briefly before rules go ahead. A later yes reruns the last save."""
         if not self._asking or self._asking.done():
             self._asking, self._is_asking = asyncio.create_task(self._ask(request, backend)), True
             try:
@@ -238,7 +242,7 @@ class Coordinator:
         return given
 
     async def _request_for(self, saved: _Save, backend: Backend, project: Project) -> Request | None:
-        """None unless the saved text, as far as it still stands, says something that no pass has seen."""
+        """The request for a pass, or None unless saved text that is still there is new to this backend."""
         snapshot = await self._target.read()
 
         def triage() -> Request | None:

@@ -1,4 +1,4 @@
-"""In place of a model's pass, while a coding agent has the plan: rules settle what is plain, and the agent is told."""
+"""Hands a pass to the coding agent that holds the plan: rules settle plain answers, and the agent gets the rest."""
 
 import asyncio
 
@@ -25,7 +25,7 @@ async def settle_plain(target: Target, request: Request) -> Report:
 
 
 async def run_errand(target: Target, request: Request, holder: Holder, errand: Errand) -> Report:
-    """A pass or a review on command."""
+    """Hands over a pass or a review that the person asked for by command."""
     if not await target.save():
         raise PassError(f"{holder.name} has the plan, and reads it from the disk. Save {target.name} first.")
     report = await settle_plain(target, request)

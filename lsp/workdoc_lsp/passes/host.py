@@ -1,4 +1,4 @@
-"""What a coordinator needs of the editor or the terminal."""
+"""The interface through which a coordinator talks to the user, in an editor or a terminal."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -12,14 +12,14 @@ from workdoc_lsp.store.settings import AgentSettings
 
 
 class Host(Protocol):
-    """The side that faces the user."""
+    """Gives a coordinator its settings, and shows its progress, questions and results."""
 
     def configuration(self) -> tuple[AgentSettings, Project]: ...
 
     def working(
         self, forks: list[Fork], sends: bool, cancel: Callable[[], object]
     ) -> AbstractAsyncContextManager[Callable[[str], None]]:
-        """Shows that a pass has these forks in hand, and gives a way to show its progress. It `sends` to a model."""
+        """Shows that a pass works on `forks`, and yields a progress callback. `sends` is whether a model is called."""
 
     async def consents(self, question: str, topic: str) -> bool:
         """Asks the user. A refusal stands for the same `topic` until the program restarts."""

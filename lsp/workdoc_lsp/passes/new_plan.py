@@ -1,4 +1,4 @@
-"""Starts a new workdoc from a task."""
+"""Creates a new plan from a task, drafted by a model or as a skeleton."""
 
 import asyncio
 import re
@@ -45,7 +45,7 @@ async def new_plan(
     *,
     may_number: bool = False,
 ) -> tuple[Path, Report]:
-    """With no `path`, the name comes from the task. Where that is taken, it `may_number` it."""
+    """Creates the plan. With no `path` it is named after the task, with a number if taken and `may_number`."""
     path = _path_for(task, project, path, may_number=may_number)
     backend = await asyncio.to_thread(choose_backend, settings)
     async with progress(backend.destination) as on_progress:

@@ -1,4 +1,4 @@
-"""Runs a pass on command, or takes one that an outside agent made."""
+"""Runs, previews or applies a pass for the command line and MCP, with no coordinator."""
 
 import asyncio
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from workdoc_lsp.store.settings import AgentSettings
 from workdoc_lsp.store.target import Target
 
 Progress = Callable[[str | None], AbstractAsyncContextManager[Callable[[str], None]]]
-"""Given where the plan is sent, if anywhere, it shows that work is going on and gives a way to say more."""
+"""Shows that a pass is running, given where the plan is sent, if anywhere. Yields a progress callback."""
 
 
 async def run_once(
@@ -38,9 +38,9 @@ async def run_once(
     is_backend_named: bool = False,
     agents_own: Target | None = None,
 ) -> Report:
-    """While a coding agent has the plan, the pass is its own, unless the user has named a backend for this one.
+    """Runs one pass, or hands it to the coding agent that holds the plan unless the user named a backend.
 
-    `agents_own` is where to write when it is that agent who asks.
+    `agents_own` is the target to write to when that agent itself ran the command.
     """
     if not is_backend_named and (holder := holder_of(found.path)):
         request = Request(found.plan, found.path.name, found.project)

@@ -1,4 +1,4 @@
-"""Passes for the plans that are open in an editor."""
+"""Runs passes for the plans that are open in an editor."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from workdoc_lsp.store.target import Target
 
 
 class OpenPlans:
-    """Hears of saves and commands, by each document's key, and leaves the rest to that plan's coordinator."""
+    """Keeps a coordinator for each open document, and routes saves and commands to it by the document's key."""
 
     def __init__(self) -> None:
         self._coordinators: dict[str, Coordinator] = {}
@@ -26,7 +26,7 @@ class OpenPlans:
         self._coordinators[key].saved(plan, explicit=explicit)
 
     def note_answers(self, key: str, plan: Plan, *, edited_from: Plan) -> None:
-        """For every save, whether or not it may start a pass."""
+        """Records which question each answer was given to. Called for every save, even one that starts no pass."""
         SavedAnswers(self._targets[key].key).note(plan, edited_from=edited_from)
 
     async def run_now(self, key: str, *, is_review: bool = False, again: bool = False) -> Result:
@@ -40,7 +40,7 @@ class OpenPlans:
             await coordinator.idle()
 
     async def forget(self, key: str, is_closed: Callable[[], bool]) -> bool:
-        """A pass outlives the closing of its document, which may be opened again meanwhile."""
+        """Drops a coordinator once its pass has ended, unless the document was reopened meanwhile."""
         if coordinator := self._coordinators.get(key):
             await coordinator.idle()
             if is_closed() and self._coordinators.get(key) is coordinator:

@@ -1,4 +1,4 @@
-"""What a pass tells the user when it ends."""
+"""Words the report that the user sees when a pass ends."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -17,6 +17,8 @@ _MOST_NAMED = 8
 
 
 class Report(NamedTuple):
+    """What a pass did, for the user, with the plan before and after it."""
+
     summary: str
     """One line."""
     before: Plan
@@ -25,7 +27,7 @@ class Report(NamedTuple):
     advice: str = ""
     warnings: tuple[str, ...] = ()
     is_stalled: bool = False
-    """Something waits that a pass has seen and left, so only a retry will look at it again."""
+    """Whether a pass saw something and left it waiting, so that only a retry will look at it again."""
 
     @property
     def in_full(self) -> str:
@@ -46,7 +48,7 @@ def report_on(
     unsaved: Collection[Thread] = (),
     awaits_consent: bool = False,
 ) -> Report:
-    """With neither `by_rules` nor `by_model`, a coding agent is at work, and will see to whatever is left."""
+    """Summarises an outcome. With neither `by_rules` nor `by_model`, a coding agent will deal with what is left."""
     plan, turn = outcome.plan, whose_turn(outcome.plan)
     sentences = [said(effect, names) for effect, names in outcome.done.items()]
     if outcome.unopened:
@@ -103,7 +105,7 @@ def about_unopened(outcome: Outcome) -> str:
 
 
 def report_of_waiting(plan: Plan) -> Report | None:
-    """For a save that starts no pass, since one has seen all that it says."""
+    """Says what still waits, after a save that starts no pass because a pass has seen it all."""
     left = _left_waiting(whose_turn(plan), ())
     return Report(left, plan, plan, is_stalled=True) if left else None
 

@@ -1,4 +1,4 @@
-"""What a pass is asked to work on."""
+"""The input of a pass."""
 
 from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
@@ -11,12 +11,14 @@ Purpose = Literal["pass", "draft", "review"]
 
 
 class Request(NamedTuple):
+    """What a backend is asked to work on: a snapshot of the plan, and its context."""
+
     plan: Plan
     name: str
     project: Project
     on_progress: Callable[[str], None] = lambda _: None
     unsaved: Collection[Thread] = ()
-    """Typed in since the save that started this pass, and perhaps only half typed."""
+    """The threads that were typed in since the save that started this pass, and may be unfinished."""
     purpose: Purpose = "pass"
     read: Plan | None = None
     """The plan as a model last saw it. What the person has typed since may be a remark."""

@@ -1,4 +1,4 @@
-"""One pass: lock, snapshot, proposal, rebase, report."""
+"""Runs one pass: takes a snapshot, asks the backend, applies its operations, and reports."""
 
 import asyncio
 import time
@@ -46,7 +46,7 @@ async def pass_lock(target: Target, wait_seconds: float) -> AsyncIterator[None]:
 
 
 async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Plan, Outcome]:
-    """Gives the text that the operations were finally applied to, and what came of them."""
+    """Commits what `apply` does. Returns the text that it was finally applied to, and the outcome."""
     outcomes = []
 
     def change(current: Plan) -> Plan:
@@ -66,9 +66,10 @@ async def run_pass(
     is_last_resort: bool = True,
     awaits_consent: bool = False,
 ) -> Report:
-    """The caller holds the lock. Unless `again`, a model is not paid to read the same text twice.
+    """Runs a pass, under the `pass_lock` that the caller holds.
 
-    Where rules are the last resort, the report says what needs a model.
+    Unless `again`, a model is not paid to read the same text twice. If `is_last_resort`, a pass by rules reports what
+    needs a model.
     """
     snapshot, by_model = request.plan, bool(backend.destination)
     if request.purpose == "review" and not by_model:
@@ -76,7 +77,7 @@ async def run_pass(
     require_ready(target, backend, snapshot)
     asked_again, why = await ask_moved_again(target, snapshot)
     if why:
-        # What else the save said gets its pass, from the text as it is now.
+        # The rest of the save still gets its pass, on the text as it is now.
         unsaved = {each for each in asked_again.threads if said_key(each) in set(map(said_key, request.unsaved))}
         request = request._replace(plan=asked_again, unsaved=unsaved)
         if not whose_turn(asked_again).of(Task.WRITE_UP, Task.REVISE) and request.purpose == "pass":
@@ -130,7 +131,7 @@ async def preview_pass(target: Target, backend: Backend, request: Request) -> Re
 
 
 async def apply_given(target: Target, operations: list[object]) -> Report:
-    """Operations that an outside agent made. The forks that they change count as seen by a model."""
+    """Applies operations that a coding agent made. The forks that they change count as seen by a model."""
 
     def apply(current: Plan) -> Outcome:
         outcome = apply_operations(current, current, operations, read=_last_read(target, current))
@@ -149,7 +150,7 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
 
 
 def with_history(target: Target, request: Request) -> Request:
-    """With the plan as a model last saw it. If none has, what the caller knew as its earlier text stays."""
+    """Sets `request.read` to the plan as a model last saw it. If no model has, the caller's value stays."""
     return request._replace(read=_last_read(target, request.plan) or request.read)
 
 
@@ -161,7 +162,7 @@ def _last_read(target: Target, plan: Plan) -> Plan | None:
 def _remember(
     target: Target, before: Plan, outcome: Outcome, as_read: Plan | None, purpose: Purpose, *, by_model: bool
 ) -> None:
-    """`as_read` is the result, less whatever the person typed while the pass ran."""
+    """Records a pass in local state. `as_read` is its result without whatever the person typed while it ran."""
     # A new option or title is our doing, and must not make an answer that was seen look new.
     reworded = [new for old, new in zip(before.forks, outcome.plan.forks, strict=False) if new.ref != old.ref]
     SeenAnswers(target.key, by_model=by_model).see(reworded)
@@ -178,7 +179,7 @@ def _remember(
 
 
 def require_ready(target: Target, backend: Backend, plan: Plan) -> None:
-    """Nobody should pay for a reply that cannot be written."""
+    """Raises if the result could not be written, before a model is paid for it."""
     refuse_conflict(target, plan)
     if backend.destination:
         target.require_writable()
@@ -190,7 +191,7 @@ def refuse_conflict(target: Target, plan: Plan) -> None:
 
 
 def require_sendable(target: Target, project: Project) -> None:
-    """A cloned plan can be a link to any file at all."""
+    """Refuses a plan that links out of the project or to another kind of file, as a cloned one could."""
     if not target.path:
         return
     real = real_path(target.path)

@@ -1,4 +1,4 @@
-"""Remembers the question to which each saved answer was given, until it is settled."""
+"""Detects a question that changed after it was answered, so that the answer is not settled against it."""
 
 from contextlib import suppress
 
@@ -12,6 +12,8 @@ from workdoc_lsp.store.target import Target
 
 
 class SavedAnswers:
+    """Records the question to which each saved answer was given, until it is settled."""
+
     def __init__(self, key: str) -> None:
         self._store = plan_store(key, "answers")
 
@@ -22,7 +24,7 @@ class SavedAnswers:
         return SeenQuestions(set(texts_in(record, "questions")), answers).moved_in(plan, unsettled_answers(plan))
 
     def note(self, plan: Plan, *, edited_from: Plan | None = None) -> None:
-        """An answer that has moved stays noted as it was, unless the person's own editing is what moved it."""
+        """Records the answers. One whose question has changed keeps its old record, unless the person changed it."""
         seen = SeenQuestions.of(plan, unsettled_answers(plan))
         asked, said = ([pair[index] for pair in seen.answers] for index in range(2))
         record = {"questions": sorted(seen.questions) if said else [], "asked": asked, "said": said}
@@ -33,7 +35,10 @@ class SavedAnswers:
 
 
 async def ask_moved_again(target: Target, plan: Plan) -> tuple[Plan, str]:
-    """Whatever settles an answer calls this first. Gives the plan as it is then, and what to tell the person."""
+    """Asks again each question that changed under its answer.
+
+    Call it before settling any answer. Returns the new plan, and what to tell the person.
+    """
     answers = SavedAnswers(target.key)
     if moved := answers.moved_in(plan):
         plan = (await target.commit(lambda now: ask_again(now, answers.moved_in(now)), "Ask again")).after

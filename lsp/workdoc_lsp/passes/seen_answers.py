@@ -1,4 +1,4 @@
-"""What passes have seen of a plan. It is what keeps a save from starting the same pass twice."""
+"""Records which answers passes have seen, so that saving never starts the same pass twice."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ _KEPT = 20_000
 
 
 def request_key(plan: Plan) -> str | None:
-    """Of a request for changes that waits for an agent, once it has a reason."""
+    """The key of a waiting request for changes, or None if there is none or it has no reason yet."""
     request = open_request(plan)
     return digest(repr((len(plan.work.approvals), wording(request.why)))) if request and request.why else None
 
@@ -36,7 +36,7 @@ def baseline_of(plan: Plan) -> frozenset[str]:
 
 
 class SeenAnswers:
-    """One plan's record, as it concerns one backend. What rules have seen, a model has not."""
+    """The answers of one plan that a backend has seen. Rules and models have separate lists."""
 
     def __init__(self, key: str, *, by_model: bool) -> None:
         self._store = plan_store(key)

@@ -1,4 +1,4 @@
-"""The read tools of a pass, for a model that another program runs."""
+"""Adapts a pass's read tools for `mcp/project_files.py`, which serves them to Claude Code or Codex."""
 
 import threading
 from pathlib import Path
@@ -8,6 +8,8 @@ from workdoc_lsp.passes.backends.tools import DEFINITIONS, RESULT_LEAD, ToolErro
 
 
 class ProjectFiles:
+    """The read tools of one pass, safe to call from several threads."""
+
     def __init__(self, root: Path) -> None:
         self._tools, self._turn = Tools(root), threading.Lock()
         self.descriptions: dict[str, str] = {each["name"]: each["description"] for each in DEFINITIONS}

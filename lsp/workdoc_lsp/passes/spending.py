@@ -1,4 +1,4 @@
-"""What stands between a save and a bill: the user's consent, and an allowance for the hour."""
+"""Limits what saves can spend on a model: it takes the user's consent, and there is an hourly cap."""
 
 import time
 from typing import Any
@@ -36,7 +36,7 @@ def consent_question(request: Request, backend: Backend) -> str:
 
 
 def take_automatic_pass(limit: int, store: Store | None = None) -> None:
-    """Counts one pass that nobody commanded, across all plans and processes."""
+    """Counts one automatic pass against the hourly cap, which all plans and processes share. Raises at the cap."""
 
     def count(record: dict[str, Any]) -> dict[str, Any]:
         now = time.time()

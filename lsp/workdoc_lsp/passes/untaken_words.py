@@ -1,4 +1,4 @@
-"""Words that were typed at another tool's question, and that its syntax does not take for an answer."""
+"""Warns when words typed at another tool's question do not count as an answer in that tool's syntax."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _MOST_TOLD = 3
 
 
 def about_untaken(before: Plan, saved: Plan) -> str:
-    """Tells the person of those that are new since `before`, and how to make each count."""
+    """A message about such words that are new since `before`, with how to make each an answer."""
     return " ".join(list(_untaken(before, saved))[:_MOST_TOLD]) if saved.text != before.text else ""
 
 
@@ -62,7 +62,7 @@ def _is_bare_label(line: str) -> bool:
 
 
 def _after_marker(plan: Plan, question: Question) -> str:
-    """The first word there."""
+    """The first word after the question's marker."""
     assert question.marker
     rest = plan.line(question.marker.end_line)[question.marker.end_column :]
     return "".join(map(wording, rest.split()[:1]))

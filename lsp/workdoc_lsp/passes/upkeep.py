@@ -1,4 +1,7 @@
-"""What follows from the person's words with no judgement, and so is done whatever the backend."""
+"""Upkeep: the edits that follow mechanically from the person's words, and so are made whatever the backend.
+
+It puts an answer in its marker's place, keeps ✅ up to date, and asks again where a supersession has lapsed.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -23,7 +26,7 @@ def needs_upkeep(plan: Plan) -> bool:
 
 
 def keep_up(plan: Plan, threads: Collection[Thread], done: Done) -> Plan:
-    """Sees to those of `threads` that `plan` still has as they are, and adds what it did to `done`."""
+    """Does the upkeep of those `threads` that are unchanged in `plan`, and adds what it did to `done`."""
     for chore in list(_chores(plan, threads)):
         with suppress(RefusedError):
             plan, effect, subject, _ = chore(plan)

@@ -1,4 +1,4 @@
-"""Passes for editors with no language client: one runs once a plan with new answers has been quiet for a while."""
+"""Runs passes for `workdoc watch`, once a plan with new answers has stopped changing for a while."""
 
 import asyncio
 import time
@@ -31,7 +31,7 @@ OnResult = Callable[[Path, Report | PassError], None]
 
 
 class Watched:
-    """One plan. It is also its coordinator's host."""
+    """One watched plan, and the `Host` of its coordinator."""
 
     def __init__(self, path: Path, entry: IndexedPlan, settings: AgentSettings, on_result: OnResult) -> None:
         self.path, self.entry = path, entry
@@ -82,12 +82,14 @@ class Watched:
 
 
 def describe_backend(settings: AgentSettings) -> tuple[str, str | None]:
-    """Its name, and where it sends a plan."""
+    """The backend's name, and where it sends a plan."""
     backend = choose_backend(settings)
     return backend.name, backend.destination
 
 
 class Watcher:
+    """Follows the plans under some paths, and starts their passes."""
+
     def __init__(
         self,
         paths: Sequence[Path],
@@ -98,14 +100,14 @@ class Watcher:
     ) -> None:
         here = working_folder()
         self._paths = [real_path(path) for path in paths]
-        # Consent is settled before a coordinator hears of a save, and what we see of one is all there is to know.
+        # The watcher checks consent itself, and cannot tell an explicit save from an autosave.
         self._settings = replace(settings, on_save="always")
         self.quiet_seconds = quiet_seconds
         self._on_result, self._say = on_result, say
         folders = {path if path.is_dir() else path.parent for path in self._paths}
         self._indexes = [PlanIndex(folder, lambda: None, here) for folder in folders]
         self._backend = choose_backend(settings)
-        # Starting the watcher is consent for the projects that are there, which its first look completes.
+        # Starting the watcher is consent for the projects that are there. The first scan adds any nested ones.
         self._consent = Consent(self._backend)
         self._consent.give(Projects([folder], here).of(folder / "any.md") for folder in folders)
         self._has_looked = False
@@ -124,7 +126,7 @@ class Watcher:
         return all(index.watcher.scanned.is_set() for index in self._indexes)
 
     def hurry(self) -> None:
-        """Waits for no quiet, and tries again wherever an answer still waits, as after a failed or cancelled pass."""
+        """Skips the quiet period, and retries wherever an answer still waits, as after a failed or cancelled pass."""
         self._is_hurried = True
 
     def agree(self) -> None:

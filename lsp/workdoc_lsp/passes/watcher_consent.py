@@ -1,4 +1,4 @@
-"""Which projects a watcher may send to a model."""
+"""Tracks which projects `workdoc watch` may send to a model."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +9,7 @@ from workdoc_lsp.store.project import Project
 
 
 class Consent:
-    """It is given to a project, and not to its place, where another may be cloned."""
+    """The projects that the user has agreed to send. Consent ends if another repository is cloned at that path."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -26,7 +26,7 @@ class Consent:
 
 
 def _repository(root: Path) -> int | None:
-    """Tells one repository from the next. It is 0 for a plain folder, and None for one that has gone."""
+    """Identifies the repository by the inode of `.git`: 0 for a plain folder, and None if the folder has gone."""
     try:
         return (root / ".git").stat().st_ino
     except FileNotFoundError:

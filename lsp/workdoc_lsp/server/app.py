@@ -1,4 +1,4 @@
-"""Puts the server together."""
+"""Builds the language server from its features and commands, and runs it."""
 
 import asyncio
 import sys
@@ -32,7 +32,7 @@ _FEATURES = (
 
 
 def serve() -> int:
-    # A reply must soon get the interpreter from the thread that checks a plan.
+    # Switch threads often, so that the thread that checks a plan does not delay replies.
     sys.setswitchinterval(_SWITCH_SECONDS)
     session = Session()
     for feature in _FEATURES:

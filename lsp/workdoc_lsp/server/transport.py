@@ -1,4 +1,4 @@
-"""Reads the editor's messages until it leaves, in whichever way, and then ends all work."""
+"""Reads the editor's messages from standard input until it exits or disconnects, and then cancels all work."""
 
 import asyncio
 import re
@@ -18,7 +18,7 @@ _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,9})\s*\n", re.I)
 
 
 async def run(session: Session) -> int:
-    """Gives the exit code."""
+    """Serves the session, and returns the exit code."""
     loop = asyncio.get_running_loop()
 
     def read() -> None:
@@ -39,7 +39,7 @@ async def run(session: Session) -> int:
         while (body := await session.inbox.get()) is not None:
             if not session.protocol.receive(body):
                 break
-            await asyncio.sleep(0)  # An async handler starts on the text that it was asked about.
+            await asyncio.sleep(0)  # Let an async handler start before the text changes.
     finally:
         await _end_tasks()
     return 0 if session.protocol.was_shut_down else 1
@@ -56,7 +56,7 @@ def _bodies(stream: BinaryIO) -> Iterator[bytes]:
 
 
 async def _end_tasks() -> None:
-    """Cancelling a task ends its programs. A pass that ends may start the next, hence the loop."""
+    """Cancels all tasks, which ends their programs. It loops, since a pass that ends may start the next."""
     while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
         for task in tasks:
             task.cancel()

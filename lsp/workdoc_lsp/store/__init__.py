@@ -1,1 +1,1 @@
-"""Files and what is kept beside them: locks, local state, settings, projects, walks and watching."""
+"""Access to the disk and the system: plan files, locks, local state, settings, projects, watching and processes."""

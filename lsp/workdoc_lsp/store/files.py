@@ -1,4 +1,4 @@
-"""Reads plans from disk, and replaces them whole or not at all."""
+"""Reads plans from disk, and writes files atomically."""
 
 import codecs
 import os
@@ -19,13 +19,15 @@ _SAVE_SECONDS = 0.05
 
 
 class PlanFile(NamedTuple):
+    """A plan, with the bytes that it was read from."""
+
     path: Path
     raw: bytes
     plan: Plan
 
 
 def real_path(path: Path) -> Path:
-    """Before Python 3.13, `Path.resolve` raises on a loop of links. Reading the file reports that better."""
+    """Resolves links. Unlike `Path.resolve` before Python 3.13, it leaves a loop for the read to report."""
     return Path(os.path.realpath(path))
 
 
@@ -37,7 +39,7 @@ def working_folder() -> Path:
 
 
 def is_there(path: Path) -> bool:
-    """Also true for a broken link, and where we may not look, so that reading it says what is wrong."""
+    """Whether `path` exists. Also true for a broken link or a denied look, so that reading it reports the cause."""
     try:
         path.lstat()
     except OSError as error:
@@ -112,7 +114,7 @@ def replace_bytes(
 
 @contextmanager
 def _draft_for(path: Path, target: Path) -> Iterator[Path]:
-    """A spare name beside `target`. Errors name `path`, which is what the user called it."""
+    """A temporary path beside `target`. Errors name `path`, which is what the user called it."""
     draft = target.parent / f".workdoc-{os.urandom(6).hex()}.tmp"
     try:
         yield draft
@@ -152,7 +154,7 @@ def _swap(draft: Path, target: Path, expected: bytes) -> bool:
 
 
 def give_to_owner(path: Path, of: os.stat_result) -> None:
-    """So that what root writes, as in a container, stays the user's."""
+    """Gives `path` the owner in `of`, so that what root writes, as in a container, stays the user's."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.chown(path, of.st_uid, of.st_gid, follow_symlinks=False)
@@ -164,7 +166,7 @@ def _take_over(draft: Path, old: os.stat_result) -> None:
 
 
 def refuse_read_only(path: Path) -> None:
-    """A file is made or replaced by renaming, so its folder counts too."""
+    """Raises if the file or its folder is read-only. The folder counts because files are written by renaming."""
     target = real_path(path)
     with suppress(OSError):  # What is not there is not read-only.
         if not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):

@@ -26,7 +26,10 @@ async def hold_open(path: Path) -> None:
 
 
 def _take(path: Path, held: dict[Store, BaseFileLock]) -> bool:
-    """Whether there is none left to take. Opening a plan is no write, so it waits for `.workdoc/` to appear."""
+    """Takes the locks that are free, and returns whether all are held.
+
+    It never creates `.workdoc/`, since opening a plan must write nothing in the project.
+    """
     key = identity(path)
     own, shared = user_store(key), plan_store(key)
     for store in (own, shared):

@@ -21,6 +21,8 @@ _SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH")
 
 
 class Finished(NamedTuple):
+    """The exit status and the output of a program."""
+
     status: int | None
     """None if it ran out of time."""
     output: str
@@ -38,7 +40,7 @@ def find_program(name: str) -> str | None:
 
 
 def without_relative_paths(environment: Mapping[str, str]) -> dict[str, str]:
-    """With `.` or an empty entry on its PATH, `#!/usr/bin/env node` would start the working folder's own `node`."""
+    """Drops relative entries from search paths, or `#!/usr/bin/env node` could start the working folder's `node`."""
     cleaned = dict(environment)
     for name in cleaned.keys() & _SEARCH_PATHS:
         folders = [folder for folder in cleaned.pop(name).split(os.pathsep) if Path(folder).is_absolute()]
@@ -48,7 +50,7 @@ def without_relative_paths(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def on_ending_signals(end: Callable[[], object]) -> None:
-    """Calls `end` on a polite request to end, except one that this process was told to ignore, as by `nohup`."""
+    """Calls `end` on SIGTERM, SIGHUP or SIGBREAK, unless the process was told to ignore it, as by `nohup`."""
     loop = asyncio.get_running_loop()
     if sys.platform == "win32":
         signal.signal(signal.SIGBREAK, lambda *_: loop.call_soon_threadsafe(end))
@@ -59,7 +61,7 @@ def on_ending_signals(end: Callable[[], object]) -> None:
 
 
 def run_until_ended(work: Awaitable[T]) -> T:
-    """Ctrl-C and a polite kill both cancel the work, so that it can clean up. Either raises KeyboardInterrupt."""
+    """Runs `work`. Ctrl-C or an ending signal cancels it, so that it can clean up, and raises KeyboardInterrupt."""
 
     async def cancellable() -> T:
         task = asyncio.ensure_future(work)
@@ -94,7 +96,7 @@ async def run_process(
     stdin: str = "",
     environment: Mapping[str, str] | None = None,
 ) -> Finished:
-    """A string is run by the system's shell.
+    """Runs a program with a time limit, and a string through the system's shell.
 
     Output goes to files, which neither fill up like a pipe nor wait for a grandchild to close them.
     """

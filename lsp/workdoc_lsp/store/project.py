@@ -1,4 +1,4 @@
-"""A project: its root, its `.workdoc.toml`, and which of its files are plans."""
+"""Finds a project's root, reads its `.workdoc.toml`, and says which of its files are plans."""
 
 import json
 import os
@@ -31,6 +31,8 @@ def _about(key: str, takes: str, meaning: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Project:
+    """A project's root folder and its settings."""
+
     root: Path
     include: tuple[str, ...] = field(
         default=(), metadata=_about("include", _PATTERNS, "Files that are plans, whatever they hold.")
@@ -49,14 +51,14 @@ class Project:
     )
     warnings: tuple[str, ...] = ()
     error: str | None = None
-    """Why its settings could not be read. The defaults then stand in, which is good enough for looking."""
+    """Why its settings could not be read. The defaults then apply, which is good enough for display."""
     require_approval: bool = field(
         default=False,
         metadata=_about("require-approval", "true or false", "Hold every step of every plan until it is approved."),
     )
 
     def sound(self) -> "Project":
-        """Itself, for whatever writes, sends or judges: that must not go by settings that were not read."""
+        """Returns the project, or raises if its settings are unreadable. Call it before writing, sending or judging."""
         if self.error:
             raise WorkspaceError(self.error)
         return self
@@ -72,7 +74,7 @@ class Project:
         return real_path(path).is_relative_to(self.root)
 
     def has_file(self, name: str) -> bool:
-        """What lies outside the project is not looked at, and counts as there."""
+        """Whether the file exists. A path outside the project is not looked at, and counts as existing."""
         try:
             return not self.holds(self.root / name) or is_there(self.root / name)
         except ValueError:
@@ -83,7 +85,7 @@ class Project:
 
     @cached_property
     def _lead_of(self) -> Callable[[Path], str | None]:
-        """How the names of a folder's files start, or None for a folder outside. A search asks for every file."""
+        """Maps a folder to its prefix in project paths, or None if outside. Cached, as a search asks for each file."""
 
         @lru_cache(maxsize=1)
         def lead_of(folder: Path) -> str | None:
@@ -94,7 +96,7 @@ class Project:
         return lead_of
 
     def recogniser(self, path: Path | None) -> Callable[..., Plan | None]:
-        """`recognised`, for a text that lies at `path`, or nowhere."""
+        """`recognised`, bound to the file at `path`, or to no file."""
         return partial(recognised, place=self.place_of(path) if path else Place())
 
     def place_of(self, path: Path) -> Place:
@@ -129,7 +131,7 @@ def claude_folder() -> Path:
 
 
 def claude_settings_paths(root: Path) -> list[Path]:
-    """The one that outranks the others comes first."""
+    """Claude Code's settings files, highest precedence first."""
     return [root / ".claude/settings.local.json", root / ".claude/settings.json", claude_folder() / "settings.json"]
 
 
@@ -150,7 +152,7 @@ def is_in_agents_folder(path: Path) -> bool:
 def find_root(folder: Path, fallback: Path | None = None) -> Path:
     """The nearest folder with settings or a repository; else `fallback` if it holds `folder`; else `folder`."""
     named, folder = Path(os.path.abspath(folder)), real_path(folder)  # noqa: PTH100
-    # By name first: a link in a repository must not make the place that it leads to the project.
+    # Unresolved paths first: a link in a repository must not make its destination the project.
     for above in (named, *named.parents, folder, *folder.parents):
         if _is_root(above):
             return real_path(above)
@@ -185,7 +187,7 @@ def load_project(root: Path) -> Project:
     switch = Kind("true or false", lambda value: isinstance(value, bool))
     levels = one_of("error", "warning", "information", "hint", "off")
     for name, keys in values.items():
-        if isinstance(keys, dict) and "require-approval" in map(toml_key, keys):  # Ignored, it would let work go ahead.
+        if isinstance(keys, dict) and "require-approval" in map(toml_key, keys):  # Ignoring it would let work go ahead.
             raise WorkspaceError(f"{path}: require-approval is under [{name}]; move it to the top of the file")
     top_keys = ("include", "exclude", "rules", "agent", "new-name", "require-approval")
     unknown = [key for key in values if key not in top_keys]
@@ -221,7 +223,7 @@ class Projects:
 
     @property
     def current(self) -> Project:
-        """That of the working folder."""
+        """The project of the working folder."""
         return self.at(self._working or Path.cwd())
 
     def of(self, plan: Path) -> Project:

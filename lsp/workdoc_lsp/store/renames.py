@@ -11,7 +11,7 @@ from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES, Ignores
 
 
 def find_renamed(project: Project, plan: Plan, inode: int) -> Path | None:
-    """A system gives a freed inode to the next file, so that alone is no proof."""
+    """Finds the plan by its inode. The text or title must match too, since systems reuse freed inodes."""
     for path in Ignores(project.root, spares_plans=True).files(project.root, MARKDOWN_SUFFIXES):
         with suppress(OSError, WorkspaceError):
             if path.stat().st_ino == inode:
@@ -22,7 +22,7 @@ def find_renamed(project: Project, plan: Plan, inode: int) -> Path | None:
 
 
 def remove_duplicate(path: Path, plan: Plan) -> bool:
-    """Only if it says no more than `plan`."""
+    """Deletes the file if it has the same text as `plan`, and returns whether it did."""
     with suppress(OSError, WorkspaceError):
         if _lines(read_plan(path).plan) == _lines(plan):
             path.unlink()

@@ -1,4 +1,4 @@
-"""What must reach neither a model nor a message."""
+"""Recognises secret files and redacts keys, so that neither reaches a model or a message."""
 
 import os
 import re

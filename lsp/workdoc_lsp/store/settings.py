@@ -1,4 +1,4 @@
-"""The user's settings: `config.toml`, with the editor's on top. Only these can run a program or spend money."""
+"""Loads the user's settings: `config.toml`, then the editor's. Only these can run a program or spend money."""
 
 import re
 import tomllib
@@ -12,7 +12,7 @@ from workdoc_lsp.store.files import is_there, read_text
 
 BACKENDS = ("auto", "rules", "anthropic", "claude", "codex", "command")
 QUIET_SECONDS = 20
-"""With no editor to say so, a plan counts as saved once it has been as it is for this long."""
+"""With no editor to report saves, a plan counts as saved once it has been unchanged for this long."""
 
 
 class Kind(NamedTuple):
@@ -38,6 +38,8 @@ def about(kind: Kind, meaning: str) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class AgentSettings:
+    """The `agent` table of the user's settings."""
+
     backend: str = field(
         default="auto",
         metadata=about(
@@ -84,6 +86,8 @@ class AgentSettings:
 
 
 class Settings(NamedTuple):
+    """The loaded settings, with their sources and any warnings."""
+
     agent: AgentSettings
     origins: dict[str, str]
     """Where each value that is not the default came from."""

@@ -1,7 +1,7 @@
-"""Locks and small records. Deleting them loses no work.
+"""Keeps local state: locks and small records, whose deletion loses no work.
 
-A plan's own are in `.workdoc/`, which a sandbox or a container can reach. A clone can bring that folder, so consent
-and spending stay in the user's cache folder.
+A plan's state is in `.workdoc/`, which a sandbox or a container can reach. A cloned repository can contain that folder,
+so consent and spending stay in the user's cache folder.
 """
 
 import json
@@ -26,14 +26,14 @@ _RECORD_WAIT_SECONDS = 10
 
 
 class Store(NamedTuple):
-    """The files that are kept for one subject."""
+    """The JSON record, texts and locks that are kept for one subject, such as a plan."""
 
     folder: Path
     subject: str
     is_private: bool = False
 
     def recall(self) -> dict[str, Any]:
-        """Whatever the record holds, which may be nonsense."""
+        """Reads the record. Its values are not validated."""
         try:
             record = json.loads(self.text("json") or "{}")
         except (ValueError, RecursionError):
@@ -51,7 +51,7 @@ class Store(NamedTuple):
         return None
 
     def keep_text(self, suffix: str, text: str, like: Path) -> None:
-        """Only those who may read the file `like` may read this."""
+        """Saves a text, readable only by those who may read the file `like`."""
         path = self._writable(suffix)
         with suppress(OSError):
             status = like.stat()
@@ -61,7 +61,7 @@ class Store(NamedTuple):
         replace_bytes(path, text.encode(errors="replace"))
 
     def update(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
-        """Lays the keys that `change` gives over the record that it was shown."""
+        """Merges the keys that `change` returns into the record, under a lock."""
         lock = self.try_lock("record", _RECORD_WAIT_SECONDS)
         if not lock:
             raise WorkspaceError(f"{self.folder}: another workdoc command is writing there; try again")
@@ -90,7 +90,7 @@ class Store(NamedTuple):
         return lock
 
     def is_locked(self, purpose: LockPurpose) -> bool:
-        """Makes no folder. A lock that we may not look at counts as free."""
+        """Whether the lock is held. It creates no folder, and a lock that cannot be inspected counts as free."""
         with suppress(WorkspaceError, OSError):
             if self._path(f"{purpose}.lock").exists():
                 if not (lock := self.try_lock(purpose)):
@@ -133,7 +133,7 @@ def texts_in(record: dict[str, Any], key: str) -> list[str]:
 
 
 def _like_its_folder(path: Path) -> None:
-    """Whoever may write in the project must be able to take its locks, even if root in a container made them."""
+    """Copies the folder's owner and mode, so that the user can take locks that root made in a container."""
     with suppress(OSError):
         status = path.parent.stat()
         give_to_owner(path, status)
@@ -141,7 +141,7 @@ def _like_its_folder(path: Path) -> None:
 
 
 def identity(path: Path) -> str:
-    """The same for every name of one file."""
+    """A key that is the same for every path to one file."""
     return os.path.normcase(real_path(path))
 
 

@@ -1,4 +1,4 @@
-"""Where a plan is read and where its edits go: a file here, an editor's buffer in the server."""
+"""`Target`, the interface for reading and editing a plan, and its implementation for a file on disk."""
 
 import asyncio
 import threading
@@ -25,11 +25,15 @@ _WRITE_WAIT_SECONDS = 30
 
 
 class Committed(NamedTuple):
+    """A plan before and after an edit."""
+
     before: Plan
     after: Plan
 
 
 class Target(Protocol):
+    """Where a plan is read and its edits go: a file, or an editor's buffer."""
+
     @property
     def key(self) -> str:
         """The same in every process that works on this plan."""
@@ -41,21 +45,23 @@ class Target(Protocol):
     def path(self) -> Path | None: ...
 
     def require_writable(self) -> None:
-        """Raises if it is plain beforehand that no edit would be taken."""
+        """Raises if it is already clear that an edit would fail."""
 
     async def read(self) -> Plan: ...
 
     async def commit(self, change: Change, label: str) -> Committed:
-        """Applies `change` to the current text, anew whenever the text moves first. `label` names the undo step."""
+        """Applies `change` to the current text, retrying if the text changes first. `label` names the undo step."""
 
     async def is_saved(self) -> bool:
-        """Whether the disk holds the current text, or does so in a moment."""
+        """Whether the disk holds the current text, after a short wait for a pending save."""
 
     async def save(self) -> bool:
-        """Asks for that, and says whether it came about."""
+        """Asks for the text to be saved, and returns whether it was."""
 
 
 class FileTarget:
+    """A plan in a file on disk."""
+
     def __init__(self, path: Path, dialect: Dialect, known: Plan | None = None) -> None:
         self.path, self.dialect = path, dialect
         self.key = identity(path)
@@ -91,10 +97,10 @@ class FileTarget:
         return True
 
     def _edit(self, change: Change, abandoned: threading.Event) -> Committed:
-        """Our own writers take turns, and an outside write means a new try."""
+        """Edits under the write lock, and retries if another program writes the file meanwhile."""
         held: list[BaseFileLock] = []
 
-        # Only once there is something to write, so that a refusal or a failure leaves nothing behind.
+        # Lock only once there is something to write, so that a refusal or a failure leaves nothing behind.
         def take_turn() -> None:
             if not held:
                 lock = try_lock(self.key, "write", _WRITE_WAIT_SECONDS)
@@ -117,7 +123,7 @@ class FileTarget:
         raise WorkspaceError(f"{self.path}: it keeps changing; nothing was written")
 
     async def _lull(self) -> None:
-        """In the middle of a save, the file may be missing or half written."""
+        """Waits out a save in progress, during which the file may be missing or half written."""
         for _ in range(_LULL_TRIES):
             with suppress(OSError):
                 status = self.path.stat()

@@ -20,6 +20,8 @@ NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__py
 
 
 class _Pattern(NamedTuple):
+    """One line of a `.gitignore`."""
+
     glob: "GitIgnoreSpecPattern"
     folders_only: bool
 
@@ -43,7 +45,7 @@ class Ignores:
         self._patterns: dict[Path, list[tuple[int, _Pattern]]] = {}
 
     def _in_force(self, folder: Path) -> list[tuple[int, _Pattern]]:
-        """Strongest first, each with the length of its folder's path."""
+        """The patterns that apply in `folder`, strongest first, each with the length of its own folder's path."""
         if folder not in self._patterns:
             is_top = folder == self.root or not folder.is_relative_to(self.root)
             files = [folder / ".gitignore", *([folder / ".git" / "info" / "exclude"] if is_top else [])]

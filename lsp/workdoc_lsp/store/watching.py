@@ -42,7 +42,10 @@ def watches_for(subfolders: dict[Path, list[Path]], mixed: set[Path], top: Path)
 
 
 class FolderWatcher(events.FileSystemEventHandler):
-    """Calls `on_change` from its own thread, with files that may have changed and whether those are all there are."""
+    """Watches a folder.
+
+    Its thread calls `on_change` with the files that may have changed, and whether that is a full listing.
+    """
 
     def __init__(self, root: Path, top: Path, on_change: Callable[[set[Path], bool], None]) -> None:
         self._root, self._top, self._on_change = root, top, on_change

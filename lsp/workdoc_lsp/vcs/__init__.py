@@ -1,1 +1,1 @@
-"""The one way to git: what has changed, which files it ignores, and a digest of the code."""
+"""All access to git: what has changed, which files it ignores, and a digest of the code."""

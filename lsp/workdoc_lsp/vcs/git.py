@@ -1,4 +1,4 @@
-"""What we ask git. Opening or saving a plan leads only to `list_files`, for which git runs no other program."""
+"""Runs git commands. Opening or saving a plan leads only to `list_files`, for which git runs no other program."""
 
 import getpass
 import os

@@ -1,4 +1,4 @@
-"""A digest of a project's code as it lies on disk, committed or not. Taking it writes nothing."""
+"""Computes a digest of a project's code as it is on disk, committed or not, without writing anything."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""The files of a project that git does not ignore, by git's own word."""
+"""Lists the files of a project that git does not ignore, by asking git."""
 
 import tempfile
 from collections.abc import Iterator

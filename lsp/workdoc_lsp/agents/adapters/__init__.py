@@ -9,7 +9,7 @@ from workdoc_lsp.agents.adapters.codex import Codex
 from workdoc_lsp.handover.holder import Agent
 
 ADAPTERS: tuple[Adapter, ...] = (ClaudeCode(), Codex())
-"""Others copy the first one's events and can run inside it, so they are asked before it."""
+"""Searched last to first, since other agents imitate Claude Code's events and can run inside it."""
 
 
 def adapter_for(event: dict[str, Any]) -> Adapter:
@@ -17,7 +17,7 @@ def adapter_for(event: dict[str, Any]) -> Adapter:
 
 
 def agent_running_us() -> Agent:
-    """The agent whose command this process is, if any."""
+    """The coding agent that started this process, or an anonymous `Agent` if none did."""
     for each in reversed(ADAPTERS):
         if conversation := os.environ.get(each.conversation_variable):
             return Agent(each.name, conversation)

@@ -1,11 +1,11 @@
-"""What workdoc must know of a coding agent: where its files are, how to read its events, and how to wake it."""
+"""The interface to one kind of coding agent: where its files are, how to read its events, and how to wake it."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 ONE_RUN_SECONDS = 600
-"""How long a run with no chat is kept waiting for the person. A script may be waiting for it to end."""
+"""How long a non-interactive run waits for the person. It is short, since a script may be waiting for the run."""
 WEEK_SECONDS = 7 * 24 * 3600
 OUR_TOOLS = "mcp__.*workdoc.*"
 
@@ -23,16 +23,16 @@ SESSION_HOOKS = (Hook("SessionStart", settings={"timeout": 20}), Hook("UserPromp
 
 
 class Adapter(ABC):
-    """In each method, `root` is a project, or None for the user's own set-up."""
+    """Describes one kind of coding agent. In each method, `root` is a project, or None for the user's own set-up."""
 
     name: ClassVar[str]
     conversation_variable: ClassVar[str]
-    """It holds the conversation's id in the commands that the agent runs."""
+    """The environment variable that holds the conversation's id in commands that the agent runs."""
     hooks: ClassVar[tuple[Hook, ...]]
     can_ask: ClassVar[bool] = True
-    """A hook can have it ask the person before a tool runs."""
+    """Whether a hook can make the agent ask the person before a tool runs."""
     waits_in_stop_hook: ClassVar[bool] = True
-    """If not, a chat waits for that hook, so a second one waits for the person and calls `wake`."""
+    """False if the Stop hook blocks the chat. A background hook then waits for the person and calls `wake`."""
 
     @abstractmethod
     def skills_folder(self, root: Path | None) -> Path: ...
@@ -42,18 +42,18 @@ class Adapter(ABC):
 
     @abstractmethod
     def settings_files(self, root: Path) -> list[Path]:
-        """All in which our hooks could be switched off, the user's own too."""
+        """Every file in which our hooks could be switched off, including the user's own."""
 
     @abstractmethod
     def has_sent(self, event: dict[str, Any]) -> bool: ...
 
     @abstractmethod
     def is_one_run(self, event: dict[str, Any]) -> bool:
-        """Whether it runs with no chat, and so does not end while we wait."""
+        """Whether the agent runs non-interactively, so that its process cannot end while our hook waits."""
 
     @abstractmethod
     def tell(self, text: str) -> int:
-        """Says it from the hook that ends a turn, and gives that hook's exit code."""
+        """Sends `text` to the agent from the Stop hook, and returns that hook's exit code."""
 
     def wake(self, event: dict[str, Any], text: str, folder: Path) -> None:
         """Starts a turn from a hook in the background."""

@@ -1,4 +1,4 @@
-"""Claude Code: its hooks, its plan mode, and what only its transcript tells."""
+"""The adapter for Claude Code, and a reader of its transcript."""
 
 import json
 import os
@@ -52,7 +52,7 @@ class ClaudeCode(Adapter):
 
 
 class Transcript:
-    """No hook fires when the person says no in one of its dialogs, so that is read from here."""
+    """Reads the person's refusals from Claude Code's transcript, since no hook fires for a no in a dialog."""
 
     def __init__(self, path: str | None) -> None:
         self._path = Path(path or "")
@@ -65,7 +65,7 @@ class Transcript:
         return [words for entry in self._entries(0) if isinstance(words := entry.get("userFeedback"), str)]
 
     def _entries(self, offset: int) -> list[dict[str, Any]]:
-        """Only those of a tool that was not allowed to run."""
+        """The entries from `offset` on that record a denied tool call."""
         entries = []
         with suppress(OSError, ValueError), self._path.open("rb") as file:
             file.seek(offset)

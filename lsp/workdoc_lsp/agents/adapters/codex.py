@@ -1,4 +1,4 @@
-"""Codex: its hooks, and how it is woken."""
+"""The adapter for Codex."""
 
 import json
 import os
@@ -23,7 +23,7 @@ class Codex(Adapter):
         Hook("Stop", settings={"timeout": ONE_RUN_SECONDS + 60}),
         Hook("Stop", settings={"async": True, "timeout": WEEK_SECONDS}, arguments=" --background"),
     )
-    can_ask = False  # It takes "ask" for a fault of the hook's, and goes ahead.
+    can_ask = False  # Codex treats "ask" as a failed hook, and runs the tool.
     waits_in_stop_hook = False
 
     def skills_folder(self, root: Path | None) -> Path:
@@ -41,7 +41,7 @@ class Codex(Adapter):
         return "turn_id" in event
 
     def is_one_run(self, event: dict[str, Any]) -> bool:
-        """No event says so, but the first line of its transcript does."""
+        """Only the first line of the transcript says whether this is `codex exec`."""
         path = Path(event.get("transcript_path") or "")
         with suppress(OSError, ValueError, LookupError, TypeError), path.open("rb") as file:
             return bool(json.loads(file.readline())["payload"]["source"] == "exec")
@@ -52,7 +52,7 @@ class Codex(Adapter):
         return 0
 
     def wake(self, event: dict[str, Any], text: str, folder: Path) -> None:
-        """It ignores what a background hook prints, but starts a turn for a message in its queue."""
+        """Queues a message, which starts a turn. Codex ignores what a background hook prints."""
         if not (program := find_program("codex")):
             raise WorkspaceError("`codex` is not on PATH")
         command = [program, "queue", f"--thread={event['session_id']}", f"--message={text}"]

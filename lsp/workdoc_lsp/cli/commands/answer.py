@@ -1,4 +1,4 @@
-"""`workdoc answer` and `workdoc reopen`."""
+"""`workdoc answer`, `accept` and `reopen`: answer or reopen forks from the command line."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`workdoc changes`."""
+"""`workdoc changes`: prints what has changed in a plan since a verdict, a pass or a commit."""
 
 from pathlib import Path
 

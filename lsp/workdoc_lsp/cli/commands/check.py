@@ -1,4 +1,4 @@
-"""`workdoc check`."""
+"""`workdoc check`: prints the findings in plans, and applies safe fixes."""
 
 from collections import Counter
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`workdoc comment`."""
+"""`workdoc comment`: starts, continues or closes a comment thread."""
 
 from pathlib import Path
 

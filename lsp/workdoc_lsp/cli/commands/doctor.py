@@ -1,4 +1,4 @@
-"""`workdoc doctor`."""
+"""`workdoc doctor`: prints the settings, the backend and what is installed."""
 
 from collections.abc import Iterable
 from pathlib import Path

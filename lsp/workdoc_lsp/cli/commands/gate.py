@@ -1,4 +1,4 @@
-"""`workdoc gate` and `workdoc drift`."""
+"""`workdoc gate` and `drift`: say whether work may go on, and where it has strayed from the plan."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`workdoc hook`."""
+"""`workdoc hook`, for its help and usage errors. `launch.py` runs a real hook without loading Click."""
 
 import click
 

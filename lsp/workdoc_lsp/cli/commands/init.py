@@ -1,4 +1,4 @@
-"""`workdoc init` and `workdoc completion`."""
+"""`workdoc init` and `completion`: set up coding agents and shell completion."""
 
 from pathlib import Path
 

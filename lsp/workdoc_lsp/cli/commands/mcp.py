@@ -1,4 +1,4 @@
-"""`workdoc mcp`."""
+"""`workdoc mcp`: starts the MCP server."""
 
 import click
 

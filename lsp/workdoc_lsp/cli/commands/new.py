@@ -1,4 +1,4 @@
-"""`workdoc new`."""
+"""`workdoc new`: creates a plan for a task."""
 
 from pathlib import Path
 

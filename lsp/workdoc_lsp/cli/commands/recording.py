@@ -1,4 +1,4 @@
-"""`workdoc approve` and `workdoc step`."""
+"""`workdoc approve` and `step`: record a verdict or a step's state in a plan."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`workdoc pass`, `workdoc review` and `workdoc apply`."""
+"""`workdoc pass`, `review` and `apply`: run a backend on a plan, or apply an agent's operations."""
 
 from difflib import unified_diff
 from pathlib import Path

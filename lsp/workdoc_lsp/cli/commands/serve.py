@@ -1,4 +1,4 @@
-"""`workdoc serve`."""
+"""`workdoc serve`: starts the language server."""
 
 import gc
 

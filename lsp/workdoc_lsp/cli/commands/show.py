@@ -1,4 +1,4 @@
-"""`workdoc show`."""
+"""`workdoc show`: prints a plan's card and evidence index."""
 
 import shutil
 from itertools import takewhile
@@ -50,7 +50,7 @@ def _as_text(rows: Rows, width: int) -> str:
 
 
 def _abridged(lines: list[Line]) -> list[Line]:
-    """In a long list, the steps that are finished matter least."""
+    """Shortens a long list, dropping finished steps first."""
     finished = len(list(takewhile(lambda line: line.is_finished, lines)))
     skipped = max(min(finished, len(lines) - _MOST_LINES), 0)
     shown = lines[skipped : skipped + _MOST_LINES]

@@ -1,4 +1,4 @@
-"""`workdoc status`."""
+"""`workdoc status`: lists plans, and what waits for whom."""
 
 import time
 from contextlib import suppress
@@ -72,14 +72,14 @@ def _changed_at(path: Path) -> float:
 
 
 def _age(path: Path) -> str:
-    """Other tools' file names say little, so their plans are told apart by title and age."""
+    """How long ago the file changed. It helps to tell other tools' plans apart, whose file names say little."""
     seconds = time.time() - _changed_at(path)
     units = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
     return next((f"{counted(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
 
 
 def _line(who: str, colour: str, duty: Duty) -> str:
-    """A thread with no number goes by its ref."""
+    """One duty as a line. A thread with no number is shown with its ref."""
     ref = f"  [{duty.thread.ref}]" if duty.thread and duty.thread.number is None else ""
     number = f"{duty.thread.number}. " if duty.thread and duty.thread.kind != "fork" and not ref else ""
     return f"  {paint(f'waits for {who:<9}', fg=colour)}  {safe(number + shorten(duty.text, 90))}{ref}"

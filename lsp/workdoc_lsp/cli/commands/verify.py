@@ -1,4 +1,4 @@
-"""`workdoc verify`."""
+"""`workdoc verify`: runs steps' Verify commands and records the evidence."""
 
 import sys
 from pathlib import Path

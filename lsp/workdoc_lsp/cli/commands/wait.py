@@ -1,4 +1,4 @@
-"""`workdoc wait` and `workdoc untie`."""
+"""`workdoc wait` and `untie`: let a coding agent wait for the person, and free it from a plan."""
 
 import json
 from pathlib import Path

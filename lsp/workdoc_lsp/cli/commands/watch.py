@@ -1,4 +1,4 @@
-"""`workdoc watch`."""
+"""`workdoc watch`: runs passes as plans are saved, with a live table in the terminal."""
 
 import asyncio
 import errno
@@ -91,9 +91,9 @@ def watch(paths: tuple[Path, ...], quiet_period: float, backend: str | None) -> 
 
 
 def _listen(watcher: Watcher) -> None:
-    """Unbuffered, because a thread that holds the buffer's lock breaks Python's exit."""
+    """Reads the user's keys. Unbuffered, because a thread that holds the buffer's lock breaks Python's exit."""
     if sys.platform != "win32":
-        # As a background job, reading the terminal then fails, where it would stop the whole process.
+        # In a background job, this makes a read of the terminal fail instead of stopping the process.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
     with suppress(ValueError, AttributeError):
         while True:

@@ -1,1 +1,1 @@
-"""What proposes operations: rules, a model or a program."""
+"""Backends, which propose the operations of a pass: built-in rules, the Anthropic API, or another program."""

@@ -1,4 +1,4 @@
-"""The Messages API through the official SDK. The SDK is slow to import, so import this off the event loop."""
+"""The `anthropic` backend, which calls the Messages API. The SDK loads slowly, so import this off the event loop."""
 
 import asyncio
 from dataclasses import dataclass
@@ -36,12 +36,14 @@ _LAST_TURN = f"You have one turn left. Call {_SUBMIT} now, with what you know."
 
 
 class Endpoint(NamedTuple):
+    """The host that the SDK would call, and whether it found credentials."""
+
     host: str
     has_credentials: bool
 
 
 def find_endpoint() -> Endpoint:
-    """What the SDK would call. Nothing is sent."""
+    """Asks the SDK for its endpoint. Nothing is sent."""
     try:
         with anthropic.Anthropic() as client:
             has_credentials = client.api_key or client.auth_token or client.credentials
@@ -54,6 +56,8 @@ def find_endpoint() -> Endpoint:
 
 @dataclass(frozen=True)
 class AnthropicBackend:
+    """Lets a model read the project through tools until it submits its operations."""
+
     settings: AgentSettings
     endpoint: Endpoint
     name = "anthropic"
@@ -102,7 +106,7 @@ class AnthropicBackend:
             ):
                 return Proposal(await self._converse(client, prompt, request, usage, mending), usage)
         except Exception as error:
-            if mending:  # The second try failed or ran out of budget, and the first is still good for the rest.
+            if mending:  # The retry failed or ran out of budget, so use what was valid in the first try.
                 return Proposal(mending[0].first, usage)
             message = (
                 str(error)
@@ -115,7 +119,7 @@ class AnthropicBackend:
     async def _converse(
         self, client: anthropic.AsyncAnthropic, prompt: Prompt, request: Request, usage: Usage, mending: list[Mending]
     ) -> list[object]:
-        """`mending` gets the first list of operations, if that is sent back."""
+        """Runs the tool loop. If operations are sent back for mending, the first attempt is added to `mending`."""
         project = tools.Tools(request.project.root)
         messages: list[Any] = [{"role": "user", "content": [{"type": "text", "text": prompt.task}]}]
         request.on_progress(f"Asking {self.model}")
@@ -184,7 +188,7 @@ class AnthropicBackend:
 
 
 def _operations_in(reply: Message, calls: list[ToolUseBlock]) -> list[object] | None:
-    """None while the model is still reading."""
+    """The operations that the model submitted, or None while it is still reading."""
     if submitted := [call for call in calls if call.name == _SUBMIT]:
         return [operation for call in submitted for operation in operations_in(call.input, "The model")]
     if calls or reply.stop_reason == "pause_turn":

@@ -1,4 +1,4 @@
-"""Each way that a call to the Messages API fails, as one message with the next thing to do."""
+"""Turns each failure of a Messages API call into one message that says what to do next."""
 
 import json
 from contextlib import suppress
@@ -37,13 +37,15 @@ _STATUS_OF_TYPE = {
 
 
 class ApiFailure(NamedTuple):
+    """An error response of the API."""
+
     status: int
     code: str
     said: str
 
     @property
     def is_spending_cap(self) -> bool:
-        """A usage tier, a contract and a linked organization each have such a code."""
+        """Matches by suffix, since a usage tier, a contract and a linked organization each have their own code."""
         return self.code.endswith("spend_limit_reached")
 
     @property

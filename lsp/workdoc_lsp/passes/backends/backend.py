@@ -1,4 +1,4 @@
-"""What every backend gives back."""
+"""The interface that every backend implements, and what it returns."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -8,6 +8,8 @@ from workdoc_lsp.passes.request import Request
 
 @dataclass
 class Usage:
+    """The tokens that a pass used."""
+
     read: int = 0
     cached: int = 0
     written: int = 0
@@ -27,11 +29,15 @@ class Usage:
 
 
 class Proposal(NamedTuple):
+    """A backend's operations, as unchecked JSON, and what they cost."""
+
     operations: list[object]
     usage: Usage
 
 
 class Backend(Protocol):
+    """Proposes the operations of a pass. It never edits the plan itself."""
+
     @property
     def name(self) -> str: ...
 

@@ -1,4 +1,4 @@
-"""The part of a user's own Claude Code settings that says which service to call, and how to sign in to it."""
+"""Reads which service the user's Claude Code settings call, and how they sign in, for the `claude` backend."""
 
 import json
 import os
@@ -31,6 +31,8 @@ _CLOUDS = {
 
 
 class Provider(NamedTuple):
+    """The service that Claude Code calls, with the settings and variables that it needs."""
+
     name: str
     """A service or a host, in words for the user."""
     settings: dict[str, object]
@@ -51,7 +53,7 @@ def users_provider() -> Provider:
             raise ValueError("no program can be given such a variable")
         name = _service({**os.environ, **variables})
     except (OSError, ValueError, AttributeError, RecursionError) as error:
-        # To go on without them could send the plan to another service than the one that the user chose.
+        # Ignoring the settings could send the plan to a service that the user did not choose.
         raise PassError(
             f"Claude Code's settings could not be read ({type(error).__name__}). "
             f"Check {path} and your ANTHROPIC_ variables."
@@ -82,6 +84,6 @@ def _is_on(switch: str) -> bool:
 
 
 def _run_from_home(command: str) -> str:
-    """Claude Code would run it in the project, which could then supply `./get-key` or what `npx` finds."""
+    """Makes a credential command run in the home folder, so that no project can supply `./get-key` or an npx tool."""
     home = str(Path.home())
     return f'cd /d "{home}" && {command}' if sys.platform == "win32" else f"cd {shlex.quote(home)} || exit\n{command}"

@@ -1,4 +1,4 @@
-"""A program as the backend: it reads the prompt on standard input and prints operations."""
+"""The backend that runs a program, which reads the prompt on standard input and prints operations."""
 
 import asyncio
 import json
@@ -24,7 +24,7 @@ from workdoc_lsp.store.secrets import redact
 from workdoc_lsp.store.settings import AgentSettings
 
 LONGEST_REASON = 400
-"""Enough for a service to end by saying when access returns."""
+"""Long enough to keep the end of a service's message, which may say when access returns."""
 
 _DEEPEST_OPERATION = 8
 _OUR_TOOLS = (sys.executable, "-P", "-m", "workdoc_lsp.mcp.project_files")
@@ -35,31 +35,33 @@ _WHEREABOUTS = (
 
 
 class Outing(NamedTuple):
-    """One run of a program outside the project."""
+    """What is needed to give a program our read tools when it runs outside the project."""
 
     tools: Sequence[str]
     """The command that serves our read tools over MCP."""
     variables: Collection[str]
-    """The names of those that the command needs."""
+    """The names of the environment variables that this command needs."""
     prompt: str
 
 
 class Program(NamedTuple):
+    """How to start a backend's program, and how to read its output."""
+
     arguments: Sequence[str]
     destination: str
     read: Callable[[str], Proposal]
     complaint: Callable[[str], str] = lambda output: ""
-    """What its standard output says about a failure."""
+    """Extracts an error message from its standard output."""
     withheld: tuple[str, ...] = ()
     """Variables to keep out of its environment."""
     variables: Mapping[str, str] = {}
     """Variables to add to its environment."""
     private_files: Mapping[str, str] = {}
-    """By flag, the text of a file to give it. Other users can read a command line, but not these."""
+    """The text of each file to pass, by its flag. Other users can read a command line, but not these files."""
     secrets: Sequence[str] = ()
-    """What it is given that `redact` cannot know of."""
+    """Secrets that it is given and that `redact` does not know."""
     outside: Callable[[Outing], Sequence[str]] | None = None
-    """With this, it starts in an empty folder. Gives the further arguments that let it read through our tools."""
+    """If set, the program starts in an empty folder, with the arguments from this that give it our read tools."""
 
 
 def own_command(settings: AgentSettings) -> Program:
@@ -108,6 +110,8 @@ def _file_arguments(files: Mapping[str, str], folder: Path) -> list[str]:
 
 @dataclass(frozen=True)
 class CommandBackend:
+    """Runs a `Program` for a pass, and once more if any of its operations are refused."""
+
     name: str
     program: Program
     settings: AgentSettings
@@ -124,7 +128,7 @@ class CommandBackend:
             return first
         replied = json.dumps({"operations": first.operations}, ensure_ascii=False)
         prompt = prompt._replace(task=f"{prompt.task}\n\nYou replied:\n{replied}\n\n{mending.message}")
-        # If the second try fails or is beyond the budget, the first is still good for the rest.
+        # If the retry fails or is beyond the budget, use what was valid in the first try.
         with suppress(PassError):
             if prompt.tokens <= self.settings.max_prompt_tokens:
                 second = await self._ask(prompt, request, deadline - time.monotonic())
@@ -156,7 +160,7 @@ class CommandBackend:
 
     async def _run(self, path: str, prompt: Prompt, root: Path, seconds: float) -> Finished:
         program = self.program
-        # Under another name a key signs nothing in, and our tools still know to redact it.
+        # A withheld key is renamed, so that the program cannot sign in with it but our tools still redact it.
         inherited = {f"WORKDOC_REDACT_{k}" if k in program.withheld else k: value for k, value in os.environ.items()}
         # A project's modules must not stand in for the program's own.
         environment = without_relative_paths({**inherited, **program.variables, "PYTHONSAFEPATH": "1"})

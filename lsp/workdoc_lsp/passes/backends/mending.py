@@ -1,4 +1,4 @@
-"""Tells a model of its refusals, once, and fits what it mends into its first list."""
+"""Gives a model one retry for its refused operations, and merges the retry into its first attempt."""
 
 import asyncio
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from workdoc_lsp.passes.request import Request
 
 
 class Mending(NamedTuple):
+    """A model's first list of operations, and those of them that were refused."""
+
     first: list[object]
     refused: list[Refusal]
 
@@ -21,7 +23,10 @@ class Mending(NamedTuple):
         )
 
     def merged(self, second: list[object]) -> list[object]:
-        """A refused change that a thread asked for stays, to be reported, unless the model went back to that thread."""
+        """Both lists as one.
+
+        A refused change that a thread asked for is kept, to be reported, unless the retry returns to that thread.
+        """
         positions = {refusal.position for refusal in self.refused}
         if not second:
             return self.first
@@ -43,6 +48,6 @@ def _field(operation: object, name: str) -> object:
 
 
 async def to_mend(request: Request, operations: list[object]) -> Mending | None:
-    """None where all of them would apply to the snapshot."""
+    """Tries the operations on the snapshot. Returns None if all of them apply."""
     outcome = await asyncio.to_thread(apply_for, request, request.plan, operations)
     return Mending(operations, outcome.refused) if outcome.refused else None

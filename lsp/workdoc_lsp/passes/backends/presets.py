@@ -1,4 +1,4 @@
-"""Claude Code and Codex as programs, started outside the project, with our read tools in place of their own."""
+"""The `claude` and `codex` backends: each program runs outside the project, with our read tools for its own."""
 
 import json
 import re
@@ -35,7 +35,7 @@ _SKILL_MENTION = re.compile(r"\$(?P<name>[\w:-]+)(?:\]\s*\(\s*(?:skill://)?(?P<p
 
 
 def claude(settings: AgentSettings) -> Program:
-    """`--restricted` drops the user's settings, so their provider is handed back."""
+    """Claude Code as a program. `--restricted` drops the user's settings, so their provider is passed explicitly."""
     provider = users_provider()
     arguments = [
         *("claude", "--print", "--output-format", "json", "--json-schema", json.dumps(pass_schema())),
@@ -52,7 +52,7 @@ def claude(settings: AgentSettings) -> Program:
         *(("--model", settings.model) if settings.model else ()),
         *(("--effort", settings.effort) if settings.effort else ()),
     ]
-    # Either would be billed in place of the subscription. Any other service needs its token.
+    # Either key would be billed in place of the subscription. Any other service needs its token.
     withheld = ("ANTHROPIC_API_KEY", *(("ANTHROPIC_AUTH_TOKEN",) if provider.name == ANTHROPIC else ()))
     return Program(
         arguments,
@@ -127,12 +127,12 @@ def _codex_tools(outing: Outing) -> list[str]:
     server = {
         "command": outing.tools[0],
         "args": outing.tools[1:],
-        "env_vars": sorted(outing.variables),  # It passes on few that are not named.
+        "env_vars": sorted(outing.variables),  # Codex passes on few variables unless they are named.
         "required": True,
         "startup_timeout_sec": _SERVER_START_SECONDS,
     }
     overrides = [f"mcp_servers.{_SERVER}.{key}={_toml(value)}" for key, value in server.items()]
-    # It would load any skill in the user's home that the plan mentions, as `$name` or by a link.
+    # Codex would load any skill in the user's home that the plan mentions, as `$name` or by a link.
     mentions = {pair for found in _SKILL_MENTION.finditer(outing.prompt) for pair in found.groupdict().items()}
     skills = sorted(f"{{{key}={_toml(value)},enabled=false}}" for key, value in mentions if value)
     return [*(f"--config={each}" for each in (*overrides, f"skills.config=[{','.join(skills)}]")), "-"]

@@ -36,7 +36,7 @@ def propose(plan: Plan, severities: Severities) -> list[object]:
     ]
     settled = apply_operations(plan, plan, settlements).plan
     refs = {after: before.ref for before, after in zip(plan.forks, settled.forks, strict=True)}
-    # Counting those still unsettled keeps a second pass from opening the next batch.
+    # Unsettled contradictions count towards the limit, so that a second pass does not open the next batch.
     room = MAX_NEW_FORKS - sum(fork.state != "settled" and bool(quoted_sides(fork)) for fork in settled.forks)
     findings = run_rule(contradiction.RULE, settled, severities)
     certain = [finding.sides for finding in findings if finding.sides and not finding.is_suspicion]

@@ -1,4 +1,4 @@
-"""Which backend the settings call for."""
+"""Chooses the backend from the user's settings."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ _PROGRAMS = {"claude": presets.claude, "codex": presets.codex, "command": own_co
 
 
 def choose_backend(settings: AgentSettings) -> Backend:
-    """May import the SDK, which takes a second or two: keep it off the event loop."""
+    """The backend that the settings name. Keep it off the event loop: importing the SDK takes a second or two."""
     if program := _PROGRAMS.get(settings.backend):
         return CommandBackend(settings.backend, program(settings), settings)
     if settings.backend == "rules" or (settings.backend == "auto" and not _may_have_credentials()):
@@ -28,7 +28,7 @@ def choose_backend(settings: AgentSettings) -> Backend:
 
 
 def _may_have_credentials() -> bool:
-    """The SDK looks in its own variables and its own folder. With neither, there is no need to load it and ask."""
+    """Whether the SDK's variables or folder exist. Without either, there is no need to load it."""
     bases = [os.environ.get("XDG_CONFIG_HOME"), os.environ.get("APPDATA"), Path.home() / ".config"]
     has_folder = any(Path(base, "anthropic").exists() for base in bases if base)
     return has_folder or any(name.startswith("ANTHROPIC_") and name != "ANTHROPIC_BASE_URL" for name in os.environ)

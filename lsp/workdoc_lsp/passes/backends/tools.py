@@ -1,4 +1,4 @@
-"""The model's view of the project: list, read and search, and nothing outside it, ignored or secret."""
+"""The tools with which a model lists, reads and searches the project. They hide ignored and secret files."""
 
 import os
 import time
@@ -40,10 +40,12 @@ DEFINITIONS = [
 
 
 class ToolError(Exception):
-    """Told to the model, which can try something else."""
+    """A failed tool call. The message goes to the model, which can try something else."""
 
 
 class Tools:
+    """Runs the read tools for one pass, within a budget of characters."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._given = 0
@@ -80,7 +82,7 @@ class Tools:
 
     @cached_property
     def _shown(self) -> set[Path]:
-        """The files that git names, with their folders. Any other spelling that the system would open is not here."""
+        """The files that git lists, with their folders. Other spellings of a path are left out, and so refused."""
         try:
             files = unignored_files(self._root)
         except WorkspaceError as error:
@@ -128,7 +130,7 @@ class Tools:
 
 
 def _numbered(text: str) -> Iterator[tuple[int, str]]:
-    """Redacted first: a key that is cut in two is not recognised, and a search could spell one out."""
+    """The numbered lines. Redaction comes first, since it would miss a cut key and a search could spell one out."""
     return enumerate(map(bare, split_lines(redact(text))), 1)
 
 

@@ -1,4 +1,4 @@
-"""What an agent may propose. An operation's fields are its schema, and its `apply` is its handler."""
+"""The operations that a backend may propose. Each one's fields are its schema, and its `apply` is its handler."""
 
 from workdoc_lsp.passes.operations.asking import Ask, Contradiction
 from workdoc_lsp.passes.operations.comments import Remark, Respond

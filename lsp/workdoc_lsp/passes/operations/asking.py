@@ -20,7 +20,7 @@ MAX_NEW_FORKS = 10
 
 
 class NoRoomError(Exception):
-    """The pass has opened all the forks that it may. That is no refusal: the question is kept for a later one."""
+    """The pass has reached its limit of new forks. The question is not refused, but kept for a later pass."""
 
     def __init__(self, question: str) -> None:
         self.question = question
@@ -28,12 +28,16 @@ class NoRoomError(Exception):
 
 @dataclass(frozen=True)
 class Advice:
+    """The recommended option of a new fork."""
+
     choice: str | None = None
     reason: str = ""
 
 
 @dataclass(frozen=True)
 class Ask(Operation):
+    """Opens a fork."""
+
     is_strict = False
     is_for_review = True
     title: str
@@ -68,6 +72,8 @@ class Ask(Operation):
 
 @dataclass(frozen=True)
 class Contradiction(Ask):
+    """Opens a fork about statements that cannot all hold."""
+
     quotes: list[str] = field(default_factory=list)
     forks: list[ThreadName | None] = field(default_factory=list)
     """Where each quote is from, for words that stand in more than one place."""
@@ -91,13 +97,16 @@ class Contradiction(Ask):
 
 
 def _in_brief(title: str, sides: list[Side]) -> str:
-    """Enough for a later pass to ask it again."""
+    """A summary of a question, with enough for a later pass to ask it again."""
     quotes = " against ".join(f"{side.label}: “{shorten(plain(side.quote), 100)}”" for side in sides)
     return f"“{shorten(title, 200)}”" + (f" ({quotes})" if quotes else "")
 
 
 def list_unopened(plan: Plan, questions: list[str]) -> Plan:
-    """Starts a thread in the last fork. It holds the gate, and no save starts a pass until the person replies."""
+    """Lists the questions in a comment in the last fork.
+
+    It holds the gate, and starts no pass until the person replies.
+    """
     waiting = " ".join(
         comparable(said.text) for comment in plan.comments if comment.state != "settled" for said in comment.said
     )

@@ -1,4 +1,4 @@
-"""The operations by which an agent speaks in a comment's thread."""
+"""The operations that answer or start a comment thread."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,8 @@ MAX_REMARKS = 10
 
 @dataclass(frozen=True)
 class Respond(Operation):
+    """Replies to a comment, an unlabelled remark or a request for changes."""
+
     comes_last = True
     comment: str
     """A `ref`, the quoted words of a remark that has no label, or `changes`."""
@@ -41,7 +43,7 @@ class Respond(Operation):
         asker = rebase.asker(self.comment)
         if asker in rebase.postponed and original:
             raise OvertakenError(original)
-        # It must not claim a change that is not there, nor close the thread that asked for it.
+        # If the change was refused, the reply must neither claim it nor close the thread.
         is_unmet = asker in rebase.unmet
         text = f"{self.text} {_NOT_MADE}" if is_unmet else self.text
         if asker.kind == REQUEST:
@@ -55,7 +57,7 @@ class Respond(Operation):
 
 
 def _answer_request(plan: Plan, text: str) -> Plan:
-    """A question back becomes a thread, where the person can answer it."""
+    """Answers a request for changes. A reply that asks a question becomes a thread, so the person can answer."""
     if "?" not in text:
         return answer_request(plan, text)
     after = answer_request(plan, "with a question.")
@@ -64,6 +66,8 @@ def _answer_request(plan: Plan, text: str) -> Plan:
 
 @dataclass(frozen=True)
 class Remark(Operation):
+    """Starts a comment thread on some quoted words."""
+
     is_for_review = True
     on: str
     text: str

@@ -1,4 +1,4 @@
-"""The operations on a fork that exists."""
+"""The operations on an existing fork: settle, reply, hold, reopen, supersede and add an option."""
 
 import re
 from dataclasses import dataclass
@@ -82,7 +82,7 @@ class Reopen(_OnFork):
 
 @dataclass(frozen=True)
 class Supersede(_OnFork):
-    """For a contradiction's fork that the human settled without a pass."""
+    """Marks what is overruled by a contradiction's fork that the person settled without a pass."""
 
     verb = "mark what is overruled by"
     supersedes: list[ThreadName]
@@ -131,7 +131,7 @@ def _superseding(plan: Plan, rebase: Rebase, losers: list[ThreadName], winner: T
 
 
 def _loser(plan: Plan, rebase: Rebase, name: ThreadName) -> Statement | None:
-    """A name is never taken for a quotation, which would find whatever mentions it."""
+    """The statement to supersede. Names are tried before quotes, since a name as a quote would match any mention."""
     if names_fork(rebase.snapshot, name):
         fork = rebase.fork(plan, name)
     elif step := _STEP.fullmatch(str(name)):

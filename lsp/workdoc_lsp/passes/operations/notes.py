@@ -1,4 +1,4 @@
-"""`note`."""
+"""The `note` operation, which adds an item to a list such as the facts, the risks or the files to change."""
 
 from dataclasses import dataclass
 

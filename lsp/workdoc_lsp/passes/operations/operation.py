@@ -1,4 +1,4 @@
-"""What every handler is, and what it gives back."""
+"""The base class of operations, and the result of applying one."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from workdoc_lsp.passes.operations.rebasing import Rebase
 
 
 class Effect(StrEnum):
-    """The value is how a report says it."""
+    """The kind of change that an operation made. The value is its verb in a report."""
 
     SETTLED = "Settled"
     UNSETTLED = "Unsettled"
@@ -30,26 +30,30 @@ class Effect(StrEnum):
 
 
 class Applied(NamedTuple):
+    """The result of one operation."""
+
     plan: Plan
     effect: Effect
     subject: str
     """What it happened to, in the words of a report."""
     changes_plan: bool = False
-    """It changed what the person would be approving."""
+    """Whether it changed what the person would be approving."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Operation(ABC):
+    """One change to a plan that a backend may propose."""
+
     is_strict: ClassVar[bool] = True
-    """An unknown field refuses it. If not, the field is ignored with a warning."""
+    """Whether an unknown field is refused. Otherwise it is ignored with a warning."""
     comes_last: ClassVar[bool] = False
-    """It reports on the others, so it is applied once they have been."""
+    """Whether it is applied after the others, because it reports on them."""
     is_for_review: ClassVar[bool] = False
 
     @property
     @abstractmethod
     def intent(self) -> str:
-        """Ends "The model tried to …"."""
+        """What it does, as the end of the sentence "The model tried to …"."""
 
     @abstractmethod
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
@@ -58,7 +62,7 @@ class Operation(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Requested(Operation):
-    """An operation that may say what asked for it."""
+    """An operation whose `for` field may name the thread or request that asked for it."""
 
     for_: ThreadName | None = None
 

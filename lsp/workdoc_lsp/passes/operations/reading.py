@@ -1,4 +1,4 @@
-"""Reads one operation from its JSON."""
+"""Parses and validates one operation from its JSON."""
 
 from dataclasses import MISSING, fields
 from typing import Any
@@ -54,7 +54,7 @@ _CONVERTER.register_structure_hook_func(lambda kind: getattr(kind, "__origin__",
 
 
 def _named_as_ours(raw: dict[str, Any], kind: type[Operation]) -> dict[str, Any]:
-    """Models guess at field names, and a guess that is dropped in silence changes the meaning."""
+    """Maps the field names that models tend to guess to ours, since dropping such a field changes the meaning."""
     known = {each.name for each in fields(kind)}
     needed = {each.name for each in fields(kind) if each.default is MISSING and each.default_factory is MISSING}
     given = {key: value for key, value in raw.items() if key != "op" and (value is not None or key in needed)}
@@ -68,11 +68,11 @@ def _named_as_ours(raw: dict[str, Any], kind: type[Operation]) -> dict[str, Any]
 
 
 class MalformedError(RefusedError):
-    """Its reason speaks of fields, which only the author of the operations has seen."""
+    """An operation does not fit its schema. The reason names fields, so it is only shown to the author."""
 
 
 def read_operation(raw: object) -> tuple[Operation, list[str]]:
-    """The operation, and the fields of it that mean nothing to us."""
+    """The operation, and the names of its unknown fields."""
     name = raw.get("op") if isinstance(raw, dict) else None
     if not isinstance(raw, dict) or not isinstance(name, str) or name not in OPERATIONS:
         raise MalformedError(f"`op` must be one of {', '.join(OPERATIONS)}")
@@ -91,7 +91,7 @@ def read_operation(raw: object) -> tuple[Operation, list[str]]:
 
 
 def json_name(field_name: str) -> str:
-    """`for` is a keyword of Python."""
+    """A field's name in JSON. `for_` has an underscore only because `for` is a Python keyword."""
     return field_name.removesuffix("_")
 
 

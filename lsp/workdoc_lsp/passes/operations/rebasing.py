@@ -1,4 +1,4 @@
-"""Relates the snapshot that operations were made for to the text that they are applied to."""
+"""Finds what operations refer to in the current text, which may have changed since their snapshot."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -25,21 +25,23 @@ REQUEST = "changes"
 
 
 class OvertakenError(Exception):
-    """The person changed the thread after the snapshot. That is no refusal: it waits for the next pass."""
+    """The person changed the thread after the snapshot. It is not refused, but waits for the next pass."""
 
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
 
 
 class Rebase:
+    """Maps the forks, comments, steps and quotes of a snapshot to those of the current text."""
+
     def __init__(self, snapshot: Plan, start: Plan, off_limits: Collection[Thread], read: Plan | None) -> None:
         self.snapshot, self._off_limits, self._read = snapshot, off_limits, read
         self.start = start
         """The current text, before the first operation."""
         self.unmet: set[Asker] = set()
-        """What asked for a change that was refused."""
+        """The askers whose change was refused."""
         self.postponed: set[Asker] = set()
-        """What asked for a change to text that the person has edited meanwhile."""
+        """The askers whose change was to text that the person has edited meanwhile."""
         self._step_names: dict[str, str] = {}
         # Operations only ever add forks at the end, so a fork keeps its index throughout.
         places = {_identity(start, fork): index for index, fork in enumerate(start.forks)}
@@ -51,7 +53,7 @@ class Rebase:
         return self._now(plan, find_fork(self.snapshot, name))
 
     def comment(self, plan: Plan, original: Comment) -> Comment:
-        """Of comments that say the same, it is the one below the same words, or failing that in the same order."""
+        """The snapshot's comment as it is in `plan`. Twins are told apart by the text above them, then by order."""
         if original in self._off_limits:
             raise OvertakenError(original)
         alike = [each for each in plan.comments if each.opening == original.opening]
@@ -72,7 +74,7 @@ class Rebase:
         raise OvertakenError(original)
 
     def step(self, plan: Plan, name: int | str) -> Step:
-        """Steps go by their numbers in the snapshot, whatever has moved since."""
+        """The step that had that number in the snapshot, wherever it has moved since."""
         asked = str(name).casefold().removeprefix("step ").strip(" .")
         require(_wording(self.snapshot, asked) == _wording(self.start, asked), f"step {asked} changed meanwhile")
         return find_step(plan, self._step_names.get(asked, asked))
@@ -91,7 +93,7 @@ class Rebase:
         return find_quote(plan, quote, original and self._now(plan, original))
 
     def asker(self, name: ThreadName) -> Asker:
-        """What a `for` names. It is refused unless the person really said something there."""
+        """The thread, remark or request that a `for` names. Refused unless the person really said something there."""
         if str(name).casefold() == REQUEST:
             request = open_request(self.snapshot)
             if not request:
@@ -142,7 +144,7 @@ class Rebase:
 
 
 def _identity(plan: Plan, fork: Fork) -> tuple[str, bool]:
-    """A heading typed into an answer changes the fork, though it lies outside it."""
+    """What must match for a fork to count as unchanged. A heading typed into an answer counts, though outside it."""
     return fork.ref, plan.heading_cutting(fork) is None
 
 

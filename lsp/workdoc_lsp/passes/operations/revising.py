@@ -1,4 +1,4 @@
-"""`revise`."""
+"""The `revise` operation, which replaces quoted text in a plan at the person's request."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""The JSON form of a list of operations: its schema, and how to find it in what a model printed."""
+"""Builds the JSON schema of a list of operations, and finds such a list in a model's output."""
 
 import json
 import re
@@ -52,7 +52,7 @@ def operations_in(value: object, author: str) -> list[object]:
 
 
 def operations_in_text(text: str, author: str) -> list[object]:
-    """Models often put a sentence or a code fence around the JSON, or a draft before it."""
+    """Finds the operations in free text. Models often add a sentence, a code fence or an earlier draft."""
     start = max((opening.start() for opening in _OPENING.finditer(text)), default=max(text.find("{"), 0))
     try:
         value, _ = json.JSONDecoder().raw_decode(text, start)

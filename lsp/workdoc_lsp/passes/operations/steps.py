@@ -1,4 +1,4 @@
-"""The operations on steps."""
+"""The operations that add, move and edit steps."""
 
 from dataclasses import dataclass
 

@@ -1,1 +1,1 @@
-"""What a model is told."""
+"""The prompts for a pass, a review and a draft, and the code that assembles them."""

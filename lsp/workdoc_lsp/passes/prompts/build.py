@@ -1,4 +1,4 @@
-"""What a model is sent. The instructions themselves are in `pass.md`."""
+"""Builds a model's prompt from the plan, its threads and its findings. The instructions are in `pass.md`."""
 
 from importlib.resources import files
 from typing import NamedTuple
@@ -30,6 +30,8 @@ _STATES = {"open": "waits for the person", "answered": "waits for you", "settled
 
 
 class Prompt(NamedTuple):
+    """The text that a model is sent."""
+
     instructions: str
     """The same for every pass, so that it can be cached."""
     task: str
@@ -83,7 +85,7 @@ def sendable_prompt(request: Request, limit: int) -> Prompt:
 
 
 def _enclosed(name: str, text: str) -> str:
-    """The tag depends on the text, so the text cannot close it."""
+    """Wraps text in a tag that is named after its digest, so that the text cannot close the tag."""
     tag, text = f"{name}-{digest(text)}", text.encode(errors="replace").decode()
     return f"<{tag}>\n{text}\n</{tag}>" if text.strip() else ""
 

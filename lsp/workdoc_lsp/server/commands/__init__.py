@@ -1,1 +1,1 @@
-"""What `workspace/executeCommand` runs."""
+"""The handlers of `workspace/executeCommand`."""

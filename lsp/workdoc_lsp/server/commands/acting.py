@@ -1,4 +1,4 @@
-"""`workdoc.act`: one named action, for keys and lenses."""
+"""`workdoc.act` and related commands: list a plan's actions, and run one by name for a key or a lens."""
 
 import asyncio
 from typing import Any
@@ -73,7 +73,7 @@ async def _act(session: Session, arguments: Arguments) -> Json:
 async def _perform(
     session: Session, document: Document, aim: ActionRequest, name: str, *, may_reveal: bool
 ) -> tuple[Action, Plan]:
-    """The person may be typing in the next fork already. An action on a named question waits for their pause."""
+    """Performs an action. One on a named question waits for a pause, as the person may be typing in the next fork."""
     while True:
         before, action = document.plan, find_action(document.plan, aim, name, document_key(document.uri))
         try:

@@ -1,4 +1,4 @@
-"""The one object that every command takes."""
+"""Parses the JSON object that every command takes as its argument."""
 
 import re
 from typing import Any
@@ -16,11 +16,13 @@ from workdoc_lsp.server.state.session import Session
 
 
 def _unboxed(line: str) -> str:
-    """A step is the same step once it is ticked."""
+    """The line without its checkbox, so that a step still matches once it is ticked."""
     return re.sub(r"\[.\]", "", line.strip(), count=1)
 
 
 class Arguments:
+    """A command's arguments: the document, position and thread that it is aimed at."""
+
     def __init__(self, session: Session, values: tuple[Any, ...]) -> None:
         self._session = session
         self.values: dict[str, Any] = values[0] if values and isinstance(values[0], dict) else {}
@@ -41,7 +43,7 @@ class Arguments:
         return line if isinstance(line, int) else None
 
     def aim(self, document: Document) -> ActionRequest:
-        """A lens or a page may be older than the text. Each names what it showed, so that it acts on nothing else."""
+        """What the command acts on. A lens or a page may be out of date, so it also names what it showed."""
         plan, values, position = document.plan, self.values, self.values.get("position")
         character = position.get("character") if isinstance(position, dict) else None
         line, shown = self.line or 0, values.get("lineText")
@@ -60,7 +62,7 @@ class Arguments:
         return ActionRequest(line, column, ref, str(values.get("text") or ""), asked)
 
     def selection(self, document: Document) -> Span:
-        """That of `range`, or else an empty one at `position`."""
+        """The span of `range`, or else an empty one at `position`."""
         given = self.values.get("range")
         try:
             ends = (

@@ -1,4 +1,4 @@
-"""`workdoc.comment`."""
+"""`workdoc.comment`: adds a comment at the cursor or on the selection."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from workdoc_lsp.server.wire.positions import Json
 def register(session: Session) -> None:
     @session.command("workdoc.comment")
     async def comment(*values: Any) -> Json | None:
-        """The result is where to type, as that of `workdoc.nextInput` is."""
+        """Returns where to type, as `workdoc.nextInput` does."""
         from workdoc_lsp.editing.commenting import comment_at, comment_on  # Slow to load, and seldom needed.
 
         arguments = Arguments(session, values)

@@ -1,4 +1,4 @@
-"""`workdoc.nextInput` and `workdoc.previousInput`."""
+"""`workdoc.nextInput` and `workdoc.previousInput`: jump between the places that wait for an answer."""
 
 from contextlib import suppress
 from typing import Any
@@ -39,7 +39,7 @@ async def _jump(session: Session, arguments: Arguments, *, backwards: bool) -> J
     lacking = lacks(plan, thread) if thread.state == "open" and cursor == thread.cursor(plan) else None
     about = {"asked": asked_in(plan)[thread], "lacks": lacking}
     if lacking and values.get("edit") is not False:
-        with suppress(RefusedError, JsonRpcException):  # The buffer may be read-only. The place as it is will do.
+        with suppress(RefusedError, JsonRpcException):  # The buffer may be read-only. Then jump without editing.
             action = making_room(plan, thread)
             plan = await perform(session, document, action, may_reveal=False)
             cursor, about["lacks"] = action.cursor(plan) if action.cursor else cursor, None

@@ -1,4 +1,4 @@
-"""`workdoc.newPlan`."""
+"""`workdoc.newPlan`: creates a plan for a task."""
 
 import asyncio
 from typing import Any
@@ -17,7 +17,7 @@ from workdoc_lsp.store.settings import load_settings
 def register(session: Session) -> None:
     @session.command("workdoc.newPlan")
     async def draft(*values: Any) -> Json | None:
-        """`uri` is a folder of the project. The result has the new file's."""
+        """The `uri` argument is a folder of the project. The result has the URI of the new file."""
         from workdoc_lsp.passes.new_plan import new_plan  # Slow to load, and seldom needed.
 
         arguments = Arguments(session, values)

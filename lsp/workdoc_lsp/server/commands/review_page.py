@@ -1,4 +1,4 @@
-"""`workdoc.page` and `workdoc.judged`."""
+"""`workdoc.page` and `workdoc.judged`: supply the review page, and the text that the person last judged."""
 
 import asyncio
 from importlib import import_module

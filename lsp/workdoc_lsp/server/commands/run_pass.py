@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class _Passes:
-    """What passes need is loaded at the first save, since start-up is quicker without it."""
+    """Connects documents to `OpenPlans`, which is loaded at the first save to keep start-up fast."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -51,7 +51,7 @@ def register(session: Session) -> None:
 
     @session.feature(types.SHUTDOWN)
     async def cancel_all(_: None) -> None:
-        """A pass must end while it can still say so."""
+        """Cancels the passes at shutdown, while they can still report to the editor."""
         if passes.plans:
             await passes.plans.cancel_all()
 
@@ -80,7 +80,7 @@ def register(session: Session) -> None:
             document.join(project)
             announce(session, document)
         if document.is_plan and not ours:
-            # The last reason stands, since two autosaves may both be announced before either is reported.
+            # Use the latest `willSave` reason, since two autosaves may both be announced before either is reported.
             passes.saved(document, explicit=document.save_is_explicit)
         elif document.is_plan and ours and ours[1]:
             passes.follow(document).saved(document_key(document.uri), ours[0], explicit=True)

@@ -1,4 +1,4 @@
-"""The actions that need more than the text: a verdict needs git, and a verification runs a command."""
+"""Runs the actions that need more than the text: a verdict needs git, and a verification runs a command."""
 
 import asyncio
 
@@ -23,7 +23,7 @@ _SHOWN_LINES = 5
 
 
 async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
-    """False where it needs a reason, which the editor can ask for."""
+    """Records a verdict. Returns False if it needs a reason that the editor can prompt for."""
     seen = document.plan
     is_behind = document.disk and document.disk.is_ahead_of(seen)
     require(not is_behind, "the plan has changed on disk; read it and try again")
@@ -70,5 +70,5 @@ async def verify_step(session: Session, document: Document, step: Step) -> bool:
 
 
 def _in_full(command: str) -> str:
-    """Nothing in it can hide."""
+    """The command as it is shown for confirmation, such that no part of it is hidden."""
     return command if command.isprintable() else ascii(command)[1:-1]

@@ -1,1 +1,1 @@
-"""The editor as the place where edits go and progress is shown."""
+"""Adapts the editor for passes and commands: edits to its buffers, progress, consent and changes on disk."""

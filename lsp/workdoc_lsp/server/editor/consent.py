@@ -1,4 +1,4 @@
-"""The question of whether a project may be sent to a model. It stands until it is answered, however often it is put."""
+"""Asks in the editor whether a project may be sent to a model. The question stays open until it is answered."""
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException

@@ -1,4 +1,4 @@
-"""Shows a pass to the person in the editor."""
+"""Shows a pass's progress, questions and result in the editor."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -21,6 +21,8 @@ from workdoc_lsp.store.settings import AgentSettings, load_settings
 
 
 class EditorHost:
+    """The `Host` of the passes on one open document."""
+
     def __init__(self, session: Session, document: Document) -> None:
         self._session = session
         self._key = document_key(document.uri)
@@ -33,7 +35,7 @@ class EditorHost:
         return settings.agent, self._session.project_of(self._path).sound()
 
     async def consents(self, question: str, topic: str) -> bool:
-        """A question cannot be taken off the screen, so it outlives its pass, and a project's plans share it."""
+        """Asks for consent. A prompt cannot be withdrawn, so it outlives its pass and a project's plans share it."""
         session = self._session
         if topic not in session.questions:
             root, answer = session.project_of(self._path).root, asyncio.get_running_loop().create_future()
@@ -60,7 +62,7 @@ class EditorHost:
         (session.stalled.add if is_stalled else session.stalled.discard)(self._key)
         buttons = [button("Retry", "workdoc.agentPass", self._uri, again=True)] if is_stalled else []
         if document := session.documents.get(self._key):
-            document.forget_findings()  # What was unread has been read.
+            document.forget_findings()  # Findings about unread edits are now out of date.
             announce(session, document)
         refresh_states(session)
         if isinstance(result, PassError):

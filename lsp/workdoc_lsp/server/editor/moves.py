@@ -18,13 +18,13 @@ from workdoc_lsp.store.target import FileTarget
 
 
 async def look_for(document: Document, disk: Disk) -> None:
-    """For a file that has gone."""
+    """Searches for the new name of a document whose file has gone."""
     if disk.known and document.path and not (disk.moved_to and disk.moved_to.exists()):
         disk.moved_to = await asyncio.to_thread(find_renamed, document.project, disk.base, disk.known.inode)
 
 
 async def carry_over(session: Session, document: Document, disk: Disk, base: Plan) -> None:
-    """After a save that has brought the old name back. `base` is what the file held when it moved."""
+    """Moves a save that recreated the old name into the renamed file. `base` is what the file held when it moved."""
     path, saved = disk.moved_to, disk.base
     if not path or not document.path:
         return

@@ -1,4 +1,4 @@
-"""Delivers edits through the editor, and holds on to them until the editor shows that they arrived."""
+"""Edits a plan through the editor's buffer, and waits until the editor shows that the edit arrived."""
 
 import asyncio
 import time
@@ -21,7 +21,7 @@ _SAVE_POLL_SECONDS = 0.02
 
 
 class EditorTarget:
-    """Follows the plan if its document is closed or reopened meanwhile."""
+    """The `Target` for an open document. It follows the plan if the document is closed or reopened meanwhile."""
 
     def __init__(self, session: Session, document: Document, *, may_save: bool = True) -> None:
         self._may_save = may_save
@@ -98,7 +98,7 @@ class EditorTarget:
             return False
 
     async def _deliver(self, document: Document, after: Plan, label: str) -> bool:
-        """Neovim reports a stale edit as applied, so the proof is our text turning up in a change."""
+        """Sends an edit, and waits to see its text in a change, since Neovim reports a stale edit as applied."""
         self._require_edits()
         before = document.plan
         written = _texts(after) - _texts(before)

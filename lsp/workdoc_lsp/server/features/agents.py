@@ -1,4 +1,4 @@
-"""Says which coding agent has each open plan, and offers to open a plan that one waits on."""
+"""Tells the editor which coding agent holds each open plan, and offers to open a plan that an agent waits on."""
 
 import asyncio
 from functools import partial
@@ -52,7 +52,7 @@ async def _show(session: Session, document: Document, holder: "Holder | None") -
     send_plan_state(session, document)
     if holder and not earlier:
         session.say(f"{holder.name} has {name}. Save, and it hears what you wrote.")
-        # Loaded now, so that the first save wakes it as quickly as any other.
+        # Preloaded, so that the first save wakes the agent as quickly as any other.
         for module in ("passes.open_plans", "server.editor.host", "server.editor.target"):
             await asyncio.to_thread(import_module, f"workdoc_lsp.{module}")
     elif earlier and not holder:

@@ -1,4 +1,4 @@
-"""Quick fixes, and the actions of a fork."""
+"""Code actions: quick fixes, and the actions of a fork."""
 
 from typing import Any
 
@@ -76,7 +76,7 @@ def register(session: Session) -> None:
 
 
 def _as_command(action: Json) -> object:
-    """For a client that knows only the first form of code action."""
+    """A code action as a `Command`, for a client that does not support `CodeAction` literals."""
     title = action["title"]
     own = {"title": title, "command": _APPLY, "arguments": [{"title": title, "edit": action.get("edit")}]}
     return action.get("command", own)

@@ -1,4 +1,4 @@
-"""Publishes findings once typing pauses."""
+"""Publishes findings as diagnostics once typing pauses."""
 
 import asyncio
 import json
@@ -34,7 +34,7 @@ def register(session: Session) -> None:
                 diagnostics.append(json.dumps(to_diagnostic(finding, analysis.plan, document.uri, session.positions)))
             if session.client.notifications:
                 analysis.checkpoint()
-                editor_state(analysis.plan)  # It is remembered, for `send_plan_state`.
+                editor_state(analysis.plan)  # Fills the cache for `send_plan_state`.
             if session.client.places:
                 places_in(analysis.plan, session.positions)
             return ",".join(diagnostics)

@@ -15,7 +15,7 @@ from workdoc_lsp.store.processes import is_running
 _EDITOR_CHECK_SECONDS = 1
 _REOPEN_SECONDS = 2
 _SLOW_TO_OPEN = 50_000
-"""Characters. Only the messages about such a text wait while it is parsed."""
+"""In characters. A longer text is parsed in the background, and only the messages about it wait."""
 
 
 def register(session: Session) -> None:

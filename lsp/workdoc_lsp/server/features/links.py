@@ -1,4 +1,4 @@
-"""Links to the files that a plan names."""
+"""Document links to the files that a plan names."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""The outline."""
+"""The outline of a plan, for `textDocument/documentSymbol`."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
@@ -32,6 +32,8 @@ _KINDS: dict[EntryKind, types.SymbolKind] = {
 
 
 class Outline:
+    """Renders one document's symbols as JSON text, reusing the text of unchanged sections."""
+
     def __init__(self, uri: str, positions: Positions, *, nested: bool) -> None:
         self._nested = nested
         self._width = lru_cache(maxsize=1024)(lambda line: positions.width(bare(line)))

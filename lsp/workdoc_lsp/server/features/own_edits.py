@@ -1,4 +1,4 @@
-"""Sees an action through: an edit of ours to a clean plan is saved, and the cursor goes where the words do."""
+"""Applies an action's edit in the editor, then moves the cursor, and saves if the plan had no unsaved changes."""
 
 import asyncio
 

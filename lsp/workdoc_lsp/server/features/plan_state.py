@@ -15,7 +15,7 @@ _PLACES: WeakKeyDictionary[Plan, list[Json]] = WeakKeyDictionary()
 
 
 def places_in(plan: Plan, positions: Positions) -> list[Json]:
-    """It is remembered, so that a thread can work it out ahead."""
+    """The positions of the plan's threads. Cached, so that it can be computed ahead off the event loop."""
     if (found := _PLACES.get(plan)) is None:
         found = _PLACES[plan] = describe_places(plan, partial(positions.to_client, plan))
     return found
@@ -41,13 +41,13 @@ def send_plan_state(session: Session, document: Document) -> None:
 
 
 async def send_state_now(session: Session, document: Document) -> None:
-    """Ahead of an answer that the editor will explain by the state, which otherwise waits for a pause in typing."""
-    await asyncio.to_thread(editor_state, document.plan)  # It is remembered.
+    """Sends the state without waiting for a pause in typing, ahead of a reply that the editor needs it for."""
+    await asyncio.to_thread(editor_state, document.plan)  # Fills the cache.
     send_plan_state(session, document)
 
 
 def refresh_states(session: Session) -> None:
-    """For what changes while the text does not."""
+    """Sends the states again, after something other than the text has changed."""
     for document in session.documents.values():
         if document.is_plan:
             send_plan_state(session, document)

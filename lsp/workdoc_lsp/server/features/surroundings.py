@@ -1,4 +1,4 @@
-"""Keeps open documents true to what lies around them: the project's settings, and the files that findings name."""
+"""Polls the project's settings and the files that findings name, and refreshes open documents when they change."""
 
 import asyncio
 from functools import partial
@@ -29,7 +29,7 @@ async def _follow(session: Session, known: dict[Document, _Surroundings]) -> Non
     for document in documents:
         has_changed = earlier.get(document) != known[document]
         project = session.project_of(document.path) if has_changed else document.project
-        is_news = has_changed and (document in earlier or not known[document][1])  # It may be gone at first sight.
+        is_news = has_changed and (document in earlier or not known[document][1])  # At first sight, only if gone.
         is_affected = project != document.project or document in outdated or is_news
         if is_affected and session.document(document.uri) is document:
             document.join(project)

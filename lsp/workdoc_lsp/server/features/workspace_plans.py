@@ -20,13 +20,15 @@ _NOTICE_SECONDS = 0.5
 
 
 class _Plans:
+    """The index of the plans in the workspace's folders."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._on_disk: WorkspacePlans | None = None
         self._notice: asyncio.TimerHandle | None = None
 
     async def all(self) -> dict[str, Plan]:
-        """By URI. An open document counts as it is in the editor."""
+        """Every plan, by URI. An open document counts as it is in the editor."""
         loop, opened = asyncio.get_running_loop(), self._session.documents.values()
 
         def on_change() -> None:

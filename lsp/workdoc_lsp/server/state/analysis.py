@@ -1,4 +1,4 @@
-"""The findings of one text, worked out off the event loop, and abandoned once there is a newer text."""
+"""Computes a text's findings off the event loop, and abandons the work once there is a newer text."""
 
 import asyncio
 import threading
@@ -15,10 +15,12 @@ T = TypeVar("T")
 
 
 class _Outdated(BaseException):
-    """No Exception, which the engine would take for a rule's failure."""
+    """Aborts an analysis. It is not an `Exception`, which the engine would take for a rule's failure."""
 
 
 class Analysis:
+    """The findings of one version of a document."""
+
     def __init__(self, plan: Plan, project: Project, path: Path | None) -> None:
         self.plan, self._project, self._path = plan, project, path
         self.is_outdated = False

@@ -1,4 +1,4 @@
-"""An open document. Its Plan is also its text buffer."""
+"""The server's state for each open document."""
 
 import asyncio
 import os
@@ -49,6 +49,8 @@ class Expected(NamedTuple):
 
 
 class Document:
+    """A document that is open in the editor. Its Plan is also its text buffer."""
+
     def __init__(self, item: types.TextDocumentItem, project: Project) -> None:
         self.uri = item.uri
         self.path = path_of(item.uri)
@@ -62,10 +64,10 @@ class Document:
         self.saves_asked: list[tuple[Plan, bool]] = []
         """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
         self.with_room: Plan | None = None
-        """A clean text with a place for words added, which is saved only with whatever is done next."""
+        """A saved text plus an empty place to type that we added. It is saved only along with the next edit."""
         self.expected: list[Expected] = []
         self.acting = asyncio.Lock()
-        """The person's actions take effect in the order in which they were asked for."""
+        """Makes the person's actions take effect in the order in which they were asked for."""
         self._analysis: Analysis | None = None
         self.last_edited_line = 0
         self.save_is_explicit = True
@@ -116,7 +118,7 @@ class Document:
             self.plan, self.oversized = self.plan.with_text(text) if self.plan.line_count else parse(text), None
             return
         if not self.oversized:
-            # Other Markdown is none of our business, however large.
+            # Only a plan is refused for its size. Other Markdown is ignored.
             self.needs_refusal = self.is_plan or self._recogniser(parse(text[:_GLIMPSE])) is not None
         self.plan, self.oversized = parse(""), Oversized(text)
 
@@ -132,7 +134,7 @@ class Document:
         return is_asked or plan is self.with_room or bool(self.disk and self.disk.holds(plan))
 
     def saved(self) -> tuple[Plan, bool] | None:
-        """The request of ours that the save answers, if any. The person may have typed on since."""
+        """Notes a save, and returns the request of ours that it answers, if any. The person may have typed on since."""
         if self.disk:
             self.disk.saved(self.plan)
         for index, (plan, _) in reversed(list(enumerate(self.saves_asked))):
@@ -140,11 +142,11 @@ class Document:
                 answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]
                 return answered
         asked, self.saves_asked = self.saves_asked, []
-        # A formatter may have changed the text on its way, and what was to count still does.
+        # A formatter may have changed the text, so a request that counts as the person's save still matches.
         return None if self.save_is_explicit else next((each for each in reversed(asked) if each[1]), None)
 
     def forget_findings(self) -> None:
-        """Also for when something other than the text has changed them."""
+        """Drops the cached findings, after a change to the text or to anything else that they depend on."""
         if self._analysis:
             self._analysis.is_outdated = True
         self._analysis = None

@@ -1,4 +1,4 @@
-"""The text of a document beyond the size limit. It is never parsed, but follows edits until it is small again."""
+"""Holds the text of a document beyond the size limit, unparsed, and follows edits until it is small again."""
 
 from dataclasses import dataclass
 from functools import cached_property

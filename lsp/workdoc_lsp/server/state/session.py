@@ -1,4 +1,4 @@
-"""The state that every request shares."""
+"""The server's session: the state that all requests share, and the ways to send messages to the editor."""
 
 import asyncio
 import logging
@@ -31,11 +31,13 @@ TAKES_NO_EDITS = "this editor takes no edits from a server; use its code actions
 
 
 def unlinked(message: str) -> str:
-    """In a notification, VS Code would show `[text](command:…)` as a link that runs the command."""
+    """Breaks Markdown links, since VS Code would show `[text](command:…)` as a link that runs the command."""
     return message.replace("](", "] (")
 
 
 class ConsentQuestion(NamedTuple):
+    """A request for consent to send a project to a model."""
+
     text: str
     root: Path
     answer: asyncio.Future[bool]
@@ -48,6 +50,8 @@ def button(title: str, command: str, uri: str, **arguments: object) -> Json:
 
 
 class Session(LanguageServer):
+    """The language server for one editor, with its open documents and settings."""
+
     protocol: Protocol
 
     def __init__(self) -> None:
@@ -79,7 +83,7 @@ class Session(LanguageServer):
         self.last_used: tuple[str, int] | None = None
         """A URI and a line, for editors that send commands with no arguments."""
         self.wants_advice = True
-        """How to get a model is said once."""
+        """Whether the advice on how to get a model has yet to be shown. It is shown once."""
         self._said: set[str] = set()
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -90,7 +94,7 @@ class Session(LanguageServer):
         task.add_done_callback(self._chores.discard)
 
     def every(self, seconds: float, look: Callable[[], Awaitable[None]]) -> None:
-        """Polls for what no message tells us, from start-up on. One round that fails does not end that."""
+        """Calls `look` at intervals from start-up on, even after a round that fails."""
 
         async def poll() -> None:
             while True:
@@ -156,7 +160,7 @@ class Session(LanguageServer):
             self.protocol.notify_json(method, params)
 
     def ask_to_save(self, document: Document, *, counts: bool = False) -> None:
-        """That save starts no pass, unless it `counts`."""
+        """Asks the editor to save. That save starts no pass, unless it `counts`."""
         if self.client.notifications:
             document.saves_asked = [*document.saves_asked[-_MOST_SAVES_ASKED:], (document.plan, counts)]
             self.tell("workdoc/save", self.identify(document))
@@ -175,7 +179,7 @@ class Session(LanguageServer):
         *,
         needs_key: bool = False,
     ) -> None:
-        """A message whose buttons are our commands. It asks nothing, so a client that cannot show them does without."""
+        """Shows a message whose buttons are our commands. A client that cannot show them gets the message alone."""
         if self.client.prompts:
             notice = {"type": kind.value, "message": unlinked(message), "buttons": buttons, "detail": detail}
             self.tell("workdoc/notice", notice | {"needsApiKey": needs_key})

@@ -1,1 +1,1 @@
-"""Messages, positions and capabilities, as LSP has them."""
+"""The LSP wire format: messages, position encodings and client capabilities."""

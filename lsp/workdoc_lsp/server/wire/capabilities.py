@@ -1,4 +1,4 @@
-"""What the client can do, resolved once."""
+"""Reads the client's capabilities once, at initialisation."""
 
 from operator import attrgetter
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from lsprotocol import types
 
 
 class Client(NamedTuple):
+    """The features that the editor supports."""
+
     nested_symbols: bool = False
     versioned_edits: bool = False
     ignores_version_zero: bool = False

@@ -1,4 +1,4 @@
-"""The one place where code-point columns meet the client's UTF-8, UTF-16 or UTF-32 ones."""
+"""Converts between our code-point columns and the client's UTF-8, UTF-16 or UTF-32 ones."""
 
 import re
 from typing import Any, Protocol
@@ -22,6 +22,8 @@ class Lines(Protocol):
 
 
 class Positions:
+    """Converts positions for the encoding that the client chose."""
+
     def __init__(self, encoding: str = "utf-16") -> None:
         self._codec, self._unit = _CODECS[encoding]
 

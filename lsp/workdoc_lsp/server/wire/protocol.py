@@ -1,4 +1,4 @@
-"""Where we step outside pygls: it miscounts lines, is too slow for outlines, and leaves bad requests unanswered."""
+"""Overrides parts of pygls, which miscounts lines, is too slow for outlines, and leaves bad requests unanswered."""
 
 import asyncio
 import json
@@ -32,6 +32,8 @@ def _document_of(message: dict[str, Any]) -> str:
 
 
 class Protocol(LanguageServerProtocol):
+    """The pygls protocol, with our own dispatch, text synchronisation and raw JSON replies."""
+
     is_initialised = False
     was_shut_down = False
 
@@ -44,11 +46,11 @@ class Protocol(LanguageServerProtocol):
         self._held[uri] = self._held.get(uri, deque()).copy()
 
     async def release(self, uri: str) -> None:
-        """One of them may be a further opening, which takes over the rest."""
+        """Handles the held messages. If one opens the document again, that opening takes over the rest."""
         waiting = self._held[uri]
         while waiting and self._held[uri] is waiting:
             self._dispatch(waiting.popleft())
-            await asyncio.sleep(0)  # An async handler starts on the text that it was asked about.
+            await asyncio.sleep(0)  # Let an async handler start before the text changes.
         if self._held[uri] is waiting:
             del self._held[uri]
 

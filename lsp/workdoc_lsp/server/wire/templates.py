@@ -1,4 +1,4 @@
-"""The one fast path: a section's share of a reply is JSON text that is built once, with holes for line numbers."""
+"""Speeds up large replies by caching each section's JSON text, with holes for its line numbers."""
 
 import json
 from collections.abc import Callable
@@ -26,6 +26,8 @@ class _Template:
 
 
 class Templates(Generic[Shown]):
+    """A cache of the JSON text of each section, for one kind of reply."""
+
     def __init__(self, build: Callable[[Part, Shown], Piece]) -> None:
         self._build = build
         self._kept: dict[Section, _Template] = {}
@@ -42,5 +44,5 @@ class Templates(Generic[Shown]):
         return template.rendered
 
     def finish(self) -> None:
-        """Forgets the sections that this reply did without."""
+        """Drops the sections that this reply did not use."""
         self._kept, self._used = self._used, {}
