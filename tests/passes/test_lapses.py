@@ -8,7 +8,7 @@ from support.operations import act, applied, codes, gate, rules_pass
 from workdoc_grammar.edits.forks import reopen
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.statements import quoted_sides
-from workdoc_lsp.passes.upkeep import keep_up
+from workdoc_lsp.passes.upkeep import do_upkeep
 
 RULED = "## Invariants\n\n- No new services.\n\n" + fork(1, "B") + fork(2, "A")
 CLASH = {
@@ -21,7 +21,7 @@ CLASH = {
 
 
 def kept(plan):
-    return keep_up(plan, plan.threads, {})
+    return do_upkeep(plan, plan.threads, {})
 
 
 def ruled(letter):

@@ -87,9 +87,9 @@ def _hooks(agent: str, path: Path, hooks: tuple[Hook, ...], read: _Reader) -> Se
         raise WorkspaceError(f"{path}: not valid JSON ({error}); mend it and try again") from error
     except (AttributeError, TypeError) as error:
         raise WorkspaceError(f"{path}: hooks is not a table of lists of hook groups; mend it and try again") from error
-    without = present if not commands else _like(text, bare) if bare else None
+    without = present if not commands else _formatted_like(text, bare) if bare else None
     return SetupFile(
-        f"the hooks for {agent}", path, present, text if wanted == original else _like(text, wanted), without
+        f"the hooks for {agent}", path, present, text if wanted == original else _formatted_like(text, wanted), without
     )
 
 
@@ -117,7 +117,7 @@ def _take_ours_out(settings: Any) -> list[str]:
     return commands
 
 
-def _like(text: str, settings: object) -> str:
+def _formatted_like(text: str, settings: object) -> str:
     indent = next((line[: len(line) - len(line.lstrip())] for line in text.splitlines() if line[:1].isspace()), "  ")
     written = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
     return written.replace("\n", "\r\n") if "\r\n" in text else written

@@ -44,7 +44,7 @@ class Ties:
 
     def project_of(self, path: Path) -> Project:
         is_new_here = is_in_agents_folder(path) and not is_there(project_note(path))
-        return (self.projects.current if is_new_here else self.projects.of(path)).sound()
+        return (self.projects.current if is_new_here else self.projects.of(path)).require_valid()
 
     def found_at(self, path: Path) -> Found | None:
         """The plan at `path`, or None if there is none."""

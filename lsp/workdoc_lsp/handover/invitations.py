@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import shorten
-from workdoc_lsp.handover.holder import Holder, HolderRecord, holder_of
+from workdoc_lsp.handover.holder import Holder, HolderRecord, holder_of, is_presented
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.state import identity, user_store
@@ -46,7 +46,7 @@ def holders_of(paths: Sequence[Path]) -> list[Holder | None]:
 
 
 def presented(paths: Sequence[Path]) -> list[Path]:
-    return [path for path, holder in zip(paths, holders_of(paths), strict=True) if holder and holder.presents]
+    return list(filter(is_presented, paths))
 
 
 def _all() -> list[Invitation]:

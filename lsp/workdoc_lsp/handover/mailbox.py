@@ -10,11 +10,11 @@ from workdoc_lsp.gate.turn import whose_turn
 from workdoc_lsp.handover.news import News, news_in, touched_by
 from workdoc_lsp.store.state import plan_store, texts_in
 
-Errand = Literal["pass", "review"]
+PassKind = Literal["pass", "review"]
 """What the person can ask the agent for by command."""
 
-_ERRANDS: tuple[Errand, ...] = ("pass", "review")
-_FREED = News("turn", "turn")
+_PASS_KINDS: tuple[PassKind, ...] = ("pass", "review")
+_TURN_HANDED_OVER = News("turn", "turn")
 _KEPT = 20_000
 
 
@@ -42,11 +42,11 @@ class Mailbox:
         record = self._store.recall()
         heard, posted = set(texts_in(record, "heard")), set(texts_in(record, "posted"))
         unheard = [each for each in news if each.key not in heard]
-        unheard += [News(errand, errand) for errand in _ERRANDS if errand in posted]
+        unheard += [News(kind, kind) for kind in _PASS_KINDS if kind in posted]
         is_draft = record.get("is_draft") is True
         # The person can also hand the turn over without a word, as by deleting a fork or skipping a step.
         if not unheard and not is_draft and record.get("was_persons_turn") is True and not is_persons_turn:
-            unheard.append(_FREED)
+            unheard.append(_TURN_HANDED_OVER)
         return Mail(unheard, [each for each in unheard if each.is_signed or each.key in posted], is_draft)
 
     def would_be_new(self, news: Iterable[News]) -> bool:
@@ -58,12 +58,12 @@ class Mailbox:
         """Marks news as ready for delivery. `is_draft` is given for a save."""
 
         def add(record: dict[str, Any]) -> dict[str, Any]:
-            new = {*keys, _FREED.key} - set(texts_in(record, "heard"))
+            new = {*keys, _TURN_HANDED_OVER.key} - set(texts_in(record, "heard"))
             return _with(record, "posted", new) | ({} if is_draft is None else {"is_draft": is_draft})
 
         self._store.update(add)
 
-    def hold_back(self) -> None:
+    def mark_draft(self) -> None:
         with suppress(WorkspaceError):  # Then no agent can wait here either.
             if self.exists and self._store.recall().get("is_draft") is not True:
                 self._store.update(lambda _: {"is_draft": True})

@@ -11,7 +11,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import VERDICT_WORDS
 
-Kind = Literal["answer", "comment", "verdict", "checkpoint", "pass", "review", "turn"]
+NewsKind = Literal["answer", "comment", "verdict", "checkpoint", "pass", "review", "turn"]
 SEE_COMMENTS = "see the comments"
 """The reason for a request for changes that was given none."""
 
@@ -19,7 +19,7 @@ SEE_COMMENTS = "see the comments"
 class News(NamedTuple):
     """One thing that the person has said or done in a plan."""
 
-    kind: Kind
+    kind: NewsKind
     key: str
     """A hash that is the same until the person says something else, whatever an agent or a formatter does."""
     line: int = 0
@@ -67,7 +67,7 @@ def _in_threads(plan: Plan) -> Iterator[News]:
         if not thread.words and not is_closed_by_person:
             continue
         said = _said(thread)
-        kind: Kind = "comment" if thread.kind == "comment" else "answer"
+        kind: NewsKind = "comment" if thread.kind == "comment" else "answer"
         yield News(kind, said_key(thread), plan.line_of(thread), said[-1] if said else "", thread)
 
 

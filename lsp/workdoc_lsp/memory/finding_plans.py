@@ -100,10 +100,10 @@ class Finder:
         return _found(path, read_plan(path).plan, self.project_of(path))
 
     def project_of(self, path: Path) -> Project:
-        return self._announce(self._projects.of(path).sound())
+        return self._announce(self._projects.of(path).require_valid())
 
     def project_in(self, folder: Path) -> Project:
-        return self._announce(self._projects.at(folder).sound())
+        return self._announce(self._projects.at(folder).require_valid())
 
     def plans(self, paths: Sequence[Path], read_stdin: Callable[[], str]) -> Iterator[Found]:
         """The plans among the files and under the folders in `paths`. `STDIN` stands for what `read_stdin` gives."""

@@ -21,7 +21,7 @@ from workdoc_lsp.passes.operations.reading import MalformedError, read_operation
 from workdoc_lsp.passes.operations.rebasing import REQUEST, OvertakenError, Rebase
 from workdoc_lsp.passes.operations.revising import ChangedMeanwhileError
 from workdoc_lsp.passes.request import Request
-from workdoc_lsp.passes.upkeep import keep_up
+from workdoc_lsp.passes.upkeep import do_upkeep
 
 _AS_YOU = {"the human's": "your", "the human has": "you have", "the human": "you"}
 
@@ -109,7 +109,7 @@ def apply_for(request: Request, current: Plan, operations: Sequence[object]) -> 
     snapshot, unsaved = request.plan, request.unsaved
     outcome = apply_operations(snapshot, current, operations, unsaved, is_review=is_review, read=request.read)
     if not is_review:
-        outcome.plan = keep_up(outcome.plan, [each for each in snapshot.threads if each not in unsaved], outcome.done)
+        outcome.plan = do_upkeep(outcome.plan, [each for each in snapshot.threads if each not in unsaved], outcome.done)
     return outcome
 
 

@@ -13,15 +13,15 @@ from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.handover.holder import Holder, HolderRecord
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import news_in, said_key
-from workdoc_lsp.passes.aftermath import Aftermath
 from workdoc_lsp.passes.backends.backend import Backend
 from workdoc_lsp.passes.backends.rules import RulesBackend, can_settle
 from workdoc_lsp.passes.backends.selection import choose_backend
-from workdoc_lsp.passes.delegating import run_errand, settle_plain, told
+from workdoc_lsp.passes.delegating import delegate_pass, settle_plain, with_handover_note
 from workdoc_lsp.passes.host import Host
 from workdoc_lsp.passes.report import Report, report_of_waiting
 from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.run import pass_lock, require_ready, run_pass
+from workdoc_lsp.passes.save_upkeep import SaveUpkeep
 from workdoc_lsp.passes.seen_answers import SeenAnswers, baseline_of
 from workdoc_lsp.passes.spending import consent_key, consent_question, has_consent, record_consent, take_automatic_pass
 from workdoc_lsp.store.project import Project
@@ -61,8 +61,8 @@ class Coordinator:
         self._is_asking = False
         self._asking: asyncio.Task[bool] | None = None
         self._left_for_model: _Save | None = None
-        self._unheard: asyncio.Task[Result] | None = None
-        self._aftermath = Aftermath(target)
+        self._replaced: asyncio.Task[Result] | None = None
+        self._upkeep = SaveUpkeep(target)
 
     @property
     def is_running(self) -> bool:
@@ -82,7 +82,7 @@ class Coordinator:
         """Runs a pass on command. If one is running, a pass returns its result, and a review waits for it."""
         if self._is_asking:
             # The command counts as consent for this one pass, so it replaces the save that is asking.
-            self._unheard = self._task
+            self._replaced = self._task
             self.cancel()
         while task := self._task:
             if (result := await self._result_of(task)) is not None and purpose == "pass":
@@ -114,11 +114,11 @@ class Coordinator:
 
     async def _result_of(self, task: asyncio.Task[Result]) -> Result:
         await asyncio.wait([task])
-        return None if task is self._unheard else _result(task)
+        return None if task is self._replaced else _result(task)
 
     def _ended(self, task: asyncio.Task[Result]) -> None:
         self._task = None
-        if task is not self._unheard and (result := _result(task)) is not None:
+        if task is not self._replaced and (result := _result(task)) is not None:
             self._host.finished(result)
         if self._saved:
             self._start(self._after_save())
@@ -128,7 +128,7 @@ class Coordinator:
         snapshot = await self._target.read()
         request = Request(snapshot, self._target.name, project, purpose=purpose, read=self.opened)
         if holder := await self._holder():
-            return await run_errand(self._target, request, holder, "review" if purpose == "review" else "pass")
+            return await delegate_pass(self._target, request, holder, "review" if purpose == "review" else "pass")
         backend = await asyncio.to_thread(choose_backend, settings)
         async with pass_lock(self._target, wait_seconds=0):
             return await self._run(backend, request, again=again)
@@ -143,26 +143,26 @@ class Coordinator:
         settings, project = self._host.configuration()
         mailbox = Mailbox(self._target.key)
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
-            asyncio.get_running_loop().run_in_executor(None, mailbox.hold_back)  # Not awaited: it is no pass.
+            asyncio.get_running_loop().run_in_executor(None, mailbox.mark_draft)  # Not awaited: it is no pass.
             return None
-        if not saved.is_explicit and self._aftermath.is_undone(saved.plan):
+        if not saved.is_explicit and self._upkeep.is_undone(saved.plan):
             return None
         holder = None
         try:
-            first = await self._aftermath.see_to(saved.plan, saved.opened, is_explicit=saved.is_explicit)
-            saved = saved._replace(plan=first.saved)
+            upkeep = await self._upkeep.run(saved.plan, saved.opened, is_explicit=saved.is_explicit)
+            saved = saved._replace(plan=upkeep.saved)
             if holder := await self._holder():
-                return first.then(await self._hand_over(saved, holder, settings, project))
+                return upkeep.then(await self._hand_over(saved, holder, settings, project))
             has_threads = saved.plan.threads or open_request(saved.plan)
-            return first.then(await self._pass_for(saved, settings, project) if has_threads else None)
+            return upkeep.then(await self._pass_for(saved, settings, project) if has_threads else None)
         except asyncio.CancelledError:  # As by `:wq`, which ends the editor straight after the save.
             holder = None
             raise
         finally:
             if not holder:
-                await asyncio.to_thread(self._leave_word, mailbox, saved, settings)
+                await asyncio.to_thread(self._post_for_later, mailbox, saved, settings)
 
-    def _leave_word(self, mailbox: Mailbox, saved: _Save, settings: AgentSettings) -> None:
+    def _post_for_later(self, mailbox: Mailbox, saved: _Save, settings: AgentSettings) -> None:
         """Posts a save's news for an agent that has not been told, such as one that begins to wait later."""
         if not mailbox.exists:
             return
@@ -184,13 +184,13 @@ class Coordinator:
         def post() -> bool:
             is_new = mailbox.would_be_new(news)
             if mailbox.would_be_new(each for each in news if not each.is_signed):
-                mailbox.hold_back()  # It stays a draft if the hourly limit is reached.
+                mailbox.mark_draft()  # It stays a draft if the hourly limit is reached.
                 take_automatic_pass(settings.passes_per_hour)
             mailbox.post([each.key for each in news], is_draft=self._is_draft(settings))
             return is_new
 
         if await asyncio.to_thread(post):
-            return told(report, holder)
+            return with_handover_note(report, holder)
         return report if report.changed else None
 
     async def _pass_for(self, saved: _Save, settings: AgentSettings, project: Project) -> Report | None:

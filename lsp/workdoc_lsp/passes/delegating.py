@@ -4,7 +4,7 @@ import asyncio
 
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.handover.holder import Holder
-from workdoc_lsp.handover.mailbox import Errand, Mailbox
+from workdoc_lsp.handover.mailbox import Mailbox, PassKind
 from workdoc_lsp.handover.news import news_in
 from workdoc_lsp.passes.backends.rules import RulesBackend
 from workdoc_lsp.passes.report import Report
@@ -24,17 +24,17 @@ async def settle_plain(target: Target, request: Request) -> Report:
     return report
 
 
-async def run_errand(target: Target, request: Request, holder: Holder, errand: Errand) -> Report:
+async def delegate_pass(target: Target, request: Request, holder: Holder, kind: PassKind) -> Report:
     """Hands over a pass or a review that the person asked for by command."""
     if not await target.save():
         raise PassError(f"{holder.name} has the plan, and reads it from the disk. Save {target.name} first.")
     report = await settle_plain(target, request)
-    keys = [errand, *(each.key for each in news_in(report.after))]
+    keys = [kind, *(each.key for each in news_in(report.after))]
     await asyncio.to_thread(Mailbox(target.key).post, keys)
-    return told(report, holder)
+    return with_handover_note(report, holder)
 
 
-def told(report: Report, holder: Holder) -> Report:
+def with_handover_note(report: Report, holder: Holder) -> Report:
     heard = "has been told" if holder.state == "waiting" else "is at work, and hears of this next"
     done = f"{report.summary} " if report.changed else ""
     return report._replace(summary=f"{done}{holder.name} {heard}.")

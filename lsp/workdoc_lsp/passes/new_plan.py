@@ -63,7 +63,7 @@ def drafting_prompt(task: str, project: Project, path: Path | None = None) -> tu
 def _path_for(task: str, project: Project, path: Path | None, *, may_number: bool = False) -> Path:
     _check(task)
     if not path:
-        path = name_for(task, project.sound())
+        path = project.root / project.require_valid().new_name.replace("{slug}", _slug(task))
         names = (project.root / project.new_name.replace("{slug}", f"{_slug(task)}-{n}") for n in range(2, 100))
         path = next((each for each in (path, *names) if not is_there(each)), path) if may_number else path
         if not project.holds(path.parent):
@@ -76,10 +76,6 @@ def _opening(path: Path, task: str, *, with_task: bool) -> Plan:
     declaration = "" if path.name.lower().endswith(PLAN_SUFFIXES) else "---\nworkdoc: true\n---\n\n"
     asked = f"{as_text(task)}\n\n" if with_task and comparable(task) != comparable(title) else ""
     return parse(f"{declaration}# {as_line(title)}\n\n{asked}## Forks\n")
-
-
-def name_for(task: str, project: Project) -> Path:
-    return project.root / project.new_name.replace("{slug}", _slug(task))
 
 
 def _slug(task: str) -> str:

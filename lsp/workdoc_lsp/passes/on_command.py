@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager
 from workdoc_lsp.handover.holder import holder_of
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.passes.backends.selection import choose_backend
-from workdoc_lsp.passes.delegating import run_errand, settle_plain
+from workdoc_lsp.passes.delegating import delegate_pass, settle_plain
 from workdoc_lsp.passes.operations.schema import operations_in_text
 from workdoc_lsp.passes.prompts.build import build_prompt
 from workdoc_lsp.passes.report import Report
@@ -45,7 +45,7 @@ async def run_once(
     if not is_backend_named and (holder := holder_of(found.path)):
         request = Request(found.plan, found.path.name, found.project)
         if not agents_own:
-            return await run_errand(found.target, request, holder, "review" if is_review else "pass")
+            return await delegate_pass(found.target, request, holder, "review" if is_review else "pass")
         report = await settle_plain(agents_own, request)
         return report._replace(
             advice="You have the plan, so no other model is called. Use --prompt and `workdoc apply`."

@@ -50,7 +50,7 @@ def report_on(
 ) -> Report:
     """Summarises an outcome. With neither `by_rules` nor `by_model`, a coding agent will deal with what is left."""
     plan, turn = outcome.plan, whose_turn(outcome.plan)
-    sentences = [said(effect, names) for effect, names in outcome.done.items()]
+    sentences = [describe_effect(effect, names) for effect, names in outcome.done.items()]
     if outcome.unopened:
         sentences.append(about_unopened(outcome))
     if outcome.overtaken:
@@ -128,7 +128,7 @@ def _where_it_stands(plan: Plan, turn: Turn) -> str:
     return "Every fork is settled." if plan.forks and all(fork.state == "settled" for fork in plan.forks) else ""
 
 
-def said(effect: Effect, names: list[str]) -> str:
+def describe_effect(effect: Effect, names: list[str]) -> str:
     if effect is Effect.OPENED:  # "Opened 6" would read as a count.
         return f"{effect} {'fork' if len(names) == 1 else 'forks'} {_names(names)}."
     return f"{effect} {_names(names)}."

@@ -85,7 +85,7 @@ async def run_pass(
         report = await run_pass(target, backend, request, again=again, is_last_resort=is_last_resort)
         return report._replace(summary=f"{why} {report.summary}", before=snapshot)
     memory = SeenAnswers(target.key, by_model=by_model)
-    if by_model and not again and await asyncio.to_thread(memory.was_left_by, backend, snapshot, request.purpose):
+    if by_model and not again and await asyncio.to_thread(memory.is_last_result, backend, snapshot, request.purpose):
         report = report_on(snapshot, Outcome(snapshot), by_rules=False, by_model=request.purpose == "pass")
         why = " The model has read this very text; Retry, or --again, sends it anyway." if report.is_stalled else ""
         return report._replace(summary=report.summary + why)
@@ -103,7 +103,7 @@ async def run_pass(
         _remember(target, before, outcome, as_read, request.purpose, by_model=by_model)
         memory.forget(outcome.overtaken)
         if by_model and is_undisturbed and not outcome.refused and not request.unsaved:
-            memory.left(backend, outcome.plan, request.purpose)
+            memory.note_result(backend, outcome.plan, request.purpose)
 
     await asyncio.to_thread(remember)
     # What was typed meanwhile is not this pass's to deal with.

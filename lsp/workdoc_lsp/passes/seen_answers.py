@@ -63,10 +63,10 @@ class SeenAnswers:
         if keys := set(map(said_key, threads)):
             self._store.update(lambda record: {self._list: [s for s in texts_in(record, self._list) if s not in keys]})
 
-    def left(self, backend: Backend, plan: Plan, purpose: Purpose) -> None:
+    def note_result(self, backend: Backend, plan: Plan, purpose: Purpose) -> None:
         self._store.update(lambda _: {f"left by {purpose}": _state(backend, plan)})
 
-    def was_left_by(self, backend: Backend, plan: Plan, purpose: Purpose) -> bool:
+    def is_last_result(self, backend: Backend, plan: Plan, purpose: Purpose) -> bool:
         """Whether the plan is exactly as this backend's last complete pass left it."""
         return self._store.recall().get(f"left by {purpose}") == _state(backend, plan)
 

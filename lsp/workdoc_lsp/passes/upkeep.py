@@ -25,7 +25,7 @@ def needs_upkeep(plan: Plan) -> bool:
     return any(_chores(plan, plan.threads)) or bool(lapses(plan))
 
 
-def keep_up(plan: Plan, threads: Collection[Thread], done: Done) -> Plan:
+def do_upkeep(plan: Plan, threads: Collection[Thread], done: Done) -> Plan:
     """Does the upkeep of those `threads` that are unchanged in `plan`, and adds what it did to `done`."""
     for chore in list(_chores(plan, threads)):
         with suppress(RefusedError):

@@ -30,7 +30,7 @@ _MOST_CALLS_UNASKED = 5
 OnResult = Callable[[Path, Report | PassError], None]
 
 
-class Watched:
+class WatchedPlan:
     """One watched plan, and the `Host` of its coordinator."""
 
     def __init__(self, path: Path, entry: IndexedPlan, settings: AgentSettings, on_result: OnResult) -> None:
@@ -112,14 +112,14 @@ class Watcher:
         self._consent.give(Projects([folder], here).of(folder / "any.md") for folder in folders)
         self._has_looked = False
         self._announced: set[Path] = set()
-        self._offered: list[tuple[Watched, Project]] = []
+        self._offered: list[tuple[WatchedPlan, Project]] = []
         """The passes that the user was last asked about."""
         self._is_agreed = False
-        self._known: dict[Path, Watched] = {}
+        self._known: dict[Path, WatchedPlan] = {}
         """A plan stays here when its file goes, since many editors save by removing it first."""
         self._is_hurried = False
         self._commands: set[asyncio.Task[object]] = set()
-        self.plans: list[Watched] = []
+        self.plans: list[WatchedPlan] = []
 
     @property
     def is_ready(self) -> bool:
@@ -168,9 +168,9 @@ class Watcher:
     def _is_wanted(self, path: Path) -> bool:
         return any(path.is_relative_to(wanted) for wanted in self._paths)
 
-    def _follow(self, path: Path, entry: IndexedPlan) -> Watched:
+    def _follow(self, path: Path, entry: IndexedPlan) -> WatchedPlan:
         if path not in self._known:
-            self._known[path] = Watched(path, entry, self._settings, self._on_result)
+            self._known[path] = WatchedPlan(path, entry, self._settings, self._on_result)
         watched = self._known[path]
         if watched.entry is not entry:
             watched.entry, watched.changed_at = entry, time.monotonic()
@@ -179,7 +179,7 @@ class Watcher:
                 SavedAnswers(watched.target.key).note(entry.plan)
         return watched
 
-    def _hand_over(self, watched: Watched) -> None:
+    def _hand_over(self, watched: WatchedPlan) -> None:
         watched.is_in_editor = is_locked(watched.target.key, "open")
         if watched.is_in_editor:
             return
@@ -206,7 +206,7 @@ class Watcher:
             )
             self._say(f"To make {counted(len(self._offered), 'model call')}, type y and Enter.{sends}")
 
-    async def _waits(self, watched: Watched) -> bool:
+    async def _waits(self, watched: WatchedPlan) -> bool:
         watched.is_in_editor = is_locked(watched.target.key, "open")
         if watched.is_in_editor:
             return False
@@ -226,7 +226,7 @@ class Watcher:
             watched.lacks_consent = watched.lacks_consent and not self._consent.covers(watched.entry.project)
         self._start(offered)
 
-    def _start(self, plans: list[Watched]) -> None:
+    def _start(self, plans: list[WatchedPlan]) -> None:
         calls = counted(len(plans) if self._backend.destination else 0, "model call")
         self._say(f"Making {calls}, for {counted(len(plans), 'waiting plan')}.")
         for watched in plans:

@@ -129,7 +129,7 @@ def _fill(draft: Path, content: bytes, old: os.stat_result | None = None) -> Non
     draft.parent.mkdir(parents=True, exist_ok=True)
     with draft.open("xb") as file:
         if old:
-            _take_over(draft, old)
+            _copy_owner_and_mode(draft, old)
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
@@ -160,7 +160,7 @@ def give_to_owner(path: Path, of: os.stat_result) -> None:
             os.chown(path, of.st_uid, of.st_gid, follow_symlinks=False)
 
 
-def _take_over(draft: Path, old: os.stat_result) -> None:
+def _copy_owner_and_mode(draft: Path, old: os.stat_result) -> None:
     give_to_owner(draft, old)
     draft.chmod(stat.S_IMODE(old.st_mode))
 

@@ -57,7 +57,7 @@ class Project:
         metadata=_about("require-approval", "true or false", "Hold every step of every plan until it is approved."),
     )
 
-    def sound(self) -> "Project":
+    def require_valid(self) -> "Project":
         """Returns the project, or raises if its settings are unreadable. Call it before writing, sending or judging."""
         if self.error:
             raise WorkspaceError(self.error)
@@ -179,12 +179,14 @@ def load_project(root: Path) -> Project:
         return Project(root)
     if not Project(root).holds(path):
         raise WorkspaceError(f"{path}: a link to a file outside the project; replace it with a file")
-    from workdoc_lsp.store.settings import TEXT, TEXTS, Kind, checked, one_of, read_toml, table, toml_key
+    from workdoc_lsp.store.settings import TEXT, TEXTS, ValueType, checked, one_of, read_toml, table, toml_key
 
     values = {toml_key(key): value for key, value in read_toml(path).items()}
     rules, agent = table(values, "rules", path), table(values, "agent", path)
-    inside = Kind("a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name))
-    switch = Kind("true or false", lambda value: isinstance(value, bool))
+    inside = ValueType(
+        "a path inside the project", lambda name: isinstance(name, str) and Project(root).holds(root / name)
+    )
+    switch = ValueType("true or false", lambda value: isinstance(value, bool))
     levels = one_of("error", "warning", "information", "hint", "off")
     for name, keys in values.items():
         if isinstance(keys, dict) and "require-approval" in map(toml_key, keys):  # Ignoring it would let work go ahead.

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
@@ -21,9 +22,13 @@ def is_secret(relative_path: PurePath) -> bool:
     return any(fnmatchcase(part.lower(), pattern) for part in relative_path.parts for pattern in SECRET_NAMES)
 
 
+def secrets_in(variables: Mapping[str, str]) -> list[str]:
+    named = (value.strip() for name, value in variables.items() if _SECRET_VARIABLE.search(name))
+    return [value for value in named if len(value) >= _SHORTEST_SECRET]
+
+
 def redact(text: str) -> str:
     """`text` without this process's own keys, or anything shaped like a key."""
-    for name, value in os.environ.items():
-        if len(value.strip()) >= _SHORTEST_SECRET and _SECRET_VARIABLE.search(name):
-            text = text.replace(value.strip(), "[redacted]")
+    for secret in secrets_in(os.environ):
+        text = text.replace(secret, "[redacted]")
     return _KEY_SHAPED.sub("[redacted]", text)

@@ -15,24 +15,24 @@ QUIET_SECONDS = 20
 """With no editor to report saves, a plan counts as saved once it has been unchanged for this long."""
 
 
-class Kind(NamedTuple):
+class ValueType(NamedTuple):
     """The values that a setting takes."""
 
     description: str
     admits: Callable[[Any], bool]
 
 
-def one_of(*names: str) -> Kind:
-    return Kind(f"one of {', '.join(names)}", lambda value: isinstance(value, str) and value in names)
+def one_of(*names: str) -> ValueType:
+    return ValueType(f"one of {', '.join(names)}", lambda value: isinstance(value, str) and value in names)
 
 
-TEXT = Kind("a string", lambda value: isinstance(value, str))
-TEXTS = Kind("a list of strings", lambda value: isinstance(value, list) and all(isinstance(v, str) for v in value))
-COUNT = Kind("a whole number above 0", lambda value: type(value) is int and value > 0)
-SECONDS = Kind("a number of seconds above 0", lambda value: type(value) in (int, float) and value > 0)
+TEXT = ValueType("a string", lambda value: isinstance(value, str))
+TEXTS = ValueType("a list of strings", lambda value: isinstance(value, list) and all(isinstance(v, str) for v in value))
+COUNT = ValueType("a whole number above 0", lambda value: type(value) is int and value > 0)
+SECONDS = ValueType("a number of seconds above 0", lambda value: type(value) in (int, float) and value > 0)
 
 
-def about(kind: Kind, meaning: str) -> dict[str, Any]:
+def about(kind: ValueType, meaning: str) -> dict[str, Any]:
     return {"kind": kind, "takes": kind.description, "meaning": meaning}
 
 
@@ -112,7 +112,7 @@ def table(values: Mapping[str, Any], key: str, origin: object) -> dict[str, Any]
     return found
 
 
-def checked(value: Any, kind: Kind, key: str, origin: object) -> Any:
+def checked(value: Any, kind: ValueType, key: str, origin: object) -> Any:
     if not kind.admits(value):
         raise WorkspaceError(f"{origin}: {key} must be {kind.description}")
     return tuple(value) if isinstance(value, list) else value

@@ -68,7 +68,7 @@ class Store(NamedTuple):
         try:
             record, path = self.recall(), self._writable("json")
             replace_bytes(path, json.dumps(record | change(record)).encode())
-            _like_its_folder(path)
+            _inherit_owner_and_mode(path)
         finally:
             lock.release()
 
@@ -80,7 +80,7 @@ class Store(NamedTuple):
         lock = FileLock(path, thread_local=False)
         try:
             lock.acquire(timeout=wait_seconds)
-            _like_its_folder(path)
+            _inherit_owner_and_mode(path)
         except Timeout:
             return None
         except FileNotFoundError:  # The folder was deleted while we waited, as by `git clean`.
@@ -121,10 +121,10 @@ class Store(NamedTuple):
     def _make_folder(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         if not self.is_private:
-            _like_its_folder(self.folder)
+            _inherit_owner_and_mode(self.folder)
         with suppress(FileExistsError), (self.folder / ".gitignore").open("xb") as file:
             file.write(_IGNORE_ALL)
-            _like_its_folder(self.folder / ".gitignore")
+            _inherit_owner_and_mode(self.folder / ".gitignore")
 
 
 def texts_in(record: dict[str, Any], key: str) -> list[str]:
@@ -132,7 +132,7 @@ def texts_in(record: dict[str, Any], key: str) -> list[str]:
     return [each for each in found if isinstance(each, str)] if isinstance(found, list) else []
 
 
-def _like_its_folder(path: Path) -> None:
+def _inherit_owner_and_mode(path: Path) -> None:
     """Copies the folder's owner and mode, so that the user can take locks that root made in a container."""
     with suppress(OSError):
         status = path.parent.stat()

@@ -18,8 +18,8 @@ from workdoc_lsp.store.state import identity, try_lock
 
 Change = Callable[[Plan], Plan]
 
-_LULL_SECONDS = 0.05
-_LULL_TRIES = 40
+_STABLE_SECONDS = 0.05
+_STABLE_TRIES = 40
 _WRITE_ATTEMPTS = 5
 _WRITE_WAIT_SECONDS = 30
 
@@ -73,7 +73,7 @@ class FileTarget:
         refuse_read_only(self.path)
 
     async def read(self) -> Plan:
-        await self._lull()
+        await self._wait_out_save()
         return (await asyncio.to_thread(self._read)).plan
 
     def _read(self) -> PlanFile:
@@ -83,7 +83,7 @@ class FileTarget:
         return PlanFile(self.path, raw, self._last)
 
     async def commit(self, change: Change, label: str) -> Committed:
-        await self._lull()
+        await self._wait_out_save()
         abandoned = threading.Event()
         try:
             return await asyncio.to_thread(self._edit, change, abandoned)
@@ -122,11 +122,11 @@ class FileTarget:
                 lock.release()
         raise WorkspaceError(f"{self.path}: it keeps changing; nothing was written")
 
-    async def _lull(self) -> None:
+    async def _wait_out_save(self) -> None:
         """Waits out a save in progress, during which the file may be missing or half written."""
-        for _ in range(_LULL_TRIES):
+        for _ in range(_STABLE_TRIES):
             with suppress(OSError):
                 status = self.path.stat()
-                if status.st_size and abs(time.time() - status.st_mtime) > _LULL_SECONDS:
+                if status.st_size and abs(time.time() - status.st_mtime) > _STABLE_SECONDS:
                     return
-            await asyncio.sleep(_LULL_SECONDS)
+            await asyncio.sleep(_STABLE_SECONDS)

@@ -76,12 +76,6 @@ class Ignores:
                 return bool(pattern.glob.include)
         return False
 
-    def hides(self, path: Path) -> bool:
-        """Whether `path`, or a folder above it, is ignored."""
-        above = [parent for parent in path.parents if parent != self.root and parent.is_relative_to(self.root)]
-        hidden_above = any(self.hides_entry(parent, is_folder=True) for parent in above)
-        return hidden_above or (path != self.root and self.hides_entry(path, is_folder=path.is_dir()))
-
     def walk(self, top: Path) -> Iterator[tuple[Path, list[str]]]:
         """Each folder from `top` down that is not ignored, with the names of all its files."""
         for name, folders, files in os.walk(top, onerror=self._unreadable):

@@ -25,9 +25,9 @@ from workdoc_lsp.store.settings import QUIET_SECONDS
     metavar="SECONDS",
     help="With no editor open, how long the file must stay as it is.",
 )
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.pass_context
-def wait(context: click.Context, file: Path, timeout: float | None, quiet_period: float, form: str) -> None:
+def wait(context: click.Context, file: Path, timeout: float | None, quiet_period: float, style: str) -> None:
     """Wait for news from the human, as their coding agent.
 
     It returns on an answer, a comment, a verdict or Run pass, and prints that with what to do next. Meanwhile, rules
@@ -36,13 +36,13 @@ def wait(context: click.Context, file: Path, timeout: float | None, quiet_period
     found = one_plan(file)
 
     def print_out(wake: Wake) -> None:
-        show(json.dumps(wake.json(str(file)), indent=2) if form == "json" else safe_lines(wake.text(str(file))))
+        show(json.dumps(wake.json(str(file)), indent=2) if style == "json" else safe_lines(wake.text(str(file))))
 
     agent = agent_running_us()
     if not run_async(
         wait_for_news([found], agent, print_out, timeout=timeout, quiet_seconds=quiet_period, say=complain)
     ):
-        if form == "json":
+        if style == "json":
             print_out(Wake(found, [], []))
         complain(f"no news in {file} after {timeout:g} seconds.")
         context.exit(FAILED)

@@ -24,7 +24,7 @@ from workdoc_lsp.cli.terminal import safe
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.gate.progress import counts_line
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.passes.watcher import Watched, Watcher, describe_backend
+from workdoc_lsp.passes.watcher import WatchedPlan, Watcher, describe_backend
 from workdoc_lsp.store.files import is_there, working_folder
 from workdoc_lsp.store.settings import QUIET_SECONDS
 
@@ -114,7 +114,7 @@ def _name(path: Path, here: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def _row(watched: Watched, watcher: Watcher, here: Path) -> tuple[str, ...]:
+def _row(watched: WatchedPlan, watcher: Watcher, here: Path) -> tuple[str, ...]:
     plan = watched.entry.plan
     state = watched.activity or ("failed; Enter tries again" if watched.has_failed else "")
     if watched.is_in_editor:

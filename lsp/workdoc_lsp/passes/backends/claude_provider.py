@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -17,8 +16,6 @@ ANTHROPIC = "Anthropic"
 _ANTHROPIC_HOST = "api.anthropic.com"
 _CREDENTIAL_COMMANDS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
 _MODEL_KEYS = ("model", "modelOverrides")
-_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-_SHORTEST_SECRET = 8
 # By what follows CLAUDE_CODE_USE_ in its switch: each cloud's name, and the variable that moves its address.
 _CLOUDS = {
     "BEDROCK": ("Amazon Bedrock", "ANTHROPIC_BEDROCK_BASE_URL"),
@@ -37,11 +34,6 @@ class Provider(NamedTuple):
     """A service or a host, in words for the user."""
     settings: dict[str, object]
     variables: dict[str, str]
-
-    @property
-    def secrets(self) -> list[str]:
-        named = [value.strip() for name, value in self.variables.items() if _SECRET_VARIABLE.search(name)]
-        return [value for value in named if len(value) >= _SHORTEST_SECRET]
 
 
 def users_provider() -> Provider:

@@ -28,13 +28,13 @@ LONGEST_REASON = 400
 
 _DEEPEST_OPERATION = 8
 _OUR_TOOLS = (sys.executable, "-P", "-m", "workdoc_lsp.mcp.project_files")
-_WHEREABOUTS = (
+_HOW_TO_READ_FILES = (
     "The project's files are not in your working folder. Read them with the tools list_files, read_file and search "
     "of the MCP server `project`, by their paths from its root."
 )
 
 
-class Outing(NamedTuple):
+class OutsideRun(NamedTuple):
     """What is needed to give a program our read tools when it runs outside the project."""
 
     tools: Sequence[str]
@@ -60,7 +60,7 @@ class Program(NamedTuple):
     """The text of each file to pass, by its flag. Other users can read a command line, but not these files."""
     secrets: Sequence[str] = ()
     """Secrets that it is given and that `redact` does not know."""
-    outside: Callable[[Outing], Sequence[str]] | None = None
+    outside: Callable[[OutsideRun], Sequence[str]] | None = None
     """If set, the program starts in an empty folder, with the arguments from this that give it our read tools."""
 
 
@@ -170,8 +170,8 @@ class CommandBackend:
             if program.outside:
                 folder = Path(scratch, "empty")
                 folder.mkdir()
-                command += program.outside(Outing([*_OUR_TOOLS, str(root)], environment.keys(), prompt.as_one_text))
-                prompt = prompt._replace(task=f"{prompt.task}\n\n{_WHEREABOUTS}")
+                command += program.outside(OutsideRun([*_OUR_TOOLS, str(root)], environment.keys(), prompt.as_one_text))
+                prompt = prompt._replace(task=f"{prompt.task}\n\n{_HOW_TO_READ_FILES}")
             status, output, errors = await run_process(command, folder, seconds, prompt.as_one_text, environment)
         return Finished(status, _without(program.secrets, output), _without(program.secrets, errors))
 

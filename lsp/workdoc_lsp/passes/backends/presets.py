@@ -7,8 +7,9 @@ from typing import Any
 
 from workdoc_lsp.passes.backends.backend import Proposal, Usage
 from workdoc_lsp.passes.backends.claude_provider import ANTHROPIC, users_provider
-from workdoc_lsp.passes.backends.command import Outing, Program, failure
+from workdoc_lsp.passes.backends.command import OutsideRun, Program, failure
 from workdoc_lsp.passes.operations.schema import operations_in, operations_in_text, pass_schema
+from workdoc_lsp.store.secrets import secrets_in
 from workdoc_lsp.store.settings import AgentSettings
 
 _SERVER = "project"
@@ -63,13 +64,13 @@ def claude(settings: AgentSettings) -> Program:
         # Not in the file, so that a token stays off the disk and a PATH loses its relative entries.
         variables=provider.variables | _CLAUDE_VARIABLES,
         private_files={"--settings": json.dumps(provider.settings)},
-        secrets=provider.secrets,
+        secrets=secrets_in(provider.variables),
         outside=_claude_tools,
     )
 
 
-def _claude_tools(outing: Outing) -> list[str]:
-    server = {"command": outing.tools[0], "args": outing.tools[1:], "alwaysLoad": True}
+def _claude_tools(run: OutsideRun) -> list[str]:
+    server = {"command": run.tools[0], "args": run.tools[1:], "alwaysLoad": True}
     return ["--mcp-config", json.dumps({"mcpServers": {_SERVER: server}})]
 
 
@@ -123,17 +124,17 @@ def codex(settings: AgentSettings) -> Program:
     return Program(arguments, "OpenAI, through Codex", _read_codex, _codex_error, withheld, outside=_codex_tools)
 
 
-def _codex_tools(outing: Outing) -> list[str]:
+def _codex_tools(run: OutsideRun) -> list[str]:
     server = {
-        "command": outing.tools[0],
-        "args": outing.tools[1:],
-        "env_vars": sorted(outing.variables),  # Codex passes on few variables unless they are named.
+        "command": run.tools[0],
+        "args": run.tools[1:],
+        "env_vars": sorted(run.variables),  # Codex passes on few variables unless they are named.
         "required": True,
         "startup_timeout_sec": _SERVER_START_SECONDS,
     }
     overrides = [f"mcp_servers.{_SERVER}.{key}={_toml(value)}" for key, value in server.items()]
     # Codex would load any skill in the user's home that the plan mentions, as `$name` or by a link.
-    mentions = {pair for found in _SKILL_MENTION.finditer(outing.prompt) for pair in found.groupdict().items()}
+    mentions = {pair for found in _SKILL_MENTION.finditer(run.prompt) for pair in found.groupdict().items()}
     skills = sorted(f"{{{key}={_toml(value)},enabled=false}}" for key, value in mentions if value)
     return [*(f"--config={each}" for each in (*overrides, f"skills.config=[{','.join(skills)}]")), "-"]
 

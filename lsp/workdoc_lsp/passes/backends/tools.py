@@ -96,8 +96,8 @@ class Tools:
 
     def _is_readable(self, path: Path) -> bool:
         """Both the name and what it links to must be allowed."""
-        forms = {path, real_path(path)}
-        is_allowed = all(form in self._shown and not is_secret(form.relative_to(self._root)) for form in forms)
+        spellings = {path, real_path(path)}
+        is_allowed = all(each in self._shown and not is_secret(each.relative_to(self._root)) for each in spellings)
         return is_allowed and os.path.exists(path)  # noqa: PTH110 (Path.exists may raise)
 
     def _files(self, top: Path) -> Iterator[Path]:

@@ -32,7 +32,7 @@ class EditorHost:
         settings = load_settings(self._session.editor_settings)
         for warning in settings.warnings:
             self._session.warn_once(warning)
-        return settings.agent, self._session.project_of(self._path).sound()
+        return settings.agent, self._session.project_of(self._path).require_valid()
 
     async def consents(self, question: str, topic: str) -> bool:
         """Asks for consent. A prompt cannot be withdrawn, so it outlives its pass and a project's plans share it."""

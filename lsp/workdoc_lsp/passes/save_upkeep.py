@@ -8,13 +8,13 @@ from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_lsp.passes.applying import Outcome
 from workdoc_lsp.passes.backends.rules import can_settle
 from workdoc_lsp.passes.operations.operation import Effect
-from workdoc_lsp.passes.report import Report, report_on, said
+from workdoc_lsp.passes.report import Report, describe_effect, report_on
 from workdoc_lsp.passes.untaken_words import about_untaken
-from workdoc_lsp.passes.upkeep import keep_up, needs_upkeep
+from workdoc_lsp.passes.upkeep import do_upkeep, needs_upkeep
 from workdoc_lsp.store.target import Target
 
 
-class FirstStep(NamedTuple):
+class UpkeepResult(NamedTuple):
     """What the upkeep after one save did."""
 
     saved: Plan
@@ -30,7 +30,9 @@ class FirstStep(NamedTuple):
             report = report_on(self.before, self.outcome, by_rules=False)
         elif report and done:
             # The pass reports on the forks that the upkeep unsettled.
-            sentences = [said(effect, names) for effect, names in done.items() if effect is not Effect.UNSETTLED]
+            sentences = [
+                describe_effect(effect, names) for effect, names in done.items() if effect is not Effect.UNSETTLED
+            ]
             report = report._replace(summary=" ".join([*sentences, report.summary]), before=self.before)
         if not self.untaken:
             return report
@@ -38,7 +40,7 @@ class FirstStep(NamedTuple):
         return report._replace(summary=f"{report.summary} {self.untaken}".strip())
 
 
-class Aftermath:
+class SaveUpkeep:
     """Runs the upkeep after each save of one plan, and remembers enough to recognise an undo of it."""
 
     def __init__(self, target: Target) -> None:
@@ -51,18 +53,18 @@ class Aftermath:
         """Whether the saved text is the text from before our last edit."""
         return saved.text == self._edited
 
-    async def see_to(self, saved: Plan, opened: Plan, *, is_explicit: bool) -> FirstStep:
+    async def run(self, saved: Plan, opened: Plan, *, is_explicit: bool) -> UpkeepResult:
         earlier = self._last_saved if self._last_saved and self._opened is opened else opened
         untaken = await asyncio.to_thread(about_untaken, earlier, saved) if is_explicit else ""
         before, outcome = saved, Outcome(saved)
         if await asyncio.to_thread(_has_chores, saved):
-            before, outcome = await self._keep_up(saved)
+            before, outcome = await self._commit(saved)
         saved = outcome.plan if before.text == saved.text else saved
         if is_explicit:
             self._opened, self._last_saved = opened, saved
-        return FirstStep(saved, before, outcome, untaken)
+        return UpkeepResult(saved, before, outcome, untaken)
 
-    async def _keep_up(self, saved: Plan) -> tuple[Plan, Outcome]:
+    async def _commit(self, saved: Plan) -> tuple[Plan, Outcome]:
         outcomes = []
         # Skip plain answers: they are about to be settled, so their ✅ would only flicker.
         plain = {fork for fork in saved.forks if can_settle(saved, fork)}
@@ -70,7 +72,7 @@ class Aftermath:
 
         def change(current: Plan) -> Plan:
             outcomes.append(outcome := Outcome(current))
-            outcome.plan = keep_up(current, threads, outcome.done)
+            outcome.plan = do_upkeep(current, threads, outcome.done)
             return outcome.plan
 
         before, after = await self._target.commit(change, "workdoc pass")
