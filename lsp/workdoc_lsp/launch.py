@@ -3,12 +3,10 @@
 import gc
 import sys
 
-# Plans hold no reference cycles, and a garbage collection over a long one is slow.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
-
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Modules and plans make many objects and few cycles, and a garbage collection over a long plan is slow.
+    gc.set_threshold(50_000, 20, 100)
     if sys.argv[1:] in (["hook"], ["hook", "--background"]):
         from workdoc_lsp.agents.hook import serve
 

@@ -309,4 +309,4 @@ def test_an_idle_hook_loads_none_of_the_product():
     }
     command, environment = [sys.executable, WORKDOC, "hook"], os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     loaded = subprocess.run(command, input=json.dumps(event), env=environment, capture_output=True, text=True).stderr
-    assert "hooks.entry" in loaded and not any(name in loaded for name in ("click", "mistune", "service", "pathlib"))
+    assert "agents.hook" in loaded and not any(name in loaded for name in ("click", "mistune", "store", "pathlib"))

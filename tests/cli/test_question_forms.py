@@ -1,6 +1,7 @@
 """Questions as people and other tools write them: listed, answered and gated by the command."""
 
 from support.plan_file import PlanFile
+from workdoc_grammar.plan import parse
 
 
 def test_questions_in_a_callout_are_open(tmp_path):
@@ -77,7 +78,7 @@ def test_an_answer_changes_the_status_cell_and_leaves_the_task_cell_alone(tmp_pa
     plan = PlanFile(tmp_path, "openspec/changes/add-tags/design.md", text)
     assert plan.steps == ""
     assert plan.questions == ["settled タグは入れ子にするか", "open いくつまで付けられるか"]
-    assert plan.run("answer", "08d73835", "20個").returncode == 0
+    assert plan.run("answer", parse(text).threads[1].ref, "20個").returncode == 0
     assert plan.gate() == "continue"
     assert "| いくつまで付けられるか **Answer:** 20個 | Resolved | T-002 |" in plan.text()
 

@@ -48,7 +48,7 @@ def ask(path, title):
 
 
 def test_an_outside_write_appears_and_joins_unsaved_typing(editor):
-    path = editor.open_plan(fork(1))
+    path = editor.open_plan("# A quick plan\n\n" + fork(1))
     ask(path, "What next?")
     editor.wait(lambda: "What next?" in editor.text and "2 open" in editor.status)
     assert not editor.modified
@@ -56,8 +56,8 @@ def test_an_outside_write_appears_and_joins_unsaved_typing(editor):
     ask(path, "What else?")
     editor.wait(lambda: "What else?" in editor.text)
     editor.type(" thought<Esc>")
-    editor.type(":%s/simpler/plainer/<CR>")
-    path.write_text(path.read_text("utf-8").replace("simpler", "cheaper"), "utf-8")
+    editor.type(":%s/quick/plainer/<CR>")
+    path.write_text(path.read_text("utf-8").replace("quick", "cheaper"), "utf-8")
     editor.wait_for_message("Both versions are kept")
     editor.type(":w<CR>")
     on_disk(editor, path, "half a thought")
@@ -126,7 +126,7 @@ def test_a_task_outlives_a_failed_draft(editor, model, tmp_path):
 def test_going_to_an_input_and_accepting_is_saved(editor):
     path = editor.open_plan(f"# Keys\n\n{fork(1)}{fork(2)}")
     editor.type("\\n")
-    on_disk(editor, path, "Input\n\n\n---")
+    assert not editor.modified
     editor.type("\\a")
     on_disk(editor, path, "✅ 1.")
 

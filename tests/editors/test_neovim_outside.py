@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import fork
+from support import fork, forks_about
 from support.neovim import Neovim
 from workdoc_grammar.plan import parse
 
@@ -114,3 +114,39 @@ def test_a_stash_and_its_pop_double_no_line(editor, path):
     write(editor, path, BACKUP, "# Plan")
     write(editor, path, stashed, "# Stashed")
     assert editor.text == stashed.replace("work.", "work. And more")
+
+
+def test_redo_brings_back_what_was_undone_past_a_write(editor, path):
+    editor.type("\\niZ<Esc>")
+    write(editor, path, NOTED, "agent's")
+    editor.type("u")
+    editor.wait(lambda: editor.text == NOTED and not editor.modified)
+    editor.type("<C-r>")
+    assert editor.text == NOTED.replace("Input\n\n\n", "Input\n\nZ\n")
+
+
+@pytest.mark.parametrize("unsaved", ["", "ggA of mine<Esc>"])
+def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(editor, path, unsaved):
+    write(editor, path, forks_about("cats", "dogs", "owls"), "owls")
+    editor.type(f"{unsaved}gg\\n\\n")
+    write(editor, path, forks_about("cats", "bees", "dogs", "owls"), "bees")
+    editor.type("imine<Esc>")
+    assert [each.title for each in parse(editor.text).forks if each.answer.text] == ["About dogs?"]
+
+
+def test_an_answer_typed_in_the_instant_after_a_swap_is_asked_again(editor, path):
+    editor.type("\\n")
+    path.write_text(SWAPPED, "utf-8")
+    editor.type(":checktime<CR>iA<Esc>:w<CR>")
+    editor.wait_for_message("Fork 1 changed under your answer")
+    assert parse(path.read_text("utf-8")).forks[0].state == "open"
+
+
+def test_words_that_a_write_from_an_older_copy_drops_are_offered_back(editor, path):
+    editor.type("\\nionly on Fridays<Esc>ggo<CR>> Comment: a shorter title<Esc>:w<CR>")
+    write(editor, path, NOTED, "agent's")
+    editor.wait_for_message("without your words “only on Fridays” and “a shorter title”")
+    editor.nvim.input(":Workdoc respond<CR>")
+    editor.wait_for_prompt()
+    editor.type("1<CR>")
+    editor.wait(lambda: all(words in path.read_text("utf-8") for words in ("Fridays", "shorter", "agent's")))

@@ -152,7 +152,8 @@ def test_autosave_starts_no_pass_by_default(code, agent):
 
 def test_our_save_starts_no_pass_though_the_text_changed_on_its_way(code, agent):
     path = code.open_plan(plan("Trim this   \n\n", fork(1, "The later one"), fork(2), fork(3)))
-    code.chord("n")
+    code.line("Question 3").click()
+    code.lens("Accept").last.click()
     on_disk(path, "Trim this\n")
     code.expect_dirty(False)
     code.chord("x")
@@ -313,10 +314,10 @@ def test_one_key_comments_and_a_save_revises(code, agent):
     code.line("Files are kept").click()
     code.press("End", "Control+Shift+ArrowLeft")
     code.chord("m")
-    code.expect_line(5)
-    code.type("a day will do")
-    code.save()
+    code.answer("Comment on “week”", "a day will do")
     on_disk(path, "> ❗ **Comment** on “week”: a day will do\n")
+    code.expect_dirty(False)
+    until(lambda: code.save() or agent.calls(path))
     [comment] = parse(path.read_text("utf-8")).comments
     revise = {"op": "revise", "for": comment.ref, "old": "a week", "new": "a day"}
     agent.release(revise, {"op": "respond", "comment": comment.ref, "text": "Done.", "close": True})

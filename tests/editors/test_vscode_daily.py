@@ -83,7 +83,7 @@ def expect_input(code, path, number):
 def next_input(code, path, number):
     code.chord("n")
     expect_input(code, path, number)
-    code.expect_dirty(False)  # See `VSCode.next_input`.
+    code.expect_dirty(False)
 
 
 def side_bar(code):
@@ -149,6 +149,7 @@ def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code
         server.resume()
     code.type(" words")
     expect(code.line("my own words")).to_be_visible()
+    expect(code.line("I agree.")).to_be_visible()
     code.save()
     on_disk(path, "my own words")
     assert [each.answer.text for each in parse(path.read_text("utf-8")).forks] == ["C", "I agree.", "my own words"]
@@ -175,10 +176,13 @@ def test_the_cursor_is_where_another_tools_answer_goes(code, way):
         code.lens("Add a place for the answer").click()
     else:
         code.chord("n")
-    code.expect_line(10 if way == "row" else 6)
-    code.expect_dirty(way == "lens")  # The lens leaves saving to the person. For the others, see `VSCode.next_input`.
-    code.type("B")
-    code.save()
+    if way == "key":
+        code.answer("Which store?", "B")
+    else:
+        code.expect_line(10 if way == "row" else 6)
+        code.expect_dirty(way == "lens")  # The lens leaves saving to the person.
+        code.type("B")
+        code.save()
     on_disk(path, "[Answer]: B\n" if way == "row" else "- Which store?\n  - **Answer:** B\n")
     path.unlink()
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from support import fork, program
+from support import fork, forks_about, program
 from support.code_server import open_vscode
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
@@ -42,6 +42,17 @@ def stopped_server(code):
         yield
     finally:
         server.resume()
+
+
+@contextmanager
+def stopped_extensions(code):
+    """The editor goes on taking keys, as it does while a slow machine keeps the extension waiting."""
+    host = psutil.Process(code.servers()[0]["pid"]).parent()
+    host.suspend()
+    try:
+        yield
+    finally:
+        host.resume()
 
 
 def three(number):
@@ -88,8 +99,9 @@ def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(code
     code.expect_dirty(False)
     code.press("ControlOrMeta+z")
     expect(code.status).to_have_text("2 open")
-    code.chord("n")
-    code.expect_line(20)
+    code.press("ControlOrMeta+Home")
+    code.expect_line(1)
+    code.next_input(9)
     code.type("B")
     expect(code.status).to_have_text("1 open · 1 answered")
     code.press("ControlOrMeta+z", "ControlOrMeta+s")
@@ -208,3 +220,65 @@ def test_a_stash_and_its_pop_double_no_line(code):
     code.save()
     on_disk(path, "And more")
     assert path.read_text("utf-8") == BACKUP.replace("# Plan", "# Stashed") + "\nA note. And more\n"
+
+
+def test_keys_that_outrun_the_extension_reach_their_forks(code):
+    text = forks_about("cats", "dogs", "owls")
+    path = code.open_plan(text)
+    with stopped_extensions(code):
+        for words in ("first one", "second"):
+            code.chord("n")
+            code.type(words)
+    expect(code.status).to_have_text("1 open · 2 answered")
+    code.type(" and more")
+    code.save()
+    on_disk(path, "and more")
+    assert [each.answer.text for each in forks_in(path)] == ["first one", "second and more", ""]
+    assert path.read_text("utf-8").startswith("# Plan\n\n### ")
+
+
+def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):
+    path = code.open_plan(BACKUP)
+    code.press("End", "Control+Shift+ArrowLeft")
+    with stopped_extensions(code):
+        code.chord("m")
+        code.type("too long")
+    expect(code.page.locator(".quick-input-box input")).to_have_value("too long")
+    code.press("Enter")
+    expect(code.line("Comment")).to_be_visible()
+    code.save()
+    on_disk(path, "# Plan\n\n> ❗ **Comment:** too long\n")
+
+
+def test_one_undo_takes_back_one_of_two_typed_answers(code):
+    code.open_plan(BACKUP + BACKUP.replace("# Plan", "").replace("1. Keep", "2. Test"))
+    for line, letter in ((10, "A"), (22, "B")):
+        code.next_input(line)
+        code.type(letter)
+    expect(code.status).to_have_text("2 answered")
+    code.press("ControlOrMeta+z")
+    expect(code.status).to_have_text("1 open · 1 answered")
+
+
+@pytest.mark.parametrize("unsaved", ["", "Mine"])
+def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(code, unsaved):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.press("End")
+    code.type(unsaved)
+    code.next_input(11)
+    code.next_input(22)
+    path.write_text(forks_about("cats", "bees", "dogs", "owls"), "utf-8")
+    expect(code.status).to_have_text("4 open")
+    code.type("mine")
+    expect(code.status).to_have_text("3 open · 1 answered")
+    code.save()
+    on_disk(path, "mine")
+    assert [each.title for each in forks_in(path) if each.answer.text] == ["About dogs?"]
+
+
+def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):
+    path = code.open_plan(BACKUP.replace("Input\n\n\n", "Input\n\nonly on Fridays\n"))
+    path.write_text(BACKUP + "\nThe agent's work.\n", "utf-8")
+    code.choose("without your words “only on Fridays”", "Put Them Back")
+    on_disk(path, "only on Fridays")
+    assert "The agent's work." in path.read_text("utf-8")

@@ -42,3 +42,10 @@ def test_an_answer_stays_in_its_fork_however_forks_that_look_alike_are_added_mov
     [mine] = [each for each in merged.forks if each.answer.text]
     assert moved == ([] if answered in order[:kept] else [mine])
     assert moved or (mine.title, len(merged.forks)) == (f"About {answered}?", kept)
+
+
+def test_a_fork_whose_title_is_reworded_is_asked_again_and_not_doubled():
+    base, ours = (fork(1, answer, title="Which store shall we use for it?") for answer in ("", "A"))
+    theirs = fork(1, title="Where do the cached pages live between two runs, and who clears them?")
+    merged, _, moved = merge_answers(*map(parse, (base, ours, theirs)))
+    assert moved == list(merged.forks) and merged.forks[0].title.startswith("Where do")

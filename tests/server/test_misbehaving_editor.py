@@ -154,9 +154,9 @@ def test_memory_stays_flat(tmp_path):
         return wire.ask("blocks")
 
     prelude = (
-        "import gc, sys\nfrom workdoc_lsp.server import app, claims\nreal = claims.register\n"
+        "import gc, sys\nfrom workdoc_lsp.server.features import links\nreal = links.register\n"
         "count = lambda _: (gc.collect(), sys.getallocatedblocks())[1]\n"
-        "claims.register = lambda session: (real(session), session.feature('blocks')(count))"
+        "links.register = lambda session: (real(session), session.feature('blocks')(count))"
     )
     edits = int(os.environ.get("WORKDOC_EDITS", "2000"))
     with Wire(tmp_path, prelude=prelude) as wire:

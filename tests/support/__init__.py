@@ -52,3 +52,8 @@ def fork(number, answer="", *, marker="❗", resolution="", title=None):
         "---",
     ]
     return "".join(f"{part}\n\n" for part in parts if part)
+
+
+def forks_about(*subjects):
+    """A plan whose forks differ only in their titles."""
+    return "# Plan\n\n" + "".join(fork(number, title=f"About {each}?") for number, each in enumerate(subjects, 1))

@@ -2,6 +2,7 @@
 
 import { commands, Disposable, type SecretStorage, type TextEditor, type Uri, window } from "vscode";
 import { clearApiKey, setApiKey } from "./apiKey";
+import type { Cursor } from "./cursor";
 import { ForkCommands } from "./forkCommands";
 import { LastPass } from "./lastPass";
 import { hint } from "./messages";
@@ -18,13 +19,20 @@ const WARM_UP = "warm up";
 
 type EditorCommand = (editor: TextEditor) => unknown;
 
-export function registerCommands(server: Server, states: PlanStates, places: Places, secrets: SecretStorage): Disposable {
+export function registerCommands(
+  server: Server,
+  states: PlanStates,
+  places: Places,
+  cursor: Cursor,
+  secrets: SecretStorage,
+): Disposable {
   const lastPass = new LastPass();
-  const forks = new ForkCommands(server, states, places);
+  const forks = new ForkCommands(server, states, places, cursor);
   const keys = new Queue();
   const inEditor = (command: EditorCommand) => () => window.activeTextEditor && command(window.activeTextEditor);
   // A key pressed early must act where the one before it leaves the cursor.
-  const inTurn = (command: EditorCommand) => inEditor((editor) => keys.add(() => Promise.resolve(command(editor))));
+  const inTurn = (command: EditorCommand) =>
+    inEditor((editor) => cursor.earlyKeys.during(editor, () => command(editor), (job) => keys.add(job)));
   // No key waits for the server's answer to an earlier one.
   const act = (action: string) => inTurn((editor) => void forks.act(editor, action).catch(() => undefined));
   // These need no cursor, and so work in the review too.
@@ -49,7 +57,7 @@ export function registerCommands(server: Server, states: PlanStates, places: Pla
     goToFork: (uri: Uri, number: number) => forks.goToFork(uri, number),
     resolve: act("resolve"),
     acceptAll: act("accept-all"),
-    comment: inTurn((editor) => forks.comment(editor)),
+    comment: inEditor((editor) => inTurn(forks.commentOn(editor))()),
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve" })),
@@ -82,7 +90,7 @@ export function registerCommands(server: Server, states: PlanStates, places: Pla
   );
   // VS Code delays the first use of each command, and the next key would overtake it.
   const warmUps = Object.keys(handlers).map((name) => ({ command: `workdoc.editor.${name}`, args: WARM_UP }));
-  void commands.executeCommand("runCommands", { commands: warmUps });
+  void commands.executeCommand("runCommands", { commands: [...warmUps, { command: "setSelection", args: {} }, "noop"] });
   return Disposable.from(
     lastPass,
     server.onAskWhy((request) => askWhy(server, request)),

@@ -4,8 +4,10 @@ import { type ExtensionContext, languages, type TextDocument, window, workspace 
 import { MARKDOWN } from "./client";
 import { registerCommands } from "./commands";
 import { contextKeys } from "./contextKeys";
+import { Cursor } from "./cursor";
 import { Drafts } from "./drafts";
 import { highlights } from "./highlights";
+import { keepPlace } from "./keepingPlace";
 import { Locator } from "./locator";
 import { mcpServers } from "./mcp";
 import { outlineRefresh } from "./outline";
@@ -27,6 +29,7 @@ export function activate(context: ExtensionContext): void {
   const server = (current = new Server(locator, context.secrets, log, drafts));
   const states = new PlanStates(server);
   const places = new Places(states);
+  const cursor = new Cursor();
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
   };
@@ -43,9 +46,11 @@ export function activate(context: ExtensionContext): void {
     reviewEditor(context.extensionUri, server, states, drafts),
     drafts,
     places,
+    cursor,
+    keepPlace(states, cursor),
     makeRoom(places),
     undoOwnSteps(server, states),
-    registerCommands(server, states, places, context.secrets),
+    registerCommands(server, states, places, cursor, context.secrets),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
     context.secrets.onDidChange(() => server.restartIfWanted()),

@@ -2,19 +2,18 @@
 
 import { commands, type Disposable, Position, Range, type TextEditor, TextEditorRevealType, type Uri, window, workspace } from "vscode";
 import { Chooser } from "./choosing";
-import { Cursor } from "./cursor";
+import type { Cursor } from "./cursor";
 import { hint } from "./messages";
 import type { Places } from "./places";
 import type { PlanStates } from "./planStates";
 import type { Option, Place, Spot } from "./protocol";
 import type { Server } from "./server";
-import { WordsBox } from "./wordsBox";
+import { type Asking, WordsBox } from "./wordsBox";
 
 const LONGEST_QUOTE = 60;
 
 export class ForkCommands implements Disposable {
   readonly chooser = new Chooser();
-  private readonly cursor = new Cursor();
   private readonly box = new WordsBox();
   /** The thread that was last gone to. One line may hold several. */
   private visited: Spot | undefined;
@@ -24,6 +23,7 @@ export class ForkCommands implements Disposable {
     private readonly server: Server,
     private readonly states: PlanStates,
     private readonly places: Places,
+    private readonly cursor: Cursor,
   ) {}
 
   async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {
@@ -55,17 +55,21 @@ export class ForkCommands implements Disposable {
     return (await this.server.execute("workdoc.act", editor.document.uri, values)).ok;
   }
 
-  /** The plan may change while the words are typed, so the server is told what stood on the line. */
-  comment({ document, selection }: TextEditor): void {
-    const last = selection.end.character === 0 && !selection.isSingleLine ? selection.end.line - 1 : selection.end.line;
+  /** Reads what the comment is about at once, ahead of the next key, and gives the command that asks for its words. */
+  commentOn(editor: TextEditor): () => void {
+    const { document, selection } = editor;
+    const end = selection.isEmpty ? this.cursor.in(editor) : selection.end;
+    const last = end.character === 0 && !selection.isSingleLine ? end.line - 1 : end.line;
     const [on, lineText] = [document.getText(selection), document.lineAt(last).text];
     const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
+    // The plan may change while the words are typed, so the server is told what stood on the line.
     const values = { position: { line: last }, lineText, on };
-    this.box.ask({
-      key: `${document.uri.toString()} comment`,
-      title: about ? `Comment on “${about}”` : "Comment",
-      send: async (text) => Boolean(await this.server.execute("workdoc.comment", document.uri, { ...values, text })),
-    });
+    return () =>
+      this.ask({
+        key: `${document.uri.toString()} comment`,
+        title: about ? `Comment on “${about}”` : "Comment",
+        send: async (text) => Boolean(await this.server.execute("workdoc.comment", document.uri, { ...values, text })),
+      });
   }
 
   /** For a row of the side bar. The plan opens with the cursor in its place, so that no key lands elsewhere. */
@@ -93,7 +97,6 @@ export class ForkCommands implements Disposable {
   }
 
   dispose(): void {
-    this.cursor.dispose();
     this.box.close();
   }
 
@@ -132,13 +135,17 @@ export class ForkCommands implements Disposable {
   private visit(editor: TextEditor, place: Place): void {
     this.box.close();
     this.visited = place;
-    this.cursor.move(editor, new Position(place.cursor.line, place.cursor.character));
+    this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
     if (place.lacks === "place") this.askFor(editor, place);
   }
 
   private askFor(editor: TextEditor, place: Spot, lead = ""): void {
     const key = `${editor.document.uri.toString()} ${place.asked}`;
-    this.box.ask({ key, lead, title: place.title, send: (words) => this.act(editor, "say", place, words) });
+    this.ask({ key, lead, title: place.title, send: (words) => this.act(editor, "say", place, words) });
+  }
+
+  private ask(asking: Asking): void {
+    this.cursor.earlyKeys.belongInBox(this.box.ask(asking));
   }
 
   /** A comment inside a fork comes before the fork. */

@@ -2,6 +2,7 @@
 
 import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, window, workspace } from "vscode";
 import type { Places } from "./places";
+import type { Spot } from "./protocol";
 
 const TRIES = 50;
 
@@ -14,7 +15,7 @@ export function makeRoom(places: Places): Disposable {
     const at = change.range.start;
     const place = places.now(document)?.find(({ cursor }) => cursor.line === at.line && cursor.character === at.character);
     if (place?.lacks !== "space" && place?.lacks !== "line") return;
-    making = { document, done: insert(document, at, place.lacks).finally(() => (making = undefined)) };
+    making = { document, done: insertRoom(document, at, place.lacks).finally(() => (making = undefined)) };
   }
 
   return Disposable.from(
@@ -25,10 +26,12 @@ export function makeRoom(places: Places): Disposable {
   );
 }
 
-/** VS Code refuses an edit that more typing has overtaken, so it is tried again. No key is moved. */
-async function insert(document: TextDocument, typed: Position, lacks: "space" | "line"): Promise<void> {
+/** VS Code refuses an edit that more typing has overtaken, so it is tried again. */
+export async function insertRoom(document: TextDocument, typed: Position, lacks: Spot["lacks"]): Promise<void> {
+  if (lacks !== "space" && lacks !== "line") return;
   const at = lacks === "space" ? typed : new Position(typed.line + 1, 0);
-  const isLacking = () => at.line < document.lineCount && /^\S/.test(document.lineAt(at.line).text.slice(at.character));
+  const isText = ({ line, character }: Position) => line < document.lineCount && /^\S/.test(document.lineAt(line).text.slice(character));
+  const isLacking = () => isText(typed) && isText(at);
   const lines = document.lineCount;
   for (let tried = 0; tried < TRIES && document.lineCount === lines && isLacking(); tried++) {
     const editor = window.activeTextEditor;

@@ -16,7 +16,8 @@ export class WordsBox {
   private readonly drafts = new Map<string, string>();
   private box: InputBox | undefined;
 
-  ask(asking: Asking): void {
+  /** Gives a function that takes words which were typed before the box appeared. */
+  ask(asking: Asking): (early: string) => void {
     this.close();
     const { key, title, lead = "" } = asking;
     const box = (this.box = window.createInputBox());
@@ -40,6 +41,12 @@ export class WordsBox {
     });
     void commands.executeCommand("setContext", "workdoc.isAsking", true);
     box.show();
+    const opening = box.value;
+    return (early) => {
+      const words = opening + early + box.value.slice(opening.length);
+      this.drafts.set(key, words);
+      if (this.box === box) [box.value, box.valueSelection] = [words, [words.length, words.length]];
+    };
   }
 
   close(): void {

@@ -53,6 +53,13 @@ def unsettled_answers(plan: Plan) -> list[Thread]:
     return [each for each in plan.threads if each.kind != "comment" and each.state != "settled" and each.answer.text]
 
 
+def answered_unread(before: Plan, changed: Plan, typed_in: Plan) -> set[str]:
+    """Of the questions that `changed` put in another's place, those that have gained an answer in `typed_in`."""
+    old, new = set(map(as_asked, before.threads)), set(map(as_asked, changed.threads))
+    swapped_in = {as_asked(each) for each in changed.threads if not each.answer.text} - old if old - new else set()
+    return swapped_in & {as_asked(each) for each in typed_in.threads if each.kind != "comment" and each.answer.text}
+
+
 class SeenQuestions(NamedTuple):
     """A record of the questions that the person saw, and of their answers to the unsettled ones."""
 

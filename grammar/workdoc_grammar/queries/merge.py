@@ -81,7 +81,7 @@ def _our_hunks(base: Plan, ours: Plan) -> dict[int, list[_Hunk]]:
 def _partners(base: Plan, theirs: Plan) -> dict[int, int]:
     """For each section of `theirs` that was there before, its index in `base`."""
     partners: dict[int, int] = {}
-    names: list[Callable[[Plan], list[Hashable]]] = [_by_questions, _by_text, _by_title]
+    names: list[Callable[[Plan], list[Hashable]]] = [_by_questions, _by_text, _by_title, _by_options, _by_place]
     for name in names:
         free: dict[Hashable, list[int]] = defaultdict(list)
         taken = set(partners.values())
@@ -111,6 +111,17 @@ def _by_text(plan: Plan) -> list[Hashable]:
 
 def _by_title(plan: Plan) -> list[Hashable]:
     return [part.section.headings[0].title if part.section.headings else "" for part in plan.parts]
+
+
+def _by_options(plan: Plan) -> list[Hashable]:
+    """Finds a fork whose title has been reworded."""
+    options = {plan.index_at(plan.line_of(fork)): tuple(each.text for each in fork.options) for fork in plan.forks}
+    return [options.get(index) or None for index in range(len(plan.parts))]
+
+
+def _by_place(plan: Plan) -> list[Hashable]:
+    """Finds the plan's opening section, whatever its title has become."""
+    return ["opening"] if plan.parts and not any(plan.index_at(plan.line_of(each)) == 0 for each in plan.forks) else []
 
 
 def _alike(base: Plan, theirs: Plan, partners: dict[int, int]) -> Iterator[tuple[float, int, int]]:

@@ -103,8 +103,6 @@ def workdoc() -> None:
 
 def main() -> None:
     prepare_streams()
-    # Loading modules makes many objects and little garbage, and a large plan's model is millions more.
-    gc.set_threshold(50_000, 20, 100)
     try:
         with failures_reported():
             workdoc()

@@ -82,7 +82,9 @@ async def run_pass(
         request = request._replace(plan=asked_again, unsaved=unsaved)
         if not whose_turn(asked_again).of(Task.WRITE_UP, Task.REVISE) and request.purpose == "pass":
             return Report(why, snapshot, asked_again)
-        report = await run_pass(target, backend, request, again=again, is_last_resort=is_last_resort)
+        report = await run_pass(
+            target, backend, request, again=again, is_last_resort=is_last_resort, awaits_consent=awaits_consent
+        )
         return report._replace(summary=f"{why} {report.summary}", before=snapshot)
     memory = SeenAnswers(target.key, by_model=by_model)
     if by_model and not again and await asyncio.to_thread(memory.is_last_result, backend, snapshot, request.purpose):

@@ -1,4 +1,5 @@
 --- Applies the server's edits, but only to the text that they were made for.
+local cursor = require("workdoc.cursor")
 local messages = require("workdoc.messages")
 local versions = require("workdoc.versions")
 
@@ -68,7 +69,9 @@ function M.apply(edit, client_id)
   end
   for index, buf in ipairs(buffers) do
     close_undo_block(buf)
+    local restore_cursor = cursor.keep(buf)
     vim.lsp.util.apply_text_edits(without_extra_line(edit.documentChanges[index].edits, buf), buf, client.offset_encoding)
+    restore_cursor()
     if not is_part_of_typing then
       close_undo_block(buf)
     end

@@ -53,7 +53,6 @@ return {
     if buf then
       -- Its text is what the file held, so nothing is lost even if it was typed in and undone by hand.
       vim.bo[buf].modified = false
-      vim.bo[buf].autoread = true
       vim.cmd("silent checktime " .. buf)
     end
   end,

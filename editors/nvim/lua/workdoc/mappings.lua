@@ -66,6 +66,10 @@ function M.add(buf)
         end
       end
     end
+    if vim.fn.maparg("<C-r>", "n") == "" then
+      vim.keymap.set("n", "<C-r>", "<Cmd>lua require('workdoc.outside').redo()<CR>", { buffer = buf, desc = "Redo" })
+      table.insert(added, { mode = "n", keys = "<C-r>" })
+    end
   end)
   vim.b[buf].workdoc_keys = added
 end

@@ -1,4 +1,5 @@
 --- What other programs do to an open plan: the server merges their writes, and `u` passes over them.
+local cursor = require("workdoc.cursor")
 local server = require("workdoc.server")
 local versions = require("workdoc.versions")
 
@@ -34,10 +35,25 @@ function M.watch(client, buf)
     group = group,
     buffer = buf,
     callback = function()
-      local is_merged = vim.b[buf].workdoc_state and vim.v.fcs_reason == "conflict"
-      vim.v.fcs_choice = is_merged and "" or "ask"
+      local reason = vim.v.fcs_reason
+      if not vim.b[buf].workdoc_state or reason == "deleted" then
+        vim.v.fcs_choice = "ask"
+      elseif reason == "conflict" then
+        vim.v.fcs_choice = "" -- The server merges it.
+      else
+        vim.v.fcs_choice = "reload"
+        vim.api.nvim_create_autocmd("FileChangedShellPost", { buffer = buf, once = true, callback = cursor.keep(buf) })
+      end
     end,
   })
+end
+
+--- Putting back another program's write after `u` leaves Neovim nothing to redo. The server still knows the step.
+function M.redo()
+  local client, tree = server.attached(), vim.fn.undotree()
+  if tree.seq_cur < tree.seq_last or not client or not server.call(client, "redo") then
+    vim.cmd("normal! " .. vim.v.count1 .. vim.keycode("<C-r>"))
+  end
 end
 
 --- The plan's words are saved under its new name, so the windows that show it go there.

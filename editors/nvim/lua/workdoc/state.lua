@@ -28,10 +28,12 @@ function M.set(buf, state)
   vim.b[buf].workdoc_state = state
   if not state then
     mappings.remove(buf)
+    vim.api.nvim_set_option_value("autoread", vim.go.autoread, { buf = buf })
     lenses.hide(buf)
   else
     if not old then
       mappings.add(buf)
+      vim.bo[buf].autoread = false -- outside.lua reloads it, and must see the text first.
     end
     lenses.refresh(buf)
   end

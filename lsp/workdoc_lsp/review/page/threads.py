@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
+from workdoc_grammar.edits.questions import recommended_option
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest, shorten
@@ -130,7 +131,8 @@ def question_box(plan: Plan, question: Question, asked: str) -> str:
             "head",
         )
     ]
-    body += [_option(question, asked, option, is_recommended=option.recommended) for option in question.options]
+    advised = recommended_option(question)
+    body += [_option(question, asked, option, is_recommended=option == advised) for option in question.options]
     if "accept" in actions:
         body.append(
             _act(

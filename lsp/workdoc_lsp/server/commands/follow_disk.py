@@ -31,7 +31,7 @@ def register(session: Session) -> None:
             return
         if disk.is_gone:
             await (await _load("moves")).look_for(document, disk)
-        elif disk.has_moved_on or disk.writes.undone:
+        elif disk.has_moved_on or disk.writes.needs_edit:
             await (await _load("following")).take_in(session, document, disk)
             disk.will_save(document.plan)
         if admitted := disk.admit_save():
@@ -59,7 +59,12 @@ async def _follow(session: Session, rounds: dict[Disk, tuple[object, int]]) -> N
     earlier = rounds.copy()
     rounds.clear()
     for document in list(session.documents.values()):
-        if (disk := document.disk) and document.is_plan and (state := _pending(document, disk)):
+        if not (disk := document.disk) or not document.is_plan:
+            continue
+        while disk.writes.unchecked:
+            write = disk.writes.unchecked.pop(0)
+            session.start((await _load("following")).offer_lost_words(session, document, write))
+        if state := _pending(document, disk):
             was, count = earlier.get(disk, (None, 0))
             count = count + 1 if state == was else 0
             rounds[disk] = state, count
@@ -75,6 +80,6 @@ def _pending(document: Document, disk: Disk) -> object:
         return None
     if disk.is_gone:
         return "gone"
-    if disk.writes.undone:
+    if disk.writes.needs_edit:
         return disk.stamp(), document.version
     return disk.stamp() if disk.has_moved_on else None

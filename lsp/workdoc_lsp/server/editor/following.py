@@ -9,16 +9,18 @@ from lsprotocol import types
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.merge import merge
-from workdoc_lsp.editing.merging import merge_with_disk
+from workdoc_lsp.editing.lost_words import describe_loss, lost_words, restored
+from workdoc_lsp.editing.merging import merge_with_disk, with_unread_asked_again
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk, Stamp
-from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.document import Document, file_name
 from workdoc_lsp.server.state.outside_writes import Write, same_text
 from workdoc_lsp.server.state.session import Session
 
 _RELOAD_SECONDS = 2.0
 _POLL_SECONDS = 0.05
+_RESTORE = "Put Them Back"
 _TURNS: WeakKeyDictionary[Disk, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -36,7 +38,7 @@ async def follow(session: Session, document: Document, disk: Disk) -> None:
 async def take_in(session: Session, document: Document, disk: Disk) -> bool:
     """Whether the buffer has changed. If it cannot be, the editor's own warning stands."""
     async with _TURNS.setdefault(disk, asyncio.Lock()):
-        if session.document(document.uri) is document and ((news := disk.news()) or disk.writes.undone):
+        if session.document(document.uri) is document and ((news := disk.news()) or disk.writes.needs_edit):
             intake, target = _Intake(disk, news), EditorTarget(session, document, may_save=False)
             try:
                 before, after = await target.commit(intake.join, "Changed on disk")
@@ -50,8 +52,19 @@ async def take_in(session: Session, document: Document, disk: Disk) -> bool:
     return False
 
 
+async def offer_lost_words(session: Session, document: Document, write: Write) -> None:
+    """A program that wrote from an older copy has dropped them, or `git restore` has. Only the person knows which."""
+    if lost := await asyncio.to_thread(lost_words, write.before, write.after):
+        pressed = await session.ask(f"{file_name(document.uri)}: {describe_loss(lost)}", [_RESTORE])
+        if pressed == _RESTORE and (now := session.plan_document(document.uri)):
+            try:
+                await EditorTarget(session, now).commit(lambda plan: restored(plan, lost), "Restore")
+            except (PassError, WorkspaceError, RefusedError) as error:
+                session.say(f"Not done: {error}. {describe_loss(lost)}", types.MessageType.Warning)
+
+
 class _Intake:
-    """Works out one edit: the writes that were undone, and then what is new in the file."""
+    """Works out one edit: questions to ask again, the writes that were undone, and what is new in the file."""
 
     def __init__(self, disk: Disk, news: tuple[Stamp, str] | None) -> None:
         self._disk, self._news, self._base, self._undone = disk, news, disk.base, list(disk.writes.undone)
@@ -61,6 +74,9 @@ class _Intake:
         disk, plan, base = self._disk, buffer, self._base
         require(disk.base is base and disk.writes.undone == self._undone, "it was saved, reloaded or redone meanwhile")
         self.warnings = []
+        if disk.writes.typed_over:
+            plan, warning = with_unread_asked_again(plan, *disk.writes.typed_over[0][:2], disk.writes.typed_over[1])
+            self.warnings += filter(None, [warning])
         for write in reversed(self._undone):
             plan = self._merged(write.base, plan, write.theirs)
         stamp, theirs = (self._news[0], base.with_text(self._news[1])) if self._news else (disk.known, base)

@@ -97,7 +97,7 @@ class Disk:
     def merged(self) -> None:
         if self.incoming:
             (write, self.known), self.incoming = self.incoming, None
-            self.base = write.theirs
+            self.base, self.writes.typed_over = write.theirs, None
             if write.after is not write.before or self.writes.undone:
                 self.writes.take(write)
 

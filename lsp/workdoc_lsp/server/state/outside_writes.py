@@ -10,6 +10,8 @@ from workdoc_grammar.plan import Plan
 _MOST_KEPT = 50
 _REPORT_SECONDS = 2
 """An editor says within this time that a change was an undo."""
+_READING_SECONDS = 1.5
+"""What is typed this soon after a write was meant for the text before it."""
 
 
 def same_text(one: str, other: str) -> bool:
@@ -39,6 +41,11 @@ class OutsideWrites:
         self.taken: list[Write] = []
         self.undone: list[Write] = []
         """Those that the buffer lacks, oldest last."""
+        self.typed_over: tuple[Write, Plan] | None = None
+        """A write, and the buffer after typing that came too soon for the person to have read it."""
+        self.unchecked: list[Write] = []
+        """Those that have yet to be checked for words of the person's that they dropped."""
+        self._taken_at = 0.0
         self._unsaved = 0
         """How many of the last `taken` have come since the last save."""
         self._removed: list[Write] = []
@@ -52,6 +59,8 @@ class OutsideWrites:
             self._redos = [*self._redos[-_MOST_KEPT:], (write.after, self.undone[0].after)]
         self.taken, self.undone, self._removed = [*self.taken[-_MOST_KEPT:], write], [], []
         self._unsaved += 1
+        self.unchecked.append(write)
+        self.typed_over, self._taken_at = None, time.monotonic()
 
     def follow(self, plan: Plan) -> None:
         """For each single change of the buffer."""
@@ -63,6 +72,13 @@ class OutsideWrites:
         elif self.taken and is_same(plan, self.taken[-1].before):
             self._removed.append(self.taken.pop())
             self._removed_at, self._unsaved = time.monotonic(), max(self._unsaved - 1, 0)
+        elif self.taken and time.monotonic() < self._taken_at + _READING_SECONDS:
+            self.typed_over = self.taken[-1], plan
+
+    @property
+    def needs_edit(self) -> bool:
+        """Whether the buffer may need a change although the file has had none."""
+        return bool(self.undone or self.typed_over)
 
     def was_undo(self, plan: Plan) -> bool:
         """The editor says so of its last change. True if that took back an outside write, and nothing else."""
