@@ -6,6 +6,6 @@ return {
   cmd = { "workdoc", "serve" },
   filetypes = { "markdown" },
   root_markers = { ".git", ".workdoc.toml" },
-  init_options = { notifications = true, prompts = true },
+  init_options = { notifications = true, prompts = true, terms = true },
   handlers = require("workdoc.handlers"),
 }

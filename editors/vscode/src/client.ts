@@ -1,6 +1,6 @@
 /** The language client's configuration. */
 
-import { commands, type LogOutputChannel, Uri } from "vscode";
+import { commands, type LogOutputChannel, Uri, workspace } from "vscode";
 import {
   type Executable,
   LanguageClient,
@@ -22,10 +22,17 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     // The user's settings are not here: the server would fall back on these after one is unset.
-    initializationOptions: { notifications: true, prompts: true, places: true, agent: forcedAgentSettings() },
+    initializationOptions: {
+      notifications: true,
+      prompts: true,
+      places: true,
+      terms: true,
+      git: workspace.isTrusted,
+      agent: forcedAgentSettings(),
+    },
     middleware: {
       sendRequest: (type, params, token, next) =>
-        drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, params, token),
+        drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, withUnsaved(params), token),
       willSave: (event, next) => next(withTrueReason(event)),
       // The server's lenses and buttons that only move the cursor.
       executeCommand: (command, values, next) => {
@@ -44,4 +51,12 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
   client.onNotification(noticeNotification, (notice) => void showNotice(notice, log));
   client.onRequest(ShowMessageRequest.type, showMessage);
   return client;
+}
+
+/** A check runs on the files as they are on disk, so the server is told which have unsaved changes. */
+function withUnsaved<P>(params: P): P {
+  const [values] = (params as { arguments?: { action?: string }[] } | undefined)?.arguments ?? [];
+  if (values?.action !== "verify") return params;
+  const unsaved = workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
+  return { ...params, arguments: [{ ...values, unsaved }] };
 }

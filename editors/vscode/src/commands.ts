@@ -13,7 +13,7 @@ import type { Spot } from "./protocol";
 import { Queue } from "./queue";
 import { openReview, switchTo } from "./review";
 import type { Server } from "./server";
-import { askWhy } from "./verdicts";
+import { askWhy, showTerms } from "./verdicts";
 
 const WARM_UP = "warm up";
 
@@ -60,13 +60,14 @@ export function registerCommands(
     comment: inEditor((editor) => inTurn(forks.commentOn(editor))()),
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
-    approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve" })),
+    approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),
     reject: onPlan((uri) => server.execute("workdoc.act", uri, { action: "reject" })),
     consent: onPlan((uri) => server.execute("workdoc.consent", uri)),
     startStep: act("start"),
     finishStep: act("done"),
     verifyStep: act("verify"),
+    checkByHand: act("check"),
     openReview: onPlan(openReview),
     openReviewHere: () => switchTo("review"),
     showCard: onPlan(openReview),
@@ -94,6 +95,7 @@ export function registerCommands(
   return Disposable.from(
     lastPass,
     server.onAskWhy((request) => askWhy(server, request)),
+    server.onShowTerms((terms) => showTerms(server, terms)),
     forks,
     ...registered,
   );

@@ -22,6 +22,7 @@ const PROOFS = {
   passed: { words: "passed", icon: icon("pass-filled", "charts.green") },
   failed: { words: "check failed", icon: icon("error", "errorForeground") },
   missing: { words: "no evidence", icon: icon("warning", "editorWarning.foreground") },
+  outdated: { words: "out of date", icon: icon("history", "editorWarning.foreground") },
 };
 
 const VERDICTS: Record<Verdict, string> = {
@@ -50,8 +51,8 @@ export function planRow(plan: Plan): Row {
     const comments = plan.comments.filter((each) => each.state === state).map((each) => commentRow(plan, each, icon));
     return group(plan, label, [...forks, ...comments], state !== "settled");
   });
-  const groups = [...waitingGroup(plan), ...forkGroups, ...stepGroup(plan)];
-  const row = new Row(plan.title, groups, plan.waiting.length > 0 || plan.progress.done < plan.progress.total);
+  const groups = [...waitingGroup(plan), ...gateGroup(plan), ...forkGroups, ...stepGroups(plan)];
+  const row = new Row(plan.title, groups, plan.waiting.length > 0 || isUnfinished(plan));
   row.id = plan.uri;
   const path = workspace.asRelativePath(Uri.parse(plan.uri));
   row.description = plan.verdict ? `${VERDICTS[plan.verdict]} · ${path}` : path;
@@ -79,15 +80,36 @@ function waitingGroup(plan: Plan): Row[] {
   return group(plan, "Needs you", rows);
 }
 
-function stepGroup(plan: Plan): Row[] {
-  const rows = plan.steps.map((step) => {
+function isUnfinished({ progress, gate }: Plan): boolean {
+  return progress.done + progress.skipped < progress.total || Boolean(gate?.done && gate.verdict !== "continue");
+}
+
+/** Why the gate holds the work, unless that is only what needs the person. */
+function gateGroup(plan: Plan): Row[] {
+  const { gate, waiting } = plan;
+  if (!gate || gate.verdict === "continue" || (gate.verdict === "ask" && waiting.length > 0)) return [];
+  const rows = gate.reasons.map((reason) => {
+    const row = new Row(reason);
+    row.iconPath = gate.verdict === "stop" ? icon("error", "errorForeground") : icon("warning", "editorWarning.foreground");
+    return leadingTo(row, plan);
+  });
+  return group(plan, `The gate says ${gate.verdict}`, rows);
+}
+
+function stepGroups(plan: Plan): Row[] {
+  const stepRow = (step: Step, state?: string) => {
     const row = new Row(numbered(step));
     const proof = step.proof && PROOFS[step.proof];
-    row.iconPath = proof && (step.state === "done" || step.proof === "failed") ? proof.icon : STEP_ICONS[step.state];
-    row.description = step.state.replace("_", " ") + (proof ? ` · ${proof.words}` : "");
+    row.iconPath = proof && (!state || step.state === "done" || step.proof === "failed") ? proof.icon : STEP_ICONS[step.state];
+    row.description = [state, proof?.words].filter(Boolean).join(" · ");
     return leadingTo(row, plan, { line: step.line, character: 0 });
-  });
-  return group(plan, "Steps", rows, true, `${plan.progress.done} of ${plan.progress.total} done`);
+  };
+  const { done, total, skipped } = plan.progress;
+  const count = `${done} of ${total} done${skipped ? `, ${skipped} skipped` : ""}`;
+  return [
+    ...group(plan, "Steps", plan.steps.map((step) => stepRow(step, step.state.replace("_", " "))), true, count),
+    ...group(plan, "Checks", plan.checks.map((check) => stepRow(check))),
+  ];
 }
 
 function numbered({ number, title }: Fork | Step): string {

@@ -12,6 +12,13 @@ export type ForkState = "open" | "answered" | "working" | "settled";
 
 export type Verdict = "approved" | "stale" | "changes" | "revised" | "rejected";
 
+export interface Gate {
+  verdict: "continue" | "ask" | "stop";
+  reasons: string[];
+  /** No step is left, so this is the verdict of `gate --done`. */
+  done: boolean;
+}
+
 export interface PlanState {
   uri: string;
   version: number;
@@ -22,6 +29,7 @@ export interface PlanState {
   verdict: Verdict | null;
   /** Whose turn it is, in a few words. */
   standing: string;
+  gate: Gate | null;
   counts: Record<ForkState, number>;
   summary: string;
   unsettled: string;
@@ -78,7 +86,7 @@ export interface Step {
   title: string;
   line: number;
   state: StepState;
-  proof: "passed" | "failed" | "missing" | null;
+  proof: "passed" | "failed" | "missing" | "outdated" | null;
 }
 
 export interface Duty {
@@ -95,8 +103,11 @@ export interface Plan {
   forks: Fork[];
   comments: Comment[];
   steps: Step[];
+  checks: Step[];
+  gate: Gate | null;
+  standing: string;
   verdict: Verdict | null;
-  progress: { done: number; total: number };
+  progress: { done: number; total: number; skipped: number };
   waiting: Duty[];
   turn: Duty | null;
 }
@@ -129,6 +140,14 @@ export interface WhyRequest {
   action: "changes" | "reject";
 }
 
+export interface Terms {
+  uri: string;
+  version: number;
+  text: string;
+  why: string;
+}
+
+export const showTermsNotification = new NotificationType<Terms>("workdoc/showTerms");
 export const noticeNotification = new NotificationType<Notice>("workdoc/notice");
 export const askWhyNotification = new NotificationType<WhyRequest>("workdoc/askWhy");
 export const plansRequest = new RequestType<object, Plan[], void>("workdoc/plans");

@@ -24,6 +24,8 @@ export class Server {
   private readonly stopped = new EventEmitter<void>();
   private readonly whyAsked = new EventEmitter<protocol.WhyRequest>();
   readonly onAskWhy = this.whyAsked.event;
+  private readonly termsShown = new EventEmitter<protocol.Terms>();
+  readonly onShowTerms = this.termsShown.event;
   readonly onPlanState = this.planState.event;
   readonly onPlansChanged = this.plansChanged.event;
   readonly onStopped = this.stopped.event;
@@ -110,6 +112,7 @@ export class Server {
     client.onNotification(protocol.planStateNotification, (state) => this.planState.fire(state));
     client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
     client.onNotification(protocol.askWhyNotification, (request) => this.whyAsked.fire(request));
+    client.onNotification(protocol.showTermsNotification, (terms) => this.termsShown.fire(terms));
     client.onNotification(protocol.saveNotification, saveOurEdit);
     client.onNotification(protocol.movedNotification, followMove);
     client.onDidChangeState(({ newState }) => {

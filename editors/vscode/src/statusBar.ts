@@ -27,21 +27,24 @@ export function statusBar(states: PlanStates): Disposable {
       item.hide();
       return;
     }
-    const { running, agent, summary, unsettled, standing, turn, verdict, counts } = state;
+    const { running, agent, summary, unsettled, standing, turn, verdict, counts, gate } = state;
+    const held = gate && gate.verdict !== "continue" ? ` The gate says ${gate.verdict}: ${withoutIcons(gate.reasons[0] ?? "")}` : "";
     const next = turn ? ` Next, for ${turn.who === "person" ? "you" : "the agent"}: ${withoutIcons(turn.text)}` : "";
-    const settled = turn || verdict || counts.settled === 0 ? standing : summary;
+    const settled = turn || verdict || gate || counts.settled === 0 ? standing : summary;
     const text = verdict === "rejected" ? standing : unsettled || settled;
     item.text = `$(${iconFor(state)}) ${text}${agent ? ` · ${agent.name} is ${agent.state}` : ""}`;
-    item.tooltip = `${running ? "A pass is running. " : ""}${summary}. Click for the next Input.${next}`;
+    item.tooltip = `${running ? "A pass is running. " : ""}${summary}. Click for the next Input.${next}${held}`;
     item.accessibilityInformation = { label: `Workdoc: ${item.tooltip}` };
     item.show();
   });
   return Disposable.from(item, consent, listener);
 }
 
-function iconFor({ running, verdict, unsettled, turn }: PlanState): string {
+function iconFor({ running, verdict, unsettled, turn, gate }: PlanState): string {
   if (running) return "sync~spin";
   if (verdict === "rejected" && !turn) return "circle-slash";
   if (unsettled) return "comment-discussion";
+  if (gate?.verdict === "stop") return "error";
+  if (gate?.verdict === "ask" && !turn) return "warning";
   return turn ? (turn.who === "person" ? "bell" : "hubot") : "check";
 }

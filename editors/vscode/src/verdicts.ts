@@ -1,7 +1,7 @@
-/** The verdicts that need a reason. */
+/** What a verdict needs first: an approval shows the terms, and the others ask for a reason. */
 
 import { Uri, window } from "vscode";
-import type { WhyRequest } from "./protocol";
+import type { Terms, WhyRequest } from "./protocol";
 import type { Server } from "./server";
 
 const QUESTIONS = {
@@ -13,4 +13,9 @@ export async function askWhy(server: Server, { uri, action }: WhyRequest): Promi
   const validateInput = (text: string) => (text.trim() ? undefined : "Say why, so that the agent knows what to do.");
   const why = await window.showInputBox({ ...QUESTIONS[action], ignoreFocusOut: true, validateInput });
   if (why !== undefined) await server.execute("workdoc.act", Uri.parse(uri), { action, why: why.trim() });
+}
+
+export async function showTerms(server: Server, { uri, version, text, why }: Terms): Promise<void> {
+  if (await window.showInformationMessage("Approve this plan?", { modal: true, detail: text }, "Approve"))
+    await server.execute("workdoc.act", Uri.parse(uri), { action: "approve", version, why });
 }

@@ -53,6 +53,8 @@ class Dialect:
     """Its project holds every step until the plan is approved."""
     has_optional_steps: bool = False
     """A star after a checkbox marks the step as optional."""
+    logs: tuple[str, ...] = ()
+    """The headings under which its agent logs progress, which an approval does not cover."""
     tags: str = digits
     """Characters in brackets that are not checkbox marks, as in the citation `[1]`."""
 

@@ -81,6 +81,7 @@ TOOLS = (
         "execplan",
         "ExecPlan",
         fingerprint=Fingerprint(("decision log",), headings=frozenset({"progress", "decision log"}), has_boxes=True),
+        logs=("surprises and discoveries", "outcomes and retrospective"),
         marks=_TICKS,
         also_reads=_USUAL,
     ),

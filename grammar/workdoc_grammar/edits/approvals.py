@@ -1,6 +1,7 @@
 """Records the person's verdict on a plan, and confirms or reopens decisions that an agent assumed."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from workdoc_grammar.edits.forks import let_stand
@@ -10,7 +11,7 @@ from workdoc_grammar.edits.notes import add_section, same_work
 from workdoc_grammar.edits.writing import append_sentence, as_line, insert_paragraphs
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import plain
-from workdoc_grammar.markdown.text import listed, shorten, today
+from workdoc_grammar.markdown.text import shorten, today
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import (
     digest_to_sign,
@@ -18,15 +19,18 @@ from workdoc_grammar.queries.approval import (
     mark_of,
     obstacle_to_approval,
     open_request,
+    skipped_unseen,
     standing,
     step_names,
 )
+from workdoc_grammar.queries.terms import terms_digest
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.supersession import Supersession
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.items import Item
+from workdoc_grammar.work.start import Start, named_steps
 
 
 class Signature(NamedTuple):
@@ -38,35 +42,44 @@ class Signature(NamedTuple):
 
 
 def record_verdict(
-    plan: Plan, verdict: Verdict, signature: Signature, why: str = "", *, as_it_is: bool = False
+    plan: Plan,
+    verdict: Verdict,
+    signature: Signature,
+    why: str = "",
+    *,
+    as_it_is: bool = False,
+    start: Start | None = None,
 ) -> Plan:
-    """With `as_it_is`, a plan can be approved despite unsettled threads, and the entry lists them."""
-    skipped = [name for name, step in step_names(plan).items() if step.state == "skipped"]
-    if verdict == "approved":
-        if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
-            raise RefusedError(obstacle)
-        last = plan.work.approvals[-1] if standing(plan) == "approved" else None
-        signed = (digest_to_sign(plan, verdict), signature.commit, skipped)
-        is_same = last and (last.digest, last.commit, list(last.skipped)) == signed
-        if is_same and not why.strip() and not obstacle_to_approval(plan):
-            return plan
+    """With `as_it_is`, a plan can be approved despite unsettled threads, and the entry lists them.
+
+    `start` is where the work began. The default is the plan's own record, or else the signature's commit.
+    """
     name = as_line(signature.name).replace(":", "")
     entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest_to_sign(plan, verdict)})"
     if verdict != "approved":
         entry += f": {as_line(why)}"
-    elif why.strip():
-        entry += f": “{as_line(why)}”"  # In quotes, no word of it can be taken for another verdict.
-    if verdict == "approved" and signature.commit:
-        done = [step.number for step in plan.work.steps if step.state == "done" and step.number]
-        progress = f", with {'steps' if len(done) > 1 else 'step'} {listed(done)} done" if done else ""
-        entry += f"\nBase commit: {signature.commit}{progress}"
-    if verdict == "approved" and skipped:
-        entry += f"\nSkipped: {'steps' if len(skipped) > 1 else 'step'} {listed(skipped)}"
-    if verdict == "approved" and (unsettled := [each for each in plan.threads if each.state != "settled"]):
-        entry += f"\nLeft open: {', '.join(map(_named, unsettled))}"
+    else:
+        if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
+            raise RefusedError(obstacle)
+        start = start or plan.work.start or (Start(signature.commit) if signature.commit else None)
+        is_same = standing(plan) == "approved" and start == plan.work.start and not skipped_unseen(plan)
+        if is_same and not why.strip() and not obstacle_to_approval(plan):
+            return plan
+        # In quotes, no word of the note can be taken for another verdict.
+        entry += (f": “{as_line(why)}”" if why.strip() else "") + "".join(f"\n{each}" for each in _signed(plan, start))
     after = same_forks(plan, add_section(plan, "approval", entry))
     require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
     return after
+
+
+def _signed(plan: Plan, start: Start | None) -> Iterator[str]:
+    yield f"Terms: {terms_digest(plan, start)}"
+    if start:
+        yield start.as_record
+    if skipped := [name for name, step in step_names(plan).items() if step.state == "skipped"]:
+        yield f"Skipped: {named_steps(skipped)}"
+    if unsettled := [each for each in plan.threads if each.state != "settled"]:
+        yield f"Left open: {', '.join(map(_named, unsettled))}"
 
 
 def _named(thread: Thread) -> str:

@@ -16,7 +16,7 @@ from workdoc_grammar.work.items import Item
 
 _ORDER = (
     *("goal", "invariants", "facts", "unknowns", "next_action", "decisions", "files", "unchanged", "steps", "gate"),
-    *("risks", "cost", *CHECKLISTS, "approval"),
+    *("risks", "cost", *CHECKLISTS, "work_record", "approval"),
 )
 _FORK_HEADINGS = ("forks", GUEST_FORKS.casefold())
 
@@ -39,6 +39,8 @@ def _place_for(plan: Plan, key: str) -> int:
     """The line for a new section: above the forks, where a reader finds it, except that Approval comes last."""
     if key == "approval":
         return plan.line_count
+    if key == "work_record":
+        return min((opener.line for opener in plan.work.openers("approval") if opener.level), default=plan.line_count)
     later = [
         opener.line for label in _ORDER[_ORDER.index(key) + 1 :] for opener in plan.work.openers(label) if opener.line
     ]

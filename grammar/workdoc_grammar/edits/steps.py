@@ -22,7 +22,7 @@ from workdoc_grammar.layout.rows import FRAME
 from workdoc_grammar.markdown.inline import comparable, outside_code
 from workdoc_grammar.markdown.text import BOM, bare
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.work.evidence import NOT_YET, Evidence, as_note, by_hand
+from workdoc_grammar.work.evidence import PLACEHOLDER, Evidence, as_note, by_hand
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.todos import STATUSES
 
@@ -43,7 +43,7 @@ def find_step(plan: Plan, name: str) -> Step:
 
 def changed_step(before: Plan, after: Plan, step: Step) -> Step:
     """Returns `step` as it is in `after`. Refuses if a fork or another step changed."""
-    old, new = before.work.steps, same_forks(before, after).work.steps
+    old, new = ([*each.work.steps, *each.work.checks] for each in (before, same_forks(before, after)))
     index = old.index(step)
     require(len(old) == len(new))
     same_consent(before, after)
@@ -58,6 +58,7 @@ def _gist(step: Step) -> object:
 def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
     if step.state == state:
         return plan
+    require(not step.is_plan_check, f"{step.name} is no step, and has no state")
     require(step.row.kind != "table", "a step in a table has no box to tick")
     if step.status:
         after = replace_columns(plan, step.status.line, (step.status.column, step.status.end_column), STATUSES[state])
@@ -72,8 +73,11 @@ def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
 
 def add_evidence(plan: Plan, step: Step, text: str) -> Plan:
     require(text.strip(), "the evidence is empty")
-    require(not NOT_YET.match(text), f"“{as_line(text)}” is no evidence; say what the check showed")
-    after = _add_detail(plan, step, f"Evidence: {outside_code(as_line(text), _labels_tied)}")
+    require(not PLACEHOLDER.match(text), f"“{as_line(text)}” is no evidence; say what the check showed")
+    line = f"Evidence: {outside_code(as_line(text), _labels_tied)}"
+    after = (
+        _add_detail(plan, step, line) if step.has_room else add_section(plan, "work_record", f"{bullet(plan)} {line}")
+    )
     require(len(changed_step(plan, after, step).evidence) == len(step.evidence) + 1)
     return after
 
@@ -89,19 +93,15 @@ def _labels_tied(words: str) -> str:
 
 
 def add_report(plan: Plan, step: Step, text: str, *, passed: bool | None) -> Plan:
-    """Adds evidence that someone reported. It never replaces a run, and clears a failure only if `passed`."""
-    require(text.strip(), "the evidence is empty")
-    if passed is not None:
-        text = by_hand(text, passed=passed)
-    elif (step.runnable or step.failures) and not Evidence(as_line(text), step.line).failed:
-        text = as_note(text)
-    return add_evidence(plan, step, text)
+    """Adds someone's word for the step's checks by hand, as they are now worded. With no outcome it is only a note."""
+    marks = list(map(step.mark_of, step.by_hand))
+    return add_evidence(plan, step, as_note(text) if passed is None else by_hand(text, marks, passed=passed))
 
 
 def restamp(plan: Plan, step: Step, run: Evidence, tree: str) -> Plan:
     """Replaces the tree digest in the evidence of a run."""
-    for line in range(run.line, step.end):
-        if found := re.search(rf"\b({run.reading.tree})\W*$", plan.line(line)):
+    for line in range(run.line, run.end):
+        if found := re.search(rf"\b({run.record.tree})\W*$", plan.line(line)):
             after = replace_columns(plan, line, found.span(1), tree)
             changed_step(plan, after, step)
             return after
@@ -116,10 +116,11 @@ def add_verify(plan: Plan, step: Step, text: str) -> Plan:
 
 def _add_detail(plan: Plan, step: Step, text: str) -> Plan:
     row = step.row
-    require(row.kind != "table" and not row.is_yaml, "a step in a table or in front matter has no room for that")
-    if row.kind == "heading":
+    require(step.has_room, "a step in a table or in front matter has no room for that")
+    if row.kind != "item":
+        margin = " " * row.indent
         follows_detail = DETAIL.match(plan.line(step.end - 1).lstrip("-*+ "))
-        return (insert_lines if follows_detail else insert_paragraphs)(plan, step.end, f"{bullet(plan)} {text}")
+        return (insert_lines if follows_detail else insert_paragraphs)(plan, step.end, f"{margin}{bullet(plan)} {text}")
     first, margin = bare(plan.line(row.line)), margin_of(plan, row)
     if row.is_framed:
         return insert_lines(plan, step.end, _framed_like(first, margin + text))
@@ -183,8 +184,10 @@ def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
     require((changed.state, changed.number, changed.evidence) == (step.state, step.number, step.evidence))
     after = add_verify(after, changed, draft.verify) if draft.verify and not step.verifies else after
     same_check = changed_step(plan, after, step).verifies == step.verifies
-    has_passed = step.evidence and not step.failures
-    require(same_check or not has_passed, f"{step.name} has passed, and its evidence would vouch for another Verify")
+    is_typed = any(
+        each.record.source == "hand" and each.record.passed and not each.record.marks for each in step.evidence
+    )
+    require(same_check or not is_typed, f"{step.name} has passed, and its evidence would vouch for another Verify")
     return after
 
 

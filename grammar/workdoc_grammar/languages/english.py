@@ -21,6 +21,8 @@ WORDS = Language(
     r"(?: (?:or |and )?(?:chang|modif|creat)\w*)?)?",
     decisions=r"(?:(?:key|design|locked|assumed|recorded) )*decisions(?: made| taken)?(?: locked.*| assumed.*)?"
     r"|decision log",
+    verification=r"(?:(?:final|manual|automated|end to end|overall) )?(?:verification|validation)"
+    r"(?: plan| steps| commands| checklist| and (?:acceptance|testing))?|(?:how to )?verify|test plan|checks",
     open_questions=r"(?:open(?! ended)|unresolved|outstanding|remaining|pending|unanswered)"
     r" (?:\w+ ){0,2}?(?:questions?|decisions)|questions (?:for|to) \w+|decisions (?:needed|required|to make)",
     further_steps=r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)",

@@ -12,6 +12,7 @@ WORDS = Language(
     r"|inchang[ée]e?s?|(?:[àa] )?ne pas (?:modifier|toucher|changer)|sans (?:changement|modification)s?",
     files=r"fichiers(?: à modifier| concernés| modifiés| impactés)?",
     decisions=r"décisions(?: prises| clés)?",
+    verification=r"v[ée]rifications?",
     open_questions=r"(?:questions?|points|d[ée]cisions)"
     r" (?:ouverte?s?|en suspens|en attente|non r[ée]solue?s|[àa] (?:trancher|clarifier|prendre))"
     r"|questions pour \w+",

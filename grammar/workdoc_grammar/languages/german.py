@@ -11,6 +11,7 @@ WORDS = Language(
     r"|unverändert(?: lassen)?|bleib(?:t|en) unverändert|nicht (?:ändern|verändern|anfassen|bearbeiten)",
     files=r"(?:betroffene |geänderte |zu ändernde )?dateien",
     decisions=r"(?:getroffene |design ?)?entscheidungen",
+    verification=r"verifi(?:kation|zierung)|überprüfung",
     open_questions=r"(?:offene|ungeklärte|ausstehende) (?:\w+ )?(?:\w*fragen?|punkte|entscheidungen)|klärungsbedarf"
     r"|noch zu (?:klären|entscheiden)|fragen an \w+",
     further_steps=r"(?:verbleibende|restliche|weitere|zusätzliche) (?:schritte|aufgaben)",

@@ -14,6 +14,7 @@ class Language(NamedTuple):
     unchanged: str
     files: str
     decisions: str
+    verification: str
 
     open_questions: str
     """The name of a list of questions, which may have a few words before it and any after."""

@@ -12,6 +12,7 @@ WORDS = Language(
     r"|inalterad[oa]s?|sem altera[çc](?:[õo]es|[ãa]o)|n[ãa]o (?:alterar|modificar|mexer|tocar|editar)",
     files=r"(?:arquivos|ficheiros)(?: a (?:modificar|alterar)| afetados| alterados| modificados)?",
     decisions=r"decis[õo]es(?: tomadas| de design)?",
+    verification=r"verifica[cç][aã]o|valida[cç][aã]o",
     open_questions=r"(?:perguntas?|quest[õo]es|d[úu]vidas|decis[õo]es|pontos)"
     r" (?:em aberto|abert[ao]s?|pendentes?|n[ãa]o resolvidas)"
     r"|perguntas para \w+",

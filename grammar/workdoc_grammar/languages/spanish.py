@@ -11,6 +11,7 @@ WORDS = Language(
     r"|sin cambios|no (?:tocar|modificar|cambiar|editar)",
     files=r"(?:archivos|ficheros)(?: a modificar| afectados| modificados)?",
     decisions=r"decisiones(?: tomadas| clave| de diseño)?",
+    verification=r"verificaci[oó]n|validaci[oó]n",
     open_questions=r"(?:preguntas?|cuestiones|dudas|decisiones) (?:abiertas?|pendientes?|(?:sin|por) resolver)"
     r"|(?:puntos|temas) abiertos"
     r"|preguntas para \w+",

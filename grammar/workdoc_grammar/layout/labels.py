@@ -12,7 +12,7 @@ from workdoc_grammar.markdown.patterns import pattern
 
 Label = Literal[
     "goal", "invariants", "facts", "unknowns", "next_action", "evidence_needed", "human_checkpoint",
-    "steps", "risks", "cost", "unchanged", "files", "decisions", "approval", "gate",
+    "steps", "risks", "cost", "unchanged", "files", "decisions", "approval", "gate", "work_record",
 ]  # fmt: skip
 
 CHECKLISTS: tuple[Label, ...] = ("evidence_needed", "human_checkpoint")
@@ -29,6 +29,7 @@ _OURS: dict[Label, str] = {
     "cost": r"estimated (?:cost|credits?)|cost estimate",
     "approval": r"(?:plan )?approvals?(?: status)?",
     "gate": r"approval gates?",
+    "work_record": r"work record",
 }
 _IN_ANY_LANGUAGE: tuple[Label, ...] = ("goal", "invariants", "steps", "risks", "unchanged", "files", "decisions")
 
@@ -50,16 +51,12 @@ def label_named(name: str) -> Label | None:
     """Letter case, markup, a leading number and an aside in brackets make no difference."""
     if len(name) > _LONGEST:
         return None
-    if label := english_label(name):
+    if label := _label_by(_ENGLISH, name):
         return label
     # A name may be given in two languages, as in `Aufgaben / Tasks`.
     own, *others = normal(name).split("/")
     label = _label_by(_TRANSLATED, own)
-    return label or (_label_by(_TRANSLATED, others[0]) if others and english_label(own) else None)
-
-
-def english_label(name: str) -> Label | None:
-    return _label_by(_ENGLISH, name)
+    return label or (_label_by(_TRANSLATED, others[0]) if others and _label_by(_ENGLISH, own) else None)
 
 
 def _label_by(names: re.Pattern[str], name: str) -> Label | None:

@@ -40,6 +40,8 @@ _HOLDING = Loose(
 _VERDICT = pattern(r"[\W_]{0,9}(?:Approved|APPROVED|Rejected|REJECTED|Changes [Rr]eq|CHANGES REQ)")
 _BOX = r"\[(?P<inside>\s{0,3}(?:(?P<usual>[xX]?)|[^\[\]\s])\s{0,3})\]"
 BOX = Loose(rf"{_BOX}(?P<star>\*(?!\S))?(?:[ \t\xa0]+|$|(?(usual)(?![(\[:])|(?!)))")
+TICK_DATE = pattern(r"\s*[✅❌]\s+\d{4}-\d\d-\d\d\s*$|^\s*\(\d{4}-\d\d-\d\d(?:[\sT][\d:]{5,8}\s?[A-Z]{0,4})?\)\s*")
+"""The date that Obsidian Tasks puts after a task that is ticked, or an ExecPlan before it."""
 _ITEM = Loose(
     r"(?:[-*+•・]|(?P<number>[0-9]{1,9})[.)])(?:[ \t\xa0]+|$|(?<=・)|(?=\[.?\](?![(\[])))"
     r"(?:(?P<inner>T?[0-9]{1,6}(?:\.[0-9]{1,6}){0,9})[.):]? +(?=\[[ xX/~-]\]\*? ))?"
@@ -267,6 +269,7 @@ def _read_line(source: str, is_in_table: bool) -> Row:
     if item:
         column += item.end()
         text = text[(box or item).end() :]
+        text = TICK_DATE.sub("", text) if box else text
     label, after_label = _label(text, is_framed=is_framed, is_item=bool(item))
     return Row(
         "item" if item else "text",

@@ -4,6 +4,7 @@ This is stricter than `wording`: spaces between words, the insides of code and t
 """
 
 import re
+from collections.abc import Iterator
 
 from workdoc_grammar.markdown.patterns import pattern
 
@@ -17,10 +18,11 @@ _LINK_TITLE = pattern(r"(\]\([^()']{0,400}\s)'([^'\n]{0,400})'(?=\))")
 _LINK_LABEL = pattern(r"(?<=\]\[)[^\[\]]{1,200}")
 _PERCENT = pattern(r"(?:%[0-9A-F]{2})+")
 _EMPHASIS = pattern(r" ?[*_] ?")
-_TOKEN = pattern(r"\w+|[^\w\s;,'\"()]")
-# Prettier lays these out anew, with other quotes, commas and brackets.
+_TOKEN = pattern(r"\w+|[^\w\s;,'\"]")
+_YAML_KEY = pattern(r"(\s*(?:- +)*)[\w\"'][^:]{0,200}:(?:\s|$)")
+# Prettier lays these out anew, with other quotes, commas and semicolons.
 _RESTYLED = frozenset(
-    "js javascript jsx mjs cjs ts typescript tsx json jsonc json5 yaml yml css scss less html vue graphql gql".split()  # noqa: SIM905
+    "js javascript jsx mjs cjs ts typescript tsx json jsonc json5 css scss less html vue graphql gql".split()  # noqa: SIM905
 )
 
 
@@ -35,12 +37,24 @@ def prose_meaning(markdown: str) -> str:
 
 def code_meaning(lines: list[str], language: str) -> str:
     """Normalises a fence's `lines`, from which its margin has been removed."""
+    if language.casefold() in ("yaml", "yml"):
+        return " ".join(_with_nesting(lines))
     if language.casefold() in _RESTYLED:
         return " ".join(_TOKEN.findall("\n".join(lines)))
     if language.casefold() in ("md", "markdown"):
         return prose_meaning(re.sub(r"(?m)^\s*(?:[-*+]|\d+[.)])\s|-{3,}", " ", "\n".join(lines)))
     # markdownlint replaces tabs, and takes the prompt from commands.
     return "\n".join(line.replace("\t", " ").rstrip().removeprefix("$ ") for line in lines).strip("\n")
+
+
+def _with_nesting(lines: list[str]) -> Iterator[str]:
+    """YAML's tokens, and the depth of each key. A formatter changes how far a level is indented, but not its depth."""
+    margins: list[int] = []
+    for line in lines:
+        if key := _YAML_KEY.match(line):
+            margins = [*(margin for margin in margins if margin < key.end(1)), key.end(1)]
+            yield ">" * len(margins)
+        yield from _TOKEN.findall(line)
 
 
 def _words(text: str) -> str:

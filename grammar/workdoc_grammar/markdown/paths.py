@@ -45,3 +45,8 @@ def paths_in(text: str) -> list[NamedPath]:
 def folders_above(name: str) -> list[str]:
     """`a/` and `a/b/` for `a/b/c.py`. A folder's own name is among them."""
     return [name[: end + 1] for end, letter in enumerate(name) if letter == "/"]
+
+
+def unescaped(text: str) -> str:
+    """Without the backslashes that a formatter puts into a name such as `my_file.py` outside a code span."""
+    return text.replace("\\_", "_").replace("\\*", "*")

@@ -1,6 +1,5 @@
 """Decides whether a plan's approval still stands, or the plan has changed since."""
 
-from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal
 
@@ -10,11 +9,11 @@ from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_grammar.queries.fingerprint import content_digest
-from workdoc_grammar.queries.statements import decided_in
+from workdoc_grammar.queries.terms import first_held, terms_digest
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
-from workdoc_grammar.work.approvals import STEP_NAME, Approval, Verdict
-from workdoc_grammar.work.decisions import CONFIRMED
+from workdoc_grammar.work.approvals import Approval, Verdict
+from workdoc_grammar.work.start import STEP_NAME
 from workdoc_grammar.work.step import Step
 
 Standing = Literal["none", "approved", "stale", "changes", "rejected"]
@@ -22,41 +21,29 @@ EDITED = "the plan has changed since it was approved"
 
 
 @remembered
-def plan_digest(plan: Plan) -> str:
-    """Format 1's digest, of what was decided and what will be done. Saved plans hold it, so it must not change."""
-    work = plan.work.in_format_1
-    groups = [
-        [item.text for item in work.items("goal")],
-        [item.text for item in work.items("invariants")],
-        [text for fork in plan.forks for text in _decided(fork)],
-        [decision.item.text.removesuffix(CONFIRMED).rstrip(".:; ") for decision in work.decisions],
-        [f"{'+' if file.changes else '='}{file.name}" for file in work.files],
-    ]
-    texts = ["\n".join("".join(text.split()) for text in group) for group in groups]
-    steps = sorted((start + line, text) for start, run in work.step_runs for line, text in run.read(_said_in_steps))
-    return digest("\n\n".join([*texts, "\n".join(text for _, text in steps)]))
-
-
-def _said_in_steps(steps: Sequence[Step]) -> list[tuple[int, str]]:
-    texts = ("".join([step.text, *step.details, *(verify.text for verify in step.verifies)]) for step in steps)
-    return [(step.line, "".join(text.split())) for step, text in zip(steps, texts, strict=True)]
-
-
-@remembered
-def _decided(fork: Fork) -> list[str]:
-    return [text] if (text := decided_in(fork)) is not None else []
-
-
-@remembered
 def standing(plan: Plan) -> Standing:
-    """The last entry counts. One typed by hand has no digest, and cannot go stale."""
+    """The last entry counts. An approval stands only if it is signed, for these very words and terms."""
     if not plan.work.approvals:
         return "none"
     last = plan.work.approvals[-1]
     if last.verdict != "approved":
         return last.verdict
-    is_current = last.digest is None or was_given_on(last, plan)
-    return "approved" if is_current and not last.afterword and not revived_steps(plan) else "stale"
+    is_signed = last.terms and was_given_on(last, plan) and last.terms == terms_digest(plan, last.start)
+    return "approved" if is_signed and not last.afterword and not revived_steps(plan) else "stale"
+
+
+def is_typed_yes(plan: Plan) -> bool:
+    """Whether the last entry is a plain approval that was typed, and that nothing has signed."""
+    last = plan.work.approvals[-1] if plan.work.approvals else None
+    return bool(last and last.verdict == "approved" and not last.digest and not last.afterword)
+
+
+def needs_approval(plan: Plan, step: Step | None) -> bool:
+    """Whether that step waits for approval. With no step left any gate counts, and a stale approval holds all."""
+    if (status := standing(plan)) != "none":
+        return status != "approved"
+    held = first_held(plan)
+    return held is not None and (not held or not step or plan.work.is_gated(step))
 
 
 def step_names(plan: Plan) -> dict[str, Step]:
@@ -74,10 +61,22 @@ def revived_steps(plan: Plan) -> list[str]:
     return [name for name in skipped if name not in steps or steps[name].state != "skipped"]
 
 
+def skipped_unseen(plan: Plan) -> list[Step]:
+    """The steps that have been skipped since the approval."""
+    if standing(plan) != "approved" or not plan.work.tally.skipped:
+        return []
+    seen = plan.work.approvals[-1].skipped
+    return [step for name, step in step_names(plan).items() if step.state == "skipped" and name not in seen]
+
+
 def why_stale(plan: Plan) -> str:
     """Ends a sentence."""
     if afterword := plan.work.approvals[-1].afterword:
         return f"“{shorten(afterword, 60)}” stands below the approval, and may take it back"
+    if is_typed_yes(plan):
+        return "the approval was typed, and nothing that saw it saved has signed it"
+    if not plan.work.approvals[-1].terms:
+        return "the approval is from an earlier release, which showed no terms"
     if revived := revived_steps(plan):
         return f"step {listed(revived)} was skipped when the plan was approved"
     refusals = [each for each in plan.work.approvals if each.verdict != "approved"]
@@ -87,7 +86,7 @@ def why_stale(plan: Plan) -> str:
 
 
 def was_ever_approved(plan: Plan) -> bool:
-    return any(approval.verdict == "approved" for approval in plan.work.approvals)
+    return any(approval.verdict == "approved" and approval.digest for approval in plan.work.approvals)
 
 
 def hidden_text(plan: Plan) -> str | None:
@@ -125,6 +124,11 @@ def obstacle_to_approval(plan: Plan) -> str | None:
     return hidden_text(plan)
 
 
+def awaits_approval(plan: Plan) -> bool:
+    """Whether an approval would add anything, and nothing is in its way."""
+    return (standing(plan) != "approved" or bool(skipped_unseen(plan))) and not obstacle_to_approval(plan)
+
+
 def open_request(plan: Plan) -> Approval | None:
     """The last verdict, if it asks for changes and no agent has said that it has dealt with them."""
     if standing(plan) != "changes" or (last := plan.work.approvals[-1]).response is not None:
@@ -154,5 +158,4 @@ def digest_to_sign(plan: Plan, verdict: Verdict) -> str:
 
 
 def was_given_on(approval: Approval, plan: Plan) -> bool:
-    """A digest of format 1 is judged as it was then."""
-    return approval.digest == digest_to_sign(plan, approval.verdict) or approval.digest == plan_digest(plan)
+    return approval.digest == digest_to_sign(plan, approval.verdict)

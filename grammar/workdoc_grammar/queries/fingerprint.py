@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage, reread
 from workdoc_grammar.layout.pieces import Piece, pieces_of
-from workdoc_grammar.layout.row_reader import BOX
+from workdoc_grammar.layout.row_reader import BOX, TICK_DATE
 from workdoc_grammar.layout.sections import IGNORE, Section
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
@@ -19,7 +19,7 @@ from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.work.decisions import CONFIRMED, Decision
 
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
-_BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~-]?\\?\](?=[\s*\\])")
+_BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~]?\\?\](?=[\s*\\])")
 _HEADING_MARKS = pattern(r"^\s*#{1,6}|\s#+\s*$|\n\s*(?:=+|-+)\s*$|[❗⚠✅][\ufe0e\ufe0f]?")
 _DELIMITERS = pattern(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$")
 
@@ -76,7 +76,7 @@ def _read(
     def own(line: int) -> str:
         text = bare(section.shown[line])
         if line in boxes and (box := BOX.match(text, boxes[line])):
-            text = text[: box.start()] + ("* " if box["star"] else "") + text[box.end() :]
+            text = text[: box.start()] + ("* " if box["star"] else "") + TICK_DATE.sub("", text[box.end() :])
         return IGNORE.sub("", text)
 
     for piece in pieces_of(section):
@@ -111,7 +111,7 @@ def _meaning(section: Section, piece: Piece, lines: list[str], blocks: list[Bloc
             if keeps_box
             else _BOX.sub(lambda box: box[0].partition("[")[0].rstrip("\\"), own)
         )
-        return f"\n{'-' * (depth + 1)} {prose_meaning(own)}"
+        return f"\n{'-' * (depth + 1)} {prose_meaning(TICK_DATE.sub('', own))}"
     if piece.kind == "quote":
         inside = (re.sub(r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s)?", "", line) for line in lines)
         return "\n> " + prose_meaning("\n".join(inside))

@@ -1,18 +1,21 @@
 """Finds the lines that record progress or verdicts, which an approval does not cover."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.layout.passages import Passage, reread
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.work.step import Step
+from workdoc_grammar.work.step_reader import with_details_whole
 
 PROGRESS: tuple[Label, ...] = ("facts", "unknowns", "next_action")
 TODO_STATUS = pattern(r"(?:\s+|\s*- )status:")
@@ -46,7 +49,7 @@ def progress_lines(plan: Plan) -> dict[int, frozenset[int]]:
     """By the index of their part, and as it counts them."""
     steps = spread(plan, plan.by_part(reread(plan.work.step_runs, extents)))
     lines = {index: plan.parts[index].rows.read(_evidence_lines, own) for index, own in steps.items()}
-    for line in _notes_and_verdicts(plan):
+    for line in chain(_notes_and_verdicts(plan), _other_records(plan), _logs(plan)):
         index = plan.index_at(line)
         lines[index] = lines.get(index, frozenset()) | {line - plan.starts[index]}
     return lines
@@ -55,15 +58,31 @@ def progress_lines(plan: Plan) -> dict[int, frozenset[int]]:
 def _evidence_lines(rows: Passage, steps: Sequence[Extent]) -> frozenset[int]:
     in_steps = {line for step in steps for line in range(max(step.line, 0), step.end)}
     lines = set[int]()
-    evidence: Row | None = None
-    for row in rows:
-        if row.line in in_steps and (detail := DETAIL.match(row.full_text)):
-            evidence = row if detail[1].casefold() == "evidence" else None
-        elif evidence and (row.kind == "heading" or row.indent <= evidence.indent):
-            evidence = None
-        if evidence:
+    bare_label: Row | None = None
+    for row in with_details_whole(rows):
+        detail = DETAIL.match(row.full_text) if row.line in in_steps else None
+        is_label = detail and normal(detail[1]).casefold() == "evidence"
+        if detail or row.kind not in ("item", "text") or (bare_label and row.indent <= bare_label.indent):
+            bare_label = row if detail and is_label and not detail[2] else None
+        if is_label or bare_label:
             lines.update(line for line in range(row.line, row.end) if line == row.line or not _is_lazy(rows, row, line))
     return frozenset(lines)
+
+
+def _other_records(plan: Plan) -> Iterator[int]:
+    yield from plan.work.record.lines
+    for check in plan.work.checks:
+        yield from (line for each in check.evidence for line in range(each.line, each.end))
+
+
+def _logs(plan: Plan) -> Iterator[int]:
+    """The sections in which another tool has its agent log how the work goes."""
+    level = 0
+    for row in plan.work.rows if plan.dialect.logs else ():
+        if row.kind == "heading" and (not level or row.level <= level):
+            level = row.level if comparable(row.text.replace("&", "and")) in plan.dialect.logs else 0
+        if level:
+            yield from range(row.line, row.end)
 
 
 def _notes_and_verdicts(plan: Plan) -> Iterator[int]:

@@ -38,7 +38,7 @@ def has_work_record(plan: Plan) -> bool:
     is_state = len(keys) > 1 and any(keys >= telling for telling in _TELLING_KEYS)
     cards = (region for region in plan.work.named("steps") if region.is_labelled and _is_drawn(region))
     # A gate that is only mentioned in a sentence does not count, unless there are steps for it to hold back.
-    lines = (plan.line(gate.line) for gate in plan.work.gate_wordings if not gate.is_mention)
+    lines = (plan.line(gate.line) for gate in plan.work.gate_wordings)
     gates = (_is_meant(line, has_steps=bool(plan.work.step_runs)) for line in lines)
     return is_state or any(cards) or any(gates)
 

@@ -8,7 +8,7 @@ from workdoc_grammar.markdown.text import content_end, joined, one_line, sentenc
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import NO_DECISION, Fork, Slot
 from workdoc_grammar.threads.supersession import is_superseded
-from workdoc_grammar.work.files import ListedFile
+from workdoc_grammar.work.file_entries import FileEntry
 from workdoc_grammar.work.step import Step
 
 _OF_ANSWER = "'s answer"
@@ -86,9 +86,9 @@ def binding_statements(plan: Plan) -> list[Statement]:
     return fork_statements(plan) + [statement for statement in live if not statement.text.startswith("~~")]
 
 
-def file_statement(file: ListedFile) -> Statement:
+def file_statement(file: FileEntry) -> Statement:
     label = f"The list of files to {'change' if file.changes else 'leave'}"
-    return Statement("file", label, file.text, file.row.line, file.row.end)
+    return Statement("file", label, file.text, file.line, file.end)
 
 
 def step_statement(step: Step) -> Statement:

@@ -67,6 +67,7 @@ def unread_in(plan: Plan) -> list[Unread]:
     read = {line for each in work.questions for line in (*range(each.line, each.end), each.slot)}
     kept = (region for region in work.regions if region.label in _HAVE_THEIR_OWN_BOXES)
     read |= {line for region in kept for line in _not_cut_off(region.rows, work.steps)}
+    read |= {line for check in work.checks for line in range(check.line, check.end)}
     titles = {comparable(step.text) for step in work.steps if step.row.is_yaml}
     step_lines = {step.line for step in work.steps}
     found: dict[tuple[int, Shape], Unread] = {}

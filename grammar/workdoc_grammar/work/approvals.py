@@ -11,6 +11,7 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
+from workdoc_grammar.work.start import START, Start, read_start, step_names_in
 
 Verdict = Literal["approved", "changes", "rejected"]
 VERDICT_WORDS: dict[Verdict, str] = {"approved": "Approved", "changes": "Changes requested", "rejected": "Rejected"}
@@ -35,24 +36,25 @@ _TAKEN_BACK = pattern(
 _RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
 _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
 _DIGEST = pattern(r"\(plan (\w+)\)")
-_BASE = pattern(r"Base commit: ([0-9a-f]{7,64})(?:, with steps? (.*?) done)?", re.I)
-STEP_NAME = pattern(r"T?[0-9][\w.]*")
-"""What an entry can call a step."""
+_TERMS = pattern(r"Terms: ([0-9a-f]{8})")
 _SKIPPED = pattern(r"Skipped: steps? ((?:T?\d[\w.]*(?:, | and )?)+)")
 _LEFT_OPEN = pattern(r"Left open: (?:“[^“”]*” \([0-9a-f]{6}\),? ?)+")
 _SIGNED = pattern(r".*?\(plan \w+\)[*_]*(?:: “(?P<note>.*)”|\.)?")
 
 
 class Approval(NamedTuple):
+    """One entry of the Approval section: an approval, a request for changes or a rejection."""
+
     verdict: Verdict
     line: int
     end: int
     text: str
     why: str
     digest: str | None
-    commit: str | None = None
-    done_before: tuple[str, ...] = ()
-    """The steps that were done at `commit`."""
+    """Of the plan's words. None where it was typed by hand."""
+    terms: str | None = None
+    """The digest of the terms that were shown. Formats 1 and 2 had none."""
+    start: Start | None = None
     response: str | None = None
     """For a request for changes: what the agent wrote below it on dealing with it."""
     skipped: tuple[str, ...] = ()
@@ -145,7 +147,7 @@ def _read_entry(row: Row, under: Label | None) -> Approval | None:
     if row.text.startswith("~~") or row.box == " ":
         return None
     entry = _ENTRY.match(row.text[:2000])
-    unquoted = _NOTE.sub("", _LEFT_OPEN.sub("", row.full_text))
+    unquoted = _NOTE.sub("", START.sub("", _LEFT_OPEN.sub("", row.full_text)))
     taken_back = _TAKEN_BACK.search(unquoted) if under == "approval" else None
     if taken_back and (not entry or entry["approved"]):
         # However it is worded, it must not leave an earlier approval standing.
@@ -182,7 +184,10 @@ def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
     rest = text[signed.end() :] if signed else row.more
     if not signed and not _YES.fullmatch(plain(row.text)):
         return None
-    digest, base, skipped = _DIGEST.search(signed[0] if signed else ""), _BASE.search(rest), _SKIPPED.search(rest)
+    digest = _DIGEST.search(signed[0] if signed else "")
+    terms, start, skipped = (each.search(rest) if signed else None for each in (_TERMS, START, _SKIPPED))
+    for record in filter(None, (terms, start, skipped)):
+        rest = rest.replace(record[0], "", 1)
     return Approval(
         "approved",
         row.line,
@@ -190,13 +195,9 @@ def _read_approval(row: Row, *, is_in_section: bool) -> Approval | None:
         signed[0] if signed else row.text,
         (signed and signed["note"]) or "",
         digest and digest[1],
-        commit=base and base[1],
-        done_before=_step_names(base[2] if base else None),
-        skipped=_step_names(skipped[1] if skipped else None),
-        afterword=_SKIPPED.sub("", _BASE.sub("", rest, count=1), count=1).strip(" ."),
+        terms=terms and terms[1],
+        start=start and read_start(start),
+        skipped=step_names_in(skipped and skipped[1]),
+        afterword=rest.strip(" ."),
         left_open=tuple(re.findall(r"” \((\w+)\)", left_open[0])) if signed and left_open else (),
     )
-
-
-def _step_names(text: str | None) -> tuple[str, ...]:
-    return tuple(name.rstrip(".") for name in STEP_NAME.findall(text or ""))

@@ -40,8 +40,7 @@ def _boxes(rows: Passage, dialect: Dialect, taken: frozenset[int]) -> list[Step]
     for step in steps_at(rows, lambda row: bool(dialect.state_of(row.box)) and row.line not in taken, dialect.states):
         if not (starred and step.row.indent > starred.indent):
             starred = step.row if step.row.is_starred and dialect.has_optional_steps else None
-        # Where a tool writes `Run:`, it keeps no evidence.
-        steps.append(step._replace(needs_evidence=False, is_optional=starred is not None))
+        steps.append(step._replace(is_optional=starred is not None))
     return steps
 
 

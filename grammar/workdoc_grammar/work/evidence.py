@@ -1,93 +1,100 @@
-"""Parses and words a step's evidence: a run of a command, or someone's report."""
+"""Parses and words the records below a check: a run of a command, or someone's word. Any other text is a note."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.markdown.inline import CODE_SPAN, without_code
+from workdoc_grammar.markdown.inline import as_code
 from workdoc_grammar.markdown.patterns import pattern
 
-Source = Literal["run", "hand", "note", "typed"]
-"""`workdoc verify`; `workdoc step` with an outcome; the same without one; anything else."""
-
 UNKNOWN_TREE = "unknown"
+"""The code could not be read."""
+CHANGING_TREE = "changing"
+"""The code changed while the command ran."""
+TREE_DIGITS = 16
+"""Formats 1 and 2 had no tree, or a shorter digest of another kind."""
 
-_RUN_FACTS = pattern(
-    r"\W{1,4}(?P<day>[\d-]{10})\s+(?P<time>\d\d:\d\d)\s+UTC(?:\W+at\W+\w+)?(?:\W+tree\W+(?P<tree>\w+))?"
+_RUN = pattern(
+    r"(?P<outcome>passed|failed as expected|failed|did not fail)(?: (?P<count>\d{1,6}) times)?, "
+    r"(?P<ticks>`+)(?P<command>.+?)(?P=ticks), (?P<time>\d{4}-\d\d-\d\d \d\d:\d\d) UTC"
+    r"(?:, at \w+)?(?:, tree (?P<tree>\w+))?"
 )
-_BY_HAND = pattern(r"(passed|failed)\s+by\s+hand:")
-_NOTE = pattern(r"noted:")
-NOT_YET = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
-_PASSED = pattern(r"[\s*_]*(?:passed\b|✅)", re.I)
-_PASSED_OUTRIGHT = pattern(r"[\s*_]*(?:passed[\s*_]*(?:[,:;.(—–-]|$)|✅)", re.I)
-_FAILED = pattern(
-    r"^[\W_]*fail(?:s|ure|ing)?\b|❌|\b(?:did ?n[o']t|does ?n[o']t) pass\b|\bnot (?:yet )?(?:run|passing)\b"
-    r"|(?<!\b0 )(?<!\bno )(?<!none )(?<!\ba )(?<!\bthe )(?<!\bno tests )\b(?:failed|failing|timed out)\b"
-    r"|(?<!\bno )\b(?:tests?|checks?|build|it|still|now) fails?\b(?! (?:as|when|if|with(?:out)?|on|for|no)\b)"
-    r"|(?<![\w.])[1-9]\d{0,5} (?:errors?|fail(?:ure)?s?)\b(?! (?:fixed|gone))"
-    r"|\b(?:(?:errors|failures)[=:] ?|fail:? )[1-9]"
-    r"|^\W*exit(?:ed)?(?: with)?(?: code| status)? [1-9]\d*\W*$",
+_WORD = pattern(
+    r"(?P<outcome>passed|failed)(?: by hand)?(?: \(checks? (?P<marks>\w+(?:, \w+)*)\))?(?:[.!]?$|[,:;.] (?!`)| [—–-] )",
     re.I,
 )
+_FAILED = pattern(r"[\s*_]*failed\b", re.I)
+# By whether the command must fail, and whether the check passed.
+_OUTCOMES = {
+    (False, True): "passed",
+    (False, False): "failed",
+    (True, True): "failed as expected",
+    (True, False): "did not fail",
+}
+PLACEHOLDER = pattern(r"[\W_]*+(?:none|pending|tbd|todo|n/a|not yet|none yet)?[\W_]*+$(?<![✅❌✓✔])", re.I)
 
 
-class EvidenceFields(NamedTuple):
-    source: Source
-    outcome: Literal["passed", "failed"] | None
-    """None where it does not say."""
+class Record(NamedTuple):
+    """What one line of evidence says."""
+
+    source: Literal["run", "hand", "note"]
+    passed: bool | None = None
+    """None for a note."""
     command: str | None = None
+    must_fail: bool = False
     tree: str | None = None
-    """The code that a run was about. Format 1 did not record it."""
+    """The code that a run was about."""
     time: str = ""
+    failures: int = 0
+    """How many runs in a row have failed."""
+    marks: tuple[str, ...] = ()
+    """The checks that someone's word was given for. A typed one names none."""
 
 
 class Evidence(NamedTuple):
+    """A record or a note below a step."""
+
     text: str
     line: int
+    end: int
 
     @property
-    def reading(self) -> EvidenceFields:
+    def record(self) -> Record:
         return _read(self.text)
 
     @property
     def failed(self) -> bool:
-        return self.reading.outcome == "failed"
+        return self.record.passed is False
+
+    def moved(self, by: int) -> "Evidence":
+        return Evidence(self.text, self.line + by, self.end + by)
 
 
 @lru_cache(maxsize=16384)  # Every view asks about every step after every key.
-def _read(text: str) -> EvidenceFields:
-    # A run is known by its command and time, however the words around them are restyled.
-    span, is_ours = CODE_SPAN.search(text), _BY_HAND.match(text) or _NOTE.match(text)
-    if not is_ours and span and (facts := _RUN_FACTS.match(text, span.end())):
-        return _run(text, span[2], facts)
-    if not is_ours and (facts := _RUN_FACTS.search(text)) and facts["tree"]:
-        return _run(text, text[: facts.start()].partition(",")[2], facts)  # Pasting drops the signs of code.
-    if text.startswith("~~"):  # It was taken back, which must not count as saying that the check passed.
-        return EvidenceFields("hand", "failed")
-    if said := _BY_HAND.match(text):
-        return EvidenceFields("hand", "passed" if said[1] == "passed" else "failed")
-    if _NOTE.match(text):
-        return EvidenceFields("note", None)
-    words = without_code(text)
-    if _PASSED_OUTRIGHT.match(words):
-        return EvidenceFields("typed", "passed")
-    return EvidenceFields("typed", "failed" if _FAILED.search(words) else None)
+def _read(text: str) -> Record:
+    if run := _RUN.fullmatch(text):
+        must_fail, passed = next(key for key, words in _OUTCOMES.items() if words == run["outcome"])
+        failures = 0 if passed else int(run["count"] or 1)
+        return Record("run", passed, run["command"].strip(), must_fail, run["tree"], run["time"], failures)
+    if word := _WORD.match(text):
+        marks = tuple(word["marks"].split(", ")) if word["marks"] else ()
+        return Record("hand", word["outcome"].lower() == "passed", marks=marks)
+    return Record("hand", passed=False) if _FAILED.match(text) else Record("note")
 
 
-def _run(text: str, command: str, facts: re.Match[str]) -> EvidenceFields:
-    has_passed = _PASSED.match(text) and not re.search(r"(?i)fail|❌", text[facts.end() :])
-    outcome: Literal["passed", "failed"] = "passed" if has_passed else "failed"
-    return EvidenceFields("run", outcome, command.strip(), facts["tree"], facts["day"] + facts["time"])
-
-
-def of_run(check: str, time: str, commit: str | None, tree: str, *, passed: bool) -> str:
-    """`check` is the command in its code span."""
-    facts = ["passed" if passed else "failed", check, f"{time} UTC", commit and f"at {commit}", f"tree {tree}"]
+def of_run(run: Record, commit: str | None) -> str:
+    outcome = _OUTCOMES[run.must_fail, bool(run.passed)] + (f" {run.failures} times" if run.failures > 1 else "")
+    facts = [outcome, as_code(str(run.command)), f"{run.time} UTC", commit and f"at {commit}", f"tree {run.tree}"]
     return ", ".join(filter(None, facts))
 
 
-def by_hand(text: str, *, passed: bool) -> str:
-    return f"{'passed' if passed else 'failed'} by hand: {text}"
+def by_hand(text: str, marks: Sequence[str], *, passed: bool) -> str:
+    return f"{'passed' if passed else 'failed'} by hand {naming(marks)}" + (f": {text}" if text.strip() else "")
+
+
+def naming(marks: Sequence[str]) -> str:
+    return f"(check{'s' * (len(marks) > 1)} {', '.join(marks)})"
 
 
 def as_note(text: str) -> str:

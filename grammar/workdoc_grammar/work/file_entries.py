@@ -1,8 +1,4 @@
-"""Parses every entry of a plan's file lists, whether or not it looks like a path.
-
-Only the project can say which entries are files. `files.py` reads only what looks like a path, and must go on doing so,
-since format 1 approvals are a digest of that.
-"""
+"""Parses every entry of a plan's file lists, whether or not it looks like a path: only the project can tell."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +14,6 @@ from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.supersession import is_superseded
-from workdoc_grammar.work.files import read_entry
 from workdoc_grammar.work.globs import matches
 from workdoc_grammar.work.regions import Region
 
@@ -29,6 +24,8 @@ _LINK = pattern(r"\[([^\[\]]{1,300})\]\(([^()\s]{0,500})\)")
 _ESCAPE = pattern(r"\\([*_\[\]{}~])")
 _NEXT_LABEL = pattern(r"(?<=[;.,`])\s+(?=([*_]{0,3}[A-Za-z' ]{1,30}[*_]{0,3}):)")
 _CLAUSE_END = pattern(r"(?:\s[—–-]\s|[—–|]|:[*_]{0,3}(?:\s|$))(?![^()]{0,300}\))")
+_PHRASE_END = pattern(r"[|(),;—–]|\s-\s|:\s")
+_EXPLANATION = pattern(r"\s[—–-]\s|\s\(|:\s|\|")
 _ASIDE = pattern(r"(?:^|\s)[*_]{0,3}\(([^()]*)\)[*_]{0,3}(?!/)")
 _SEPARATOR = pattern(r"(?:[,;]|\.\s|\s(?:and|or|&)\s|<br ?/?>)(?![^{}]{0,300}\})")
 _WRAPPED = pattern(r"([*_~\"']{1,3})(?!/)(.+?)\1")
@@ -54,20 +51,21 @@ class FileEntry(NamedTuple):
     is_aside: bool = False
     """It may be only a remark, so nothing is amiss if no file has that name."""
     line: int = 0
-    is_mention: bool = False
-    """It is named in the explanation of a file that stays, and may be meant to stay too."""
+    end: int = 0
+    text: str = ""
+    """All that its row says."""
     is_outright: bool = True
     """At most a verb comes before it, so it is listed and not just mentioned."""
 
     @property
-    def is_protected(self) -> bool:
-        return not self.changes and not self.is_mention
+    def name(self) -> str:
+        return self.names[0].removeprefix("./")
 
     def covers(self, path: str) -> bool:
         return any(matches(name, path) for name in self.names)
 
     def moved(self, by: int) -> "FileEntry":
-        return self._replace(line=self.line + by)
+        return self._replace(line=self.line + by, end=self.end + by)
 
 
 def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
@@ -76,8 +74,13 @@ def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
     return entries + [entry for region in others for entry in as_one(region.passages).found(_under_other_names)]
 
 
+def listed_files(entries: Sequence[FileEntry]) -> list[FileEntry]:
+    """The entries that look like a path, and are no mere remark."""
+    return [entry for entry in entries if not entry.is_aside and paths_in(f"`{entry.name}`")]
+
+
 def _under_other_names(rows: Passage) -> list[FileEntry]:
-    """Reads lists such as "Protected files". They open no region, since that would change format 1 digests."""
+    """Reads lists such as "Protected files", whose names open no region."""
     entries = []
     for index, row in enumerate(rows):
         name, _, rest = row.text.partition(":")
@@ -104,7 +107,6 @@ def _without_filler(text: str) -> str:
 
 def _read(rows: Passage, opener: Row) -> list[FileEntry]:
     entries: list[FileEntry] = []
-    mentions: list[FileEntry] = []
     lists_changes = opener.label == "files"
     group_changes, group_indent = lists_changes, -1
     is_flat = False  # The group's names were not nested below its label.
@@ -137,7 +139,6 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
             # A bare name is one more of them. With other words, it may be an exception or a reason.
             is_bare = not comparable(_CODE.sub("", row.full_text)) or _is_path(row.full_text)
             found = [entry._replace(changes=False) for entry in found] if is_bare else []
-            mentions += _mentions(row, found)
         if is_listed and found:
             entry_indent, is_below_protected = row.indent, not found[-1].changes
             if all(entry.is_aside for entry in found):
@@ -146,12 +147,10 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
             entry_indent = None
         if leads_in or (row.kind == "heading" and index and not _names_a_file(row.text)):
             found = [entry._replace(is_aside=True) for entry in found]
-        entries += [entry._replace(line=row.line) for entry in found]
-        if any(not entry.changes for entry in found):
-            mentions += _mentions(row, found)
+        entries += [entry._replace(line=row.line, end=row.end, text=row.full_text) for entry in found]
     if entries and all(entry.is_aside for entry in entries):
         entries[0] = entries[0]._replace(is_aside=False)
-    return entries + mentions
+    return entries
 
 
 def _by_column(row: Row, staying: set[int]) -> list[tuple[str, bool]]:
@@ -164,18 +163,6 @@ def _is_marked_below(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row is marked by a nested "Unchanged" that has no list of its own."""
     is_mark = bool(below) and row.kind == "item" and below[0].indent > row.indent and _says_stays(below[0].full_text)
     return is_mark and not below[0].leads_in and all(each.indent <= below[0].indent for each in below[1:])
-
-
-def _mentions(row: Row, listed: list[FileEntry]) -> list[FileEntry]:
-    names = [code[2].strip() for code in _CODE.finditer(row.full_text)] + [
-        each.name for each in paths_in(row.full_text)
-    ]
-    own = [name for entry in listed for name in entry.names]
-    return [
-        FileEntry((name,), changes=False, is_aside=True, line=row.line, is_mention=True)
-        for name in dict.fromkeys(names)
-        if not any(name in each for each in own)
-    ]
 
 
 def _texts(row: Row, rows: Passage) -> list[str]:
@@ -219,7 +206,7 @@ def _statement(text: str, spans: list[str], *, changes: bool) -> Iterator[FileEn
     parts = _ASIDE.split(listing)
     is_led_up_to = any(not _VERB.fullmatch(comparable(clause)) for clause in clauses[: named or 0])
     around = every if named is None else every[: every.index(listing)]
-    if any(map(_says_stays, around)) or read_entry(text.replace(listing, _ASIDE.sub("", listing), 1))[1]:
+    if any(map(_says_stays, around)) or _is_marked_to_stay(text.replace(listing, _ASIDE.sub("", listing), 1)):
         changes = False
     # An aside is about the names since the last one.
     for names, aside in zip(parts[::2], [*parts[1::2], ""], strict=True):
@@ -233,6 +220,18 @@ def _statement(text: str, spans: list[str], *, changes: bool) -> Iterator[FileEn
     for clause in clauses[1:] if named is None else clauses[:named]:
         for piece in _SEPARATOR.split(_ASIDE.sub("", clause)):
             yield from (entry._replace(changes=changes, is_aside=True) for entry in _piece(piece, spans))
+
+
+def _is_marked_to_stay(text: str) -> bool:
+    """Whether a word such as "unchanged" stands beside the names, and is not about a file in their explanation."""
+    if not (paths := paths_in(text)):
+        return label_named(text.partition(":")[0]) == "unchanged"
+    explanation = _EXPLANATION.search(text, paths[0].end_column)
+    own = [path for path in paths if not explanation or path.column < explanation.start()]
+    other = paths[len(own)].column if len(paths) > len(own) else None
+    after = _PHRASE_END.split(text[own[-1].end_column : other].removesuffix("`").rstrip())
+    phrases = [*_PHRASE_END.split(text[: own[0].column]), *(after[:-1] if other else after)]
+    return any(label_named(phrase) == "unchanged" for phrase in phrases)
 
 
 def _apart_from_label(text: str) -> list[str]:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from workdoc_grammar.dialects.dialect import Dialect, StepSource
-from workdoc_grammar.layout.labels import CHECKLISTS, Label, english_label
-from workdoc_grammar.layout.passages import Passage, Placed, Run, all_rows, flat, found_in, reread
-from workdoc_grammar.layout.rows import FORK_HEADING, Row
+from workdoc_grammar.layout.labels import CHECKLISTS, Label
+from workdoc_grammar.layout.passages import Placed, Run, all_rows, flat, found_in, reread
+from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
-from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.questions.reader import lines_of, read_questions
@@ -17,29 +16,23 @@ from workdoc_grammar.work.approvals import Approval, read_approvals, said_in, sa
 from workdoc_grammar.work.boxes import boxed_steps
 from workdoc_grammar.work.checklists import read_checklist
 from workdoc_grammar.work.decisions import Decision, read_decisions
-from workdoc_grammar.work.file_entries import FileEntry, read_file_entries
-from workdoc_grammar.work.files import ListedFile, read_files
-from workdoc_grammar.work.gates import Gate, Wording, gate_wordings, read_gates
+from workdoc_grammar.work.evidence import Evidence
+from workdoc_grammar.work.file_entries import FileEntry, listed_files, read_file_entries
+from workdoc_grammar.work.gates import Gate, Wording, gate_wordings, read_gate
 from workdoc_grammar.work.items import Item, items_of
+from workdoc_grammar.work.plan_checks import read_plan_checks
 from workdoc_grammar.work.regions import Region, read_regions
+from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step, Steps
 from workdoc_grammar.work.step_finder import any_numbered_heading, read_steps
 from workdoc_grammar.work.tally import Tally, tally_of
 from workdoc_grammar.work.todos import read_todos
+from workdoc_grammar.work.work_record import WorkRecord, read_work_record
 
 
-def _in_format_1(rows: Passage) -> Passage | None:
-    """The rows as format 1 parsed them, or None if they are the same."""
-    kept = [row._replace(label=None) if _is_new_label(row) else row for row in rows if not row.is_quoted]
-    return None if tuple(kept) == rows else Passage(kept or [FORK_HEADING], rows.source)
-
-
-def _is_new_label(row: Row) -> bool:
-    """Format 1 knew only English, and let a heading say more than its name only for a goal or a cost."""
-    if row.label in (None, "gate"):
-        return False
-    more = row.after_label if row.kind != "heading" or row.label in ("goal", "cost") else ""
-    return not english_label(plain(row.text).removesuffix(plain(more)))
+def _given_for(step: Step, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
+    marks = set(map(step.mark_of, step.by_hand))
+    return tuple(each for each in evidence if marks.intersection(each.record.marks))
 
 
 def _first_due(steps: Sequence[Step]) -> list[Step]:
@@ -60,14 +53,6 @@ class Work:
     @cached_property
     def regions(self) -> list[Region]:
         return read_regions(self.passages)
-
-    @property
-    def in_format_1(self) -> "Work":
-        """The work as format 1 parsed it, which is what a format 1 approval covers."""
-        passages = [
-            Placed(placed.passage.read(_in_format_1) or placed.passage, placed.start) for placed in self.passages
-        ]
-        return self if passages == self.passages else Work(passages, self._dialect, self._top)
 
     def named(self, label: str) -> list[Region]:
         return [region for region in self.regions if region.label == label]
@@ -100,7 +85,24 @@ class Work:
 
     @cached_property
     def steps(self) -> Steps:
-        return Steps(sorted(flat(self.step_runs), key=lambda step: step.row.line))
+        steps = sorted(flat(self.step_runs), key=lambda step: step.row.line)
+        if loose := tuple(each for each in self.record.evidence if each.record.marks):
+            steps = [step if step.has_room else step._replace(evidence=_given_for(step, loose)) for step in steps]
+        return Steps(steps)
+
+    @cached_property
+    def checks(self) -> list[Step]:
+        """The plan's own checks."""
+        return read_plan_checks(self.passages, self.step_at)
+
+    @cached_property
+    def record(self) -> WorkRecord:
+        return read_work_record(self.named("work_record"))
+
+    @property
+    def start(self) -> Start | None:
+        """Each approval repeats where the work began."""
+        return next((each.start for each in reversed(self.approvals) if each.start), self.record.start)
 
     @cached_property
     def tally(self) -> Tally:
@@ -115,7 +117,11 @@ class Work:
         return sorted(flat(self.question_runs), key=lambda question: question.line)
 
     def step_named(self, name: str) -> list[Step]:
-        return self.steps.named(name)
+        """A step, or else one of the plan's own checks."""
+        return self.steps.named(name) or [each for each in self.checks if each.number == name.upper()]
+
+    def check_at(self, line: int) -> Step | None:
+        return next((each for each in self.checks if each.line <= line < each.end), None)
 
     def step_at(self, line: int) -> Step | None:
         index = bisect_right(self.steps, line, key=lambda step: step.line)
@@ -144,11 +150,20 @@ class Work:
 
     @cached_property
     def gates(self) -> list[Gate]:
-        return read_gates(self.gate_wordings, self.steps) if self.gate_wordings else []
+        return [read_gate(each, self.steps) for each in self.gate_wordings]
 
     @cached_property
     def gate_wordings(self) -> list[Wording]:
+        return [each for each in self._gate_lines if not each.is_none]
+
+    @cached_property
+    def _gate_lines(self) -> list[Wording]:
         return gate_wordings(self.regions)
+
+    @property
+    def waives_approval(self) -> bool:
+        """Whether it says `Approval gate: none`, and has no other gate."""
+        return bool(self._gate_lines) and not self.gate_wordings
 
     @cached_property
     def _first_gated_line(self) -> int | None:
@@ -156,6 +171,7 @@ class Work:
         return self.steps[first].line if first < len(self.steps) else None
 
     def is_gated(self, step: Step) -> bool:
+        """Whether a gate that is written in the plan holds it."""
         return self._first_gated_line is not None and step.line >= self._first_gated_line
 
     @cached_property
@@ -163,8 +179,8 @@ class Work:
         return read_approvals(self.regions)
 
     @cached_property
-    def files(self) -> list[ListedFile]:
-        return read_files(self.regions)
+    def files(self) -> list[FileEntry]:
+        return listed_files(self.file_entries)
 
     @cached_property
     def file_entries(self) -> list[FileEntry]:

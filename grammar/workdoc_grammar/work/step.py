@@ -1,17 +1,20 @@
-"""Defines `Step`, and works out from a step's evidence whether its checks have passed."""
+"""Defines `Step`, and finds the records that bear on each of its checks."""
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import CODE_SPAN, plain
-from workdoc_grammar.markdown.paths import paths_in
+from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.paths import paths_in, unescaped
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import cached_property
-from workdoc_grammar.markdown.text import Span
-from workdoc_grammar.work.evidence import Evidence
+from workdoc_grammar.markdown.text import Span, digest
+from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.work.checks import Verify
+from workdoc_grammar.work.evidence import TREE_DIGITS, Evidence
 from workdoc_grammar.work.step_names import name_in
 
 Verb = Literal["create", "edit", "delete", "run"]
@@ -37,27 +40,8 @@ def _title(text: str, number: str | None, *, keeps_code: bool = False) -> str:
     return name.rest if name and is_own and name.rest else title
 
 
-class Verify(NamedTuple):
-    """One check of a step: a command, or a description in prose."""
-
-    text: str
-    line: int
-    more: str = ""
-    """The continuation of one that starts on its step's first line. Saved approvals count it as a detail too."""
-
-    @property
-    def full_text(self) -> str:
-        return f"{self.text} {self.more}".strip()
-
-    @property
-    def command(self) -> str | None:
-        """Only a Verify that is one code span, and at most a full stop, can be run."""
-        span = CODE_SPAN.match(text := self.full_text.removesuffix("."))
-        return span[2].strip() if span and span.end() == len(text) else None
-
-
 class Step(NamedTuple):
-    """One step of the work, with its state, checks and evidence."""
+    """One step of the work, or one of the plan's own checks, with its state, checks and evidence."""
 
     number: str | None
     text: str
@@ -68,10 +52,14 @@ class Step(NamedTuple):
     verifies: tuple[Verify, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     details: tuple[str, ...] = ()
-    needs_evidence: bool = True
+    more: str = ""
+    """The rest of its first paragraph."""
+    prose: str = ""
+    """All its words but those of its checks and its code."""
     status: Span | None = None
     """For a todo in front matter, which has a word in place of a box."""
     is_optional: bool = False
+    is_plan_check: bool = False
 
     @property
     def line(self) -> int:
@@ -94,6 +82,8 @@ class Step(NamedTuple):
 
     @property
     def name(self) -> str:
+        if self.is_plan_check:
+            return f"check {self.number}"
         return f"step {self.number}" if self.number else f"the step on line {self.line + 1}"
 
     @property
@@ -117,73 +107,86 @@ class Step(NamedTuple):
     @property
     def targets(self) -> list[str]:
         """The files that directly follow its verb. `Remove the flag from a.py` deletes no file."""
-        verb = _ACTION.match(self.text)
+        text = unescaped(f"{self.text} {self.more}")
+        verb = _ACTION.match(text)
         if not verb or verb["run"]:
             return []
         targets, position = [], verb.end()
-        for path in paths_in(self.text):
-            if not _BETWEEN_TARGETS.fullmatch(self.text, position, path.column):
+        for path in paths_in(text):
+            if not _BETWEEN_TARGETS.fullmatch(text, position, path.column):
                 break
             targets.append(path.name)
             position = path.end_column
         return targets
 
     @property
-    def _newest_first(self) -> list[Evidence]:
-        """Its evidence. Runs are ordered by their times, since a merge may leave them in any order."""
-        runs = sorted((each for each in self.evidence if each.reading.time), key=lambda each: each.reading.time)
-        return [runs.pop() if each.reading.time else each for each in reversed(self.evidence)]
+    def named_files(self) -> list[str]:
+        return list(dict.fromkeys(path.name for path in paths_in(unescaped(self.prose or self.text))))
 
-    def last_run(self, verify: Verify) -> Evidence | None:
-        runs = (each for each in self._newest_first if each.reading.source == "run")
-        return next((run for run in runs if run.reading.command == verify.command), None)
+    @property
+    def has_room(self) -> bool:
+        """Whether evidence can stand below it."""
+        return self.is_plan_check or not (self.row.kind == "table" or self.row.is_yaml)
+
+    @property
+    def by_hand(self) -> list[Verify]:
+        """Its checks that are no command. Where it has none, someone's word is about the step as a whole."""
+        return [verify for verify in self.verifies if not verify.command] or [Verify("", self.line)]
+
+    def mark_of(self, verify: Verify) -> str:
+        """Names a check by hand as it is now worded, so that no word for it outlasts a rewording."""
+        return digest(wording(f"{self.text} {self.more}") + "\n" + wording(verify.text))[:6]
+
+    def runs_of(self, verify: Verify) -> list[Evidence]:
+        """Oldest first. A merge may leave several, in any order, and of two in one minute the failure counts."""
+        wanted = verify.name, verify.must_fail
+        runs = (each for each in self.evidence if (each.record.command, each.record.must_fail) == wanted)
+        return sorted(runs, key=lambda each: (each.record.time, each.failed))
+
+    def words_on(self, verify: Verify) -> list[Evidence]:
+        said = [each for each in self.evidence if each.record.source == "hand"]
+        mark = self.mark_of(verify) if said else ""
+        return [each for each in said if mark in (each.record.marks or [self.mark_of(self.check_above(each))])]
+
+    def check_above(self, typed: Evidence) -> Verify:
+        """The check by hand that a typed word is about."""
+        checks = self.by_hand
+        return next((each for each in reversed(checks) if each.line <= typed.line), checks[0])
+
+    def latest(self, verify: Verify) -> Evidence | None:
+        """The record that decides a check."""
+        records = self.runs_of(verify) if verify.command else self.words_on(verify)
+        return records[-1] if records else None
+
+    def state_of(self, verify: Verify, tree: str | None = None) -> Proof:
+        """Without the present `tree`, a run is out of date only if no tree could match it."""
+        if not (latest := self.latest(verify)):
+            return "missing"
+        if latest.failed:
+            return "failed"
+        ran_on = latest.record.tree or ""
+        is_current = len(ran_on) == TREE_DIGITS and (verify.must_fail or tree in (None, ran_on))
+        return "passed" if is_current or not verify.command else "outdated"
 
     @property
     def failures(self) -> list[Evidence]:
-        """The failed evidence that nothing later has cleared, newest first."""
-        if not self.evidence:
-            return []
-        standing = []
-        passes: set[str | None] = set()
-        for each in self._newest_first:
-            if each.reading.outcome == "passed":
-                passes.add(each.reading.command)
-            elif each.failed and not self._cleared_by(each) <= passes:
-                standing.append(each)
-        return standing
-
-    def _cleared_by(self, failure: Evidence) -> set[str | None]:
-        """The commands that must pass to clear `failure`. None stands for someone's report that the check passed."""
-        source, command = failure.reading.source, failure.reading.command
-        checks = {verify.command or None for verify in self.verifies}
-        if command and command in checks:
-            return {command}
-        # A command that has since been changed, or loose words where there is nothing else that they could be about.
-        is_of_commands = source == "run" or (source == "typed" and None not in checks)
-        return (checks - {None} if is_of_commands else set()) or {None}
+        """The failed records that no later one has cleared."""
+        latest = map(self.latest, [*self.runnable, *self.by_hand]) if self.evidence else ()
+        return [each for each in latest if each and each.failed]
 
     @property
-    def commands_due(self) -> list[Verify]:
-        """The commands that failed, or have yet to be run as they now read."""
-        failed = {command for failure in self.failures for command in self._cleared_by(failure)}
-        sources = {each.reading.source for each in self.evidence if not each.failed}
-        # In format 1, words could stand in for a run.
-        is_excused = not self.needs_evidence or ("typed" in sources and "run" not in sources)
-        return [each for each in self.runnable if each.command in failed or not (is_excused or self.last_run(each))]
+    def failures_in_a_row(self) -> int:
+        """Of the check that has failed most often since it last passed."""
+        if not self.failures:
+            return 0
+        runs = [each.record.failures for each in self.failures]
+        words = (takewhile(lambda each: each.failed, reversed(self.words_on(verify))) for verify in self.by_hand)
+        return max([*runs, *(len(list(each)) for each in words)])
 
     @property
-    def is_word_due(self) -> bool:
-        """Whether someone has yet to say that a check in prose passed."""
-        if any(None in self._cleared_by(failure) for failure in self.failures):
-            return True
-        # In format 1, one run counted for every check of the step.
-        is_vouched_for = any(not each.failed and not each.reading.tree for each in self.evidence)
-        return self.needs_evidence and not is_vouched_for and len(self.runnable) < len(self.verifies)
-
-    def outdated(self, tree: str) -> list[Verify]:
-        """The commands that last passed on other code than `tree`."""
-        runs = ((verify, self.last_run(verify)) for verify in self.runnable)
-        return [verify for verify, run in runs if run and not run.failed and run.reading.tree not in (None, tree)]
+    def is_disproved(self) -> bool:
+        """It is marked done, but a check of it has failed."""
+        return self.state == "done" and bool(self.failures)
 
     def moved(self, by: int) -> "Step":
         return Step(
@@ -192,32 +195,15 @@ class Step(NamedTuple):
             self.state,
             self.row.moved(by),
             self.end + by,
-            tuple([Verify(verify.text, verify.line + by, verify.more) for verify in self.verifies]),
-            tuple([Evidence(evidence.text, evidence.line + by) for evidence in self.evidence]),
+            tuple([Verify(text, line + by, command, must_fail) for text, line, command, must_fail in self.verifies]),
+            tuple([evidence.moved(by) for evidence in self.evidence]),
             self.details,
-            self.needs_evidence,
+            self.more,
+            self.prose,
             self.status and self.status.moved(by),
             self.is_optional,
+            self.is_plan_check,
         )
-
-    @property
-    def lacks_evidence(self) -> bool:
-        return self.state == "done" and (self.is_word_due or bool(self.commands_due))
-
-    def proof(self, tree: str | None = None) -> Proof | None:
-        """The state of its checks. It can be "outdated" only if the current `tree` is given."""
-        if self.state == "skipped":
-            return None
-        if self.failures or self.lacks_evidence:
-            return "failed" if self.failures else "missing"
-        if tree and self.outdated(tree):
-            return "outdated"
-        return "passed" if self.evidence and not self.commands_due and not self.is_word_due else None
-
-    @property
-    def is_disproved(self) -> bool:
-        """It is marked done, but a check of it has failed."""
-        return self.state == "done" and bool(self.failures)
 
 
 class Steps(list[Step]):

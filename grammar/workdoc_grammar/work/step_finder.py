@@ -165,4 +165,6 @@ def _heading_steps(
 
 
 def _steps_on_lines(rows: Passage, lines: frozenset[int], left_out: frozenset[int]) -> list[Step]:
-    return steps_at([row for row in rows if row.line not in left_out], lambda row: row.line in lines)
+    return steps_at(
+        Passage((row for row in rows if row.line not in left_out), rows.source), lambda row: row.line in lines
+    )

@@ -6,21 +6,23 @@ from functools import lru_cache
 
 from workdoc_grammar.dialects.dialect import StepState
 from workdoc_grammar.dialects.tools import WORKDOC
+from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row, row_text
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.work.evidence import NOT_YET, Evidence
-from workdoc_grammar.work.step import Step, Verify
+from workdoc_grammar.work.checks import MUST_FAIL, Verify, check_in, check_in_fence
+from workdoc_grammar.work.evidence import PLACEHOLDER, Evidence
+from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_names import name_in, usual_name_in
 
-INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3}:[*_]{0,3}", re.I)
+INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3} ?:[*_]{0,3}", re.I)
 _CHECKS = ("verify", "verification", "run")
 
 
 def steps_at(
-    rows: Sequence[Row], starts_step: Callable[[Row], bool], states: Mapping[str, StepState] = WORKDOC.states
+    rows: Passage, starts_step: Callable[[Row], bool], states: Mapping[str, StepState] = WORKDOC.states
 ) -> list[Step]:
     groups: list[list[Row]] = []
     is_open = False
@@ -32,7 +34,7 @@ def steps_at(
             groups[-1].append(row)
         else:
             is_open = False
-    return [_step(group[0], group[1:], states) for group in groups]
+    return [_step(group[0], group[1:], rows, states) for group in groups]
 
 
 def _belongs(row: Row, head: Row) -> bool:
@@ -43,74 +45,75 @@ def _belongs(row: Row, head: Row) -> bool:
     return row.kind in ("item", "text") and (row.indent > head.indent or bool(DETAIL.match(row.text)))
 
 
-def _step(head: Row, below: Sequence[Row], states: Mapping[str, StepState]) -> Step:
-    return _read_step(head, tuple(below), states.get(head.box, "pending") if head.box else None)
+def _step(head: Row, below: Sequence[Row], rows: Passage, states: Mapping[str, StepState]) -> Step:
+    fences = tuple(check for row in below if row.code and (check := check_in_fence(row, rows)))
+    return _read_step(head, tuple(below), fences, states.get(head.box, "pending") if head.box else None)
 
 
 @lru_cache(maxsize=4096)  # A keystroke changes one step of its section.
-def _read_step(head: Row, below: Sequence[Row], boxed: StepState | None) -> Step:
+def _read_step(head: Row, below: Sequence[Row], fences: Sequence[Verify], boxed: StepState | None) -> Step:
     number, text = _numbered(head)
-    verifies, evidence, details = _read_below(below)
-    more = head.more
-    if inline := INLINE_VERIFY.search(without_code(f"{text} {more}")):
-        whole = f"{text} {more}"
-        own_line = inline.start() < len(text)
-        check = (text if own_line else whole)[inline.end() :].strip()
-        closer, rest = ")" if inline[0].startswith("(") else "", more if own_line else ""
-        rest = "" if closer and check.endswith(closer) else rest.removesuffix(closer)
-        verifies.insert(0, Verify(check.removesuffix(closer), head.line, rest))
-        text, more = (text[: inline.start()], more) if own_line else (text, whole[len(text) : inline.start()])
+    more, verifies = head.more, []
+    if inline := INLINE_VERIFY.search(without_code(whole := f"{text} {more}")):
+        check = whole[inline.end() :].strip().removesuffix(")" if inline[0].startswith("(") else "")
+        verifies.append(check_in(check, head.line))
+        text, more = whole[: inline.start()][: len(text)], whole[len(text) : inline.start()]
+    evidence, details = _read_below(below, {each.line: each for each in fences}, verifies)
     is_ticked = "✅" in head.text if head.kind == "heading" else text.startswith("✅")
     state = boxed or ("done" if is_ticked else "pending")
     end = max([head.end, *(row.end for row in below if row.label != "gate" or row.depth > head.depth)])
     text = " ".join(text.replace("✅", "").split() if is_ticked else text.split())
-    return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), tuple(filter(None, [more, *details])))
+    said = tuple(filter(None, [more, *(row.full_text or row.code for row in details)]))
+    prose = " ".join([text, more, *(row.full_text for row in details if not DETAIL.match(row.text))])
+    return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), said, more.strip(), prose)
 
 
-def _read_below(rows: Sequence[Row]) -> tuple[list[Verify], list[Evidence], list[str]]:
-    """What is nested in a piece of evidence is progress too. A bare `Verify:` or `Evidence:` has its list below it."""
-    verifies: list[Verify] = []
-    evidence: list[Evidence] = []
-    details = []
+def _read_below(
+    rows: Sequence[Row], fences: Mapping[int, Verify], verifies: list[Verify]
+) -> tuple[list[Evidence], list[Row]]:
+    """Adds to `verifies`, and gives the evidence and the other rows. A bare label has its entries below it."""
+    evidence, details = list[Evidence](), list[Row]()
     label, label_depth, is_bare = "", 0, False
-    for row in _with_evidence_whole(rows):
+    for row in with_details_whole(rows):
         if detail := DETAIL.match(row.full_text):
             label, label_depth, is_bare = normal(detail[1]).casefold(), row.depth, not detail[2]
         elif row.depth <= label_depth and row.kind != "verbatim":
             label = ""
-        text = detail[2] if detail else row.code if row.kind == "verbatim" else row.full_text
+        text = detail[2] if detail else row.full_text
         is_entry = detail or (is_bare and row.kind != "verbatim")
-        if label == "evidence":
-            if (detail or is_bare) and not NOT_YET.match(text):
-                evidence.append(Evidence(text, row.line))
+        if label == "evidence" and is_entry:
+            evidence += [] if PLACEHOLDER.match(text) else [Evidence(text, row.line, row.end)]
         elif label in _CHECKS and is_entry:
-            if text:
-                verifies.append(Verify(text, row.line))
+            verifies += [check_in(text, row.line)] if text else []
+        elif label in _CHECKS and is_bare and row.code:
+            verifies.append(fences.get(row.line) or Verify(row.code, row.line))
         elif row.label != "gate":
-            details.append(row.full_text or text)
-            if label in _CHECKS and is_bare and row.code:
-                # It stays among the details, and out of `text`, since saved approvals count it there.
-                is_one_line = row.end - row.line == 3 and "`" not in row.code
-                verifies.append(Verify("", row.line, f"`{row.code.strip()}`" if is_one_line else "the code shown"))
-    return verifies, evidence, details
+            details.append(row)
+            if detail and label == "expected":
+                verifies[-1:] = expecting(verifies[-1:], text)
+    return evidence, details
 
 
-def _with_evidence_whole(rows: Sequence[Row]) -> list[Row]:
-    """Wrapping may start a line of evidence with a word and a colon, which the rows take for a new entry."""
+def expecting(checks: Sequence[Verify], expected: str) -> list[Verify]:
+    """The checks above an `Expected:` line."""
+    return [each._replace(must_fail=True) if each.command and MUST_FAIL.match(expected) else each for each in checks]
+
+
+def with_details_whole(rows: Sequence[Row]) -> list[Row]:
+    """Wrapping may start a line of a check or a record with a word and a colon, which the rows take for a new entry."""
     joined: list[Row] = []
     for row in rows:
-        if joined and _continues_evidence(row, above := joined[-1]):
+        if joined and _continues_detail(row, above := joined[-1]):
             joined[-1] = above._replace(more=f"{above.more} {row.full_text}".strip(), end=row.end)
         else:
             joined.append(row)
     return joined
 
 
-def _continues_evidence(row: Row, above: Row) -> bool:
+def _continues_detail(row: Row, above: Row) -> bool:
     if (above.kind, row.kind) != ("item", "text") or row.line != above.end or row.indent <= above.indent:
         return False
-    detail = DETAIL.match(above.text)
-    return bool(detail and normal(detail[1]).casefold() == "evidence" and not row.label and not DETAIL.match(row.text))
+    return bool(DETAIL.match(above.text) and not row.label and not DETAIL.match(row.text))
 
 
 def _numbered(row: Row) -> tuple[str | None, str]:

@@ -11,7 +11,7 @@ class Tally(NamedTuple):
     """Counts of steps, by state and by form."""
 
     total: int = 0
-    unskipped: int = 0
+    skipped: int = 0
     done: int = 0
     """Without those whose check failed."""
     numbered_items: int = 0
@@ -33,7 +33,7 @@ def _tally(steps: Sequence[Step]) -> Tally:
     numbers = [step.number for step in steps]
     return Tally(
         len(steps),
-        sum(step.state != "skipped" for step in steps),
+        sum(step.state == "skipped" for step in steps),
         sum(step.state == "done" and not step.failures for step in steps),
         sum(step.row.number is not None for step in steps),
         sum(step.row.kind == "heading" for step in steps),

@@ -3,10 +3,12 @@
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.agents.adapters import agent_running_us
 from workdoc_lsp.agents.conversations import Conversation
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import touched_by
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.store.files import NOTHING_WRITTEN
 from workdoc_lsp.store.target import Change, Committed, FileTarget
 
 
@@ -29,8 +31,12 @@ class AuthoredTarget(FileTarget):
             return after
 
         committed = await super().commit(announced if may_be_waiting else change, label)
-        if not may_be_waiting:
-            self._announce(*committed)
+        try:
+            if not may_be_waiting:
+                self._announce(*committed)
+        except WorkspaceError as error:
+            why = str(error).removesuffix(NOTHING_WRITTEN)
+            raise WorkspaceError(f"{self.path} was written, but an agent may not hear of that: {why}") from error
         if committed.after is not committed.before:
             SavedAnswers(self.key).note(committed.after, edited_from=committed.before)
         return committed

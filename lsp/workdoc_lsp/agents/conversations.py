@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 import time
 from contextlib import suppress
 
@@ -49,6 +50,15 @@ class Conversation:
 
     def has(self, flag: str) -> bool:
         return os.path.exists(f"{self._stem}.{flag}")
+
+    def require_usable(self) -> None:
+        """Raises OSError if a flag could not have been kept, or could not be read. Its absence then says nothing."""
+        folder = conversations_folder()
+        while not os.path.lexists(folder):
+            folder = os.path.dirname(folder) or "."
+        is_full = sys.platform != "win32" and not os.statvfs(folder).f_bavail
+        if is_full or not os.path.isdir(folder) or not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+            raise OSError(f"{folder} is {'on a full disk' if is_full else 'no folder that workdoc can read and write'}")
 
     def mark(self, flag: str, *, is_set: bool = True) -> None:
         if is_set:

@@ -14,6 +14,7 @@ from workdoc_grammar.markdown.text import BOM, listed, shorten
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import unread_edits
+from workdoc_grammar.queries.terms import terms_of
 from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.briefing import SIGNATURE
 from workdoc_lsp.agents.conversations import conversations_folder
@@ -83,7 +84,8 @@ class Guard:
 
     def judge_edits(self, edits: Sequence[FileEdit]) -> Objection | None:
         for found in self._plans:
-            self._ties.keep_at_work(found.path)
+            with suppress(WorkspaceError):  # The gate needs no state to give its verdict.
+                self._ties.keep_at_work(found.path)
         objections = [each for edit in edits if (each := self._judge_edit(edit))]
         return min(objections, key=lambda each: each.kind != "refuse", default=None) if self._is_on else None
 
@@ -91,7 +93,7 @@ class Guard:
         path = self._ties.located(edit.path)
         holding = [found for found in self._plans if found.path != path and found.project.holds(path)]
         for found in holding:
-            if Protection(found.plan.work, found.project).forbids(found.project.name_of(path)):
+            if Protection(terms_of(found.plan), found.project.root).forbids(found.project.name_of(path)):
                 return self._refusal(found, [f"It lists {found.project.name_of(path)} as unchanged."], _FOR_PROTECTED)
         if self._plans and _is_setting(path, self._plans):
             return _confirm(f"This edit changes the settings in {self._ties.name_of(path)}")

@@ -11,7 +11,7 @@ _ALWAYS_LOOKED_AT = ("ExitPlanMode", "AskUserQuestion", "mcp__")
 
 
 def serve(*, in_background: bool) -> int:
-    """Handles one event and returns the exit code. It is 0 on failure, so that a broken hook blocks no work."""
+    """Handles one event and returns the exit code. A failure blocks no agent that has no plan."""
     try:
         event = json.loads(sys.stdin.buffer.read())
         conversation = Conversation(event.get("session_id") or "unknown")
@@ -27,7 +27,7 @@ def serve(*, in_background: bool) -> int:
         return 0
     except Exception as error:
         if "session_id" in event:
-            _complain_once(conversation, error)
+            _report(event, conversation, str(error).rstrip(".") or type(error).__name__)
         return 0
 
 
@@ -45,15 +45,22 @@ def _is_idle(event: dict[str, object], conversation: Conversation) -> bool:
     subject = str(fields.get("command") or fields.get("file_path") or "").lower()
     if tool in SHELLS:
         return "workdoc" not in subject
+    if kind == "PreToolUse":
+        conversation.require_usable()
     is_markdown = ".md" in subject or ".markdown" in subject
     return not is_markdown and (kind == "PostToolUse" or not conversation.has("tied"))
 
 
-def _complain_once(conversation: Conversation, error: Exception) -> None:
+def _report(event: dict[str, object], conversation: Conversation, why: str) -> None:
     from contextlib import suppress
 
-    with suppress(OSError):
-        if not conversation.has("failed"):
+    if event.get("hook_event_name") == "PreToolUse" and event.get("tool_name") != "ExitPlanMode":
+        with suppress(Exception):
+            from workdoc_lsp.agents.hook_failures import hold_back
+
+            if hold_back(event, conversation, why):
+                return
+    if not conversation.has("failed"):
+        print(json.dumps({"systemMessage": f"workdoc's hook failed, so the agent is not held or woken: {why}."}))
+        with suppress(OSError):
             conversation.mark("failed")
-            why = str(error).rstrip(".") or type(error).__name__
-            print(json.dumps({"systemMessage": f"workdoc's hook failed, so the agent is not held or woken: {why}."}))

@@ -11,7 +11,7 @@ from workdoc_lsp.agents.adapters import adapter_for
 from workdoc_lsp.agents.adapters.claude_code import Transcript
 from workdoc_lsp.agents.conversations import forget_old
 from workdoc_lsp.agents.guard import Guard
-from workdoc_lsp.agents.plan_mode import after_plan_mode, end_presentation, present, record_yes
+from workdoc_lsp.agents.plan_mode import after_plan_mode, end_presentation, present, record_yes, terms_for_dialog
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.tool_calls import calls_by, edits_by
 from workdoc_lsp.agents.turn_ends import reminder, unfinished_plans, wait_after_turn
@@ -72,6 +72,12 @@ def _start(event: Event) -> None:
 
 
 def _before_tool(event: Event) -> None:
+    if event.tool == "ExitPlanMode":
+        if (name := event.given.get("planFilePath")) and (
+            terms := terms_for_dialog(event.ties, event.ties.located(name))
+        ):
+            print(json.dumps({"systemMessage": terms}))
+        return
     transcript = event.fields.get("transcript_path")
     guard = Guard(event.ties, Path(transcript) if transcript else None, in_plan_mode=event.in_plan_mode)
     edits = edits_by(event.tool, event.given, event.folder)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import digest, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import obstacle_to_approval, standing, was_given_on
+from workdoc_grammar.queries.approval import hidden_text, obstacle_to_approval, standing, was_given_on
 from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.agents.briefing import SIGNATURE, briefing
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.waiting import ReplacedError, Wake, wait_for_news
 from workdoc_lsp.gate.turn import Task, whose_turn
-from workdoc_lsp.gate.verdicts import give_verdict
+from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
 from workdoc_lsp.handover.holder import HolderRecord
 from workdoc_lsp.handover.invitations import offer
 from workdoc_lsp.handover.mailbox import Mailbox
@@ -66,7 +66,7 @@ def _known_already(ties: Ties, found: Found) -> Response | None:
     """The response that needs no waiting: the plan has a verdict already, or the agent must mend it first."""
     plan, name = found.plan, ties.name_of(found.path)
     last = plan.work.approvals[-1] if plan.work.approvals else None
-    if last and last.digest and _is_approved(plan):
+    if _is_approved(plan):
         return Response(None)
     if last and last.verdict == "rejected" and (not last.digest or was_given_on(last, plan)):
         why = f": {last.why.rstrip('.')}" if last.why else ""
@@ -84,6 +84,14 @@ def _known_already(ties: Ties, found: Found) -> Response | None:
         return None
     ties.store.update(lambda _: {"sent_back": digest(feedback)})
     return Response(feedback)
+
+
+def terms_for_dialog(ties: Ties, path: Path) -> str | None:
+    """The terms of a plan that is about to be presented, since a yes in the agent's own dialog signs them."""
+    found = ties.found_at(path)
+    if not found or _is_approved(found.plan) or hidden_text(found.plan):
+        return None
+    return f"{SIGNATURE} {terms_to_show(identity(path), found.plan, found.project, as_it_is=True).text}"
 
 
 def end_presentation(ties: Ties) -> bool:
@@ -111,7 +119,8 @@ def after_plan_mode(found: Found, name: str) -> str:
     note = found.plan.work.approvals[-1].why
     said = f" The user's note: {note}" if note else ""
     steps = (
-        f" Record each step with `workdoc step {name} N done`, and end with `workdoc gate {name} --done`."
+        f" Record each step with `workdoc step {name} N done`. End with `workdoc verify {name} --stale --yes` and "
+        f"`workdoc gate {name} --done`."
         if found.plan.work.steps
         else ""
     )

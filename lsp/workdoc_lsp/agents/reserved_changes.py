@@ -50,7 +50,15 @@ def reserved_changes(before: Plan, after: Plan, is_relayed: Callable[[str], bool
 
 def _in_verdicts(before: Plan, after: Plan, *, is_draft: bool) -> Iterator[str]:
     def said(each: Approval) -> object:
-        return each.verdict, each.digest, wording(each.why + each.afterword), each.commit, each.skipped, each.left_open
+        return (
+            each.verdict,
+            each.digest,
+            wording(each.why + each.afterword),
+            each.terms,
+            each.start,
+            each.skipped,
+            each.left_open,
+        )
 
     old, new = ([said(each) for each in plan.work.approvals] for plan in (before, after))
     if any(each not in old for each in new) or len(new) > len(old):
@@ -107,8 +115,8 @@ def _in_progress(before: Plan, after: Plan) -> Iterator[str]:
         return {wording(item.text) for item in plan.work.checklist("human_checkpoint") if item.is_ticked}
 
     def runs(plan: Plan) -> set[str]:
-        evidence = (each for step in plan.work.steps for each in step.evidence)
-        return {wording(each.text) for each in evidence if each.reading.source == "run" and not each.failed}
+        evidence = (each for step in [*plan.work.steps, *plan.work.checks] for each in step.evidence)
+        return {wording(each.text) for each in evidence if each.record.source == "run" and not each.failed}
 
     if ticked(after) - ticked(before):
         yield "ticks a human checkpoint"
@@ -116,10 +124,12 @@ def _in_progress(before: Plan, after: Plan) -> Iterator[str]:
         yield "writes evidence that only `workdoc verify` may"
     if _failures(after) < _failures(before):
         yield "sets a failed check aside"
+    if after.work.record.start != before.work.record.start:
+        yield "changes the record of where the work began"
 
 
 def _failures(plan: Plan) -> int:
-    return sum(len(step.failures) for step in plan.work.unskipped_steps)
+    return sum(step.failures_in_a_row for step in [*plan.work.unskipped_steps, *plan.work.checks])
 
 
 def _in_restraints(before: Plan, after: Plan) -> Iterator[str]:
@@ -133,6 +143,8 @@ def _in_restraints(before: Plan, after: Plan) -> Iterator[str]:
     is_let_out = any(wording(step.text) in held and not after.work.is_gated(step) for step in after.work.steps)
     if is_let_out or (before.work.gates and not after.work.gates):
         yield "removes or moves an approval gate"
+    elif after.work.waives_approval and not before.work.waives_approval:
+        yield "says that the plan needs no approval"
 
 
 def _holds(thread: Thread) -> bool:
@@ -152,4 +164,4 @@ def _checkpoints(plan: Plan) -> int:
 
 
 def _protected(plan: Plan) -> set[str]:
-    return {entry.names[0] for entry in plan.work.file_entries if entry.is_protected and not entry.is_aside}
+    return {entry.names[0] for entry in plan.work.file_entries if not entry.changes and not entry.is_aside}

@@ -8,6 +8,7 @@ from typing import Any
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.agents.conversations import Conversation, conversations_folder
 from workdoc_lsp.agents.setup import only_installed
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.asking import ask_gate
 from workdoc_lsp.handover.holder import Agent, HolderRecord
 from workdoc_lsp.handover.mailbox import Mailbox
@@ -67,6 +68,8 @@ class Ties:
         return str(path) in tied and _last_untying(path) in (None, tied[str(path)])
 
     def plans(self) -> Iterator[Found]:
+        if self.conversation.has("tied") and "plans" not in self.store.recall():
+            raise WorkspaceError(f"{self.store.folder}: the record of this conversation's plans cannot be read")
         return filter(None, map(self.found_at, self.paths))
 
     def tie(self, path: Path, plan: Plan, project: Project) -> None:

@@ -11,6 +11,7 @@ from workdoc_grammar.queries.changes import Difference, unread_edits
 from workdoc_lsp.agents.briefing import briefing, briefing_json
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.gate.turn import whose_turn
+from workdoc_lsp.gate.typed_approvals import TypedApproval
 from workdoc_lsp.handover.holder import Agent, HolderRecord
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import News, news_in
@@ -97,6 +98,7 @@ class _AwaitedPlan:
         self._stamp: tuple[int, int, int] | None = None
         self._changed_at = self._read_at = self._next_try = time.time()
         self._has_complained = False
+        self._typed_approval, self.found = TypedApproval(), found
         self._follow(found)
 
     def __enter__(self) -> "_AwaitedPlan":
@@ -134,13 +136,18 @@ class _AwaitedPlan:
             return self._wake(mail.posted) if mail.posted else None
         if not mail.posted and not self._counts_as_saved(is_in_editor):
             return None
+        await self._sign_typed_approval()
         await self._settle_plain()
         now = {each.key: each for each in self._news}
-        return self._wake([now.get(each.key, each) for each in mail.unheard])
+        verdict = next((each for each in self._news if each.kind == "verdict"), None)
+        return self._wake(
+            [verdict if verdict and each.kind == "verdict" else now.get(each.key, each) for each in mail.unheard]
+        )
 
     def _follow(self, found: Found) -> None:
-        self.found, self._news = found, news_in(found.plan)
+        before, self.found, self._news = self.found.plan, found, news_in(found.plan)
         if not is_locked(self._key, "open"):  # An editor notes its own saves, and knows who changed what.
+            self._typed_approval.saw(before, found.plan, is_from_editor=False)
             self._answers.note(found.plan)
         self._is_persons_turn = whose_turn(found.plan).actor == "person"
 
@@ -176,6 +183,12 @@ class _AwaitedPlan:
             self._has_complained, self._next_try = True, time.time() + _RETRY_SECONDS
             return False
         return True
+
+    async def _sign_typed_approval(self) -> None:
+        with suppress(WorkspaceError):  # It stays unsigned, and the gate says so.
+            if said := await self._typed_approval.sign(self.found.target, self.found.project):
+                self._say(said)
+                self._follow(reread(self.found))
 
     async def _settle_plain(self) -> None:
         found = self.found

@@ -8,7 +8,7 @@ from workdoc_grammar.layout.passages import as_runs, reread
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan, parse
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.approval import needs_approval, skipped_unseen
 from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
@@ -17,8 +17,7 @@ from workdoc_grammar.work.decisions import Decision
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.editing.actions.threads import thread_actions
 from workdoc_lsp.editing.actions.work import verdicts_due
-from workdoc_lsp.gate.progress import counts_line, progress_line, verdict_in_words
-from workdoc_lsp.gate.turn import needs_approval
+from workdoc_lsp.gate.progress import GateView, counts_line, progress_line, verdict_in_words, verdict_of
 
 _LONGEST = 40
 _NO_PLAN = parse("")
@@ -37,16 +36,18 @@ class Button(NamedTuple):
         return self._replace(line=self.line + by)
 
 
-def headline(plan: Plan) -> str:
+def headline(plan: Plan, gate: GateView | None = None) -> str:
     threads: list[Thread] = [*plan.forks, *(each for _, run in plan.work.question_runs for each in run)]
     threads += [each for _, run in plan.comment_runs for each in run]
     parts = [counts_line(threads)] if threads else []
     parts += [progress_line(plan)] if plan.work.step_runs else []
-    parts += [verdict] if (verdict := verdict_in_words(plan)) and standing(plan) != "approved" else []
+    parts += [verdict] if (verdict := verdict_in_words(plan)) and verdict_of(plan) != "approved" else []
+    if gate and (gate.verdict == "stop" or (gate.is_at_end and gate.verdict == "ask")):
+        parts.append(f"the gate says {gate.verdict}")
     return " · ".join(parts) or counts_line([])
 
 
-def buttons(plan: Plan) -> dict[int, tuple[Button, ...]]:
+def buttons(plan: Plan, gate: GateView | None = None) -> dict[int, tuple[Button, ...]]:
     """The lenses by the index of their part, with that part's positions."""
     work = plan.work
     # Another tool has its own way to approve and to start, so its plan gets these only with a gate or verdict.
@@ -54,7 +55,9 @@ def buttons(plan: Plan) -> dict[int, tuple[Button, ...]]:
     runs = reread(work.question_runs, _on_threads) + reread(plan.comment_runs, _on_threads)
     runs += as_runs(_verdicts(plan)) if is_ours else []
     runs += reread(work.decision_runs, _on_decisions)
-    runs += as_runs(_start(plan)) + reread(work.step_runs, _on_steps) if is_ours else []
+    runs += (
+        as_runs([*_start(plan, gate), *_on_steps(work.checks)]) + reread(work.step_runs, _on_steps) if is_ours else []
+    )
     found = plan.by_part(runs)
     for index, part in enumerate(plan.parts):
         if part.fork and (own := _on_fork(part.fork)):
@@ -87,7 +90,7 @@ def _on_decisions(decisions: Sequence[Decision]) -> list[Button]:
 
 
 def _verdicts(plan: Plan) -> list[Button]:
-    if standing(plan) == "approved":
+    if verdict_of(plan) == "approved" and not skipped_unseen(plan):
         return []
     places = [
         *sorted(gate.line for gate in plan.work.gate_wordings),
@@ -97,10 +100,14 @@ def _verdicts(plan: Plan) -> list[Button]:
     return [Button(places[0], title, name) for name, title in verdicts_due(plan).items()]
 
 
-def _start(plan: Plan) -> list[Button]:
+def _start(plan: Plan, gate: GateView | None) -> list[Button]:
     step = plan.work.first_due
     can_start = step and step.state != "in_progress" and not needs_approval(plan, step)
-    return [Button(step.line, "Start", "start")] if step and can_start else []
+    return (
+        [Button(step.line, "Start", "start")]
+        if step and can_start and not (gate and gate.verdict != "continue")
+        else []
+    )
 
 
 def _on_steps(steps: Sequence[Step]) -> list[Button]:
@@ -110,4 +117,7 @@ def _on_steps(steps: Sequence[Step]) -> list[Button]:
             found.append(Button(step.line, "Mark done", "done"))
         if step.runnable and step.state != "skipped":
             found.append(Button(step.line, "Verify", "verify"))
+        is_due = step.is_plan_check or step.state in ("in_progress", "done")
+        if is_due and any(each.text and step.state_of(each) != "passed" for each in step.by_hand):
+            found.append(Button(step.line, "Check by hand", "check"))
     return found

@@ -89,7 +89,7 @@ def work_symbols(plan: Plan) -> dict[int, PartSymbols]:
         runs += reread(items, _items, region.head)
     runs += reread(work.decision_runs, _assumed) + reread(work.step_runs, _steps)
     runs += as_runs(
-        [_entry(line, line + 1, f"Approval gate: {text}", approved, "gate") for line, text, _ in work.gate_wordings]
+        [_entry(line, line + 1, f"Approval gate: {text}", approved, "gate") for line, text in work.gate_wordings]
     )
     runs += reread(work.question_runs, _questions)
     runs += as_runs([_entry(each.line, each.end, each.text, "", "verdict") for each in work.approvals])

@@ -1,95 +1,95 @@
-"""Asks the gate about a plan on disk: gathers the facts about the project, and measures drift."""
+"""Asks the gate about a plan: looks at the project, as far as the ruling needs it, and then rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError
-from workdoc_grammar.markdown.paths import paths_in
-from workdoc_grammar.markdown.text import listed
-from workdoc_grammar.work.globs import matches
+from workdoc_grammar.markdown.text import listed, sentence_case
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import needs_approval
+from workdoc_grammar.queries.proof import is_proved_here
+from workdoc_grammar.queries.terms import terms_of
 from workdoc_lsp.errors import RequestError, WorkspaceError
-from workdoc_lsp.gate.drift import Drift, OnlyInstalled, find_drift
-from workdoc_lsp.gate.evidence import evidence_doubts
-from workdoc_lsp.gate.ignored_files import compare_ignored
-from workdoc_lsp.gate.ruling import Ruling, rule_on
+from workdoc_lsp.gate.beginning import has_begun, is_about_files
+from workdoc_lsp.gate.drift import Changes, Drift, find_drift
+from workdoc_lsp.gate.measuring import OnlyInstalled, measure
+from workdoc_lsp.gate.progress import GateView
+from workdoc_lsp.gate.ruling import Code, Ruling, rule_on
+from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.store.state import identity
-from workdoc_lsp.vcs.git import has_commits_to_apply, unmerged_files
+from workdoc_lsp.vcs import git
+from workdoc_lsp.vcs.checkout import Checkout
 
 _MOST_NAMED = 10
+_UNTRUSTED = "The code is not looked at until you trust this workspace."
 
 
 def ask_gate(found: Found, installed: OnlyInstalled, step_name: str | None = None, *, done: bool = False) -> Ruling:
-    plan = found.plan
     try:
-        step = find_step(plan, step_name) if step_name else None
+        step = find_step(found.plan, step_name) if step_name else None
     except RefusedError as refusal:
         raise RequestError(f"{refusal}.") from refusal
-    forbidden, doubts = _about_files(found, installed, done=done)
-    doubts += evidence_doubts(found, done=done)
-    if done and (unmerged := unmerged_files(found.project.root)):
-        doubts.append(f"Git has a merge conflict in {listed(unmerged[:_MOST_NAMED])}. Resolve it, then `git add` it.")
-    elif done and has_commits_to_apply(found.project.root):
-        doubts.append("Git has commits still to apply, so this is not the final code. `git status` says how to go on.")
-    return rule_on(plan, found.findings, forbidden, step, done=done, earlier=found.earlier, doubts=doubts)
+    code = _look(found, Checkout(found.project), installed, done=done, with_tree=done)
+    return rule_on(found.plan, code, found.findings, step, done=done, earlier=found.earlier)
 
 
-def _about_files(found: Found, installed: OnlyInstalled, *, done: bool) -> tuple[list[str], list[str]]:
-    """The protected files that have changed, and the reasons to ask."""
-    if not any(done or not entry.changes for entry in found.plan.work.file_entries):
-        return [], []
+def measure_drift(found: Found, installed: OnlyInstalled, base: str | None = None) -> tuple[Changes, Drift]:
+    changes = measure(found, Checkout(found.project), installed, base)
+    return changes, find_drift(terms_of(found.plan), changes)
+
+
+def has_gate_view(plan: Plan) -> bool:
+    """False for a plan with no steps, and for one whose ticks nobody is asked to prove."""
+    return bool(plan.work.step_runs) and (bool(plan.work.first_due) or is_proved_here(plan))
+
+
+class GateViewer:
+    """Gives the gate's view of several plans, with one look at each project."""
+
+    def __init__(self, installed: OnlyInstalled, *, runs_filters: bool = True, may_use_git: bool = True) -> None:
+        self._installed, self._runs_filters, self._may_use_git = installed, runs_filters, may_use_git
+        self._checkouts: dict[Path, Checkout] = {}
+
+    def view(self, found: Found, findings: Sequence[Finding] | None = None) -> GateView | None:
+        """The verdict that every view shows: on the next step, or that of `--done` once none is left."""
+        plan, project = found.plan, found.project
+        if not has_gate_view(plan):
+            return None
+        done = not plan.work.first_due
+        if project.error:
+            return GateView("ask", [f"{project.error}."], done, None)
+        if self._may_use_git:
+            checkout = self._checkouts.setdefault(project.root, Checkout(project, runs_filters=self._runs_filters))
+            code = _look(found, checkout, self._installed, done=done, with_tree=True)
+        else:
+            code = Code(doubts=[_UNTRUSTED] if done or terms_of(plan).protected else [])
+        return GateView(
+            *rule_on(plan, code, found.findings if findings is None else findings, done=done), done, code.tree
+        )
+
+
+def _look(found: Found, checkout: Checkout, installed: OnlyInstalled, *, done: bool, with_tree: bool) -> Code:
+    plan, work = found.plan, found.plan.work
+    changes, tree, doubts = None, None, []
+    is_ahead = not work.start and not has_begun(plan) and needs_approval(plan, work.next_step)
     try:
-        drift = _drift_of(found, installed)
+        if not is_ahead and (terms_of(plan).protected or (done and is_about_files(plan))):
+            changes = measure(found, checkout, installed)
     except WorkspaceError as error:
-        return [], [f"The plan's files could not be checked. {error}."]
-    if not drift:
-        doubt = (
-            f"The plan's files could not be checked: git finds no repository at {found.project.root}, or does not "
-            "run. Run the gate in the project's repository, where `git status` works."
-        )
-        return [], [doubt]
-    doubts = list(drift.doubts)
-    if done:
-        doubts += [
-            f"{name} has changed, though the plan does not name it. Undo that, or have the human add it to the plan."
-            for name in drift.unplanned[:_MOST_NAMED]
-        ]
-        if more := drift.unplanned[_MOST_NAMED:]:
-            doubts.append(f"The same goes for {len(more)} more. `workdoc drift` lists them.")
-        doubts += [
-            f"{name} has not changed since {drift.since}, though its step is done. Change it, or ask the human."
-            for name in drift.untouched
-        ]
-        doubts += _against_their_verbs(found, drift)
-    return drift.forbidden, doubts
+        doubts.append(f"The plan's files could not be checked. {sentence_case(str(error))}.")
+    try:
+        if with_tree and any(each.record.tree for step in [*work.steps, *work.checks] for each in step.evidence):
+            tree = checkout.tree
+        doubts += _in_the_middle(checkout) if done else []
+    except WorkspaceError as error:
+        doubts += [f"The evidence cannot be compared with the code: {error}."] if done else []
+    return Code(tree, changes, doubts)
 
 
-def _against_their_verbs(found: Found, drift: Drift) -> Iterator[str]:
-    """The last step to name a file says whether it should be there."""
-    last = {path.name: step for step in found.plan.work.unskipped_steps for path in paths_in(step.text)}
-    for name, step in last.items():
-        if (
-            step.state == "done"
-            and name in step.targets
-            and name not in drift.untouched
-            and not set(name) & set("*?{[")
-        ):
-            is_there = found.project.has_file(name)
-            # A name that is not found may be meant from another folder, so only a change shows that it is gone.
-            is_sure = is_there or any(matches(name, each) for each in drift.changed)
-            if is_sure and is_there == (step.action == "delete"):
-                yield f"{name} is {'still there' if is_there else 'gone'}, though {step.name} is done. Ask the human."
-
-
-def _drift_of(found: Found, installed: OnlyInstalled, base: str | None = None) -> Drift | None:
-    ignored = compare_ignored(identity(found.path), found.plan, found.project)
-    return find_drift(found.plan, found.path, found.project, ignored, installed, base)
-
-
-def measure_drift(found: Found, installed: OnlyInstalled, base: str | None = None) -> Drift:
-    drift = _drift_of(found, installed, base)
-    if not drift:
-        raise WorkspaceError(
-            f"{found.path}: not in a git repository (or git is missing), so there is nothing to compare"
-        )
-    return drift
+def _in_the_middle(checkout: Checkout) -> Iterator[str]:
+    folders = {lead: checkout.root / lead for lead in checkout.repositories}
+    if unmerged := [lead + name for lead, folder in folders.items() for name in git.unmerged_files(folder)]:
+        yield f"Git has a merge conflict in {listed(unmerged[:_MOST_NAMED])}. Resolve it, then `git add` it."
+    elif any(map(git.has_commits_to_apply, folders.values())):
+        yield "Git has commits still to apply, so this is not the final code. `git status` says how to go on."

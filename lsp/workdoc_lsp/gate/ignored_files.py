@@ -13,14 +13,15 @@ from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.terms import terms_of
 from workdoc_grammar.work.globs import matches, spellings
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.drift import Unseen, last_approval
 from workdoc_lsp.gate.protection import Protection
-from workdoc_lsp.store.project import STATE_FOLDER, Project
+from workdoc_lsp.store.project import STATE_FOLDER
 from workdoc_lsp.store.secrets import is_secret
 from workdoc_lsp.store.state import plan_store
 from workdoc_lsp.vcs import git
+from workdoc_lsp.vcs.checkout import Checkout
 
 _SUFFIX = "ignored.json"
 _MOST_NAMED = 5
@@ -39,61 +40,76 @@ class _Record(NamedTuple):
     entries: Sequence[str] = ()
     files: Mapping[str, _State] = {}
 
+    def covers(self, name: str) -> bool:
+        return any(matches(entry, name) for entry in self.entries)
 
-def record_ignored(key: str, plan: Plan, project: Project) -> None:
-    """The approval is written by now, so a failure here is left for the gate to find."""
-    protection, root, salt = Protection(plan.work, project), project.root, os.urandom(16).hex()
+
+class IgnoredFiles(NamedTuple):
+    """What is known of the protected files that git ignores."""
+
+    names: Sequence[str] = ()
+    changed: Sequence[str] = ()
+    doubts: Sequence[str] = ()
+
+
+def record_ignored(key: str, plan: Plan, checkout: Checkout) -> None:
+    """What is recorded already stays, so approving again forgives nothing. A failure is left for the gate to find."""
+    protection, root = Protection(terms_of(plan), checkout.root), checkout.root
     with suppress(WorkspaceError, OSError):
-        if protection.entries and Path(key).is_absolute() and git.is_repository(root):
-            files = {name: state for name in _present(protection, root) if (state := _state(root / name, salt))}
-            record = _Record(_approval(plan), salt, _entries(protection), files)
+        old = _recall(key, plan)
+        if (protection.entries or old.entries) and Path(key).is_absolute() and checkout.is_repository:
+            salt = old.salt or os.urandom(16).hex()
+            new = (name for name in _present(protection, checkout) if not old.covers(name))
+            files = {name: state for name in new if (state := _state(root / name, salt))}
+            files |= {name: state for name, state in old.files.items() if protection.forbids(name)}
+            record = _Record(_first_approval(plan), salt, _entries(protection), files)
             paths = [Path(key), *(root / name for name in files if (root / name).exists())]
             most_private = min(paths, key=lambda path: path.stat().st_mode & 0o044)
             plan_store(key).keep_text(_SUFFIX, json.dumps(record), like=most_private)
 
 
-def compare_ignored(key: str, plan: Plan, project: Project) -> Unseen:
-    protection, root = Protection(plan.work, project), project.root
-    if not protection.entries or not git.is_repository(root):
-        return Unseen()
-    record, present = _recall(key, plan), _present(protection, root)
+def compare_ignored(key: str, plan: Plan, checkout: Checkout) -> IgnoredFiles:
+    protection, root = Protection(terms_of(plan), checkout.root), checkout.root
+    if not protection.entries or not checkout.is_repository:
+        return IgnoredFiles()
+    record, present = _recall(key, plan), _present(protection, checkout)
     # A name that git would ignore is no slip, even while there is no such file.
     spelled = [each + end for name in _entries(protection) for each in spellings(name) if each for end in ("", "/")]
     names = {*present, *record.files, *(name.rstrip("/") for name in git.ignored(root, spelled))}
-    recorded = {name for name in names if any(matches(entry, name) for entry in record.entries)}
     changed = [
         name
-        for name in sorted({*present, *record.files} & recorded)
+        for name in sorted(filter(record.covers, {*present, *record.files}))
         if protection.forbids(name) and _has_changed(root / name, record.salt, record.files.get(name))
     ]
     doubts = []
-    if unknown := sorted(filter(protection.forbids, names - recorded)):
+    if unknown := sorted(name for name in names if protection.forbids(name) and not record.covers(name)):
         doubts.append(
             f"Git ignores {listed(unknown[:_MOST_NAMED])}, and no approval in this checkout has recorded what must "
             "stay unchanged there. Ask the human to run `workdoc approve` here. Keep it out of git."
         )
-    return Unseen(sorted(names), changed, doubts)
+    return IgnoredFiles(sorted(names), changed, doubts)
 
 
 def _entries(protection: Protection) -> list[str]:
     return [name for entry in protection.entries for name in entry.names]
 
 
-def _approval(plan: Plan) -> str:
-    approval = last_approval(plan)
-    return f"{approval.digest} {approval.commit}" if approval else ""
+def _first_approval(plan: Plan) -> str:
+    """Tells this plan from an earlier one of the same name."""
+    first = next((each for each in plan.work.approvals if each.terms), None)
+    return f"{first.digest} {first.terms}" if first else ""
 
 
 def _recall(key: str, plan: Plan) -> _Record:
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         approval, salt, entries, files = json.loads(plan_store(key).text(_SUFFIX) or "")
-        if approval and approval == _approval(plan):
+        if approval and approval == _first_approval(plan):
             states = {name: _State(*state) for name, state in files.items()}
             return _Record(approval, str(salt), list(map(str, entries)), states)
     return _Record()
 
 
-def _present(protection: Protection, root: Path) -> set[str]:
+def _present(protection: Protection, checkout: Checkout) -> set[str]:
     """A folder that git sees protects its ignored secrets, but not what a build leaves in it."""
     spelled = [each.removesuffix("/**").removesuffix("/*") for n in _entries(protection) for each in spellings(n)]
 
@@ -104,7 +120,9 @@ def _present(protection: Protection, root: Path) -> set[str]:
             for each in spelled
         )
 
-    tops = filter(is_meant, git.ignored_entries(root))
+    root = checkout.root
+    ignored = (lead + name for lead in checkout.repositories for name in git.ignored_entries(root / lead))
+    tops = filter(is_meant, ignored)
     return {name for top in tops for name in _files(root, top) if protection.forbids(name)}
 
 

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import is_revised, standing
+from workdoc_grammar.queries.proof import is_proved_here
 from workdoc_grammar.threads.thread import STATES, State, Thread
+
+GateVerdict = Literal["continue", "ask", "stop"]
 
 STEP_SIGNS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _STANDINGS = {
@@ -16,6 +20,21 @@ _STANDINGS = {
     "revised": "revised on request",
     "rejected": "rejected",
 }
+
+
+class GateView(NamedTuple):
+    """The gate's answer, as every view shows it."""
+
+    verdict: GateVerdict
+    reasons: list[str]
+    is_at_end: bool
+    """No step is left, so this is the answer of `gate --done`."""
+    tree: str | None
+    """That of the code now."""
+
+    @property
+    def as_json(self) -> dict[str, object]:
+        return {"verdict": self.verdict, "reasons": self.reasons, "done": self.is_at_end}
 
 
 def thread_counts(threads: Iterable[Thread]) -> dict[State, int]:
@@ -28,19 +47,19 @@ def counts_line(threads: Iterable[Thread], states: Sequence[State] = STATES) -> 
     return " · ".join(f"{counts[state]} {state}" for state in states if counts[state]) or "No forks"
 
 
-def step_counts(plan: Plan) -> tuple[int, int]:
-    """How many are done, and of how many. Skipped steps do not count, and one whose check failed is not done."""
-    return plan.work.tally.done, plan.work.tally.unskipped
-
-
 def progress_line(plan: Plan) -> str:
-    done, total = step_counts(plan)
-    return f"{done} of {counted(total, 'step')} done"
+    """A step whose check failed is not done."""
+    tally = plan.work.tally
+    return f"{tally.done} of {counted(tally.total, 'step')} done" + (
+        f", {tally.skipped} skipped" if tally.skipped else ""
+    )
 
 
 def verdict_of(plan: Plan) -> str | None:
     if not plan.work.approvals:
         return None
+    if standing(plan) == "stale" and not is_proved_here(plan):
+        return "approved"  # As an earlier release left it.
     return "revised" if is_revised(plan) else standing(plan)
 
 

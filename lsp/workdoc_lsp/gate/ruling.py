@@ -1,18 +1,35 @@
-"""Decides the gate's verdict on a plan (continue, ask or stop), with the reasons."""
+"""The gate's ruling (continue, ask or stop): a pure function of a plan's terms and records, and of the code."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from workdoc_grammar.markdown.text import sentence_case, shorten
+from workdoc_grammar.markdown.inline import as_code
+from workdoc_grammar.markdown.text import listed, sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import hidden_text, is_revised, open_request, standing, why_stale
+from workdoc_grammar.queries.approval import (
+    EDITED,
+    hidden_text,
+    is_revised,
+    needs_approval,
+    open_request,
+    skipped_unseen,
+    standing,
+    why_stale,
+)
+from workdoc_grammar.queries.proof import unproved
+from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.work.checks import Verify
+from workdoc_grammar.work.evidence import CHANGING_TREE, TREE_DIGITS, UNKNOWN_TREE
 from workdoc_grammar.work.step import Step
-from workdoc_lsp.gate.turn import MOST_FAILURES, Task, Turn, checkpoints, needs_approval, whose_turn
+from workdoc_lsp.gate.drift import Changes, Drift, find_drift
+from workdoc_lsp.gate.progress import GateVerdict
+from workdoc_lsp.gate.turn import MOST_FAILURES, Task, Turn, whose_turn
 from workdoc_lsp.lint.earlier import Earlier, name_changes
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.lint.threads import ambiguous_input, unread_question
 from workdoc_lsp.lint.work import unread_step
 
+_MOST_NAMED = 10
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
     Task.WRITE_UP: "waits for the agent: write it up with `workdoc apply`, or run `workdoc pass`",
@@ -22,28 +39,36 @@ _UNCONFIRMED = "was settled with no answer from the human. Ask them to confirm i
 
 
 class Ruling(NamedTuple):
-    verdict: Literal["continue", "ask", "stop"]
+    """The gate's answer."""
+
+    verdict: GateVerdict
     reasons: list[str]
+
+
+class Code(NamedTuple):
+    """What a snapshot of the project shows. Only what the ruling needs is filled in."""
+
+    tree: str | None = None
+    changes: Changes | None = None
+    doubts: Sequence[str] = ()
+    """What could not be established, each with the next thing to do."""
 
 
 def rule_on(
     plan: Plan,
-    findings: Sequence[Finding],
-    forbidden_changes: Sequence[str],
+    code: Code,
+    findings: Sequence[Finding] = (),
     step: Step | None = None,
     *,
     done: bool = False,
     earlier: Earlier | None = None,
-    doubts: Sequence[str] = (),
 ) -> Ruling:
-    """`forbidden_changes` are the files that changed though the plan lists them as unchanged.
-
-    `doubts` are what could not be established about the project, each with the next thing to do.
-    """
+    """`findings` and `earlier` can only add reasons: no finding lets work go on."""
     turn, step = whose_turn(plan), step or plan.work.next_step
-    if reasons := list(_reasons_to_stop(plan, turn, findings, forbidden_changes)):
+    drift = find_drift(terms_of(plan), code.changes) if code.changes else Drift([], [], [], [], [])
+    if reasons := list(_reasons_to_stop(plan, turn, findings, drift.forbidden)):
         return Ruling("stop", reasons)
-    reasons = [*_reasons_to_ask(plan, turn, step, earlier), *doubts]
+    reasons = [*_reasons_to_ask(plan, turn, None if done else step, earlier), *drift.doubts, *code.doubts]
     unread = [ambiguous_input.RULE.code, unread_question.RULE.code, *([unread_step.RULE.code] if done else [])]
     reasons += [
         f"Line {each.span.line + 1}, {each.code}: {each.message}"
@@ -51,13 +76,7 @@ def rule_on(
         if each.code in unread and each.severity == "warning"
     ]
     if done:
-        reasons += _unfinished(plan, turn)
-        reasons += [
-            f"Line {row.line + 1} is unticked, in a step that is done. Do it and tick it, or ask whether to skip it."
-            for row in plan.work.loose_ends
-        ]
-        if not plan.work.steps:
-            reasons.append("No steps were read, so nothing shows that the work is done. List them under `## Steps`.")
+        reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE), *_drifted(drift)]
     if reasons:
         return Ruling("ask", reasons)
     reasons = [_way_on(step, done=done)]
@@ -80,7 +99,9 @@ def how_to_prove(step: Step) -> str:
     which = f"FILE {step.number or f'L{step.line + 1}'}"
     run = f"Run `workdoc verify {which}`."
     tell = f"Check it, then record that with `workdoc step {which} done --evidence TEXT --passed`."
-    due = [advice for advice, is_due in ((run, step.commands_due), (tell, step.is_word_due)) if is_due]
+    is_run_due = any(step.state_of(each) != "passed" for each in step.runnable)
+    is_word_due = any(step.state_of(each) != "passed" and (each.text or step.latest(each)) for each in step.by_hand)
+    due = [advice for advice, is_due in ((run, is_run_due), (tell, is_word_due)) if is_due]
     return " ".join(due) or (run if step.runnable else tell)
 
 
@@ -127,25 +148,60 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
     elif is_revised(plan):
         yield "The plan was revised on request. Ask the human to approve it; `workdoc changes` shows what differs."
     elif standing(plan) == "stale":
-        yield f"{sentence_case(why_stale(plan))}{name_changes(plan, earlier)}. Ask the human to approve it again."
+        what = name_changes(plan, earlier) if (why := why_stale(plan)) == EDITED else ""
+        yield f"{sentence_case(why)}{what}. Ask the human to approve it, in their editor or by `workdoc approve`."
     elif said := plan.work.unread_verdict:
         words = shorten(said.full_text or said.code or said.quote, 60)
         yield f"“{words}” (line {said.line + 1}) is no approval. Ask the human for one."
     elif needs_approval(plan, step):
-        what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The plan has an approval gate"
+        what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The work needs an approval"
         yield f"{what}, and the plan is not approved. Ask the human to approve it."
 
 
-def _unfinished(plan: Plan, turn: Turn) -> Iterator[str]:
-    for duty in [*turn.of(Task.STEP, Task.PROVE, Task.SHOW), *checkpoints(plan)]:
-        step, item = duty.step, duty.item
-        if step and duty.task is Task.STEP:
-            yield f"{sentence_case(step.name)} is {step.state.replace('_', ' ')}. Finish it, or ask whether to skip it."
-        elif step:
-            yield f"{sentence_case(step.name)} lacks passing evidence. {how_to_prove(step)}"
-        elif item:
-            where = f"(line {item.line + 1}): “{shorten(item.text, 80).rstrip('.')}”"
-            if duty.task is Task.SHOW:
-                yield f"Evidence needed {where}. Show it, then tick it."
-            else:
-                yield f"Human checkpoint {where}. Ask the human to tick it."
+def _unfinished(plan: Plan) -> Iterator[str]:
+    work = plan.work
+    if not work.steps:
+        yield "No steps were read, so nothing shows that the work is done. List them under `## Steps`."
+    elif not any(step.state == "done" or step.is_due for step in work.steps):
+        yield "No step was done. Ask the human whether the plan should be rejected."
+    for step in (step for step in work.steps if step.is_due):
+        yield f"{sentence_case(step.name)} is {step.state.replace('_', ' ')}. Finish it, or ask whether to skip it."
+    if skipped := [step.name for step in skipped_unseen(plan)]:
+        which = f"{sentence_case(listed(skipped))} {'was' if len(skipped) == 1 else 'were'}"
+        yield f"{which} skipped after the approval. Ask the human to approve that."
+    for row in work.loose_ends:
+        yield f"Line {row.line + 1} is unticked, in a step that is done. Do it and tick it, or ask whether to skip it."
+    for label, item in work.unmet:
+        where = f"(line {item.line + 1}): “{shorten(item.text, 80).rstrip('.')}”"
+        if label == "human_checkpoint":
+            yield f"Human checkpoint {where}. Ask the human to tick it."
+        else:
+            yield f"Evidence needed {where}. Show it, then tick it."
+
+
+def _unproved(plan: Plan, tree: str) -> Iterator[str]:
+    for step in [*(step for step in plan.work.steps if step.state == "done"), *plan.work.checks]:
+        name, states = sentence_case(step.name), list(unproved(plan, step, tree))
+        for verify in (verify for verify, state in states if state == "outdated"):
+            what = f"{name}'s evidence for {as_code(verify.name)}"
+            yield f"{what} is out of date: {_why_outdated(step, verify)}. Run `workdoc verify FILE --stale`."
+        if any(state != "outdated" for _, state in states):
+            what = f"{name} (“{shorten(step.title, 60)}”)" if step.is_plan_check else name
+            yield f"{what} lacks passing evidence. {how_to_prove(step)}"
+
+
+def _why_outdated(step: Step, verify: Verify) -> str:
+    run = step.latest(verify)
+    tree = (run and run.record.tree) or ""
+    known = {UNKNOWN_TREE: "the code could not be read", CHANGING_TREE: "a file changed while the command ran"}
+    return known.get(tree, "the code has changed" if len(tree) == TREE_DIGITS else "an earlier release recorded it")
+
+
+def _drifted(drift: Drift) -> Iterator[str]:
+    for name in drift.unplanned[:_MOST_NAMED]:
+        yield f"{name} has changed, though the plan does not name it. Undo that, or have the human add it to the plan."
+    if more := drift.unplanned[_MOST_NAMED:]:
+        yield f"The same goes for {len(more)} more. `workdoc drift` lists them."
+    for name in drift.untouched:
+        yield f"{name} has not changed since the work began, though its step is done. Change it, or ask the human."
+    yield from drift.contrary

@@ -1,18 +1,36 @@
-"""Moves a step to a new state."""
+"""Moves a step to a new state, and records someone's word for its checks by hand."""
 
+import asyncio
+from contextlib import suppress
 from typing import NamedTuple
 
 from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.edits.records import record_start
 from workdoc_grammar.edits.steps import add_report, changed_step, find_step, set_state
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import needs_approval
+from workdoc_grammar.queries.proof import unproved
+from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.gate.beginning import is_about_files, start_of_first_step
 from workdoc_lsp.gate.ruling import how_to_prove
-from workdoc_lsp.gate.turn import needs_approval
+from workdoc_lsp.store.project import Project
 from workdoc_lsp.store.target import Target
+from workdoc_lsp.vcs.checkout import Checkout
+
+
+class Word(NamedTuple):
+    """Someone's report on a check by hand."""
+
+    text: str
+    passed: bool
 
 
 class Moved(NamedTuple):
+    """A step after its move."""
+
     step: Step
     how_to_prove: str
     """Empty unless it lacks evidence."""
@@ -21,20 +39,35 @@ class Moved(NamedTuple):
     @property
     def summary(self) -> str:
         reminder = f" It has no passing evidence yet. {self.how_to_prove}" if self.how_to_prove else ""
-        return f"{sentence_case(self.step.name)} is {self.step.state.replace('_', ' ')}.{reminder}"
+        state = "has its record" if self.step.is_plan_check else f"is {self.step.state.replace('_', ' ')}"
+        return f"{sentence_case(self.step.name)} {state}.{reminder}"
 
 
-async def move_step(
-    target: Target, name: str, state: StepState, evidence: str | None = None, *, passed: bool | None = None
-) -> Moved:
+async def move_step(target: Target, project: Project, name: str, state: StepState, word: Word | None = None) -> Moved:
+    """`name` may also be one of the plan's own checks, which takes only the `word`."""
+    start = await asyncio.to_thread(_start_to_record, await target.read(), target, project, state)
+
     def move(plan: Plan) -> Plan:
         before = find_step(plan, name)
-        after = set_state(plan, before, state)
-        if evidence is None:
-            return after
-        return add_report(after, changed_step(plan, after, before), evidence, passed=passed)
+        require(word or not before.is_plan_check, f"{before.name} is no step. {how_to_prove(before).rstrip('.')}")
+        keeps_state = before.is_plan_check or (word and before.row.kind == "table")
+        after = plan if keeps_state else set_state(plan, before, state)
+        if word:
+            after = add_report(after, changed_step(plan, after, before), word.text, passed=word.passed)
+        with suppress(RefusedError):  # Git's history then has to tell.
+            after = record_start(after, start) if start and not after.work.start else after
+        return after
 
-    plan = (await target.commit(move, "Move a step")).after
-    step = find_step(plan, name)
-    has_begun = state in ("in_progress", "done")
-    return Moved(step, how_to_prove(step) if step.lacks_evidence else "", has_begun and needs_approval(plan, step))
+    before, plan = await target.commit(move, "Move a step")
+    step = changed_step(before, plan, find_step(before, name))
+    lacks_proof = (state == "done" or step.is_plan_check) and any(unproved(plan, step))
+    is_held = state in ("in_progress", "done") and not step.is_plan_check and needs_approval(plan, step)
+    return Moved(step, how_to_prove(step) if lacks_proof else "", is_held)
+
+
+def _start_to_record(plan: Plan, target: Target, project: Project, state: StepState) -> Start | None:
+    """A mere tick adds nothing to another tool's plan."""
+    begins = state == "in_progress" or (state == "done" and not plan.dialect.is_foreign)
+    if not begins or plan.work.start or not target.path or not is_about_files(plan):
+        return None
+    return start_of_first_step(plan, target.path, Checkout(project), is_over=state == "done")

@@ -6,16 +6,22 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import remembered
+from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import (
     Standing,
     is_revised,
+    is_typed_yes,
     left_open,
+    needs_approval,
     obstacle_to_approval,
     open_request,
+    skipped_unseen,
     standing,
     was_given_on,
 )
+from workdoc_grammar.queries.proof import is_proved_here, unproved
+from workdoc_grammar.queries.terms import first_held
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.step import Step
@@ -92,7 +98,7 @@ def whose_turn(plan: Plan) -> Turn:
 def turn_shown(plan: Plan, *, is_presented: bool) -> Turn:
     """An agent that presents its plan does nothing until the person has judged it, whatever the text leaves to do."""
     turn = whose_turn(plan)
-    if not is_presented or (standing(plan) == "approved" and plan.work.approvals[-1].digest):
+    if not is_presented or standing(plan) == "approved":
         return turn
     line = plan.work.gates[0].line if plan.work.gates else 0
     asked = next(iter(turn.of(Task.APPROVE)), Duty(Task.APPROVE, line, "Approve the plan"))._replace(can_wait=False)
@@ -117,17 +123,6 @@ def _is_work_done(plan: Plan, duties: list[Duty]) -> bool:
     return all(duty.can_wait or duty.task is Task.CONFIRM for duty in duties)
 
 
-def needs_approval(plan: Plan, step: Step | None) -> bool:
-    """Whether that step waits for approval. With no step left any gate counts, and a stale approval holds all."""
-    status = standing(plan)
-    is_gated = _holds_every_step(plan) or (plan.work.is_gated(step) if step else bool(plan.work.gate_wordings))
-    return status == "stale" or (is_gated and status != "approved")
-
-
-def _holds_every_step(plan: Plan) -> bool:
-    return plan.dialect.needs_approval or plan.work.unread_verdict is not None
-
-
 def _in_threads(plan: Plan) -> Iterator[Duty]:
     excused = left_open(plan)
     for thread in plan.threads:
@@ -137,7 +132,8 @@ def _in_threads(plan: Plan) -> Iterator[Duty]:
 
 
 def _in_decisions(plan: Plan, status: Standing) -> Iterator[Duty]:
-    for fork in plan.forks if status != "approved" else ():  # An approval covers every Resolution.
+    is_covered = status == "approved" or (status == "stale" and not is_proved_here(plan))
+    for fork in () if is_covered else plan.forks:  # An approval covers every Resolution.
         if fork.is_assumed:
             yield Duty(Task.ANSWER, plan.line_of(fork), f"Confirm: {fork.label}", fork)
     for item, is_assumed in plan.work.decisions:
@@ -154,21 +150,33 @@ def _in_approval(plan: Plan, status: Standing) -> Iterator[Duty]:
         is_same = last.response and last.digest and was_given_on(last, plan)
         why = f"or ask again. {plain(last.response or '')}" if is_same else "now that it is revised"
         yield Duty(Task.APPROVE, last.line, f"Approve the plan, {why}")
+    elif not is_proved_here(plan):
+        return
     elif status == "stale" and (plan.is_settled or not obstacle_to_approval(plan)):
-        yield Duty(Task.APPROVE, work.approvals[-1].line, "Approve the plan again, as it has changed")
-    elif status == "none" and (work.gates or _holds_every_step(plan)) and plan.is_settled:
-        line = work.gates[0].line if work.gates else 0
+        text = "Approve the plan again, as it has changed"
+        if not work.approvals[-1].terms:
+            text = (
+                "Approve the plan, as what you typed was not signed" if is_typed_yes(plan) else "Approve the plan again"
+            )
+        yield Duty(Task.APPROVE, work.approvals[-1].line, text)
+    elif skipped := skipped_unseen(plan):
+        text = f"Approve skipping {listed([step.name for step in skipped])}"
+        yield Duty(Task.APPROVE, skipped[0].line, text, can_wait=bool(work.next_step))
+    elif status == "none" and first_held(plan) is not None and plan.is_settled:
+        line = [*(gate.line for gate in work.gates), *(row.line for row in work.openers("steps")), 0][0]
         yield Duty(Task.APPROVE, line, "Approve the plan", can_wait=not needs_approval(plan, work.next_step))
 
 
 def _in_work(plan: Plan) -> Iterator[Duty]:
-    for step in plan.work.unskipped_steps:
-        if len(step.failures) >= MOST_FAILURES:
+    work, wants_proof = plan.work, is_proved_here(plan)
+    checks = work.checks if wants_proof and work.steps and not work.next_step else []
+    for step in [*work.unskipped_steps, *checks]:
+        if step.failures_in_a_row >= MOST_FAILURES:
             yield Duty(Task.UNSTICK, step.line, f"Keeps failing: {step.label}", step=step)
-        if step.is_due:
+        if step.is_due and not step.is_plan_check:
             yield Duty(Task.STEP, step.line, step.label, step=step)
-        elif step.lacks_evidence:
+        elif wants_proof and (step.state == "done" or step.is_plan_check) and any(unproved(plan, step)):
             yield Duty(Task.PROVE, step.line, f"Verify: {step.label}", step=step)
-    for label, item in plan.work.unmet:
+    for label, item in work.unmet:
         if label != "human_checkpoint":
             yield Duty(Task.SHOW, item.line, f"Show: {plain(item.text)}", item=item)

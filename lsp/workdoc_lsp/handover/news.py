@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import is_revised
+from workdoc_grammar.queries.approval import is_revised, is_typed_yes
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import VERDICT_WORDS
@@ -87,4 +87,5 @@ def _in_verdicts(plan: Plan) -> Iterator[News]:
         words = " ".join(filter(None, [last.why, last.afterword]))
         key = digest(repr((len(approvals), last.verdict, last.digest, wording(words))))
         text = f"{VERDICT_WORDS[last.verdict]}: {words}".removesuffix(": ")
+        text = "A typed “Approved” that is not signed, and so approves nothing" if is_typed_yes(plan) else text
         yield News("verdict", key, last.line, text, is_signed=bool(last.digest) and not last.afterword)

@@ -22,8 +22,8 @@ from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.agents.waiting import Wake, wait_for_news
 from workdoc_lsp.editing import answering
 from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
-from workdoc_lsp.gate.asking import ask_gate
-from workdoc_lsp.gate.steps import move_step
+from workdoc_lsp.gate.asking import GateViewer, ask_gate
+from workdoc_lsp.gate.steps import Word, move_step
 from workdoc_lsp.handover.holder import is_presented
 from workdoc_lsp.memory.finding_plans import Finder, Found, projects_from_here
 from workdoc_lsp.passes.on_command import apply_reply, prompt_for
@@ -73,11 +73,16 @@ def status(file: str | None = None) -> _Json:
         top = Path(os.path.relpath(projects.current.root))
         plans = [_plan(file)] if file else Finder(projects, problems.append).plans([top], str)
         inside = [found for found in plans if projects.current.holds(found.path)]
-        described = [
-            {"path": str(found.path), **describe(found.plan, found.path.name, 1, is_presented=is_presented(found.path))}
-            for found in inside
-        ]
-        return {"plans": described, "problems": problems}
+        viewer = GateViewer(only_installed)
+
+        def described(found: Found) -> _Json:
+            gate, is_shown = viewer.view(found), is_presented(found.path)
+            return {
+                "path": str(found.path),
+                **describe(found.plan, found.path.name, 1, gate=gate, is_presented=is_shown),
+            }
+
+        return {"plans": list(map(described, inside)), "problems": problems}
 
 
 @_server.tool(annotations=_READS, structured_output=False)
@@ -113,14 +118,15 @@ async def answer(
 async def step(
     file: str, step: int | str, state: StepState, evidence: str | None = None, passed: bool | None = None
 ) -> str:
-    """Moves a step to a new state. For a check in prose, give `evidence` of what you saw, and whether it `passed`.
+    """Moves a step to a new state. For a check by hand, give `evidence` of what you saw, and whether it `passed`.
 
     A check that is a command needs `workdoc verify`, in a terminal.
     """
     with _explained():
-        if passed is not None and evidence is None:
-            raise RequestError("Say what you saw, in `evidence`.")
-        moved = await move_step(AuthoredTarget(_plan(file), by_agent=True), str(step), state, evidence, passed=passed)
+        if evidence is not None and passed is None:
+            raise RequestError("Say whether the check `passed`.")
+        found, word = _plan(file), None if passed is None else Word(evidence or "", passed)
+        moved = await move_step(AuthoredTarget(found, by_agent=True), found.project, str(step), state, word)
     warning = "It is behind a gate, and the plan is not approved. Ask the user first." if moved.passed_a_gate else ""
     return " ".join(filter(None, [moved.summary, warning]))
 

@@ -13,7 +13,7 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.memory.revisions import is_revision, is_same_plan
 from workdoc_lsp.store.state import Store, plan_store
 
-Moment = Literal["judged", "draft", "before-pass", "after-pass", "read-by-model"]
+Moment = Literal["judged", "approved", "draft", "before-pass", "after-pass", "read-by-model"]
 
 _MOST_COMMITS = 100
 _MOST_ASKERS = 2000
@@ -78,6 +78,18 @@ class History:
         if kept and self._has_last_verdict(kept):
             return kept
         return self._judged_in_git() if self._may_use_git else None
+
+    @property
+    def approved(self) -> Plan | None:
+        """The text that the plan's last signed approval was given on."""
+
+        def signed(plan: Plan) -> list[str]:
+            return [each.digest for each in plan.work.approvals if each.verdict == "approved" and each.digest]
+
+        kept = (plan for plan in (self.at("approved"), self.judged) if plan and signed(plan) == signed(self._now))
+        return next(
+            (plan for plan in kept if plan.work.approvals and plan.work.approvals[-1].verdict == "approved"), None
+        )
 
     def in_git(self, name: str) -> Plan | None:
         from workdoc_lsp.vcs.git import git

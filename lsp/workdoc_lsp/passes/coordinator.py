@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import open_request
+from workdoc_grammar.queries.approval import open_request, standing
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
+from workdoc_lsp.gate.typed_approvals import TypedApproval
 from workdoc_lsp.handover.holder import Holder, HolderRecord
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import news_in, said_key
@@ -63,6 +64,7 @@ class Coordinator:
         self._left_for_model: _Save | None = None
         self._replaced: asyncio.Task[Result] | None = None
         self._upkeep = SaveUpkeep(target)
+        self.typed_approval = TypedApproval()
 
     @property
     def is_running(self) -> bool:
@@ -141,6 +143,18 @@ class Coordinator:
             return None
         saved, self._saved = self._saved, None
         settings, project = self._host.configuration()
+        if not (self.typed_approval.is_waiting and (saved.is_explicit or settings.on_save == "always")):
+            return await self._deal_with(saved, settings, project)
+        said = await self.typed_approval.sign(self._target, project)
+        await self._target.is_saved()  # An agent reads the disk.
+        signed = await self._target.read() if said else saved.plan
+        saved = saved._replace(plan=signed) if standing(signed) == "approved" else saved
+        report = await self._deal_with(saved, settings, project)
+        if not said:
+            return report
+        return report._replace(summary=f"{said} {report.summary}") if report else Report(said, signed, signed)
+
+    async def _deal_with(self, saved: _Save, settings: AgentSettings, project: Project) -> Report | None:
         mailbox = Mailbox(self._target.key)
         if settings.on_save == "off" or (settings.on_save != "always" and not saved.is_explicit):
             asyncio.get_running_loop().run_in_executor(None, mailbox.mark_draft)  # Not awaited: it is no pass.

@@ -173,10 +173,11 @@ class Watcher:
             self._known[path] = WatchedPlan(path, entry, self._settings, self._on_result)
         watched = self._known[path]
         if watched.entry is not entry:
-            watched.entry, watched.changed_at = entry, time.monotonic()
+            before, watched.entry, watched.changed_at = watched.entry.plan, entry, time.monotonic()
             watched.target.dialect = entry.plan.dialect
             if not is_locked(watched.target.key, "open"):
                 SavedAnswers(watched.target.key).note(entry.plan)
+                watched.coordinator.typed_approval.saw(before, entry.plan, is_from_editor=False)
         return watched
 
     def _hand_over(self, watched: WatchedPlan) -> None:

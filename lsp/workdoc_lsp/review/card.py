@@ -8,14 +8,17 @@ from workdoc_grammar.layout.labels import Label
 from workdoc_grammar.markdown.inline import CODE_SPAN, as_code, outside_code, plain
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
+from workdoc_grammar.queries.proof import proof_of
 from workdoc_grammar.queries.statements import binding_statements
+from workdoc_grammar.queries.terms import terms_of
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.editing.escaping import inert
-from workdoc_lsp.gate.progress import STEP_SIGNS, counts_line, progress_line
+from workdoc_lsp.gate.progress import STEP_SIGNS, GateView, counts_line, progress_line, verdict_of
+from workdoc_lsp.gate.terms_shown import MISSING, terms_rows
 from workdoc_lsp.gate.turn import Turn, turn_shown
 
-_STANDINGS = {"none": "Not approved", "stale": "Changed since it was approved"}
+_STANDINGS = {"none": "Not approved", "stale": "Its approval is stale"}
+_UNPROVED = {"outdated": " (out of date)", "missing": " (does not prove it)"}
 
 
 class Line(NamedTuple):
@@ -23,7 +26,6 @@ class Line(NamedTuple):
 
     source: str
     """Plain words, and code spans."""
-    is_finished: bool = False
     needs_person: bool = False
 
     @property
@@ -40,6 +42,7 @@ class Card(NamedTuple):
     title: str
     intended: Rows
     proved: Rows
+    terms: dict[str, list[str]]
 
     @property
     def card(self) -> dict[str, list[str]]:
@@ -58,22 +61,22 @@ def _as_texts(rows: Rows) -> dict[str, list[str]]:
     return {name: [line.text for line in lines] for name, lines in rows.items()}
 
 
-def build_card(plan: Plan, file_name: str, *, is_presented: bool = False) -> Card:
+def build_card(plan: Plan, file_name: str, gate: GateView | None = None, *, is_presented: bool = False) -> Card:
     work, turn = plan.work, turn_shown(plan, is_presented=is_presented)
 
     def lines(label: Label, lead: str = "") -> list[Line]:
         return [Line(lead + _words(item.text)) for item in work.items(label)]
 
-    live = work.unskipped_steps
-    changing = list(dict.fromkeys([f.name for f in work.files if f.changes] + [t for s in live for t in s.targets]))
-    staying = [entry.names[0] for entry in work.file_entries if entry.is_protected and not entry.is_aside]
+    terms, live = terms_of(plan), [*work.unskipped_steps, *work.checks]
+    changing = terms.scope
+    staying = [entry.names[0] for entry in terms.protected if not entry.is_aside]
     intended = {
-        "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label_with_code}", step.is_finished) for step in work.steps],
+        "steps": [Line(f"{STEP_SIGNS[step.state]} {step.label_with_code}") for step in work.steps],
         "files": [Line(as_code(name)) for name in changing]
         + [Line(f"{as_code(name)} (unchanged)") for name in staying],
         "risks": lines("risks"),
         "cost": [Line(_cost(plan, _words(item.text))) for item in work.items("cost")],
-        "gate": [Line(sentence_case(_words(gate.text)) or "Before any work") for gate in work.gates],
+        "gate": [Line(sentence_case(_words(each.text)) or "Before any work") for each in work.gates],
     }
     needed = [
         Line(f"{'Met' if item.is_ticked else 'Needed'}: {_words(item.text)}") for item in work.items("evidence_needed")
@@ -86,11 +89,11 @@ def build_card(plan: Plan, file_name: str, *, is_presented: bool = False) -> Car
             for found in binding_statements(plan)
             if found.fork or found.kind == "decision"
         ],
-        "evidence": [Line(_evidence(step)) for step in live if step.evidence or step.verifies] + needed,
-        "status": [*_status(plan, turn), *lines("next_action", "Next: "), *lines("unknowns", "Unknown: ")],
+        "evidence": [Line(_evidence(plan, step, gate)) for step in live if step.evidence or step.verifies] + needed,
+        "status": [*_status(plan, turn, gate), *lines("next_action", "Next: "), *lines("unknowns", "Unknown: ")],
         "impact": [impact] if changing or staying else [],
     }
-    return Card(plan.title or file_name, intended, proved)
+    return Card(plan.title or file_name, intended, proved, terms_rows(plan))
 
 
 def _cost(plan: Plan, text: str) -> str:
@@ -98,29 +101,34 @@ def _cost(plan: Plan, text: str) -> str:
     return counted(int(text), "credit") if in_credits and re.fullmatch(r"\d{1,99}", text) else text
 
 
-def _evidence(step: Step) -> str:
+def _evidence(plan: Plan, step: Step, gate: GateView | None) -> str:
     latest = step.evidence[-1].text if step.evidence else f"none yet ({step.verifies[0].text})"
-    return f"{sentence_case(step.name)}: {_words(latest)}"
+    proof = proof_of(plan, step, gate.tree) if gate and step.evidence else None
+    return f"{sentence_case(step.name)}: {_words(latest)}{_UNPROVED.get(proof or '', '')}"
 
 
-def _status(plan: Plan, turn: Turn) -> Iterator[Line]:
+def _status(plan: Plan, turn: Turn, gate: GateView | None) -> Iterator[Line]:
     work = plan.work
     if asked := [thread for thread in plan.threads if thread.kind != "comment"]:
         yield Line(f"Forks: {counts_line(asked)}")
     if work.steps:
         yield Line(progress_line(plan))
-    if work.gates or work.approvals:
-        yield Line(_STANDINGS.get(standing(plan)) or _words(work.approvals[-1].text))
+    if work.approvals or terms_of(plan).first_held is not None:
+        yield Line(_STANDINGS.get(verdict_of(plan) or "none") or _words(work.approvals[-1].text))
     for duty in turn.for_person:
         if not duty.thread or duty.thread.kind != "comment":
             yield Line(f"Needs you: {duty.text}", needs_person=True)
+    if gate:
+        yield Line(f"Gate: {gate.verdict}. {gate.reasons[0]}", needs_person=gate.verdict == "stop")
 
 
 def as_markdown(card: Card) -> str:
     paragraphs = [f"## {inert(shorten(card.title, 200))}"]
     proved = dict(card.proved)
     # Decisions are a list and not a table cell, since a reviewer must read them one by one.
-    for name, lines in {"decisions": proved.pop("decisions"), **card.intended}.items():
+    terms = {name: [Line(as_code(each)) for each in card.terms.get(name, [])] for name in ("checks", "already changed")}
+    terms[MISSING] = list(map(Line, card.terms.get(MISSING, [])))
+    for name, lines in {"decisions": proved.pop("decisions"), **card.intended, **terms}.items():
         if lines:
             paragraphs += [f"**{sentence_case(name)}**", "\n".join(f"- {_as_item(line)}" for line in lines)]
     rows = [

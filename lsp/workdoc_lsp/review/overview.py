@@ -8,12 +8,14 @@ from workdoc_grammar.markdown.text import counted, sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.asked import asked_in
+from workdoc_grammar.queries.proof import is_proved_here, proof_of
 from workdoc_grammar.threads.thread import Thread
+from workdoc_grammar.work.step import Step
 from workdoc_lsp.editing.places import lacks
 from workdoc_lsp.gate.progress import (
+    GateView,
     counts_line,
     progress_line,
-    step_counts,
     thread_counts,
     verdict_in_words,
     verdict_of,
@@ -42,6 +44,7 @@ def describe(
     first_line: int,
     position: Callable[[int, int], _Json] | None = None,
     *,
+    gate: GateView | None = None,
     is_presented: bool = False,
 ) -> _Json:
     """The plan as JSON, with lines counted from `first_line`. Given an editor's `position`, it has cursors too."""
@@ -66,31 +69,36 @@ def describe(
         for entry, thread in zip(threads + comments, [*asked, *plan.comments], strict=True):
             entry["cursor"] = position(*thread.cursor(plan)[:2])
             entry |= {"asked": names[thread], "lacks": lacks(plan, thread) if thread.state == "open" else None}
-    steps = [
-        {
-            "number": step.number,
-            "title": step.title,
-            "line": step.line + first_line,
-            "state": step.state,
-            "optional": step.is_optional,
-            "proof": step.proof(),
-            "evidence": [
-                {"line": each.line + first_line, "text": each.text, "passed": not each.failed} for each in step.evidence
-            ],
-        }
-        for step in plan.work.steps
-    ]
-    turn, (done, total) = turn_shown(plan, is_presented=is_presented), step_counts(plan)
+    tree, tally = gate.tree if gate else None, plan.work.tally
+    turn = turn_shown(plan, is_presented=is_presented)
     return {
         "title": plan.title or file_name,
         "dialect": plan.dialect.name,
         "forks": threads,
         "comments": comments,
-        "steps": steps,
+        "steps": [_describe_step(plan, step, tree, first_line) for step in plan.work.steps],
+        "checks": [_describe_step(plan, check, tree, first_line) for check in plan.work.checks],
+        "gate": gate and gate.as_json,
+        "standing": standing_line(plan, gate, is_presented=is_presented),
         "verdict": verdict_of(plan),
-        "progress": {"done": done, "total": total},
+        "progress": {"done": tally.done, "total": tally.total, "skipped": tally.skipped},
         "waiting": [_describe_duty(duty, first_line) for duty in turn.for_person],
         "turn": turn.next and _describe_duty(turn.next, first_line),
+    }
+
+
+def _describe_step(plan: Plan, step: Step, tree: str | None, first_line: int) -> _Json:
+    return {
+        "number": step.number,
+        "title": step.title,
+        "line": step.line + first_line,
+        "state": step.state,
+        "optional": step.is_optional,
+        "proof": proof_of(plan, step, tree) if is_proved_here(plan) else None,
+        "evidence": [
+            {"line": each.line + first_line, "text": each.text, "passed": bool(each.record.passed)}
+            for each in step.evidence
+        ],
     }
 
 
@@ -104,11 +112,11 @@ def _describe_duty(duty: Duty, first_line: int) -> _Json:
     }
 
 
-def editor_state(plan: Plan, *, is_presented: bool = False) -> _Json:
+def editor_state(plan: Plan, gate: GateView | None = None, *, is_presented: bool = False) -> _Json:
     """What an editor needs for its status bar, highlights and folds."""
     duty = turn_shown(plan, is_presented=is_presented).next
-    turn = {"turn": duty and _describe_duty(duty, 0), "standing": standing_line(plan, is_presented=is_presented)}
-    return _state_of_text(plan) | turn
+    turn = {"turn": duty and _describe_duty(duty, 0), "standing": standing_line(plan, gate, is_presented=is_presented)}
+    return _state_of_text(plan) | turn | {"gate": gate and gate.as_json}
 
 
 @remembered
@@ -124,17 +132,26 @@ def _state_of_text(plan: Plan) -> _Json:
     }
 
 
-def standing_line(plan: Plan, *, is_presented: bool = False) -> str:
-    """Whose turn it is, in a few words."""
-    if duty := turn_shown(plan, is_presented=is_presented).next:
+def standing_line(plan: Plan, gate: GateView | None = None, *, is_presented: bool = False) -> str:
+    """Whose turn it is, in a few words. Only the gate can say that the work is finished."""
+    if standing(plan) == "rejected" and not is_presented:
+        return "Rejected"
+    duty = turn_shown(plan, is_presented=is_presented).next
+    if gate and gate.verdict == "stop" and not (duty and duty.task in (Task.UNSTICK, Task.ANSWER)):
+        return "Stopped by the gate"
+    if gate and gate.verdict == "ask" and duty and duty.task is Task.STEP:
+        return "Held by the gate"
+    if duty:
         task = Task.CONFIRM if duty.thread and duty.thread.state == "settled" else duty.task
         return f"{'Your' if duty.actor == 'person' else 'The agent’s'} turn: {_TO_DO[task]}"
-    if standing(plan) == "rejected":
-        return "Rejected"
-    return "Finished" if plan.work.steps else sentence_case(verdict_in_words(plan)) or "Nothing waits"
+    if not plan.work.steps:
+        return sentence_case(verdict_in_words(plan)) or "Nothing waits"
+    if gate and gate.is_at_end:
+        return "Finished" if gate.verdict == "continue" else "Not done: the gate asks"
+    return "Checking the work" if is_proved_here(plan) else "All ticked, not checked"
 
 
-def facts_about(plan: Plan) -> list[str]:
+def facts_about(plan: Plan, gate: GateView | None = None) -> list[str]:
     """A few words each on its threads, its steps and its approval."""
     facts = []
     groups: dict[str, Sequence[Thread]] = {
@@ -148,4 +165,6 @@ def facts_about(plan: Plan) -> list[str]:
         facts.append(progress_line(plan))
     if verdict := verdict_in_words(plan):
         facts.append(verdict)
+    if gate and gate.is_at_end and gate.verdict == "continue":
+        facts.append("proved")
     return facts

@@ -11,6 +11,7 @@ from workdoc_lsp.server.features import (
     completion,
     diagnostics,
     folding,
+    gate_views,
     lenses,
     lifecycle,
     links,
@@ -27,7 +28,7 @@ _SWITCH_SECONDS = 0.0005
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
-    *(agents, follow_disk, own_edits, surroundings, review_page),
+    *(agents, follow_disk, own_edits, surroundings, review_page, gate_views),
 )
 
 

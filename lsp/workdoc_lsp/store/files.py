@@ -15,6 +15,8 @@ from workdoc_lsp.errors import NotTextError, WorkspaceError
 
 MAX_FILE_BYTES = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
+NOTHING_WRITTEN = "; nothing was written"
+DRAFT_NAMES = ".workdoc-*.tmp"
 _SAVE_SECONDS = 0.05
 
 
@@ -115,11 +117,11 @@ def replace_bytes(
 @contextmanager
 def _draft_for(path: Path, target: Path) -> Iterator[Path]:
     """A temporary path beside `target`. Errors name `path`, which is what the user called it."""
-    draft = target.parent / f".workdoc-{os.urandom(6).hex()}.tmp"
+    draft = target.parent / DRAFT_NAMES.replace("*", os.urandom(6).hex())
     try:
         yield draft
     except OSError as error:
-        raise WorkspaceError(f"{path}: {error.strerror}; nothing was written") from error
+        raise WorkspaceError(f"{path}: {error.strerror}{NOTHING_WRITTEN}") from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -8,8 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple, TypeVar
 
@@ -117,13 +117,29 @@ async def run_process(
         )
         deadline = time.monotonic() + seconds
         try:
-            while (status := process.poll()) is None and time.monotonic() < deadline:  # noqa: ASYNC110
-                await asyncio.sleep(_POLL_SECONDS)
+            with _ended_with_us(process.pid):
+                while (status := process.poll()) is None and time.monotonic() < deadline:  # noqa: ASYNC110
+                    await asyncio.sleep(_POLL_SECONDS)
         finally:
             _end_group(process.pid)
             process.kill()
             process.wait()
         return Finished(status, _tail(output), _tail(errors))
+
+
+@contextmanager
+def _ended_with_us(group: int) -> Iterator[None]:
+    """SIGKILL leaves us no time to clean up. So a shell waits for our pipe to close, and then ends the group."""
+    if sys.platform == "win32":
+        yield
+        return
+    command = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{group}"]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as shell:
+        try:
+            yield
+        finally:
+            shell.kill()
 
 
 def _end_group(pid: int) -> None:

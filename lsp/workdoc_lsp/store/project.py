@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -174,6 +174,16 @@ def _is_root(folder: Path) -> bool:
 
 
 def load_project(root: Path) -> Project:
+    """`require-approval` also holds where the settings of a folder above ask for it, within the repository."""
+    project = _own_settings(root)
+    if not project.require_approval and _is_root(root) and not is_there(root / ".git"):
+        above = next(filter(_is_root, root.parents), None)
+        if above and load_project(above).require_approval:
+            return replace(project, require_approval=True)
+    return project
+
+
+def _own_settings(root: Path) -> Project:
     path = root / SETTINGS_FILE
     if not _is_root(root) or not is_there(path):
         return Project(root)

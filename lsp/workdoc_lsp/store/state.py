@@ -60,6 +60,18 @@ class Store(NamedTuple):
             path.chmod(stat.S_IMODE(status.st_mode) & 0o666 | 0o600)
         replace_bytes(path, text.encode(errors="replace"))
 
+    def subfolder(self, name: str) -> Path:
+        """A folder among its files, made if need be."""
+        path = self._writable("json").with_name(name)
+        try:
+            if path.is_symlink():
+                path.unlink()
+            path.mkdir(exist_ok=True)
+        except OSError as error:
+            raise WorkspaceError(f"{path}: {error.strerror}") from error
+        _inherit_owner_and_mode(path)
+        return path
+
     def update(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
         """Merges the keys that `change` returns into the record, under a lock."""
         lock = self.try_lock("record", _RECORD_WAIT_SECONDS)
@@ -122,9 +134,8 @@ class Store(NamedTuple):
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         if not self.is_private:
             _inherit_owner_and_mode(self.folder)
-        with suppress(FileExistsError), (self.folder / ".gitignore").open("xb") as file:
-            file.write(_IGNORE_ALL)
-            _inherit_owner_and_mode(self.folder / ".gitignore")
+        replace_bytes(self.folder / ".gitignore", _IGNORE_ALL)
+        _inherit_owner_and_mode(self.folder / ".gitignore")
 
 
 def texts_in(record: dict[str, Any], key: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""All access to git: what has changed, which files it ignores, and a digest of the code."""
+"""All access to git: running it, what it ignores, and snapshots of a project's files."""

@@ -52,6 +52,9 @@ local IN_PLAN = {
   verify = function(client)
     server.start(client, "act", { action = "verify" })
   end,
+  check = function(client, text)
+    server.start(client, "act", { action = "check", text = text })
+  end,
   card = work.card,
   pass = function(client)
     server.start(client, "agentPass")

@@ -27,6 +27,10 @@ return {
     require("workdoc.work").want_why(assert(vim.lsp.get_client_by_id(context.client_id)), params)
   end,
 
+  ["workdoc/showTerms"] = function(_, params, context)
+    require("workdoc.work").want_terms(assert(vim.lsp.get_client_by_id(context.client_id)), params)
+  end,
+
   ["workdoc/planState"] = function(_, params)
     local buf = require("workdoc.versions").buffer(params.uri)
     if buf then

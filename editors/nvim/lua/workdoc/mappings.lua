@@ -31,6 +31,7 @@ local MAPPINGS = {
   done = { desc = "Mark the step done" },
   skip = { desc = "Skip the step" },
   verify = { desc = "Verify the step" },
+  check = { desc = "Say how the step's check by hand went" },
   card = { desc = "Show the plan's card" },
 }
 

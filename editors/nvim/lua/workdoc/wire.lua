@@ -34,6 +34,17 @@ local function is_abandoned_save(method, params)
   return buf and vim.bo[buf].modified
 end
 
+--- A check runs on the files as they are on disk, so the server is told which have unsaved changes.
+---@param params lsp.ExecuteCommandParams
+local function name_unsaved(params)
+  local values = params.arguments and params.arguments[1]
+  if type(values) == "table" and values.action == "verify" then
+    values.unsaved = vim.tbl_map(function(info)
+      return vim.uri_from_bufnr(info.bufnr)
+    end, vim.fn.getbufinfo({ bufmodified = 1 }))
+  end
+end
+
 ---@param client vim.lsp.Client
 ---@param buf integer The buffer that it has just opened.
 function M.tap(client, buf)
@@ -58,6 +69,7 @@ function M.tap(client, buf)
   end
   client.rpc.request = function(method, params, callback, ...)
     if method == "workspace/executeCommand" then
+      name_unsaved(params)
       local answered = attention.requested(params.command)
       return request(method, params, function(...)
         answered()

@@ -11,8 +11,10 @@ local QUESTIONS = { changes = "What should change? ", reject = "Why reject the p
 ---@return workdoc.Run
 function M.verdict(action)
   return function(client, why)
-    local result = server.call(client, "act", { action = action, why = why, reveal = false })
-    if result and result.needsWhy then
+    local result = server.call(client, "act", { action = action, why = why, reveal = false, showTerms = true })
+    if result and result.terms then
+      M.show_terms(client, result.terms)
+    elseif result and result.needsWhy then
       M.ask_why(client, { uri = vim.uri_from_bufnr(0), action = action })
     end
   end
@@ -36,6 +38,32 @@ function M.want_why(client, request)
     M.ask_why(client, request)
   end
   require("workdoc.questions").ask({ text = vim.trim(QUESTIONS[request.action]), client_id = client.id, put = put })
+end
+
+---@alias workdoc.Terms { uri: string, version: integer, text: string, why: string }
+
+--- Opens the terms in a window of their own, where one key approves the text that they are of.
+---@param client vim.lsp.Client
+---@param terms workdoc.Terms
+function M.show_terms(client, terms)
+  local buf = require("workdoc.scratch").open("terms", terms.text, "botright sbuffer")
+  vim.wo[0][0].wrap, vim.wo[0][0].linebreak = true, true
+  vim.wo[0][0].winbar = "Approve this plan?  y approves, q does not"
+  vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buf, nowait = true, desc = "Do not approve" })
+  vim.keymap.set("n", "y", function()
+    vim.cmd.close()
+    server.call(client, "act", { uri = terms.uri, action = "approve", version = terms.version, why = terms.why })
+  end, { buffer = buf, nowait = true, desc = "Approve" })
+end
+
+--- For Approve by a lens or a code action.
+---@param client vim.lsp.Client
+---@param terms workdoc.Terms
+function M.want_terms(client, terms)
+  local function put()
+    M.show_terms(client, terms)
+  end
+  require("workdoc.questions").ask({ text = "Approve this plan?", client_id = client.id, put = put })
 end
 
 ---@param client vim.lsp.Client

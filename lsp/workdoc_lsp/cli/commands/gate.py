@@ -35,23 +35,21 @@ def gate(context: click.Context, file: Path, number: str | None, done: bool) -> 
 
 @click.command("drift")
 @click.argument("file", type=PATH)
-@click.option("--base", metavar="REF", help="Compare with this commit, in place of the approval's or HEAD.")
+@click.option("--base", metavar="REF", help="Compare with this commit, in place of where the work began.")
 @click.pass_context
 def drift(context: click.Context, file: Path, base: str | None) -> None:
     """Compare what git says changed with what the plan said would."""
-    found = measure_drift(one_plan(file), only_installed, base)
+    changes, drifted = measure_drift(one_plan(file), only_installed, base)
     groups = {
-        "Changed though listed as unchanged": found.forbidden,
-        "Changed but not planned": found.unplanned,
-        "Done but not changed": found.untouched,
-        "Could not be checked": list(found.doubts),
+        "Changed though listed as unchanged": drifted.forbidden,
+        "Changed but not planned": drifted.unplanned,
+        "Done but not changed": drifted.untouched,
+        "Changed the wrong way": drifted.contrary,
+        "Could not be checked": drifted.doubts,
     }
     for title, names in groups.items():
         if names:
             show("\n  ".join([paint(f"{title}:", bold=True), *map(safe, names)]))
-    show(
-        safe(
-            f"{'' if found.is_any else 'No drift: '}{counted(len(found.changed), 'file')} changed since {found.since}."
-        )
-    )
-    context.exit(FAILED if found.is_any else 0)
+    lead = "" if any(drifted) else "No drift: "
+    show(safe(f"{lead}{counted(len(changes.changed), 'file')} changed since {changes.since}."))
+    context.exit(FAILED if any(drifted) else 0)

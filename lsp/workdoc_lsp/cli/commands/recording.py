@@ -1,5 +1,6 @@
 """`workdoc approve` and `step`: record a verdict or a step's state in a plan."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -9,9 +10,10 @@ from workdoc_grammar.work.approvals import Verdict
 from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
-from workdoc_lsp.cli.terminal import complain, safe, show
-from workdoc_lsp.gate.steps import move_step
-from workdoc_lsp.gate.verdicts import give_verdict
+from workdoc_lsp.cli.terminal import FAILED, complain, safe, show
+from workdoc_lsp.cli.terms import show_terms
+from workdoc_lsp.gate.steps import Word, move_step
+from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
 
 
 @click.command("approve")
@@ -19,11 +21,12 @@ from workdoc_lsp.gate.verdicts import give_verdict
 @click.option("--changes", metavar="WHY", help="Request changes instead.")
 @click.option("--reject", metavar="WHY", help="Reject the plan instead.")
 @click.option("--note", metavar="TEXT", help="Approve, with a word for whoever does the work. The gate passes it on.")
-def approve(file: Path, changes: str | None, reject: str | None, note: str | None) -> None:
+@click.option("--yes", is_flag=True, help="Print the terms, and approve without asking.")
+def approve(file: Path, changes: str | None, reject: str | None, note: str | None, *, yes: bool) -> None:
     """Record your verdict on a plan.
 
-    This is the human's command: an agent must not run it. Approval is refused while a fork or a comment is
-    unsettled.
+    This is the human's command: an agent must not run it. To approve, it prints the plan's terms, and asks you if
+    there is a terminal. Approval is refused while a fork or a comment is unsettled.
     """
     if [changes, reject, note].count(None) < 2:
         raise click.UsageError("Give --changes, --reject or --note, and only one.")
@@ -34,7 +37,15 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
     if why is not None:
         verdict = "changes" if reject is None else "rejected"
     found = one_plan(file)
-    plan = run_async(give_verdict(AuthoredTarget(found), found.project, verdict, why or note or ""))
+    target, seen, start = AuthoredTarget(found), None, None
+    if verdict == "approved":
+        terms = terms_to_show(target.key, found.plan, found.project)
+        show(safe(terms.lead))
+        show_terms(terms.rows)
+        if not yes and sys.stdin.isatty() and not click.confirm("Approve?", default=True):
+            raise click.exceptions.Exit(FAILED)
+        seen, start = terms.plan, terms.start
+    plan = run_async(give_verdict(target, found.project, verdict, why or note or "", seen, start=start))
     show(safe(plan.work.approvals[-1].text))
 
 
@@ -47,17 +58,20 @@ class _StateChoice(click.Choice[str]):
 @click.argument("file", type=PATH)
 @click.argument("number", metavar="N")
 @click.argument("state", type=_StateChoice(list(MARKS), case_sensitive=False))
-@click.option("--evidence", metavar="TEXT", help="Also record how it was checked.")
-@click.option("--passed", is_flag=True, help="The check in prose passed. Nothing else clears its failure.")
-@click.option("--failed", is_flag=True, help="The check in prose failed.")
+@click.option("--evidence", metavar="TEXT", help="What you saw in a check by hand. It needs --passed or --failed.")
+@click.option("--passed", is_flag=True, help="The step's checks by hand passed.")
+@click.option("--failed", is_flag=True, help="A check by hand failed.")
 def step(file: Path, number: str, state: StepState, evidence: str | None, *, passed: bool, failed: bool) -> None:
-    """Move step N to a new state."""
+    """Move step N to a new state.
+
+    N may also be one of the plan's own checks by hand, such as V2, to record how it went.
+    """
     if passed and failed:
         raise click.UsageError("Give --passed or --failed, not both.")
-    outcome = passed if passed or failed else None
-    if outcome is not None and evidence is None:
-        raise click.UsageError("Say what you saw, with --evidence TEXT.")
-    moved = run_async(move_step(AuthoredTarget(one_plan(file)), number, state, evidence, passed=outcome))
+    if evidence is not None and not (passed or failed):
+        raise click.UsageError("Say how the check went, with --passed or --failed.")
+    found, word = one_plan(file), Word(evidence or "", passed) if passed or failed else None
+    moved = run_async(move_step(AuthoredTarget(found), found.project, number, state, word))
     show(safe(moved.summary))
     if moved.passed_a_gate:
         complain(f"{moved.step.name} is behind a gate, and the plan as it stands is not approved. Ask the human first.")

@@ -7,8 +7,11 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import counted, shorten
+from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
+from workdoc_lsp.gate.asking import GateViewer
+from workdoc_lsp.gate.progress import GateView
 from workdoc_lsp.gate.turn import Duty, Task, Turn, turn_shown
 from workdoc_lsp.handover.holder import holder_of, is_presented
 from workdoc_lsp.memory.finding_plans import Found
@@ -28,19 +31,20 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
     """
     search = finder(spares_plans=True)
     plans = list(search.plans(paths, read_standard_input))
+    viewer = GateViewer(only_installed)
     if style == "json":
-        show_json([_as_json(found) for found in plans])
+        show_json([_as_json(found, viewer.view(found)) for found in plans])
     elif plans:
         plans.sort(key=lambda found: (not _turn(found).for_person, -_changed_at(found.path)))
-        show("\n\n".join(_as_text(found) for found in plans))
+        show("\n\n".join(_as_text(found, viewer.view(found)) for found in plans))
     elif not search.had_errors:
         show("No plans found.")
     context.exit(UNREADABLE if search.had_errors else 0)
 
 
-def _as_json(found: Found) -> dict[str, object]:
+def _as_json(found: Found, gate: GateView | None) -> dict[str, object]:
     local = {"unread": found.unread_edits, "agent": (holder := holder_of(found.path)) and holder.as_json}
-    described = describe(found.plan, found.path.name, 1, is_presented=is_presented(found.path))
+    described = describe(found.plan, found.path.name, 1, gate=gate, is_presented=is_presented(found.path))
     return {"path": str(found.path), **described, **local}
 
 
@@ -48,9 +52,9 @@ def _turn(found: Found) -> Turn:
     return turn_shown(found.plan, is_presented=is_presented(found.path))
 
 
-def _as_text(found: Found) -> str:
+def _as_text(found: Found, gate: GateView | None) -> str:
     plan = found.plan
-    facts, turn, path = facts_about(plan), _turn(found), str(found.path)
+    facts, turn, path = facts_about(plan, gate), _turn(found), str(found.path)
     if plan.dialect.is_foreign:
         facts += [plan.dialect.tool, _age(found.path)]
     if unread := found.unread_edits:
@@ -62,6 +66,8 @@ def _as_text(found: Found) -> str:
         lines.append(f"  {' · '.join(facts)}")
     lines += [_line("you", "yellow", duty) for duty in turn.for_person]
     lines += [_line("the agent" if holder else _WAITS_FOR[duty.task], "cyan", duty) for duty in turn.of(*_WAITS_FOR)]
+    if gate and gate.verdict != "continue" and (gate.verdict == "stop" or not turn.for_person):
+        lines.append(f"  {paint(f'gate says {gate.verdict:<9}', fg='red')}  {safe(shorten(gate.reasons[0], 200))}")
     return "\n".join(lines)
 
 

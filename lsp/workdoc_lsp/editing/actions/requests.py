@@ -8,6 +8,7 @@ from workdoc_grammar.edits import forks
 from workdoc_grammar.edits.comments import continue_comment
 from workdoc_grammar.edits.places import make_room
 from workdoc_grammar.edits.questions import answer_question
+from workdoc_grammar.edits.steps import add_report
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import find_asked
@@ -20,7 +21,7 @@ from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.editing.actions.accepting import accept_all, acceptable
 from workdoc_lsp.editing.actions.offers import Offer, named_actions, offers
-from workdoc_lsp.editing.actions.work import MOVES, VERDICTS, commands_at
+from workdoc_lsp.editing.actions.work import MOVES, VERDICTS, check_actions, commands_at
 from workdoc_lsp.handover.news import SEE_COMMENTS
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.lint.finding import Finding
@@ -51,11 +52,23 @@ def verdict_named(name: str) -> Verdict | None:
     return VERDICTS[name][0] if name in VERDICTS else None
 
 
-def step_to_verify(plan: Plan, line: int) -> Step:
-    step = plan.work.step_at(line)
-    if not step or not step.runnable:
-        raise RefusedError("the cursor is not in a step whose Verify is a command")
+def step_to_check(plan: Plan, line: int, *, by_hand: bool) -> Step:
+    step = plan.work.step_at(line) or plan.work.check_at(line)
+    if not step or ("check" if by_hand else "verify") not in check_actions(plan, step):
+        raise RefusedError(
+            f"the cursor is not in a step {'with a check by hand' if by_hand else 'whose Verify is a command'}"
+        )
     return step
+
+
+def reporting(plan: Plan, step: Step, text: str, *, passed: bool) -> Plan:
+    """Records the person's word for a step's checks by hand, unless the step has changed since they were asked."""
+    marks = list(map(step.mark_of, step.by_hand))
+    same = (each for each in [*plan.work.steps, *plan.work.checks] if each.number == step.number)
+    now = next((each for each in same if list(map(each.mark_of, each.by_hand)) == marks), None)
+    if not now:
+        raise RefusedError(f"{step.name} has changed meanwhile; look again")
+    return add_report(plan, now, text, passed=passed)
 
 
 class ActionRequest(NamedTuple):

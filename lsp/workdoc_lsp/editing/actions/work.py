@@ -7,7 +7,8 @@ from workdoc_grammar.edits.approvals import confirm, push_back
 from workdoc_grammar.edits.notes import tick
 from workdoc_grammar.edits.steps import set_state
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import obstacle_to_approval, standing
+from workdoc_grammar.queries.approval import awaits_approval, standing
+from workdoc_grammar.queries.proof import unproved
 from workdoc_grammar.threads.supersession import is_superseded
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
@@ -48,7 +49,7 @@ def step_actions(plan: Plan, step: Step) -> dict[str, Action]:
     return {
         name: Action(title.format(step.name if step.number else "this step"), partial(set_state, plan, step, state))
         for name, (state, title) in MOVES.items()
-        if state != step.state and (name != "start" or step.state == "pending")
+        if state != step.state and (name != "start" or (step.state == "pending" and standing(plan) != "rejected"))
     }
 
 
@@ -57,12 +58,19 @@ def verdicts_due(plan: Plan) -> dict[str, str]:
     work = plan.work
     if not (work.step_runs or work.gate_wordings or work.approvals or (plan.threads and plan.is_settled)):
         return {}
-    can_approve = not obstacle_to_approval(plan) and standing(plan) != "approved"
+    can_approve = awaits_approval(plan)
     return {name: title for name, (_, title) in VERDICTS.items() if name != "approve" or can_approve}
 
 
 def commands_at(plan: Plan, line: int) -> dict[str, str]:
     """The titles of the actions that are no plain edit, by name."""
-    step = plan.work.step_at(line)
-    can_verify = step and step.runnable
-    return ({"verify": f"Verify {step.name}"} if step and can_verify else {}) | verdicts_due(plan)
+    step = plan.work.step_at(line) or plan.work.check_at(line)
+    return (check_actions(plan, step) if step else {}) | verdicts_due(plan)
+
+
+def check_actions(plan: Plan, step: Step) -> dict[str, str]:
+    """The titles of the ways to prove a step, by action name."""
+    actions = {"verify": f"Verify {step.name}"} if step.runnable else {}
+    if len(step.runnable) < len(step.verifies) or any(not verify.command for verify, _ in unproved(plan, step)):
+        actions["check"] = f"Say how the check by hand of {step.name} went"
+    return actions

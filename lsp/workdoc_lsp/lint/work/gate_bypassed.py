@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from workdoc_grammar.edits.steps import set_state
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import was_ever_approved
+from workdoc_grammar.queries.approval import is_typed_yes, was_ever_approved
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.lint.rule import Rule
@@ -13,7 +13,7 @@ from workdoc_lsp.lint.rule import Rule
 
 def check(plan: Plan) -> Iterator[Finding]:
     # Work done under an approval that has since gone stale bypassed nothing.
-    if was_ever_approved(plan):
+    if was_ever_approved(plan) or is_typed_yes(plan):
         return
     for step in plan.work.steps:
         if step.state in ("in_progress", "done") and plan.work.is_gated(step):

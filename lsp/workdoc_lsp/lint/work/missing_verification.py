@@ -12,7 +12,7 @@ from workdoc_lsp.lint.rule import Rule
 
 def check(plan: Plan) -> Iterator[Finding]:
     steps = plan.work.steps
-    if not any(step.verifies for step in steps):
+    if plan.work.checks or not any(step.verifies for step in steps):
         return
     for step in steps:
         if not step.verifies and not step.evidence and step.state != "skipped":

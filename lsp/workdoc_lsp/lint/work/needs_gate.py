@@ -1,4 +1,4 @@
-"""Reports a risky step in a plan that has no approval gate."""
+"""Reports a risky step in a plan that says it needs no approval."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from workdoc_grammar.edits.steps import add_gate
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.terms import first_held
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.lint.rule import Rule
@@ -32,12 +33,12 @@ _HARMLESS = pattern(r"[\W_]*(?:read|review|document|describe|test|(?:add|write) 
 
 
 def check(plan: Plan) -> Iterator[Finding]:
-    if plan.work.gates:
+    if first_held(plan) is not None:
         return
     for step in plan.work.steps:
         subject = next((name for name, words in _COSTLY.items() if words.search(step.text)), None)
         if subject and step.state == "pending" and not _HARMLESS.match(step.text):
-            message = f"{sentence_case(step.name)} touches {subject}, and the plan has no gate. Add one before it."
+            message = f"{sentence_case(step.name)} touches {subject}, and needs no approval. Add a gate before it."
             yield Finding(plan.line_span(step.line), message)
             return
 
@@ -50,7 +51,7 @@ def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
 RULE = Rule(
     "needs-gate",
     "information",
-    "A step touches migrations, permissions, billing, a public API or the deletion of data, and there is no gate.",
+    "Under `Approval gate: none`, a step touches migrations, permissions, billing, a public API or deletes data.",
     check,
     fixes,
     is_convention=True,

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import obstacle_to_approval, standing, why_stale
+from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, why_stale
+from workdoc_lsp.gate.progress import GateView, verdict_of
+from workdoc_lsp.gate.terms_shown import MISSING, Rows, missing_from, only_differences, terms_rows
 from workdoc_lsp.gate.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.review.card import build_card
 from workdoc_lsp.review.overview import facts_about, standing_line
@@ -24,7 +26,9 @@ class Situation(NamedTuple):
     version: int
     since: str | None = None
     """What the changes are counted from, in words."""
-    tree: str | None = None
+    approved: Plan | None = None
+    """The text of the last approval, where that is the last verdict."""
+    gate: GateView | None = None
     agent: str | None = None
     is_running: bool = False
     is_stalled: bool = False
@@ -33,14 +37,20 @@ class Situation(NamedTuple):
 
 
 def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
-    built, turn = build_card(plan, situation.file_name), turn_shown(plan, is_presented=situation.is_presented)
+    built, turn = (
+        build_card(plan, situation.file_name, situation.gate),
+        turn_shown(plan, is_presented=situation.is_presented),
+    )
     rows = built.intended | built.proved
-    facts = [*facts_about(plan), *filter(None, [situation.agent])]
-    whose = standing_line(plan, is_presented=situation.is_presented)
+    facts = [*facts_about(plan, situation.gate), *filter(None, [situation.agent])]
+    whose = standing_line(plan, situation.gate, is_presented=situation.is_presented)
     line = element("strong", escape(whose)) + element("span", escape(" · ".join(facts)), "facts")
     parts = [element("div", inline(built.title), "name"), element("div", line, f"turn {turn.actor}", role="status")]
-    if standing(plan) == "stale":
+    if verdict_of(plan) == "stale":
         parts.append(element("p", escape(f"{sentence_case(why_stale(plan))}.")))
+    if (gate := situation.gate) and (gate.verdict == "stop" or (gate.verdict == "ask" and not turn.for_person)):
+        reasons = "".join(element("li", escape(shorten(each, 300))) for each in gate.reasons[:_MOST_DUTIES])
+        parts.append(element("ul", reasons, f"gate {gate.verdict}", aria_label=f"The gate says {gate.verdict}"))
     duties = [duty for duty in turn.for_person if duty.task is not Task.APPROVE]
     more = element("li", f"And {len(duties) - _MOST_DUTIES} more") if len(duties) > _MOST_DUTIES else ""
     parts.append(element("ul", "".join(_duty(duty, blocks) for duty in duties[:_MOST_DUTIES]) + more, "duties"))
@@ -48,6 +58,7 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
         parts += [
             element("p", element("span", label, "label") + inline(shorten(each.source, 400))) for each in rows[name][:1]
         ]
+    parts.append(_terms(plan, built.terms, situation))
     lists = [
         _folded(label, [inline(each.source) for each in rows[name]]) for name, label in _FOLDED.items() if rows[name]
     ]
@@ -63,6 +74,24 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
     ]
     lists += [_folded("Contents", contents)] if len(contents) >= _LEAST_CONTENTS else []
     return element("header", "".join(parts) + element("div", "".join(lists), "lists"), "card")
+
+
+def _terms(plan: Plan, rows: Rows, situation: Situation) -> str:
+    """They are open while Approve would sign them. After an earlier approval, only what differs is shown."""
+    if not (plan.work.step_runs or awaits_approval(plan)):
+        return ""
+    title = "Terms"
+    if awaits_approval(plan) and situation.approved:
+        title, rows = "Terms: what differs", only_differences(terms_rows(situation.approved), rows)
+    entries = "".join(
+        element("dt", sentence_case(name))
+        + element("dd", escape("\n".join(lines)), "missing" if name == MISSING else "")
+        for name, lines in rows.items()
+    )
+    if awaits_approval(plan):
+        return element("div", element("span", title, "label") + element("dl", entries or "Nothing."), "terms")
+    summary = element("summary", title, data_key=title)
+    return element("details", summary + element("dl", entries), "terms", data_fold=title)
 
 
 def _link(inside: str, classes: str = "", **target: str) -> str:
@@ -108,7 +137,7 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
     elif turn.of(Task.WRITE_UP, Task.REVISE):
         title = "Retry" if situation.is_stalled else "Send to the agent" if situation.agent else "Run pass"
         verdicts.append(button(title, "agentPass", {"again": situation.is_stalled}, "primary", data_key="pass"))
-    obstacle = "it is approved" if standing(plan) == "approved" else obstacle_to_approval(plan)
+    obstacle = None if awaits_approval(plan) else obstacle_to_approval(plan) or "it is approved"
     signed: dict[str, object] = {"version": situation.version}
     verdicts.append(
         button(
@@ -141,4 +170,5 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
             )
         )
     row = element("div", "".join(parts), "changes") + element("div", "".join(verdicts), "verdicts")
-    return element("div", row, "row") + "".join(forms)
+    missing = "" if obstacle else element("div", escape(" ".join(missing_from(plan))), "facts missing")
+    return missing + element("div", row, "row") + "".join(forms)

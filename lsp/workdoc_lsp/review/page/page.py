@@ -12,8 +12,9 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.queries.blocks import named_blocks
 from workdoc_grammar.queries.changes import Difference
+from workdoc_grammar.queries.proof import is_proved_here, proof_of
 from workdoc_grammar.work.step import Proof, Step
-from workdoc_lsp.editing.actions.work import work_actions
+from workdoc_lsp.editing.actions.work import check_actions, work_actions
 from workdoc_lsp.review.page import frame, threads
 from workdoc_lsp.review.page.blocks import ShownBlock, render
 from workdoc_lsp.review.page.frame import Situation
@@ -25,6 +26,7 @@ _PROOFS: dict[Proof, str] = {
     "missing": "? No evidence",
     "outdated": "↻ Out of date",
 }
+_CHECK_BUTTONS = {"verify": "Verify…", "check": "Check by hand…"}
 _KIND_BY_SIGN: dict[str, PieceKind] = {
     "#": "heading",
     "-": "item",
@@ -83,14 +85,14 @@ class _Body:
 
     def __init__(self, plan: Plan, situation: Situation) -> None:
         work = plan.work
-        self._plan, self._tree = plan, situation.tree
+        self._plan, self._tree = plan, situation.gate and situation.gate.tree
         self._asked = asked_in(plan)
-        self._steps = {step.line: step for step in work.steps}
+        self._steps = {step.line: step for step in [*work.steps, *work.checks]}
         self._fields_of_todos = {
             line for step in work.steps if step.row.is_yaml for line in range(step.line + 1, step.end)
         }
         self._evidence = {
-            each.line: self._evidence_class(step, each.line) for step in work.steps for each in step.evidence
+            each.line: self._evidence_class(step, each.line) for step in self._steps.values() for each in step.evidence
         }
         self._with_actions = {item.line for item, is_assumed in work.decisions if is_assumed} | {
             item.line for _, item in work.unmet
@@ -139,26 +141,23 @@ class _Body:
                 block = block._replace(
                     piece=block.piece._replace(kind="item"), text=f"- [{MARKS[step.state]}] {step.text}", was=None
                 )
-            return render(
-                block, classes=f"step {step.state} {step.proof(self._tree) or ''}", after=self._about(step, block)
-            )
+            proof = proof_of(self._plan, step, self._tree) if is_proved_here(self._plan) else None
+            kind = "check" if step.is_plan_check else f"step {step.state}"
+            return render(block, classes=f"{kind} {proof or ''}", after=self._about(step, proof, block))
         actions = work_actions(self._plan, line) if line in self._with_actions else {}
         after = "".join(self._act(action.title, name, block) for name, action in actions.items())
         return render(block, classes=self._evidence.get(line, ""), after=after, is_header=is_header)
 
-    def _about(self, step: Step, block: ShownBlock) -> str:
-        proof = step.proof(self._tree)
-        can_verify = step.runnable and (proof or step.state in ("in_progress", "done")) and proof != "passed"
-        return (badge(_PROOFS[proof], proof) if proof else "") + (
-            self._act("Verify…", "verify", block) if can_verify else ""
-        )
+    def _about(self, step: Step, proof: Proof | None, block: ShownBlock) -> str:
+        is_due = proof != "passed" and (proof or step.is_plan_check or step.state in ("in_progress", "done"))
+        actions = check_actions(self._plan, step) if is_due and is_proved_here(self._plan) else {}
+        buttons = (self._act(_CHECK_BUTTONS[name], name, block) for name in actions)
+        return (badge(_PROOFS[proof], proof) if proof else "") + "".join(buttons)
 
     def _evidence_class(self, step: Step, line: int) -> str:
         evidence = next(each for each in step.evidence if each.line == line)
-        if evidence.failed:
-            return "evidence failed" if evidence in step.failures else "evidence past"
-        is_outdated = self._tree and evidence.reading.tree not in (None, self._tree)
-        return "evidence outdated" if is_outdated else "evidence passed"
+        verify = next((each for each in [*step.runnable, *step.by_hand] if step.latest(each) == evidence), None)
+        return f"evidence {step.state_of(verify, self._tree) if verify else 'past'}"
 
     @staticmethod
     def _act(title: str, action: str, block: ShownBlock) -> str:

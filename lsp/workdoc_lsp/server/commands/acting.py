@@ -7,11 +7,12 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.editing.actions.requests import ActionRequest, find_action, list_actions, step_to_verify, verdict_named
+from workdoc_lsp.editing.actions.requests import ActionRequest, find_action, list_actions, step_to_check, verdict_named
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.review.card import as_markdown, build_card
 from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.features.gate_views import gate_views
 from workdoc_lsp.server.features.own_edits import OutdatedEditError, perform
 from workdoc_lsp.server.state.document import Document, document_key, file_name
 from workdoc_lsp.server.state.session import Session
@@ -28,12 +29,14 @@ def register(session: Session) -> None:
         return list_actions(document.plan, *arguments.aim(document)[:2]) if document else []
 
     @session.command("workdoc.card")
-    def card(*values: Any) -> Json | None:
+    async def card(*values: Any) -> Json | None:
         document = Arguments(session, values).document
         if not document:
             return None
-        is_presented = document_key(document.uri) in session.presented
-        return {"markdown": as_markdown(build_card(document.plan, file_name(document.uri), is_presented=is_presented))}
+        await gate_views(session).complete()
+        key, name = document_key(document.uri), file_name(document.uri)
+        built = build_card(document.plan, name, session.gates.get(key), is_presented=key in session.presented)
+        return {"markdown": as_markdown(built)}
 
     @session.command("workdoc.act")
     async def act(*values: Any) -> Json:
@@ -52,13 +55,21 @@ async def _act(session: Session, arguments: Arguments) -> Json:
     if not document:
         raise RefusedError("this file is not a plan")
     aim, may_reveal = arguments.aim(document), arguments.values.get("reveal") is not False
-    if (verdict := verdict_named(name)) or name == "verify":
-        from workdoc_lsp.server.commands import work  # Slow to load, and seldom needed.
+    if name in ("verify", "check"):
+        from workdoc_lsp.server.commands import checks  # Slow to load, and seldom needed.
 
-        if not verdict:
-            return {"ok": await work.verify_step(session, document, step_to_verify(document.plan, aim.line))}
+        step = step_to_check(document.plan, aim.line, by_hand=name == "check")
+        run = checks.check_by_hand if name == "check" else checks.verify_step
+        return {"ok": await run(session, document, step, arguments.values)}
+    if verdict := verdict_named(name):
+        from workdoc_lsp.server.commands import verdicts
+
         require(arguments.values.get("version") in (None, document.version), "the plan changed meanwhile; look again")
-        if await work.judge(session, document, verdict, str(arguments.values.get("why") or "")):
+        if verdict == "approved" and arguments.values.get("showTerms"):
+            return await verdicts.approve_on_terms(
+                session, document, str(arguments.values.get("why") or ""), tell=may_reveal
+            )
+        if await verdicts.judge(session, document, verdict, str(arguments.values.get("why") or "")):
             return {"ok": True}
         if may_reveal:  # Nobody reads the result of a lens.
             session.tell("workdoc/askWhy", {"uri": document.uri, "action": name})

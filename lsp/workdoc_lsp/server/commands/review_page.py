@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.features.gate_views import gate_views
 from workdoc_lsp.server.state.document import Document, document_key, file_name
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -29,10 +30,12 @@ def register(session: Session) -> None:
         reviewer, key = await reviewer_of(document), document_key(document.uri)
         from workdoc_lsp.review.page.frame import Situation
 
+        await gate_views(session).complete()
         holder = session.holders.get(key)
         situation = Situation(
             file_name(document.uri),
             document.version,
+            gate=session.gates.get(key),
             agent=holder and f"{holder.name} is {holder.state}",
             is_presented=key in session.presented,
             is_running=key in session.in_hand,

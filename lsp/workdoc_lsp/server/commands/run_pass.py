@@ -75,7 +75,7 @@ def register(session: Session) -> None:
             session.start(carry_over(session, document, document.disk, base))
             return
         if base and document.disk and document.is_plan:
-            passes.follow(document).note_answers(document_key(document.uri), document.disk.base, edited_from=base)
+            passes.follow(document).note_save(document_key(document.uri), document.disk.base, edited_from=base)
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)

@@ -44,7 +44,8 @@ def register(session: Session) -> None:
                     to_diagnostic(offer.fixes, document.plan, document.uri, session.positions)
                 ]
         commands: list[tuple[str, str, Json]] = [
-            (title, "workdoc.act", {"action": name}) for name, title in requests.items()
+            (title, "workdoc.act", {"action": name} | ({"showTerms": True} if name == "approve" else {}))
+            for name, title in requests.items()
         ]
         # The way to jump and to comment in an editor with no plug-in.
         is_plain_lsp = session.client.show_document and not session.client.notifications

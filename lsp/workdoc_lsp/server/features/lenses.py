@@ -27,7 +27,8 @@ def register(session: Session) -> None:
         if not document:
             return Raw("[]")
         plan, lens = document.plan, partial(_lens, document.uri)
-        top = [lens(headline(plan), "workdoc.nextInput", reveal=True)]
+        gate = session.gates.get(document_key(document.uri))
+        top = [lens(headline(plan, gate), "workdoc.nextInput", reveal=True)]
         if document_key(document.uri) in session.in_hand:
             top.append(lens("Cancel pass", "workdoc.cancelPass"))
         elif document_key(document.uri) in session.stalled:
@@ -38,7 +39,9 @@ def register(session: Session) -> None:
             top.append(lens("Send to the model?…", "workdoc.consent"))
         templates = kept.setdefault(document, Templates(partial(_in_part, document.uri)))
         lenses = [each % ((0,) * _HOLES) for each in top]
-        lenses += [templates.render(plan.parts[at], plan.starts[at], own) for at, own in sorted(buttons(plan).items())]
+        lenses += [
+            templates.render(plan.parts[at], plan.starts[at], own) for at, own in sorted(buttons(plan, gate).items())
+        ]
         templates.finish()
         return Raw(f"[{','.join(lenses)}]")
 
@@ -46,7 +49,10 @@ def register(session: Session) -> None:
 def _in_part(uri: str, part: Part, own: tuple[Button, ...]) -> Piece:
     lenses = []
     for line, title, action, ref in own:
-        about = {"ref": ref} if ref else {"lineText": "".join(part.section.lines[line : line + 1]).strip()}
+        text = "".join(part.section.lines[line : line + 1]).strip()
+        about: dict[str, object] = {"ref": ref} if ref else {"lineText": text}
+        if action == "approve":
+            about["showTerms"] = True
         if part.fork and not line:  # Its options may have changed since the editor drew it.
             about["question"] = as_asked(part.fork)
         lenses.append(_lens(uri, title, "workdoc.act", action=action, **about))

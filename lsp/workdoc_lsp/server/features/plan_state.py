@@ -37,7 +37,10 @@ def send_plan_state(session: Session, document: Document) -> None:
             state["places"] = places_in(document.plan, session.positions) if document.is_plan else []
         plan = document.plan if document.is_plan else parse("")
         is_presented = document_key(document.uri) in session.presented
-        session.tell("workdoc/planState", state | editor_state(plan, is_presented=is_presented))
+        session.tell(
+            "workdoc/planState",
+            state | editor_state(plan, session.gates.get(document_key(document.uri)), is_presented=is_presented),
+        )
 
 
 async def send_state_now(session: Session, document: Document) -> None:

@@ -10,7 +10,8 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.editing.outline import fork_name
 from workdoc_lsp.memory.workspace_plans import WorkspacePlans
 from workdoc_lsp.review.overview import describe
-from workdoc_lsp.server.state.document import Document, document_key, file_name
+from workdoc_lsp.server.features.gate_views import gate_views
+from workdoc_lsp.server.state.document import Document, document_key, file_name, path_of
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 from workdoc_lsp.server.wire.protocol import Raw, raw
@@ -55,13 +56,18 @@ def register(session: Session) -> None:
     async def list_plans(_: Any) -> Raw:
         def entry(uri: str, plan: Plan) -> Json:
             position, is_presented = partial(session.positions.to_client, plan), document_key(uri) in session.presented
-            return {"uri": uri, **describe(plan, file_name(uri), 0, position, is_presented=is_presented)}
+            gate = session.gates.get(document_key(uri))
+            return {"uri": uri, **describe(plan, file_name(uri), 0, position, gate=gate, is_presented=is_presented)}
 
         def listing(found: dict[str, Plan]) -> Raw:
             described = [entry(uri, plan) for uri, plan in found.items()]
             return raw(sorted(described, key=lambda plan: not plan["waiting"]))
 
-        return await asyncio.to_thread(listing, await plans.all())
+        found, views = await plans.all(), gate_views(session)
+        unopened = {uri: path for uri in found if not session.document(uri) and (path := path_of(uri))}
+        views.unopened = {document_key(uri): (path, found[uri]) for uri, path in unopened.items()}
+        await views.complete()
+        return await asyncio.to_thread(listing, found)
 
     @session.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbol(params: types.WorkspaceSymbolParams) -> Raw:

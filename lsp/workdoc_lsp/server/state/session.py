@@ -24,6 +24,7 @@ from workdoc_lsp.server.wire.protocol import Protocol
 from workdoc_lsp.store.project import Project, Projects
 
 if TYPE_CHECKING:
+    from workdoc_lsp.gate.progress import GateView
     from workdoc_lsp.handover.holder import Holder
 
 _MOST_SAVES_ASKED = 20
@@ -70,6 +71,10 @@ class Session(LanguageServer):
         """The coding agent that has each plan, by document key."""
         self.presented: set[str] = set()
         """The keys of the plans, open or not, that an agent presents to leave plan mode."""
+        self.gates: dict[str, GateView | None] = {}
+        """The gate's last verdict on each plan, open or listed, by document key."""
+        self.has_code_changed = False
+        """Set after a check or a verdict, so that the project is looked at afresh."""
         self.on_start: list[Callable[[], None]] = []
         self.on_change: list[Callable[[Document], None]] = []
         self.on_request: list[Callable[[Document], None]] = []

@@ -23,6 +23,12 @@ class Client(NamedTuple):
     """It can ask for a verdict's reason, and show a message with our commands as buttons."""
     places: bool = False
     """It moves between threads by itself, and is told where they are."""
+    shows_terms: bool = False
+    """It can put a plan's terms before the person, as several lines."""
+    asks: bool = False
+    """It can show a message with buttons."""
+    allows_git: bool = True
+    """False in a workspace that the person does not trust."""
     applies_edits: bool = False
     action_literals: bool = False
 
@@ -50,6 +56,9 @@ def read_client(params: types.InitializeParams) -> Client:
         lens_refresh=has("workspace.code_lens.refresh_support"),
         notifications=isinstance(options, dict) and options.get("notifications") is True,
         prompts=isinstance(options, dict) and options.get("notifications") is options.get("prompts") is True,
+        shows_terms=isinstance(options, dict) and options.get("notifications") is options.get("terms") is True,
+        asks=has("window.show_message"),
+        allows_git=not isinstance(options, dict) or options.get("git") is not False,
         places=isinstance(options, dict) and options.get("places") is True,
         # Nor does Helix say that it can show a place.
         show_document=name == "helix" or has("window.show_document.support"),

@@ -1,0 +1,101 @@
+"""Works out where a plan's work begins, and which files were already changed then."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from workdoc_grammar.markdown.paths import folders_above
+from workdoc_grammar.markdown.text import digest
+from workdoc_grammar.plan import Plan, parse
+from workdoc_grammar.queries.approval import step_names
+from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.work.start import GONE, Start
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.gate.protection import Protection
+from workdoc_lsp.vcs import git
+from workdoc_lsp.vcs.checkout import Checkout
+from workdoc_lsp.vcs.snapshots import Files, differing
+
+_MOST_NAMED_ONE_BY_ONE = 10
+_MOST_COMMITS = 50
+
+
+def has_begun(plan: Plan) -> bool:
+    return any(step.state in ("in_progress", "done") for step in plan.work.steps)
+
+
+def is_about_files(plan: Plan) -> bool:
+    terms = terms_of(plan)
+    return bool(terms.protected or terms.scope)
+
+
+def start_to_sign(plan: Plan, checkout: Checkout) -> Start | None:
+    """The plan's own record, for as long as that can be used. So approving again forgives nothing."""
+    kept = plan.work.start
+    with suppress(WorkspaceError):  # The gate will ask, and say why.
+        if kept and (files_at(kept, checkout) is not None or git.is_shallow(checkout.root)):
+            return kept
+        done = tuple(name for name, step in step_names(plan).items() if step.state == "done")
+        if checkout.head:
+            return Start(checkout.head, None, done, _already_changed(plan, checkout, checkout.head))
+        return Start(None, checkout.keep(), done) if is_about_files(plan) else None
+    return kept
+
+
+def start_of_first_step(plan: Plan, path: Path, checkout: Checkout, *, is_over: bool) -> Start | None:
+    """`plan` is as it was before that step moved. If the step `is_over`, any change so far may be its work."""
+    with suppress(WorkspaceError):
+        if checkout.head and (is_over or has_begun(plan)):
+            return Start(commit_before_work(path, plan, checkout))
+        if checkout.head:
+            return Start(checkout.head, changed=_already_changed(plan, checkout, checkout.head))
+    return None
+
+
+def commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> str | None:
+    """For a plan with no record of it: the last commit that shows the plan with no step begun, or that lacks it."""
+    if not checkout.project.holds(path.parent):
+        return checkout.head
+    root, base = checkout.root, checkout.head
+    log = ("log", f"-{_MOST_COMMITS}", "--follow", "--format=%x00%h", "--name-only", "-z")
+    entries = git.split(git.run(root, *log, "--", f":(literal){checkout.project.name_of(path)}"))
+    for commit, name in zip(entries[::2], entries[1::2], strict=False):
+        text = git.git(root, "show", f"{commit}:{name.lstrip()}") or ""
+        if not has_begun(parse(text).in_dialect(plan.dialect)):
+            return commit
+        base = git.commit_named(root, f"{commit}^") or commit
+    return base
+
+
+def files_at(start: Start, checkout: Checkout) -> Files | None:
+    """None if this checkout lacks that commit or snapshot."""
+    if start.snapshot:
+        return checkout.kept(start.snapshot)
+    is_here = checkout.is_repository and start.commit and git.commit_named(checkout.root, start.commit)
+    return checkout.at(str(start.commit)) if is_here else None
+
+
+def without_earlier_changes(changed: Sequence[str], start: Start, files: Files) -> list[str]:
+    """Less the files that were already changed when the work began, and are still as they were then."""
+    same = tuple(name for name, state in start.changed if _state(name, files) == state)
+    folders = tuple(name for name in same if name.endswith("/"))
+    return [name for name in changed if name not in same and not name.startswith(folders)]
+
+
+def _already_changed(plan: Plan, checkout: Checkout, commit: str) -> tuple[tuple[str, str], ...]:
+    base, now = checkout.at(commit), checkout.now.files
+    protection = Protection(terms_of(plan), checkout.root)
+    names = [name for name in differing(base, now) if not checkout.is_plan(name)]
+    if has_begun(plan):  # Then the work may have changed whatever the terms speak of.
+        names = [name for name in protection.outside_scope(names) if not protection.forbids(name)]
+    if len(names) > _MOST_NAMED_ONE_BY_ONE:
+        # A folder in which all is new is named as a whole.
+        mixed = {folder for name in {*base, *now} - (set(names) - base.keys()) for folder in folders_above(name)}
+        names = [next((each for each in folders_above(name) if each not in mixed), name) for name in names]
+    return tuple((name, _state(name, now)) for name in dict.fromkeys(names))
+
+
+def _state(name: str, files: Files) -> str:
+    if name.endswith("/"):
+        return digest(ascii(sorted(each for each in files.items() if each[0].startswith(name))))
+    return digest(files[name]) if name in files else GONE

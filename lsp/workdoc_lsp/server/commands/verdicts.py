@@ -1,0 +1,57 @@
+"""Shows a plan's terms in the editor, and records the person's verdict."""
+
+import asyncio
+
+from workdoc_grammar.errors import require
+from workdoc_grammar.threads.thread import Cursor
+from workdoc_grammar.work.approvals import Verdict
+from workdoc_lsp.editing.actions.requests import reason_in_comments
+from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
+from workdoc_lsp.server.editor.target import EditorTarget
+from workdoc_lsp.server.state.document import Document
+from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
+
+_APPROVE = "Approve"
+
+
+async def approve_on_terms(session: Session, document: Document, note: str, *, tell: bool) -> Json:
+    """An editor that shows terms by itself gets them in the result, or with `tell` in a notification."""
+    plan, version = document.plan, document.version
+    terms = await asyncio.to_thread(terms_to_show, EditorTarget(session, document).key, plan, document.project)
+    if session.client.shows_terms:
+        shown = {"uri": document.uri, "version": version, "text": terms.text, "why": note}
+        if tell:
+            session.tell("workdoc/showTerms", shown)
+        return {"ok": False, "terms": shown}
+    if not session.client.asks:
+        session.say(terms.text)
+    elif await session.ask(terms.text, [_APPROVE, "Cancel"]) != _APPROVE:
+        return {"ok": False}
+    require(document.plan.text == plan.text, "the plan changed meanwhile; look again")
+    return {"ok": await judge(session, document, "approved", note)}
+
+
+async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
+    """Records a verdict. Returns False if it needs a reason that the editor can prompt for."""
+    seen = document.plan
+    is_behind = document.disk and document.disk.is_ahead_of(seen)
+    require(not is_behind, "the plan has changed on disk; read it and try again")
+    why = why or (reason_in_comments(seen) if verdict == "changes" else "")
+    lacks_reason = verdict != "approved" and not why
+    if lacks_reason and session.client.prompts:
+        return False
+    target = EditorTarget(session, document, may_save=not lacks_reason)
+    if document.disk and session.client.notifications and not lacks_reason:
+        require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
+    plan = await give_verdict(target, document.project, verdict, why, seen=seen)
+    session.has_code_changed = True
+    if lacks_reason:
+        # LSP cannot prompt for text, so the cursor goes where the reason belongs, and the person saves it.
+        line = plan.work.approvals[-1].line
+        session.point_to(document.uri, plan, Cursor(line, plan.line_span(line).end_column), reveal=True)
+    elif verdict == "changes":
+        # The save that we ask for starts no pass, but a request for changes must.
+        for listener in session.on_request:
+            listener(document)
+    return True

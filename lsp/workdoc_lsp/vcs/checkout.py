@@ -1,0 +1,89 @@
+"""`Checkout`: one look at a project's files and history, in which each answer is worked out once."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from workdoc_grammar.queries.detection import Place
+from workdoc_grammar.queries.screening import plan_in
+from workdoc_grammar.work.evidence import TREE_DIGITS
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.store.files import read_text
+from workdoc_lsp.store.project import STATE_FOLDER, Project
+from workdoc_lsp.store.state import Store
+from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
+from workdoc_lsp.vcs import git, snapshots
+from workdoc_lsp.vcs.snapshots import Files, Snapshot
+
+_OBJECTS = "objects"
+
+
+class Checkout:
+    """A project as it is now. Make a new one to see later changes. Anything here may raise WorkspaceError."""
+
+    def __init__(self, project: Project, *, runs_filters: bool = True) -> None:
+        self.project, self.root, self._runs_filters = project, project.root, runs_filters
+        self._at: dict[str, Files] = {}
+
+    @cached_property
+    def is_repository(self) -> bool:
+        """False also for a project that the repository around it ignores."""
+        if not any(map(git.is_checkout, (self.root, *self.root.parents))):
+            return False
+        is_below_top = git.run(self.root, "rev-parse", "--show-prefix").strip()
+        return not is_below_top or git.git(self.root, "check-ignore", "--quiet", ".") is None
+
+    @cached_property
+    def head(self) -> str | None:
+        return git.commit_named(self.root) if self.is_repository else None
+
+    @cached_property
+    def now(self) -> Snapshot:
+        if self.is_repository:
+            return snapshots.take_snapshot(self.root, runs_filters=self._runs_filters)
+        return snapshots.take_loose_snapshot(self.root)
+
+    @property
+    def repositories(self) -> list[str]:
+        """What leads from the root to the names of its own files, and to those of each submodule."""
+        return ["", *(f"{name}/" for name in self.now.submodules)] if self.is_repository else []
+
+    def at(self, commit: str) -> Files:
+        if commit not in self._at:
+            self._at[commit] = snapshots.files_at(self.root, commit)
+        return self._at[commit]
+
+    @cached_property
+    def code(self) -> Files:
+        """All files but plans, which change whenever something is recorded."""
+        return {name: state for name, state in self.now.files.items() if not self.is_plan(name)}
+
+    @cached_property
+    def tree(self) -> str:
+        """Names the code in a run's record. Committing or cloning the same files does not change it."""
+        return _tree_of(frozenset(self.code.items()))
+
+    def is_plan(self, name: str) -> bool:
+        path = self.root / name
+        if not name.lower().endswith(MARKDOWN_SUFFIXES) or not self.project.holds(path):
+            return False
+        return _is_plan(path, self.project.place_of(path), self.now.files.get(name))
+
+    def keep(self) -> str:
+        """Stores the snapshot in `.workdoc/`, and gives the id of its tree."""
+        return snapshots.write_tree(self.now.files, Store(self.root / STATE_FOLDER, "").subfolder(_OBJECTS))
+
+    def kept(self, tree: str) -> Files | None:
+        return snapshots.read_tree(tree, self.root / STATE_FOLDER / _OBJECTS)
+
+
+@lru_cache(maxsize=2)
+def _tree_of(files: frozenset[tuple[str, str]]) -> str:
+    return snapshots.write_tree(dict(files))[:TREE_DIGITS]
+
+
+@lru_cache(maxsize=8192)
+def _is_plan(path: Path, place: Place, _content: str | None) -> bool:
+    try:
+        return plan_in(read_text(path), place) is not None
+    except WorkspaceError:
+        return False
