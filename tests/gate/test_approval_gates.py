@@ -5,7 +5,7 @@ import pytest
 from support import workdoc
 from support.operations import gate
 from workdoc_grammar.plan import parse
-from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.gate.ruling import Code, rule_on
 
 STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
 
@@ -114,4 +114,4 @@ def test_a_gate_of_two_parts_holds_from_the_earlier():
 @pytest.mark.parametrize("words", ["required before step 2", "1: before step 2", "before step 2, as it burns"])
 def test_a_gate_that_is_understood_lets_earlier_steps_go(words):
     plan = parse(f"{STEPS}\nApproval gate: {words}\n")
-    assert [rule_on(plan, [], [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
+    assert [rule_on(plan, Code(), [], step).verdict for step in plan.work.steps] == ["continue", "ask"]

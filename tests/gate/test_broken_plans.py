@@ -7,7 +7,7 @@ from workdoc_grammar.dialects.tools import GENERIC
 from workdoc_grammar.edits.approvals import Signature, record_verdict
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
-from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.gate.ruling import Code, rule_on
 from workdoc_lsp.lint import engine
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
@@ -30,13 +30,13 @@ def test_a_plan_that_is_all_inside_a_fence_holds_the_gate():
 def test_an_open_block_hides_nothing_in_silence(opener, hidden, is_foreign):
     plan = parse(f"{STEPS}\n{opener}\nmake\n\n{hidden}\n")
     plan = plan.in_dialect(GENERIC) if is_foreign else plan
-    assert (gate(plan), rule_on(plan, [], []).verdict) == ("stop", "ask")
+    assert (gate(plan), rule_on(plan, Code(), []).verdict) == ("stop", "ask")
     assert "unclosed-block" not in codes(act(plan, opener, "Close it"))
 
 
 def test_a_merge_conflict_stops_the_gate_and_the_approval():
     plan = parse(f"{STEPS}\n## Approval\n\n<<<<<<< HEAD\nRejected: no\n=======\nApproved\n>>>>>>> other\n")
-    assert (gate(plan), codes(plan).count("merge-conflict"), rule_on(plan, [], []).verdict) == ("stop", 2, "ask")
+    assert (gate(plan), codes(plan).count("merge-conflict"), rule_on(plan, Code(), []).verdict) == ("stop", 2, "ask")
     with pytest.raises(RefusedError, match="line 8 marks a merge conflict"):
         record_verdict(plan, "approved", SIGNED)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from workdoc_grammar.plan import parse
-from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.gate.ruling import Code, rule_on
 
 STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
 
@@ -17,7 +17,7 @@ STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
 )
 def test_a_step_whose_fenced_check_has_not_run_is_not_done(below):
     steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
 
 
 @pytest.mark.parametrize(
@@ -31,13 +31,13 @@ def test_a_step_whose_fenced_check_has_not_run_is_not_done(below):
 )
 def test_a_step_whose_evidence_is_no_plain_pass_is_not_done(below):
     steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
 
 
 def test_a_step_with_an_unticked_box_below_it_is_not_done():
     below = "  - [ ] Sand it too\n"
     steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_step_with_an_unticked_box_below_it_is_not_done():
 )
 def test_work_is_not_done_before_a_human_checkpoint_in_any_form(below):
     steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_work_is_not_done_before_a_human_checkpoint_in_any_form(below):
 )
 def test_work_is_not_done_while_evidence_is_needed(below):
     steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
 
 
 @pytest.mark.parametrize(
@@ -72,18 +72,18 @@ def test_work_is_not_done_while_evidence_is_needed(below):
 )
 def test_work_is_not_done_while_part_of_a_checkpoint_is_unticked(below):
     steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), [], [], done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
 
 
 def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
     plan = parse(STEPS.replace("[ ] 1. Saw\n", "[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, `make`\n"))
-    assert rule_on(plan, [], []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify FILE 1`."]
-    assert rule_on(plan, [], [], plan.work.steps[1]).verdict == "ask"
+    assert rule_on(plan, Code(), []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify FILE 1`."]
+    assert rule_on(plan, Code(), [], plan.work.steps[1]).verdict == "ask"
 
 
 def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
     plan = parse(STEPS.replace("Saw\n", "Saw\n  - Evidence: failed by hand: it split\n"))
-    assert [rule_on(plan, [], [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
+    assert [rule_on(plan, Code(), [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
 
 
 @pytest.mark.parametrize(
@@ -104,9 +104,9 @@ def test_a_merge_cannot_put_an_older_pass_after_a_failure():
 
 def test_words_after_a_checklists_name_are_a_title_above_its_items():
     steps = "## Steps\n\n- [x] 1. Saw\n\n"
-    assert rule_on(parse(f"{steps}## Human checkpoint: UI\n\n- [x] Seen\n"), [], [], done=True).verdict == "continue"
+    assert rule_on(parse(f"{steps}## Human checkpoint: UI\n\n- [x] Seen\n"), Code(), done=True).verdict == "continue"
 
 
 def test_a_checklist_that_says_none_asks_for_nothing():
     plan = parse("## Steps\n\n- [x] 1. Saw\n\n## Human checkpoint\n\nNone.\n")
-    assert rule_on(plan, [], [], done=True).verdict == "continue"
+    assert rule_on(plan, Code(), [], done=True).verdict == "continue"

@@ -3,7 +3,7 @@ import pytest
 from support import fork
 from support.operations import gate
 from workdoc_grammar.plan import parse
-from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.gate.ruling import Code, rule_on
 from workdoc_lsp.gate.turn import Task, whose_turn
 
 STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n  - Verify: `make`\n\n"
@@ -35,8 +35,8 @@ def test_who_acts_next_and_that_the_gate_agrees(text, actor, task):
     assert (turn.actor, turn.next and turn.next.task) == (actor, task)
     if task:
         may_work = task in (Task.STEP, Task.PROVE, Task.CHECKPOINT)
-        assert (rule_on(plan, [], []).verdict == "continue") == may_work
-        assert rule_on(plan, [], [], done=True).verdict != "continue"
+        assert (rule_on(plan, Code(), []).verdict == "continue") == may_work
+        assert rule_on(plan, Code(), [], done=True).verdict != "continue"
 
 
 @pytest.mark.parametrize("slots", ["", "A\n\n#### Resolution\n\n**A.** One.\n\n#### Input\n\nB after all\n"])

@@ -14,7 +14,7 @@ from workdoc_grammar.edits.approvals import Signature, record_verdict
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import plan_digest, standing, why_stale
 from workdoc_grammar.queries.changes import differences
-from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.gate.ruling import Code, rule_on
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
 SOURCE = (Path(__file__).parents[1] / "formatters" / "everything.workdoc.md").read_text("utf-8")
@@ -223,7 +223,7 @@ def test_a_plan_whose_skipped_step_has_a_word_for_its_id_can_be_approved(tmp_pat
 
 def test_a_withdrawn_approval_is_called_that():
     plan = parse(record_verdict(parse(STEPS), "approved", SIGNED).text + "\nWithdrawn\n")
-    assert rule_on(plan, [], []).reasons[0].startswith("The approval was taken back on line 11.")
+    assert rule_on(plan, Code(), []).reasons[0].startswith("The approval was taken back on line 11.")
 
 
 def test_a_format_1_approval_does_not_cover_what_that_release_could_not_read():

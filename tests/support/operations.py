@@ -2,7 +2,7 @@
 
 from workdoc_grammar.plan import parse
 from workdoc_lsp.editing.actions.offers import offers
-from workdoc_lsp.gate.ruling import rule_on
+from workdoc_lsp.gate.ruling import Code, rule_on
 from workdoc_lsp.lint.engine import check
 from workdoc_lsp.passes.applying import apply_operations
 from workdoc_lsp.passes.backends.rules import propose
@@ -45,4 +45,4 @@ def codes(plan):
 
 
 def gate(plan):
-    return rule_on(plan, check(plan, {}), []).verdict
+    return rule_on(plan, Code(), check(plan, {})).verdict
