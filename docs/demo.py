@@ -52,7 +52,7 @@ def decide(home: Path) -> None:
     script_model(
         home,
         {"op": "settle", "fork": 1, "choice": "A", "resolution": resolution},
-        {"op": "add_step", **step, "gate": True},
+        {"op": "add_step", **step},
     )
     run("pass", PLAN)
 
@@ -71,12 +71,12 @@ def revise(home: Path) -> None:
 
 
 def work() -> None:
-    say("Nothing is open, and the gate waits for your approval.")
+    say("Nothing is open, and the gate waits for your approval of the terms.")
     run("gate", PLAN, code=1)
-    run("approve", PLAN)
+    run("approve", PLAN, "--yes")
     run("gate", PLAN)
 
-    say("The check fails until the work is done. Both results go into the plan.")
+    say("The check fails until the work is done. The plan keeps its latest run.")
     run("verify", PLAN, "--yes", code=1)
     say("greet.sh is edited.")
     Path("greet.sh").write_text('if [ "$1" = fr ]; then echo Bonjour; else echo Hello; fi\n')

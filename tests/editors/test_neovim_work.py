@@ -29,6 +29,10 @@ def wait_on_disk(editor, plan, text):
 
 def test_approve_then_move_steps(editor, plan):
     editor.type(":Workdoc approve<CR>")
+    assert "Protected:\n  src/tokens.py" in editor.text
+    editor.type("q")
+    assert "Approved" not in editor.text
+    editor.type(":Workdoc approve<CR>y")
     wait_on_disk(editor, plan, "Approved by")
     editor.type("/1\\. Create<CR>:Workdoc start<CR>:Workdoc card<CR>")
     assert "◐ 1. Create" in editor.text
@@ -60,6 +64,19 @@ def test_verify_asks_before_it_runs(editor, plan):
     editor.nvim.input("1<CR>")
     wait_on_disk(editor, plan, "Evidence: passed")
     assert (plan.parent / "verified_it.txt").exists()
+
+
+def test_verify_names_unsaved_code_and_a_check_by_hand_asks_how_it_went(editor, plan):
+    editor.type(":silent edit app.py<CR>iunsaved<Esc><C-^>/1\\. Create<CR>")
+    editor.nvim.input(":Workdoc verify<CR>")
+    editor.wait_for_prompt()
+    assert "app.py has unsaved changes" in editor.screen
+    editor.type("2<CR>/2\\. Edit<CR>jccVerify: it looks right<Esc>I  - <Esc>:silent write<CR>")
+    editor.nvim.input(":Workdoc check it did<CR>")
+    editor.wait_for_prompt()
+    editor.nvim.input("1<CR>")
+    wait_on_disk(editor, plan, "): it did")
+    assert "Evidence: passed by hand (check " in editor.text
 
 
 @pytest.mark.parametrize(

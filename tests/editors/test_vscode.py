@@ -241,6 +241,7 @@ def test_approve_then_start_verify_and_finish_a_step(code):
     code.row("Approve the plan").click()
     code.expect_line(WORK.splitlines().index("Approval gate: before step 2") + 1)
     code.command("Workdoc: Approve Plan")
+    code.approve_terms("$ echo ran > verified.txt")
     on_disk(path, "Approved by")
     expect(code.row("Needs you")).to_have_count(0)
 

@@ -219,6 +219,7 @@ def test_our_edits_reach_the_disk_and_a_failed_check_shows(code):
     code.lens("Start").click()
     on_disk(path, "[/] 1.")
     code.lens("Approve").click()
+    code.approve_terms("Step 2 has no check.")
     on_disk(path, "Approved by Ada")
     code.lens("Mark done").click()
     on_disk(path, "[x] 1.")

@@ -201,6 +201,12 @@ class VSCode:
 
         until(is_pressed)
 
+    def approve_terms(self, *shown):
+        dialog = self.page.locator(".monaco-dialog-box")
+        for text in shown:
+            expect(dialog).to_contain_text(text)
+        dialog.get_by_role("button", name="Approve").click()
+
     def servers(self):
         """The `pid`, `cmdline` and `environ` of each workdoc server that this editor runs."""
         found = []

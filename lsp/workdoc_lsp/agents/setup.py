@@ -16,7 +16,7 @@ from workdoc_lsp.store.files import is_there, read_text
 HOOK_COMMAND = "workdoc hook"
 _OUR_COMMAND = re.compile(r"(.*\bworkdoc(?:\.exe)?[\"']? hook)(?: --background)?")
 # Digests of the skills of earlier versions, which we may replace. Add one whenever the skill changes.
-_EARLIER_SKILLS = ("35372bde099271be", "a968e116adafb6b6")
+_EARLIER_SKILLS = ("35372bde099271be", "a968e116adafb6b6", "21ea940feeafd397")
 _Reader = Callable[[Path], str | None]
 
 

@@ -1,0 +1,72 @@
+"""From the terms to finished work in VS Code, where every view must agree with the gate."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support import sh, workdoc
+from support.code_server import open_vscode
+from support.vscode import on_disk
+
+pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
+
+PLAN = """# Archive
+
+## Files
+
+- Unchanged: `rates.txt`
+
+## Steps
+
+- [ ] 1. Edit `job.sh`: move the orders
+  - Verify: `grep -q move job.sh`
+- [ ] 2. Tell support
+
+## Verification
+
+- The report shows the count
+"""
+
+
+@pytest.fixture
+def code(tmp_path):
+    (tmp_path / "project").mkdir()
+    sh(tmp_path / "project", "git init -q; touch job.sh rates.txt; git add .; git commit -qm start")
+    with open_vscode(tmp_path) as window:
+        yield window
+
+
+def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
+    path = code.open_plan(PLAN)
+    code.command("Workdoc: Focus on Plans View")
+    code.lens("Approve").click()
+    code.approve_terms("$ grep -q move job.sh", "rates.txt", "Step 2 has no check but the plan’s own.")
+    on_disk(path, "Terms: ")
+
+    (code.project / "job.sh").write_text("move\n")
+    for command in ("verify FILE 1 --yes", "step FILE 1 done", "step FILE 2 skipped"):
+        assert workdoc(*command.replace("FILE", path.name).split(), cwd=code.project).returncode == 0
+    expect(code.row("Steps")).to_contain_text("1 of 2 done, 1 skipped")
+    expect(code.status).to_have_text("Your turn: approve")
+    page = code.open_review()
+    expect(page.locator(".terms")).to_contain_text("+ 2. Tell support (skipped)")
+    page.get_by_role("button", name="Approve").click()
+    on_disk(path, "Skipped: step 2")
+    page.get_by_role("button", name="Check by hand").click()
+    code.choose("The report shows the count. How did it go?", "Passed")
+    on_disk(path, "passed by hand")
+    expect(page.locator(".turn")).to_contain_text("Finished")
+
+    (code.project / "job.sh").write_text("move them\n")
+    expect(page.locator(".turn")).to_contain_text("Not done")
+    expect(code.row("1. Edit")).to_contain_text("out of date")
+    (code.project / "rates.txt").write_text("0\n")
+    expect(code.row("rates.txt has changed")).to_be_visible()
+    expect(page.locator(".gate")).to_contain_text("rates.txt has changed")
+    code.command("Workdoc: Open Source")
+    expect(code.status).to_have_text("Stopped by the gate")
+
+    code.open(code.project / "job.sh")
+    code.type("unsaved")
+    code.open(path)
+    code.lens("Verify").click()
+    code.expect_notification("job.sh has unsaved changes")
