@@ -29,7 +29,7 @@ def wait_on_disk(editor, plan, text):
 
 def test_approve_then_move_steps(editor, plan):
     editor.type(":Workdoc approve<CR>")
-    assert "Protected:\n  src/tokens.py" in editor.text
+    assert "Protected: src/tokens.py" in editor.text
     editor.type("q")
     assert "Approved" not in editor.text
     editor.type(":Workdoc approve<CR>y")

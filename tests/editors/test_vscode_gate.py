@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support import sh, workdoc
+from support import program, sh, workdoc
 from support.code_server import open_vscode
 from support.vscode import on_disk
 
@@ -32,6 +32,7 @@ def code(tmp_path):
     (tmp_path / "project").mkdir()
     sh(tmp_path / "project", "git init -q; touch job.sh rates.txt; git add .; git commit -qm start")
     with open_vscode(tmp_path) as window:
+        (window.bin / "git").symlink_to(program("git"))
         yield window
 
 

@@ -16,6 +16,7 @@ export async function askWhy(server: Server, { uri, action }: WhyRequest): Promi
 }
 
 export async function showTerms(server: Server, { uri, version, text, why }: Terms): Promise<void> {
-  if (await window.showInformationMessage("Approve this plan?", { modal: true, detail: text }, "Approve"))
+  const detail = text.replace(/^ +/gm, (margin) => "\u00a0".repeat(2 * margin.length)); // A dialog drops plain spaces.
+  if (await window.showInformationMessage("Approve this plan?", { modal: true, detail }, "Approve"))
     await server.execute("workdoc.act", Uri.parse(uri), { action: "approve", version, why });
 }

@@ -15,6 +15,7 @@ Rows = dict[str, list[str]]
 """Lines of plain text, by the name of their row."""
 
 MISSING = "missing"
+_LISTS_OF_FILES = ("must change", "may change", "protected", "already changed")
 _INDENT = "   "
 _MOST_NAMED = 12
 
@@ -103,8 +104,14 @@ def _with_their_steps(lines: Sequence[str]) -> list[str]:
     return named
 
 
-def as_lines(rows: Rows) -> list[str]:
-    """For a terminal or a dialog."""
-    return [
-        line for name, lines in rows.items() for line in (f"{sentence_case(name)}:", *(f"  {each}" for each in lines))
-    ]
+def on_one_line(name: str, lines: list[str]) -> list[str]:
+    """A row of files is shown as one line."""
+    return [", ".join(lines)] if name in _LISTS_OF_FILES else lines
+
+
+def as_lines(rows: Rows) -> Iterator[str]:
+    """For a dialog."""
+    for name, lines in rows.items():
+        first, *more = on_one_line(name, lines)
+        label = f"{sentence_case(name)}:"
+        yield from [label, *(f"  {each}" for each in lines)] if more else [f"{label} {first}"]
