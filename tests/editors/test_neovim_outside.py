@@ -1,10 +1,13 @@
 """Neovim while another program changes the plan: answers stay with their questions, and `u` takes only the user's."""
 
+import time
+
 import pytest
 
 from support import fork, forks_about
 from support.neovim import Neovim
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
 SWAPPED = BACKUP.replace("Yes.", "?!").replace("No.", "Yes.").replace("?!", "No.")
@@ -75,6 +78,7 @@ def test_deleting_what_the_agent_wrote_is_no_undo(editor, path):
 
 def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(editor, path):
     write(editor, path, text := fork(1) + fork(2), "Question 2")
+    time.sleep(READING_SECONDS)
     editor.type("gg\\a")
     editor.wait(lambda: "✅ 1." in path.read_text("utf-8"))
     editor.type("u")
@@ -150,3 +154,57 @@ def test_words_that_a_write_from_an_older_copy_drops_are_offered_back(editor, pa
     editor.wait_for_prompt()
     editor.type("1<CR>")
     editor.wait(lambda: all(words in path.read_text("utf-8") for words in ("Fridays", "shorter", "agent's")))
+
+
+# Another program's write is merged in while Neovim waits for the answer to a command.
+OVERTAKE = """
+local command, path, text = ...
+local client = vim.lsp.get_clients({ name = "workdoc" })[1]
+local request_sync = client.request_sync
+client.request_sync = function(self, method, params, ...)
+  local response = request_sync(self, method, params, ...)
+  if params.command == command then
+    client.request_sync = nil
+    local lines = vim.fn.line("$")
+    vim.fn.writefile(vim.split(text, "\\n"), path, "b")
+    vim.wait(10000, function() return vim.fn.line("$") ~= lines end)
+  end
+  return response
+end
+"""
+
+
+@pytest.mark.parametrize(("command", "keys"), [("nextInput", "\\na"), ("comment", "\\m")])
+def test_a_place_that_was_worked_out_for_an_older_text_is_asked_for_again(editor, path, command, keys):
+    write(editor, path, text := forks_about("cats", "dogs").replace("Input\n", "Input\n\n\n"), "dogs")
+    editor.type("ggA of mine<Esc>\\n")
+    editor.lua(
+        OVERTAKE, f"workdoc.{command}", str(path), text.replace("# Plan\n", "# Plan\n\nOne.\n\nTwo.\n\nThree.\n")
+    )
+    editor.type(f"{keys}mine<Esc>")
+    plan = parse(editor.text)
+    assert (plan.comments[0].words[0] if command == "comment" else plan.forks[1].answer.text) == "mine"
+
+
+@pytest.mark.parametrize("unsaved", ["", "ggA of mine<Esc>"])
+def test_keys_for_a_fork_that_was_removed_reach_no_other(editor, path, unsaved):
+    write(editor, path, forks_about("cats", "dogs", "owls"), "owls")
+    editor.type(f"{unsaved}gg\\n\\n")
+    write(editor, path, text := forks_about("cats", "owls"), "2. About owls")
+    editor.wait_for_message("was removed")
+    editor.type("\\a")
+    editor.wait_for_message("not in a fork")
+    editor.type("aB<Esc>")
+    assert editor.text.endswith("\nB\n" + text.removeprefix("# Plan\n\n"))
+
+
+@pytest.mark.parametrize("keys", ["\\a", ":Workdoc choose a<CR>", ":Workdoc accept-all<CR>"])
+def test_an_action_in_the_instant_after_a_swap_is_refused(editor, path, keys):
+    editor.type("\\n")
+    path.write_text(text := SWAPPED.replace("#### Input", "**Recommendation:** A.\n\n#### Input"), "utf-8")
+    editor.type(f":checktime<CR>{keys}")
+    editor.wait_for_message("has just changed")
+    assert editor.text == text
+    time.sleep(READING_SECONDS)
+    editor.type(keys)
+    assert parse(editor.text).forks[0].state == "settled"

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from contextlib import contextmanager
 
 import psutil
@@ -12,6 +13,7 @@ from support import fork, forks_about, program
 from support.code_server import open_vscode
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -282,3 +284,93 @@ def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):
     code.choose("without your words “only on Fridays”", "Put Them Back")
     on_disk(path, "only on Fridays")
     assert "The agent's work." in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("unsaved", ["", "Mine"])
+def test_keys_for_a_fork_that_was_removed_reach_no_other(code, unsaved):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.press("End")
+    code.type(unsaved)
+    code.next_input(11)
+    code.next_input(22)
+    path.write_text(text := forks_about("cats", "owls"), "utf-8")
+    code.expect_line(2)
+    code.chord("a")
+    code.type("B")
+    code.save()
+    on_disk(path, "\nB\n" + text.removeprefix("# Plan\n\n"))
+    code.expect_notification("was removed")
+
+
+def test_deleting_the_heading_of_a_fork_leaves_the_cursor_there(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.line("About dogs").click()
+    code.press("ControlOrMeta+Shift+k")
+    expect(code.status).not_to_have_text("2 open")
+    code.type("here")
+    code.save()
+    on_disk(path, "---\n\nhere\n")
+
+
+def test_a_refused_choice_brings_the_cursor_back_for_the_next_try(code):
+    path = code.open_plan(BACKUP + "\n" + fork(2))
+    code.next_input(10)
+    code.chord("c")
+    expect(code.page.locator(".quick-input-list")).to_contain_text("B: No.")
+    path.write_text(SWAPPED + "\n" + fork(2), "utf-8")
+    code.lens("A: No.").wait_for()
+    with stopped_server(code):
+        code.press("b", "Enter")
+        code.expect_line(22)
+    code.expect_line(10)
+    time.sleep(READING_SECONDS)
+    code.press("Alt+j", "c", "a", "Enter")
+    on_disk(path, "**A.** No.\n\n*Settled")
+    assert [each.state for each in forks_in(path)] == ["settled", "open"]
+
+
+def test_accept_in_the_instant_after_a_change_is_refused(code):
+    path = code.open_plan(text := fork(1) + fork(2))
+    code.next_input(9)
+    path.write_text(text.replace("A. It is simpler", "B. It scales", 1), "utf-8")
+    code.line("It scales").wait_for()
+    code.chord("a")
+    code.expect_notification("has just changed")
+    code.expect_line(9)
+    assert forks_in(path)[0].state == "open"
+
+
+def test_a_refusal_leaves_the_cursor_with_someone_who_has_typed_on(code):
+    path = code.open_plan(BACKUP + "\n" + fork(2))
+    code.next_input(10)
+    code.chord("c")
+    expect(code.page.locator(".quick-input-list")).to_contain_text("B: No.")
+    path.write_text(SWAPPED + "\n" + fork(2), "utf-8")
+    code.lens("A: No.").wait_for()
+    with stopped_server(code):
+        code.press("b", "Enter")
+        code.expect_line(22)
+        code.type("mine")
+    code.expect_notification("that question has changed")
+    time.sleep(1)
+    code.expect_line(22)
+
+
+def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_again(code):
+    # The save takes some tens of milliseconds, so the letter is tried at several moments.
+    for delay in range(0, 400, 20):
+        path = code.open_plan(fork(1) + fork(2).replace("Input\n", "Input\n\n\n"))
+        code.chord("a")
+        time.sleep(delay / 1000)
+        code.type("B")
+        time.sleep(1)
+        if forks_in(path)[1].answer.text:
+            break
+        code.reset()
+    else:
+        pytest.skip("No save caught the letter.")
+    code.type(", but never on Fridays")
+    until(lambda: [each.answer.text for each in forks_in(path)] == ["I agree.", ""])
+    code.expect_dirty()
+    code.save()
+    on_disk(path, "B, but never on Fridays")

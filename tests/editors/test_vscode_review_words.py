@@ -1,5 +1,7 @@
 """In the review page, words stay with what they were written about, and keys and undo do what was meant."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,6 +9,7 @@ from support import fork
 from support.code_server import open_vscode
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -85,6 +88,7 @@ def test_words_for_a_question_that_changed_wait_until_they_are_confirmed(code, o
     reopen(code)
     expect(held.locator("textarea")).to_have_value("A, of course")
     assert forks_in(path)[1].answer.text == ""
+    time.sleep(READING_SECONDS)
     held.get_by_role("button", name="Use for this question").click()
     code.press("Enter")
     on_disk(path, "#### Input\n\nA, of course\n")
@@ -171,6 +175,7 @@ def test_another_tools_question_holds_words_and_takes_a_condition(code):
     expect(page.locator(".held")).to_be_visible()
     code.type("if it is cheap")
     code.press("Tab", "Enter")
+    time.sleep(READING_SECONDS)
     page.locator(".option", has_text="Yes").click()
     on_disk(path, "[Answer]: B: if it is cheap")
 
@@ -214,3 +219,42 @@ def test_a_folded_fork_that_gains_a_question_unfolds(code):
     expect(page.locator(".fork textarea")).to_be_hidden()
     rewrite(path, "#### Input\n", "#### Input\n\nWhy?\n\n#### Reply\n\nFor speed. Is that enough?\n\n#### Input\n")
     expect(page.get_by_text("Is that enough?")).to_be_visible()
+
+
+@pytest.mark.parametrize("words", ["b", "only on Fridays"])
+def test_words_sent_in_the_instant_after_a_change_are_refused_and_kept(code, words):
+    path, page = review(code, BACKUP)
+    rewrite(path, "Keep", "Skip")
+    page.get_by_text("Skip a backup?").last.wait_for()
+    code.page.keyboard.type(f"o{words}\n")
+    code.expect_notification("that question has just changed")
+    expect(page.locator(".fork textarea")).to_have_value(words)
+    assert forks_in(path)[0].answer.text == ""
+    time.sleep(READING_SECONDS)
+    page.locator(".fork textarea").press("Enter")
+    until(lambda: forks_in(path)[0].answer.text.lower() == words.lower())
+
+
+def test_a_click_does_not_count_on_a_fork_that_has_just_moved_under_the_pointer(code):
+    path, page = review(code, fork(1), BACKUP)
+    box = page.locator(".option").nth(1).bounding_box()
+    spot = box["x"] + 30, box["y"] + 8
+    rewrite(path, fork(1), fork(1, title="Drop the table?") + fork(3))
+    page.locator(".fork").nth(2).wait_for()
+    code.page.mouse.click(*spot)
+    code.expect_notification("has just changed or moved")
+    assert settled(path) == [None, None, None]
+    time.sleep(READING_SECONDS)
+    page.locator(".option").nth(1).click()
+    until(lambda: settled(path) == ["B", None, None])
+
+
+def test_a_second_click_at_one_spot_settles_no_second_fork(code):
+    path, page = review(code, fork(1), fork(2), fork(3))
+    box = page.locator(".option").nth(1).bounding_box()
+    spot = box["x"] + 30, box["y"] + 8
+    code.page.mouse.click(*spot)
+    page.locator(".fork.settled").wait_for()
+    code.page.mouse.click(*spot)
+    code.expect_notification("has just changed or moved")
+    assert settled(path) == ["B", None, None]

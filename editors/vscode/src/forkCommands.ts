@@ -3,6 +3,7 @@
 import { commands, type Disposable, Position, Range, type TextEditor, TextEditorRevealType, type Uri, window, workspace } from "vscode";
 import { Chooser } from "./choosing";
 import type { Cursor } from "./cursor";
+import { noteLines } from "./keepingPlace";
 import { hint } from "./messages";
 import type { Places } from "./places";
 import type { PlanStates } from "./planStates";
@@ -11,6 +12,8 @@ import type { Server } from "./server";
 import { type Asking, WordsBox } from "./wordsBox";
 
 const LONGEST_QUOTE = 60;
+/** Someone who types on without looking has begun by then, and their words are meant for the next fork. */
+const TYPING_ON_MS = 400;
 
 export class ForkCommands implements Disposable {
   readonly chooser = new Chooser();
@@ -18,6 +21,8 @@ export class ForkCommands implements Disposable {
   /** The thread that was last gone to. One line may hold several. */
   private visited: Spot | undefined;
   private settling = Promise.resolve();
+  /** Counts the person's commands, to tell whether they have gone on to another. */
+  private moves = 0;
 
   constructor(
     private readonly server: Server,
@@ -40,6 +45,7 @@ export class ForkCommands implements Disposable {
   async choose(editor: TextEditor, hasKeys: boolean): Promise<void> {
     const place = this.at(editor, await this.places.soon(editor.document));
     this.box.close();
+    this.moves++;
     const chosen = ({ letter, label, isBlank }: Option) => {
       if (place && isBlank) this.askFor(editor, place, `${label}: `);
       else if (place) this.settle(editor, place, `choose ${letter}`);
@@ -100,16 +106,33 @@ export class ForkCommands implements Disposable {
     this.box.close();
   }
 
-  /** The cursor goes on at once, and the server's edit follows. */
-  private settle(editor: TextEditor, place: Place, action: string): void {
+  /** The cursor goes on at once, and the server's edit follows. A refusal brings the cursor back. */
+  private settle(editor: TextEditor, place: Place, name: string): void {
     const others = this.places.now(editor.document)?.filter(({ asked }) => asked !== place.asked) ?? [];
-    this.settling = this.places.take(editor.document, place, this.act(editor, action, place)).then(() => {
+    const [from, action] = [this.cursor.in(editor), this.act(editor, name, place)];
+    this.settling = this.places.take(editor.document, place, action).then(() => {
       editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport); // It has pushed the cursor down.
     });
     this.goOn(editor, others, "next", place.cursor.line);
+    const goBack = this.wayBack(editor, from);
+    void action.then((isDone) => (isDone ? undefined : goBack()), goBack);
+  }
+
+  /** Gives a function that puts the cursor back at `from`, unless the person has typed or moved on by then. */
+  private wayBack(editor: TextEditor, from: Position): () => Promise<void> {
+    const [left, moves, find] = [this.cursor.in(editor), this.moves, noteLines(editor.document)];
+    return async () => {
+      await new Promise((resolve) => setTimeout(resolve, TYPING_ON_MS));
+      await commands.executeCommand("noop"); // Once VS Code has answered, it has reported every key before that.
+      const [at, line] = [this.cursor.in(editor), find(from.line)];
+      const hasStayed = moves === this.moves && at.line === find(left.line) && at.character === left.character;
+      if (!hasStayed || line === undefined || !editor.selection.isEmpty || !this.box.closeIfUnused()) return;
+      this.cursor.place(editor, from.with({ line }));
+    };
   }
 
   private goOn(editor: TextEditor, places: Place[], to: "next" | "previous", from?: number): void {
+    this.moves++;
     const here = from === undefined ? this.at(editor, places) : undefined;
     const { line } = this.cursor.in(editor);
     const open = places.filter(({ isOpen }) => isOpen).sort((one, other) => one.cursor.line - other.cursor.line);

@@ -90,6 +90,7 @@ class Review {
     if (command === "keep") return this.drafts.keep(this.document.uri, values as Record<string, Draft>);
     if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
     if (command === "unsent") void window.showWarningMessage("These words are not sent. Send or clear them first.");
+    if (command === "missed") void window.showWarningMessage("Not done: that has just changed or moved; read it again.");
     const isDone = await this.perform(command, values).catch(() => false);
     this.post({ answered: { id, isDone } });
     await this.refresh();

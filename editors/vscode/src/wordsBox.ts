@@ -49,6 +49,12 @@ export class WordsBox {
     };
   }
 
+  /** False if it is open and holds words. */
+  closeIfUnused(): boolean {
+    if (!this.box?.value) this.close();
+    return !this.box;
+  }
+
   close(): void {
     const box = this.box;
     if (!box) return;

@@ -53,11 +53,16 @@ def unsettled_answers(plan: Plan) -> list[Thread]:
     return [each for each in plan.threads if each.kind != "comment" and each.state != "settled" and each.answer.text]
 
 
+def swapped_in(before: Plan, changed: Plan) -> set[str]:
+    """The questions that `changed` put in another's place."""
+    old, new = set(map(as_asked, before.threads)), set(map(as_asked, changed.threads))
+    return new - old if old - new else set()
+
+
 def answered_unread(before: Plan, changed: Plan, typed_in: Plan) -> set[str]:
     """Of the questions that `changed` put in another's place, those that have gained an answer in `typed_in`."""
-    old, new = set(map(as_asked, before.threads)), set(map(as_asked, changed.threads))
-    swapped_in = {as_asked(each) for each in changed.threads if not each.answer.text} - old if old - new else set()
-    return swapped_in & {as_asked(each) for each in typed_in.threads if each.kind != "comment" and each.answer.text}
+    empty = swapped_in(before, changed) & {as_asked(each) for each in changed.threads if not each.answer.text}
+    return empty & {as_asked(each) for each in typed_in.threads if each.kind != "comment" and each.answer.text}
 
 
 class SeenQuestions(NamedTuple):

@@ -17,6 +17,7 @@ from workdoc_lsp.server.features import (
     links,
     open_locks,
     outline,
+    overtaken_saves,
     own_edits,
     references,
     surroundings,
@@ -28,7 +29,7 @@ _SWITCH_SECONDS = 0.0005
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
-    *(agents, follow_disk, own_edits, surroundings, review_page, gate_views),
+    *(agents, follow_disk, own_edits, overtaken_saves, surroundings, review_page, gate_views),
 )
 
 

@@ -20,8 +20,9 @@ end
 ---@param has_range boolean
 function M.add(client, text, has_range)
   local found = server.call(client, "comment", { range = has_range and last_selection(client) or nil, text = text })
-  if found and text == "" then
-    vim.api.nvim_win_set_cursor(0, { found.line + 1, 0 })
+  local place = text == "" and server.present(client, found)
+  if place then
+    vim.api.nvim_win_set_cursor(0, { place.line + 1, 0 })
     vim.cmd("normal! zv")
     vim.cmd("startinsert!")
   end

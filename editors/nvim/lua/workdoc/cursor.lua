@@ -1,11 +1,15 @@
 --- Keeps the cursor in its fork when another program rewrites the plan. Neovim would keep it on its line number.
+local messages = require("workdoc.messages")
+
 local M = {}
+
+local NUMBERED = "^(#+ )[^%w]*%d+%.%s*"
 
 ---@param buf integer
 ---@return string[] lines Without the markers and numbers of forks, which a rewrite changes.
 local function unnumbered(buf)
   return vim.tbl_map(function(line)
-    return vim.trim((line:gsub("^(#+ )[^%w]*%d+%.%s*", "%1")))
+    return vim.trim((line:gsub(NUMBERED, "%1")))
   end, vim.api.nvim_buf_get_lines(buf, 0, -1, false))
 end
 
@@ -44,13 +48,50 @@ local function same_row(old, new, row)
   return found
 end
 
+--- The row of the nearest numbered heading, at `row` or above.
+---@param buf integer
+---@param row integer
+---@return integer?
+local function fork_row(buf, row)
+  local lines = vim.api.nvim_buf_get_lines(buf, 0, row, false)
+  for index = #lines, 1, -1 do
+    if lines[index]:find(NUMBERED) then
+      return index
+    end
+  end
+end
+
+--- A blank line in no fork: below the title, or else between two sections.
+---@param lines string[]
+---@return integer
+local function harmless_row(lines)
+  for row = 2, #lines do
+    if lines[row] == "" and (lines[row - 1]:find("^# ") or lines[row - 1] == "---") then
+      return row
+    end
+  end
+  return #lines
+end
+
+--- Gives a function that says whether the cursor is still on its present line, wherever edits have moved that.
+---@return fun(): boolean
+function M.note()
+  local old, row = unnumbered(0), vim.fn.line(".")
+  return function()
+    local new = unnumbered(0)
+    local now = vim.deep_equal(old, new) and row or same_row(old, new, row)
+    return now == vim.fn.line(".") and new[now] == old[row]
+  end
+end
+
 --- Call this before the text changes, and what it gives afterwards.
 ---@param buf integer
 ---@return fun()
 function M.keep(buf)
-  local old, places = unnumbered(buf), {}
+  local old, places, headings = unnumbered(buf), {}, {}
   for _, win in ipairs(vim.fn.win_findbuf(buf)) do
     places[win] = vim.api.nvim_win_get_cursor(win)
+    headings[win] = old[fork_row(buf, places[win][1])]
   end
   return function()
     local new = unnumbered(buf)
@@ -58,6 +99,9 @@ function M.keep(buf)
       local row = vim.api.nvim_win_is_valid(win) and same_row(old, new, place[1])
       if row and new[row] == old[place[1]] and row ~= vim.api.nvim_win_get_cursor(win)[1] then
         vim.api.nvim_win_set_cursor(win, { row, place[2] })
+      elseif row == nil and headings[win] and not vim.list_contains(new, headings[win]) then
+        vim.api.nvim_win_set_cursor(win, { harmless_row(new), 0 })
+        messages.warn("The fork at the cursor was removed or replaced, so the cursor has left it.")
       end
     end
   end

@@ -23,7 +23,7 @@ end
 ---@param command "nextInput"|"previousInput"
 ---@param all? boolean Stop at answered Inputs too.
 function M.jump(client, command, all)
-  local found, answered = server.call(client, command, { all = all, edit = false })
+  local found, answered = server.look(client, command, { all = all, edit = false })
   local state = require("workdoc.state").get(0)
   if found then
     go_to(client, found)
@@ -40,8 +40,9 @@ end
 ---@return boolean done And nothing is left to type. The server says why it refuses.
 function M.act(client, action)
   local result = server.call(client, "act", { action = action, reveal = false })
-  if result and result.cursor then
-    go_to(client, result.cursor)
+  local place = server.present(client, result and result.cursor)
+  if place then
+    go_to(client, place)
   end
   return result ~= nil and result.ok and not result.cursor
 end
@@ -60,7 +61,7 @@ end
 function M.choices(client)
   return vim.tbl_filter(function(offer)
     return type(offer.option) == "string"
-  end, server.call(client, "listActions") or {})
+  end, server.look(client, "listActions") or {})
 end
 
 ---@param client vim.lsp.Client

@@ -1,4 +1,5 @@
 --- Makes a place for an answer once the user starts to type it. Going to an Input writes nothing.
+local cursor = require("workdoc.cursor")
 local edits = require("workdoc.edits")
 local server = require("workdoc.server")
 
@@ -12,12 +13,13 @@ local wanted
 --- Runs in Insert mode, ahead of the keys that are typed there.
 function M.make()
   local client, asked = assert(wanted).client, assert(wanted).asked
-  local result = edits.as_typing(function()
-    return server.call(client, "act", { action = "go", asked = asked, reveal = false })
+  local place = edits.as_typing(function()
+    local result = server.call(client, "act", { action = "go", asked = asked, reveal = false })
+    return server.present(client, result and result.cursor)
   end)
-  if result and result.cursor then
-    local row = result.cursor.line + 1
-    local column = vim.str_byteindex(vim.fn.getline(row), client.offset_encoding, result.cursor.character, false)
+  if place then
+    local row = place.line + 1
+    local column = vim.str_byteindex(vim.fn.getline(row), client.offset_encoding, place.character, false)
     vim.api.nvim_win_set_cursor(0, { row, column })
   end
 end
@@ -31,13 +33,13 @@ function M.expect(client, place)
     return
   end
   wanted = { client = client, asked = place.asked }
-  local row, text = vim.fn.line("."), vim.fn.getline(".")
+  local is_still_there = cursor.note()
   vim.api.nvim_create_autocmd("InsertEnter", {
     group = group,
     buffer = 0,
     once = true,
     callback = function()
-      if vim.fn.line(".") == row and vim.fn.getline(".") == text then
+      if is_still_there() then
         vim.api.nvim_feedkeys(vim.keycode("<Cmd>lua require('workdoc.room').make()<CR>"), "in", false)
       end
     end,

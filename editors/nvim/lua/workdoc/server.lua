@@ -1,9 +1,11 @@
 --- Requests to the server. A failure is reported here, so callers only see results.
 local messages = require("workdoc.messages")
+local versions = require("workdoc.versions")
 
 local M = {}
 
 local PATIENCE_MS = 30000
+local TRIES = 5
 
 ---@return vim.lsp.Client?
 function M.attached()
@@ -57,6 +59,37 @@ function M.call(client, name, extra)
     return nil, false
   end
   return response.result, true
+end
+
+--- For a command that only looks. An edit may be applied while it waits, and then it is sent again.
+---@param client vim.lsp.Client
+---@param name string
+---@param extra? table
+---@return any result
+---@return boolean answered
+function M.look(client, name, extra)
+  for _ = 1, TRIES do
+    local tick = vim.b.changedtick
+    local result, answered = M.call(client, name, extra)
+    if not answered or vim.b.changedtick == tick then
+      return result, answered
+    end
+  end
+  messages.warn("Not done: the text changed meanwhile; try again.")
+  return nil, false
+end
+
+--- The place that a command has left to type in. If another edit has come since, its thread is asked for again.
+---@param client vim.lsp.Client
+---@param place? { uri: string, version: integer, asked: string?, line: integer, character: integer }
+---@return lsp.Position?
+function M.present(client, place)
+  for _ = 1, TRIES do
+    if not place or type(place.asked) ~= "string" or versions.unchanged_buffer(place) then
+      return place
+    end
+    place = (M.call(client, "act", { action = "go", asked = place.asked, reveal = false }) or {}).cursor
+  end
 end
 
 ---@param client vim.lsp.Client

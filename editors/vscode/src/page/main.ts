@@ -1,10 +1,11 @@
 /** The review's page: what listens to the keys, the pointer and the extension. */
 
 import { leave, press, submit } from "./acting";
+import { missesItsAim } from "./aiming";
 import { beginComment, placeRemarkButton } from "./commenting";
 import { byId, closest, goTo, marked } from "./dom";
 import { noteQuestion } from "./held";
-import { memory, onUpdate, remember } from "./host";
+import { memory, onUpdate, remember, send } from "./host";
 import { endRun, onKey } from "./keys";
 import { enter, toChange } from "./moving";
 import { restore, show } from "./showing";
@@ -14,15 +15,15 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("pointerdown", endRun);
 window.addEventListener("blur", endRun);
 
-document.addEventListener("click", ({ target, detail }) => {
-  const button = closest(target, "button[type=button]");
+document.addEventListener("click", (event) => {
+  const button = closest(event.target, "button[type=button]");
   if (!button) return;
   const { step: by, goBlock, goThread } = button.dataset;
   if (button === byId("remark")) beginComment();
   else if (by) toChange(Number(by));
   else if (goBlock !== undefined) goTo(marked("block", goBlock), "start");
   else if (goThread) enter(marked("thread", goThread));
-  else if (detail < 2) void press(button);
+  else if (event.detail < 2) void (missesItsAim(button, event) ? send("missed") : press(button));
 });
 
 document.addEventListener("submit", (event) => {

@@ -1,5 +1,6 @@
 /** Puts a new rendering in place, and leaves the reader's place, focus, folds and half-written words as they were. */
 
+import { noteButtons } from "./aiming";
 import { all, byId, closest, isInSight, marked } from "./dom";
 import { noteQuestion, showHeld } from "./held";
 import { drafts, keep, memory, wordsOf } from "./host";
@@ -13,6 +14,7 @@ let shown = "";
 export function show(page: Update["page"]): void {
   byId("absent").hidden = Boolean(page);
   if (!page || JSON.stringify(page) === shown) return;
+  noteButtons();
   const restorePlace = notePlace();
   const restoreFocus = noteFocus();
   const typedIn = keyInFocus();

@@ -1,6 +1,6 @@
 """Lists the actions at a place for an editor, and finds the one that an editor's command names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from workdoc_grammar.edits.questions import answer_question
 from workdoc_grammar.edits.steps import add_report
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.asked import find_asked
+from workdoc_grammar.queries.asked import as_asked, find_asked
 from workdoc_grammar.queries.lookup import find_thread
 from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
@@ -110,6 +110,18 @@ def find_action(plan: Plan, request: ActionRequest, name: str, key: str) -> Acti
         raise RefusedError("the cursor is not in a fork")
     step = plan.work.step_at(request.line)
     raise RefusedError(f"{step.name} is {step.state.replace('_', ' ')}" if step else "the cursor is not in a step")
+
+
+def require_read(plan: Plan, request: ActionRequest, name: str, unread: Collection[str]) -> None:
+    """Refuses an action that would answer one of the `unread` questions, which are named by `as_asked`."""
+    if not unread:
+        return
+    if name == "accept-all":
+        changed = any(as_asked(plan.threads[index]) in unread for index in acceptable(plan))
+        require(not changed, "a question has just changed; read it again")
+    elif name.partition(" ")[0] in ("accept", "choose", "say", "resolve") and (thread := request.thread_in(plan)):
+        is_read = thread.kind == "comment" or as_asked(thread) not in unread
+        require(is_read, "that question has just changed; read it again")
 
 
 def _qualified(thread: Thread, choice: Action, words: str) -> str:

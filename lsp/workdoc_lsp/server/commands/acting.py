@@ -7,7 +7,14 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_lsp.editing.actions.requests import ActionRequest, find_action, list_actions, step_to_check, verdict_named
+from workdoc_lsp.editing.actions.requests import (
+    ActionRequest,
+    find_action,
+    list_actions,
+    require_read,
+    step_to_check,
+    verdict_named,
+)
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.review.card import as_markdown, build_card
@@ -87,6 +94,7 @@ async def _perform(
     """Performs an action. One on a named question waits for a pause, as the person may be typing in the next fork."""
     while True:
         before, action = document.plan, find_action(document.plan, aim, name, document_key(document.uri))
+        require_read(before, aim, name, document.disk.writes.unread() if document.disk else ())
         try:
             return action, await perform(session, document, action, may_reveal=may_reveal)
         except OutdatedEditError:

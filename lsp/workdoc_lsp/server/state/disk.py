@@ -1,5 +1,6 @@
 """What a buffer knows of its file."""
 
+import codecs
 import os
 import time
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_same, same_text
-from workdoc_lsp.store.files import read_text
+from workdoc_lsp.store.files import read_text, replace_bytes
 
 _SAVE_SECONDS = 3
 
@@ -119,6 +120,15 @@ class Disk:
         self.writes.saved()
         if self.has_moved_on and (read := self.read()) and not self._agrees(*read, texts):
             self.base, self._editors_time = texts[0], None
+
+    def put_back(self, plan: Plan) -> None:
+        """Writes `plan` over `base`, behind the editor's back. `admit_save` keeps it from asking about that."""
+        with suppress(WorkspaceError, OSError, UnicodeError):
+            raw = self._path.read_bytes()
+            bom = codecs.BOM_UTF8 if raw.startswith(codecs.BOM_UTF8) else b""
+            is_ours = not self.has_moved_on and replace_bytes(self._path, bom + plan.text.encode(), expected=raw)
+            if is_ours and (read := self.read()) and same_text(read[1], plan.text):
+                self.known, self.base = read[0], plan
 
     def _agrees(self, stamp: Stamp, text: str, plans: list[Plan]) -> bool:
         if same := next((plan for plan in reversed(plans) if same_text(text, plan.text)), None):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -23,6 +24,8 @@ from workdoc_lsp.store.files import MAX_FILE_BYTES
 from workdoc_lsp.store.project import Project
 
 _GLIMPSE = 20_000
+_OUR_SAVE_SECONDS = 3
+"""A save that we ask for is reported within this time."""
 
 
 def path_of(uri: str) -> Path | None:
@@ -63,6 +66,9 @@ class Document:
         """Never below the true size. Deletions are not counted, so that a keystroke need not measure the text."""
         self.saves_asked: list[tuple[Plan, bool]] = []
         """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
+        self.save_asked_at = 0.0
+        self.overtaken: tuple[Plan, Plan] | None = None
+        """A text that we asked to have saved, and what the editor wrote, having taken in some typing."""
         self.with_room: Plan | None = None
         """A saved text plus an empty place to type that we added. It is saved only along with the next edit."""
         self.expected: list[Expected] = []
@@ -135,6 +141,7 @@ class Document:
 
     def saved(self) -> tuple[Plan, bool] | None:
         """Notes a save, and returns the request of ours that it answers, if any. The person may have typed on since."""
+        self.overtaken = None
         if self.disk:
             self.disk.saved(self.plan)
         for index, (plan, _) in reversed(list(enumerate(self.saves_asked))):
@@ -142,6 +149,10 @@ class Document:
                 answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]
                 return answered
         asked, self.saves_asked = self.saves_asked, []
+        is_ours = not self.save_is_explicit and time.monotonic() < self.save_asked_at + _OUR_SAVE_SECONDS
+        # The text that we asked for lacks any outside write that was merged in since.
+        if asked and is_ours and self.disk and self.disk.writes.taken_at <= self.save_asked_at:
+            self.overtaken = asked[-1][0], self.disk.base
         # A formatter may have changed the text, so a request that counts as the person's save still matches.
         return None if self.save_is_explicit else next((each for each in reversed(asked) if each[1]), None)
 

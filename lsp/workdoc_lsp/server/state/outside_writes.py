@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import swapped_in
 
 _MOST_KEPT = 50
 _REPORT_SECONDS = 2
 """An editor says within this time that a change was an undo."""
-_READING_SECONDS = 1.5
-"""What is typed this soon after a write was meant for the text before it."""
+READING_SECONDS = 1.5
+"""What is typed or pressed this soon after a write was meant for the text before it."""
 
 
 def same_text(one: str, other: str) -> bool:
@@ -45,7 +46,9 @@ class OutsideWrites:
         """A write, and the buffer after typing that came too soon for the person to have read it."""
         self.unchecked: list[Write] = []
         """Those that have yet to be checked for words of the person's that they dropped."""
-        self._taken_at = 0.0
+        self.taken_at = 0.0
+        self._recent: list[tuple[float, Write]] = []
+        """Those that may be too new to have been read, each with the time when it no longer is."""
         self._unsaved = 0
         """How many of the last `taken` have come since the last save."""
         self._removed: list[Write] = []
@@ -60,7 +63,14 @@ class OutsideWrites:
         self.taken, self.undone, self._removed = [*self.taken[-_MOST_KEPT:], write], [], []
         self._unsaved += 1
         self.unchecked.append(write)
-        self.typed_over, self._taken_at = None, time.monotonic()
+        self.typed_over, self.taken_at = None, time.monotonic()
+        self._recent = [each for each in self._recent if each[0] > self.taken_at]
+        self._recent.append((self.taken_at + READING_SECONDS, write))
+
+    def unread(self) -> set[str]:
+        """The questions that took another's place too lately for the person to have read them."""
+        writes = [write for until, write in self._recent if time.monotonic() < until]
+        return {name for write in writes for name in swapped_in(write.before, write.after)}
 
     def follow(self, plan: Plan) -> None:
         """For each single change of the buffer."""
@@ -72,7 +82,7 @@ class OutsideWrites:
         elif self.taken and is_same(plan, self.taken[-1].before):
             self._removed.append(self.taken.pop())
             self._removed_at, self._unsaved = time.monotonic(), max(self._unsaved - 1, 0)
-        elif self.taken and time.monotonic() < self._taken_at + _READING_SECONDS:
+        elif self.taken and time.monotonic() < self.taken_at + READING_SECONDS:
             self.typed_over = self.taken[-1], plan
 
     @property

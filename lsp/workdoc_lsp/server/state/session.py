@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,11 +14,13 @@ from pygls.lsp.server import LanguageServer
 
 from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.queries.diff import edits_between
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_lsp import __version__
 from workdoc_lsp.lint.checking import settings_warnings
 from workdoc_lsp.server.state.document import Document, document_key, path_of
+from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.wire.capabilities import Client
 from workdoc_lsp.server.wire.positions import Json, Positions
 from workdoc_lsp.server.wire.protocol import Protocol
@@ -153,12 +156,18 @@ class Session(LanguageServer):
         return None
 
     def point_to(self, uri: str, plan: Plan, cursor: Cursor, *, reveal: bool) -> Json:
-        """The place, both as a Position and as a Location. With `reveal`, the editor is asked to go there."""
+        """The place, both as a Position and as a Location. With `reveal`, the editor is asked to go there.
+
+        It names its thread, and the version in which it holds. That is None where the text has moved on.
+        """
         position = self.positions.to_client(plan, cursor.line, cursor.column)
         if reveal and self.client.show_document:
             self.last_used, at = (uri, cursor.line), types.Position(**position)
             self.window_show_document(types.ShowDocumentParams(uri, take_focus=True, selection=types.Range(at, at)))
-        return {**position, "uri": uri, "range": {"start": position, "end": position}}
+        document, thread = self.document(uri), plan.thread_at(cursor.line, cursor.column)
+        version = self.identify(document)["version"] if document and is_same(plan, document.plan) else None
+        about = {"version": version, "asked": thread and asked_in(plan)[thread]}
+        return {**position, "uri": uri, "range": {"start": position, "end": position}, **about}
 
     def tell(self, method: str, params: Json) -> None:
         if self.client.notifications:
@@ -168,6 +177,7 @@ class Session(LanguageServer):
         """Asks the editor to save. That save starts no pass, unless it `counts`."""
         if self.client.notifications:
             document.saves_asked = [*document.saves_asked[-_MOST_SAVES_ASKED:], (document.plan, counts)]
+            document.save_asked_at = time.monotonic()
             self.tell("workdoc/save", self.identify(document))
 
     def identify(self, document: Document) -> Json:
