@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from support.strategies import FRAGMENTS, documents
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.terms import first_held
 from workdoc_lsp.passes.applying import apply_operations
 
 TEXT = """## Steps
@@ -46,7 +47,7 @@ def test_steps_are_drafted_in_the_written_form():
 
 def test_a_list_of_ones_or_of_bullets_stays_so():
     assert applied("## Steps\n1. A\n1. B\n", add("C")) == "## Steps\n1. A\n1. B\n1. C\n"
-    assert applied("## Steps\n* A\n", add("B", gate=True)) == "## Steps\n* A\n* B\n\nApproval gate: before step 2\n"
+    assert applied("## Steps\n* A\n", add("B"), edit(1, gate=True)).endswith("* B\n\nApproval gate: before step 1\n")
 
 
 @pytest.mark.parametrize(
@@ -71,13 +72,25 @@ def test_an_edit_changes_only_what_it_names(operation, old, new):
         (edit(3, state="done"), "only set a step to skipped or pending"),
         (edit(2, verify="`true`"), "vouch for another Verify"),
         (edit(3, text="Three"), "remove an approval gate"),
-        (edit(3, text="Three (approval gate: after step 3)"), "remove an approval gate"),
     ],
 )
 def test_refusals(operation, reason):
     outcome = apply_operations(PLAN, PLAN, [operation])
     assert reason in outcome.refusals[0]
     assert outcome.plan.text == TEXT
+
+
+def test_a_reworded_gate_in_a_step_still_holds_every_step():
+    assert first_held(parse(applied(TEXT, edit(3, text="Three (approval gate: after step 3)")))) == 0
+
+
+def test_only_a_request_puts_a_gate_after_steps_that_are_held_by_default_and_none_waives_it():
+    plan = parse("Be quick.\n\n## Steps\n\n- [ ] 1. One\n\n> Comment: it may start on step 1\n")
+    asked = {"for": plan.comments[0].ref}
+    waiver = {"op": "revise", "old": "Be quick.", "new": "Approval gate: none", **asked}
+    outcome = apply_operations(plan, plan, [add("Two", gate=True), waiver])
+    assert (outcome.plan.text, len(outcome.refusals)) == (plan.text, 2)
+    assert first_held(parse(applied(plan.text, add("Two", gate=True, **asked)))) == 1
 
 
 def test_the_human_wins_a_step_that_both_changed():

@@ -62,6 +62,11 @@ def first_held(plan: Plan) -> int | None:
     return 0 if has_work or work.approvals else None
 
 
+def frees_steps(before: Plan, after: Plan) -> bool:
+    """Whether an edit lets work begin, in a plan whose steps all needed approval though no gate said so."""
+    return bool(before.work.step_runs) and not before.work.gates and first_held(before) == 0 != first_held(after)
+
+
 def terms_digest(plan: Plan, start: Start | None) -> str:
     """Saved plans hold it. With it, an approval cannot stand for other terms, whatever its other digest leaves out."""
     return digest(repr((_as_signed(plan), start and tuple(start))))

@@ -8,6 +8,7 @@ from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.terms import frees_steps
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import Approval
@@ -145,6 +146,8 @@ def _in_restraints(before: Plan, after: Plan) -> Iterator[str]:
         yield "removes or moves an approval gate"
     elif after.work.waives_approval and not before.work.waives_approval:
         yield "says that the plan needs no approval"
+    elif frees_steps(before, after):
+        yield "lets work begin without approval"
 
 
 def _holds(thread: Thread) -> bool:

@@ -14,6 +14,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import open_request
 from workdoc_grammar.queries.asked import SeenQuestions, unsettled_answers
 from workdoc_grammar.queries.changes import Asker, differences
+from workdoc_grammar.queries.terms import frees_steps
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.passes.operations.asking import MAX_NEW_FORKS, NoRoomError, list_unopened
 from workdoc_lsp.passes.operations.operation import Effect, Operation, Requested
@@ -132,6 +133,7 @@ def _apply(operation: Operation, rebase: Rebase, outcome: Outcome) -> None:
     asker, before = None if asked_by is None else rebase.asker(asked_by), outcome.plan
     try:
         plan, effect, subject, changes_plan = operation.apply(before, rebase)
+        _require_still_held(before, plan, may_free=bool(asker) or not rebase.snapshot.work.step_runs)
     except RefusedError as error:
         if asker:
             rebase.unmet.add(asker)
@@ -152,6 +154,13 @@ def _apply(operation: Operation, rebase: Rebase, outcome: Outcome) -> None:
     for difference in differences(before, plan) if asker or outcome.asked else ():
         if asked_for := asker or outcome.asked.get(difference.earlier_key or ""):
             outcome.asked[difference.key] = asked_for
+
+
+def _require_still_held(before: Plan, after: Plan, *, may_free: bool) -> None:
+    """A first draft, or a change that the person asked for, may put the gate later. No pass may waive it."""
+    is_waived = after.work.waives_approval and not before.work.waives_approval
+    require(not is_waived, "only the human can say that the plan needs no approval")
+    require(may_free or not frees_steps(before, after), "every step needs approval, and that would let some go ahead")
 
 
 def _keep_unopened(unopened: dict[str, Refusal], outcome: Outcome) -> None:
