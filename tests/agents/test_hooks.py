@@ -273,18 +273,73 @@ def test_what_it_relays_does_not_wake_it(monkeypatch):
 
 def test_a_new_conversation_is_told_whose_turn_it_is():
     assert hook("SessionStart") == {}
-    for name, text in (("a", fork(1)), ("b", fork(1, "slowly")), ("c", "## Steps\n\n- [x] 1. Saw\n")):
+    finished = "Approval gate: none\n\n## Steps\n\n- [x] 1. Saw\n  - Evidence: passed\n"
+    for name, text in (("a", fork(1)), ("b", fork(1, "slowly")), ("c", finished)):
         Path(f"{name}.workdoc.md").write_text(text, "utf-8")
     told = hook("SessionStart")["hookSpecificOutput"]["additionalContext"]
     assert "a.workdoc.md: the user's turn" in told and "b.workdoc.md: the agent's turn" in told
     assert "c.workdoc.md" not in told and write("app.py") == "allow"
 
 
-def test_a_hook_that_fails_lets_it_go_on_and_says_so_once():
+def test_a_hook_that_fails_holds_every_edit_and_elsewhere_says_so_once():
     tied(fork(1))
     Path(".workdoc.toml").write_text("[")
-    replies = [hook("PreToolUse", tool_name="Write", tool_input={"file_path": "app.py", "content": ""}) for _ in "12"]
+    for reply in (write("app.py"), write("app.py")):
+        assert reply.startswith("ask") and "not valid TOML" in reply
+    replies = [hook("Stop", turn_id="1") for _ in "12"]
     assert list(replies[0]) == ["systemMessage"] and "not valid TOML" in replies[0]["systemMessage"] and not replies[1]
+
+
+def test_with_a_file_for_a_cache_folder_only_an_agent_with_a_plan_is_held(home):
+    (home / ".cache").touch()
+    assert "hook failed" in hook("UserPromptSubmit", prompt="Go on")["systemMessage"]
+    assert write("app.py") == "allow"
+    Path(PLAN).write_text(WORK, "utf-8")
+    assert run(f"workdoc gate {PLAN}").startswith("ask") and "could not check" in write("app.py")
+    assert write("app.py", turn_id="1").startswith("deny")
+
+
+@pytest.mark.parametrize("text", ['{"plans": {"', '{"plans": 1}'])
+def test_a_corrupt_record_holds_its_conversation_until_the_gate_is_asked_again(home, text):
+    tied(WORK)
+    [record] = home.glob(".cache/workdoc/conversations/*.json")
+    record.write_text(text)
+    assert write("app.py").startswith("ask") and write("app.py", session="two") == "allow"
+    assert run(f"workdoc gate {PLAN}") == "allow" and "not approved" in write("app.py")
+
+
+def test_with_a_file_for_the_plans_state_an_agent_is_still_tied_and_held():
+    Path(".workdoc").touch()
+    Path(PLAN).write_text(WORK, "utf-8")
+    assert run(f"workdoc gate {PLAN}").startswith("ask")
+    assert write("app.py").startswith("deny") and write("app.py", session="two") == "allow"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")
+def test_a_tie_that_could_not_be_written_still_holds_it():
+    Path(PLAN).write_text(WORK, "utf-8")
+    event = {"hook_event_name": "PreToolUse", "session_id": "one", "tool_name": "Write"}
+    event["tool_input"] = {"file_path": PLAN, "content": WORK}
+    command = ["/bin/sh", "-c", 'ulimit -f 0; exec "$0" -B "$1" hook', sys.executable, WORKDOC]
+    assert "could not check" in subprocess.run(command, input=json.dumps(event), capture_output=True, text=True).stdout
+    assert write("app.py").startswith("ask")
+
+
+@pytest.mark.parametrize(("gate", "decision"), [("none", "ask"), ("after step 1", "ask"), ("before step 1", "allow")])
+def test_a_gate_that_frees_a_step_which_was_held_by_default_needs_a_yes(gate, decision):
+    tied("# Plan\n\n## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n")
+    edit = {"file_path": PLAN, "old_string": "# Plan", "new_string": f"# Plan\n\nApproval gate: {gate}"}
+    assert use("Edit", edit).split()[0] == decision
+
+
+def test_the_terms_are_shown_before_plan_mode_is_left_unless_they_are_approved():
+    Path(PLAN).write_text(WORK, "utf-8")
+    leaving = {"tool_name": "ExitPlanMode", "tool_input": {"planFilePath": str(Path(PLAN).absolute())}}
+    reply = hook("PreToolUse", **leaving)
+    assert list(reply) == ["systemMessage"]
+    assert "$ test -s app.py" in reply["systemMessage"] and "Protected: vendor/" in reply["systemMessage"]
+    workdoc("approve", PLAN)
+    assert hook("PreToolUse", **leaving) == {}
 
 
 @pytest.mark.parametrize("is_moved", [False, True])

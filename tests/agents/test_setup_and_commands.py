@@ -119,7 +119,8 @@ def test_init_upgrades_what_the_release_installed_in_claudes_own_folder(home, mo
     skill = write(folder / "skills/workdoc/SKILL.md", (ROOT / "tests/release/format1/skill.txt").read_text("utf-8"))
     assert succeeds("init", "--user").count("Upgraded") == 2 and skill.read_text("utf-8") == SKILL
     hooks = json.loads(settings.read_text("utf-8"))["hooks"]
-    assert HOOK not in hooks["PreToolUse"] and "Stop" in hooks and not (home / ".claude").exists()
+    assert hooks["PreToolUse"].count(HOOK) == 1 < len(hooks["PreToolUse"])
+    assert "Stop" in hooks and not (home / ".claude").exists()
 
 
 @pytest.mark.parametrize("text", ['{"hooks": ', '{"hooks": {"PreToolUse": "x"}}'])

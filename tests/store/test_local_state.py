@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import WORKDOC, fork, program, workdoc
+from support import WORKDOC, fork, program, sh, workdoc
 from support.editor import until
 from workdoc_grammar.edits.new_forks import BLANK, add_fork
 from workdoc_grammar.plan import parse
@@ -36,6 +36,7 @@ def operations(*given):
 
 
 def test_only_a_write_makes_it_and_git_does_not_see_it(plan, tmp_path):
+    sh(tmp_path, "git commit -q --allow-empty -m Start")
     for line in ("check --fix", "status", "show", "gate", "drift", "pass --prompt", "pass --diff", "approve"):
         assert workdoc(*line.split(), plan).returncode < 2
     assert not list(tmp_path.rglob(".workdoc"))
@@ -109,10 +110,11 @@ def test_junk_in_a_record_is_passed_over(plan, tmp_path, junk):
 
 
 def test_a_plan_in_an_agents_folder_belongs_to_the_working_project(plan, tmp_path, home):
+    sh(tmp_path, "git commit -q --allow-empty -m Start")
     (home / ".git").mkdir()
     theirs = home / ".claude" / "plans" / "calm-otter.md"
     theirs.parent.mkdir(parents=True)
-    theirs.write_text(STEPS)
+    theirs.write_text(STEPS.replace("Look", "Edit `app.py`"))
     (tmp_path / "here.txt").touch()
     assert workdoc("verify", theirs, "--yes", cwd=plan.parent).returncode == 0
     assert "here.txt" in workdoc("drift", theirs).stdout

@@ -1,14 +1,17 @@
 """A write is whole or changes nothing, even when it is cut short."""
 
+import errno
 import itertools
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from support import fork
 from workdoc_lsp.cli.main import workdoc
+from workdoc_lsp.store import files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits, links and file names")
 OLD, NEW = "old\n", "new\n" * 5000
@@ -81,3 +84,52 @@ def test_links_and_read_only_files(tmp_path):
     plan.chmod(0o640)
     assert run("answer", "link.md", "1", "B").exit_code == 0
     assert (link.is_symlink(), plan.read_text(), plan.stat().st_mode & 0o777) == (True, fork(1, "B"), 0o640)
+
+
+WORK = "# Plan\n\n## Steps\n\n- [ ] 1. Edit `app.py`\n  - Verify: `true`\n\n"
+
+
+@pytest.mark.parametrize("has_state", [False, True], ids=["first write", "later write"])
+@pytest.mark.parametrize(
+    ("command", "forks"),
+    [
+        ("answer a.workdoc.md 1 B", fork(1)),
+        ("accept a.workdoc.md", fork(1)),
+        ("pass a.workdoc.md --backend rules", fork(1, "B")),
+        ("comment a.workdoc.md Why --line 1", ""),
+        ("approve a.workdoc.md", ""),
+        ("step a.workdoc.md 1 in_progress", ""),
+        ("verify a.workdoc.md --yes", ""),
+    ],
+    ids=lambda value: value.partition(" ")[0].strip("#"),
+)
+def test_wherever_the_disk_fills_the_message_says_whether_the_plan_was_written(
+    tmp_path, monkeypatch, command, forks, has_state
+):
+    fill, room = files._fill, [0]
+
+    def fill_while_there_is_room(draft, *rest):
+        room[0] -= 1
+        if room[0] < 0:
+            draft.touch()
+            raise OSError(errno.ENOSPC, "No space left on device")
+        fill(draft, *rest)
+
+    monkeypatch.setattr(files, "_fill", fill_while_there_is_room)
+    for writes in itertools.count():
+        (tmp_path / f"{writes}/.git").mkdir(parents=True)
+        monkeypatch.chdir(tmp_path / str(writes))
+        plan, room[0] = Path("a.workdoc.md"), 99
+        plan.write_text(WORK + forks, "utf-8")
+        if has_state:
+            run("wait", "a.workdoc.md", "--timeout", "0")
+        before, room[0] = plan.read_bytes(), writes
+        done = run(*command.split())
+        if plan.read_bytes() == before:
+            assert done.exit_code == 2 and "No space left" in done.output and "md was written" not in done.output
+        else:
+            assert "nothing was written" not in done.output
+            assert not done.exit_code or "a.workdoc.md was written" in done.output
+        assert not list(Path().rglob("*.tmp"))
+        if room[0] >= 0:
+            break

@@ -3,12 +3,11 @@
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.agents.adapters import agent_running_us
 from workdoc_lsp.agents.conversations import Conversation
-from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import touched_by
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.passes.saved_answers import SavedAnswers
-from workdoc_lsp.store.files import NOTHING_WRITTEN
+from workdoc_lsp.store.files import after_writing
 from workdoc_lsp.store.target import Change, Committed, FileTarget
 
 
@@ -31,12 +30,9 @@ class AuthoredTarget(FileTarget):
             return after
 
         committed = await super().commit(announced if may_be_waiting else change, label)
-        try:
-            if not may_be_waiting:
+        if not may_be_waiting:
+            with after_writing(self.path, "an agent may not hear of that"):
                 self._announce(*committed)
-        except WorkspaceError as error:
-            why = str(error).removesuffix(NOTHING_WRITTEN)
-            raise WorkspaceError(f"{self.path} was written, but an agent may not hear of that: {why}") from error
         if committed.after is not committed.before:
             SavedAnswers(self.key).note(committed.after, edited_from=committed.before)
         return committed

@@ -54,13 +54,14 @@ def _is_idle(event: dict[str, object], conversation: Conversation) -> bool:
 def _report(event: dict[str, object], conversation: Conversation, why: str) -> None:
     from contextlib import suppress
 
-    if event.get("hook_event_name") == "PreToolUse" and event.get("tool_name") != "ExitPlanMode":
+    if is_call := event.get("hook_event_name") == "PreToolUse" and event.get("tool_name") != "ExitPlanMode":
         with suppress(Exception):
             from workdoc_lsp.agents.hook_failures import hold_back
 
             if hold_back(event, conversation, why):
                 return
     if not conversation.has("failed"):
-        print(json.dumps({"systemMessage": f"workdoc's hook failed, so the agent is not held or woken: {why}."}))
         with suppress(OSError):
             conversation.mark("failed")
+        if conversation.has("failed") or not is_call:  # Otherwise every edit would say it again.
+            print(json.dumps({"systemMessage": f"workdoc's hook failed, so the agent is not held or woken: {why}."}))

@@ -68,20 +68,30 @@ class Ties:
         return str(path) in tied and _last_untying(path) in (None, tied[str(path)])
 
     def plans(self) -> Iterator[Found]:
-        if self.conversation.has("tied") and "plans" not in self.store.recall():
-            raise WorkspaceError(f"{self.store.folder}: the record of this conversation's plans cannot be read")
+        if self.conversation.has("tied") and not isinstance(self.store.recall().get("plans"), dict):
+            raise WorkspaceError(
+                f"{self.store.folder}: the record of this conversation's plans cannot be read; "
+                "the agent makes a new one with `workdoc gate FILE`"
+            )
         return filter(None, map(self.found_at, self.paths))
 
     def tie(self, path: Path, plan: Plan, project: Project) -> None:
-        key = identity(path)
-        if not self.holds(path):
-            Mailbox(key).introduce(plan, has_read_it=True)
+        """Whatever else cannot be written, the guard must learn that this agent has a plan."""
+        try:
+            if not self.holds(path):
+                self._record(path, plan)
+                if is_in_agents_folder(path):
+                    replace_bytes(project_note(path), os.fsencode(project.root))
+        finally:
+            self.conversation.mark("tied")
+        self.keep_at_work(path)
+
+    def _record(self, path: Path, plan: Plan) -> None:
+        try:
+            Mailbox(identity(path)).introduce(plan, has_read_it=True)
+        finally:
             untying = _last_untying(path)
             self.store.update(lambda record: {"plans": self._tied(record) | {str(path): untying}})
-            if is_in_agents_folder(path):
-                replace_bytes(project_note(path), os.fsencode(project.root))
-        self.conversation.mark("tied")
-        self.keep_at_work(path)
 
     def keep_at_work(self, path: Path) -> None:
         HolderRecord(identity(path)).renew(self.agent)

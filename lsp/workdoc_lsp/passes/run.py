@@ -21,13 +21,14 @@ from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.saved_answers import SavedAnswers, ask_moved_again
 from workdoc_lsp.passes.seen_answers import SeenAnswers, request_key
 from workdoc_lsp.passes.upkeep import ask_about_lapses
-from workdoc_lsp.store.files import real_path
+from workdoc_lsp.store.files import after_writing, real_path
 from workdoc_lsp.store.project import Project, is_in_agents_folder
 from workdoc_lsp.store.state import try_lock
 from workdoc_lsp.store.target import Target
 
 _LABEL = "workdoc pass"
 _LOCK_POLL_SECONDS = 0.05
+_FORGOTTEN = "the pass is not on record"
 _APPLY_WAIT_SECONDS = 30
 
 
@@ -107,7 +108,8 @@ async def run_pass(
         if by_model and is_undisturbed and not outcome.refused and not request.unsaved:
             memory.note_result(backend, outcome.plan, request.purpose)
 
-    await asyncio.to_thread(remember)
+    with after_writing(target.name, _FORGOTTEN, is_written=outcome.plan is not before):
+        await asyncio.to_thread(remember)
     # What was typed meanwhile is not this pass's to deal with.
     in_snapshot = set(map(said_key, snapshot.threads)) - set(map(said_key, request.unsaved))
     newer = [thread for thread in before.threads if said_key(thread) not in in_snapshot]
@@ -145,7 +147,8 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
         await ask_moved_again(target, await target.read())
         before, outcome = await _commit(target, apply)
         # After a refusal its author may try again, and must still find the person's remarks new.
-        _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
+        with after_writing(target.name, _FORGOTTEN, is_written=outcome.plan is not before):
+            _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
     return report_on(before, outcome, by_rules=False)._replace(
         refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings)
     )

@@ -15,7 +15,7 @@ from workdoc_lsp.errors import NotTextError, WorkspaceError
 
 MAX_FILE_BYTES = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
-NOTHING_WRITTEN = "; nothing was written"
+_NOTHING_WRITTEN = "; nothing was written"
 DRAFT_NAMES = ".workdoc-*.tmp"
 _SAVE_SECONDS = 0.05
 
@@ -115,13 +115,25 @@ def replace_bytes(
 
 
 @contextmanager
+def after_writing(name: object, loss: str, *, is_written: bool = True) -> Iterator[None]:
+    """For what is kept once a plan has been written. A failure there must not say that nothing was."""
+    try:
+        yield
+    except WorkspaceError as error:
+        if not is_written:
+            raise
+        why = str(error).removesuffix(_NOTHING_WRITTEN)
+        raise WorkspaceError(f"{name} was written, but {loss}: {why}") from error
+
+
+@contextmanager
 def _draft_for(path: Path, target: Path) -> Iterator[Path]:
     """A temporary path beside `target`. Errors name `path`, which is what the user called it."""
     draft = target.parent / DRAFT_NAMES.replace("*", os.urandom(6).hex())
     try:
         yield draft
     except OSError as error:
-        raise WorkspaceError(f"{path}: {error.strerror}{NOTHING_WRITTEN}") from error
+        raise WorkspaceError(f"{path}: {error.strerror}{_NOTHING_WRITTEN}") from error
     finally:
         with suppress(OSError):
             draft.unlink()
