@@ -141,6 +141,15 @@ class Buffer:
         [action] = [action for name, action in (await self.actions(needle)).items() if name.startswith(title)]
         self.apply(action.edit)
 
+    async def lenses(self):
+        """The commands of all its lenses, by title."""
+        found = await self._client.text_document_code_lens_async(types.CodeLensParams(self.id))
+        return {lens.command.title: lens.command for lens in found}
+
+    async def click(self, title):
+        command = (await self.lenses())[title]
+        return await self.editor.command(command.command, *command.arguments)
+
     async def command(self, name, **arguments):
         return await self.editor.command(name, {"uri": self.uri, **arguments})
 
@@ -263,7 +272,7 @@ class Editor:
             buffer.apply(params.edit)
         return types.ApplyWorkspaceEditResult(applied=self.is_neovim or not stale)
 
-    def _initialize_params(self, options, nested, without):
+    def _initialize_params(self, options, nested, without, asks=False):
         edits = {} if self.is_neovim else {"documentChanges": True}
         params = {
             "processId": os.getpid(),
@@ -282,22 +291,26 @@ class Editor:
                 },
             },
         }
+        if asks:
+            params["capabilities"]["window"]["showMessage"] = {"messageActionItem": {}}
         for group, name in without:
             del params["capabilities"][group][name]
         return self.client.protocol._converter.structure(params, types.InitializeParams)
 
 
 @asynccontextmanager
-async def running_editor(root: Path, *, like="vscode", encoding=None, nested=True, options=None, env=None, without=()):
+async def running_editor(
+    root: Path, *, like="vscode", encoding=None, nested=True, options=None, env=None, without=(), asks=False
+):
     """`like` is "vscode" or "neovim". `options` are the initializationOptions; `env` adds to the environment.
 
-    `without` names capabilities to leave out, each by its group and name.
+    `without` names capabilities to leave out, each by its group and name. With `asks`, it says that it shows buttons.
     """
     editor = Editor(root, like, encoding)
     client = editor.client
     await client.start_io(WORKDOC, "serve", cwd=root, env=os.environ | (env or {}))
     try:
-        editor.server = await client.initialize_session(editor._initialize_params(options, nested, without))
+        editor.server = await client.initialize_session(editor._initialize_params(options, nested, without, asks))
         yield editor
         async with asyncio.timeout(PATIENCE_SECONDS):
             await client.shutdown_session()

@@ -147,7 +147,7 @@ class _AwaitedPlan:
     def _follow(self, found: Found) -> None:
         before, self.found, self._news = self.found.plan, found, news_in(found.plan)
         if not is_locked(self._key, "open"):  # An editor notes its own saves, and knows who changed what.
-            self._typed_approval.saw(before, found.plan, is_from_editor=False)
+            self._typed_approval.saw(before, found.plan, found_in=found.path)
             self._answers.note(found.plan)
         self._is_persons_turn = whose_turn(found.plan).actor == "person"
 

@@ -1,6 +1,6 @@
 """Signs an approval that the person typed. Only what saw them save it may: the server, the watcher or a waiter."""
 
-import asyncio
+from pathlib import Path
 
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import Plan
@@ -19,12 +19,13 @@ class TypedApproval:
 
     def __init__(self) -> None:
         self._saved: Plan | None = None
-        self._may_be_gits = False
 
-    def saw(self, before: Plan, saved: Plan, *, is_from_editor: bool) -> None:
-        """Outside an editor, only git can say whether it wrote the file."""
-        if is_typed_yes(saved) and _typed(saved) > _typed(before):
-            self._saved, self._may_be_gits = saved, not is_from_editor
+    def saw(self, before: Plan, saved: Plan, *, found_in: Path | None = None) -> None:
+        """`found_in` is the file, if no editor vouches for the save. Then only git can say whether it wrote it."""
+        if not is_typed_yes(saved):
+            self._saved = None
+        elif _typed(saved) > _typed(before):
+            self._saved = None if found_in and is_known_content(found_in) else saved
 
     @property
     def is_waiting(self) -> bool:
@@ -34,8 +35,6 @@ class TypedApproval:
         """Call it once the person has finished typing. Gives what to tell them, if anything."""
         saved, self._saved = self._saved, None
         if not saved or not is_typed_yes(plan := await target.read()):
-            return ""
-        if self._may_be_gits and target.path and await asyncio.to_thread(is_known_content, target.path):
             return ""
         try:
             if _as_signed(plan) != _as_signed(saved):

@@ -25,10 +25,14 @@ class OpenPlans:
     def saved(self, key: str, plan: Plan, *, explicit: bool) -> None:
         self._coordinators[key].saved(plan, explicit=explicit)
 
-    def note_save(self, key: str, plan: Plan, *, edited_from: Plan) -> None:
-        """Notes the answers and any approval that were typed. Called for every save, even one that starts no pass."""
+    def note_save(self, key: str, plan: Plan, *, edited_from: Plan, overtaken: Plan | None = None) -> None:
+        """Notes the answers and any approval that were typed. Called for every save, even one that starts no pass.
+
+        `overtaken` is the file's text before this save, if the save looked like another program's write.
+        """
         SavedAnswers(self._targets[key].key).note(plan, edited_from=edited_from)
-        self._coordinators[key].typed_approval.saw(edited_from, plan, is_from_editor=True)
+        found_in = self._targets[key].path if overtaken else None
+        self._coordinators[key].typed_approval.saw(overtaken or edited_from, plan, found_in=found_in)
 
     async def run_now(self, key: str, *, is_review: bool = False, again: bool = False) -> Result:
         return await self._coordinators[key].run_now("review" if is_review else "pass", again=again)

@@ -177,7 +177,7 @@ class Watcher:
             watched.target.dialect = entry.plan.dialect
             if not is_locked(watched.target.key, "open"):
                 SavedAnswers(watched.target.key).note(entry.plan)
-                watched.coordinator.typed_approval.saw(before, entry.plan, is_from_editor=False)
+                watched.coordinator.typed_approval.saw(before, entry.plan, found_in=path)
         return watched
 
     def _hand_over(self, watched: WatchedPlan) -> None:

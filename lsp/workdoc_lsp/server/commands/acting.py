@@ -40,7 +40,7 @@ def register(session: Session) -> None:
         document = Arguments(session, values).document
         if not document:
             return None
-        await gate_views(session).complete()
+        await gate_views(session).look_afresh()
         key, name = document_key(document.uri), file_name(document.uri)
         built = build_card(document.plan, name, session.gates.get(key), is_presented=key in session.presented)
         return {"markdown": as_markdown(built)}

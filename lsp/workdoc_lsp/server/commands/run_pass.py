@@ -67,7 +67,7 @@ def register(session: Session) -> None:
         document = session.document(params.text_document.uri)
         if not document:
             return
-        base = document.disk and document.disk.base
+        base, overtaken = document.disk and document.disk.base, document.overtaken_base()
         ours = document.saved()
         if base and document.disk and document.disk.moved_to and document.disk.moved_to.exists():
             from workdoc_lsp.server.editor.moves import carry_over
@@ -75,7 +75,8 @@ def register(session: Session) -> None:
             session.start(carry_over(session, document, document.disk, base))
             return
         if base and document.disk and document.is_plan:
-            passes.follow(document).note_save(document_key(document.uri), document.disk.base, edited_from=base)
+            key = document_key(document.uri)
+            passes.follow(document).note_save(key, document.disk.base, edited_from=base, overtaken=overtaken)
         if (project := session.project_of(document.path)) != document.project:
             document.join(project)
             announce(session, document)

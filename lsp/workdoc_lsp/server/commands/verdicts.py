@@ -5,6 +5,7 @@ import asyncio
 from workdoc_grammar.errors import require
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
+from workdoc_grammar.work.start import Start
 from workdoc_lsp.editing.actions.requests import reason_in_comments
 from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
 from workdoc_lsp.server.editor.target import EditorTarget
@@ -29,10 +30,10 @@ async def approve_on_terms(session: Session, document: Document, note: str, *, t
     elif await session.ask(terms.text, [_APPROVE, "Cancel"]) != _APPROVE:
         return {"ok": False}
     require(document.plan.text == plan.text, "the plan changed meanwhile; look again")
-    return {"ok": await judge(session, document, "approved", note)}
+    return {"ok": await judge(session, document, "approved", note, terms.start)}
 
 
-async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
+async def judge(session: Session, document: Document, verdict: Verdict, why: str, start: Start | None = None) -> bool:
     """Records a verdict. Returns False if it needs a reason that the editor can prompt for."""
     seen = document.plan
     is_behind = document.disk and document.disk.is_ahead_of(seen)
@@ -44,7 +45,7 @@ async def judge(session: Session, document: Document, verdict: Verdict, why: str
     target = EditorTarget(session, document, may_save=not lacks_reason)
     if document.disk and session.client.notifications and not lacks_reason:
         require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
-    plan = await give_verdict(target, document.project, verdict, why, seen=seen)
+    plan = await give_verdict(target, document.project, verdict, why, seen=seen, start=start)
     session.has_code_changed = True
     if lacks_reason:
         # LSP cannot prompt for text, so the cursor goes where the reason belongs, and the person saves it.

@@ -41,14 +41,24 @@ class GateViews:
         """One round. A plan in which the person is typing waits for their pause."""
         earlier, self._last_seen = self._last_seen, {key: each.plan for key, each in self._open.items()}
         typing = {key for key, plan in self._last_seen.items() if earlier.get(key) is not plan}
-        if not typing and await self._judge():
-            refresh_states(self._session)
-            self._session.tell("workdoc/plansChanged", {})
+        if not typing:
+            await self._update()
 
     async def complete(self) -> None:
-        """For a request that shows verdicts: judges the plans that have none yet."""
-        if (self._open.keys() | self.unopened.keys()) - self._judged.keys() and await self._judge():
+        """For a request that shows verdicts: judges the plans that have none yet, or whose file has changed."""
+        has_changed = any(self._judged.get(key) is not plan for key, (_, plan) in self.unopened.items())
+        if has_changed or self._open.keys() - self._judged.keys():
+            await self._update()
+
+    async def look_afresh(self) -> None:
+        """For a view that is drawn once, and so cannot be corrected by a later round."""
+        self._session.has_code_changed = True
+        await self._update()
+
+    async def _update(self) -> None:
+        if await self._judge():
             refresh_states(self._session)
+            self._session.tell("workdoc/plansChanged", {})
 
     @property
     def _open(self) -> dict[str, Document]:
