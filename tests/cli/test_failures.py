@@ -15,7 +15,7 @@ full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /de
 
 @pytest.fixture
 def plan(tmp_path):
-    (tmp_path / "a.plan.md").write_text("## Steps\n\n- [ ] 1. One\n  - Verify: `true`\n")
+    (tmp_path / "a.plan.md").write_text("Approval gate: none\n\n## Steps\n\n- [ ] 1. One\n  - Verify: `true`\n")
     return tmp_path / "a.plan.md"
 
 

@@ -20,5 +20,5 @@ def test_it_counts_the_same_tasks_before_and_after_we_tick_them(tmp_path):
         listed = subprocess.run(command, cwd=tmp_path, env=os.environ | offline, capture_output=True, check=True)
         [change] = json.loads(listed.stdout)["changes"]
         [plan] = json.loads(workdoc("status", "--format", "json", cwd=tmp_path).stdout)
-        assert {"done": change["completedTasks"], "total": change["totalTasks"]} == plan["progress"]
-        assert plan["progress"] == {"done": done, "total": 5}
+        assert {"done": change["completedTasks"], "total": change["totalTasks"], "skipped": 0} == plan["progress"]
+        assert plan["progress"] == {"done": done, "total": 5, "skipped": 0}

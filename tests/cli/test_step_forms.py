@@ -45,7 +45,8 @@ def test_an_optional_step_with_an_escaped_star_is_read_and_ticked(tmp_path):
     plan = PlanFile(tmp_path, ".kiro/specs/tags/tasks.md", text)
     assert plan.steps == "1 pending, 1.1 done optional, 1.2 pending optional"
     assert plan.questions == []
-    assert plan.run("step", "1.2", "done").returncode == 0
+    assert [plan.run("step", name, "done", "--passed").returncode for name in ("1", "1.1", "1.2")] == [0, 0, 0]
+    assert plan.gate("--done") == "continue"
     assert "- [x]\\* 1.2 Test" in plan.text()
 
 
@@ -57,7 +58,6 @@ def test_an_unticked_optional_step_with_an_escaped_star_keeps_it_when_ticked(tmp
     assert plan.steps == "1 done, 1.1 done, 1.2 pending optional"
     assert plan.questions == []
     assert plan.run("step", "1.2", "done").returncode == 0
-    assert plan.gate("--done") == "continue"
     assert "- [x]\\* 1.2 Probar" in plan.text()
 
 
@@ -138,6 +138,9 @@ def test_an_optional_step_need_not_be_done(tmp_path):
     plan = PlanFile(tmp_path, ".kiro/specs/tags/tasks.md", text)
     assert plan.steps == "1 done, 1.1 done, 1.2 pending optional"
     assert plan.questions == []
+    assert plan.gate("--done") == "ask"
+    for name in ("1", "1.1"):
+        plan.run("step", name, "done", "--passed")
     assert plan.gate("--done") == "continue"
 
 

@@ -100,7 +100,7 @@ def test_a_task_with_no_box_is_reported_wherever_it_stands_unless_it_is_only_men
         ("\nDecisions:\n- Use oak\n\n2. [ ] Glue", ["box"]),
         ("\nUnknowns:\n- [ ] 1. Which wood\n- [ ] 2. Which glue", []),
         ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue", ["box"]),
-        ("\n## Checks\n\nVerification: `make`", ["check"]),
+        ("\n## Checks\n\nVerification: `make`", []),  # The plan's own check.
     ],
 )
 def test_what_gives_no_check_step_or_question_is_reported(below, shapes):

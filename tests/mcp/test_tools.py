@@ -37,7 +37,13 @@ async def test_a_plan_is_carried_through_its_tools_and_none_leaves_the_project(t
         )
         assert "Settled 1" in applied["summary"] and len(applied["refusals"]) == 1
         assert "Slowly." in json.dumps(await call("changes", since="pass"))
-        assert await call("step", step=1, state="done") == "Step 1 is done."
+        assert "not approved" in await call("step", step=1, state="in_progress")
+        workdoc("approve", root / "a.workdoc.md")
+        assert "no passing evidence" in await call("step", step=1, state="done")
+        assert "`passed`" in await call("step", step=1, state="done", evidence="It is sawn", fails=True)
+        assert (await call("gate", done=True))["verdict"] == (await call("status"))["plans"][0]["gate"]["verdict"]
+        assert (await call("gate", done=True))["verdict"] == "ask"
+        assert await call("step", step=1, state="done", evidence="It is sawn", passed=True) == "Step 1 is done."
         assert (await call("gate", done=True))["verdict"] == "continue"
         assert "no step 9" in await call("step", step=9, state="done", fails=True)
         for file in ("../a.workdoc.md", str(tmp_path / "a.workdoc.md"), "link.workdoc.md"):

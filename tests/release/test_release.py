@@ -1,4 +1,4 @@
-"""Whatever a release did, this tree does too. It may do more.
+"""Whatever a release did, this tree does too. It may do more. `format3.py` has the exceptions.
 
 `format1/` was recorded from commit cd5bebc, and `format2/` from a8e0d7b. `record.py` says how.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from release import library, observe
+from release import format3, library, observe
 from release.record import stored, stored_names
 from release.scripts import SCRIPTS, SCRIPTS_OF
 from support import program, workdoc
@@ -52,19 +52,18 @@ def test_every_stored_plan_opens_whole(release, name):
 @pytest.mark.parametrize(("release", "name"), [(each, name) for each in RELEASES for name in SCRIPTS_OF[each]])
 def test_a_plan_that_a_release_wrote_reads_the_same(release, name, tmp_path):
     then = recorded(release, "readings")[name]
-    if release == "format1" and name in ("evidence", "stale"):
-        # Corrected: the release said `continue`, though with no repository it could not check their protected file.
-        then["gate"][""] = [1, "ask"]
-    assert_keeps(observe.stored_reading(HERE / release, name, tmp_path), then)
+    now = observe.stored_reading(HERE / release, name, tmp_path)
+    format3.amend_reading(name, stored(HERE / release, name), then, now)
+    assert_keeps(now, then)
     assert (tmp_path / SCRIPTS[name].path).read_bytes().decode() == stored(HERE / release, name)
 
 
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_commands_exit_as_they_did_and_leave_the_same_states(name, tmp_path):
-    now = observe.played(SCRIPTS[name], tmp_path)
+    now = observe.played(format3.as_it_is_typed_now(SCRIPTS[name]), tmp_path)
     for release in RELEASES:
         if name in SCRIPTS_OF[release]:
-            assert_keeps(now, recorded(release, "played")[name])
+            assert_keeps(now, format3.amend_played(name, recorded(release, "played")[name]))
 
 
 @pytest.mark.parametrize("part", observe.INTERFACES)
@@ -105,7 +104,9 @@ async def test_the_mcp_tools_take_and_give_what_they_did(tmp_path):
 
 @pytest.mark.parametrize("part", [observe.installed, observe.hook_replies])
 def test_the_same_hooks_are_installed_and_reply_as_they_did(part, tmp_path):
-    assert_keeps(part(tmp_path), recorded("format2", "hooks")[part.__name__])
+    then = recorded("format2", "hooks")
+    format3.amend_installed(then["installed"])
+    assert_keeps(part(tmp_path), then[part.__name__])
 
 
 def test_public_python_names_are_called_as_they_were():
