@@ -11,7 +11,7 @@ from workdoc_lsp.gate.ruling import Code, rule_on
 from workdoc_lsp.lint import engine
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
-STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
+STEPS = "Approval gate: none\n\n## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
 
 
 def test_an_empty_plan_holds_the_gate():
@@ -37,7 +37,7 @@ def test_an_open_block_hides_nothing_in_silence(opener, hidden, is_foreign):
 def test_a_merge_conflict_stops_the_gate_and_the_approval():
     plan = parse(f"{STEPS}\n## Approval\n\n<<<<<<< HEAD\nRejected: no\n=======\nApproved\n>>>>>>> other\n")
     assert (gate(plan), codes(plan).count("merge-conflict"), rule_on(plan, Code(), []).verdict) == ("stop", 2, "ask")
-    with pytest.raises(RefusedError, match="line 8 marks a merge conflict"):
+    with pytest.raises(RefusedError, match="line 10 marks a merge conflict"):
         record_verdict(plan, "approved", SIGNED)
 
 

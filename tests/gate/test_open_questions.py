@@ -8,7 +8,7 @@ from workdoc_grammar.edits.approvals import Signature, record_verdict
 from workdoc_grammar.plan import parse
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
-STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
+STEPS = "Approval gate: none\n\n## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
 
 
 def test_a_fork_with_a_bold_line_for_its_heading_holds_the_gate():

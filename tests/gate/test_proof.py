@@ -5,7 +5,19 @@ import pytest
 from workdoc_grammar.plan import parse
 from workdoc_lsp.gate.ruling import Code, rule_on
 
-STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
+STEPS = "Approval gate: none\n\n## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
+TICKED = "Approval gate: none\n\n## Steps\n\n- [x] 1. Saw\n"
+PROVED = f"{TICKED}  - Evidence: passed\n"
+TREE = "5f0c1e9a77b20c3d"
+RUN = f"`make`, 2030-01-01 09:30 UTC, at 41d07be, tree {TREE}"
+
+
+def at_the_end(text):
+    return rule_on(parse(text), Code(TREE), done=True).verdict
+
+
+def test_a_tick_alone_proves_no_step():
+    assert (at_the_end(TICKED), at_the_end(PROVED)) == ("ask", "continue")
 
 
 @pytest.mark.parametrize(
@@ -16,28 +28,24 @@ STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
     ],
 )
 def test_a_step_whose_fenced_check_has_not_run_is_not_done(below):
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert at_the_end(PROVED + below) == "ask"
 
 
 @pytest.mark.parametrize(
-    "below",
+    ("words", "verdict"),
     [
-        "  - Verify: it works\n  - Evidence: passed 3 of 5, 2 failed\n",
-        "  - Verify: it works\n  - Evidence: now fails\n",
-        "  - Verify: it works\n  - Evidence: exited with status 1\n",
-        "  - Verify: it works\n  - Evidence: ~~passed by hand: it did~~\n",
+        *((words, "continue") for words in ("passed", "Passed.", "passed: it did", "passed by hand: it did")),
+        *((words, "ask") for words in ("passed 3 of 5, 2 failed", "now fails", "~~passed by hand: it did~~", "fine")),
+        *((f"passed{sign} but not on Safari", "ask") for sign in (",", ";", ".", " -", " —", "")),
     ],
 )
-def test_a_step_whose_evidence_is_no_plain_pass_is_not_done(below):
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+def test_only_a_plain_pass_proves_a_check_by_hand(words, verdict):
+    assert at_the_end(f"{TICKED}  - Verify: it works\n  - Evidence: {words}\n") == verdict
 
 
 def test_a_step_with_an_unticked_box_below_it_is_not_done():
     below = "  - [ ] Sand it too\n"
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert at_the_end(PROVED + below) == "ask"
 
 
 @pytest.mark.parametrize(
@@ -51,16 +59,14 @@ def test_a_step_with_an_unticked_box_below_it_is_not_done():
     ],
 )
 def test_work_is_not_done_before_a_human_checkpoint_in_any_form(below):
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert at_the_end(PROVED + below) == "ask"
 
 
 @pytest.mark.parametrize(
     "below", ["\n## Evidence needed: a load test\n", "\n## Evidence needed\n\n- [x] A log\n\nA screenshot too.\n"]
 )
 def test_work_is_not_done_while_evidence_is_needed(below):
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert at_the_end(PROVED + below) == "ask"
 
 
 @pytest.mark.parametrize(
@@ -71,12 +77,11 @@ def test_work_is_not_done_while_evidence_is_needed(below):
     ],
 )
 def test_work_is_not_done_while_part_of_a_checkpoint_is_unticked(below):
-    steps = "## Steps\n\n- [x] 1. Saw\n"
-    assert [rule_on(parse(text), Code(), done=True).verdict for text in (steps, steps + below)] == ["continue", "ask"]
+    assert at_the_end(PROVED + below) == "ask"
 
 
 def test_the_gate_does_not_go_past_a_done_step_whose_check_failed():
-    plan = parse(STEPS.replace("[ ] 1. Saw\n", "[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, `make`\n"))
+    plan = parse(STEPS.replace("[ ] 1. Saw\n", f"[x] 1. Saw\n  - Verify: `make`\n  - Evidence: failed, {RUN}\n"))
     assert rule_on(plan, Code(), []).reasons == ["Go back to step 1, whose check failed. Run `workdoc verify FILE 1`."]
     assert rule_on(plan, Code(), [], plan.work.steps[1]).verdict == "ask"
 
@@ -86,13 +91,14 @@ def test_the_gate_does_not_go_past_an_unfinished_step_whose_check_failed():
     assert [rule_on(plan, Code(), [], step).verdict for step in plan.work.steps] == ["continue", "ask"]
 
 
+@pytest.mark.parametrize("check", ["`make`", "by eye"])
 @pytest.mark.parametrize(
-    ("lead", "tail", "outcome"),
-    [("**passed**,", "", "passed"), ("✅ passed (3 tests) -", "", "passed"), ("passed,", " - now FAILS", "failed")],
+    "run",
+    [f"**passed**, {RUN}", f"✅ passed - {RUN}", f"passed, {RUN} - now FAILS", f"passed, {RUN}".replace("`", "")],
 )
-def test_a_run_that_was_restyled_is_still_that_run(lead, tail, outcome):
-    evidence = f"  - Evidence: {lead} `make`, 2030-01-01 09:30 UTC, at 41d07be, tree `5f0c`{tail}\n"
-    assert parse(STEPS + evidence).work.steps[1].evidence[0].reading[:4] == ("run", outcome, "make", "5f0c")
+def test_a_run_that_was_reworded_proves_nothing(check, run):
+    assert at_the_end(f"{TICKED}  - Verify: `make`\n  - Evidence: passed, {RUN}\n") == "continue"
+    assert at_the_end(f"{TICKED}  - Verify: {check}\n  - Evidence: {run}\n") == "ask"
 
 
 def test_a_merge_cannot_put_an_older_pass_after_a_failure():
@@ -103,10 +109,8 @@ def test_a_merge_cannot_put_an_older_pass_after_a_failure():
 
 
 def test_words_after_a_checklists_name_are_a_title_above_its_items():
-    steps = "## Steps\n\n- [x] 1. Saw\n\n"
-    assert rule_on(parse(f"{steps}## Human checkpoint: UI\n\n- [x] Seen\n"), Code(), done=True).verdict == "continue"
+    assert at_the_end(f"{PROVED}\n## Human checkpoint: UI\n\n- [x] Seen\n") == "continue"
 
 
 def test_a_checklist_that_says_none_asks_for_nothing():
-    plan = parse("## Steps\n\n- [x] 1. Saw\n\n## Human checkpoint\n\nNone.\n")
-    assert rule_on(plan, Code(), [], done=True).verdict == "continue"
+    assert at_the_end(f"{PROVED}\n## Human checkpoint\n\nNone.\n") == "continue"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from workdoc_grammar.edits.approvals import Signature, record_verdict
@@ -97,6 +97,7 @@ def held_to(plan):
 
 @settings(max_examples=600)
 @given(edited(APPROVED.text))
+@example(APPROVED.text.replace("is large.", "is large. Approval gate: before step 1"))
 def test_no_edit_leaves_a_plan_approved_with_other_terms(text):
     plan = parse(text)
     assert standing(plan) != "approved" or held_to(plan) == held_to(APPROVED)
@@ -123,7 +124,14 @@ RUN = "`{}`, 2026-05-11 09:31 UTC, tree {}"
 NO_PASSING_RECORDS = st.sampled_from(
     [
         *("looks good", "doesn't work yet", "✅", "all tests pass", "not passed", "passed?", "~~passed~~", "ok"),
-        *("passed except on Safari", "passed by hand (check 000000): seen", "noted: passed", "failed", "成功"),
+        *(
+            "passed except on Safari",
+            "passed, but for two",
+            "passed by hand (check 000000): seen",
+            "noted: passed",
+            "failed",
+            "成功",
+        ),
         *(f"passed, {RUN.format(command, '0' * 16)}" for command in ("make test", 'grep -q "moved; all" job.sh')),
         *(f"{outcome}, {RUN.format('make test', TREE)}" for outcome in ("failed", "failed as expected", "skipped")),
         *(f"passed, {RUN.format(command, TREE)}" for command in ("true", "make  tests")),

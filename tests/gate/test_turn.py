@@ -6,6 +6,8 @@ from workdoc_grammar.plan import parse
 from workdoc_lsp.gate.ruling import Code, rule_on
 from workdoc_lsp.gate.turn import Task, whose_turn
 
+WAIVER = "Approval gate: none\n\n"
+SAWN = f"{WAIVER}## Steps\n\n- [x] 1. Saw\n  - Evidence: passed\n"
 STEPS = "## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n  - Verify: `make`\n\n"
 DONE = STEPS.replace("[ ]", "[x]")
 GATE = "Approval gate: before step 2\n\n"
@@ -14,18 +16,19 @@ GATE = "Approval gate: before step 2\n\n"
 @pytest.mark.parametrize(
     ("text", "actor", "task"),
     [
-        (fork(1) + STEPS, "person", Task.ANSWER),
-        ("## Open questions\n\n- Why?\n\n" + STEPS, "person", Task.ANSWER),
+        (fork(1) + WAIVER + STEPS, "person", Task.ANSWER),
+        ("## Open questions\n\n- Why?\n\n" + WAIVER + STEPS, "person", Task.ANSWER),
         (fork(1) + fork(2, "B"), "agent", Task.WRITE_UP),
         (fork(1, "B", marker="⚠️") + fork(2), "person", Task.ANSWER),
         (fork(1, "B", marker="⚠️"), "agent", Task.HELD),
         (STEPS + GATE, "agent", Task.STEP),
         (STEPS.replace("[ ]", "[x]", 1) + GATE, "person", Task.APPROVE),
-        (STEPS + "## Approval\n\nChanges requested: split 2\n", "agent", Task.REVISE),
-        (STEPS.rstrip() + "\n  - Evidence: failed" * 3, "person", Task.UNSTICK),
-        (DONE, "agent", Task.PROVE),
-        ("## Steps\n\n- [x] 1. Saw\n\n## Human checkpoint\n\n- [ ] Look\n", "person", Task.CHECKPOINT),
-        ("## Steps\n\n- [x] 1. Saw\n", None, None),
+        (WAIVER + STEPS + "## Approval\n\nChanges requested: split 2\n", "agent", Task.REVISE),
+        (WAIVER + STEPS.rstrip() + "\n  - Evidence: failed" * 3, "person", Task.UNSTICK),
+        (STEPS, "person", Task.APPROVE),
+        (WAIVER + DONE, "agent", Task.PROVE),
+        (SAWN + "\n## Human checkpoint\n\n- [ ] Look\n", "person", Task.CHECKPOINT),
+        (SAWN, None, None),
         (fork(1) + "## Approval\n\nRejected: no\n", None, None),
     ],
 )

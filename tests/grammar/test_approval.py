@@ -11,9 +11,14 @@ from support import EXAMPLES, fork, workdoc
 from support.formatting import FORMATTERS, formatted
 from support.operations import codes, gate, rules_pass
 from workdoc_grammar.edits.approvals import Signature, record_verdict
+from workdoc_grammar.edits.records import record_run, record_start
+from workdoc_grammar.edits.steps import add_report
 from workdoc_grammar.plan import parse
-from workdoc_grammar.queries.approval import plan_digest, standing, why_stale
+from workdoc_grammar.queries.approval import standing, why_stale
 from workdoc_grammar.queries.changes import differences
+from workdoc_grammar.queries.proof import proof_of
+from workdoc_grammar.work.evidence import Record
+from workdoc_grammar.work.start import GONE, Start
 from workdoc_lsp.gate.ruling import Code, rule_on
 
 SIGNED = Signature("Ada King of Lovelace", "2030-01-02", "41d07be")
@@ -54,6 +59,7 @@ def edited(old, new):
         ("## Approval\n", "## Approval\n\nRejected by Pat on 2030-01-03: do not\n"),
         ("at 41d07be\n", "at 41d07be\nThen deploy it.\n"),
         ("at 41d07be\n", "at 41d07be\n  Then deploy it.\n"),
+        ("at 41d07be\n", "at 41d07be\n    - Then deploy it.\n"),
         ("- One.", "- One.\n\n### More work\n\nDrop the table."),
         ("## Approval\n", "## Approval (withdrawn)\n"),
         ("[-] 2.", "[x] 2."),
@@ -74,8 +80,7 @@ def test_what_makes_an_approval_stale(old, new):
     [
         ("[ ] 3.", "[/] 3."),
         ("[ ] 3.", "[-] 3."),
-        ("at 41d07be\n", "at 41d07be\n  - Evidence: passed, and seen\n    in the browser\n"),
-        ("at 41d07be\n", "at 41d07be\n    - 12 tests\n"),
+        ("at 41d07be\n", "at 41d07be\n  - Evidence: passed: seen\n    in the browser\n"),
         ("- One.", "- One.\n- Two."),
         ("## Files", "## Unknowns\n\n- How many?\n\n## Next action\n\nStep 3.\n\n## Files"),
         ("Tell support\n", "Tell support\n\n  > ✅ **Comment:** Who?\n  >\n  > **Closed.**\n\n"),
@@ -92,15 +97,102 @@ def test_all_that_we_write_survives_a_formatter(formatter, tmp_path):
         approval = plan.work.approvals[-1]
         threads = [(thread.state, " ".join(thread.title.split())) for thread in plan.threads]
         steps = [
-            (step.state, [each.command for each in step.verifies], step.lacks_evidence) for step in plan.work.steps
+            (step.state, [each.command for each in step.verifies], proof_of(plan, step)) for step in plan.work.steps
         ]
-        return standing(plan), approval.why, approval.commit, approval.done_before, threads, steps, gate(plan)
+        return standing(plan), approval.why, approval.start, approval.skipped, threads, steps, gate(plan)
 
     example = record_verdict(parse((EXAMPLES / "rate-limit.plan.md").read_text("utf-8")), "approved", SIGNED).text
     asked = record_verdict(parse(APPROVED), "changes", SIGNED, NOTE).text
     texts = [APPROVED, example, asked]
-    assert reading(APPROVED)[:4] == ("approved", NOTE, "41d07be", ("1",))
+    assert reading(APPROVED)[:4] == ("approved", NOTE, Start("41d07be"), ("2",))
     assert list(map(reading, formatted(formatter, texts, tmp_path))) == list(map(reading, texts))
+
+
+CHECKED = """# Archive
+
+## Steps
+
+- [x] 1. Edit `job_a.sh`: move the orders, which are *many*, and which nobody has looked at for years
+  - Verify: `grep -q "moved;  all" job_a.sh`
+  - Verify: the page at /orders_old shows __no__ order, however far one scrolls and whatever one searches for
+- [x] 2. Write the test first
+  - Verify: `make new-test`
+  - Expected: FAIL
+
+The next one cannot be undone by anybody, so mind. Approval gate: before step 3
+
+### Step 3: Tell support ✅
+
+| Step | What | Status |
+|-|-|-|
+| 4 | Close the ticket | done |
+
+## Verification
+
+```sh
+# All of them
+for part in a_b c; do
+\tmake "test-$part"
+done
+```
+
+```console
+$ make lint
+All good
+```
+
+* `make docs` passes
+* The report reads well to someone who has never seen the *old* one, and prints on a single page
+
+| Browser | Shows |
+|-|-|
+| Safari | the report |
+
+1. Open the page.
+1. `make e2e`
+"""
+TREE = "5f0c1e9a77b20c3d"
+START = Start(
+    "41d07be",
+    done=("1", "2"),
+    changed=(
+        ("my notes_a_.md", "0a1b2c3d"),
+        ("old/*.py", GONE),
+        *((f"src/__part{n}__/", "12345678") for n in range(9)),
+    ),
+)
+
+
+def with_every_record(plan):
+    for index in range(len(plan.work.steps) + len(plan.work.checks)):
+
+        def step():
+            return [*plan.work.steps, *plan.work.checks][index]  # noqa: B023
+
+        for verify in step().runnable:
+            for passed in (False, False, True):
+                run = Record("run", passed, tree=TREE, time="2030-01-02 09:30")
+                plan = record_run(plan, step(), verify, run, "41d07be")
+        if not step().verifies or step().by_hand[0].text:
+            words = "seen in a_b * 2 browsers - and so on, 1. at length, until a formatter has to wrap it"
+            plan = add_report(plan, step(), words, passed=True)
+    return plan
+
+
+@pytest.mark.parametrize("formatter", FORMATTERS)
+def test_signed_terms_and_every_record_survive_a_formatter(formatter, tmp_path):
+    def reading(plan):
+        work = plan.work
+        records = [[each.record for each in step.evidence] for step in [*work.steps, *work.checks]]
+        return rule_on(plan, Code(TREE), done=True).reasons, standing(plan), work.record.start, work.start, records
+
+    approved = record_verdict(record_start(parse(CHECKED), START), "approved", SIGNED, NOTE)
+    proved = with_every_record(approved)
+    assert [bool(check.runnable) for check in proved.work.checks] == [True, True, True, False, False, False, True]
+    assert (rule_on(proved, Code(TREE), done=True).verdict, proved.work.record.start) == ("continue", START)
+    before, after = map(parse, formatted(formatter, [approved.text, proved.text], tmp_path))
+    assert reading(after) == reading(proved), after.text
+    assert reading(with_every_record(before)) == reading(proved), before.text
 
 
 # Every word but those of progress, the comment and the approval.
@@ -137,9 +229,11 @@ def test_no_change_of_layout_stops_it(gaps, bullet, newline, has_bom):
     assert gate(parse("\ufeff" * has_bom + text.replace("\n", newline))) == "continue"
 
 
-def test_a_digest_of_format_1_is_judged_as_it_was():
-    old = f"{STEPS}\n## Approval\n\nApproved by Ada on 2030-01-01 (plan {plan_digest(parse(STEPS))})\n"
-    assert (gate(parse(f"New prose.\n\n{old}")), gate(parse(old.replace("Glue", "Nail")))) == ("continue", "ask")
+def test_an_approval_of_an_earlier_release_is_stale_and_the_next_keeps_its_base():
+    old = parse(re.sub(r"Terms: \w+\n", "", APPROVED))
+    assert gate(old) == "ask" and "from an earlier release" in why_stale(old)
+    again = record_verdict(old, "approved", SIGNED._replace(commit="9999999"))
+    assert (gate(again), again.work.start.commit) == ("continue", "41d07be")
 
 
 def test_the_digest_that_saved_plans_hold_never_changes():
@@ -208,11 +302,6 @@ def test_a_skipped_step_is_known_again_when_its_list_is_renumbered():
     assert (gate(parse(renumbered)), gate(parse(swapped))) == ("continue", "ask")
 
 
-def test_a_heading_that_format_1_did_not_know_leaves_its_digest_alone():
-    text = "## Invariants\n\n### {}: UI\n\n- Ada can see it\n"
-    assert plan_digest(parse(text.format("Human checkpoint"))) == plan_digest(parse(text.format("Others")))
-
-
 def test_a_plan_whose_skipped_step_has_a_word_for_its_id_can_be_approved(tmp_path):
     path = tmp_path / "a.plan.md"
     path.write_text("---\nname: T\ntodos:\n  - id: burn\n    content: Burn\n    status: cancelled\n---\n# T\n")
@@ -223,9 +312,4 @@ def test_a_plan_whose_skipped_step_has_a_word_for_its_id_can_be_approved(tmp_pat
 
 def test_a_withdrawn_approval_is_called_that():
     plan = parse(record_verdict(parse(STEPS), "approved", SIGNED).text + "\nWithdrawn\n")
-    assert rule_on(plan, Code(), []).reasons[0].startswith("The approval was taken back on line 11.")
-
-
-def test_a_format_1_approval_does_not_cover_what_that_release_could_not_read():
-    text = "## Steps\n\n- [ ] 1. Saw\n"
-    assert plan_digest(parse(f"## Ziel\n\nEin Regal.\n\n{text}\n> - [ ] Glue\n")) == plan_digest(parse(text))
+    assert rule_on(plan, Code(), []).reasons[0].startswith("The approval was taken back on line 12.")

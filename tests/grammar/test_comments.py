@@ -10,14 +10,18 @@ from workdoc_grammar.edits.steps import StepDraft, add_step
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import parse
-from workdoc_grammar.queries.approval import plan_digest
 from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.statements import quoted_sides
+from workdoc_grammar.queries.terms import terms_digest
 
-STEPS = "## Steps\n\n- [ ] 1. Saw\n  - Verify: `make`\n- [ ] 2. Glue\n"
+STEPS = "Approval gate: none\n\n## Steps\n\n- [ ] 1. Saw\n  - Verify: `make`\n- [ ] 2. Glue\n"
 ASKED = "One.\n\n> ❗ **Comment** on “One”: Why?\n"
 NEAR_LABELS = ("> Comment - ", "> comment ", "\n> coment: ", "comment: ", "\nComment: ")
 REPLIED = f"{ASKED}>\n> **Reply:** For speed.\n"
+
+
+def digests(plan):
+    return content_digest(plan), terms_digest(plan, None)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -31,14 +35,14 @@ REPLIED = f"{ASKED}>\n> **Reply:** For speed.\n"
     ],
 )
 def test_a_comment_as_people_type_it_is_heard_and_is_no_part_of_the_plan(typed, newline):
-    clean = parse(STEPS)
+    clean = parse(STEPS.replace("Saw\n", "Saw\n> A quote\n") if "A quote" in typed else STEPS)
     plan = parse(STEPS.replace("Saw\n", f"Saw\n{typed}\n").replace("\n", newline))
     [comment] = plan.comments
     assert (comment.state, comment.text, gate(plan)) == ("answered", "Why?", "ask")
-    assert (plan_digest(plan), len(plan.work.steps[0].verifies)) == (plan_digest(clean), 1)
+    assert (digests(plan), len(plan.work.steps[0].verifies)) == (digests(clean), 1)
     closed = applied(plan, {"op": "respond", "comment": comment.ref, "text": "For speed", "close": True})
     assert [(each.state, each.text, each.ref) for each in closed.comments] == [("settled", "Why?", comment.ref)]
-    assert (plan_digest(closed), gate(closed)) == (plan_digest(clean), "continue")
+    assert (digests(closed), gate(closed)) == (digests(clean), "continue")
     assert "\n" not in closed.text.replace(newline, "")
 
 
@@ -91,7 +95,7 @@ def test_where_a_comment_goes(before, line, after):
 
 
 def test_nothing_is_inserted_between_a_block_and_its_comment():
-    plan, _ = comments.add_comment(parse(STEPS), 4, "Hm")
+    plan, _ = comments.add_comment(parse(STEPS), 6, "Hm")
     assert add_step(plan, StepDraft("Paint")).text.endswith("2. Glue\n\n  > ❗ **Comment:** Hm\n\n- [ ] 3. Paint\n")
 
 
@@ -121,7 +125,7 @@ def test_a_thread_anywhere_changes_nothing_that_the_plan_says(text, data):
         after = comments.respond(asked, comment, "### ❗ 9. No\n**Closed.**", close=True)
     except RefusedError:
         return
-    assert (plan_digest(after), content_digest(after)) == (plan_digest(plan), content_digest(plan))
+    assert digests(after) == digests(plan)
     assert after.comments == parse(after.text).comments
     assert comment.words in [each.words for each in after.comments]
 

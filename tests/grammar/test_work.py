@@ -2,11 +2,16 @@ import pytest
 
 from support import EXAMPLES, fork
 from workdoc_grammar.edits.approvals import Signature, confirm, record_verdict
+from workdoc_grammar.edits.records import record_run
 from workdoc_grammar.edits.repairs import dismiss
-from workdoc_grammar.edits.steps import StepDraft, add_evidence, add_step, set_state
+from workdoc_grammar.edits.steps import StepDraft, add_step, set_state
 from workdoc_grammar.plan import parse
-from workdoc_grammar.queries.approval import plan_digest, standing
+from workdoc_grammar.queries.approval import is_typed_yes, standing
 from workdoc_grammar.queries.detection import Place, recognised
+from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_grammar.queries.proof import proof_of
+from workdoc_grammar.queries.terms import terms_digest
+from workdoc_grammar.work.evidence import Record
 
 STEPS = "## Steps\n- [ ] 1. One\n- [ ] 2. Two\n- [ ] 3. Three\n"
 ANN = Signature("Ann", "2026-03-04", "3f2a9c1")
@@ -89,19 +94,22 @@ def test_every_form_of_step_is_read_extended_approved_and_finished(read, text):
     assert "code" not in plan.work.steps[1].details
     for index in (0, 1):
         plan = set_state(plan, plan.work.steps[index], "done")
-        assert plan.work.steps[index].lacks_evidence
-        plan = add_evidence(plan, plan.work.steps[index], "passed")
+        for passed, proof in ((False, "missing"), (False, "failed"), (True, "failed")):
+            step = plan.work.steps[index]
+            assert proof_of(plan, step) == proof
+            run = Record("run", passed, tree="5f0c1e9a77b20c3d", time="2026-03-04 09:30")
+            plan = record_run(plan, step, step.verifies[0], run, ANN.commit)
         plan = dismiss(plan, plan.work.steps[index].line, "needs-gate")
-    assert [(step.state, step.lacks_evidence) for step in plan.work.steps] == [("done", False)] * 2
+    assert [(s.state, proof_of(plan, s), len(s.evidence)) for s in plan.work.steps] == [("done", "passed", 1)] * 2
     assert standing(parse(plan.text)) == "approved"
 
 
 @pytest.mark.parametrize(
     "gate",
     [
-        *("APPROVAL GATE: before step 2", "> **Approval gate**: after step 1", "- 🛑 Approval gate (before step 2)"),
+        *("APPROVAL GATE: before step 2", "> **Approval gate**: after step 1"),
         *("### Approval gate before step 2", "## Approval gate\nBefore step 2.\n\nIt is costly."),
-        *("Approval gate:\n- before step 2", "| Approval gate | before steps 3, 2 |", "│ approval gate — step 2 │"),
+        *("| Approval gate | before step 2 |", "│ approval gate — before step 2 │"),
         *("\nText\nApproval gate: before step 2\n---", "\nText\n\n    Approval gate: before step 2"),
         *("\nText. Approval gate: before\nstep 2", fork(1, "- Approval gate: before step 2")),
     ],
@@ -109,6 +117,18 @@ def test_every_form_of_step_is_read_extended_approved_and_finished(read, text):
 def test_a_gate_never_vanishes(read, gate):
     work = read(STEPS + gate).work
     assert [work.is_gated(step) for step in work.steps] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    "gate",
+    [
+        *("- 🛑 Approval gate (before step 2)", "Approval gate:\n- before step 2"),
+        *("| Approval gate | before steps 3, 2 |", "│ approval gate — step 2 │"),
+    ],
+)
+def test_a_gate_in_no_exact_form_holds_every_step(read, gate):
+    work = read(STEPS + gate).work
+    assert [work.is_gated(step) for step in work.steps] == [True, True, True]
 
 
 @pytest.mark.parametrize(
@@ -140,28 +160,33 @@ def test_files(read, text):
 @pytest.mark.parametrize(
     ("entries", "expected"),
     [
-        *((entry, "approved") for entry in ("Approved", "✅ approved by Ann", "**Approved by:** Ann")),
+        *((entry, "yes") for entry in ("Approved", "✅ approved by Ann", "**Approved by:** Ann")),
         *((entry, "none") for entry in ("Approved: no", "Approved by: ____", "Approved by <name>", "- [ ] Approved")),
         ("Approved, if step 3 goes", "none"),
         ("Approved\n❌ Rejected, too costly", "rejected"),
         ("Approved\n\nChanges requested — skip 3", "changes"),
         ("Changes requested: get it\napproved by Bo\n- Approved: the rest", "changes"),
         ("Approved\n## Risks\nRejected by Ann on 2026-03-04 (plan 12345678): no", "rejected"),
-        ("Approved\n## Notes\nChanges requested by users are logged.", "approved"),
+        ("Approved\n## Notes\nChanges requested by users are logged.", "yes"),
     ],
 )
 def test_verdicts_typed_by_hand(read, entries, expected):
-    assert standing(read(f"{STEPS}## Approval\n{entries}\n")) == expected
+    plan = read(f"{STEPS}## Approval\n{entries}\n")
+    assert (is_typed_yes(plan), standing(plan)) == ((True, "stale") if expected == "yes" else (False, expected))
 
 
-def test_the_digest_that_saved_plans_hold_never_changes(read):
-    assert plan_digest(read(WHOLE)) == "83e319dd"
+def digests(plan):
+    return content_digest(plan), terms_digest(plan, None)
 
 
-def test_the_digest_ignores_progress():
+def test_the_digests_that_saved_plans_hold_never_change(read):
+    assert digests(read(WHOLE)) == ("3a581a91", "0ae5f23b")
+
+
+def test_the_digests_ignore_progress():
     plan = parse(WHOLE)
-    worked = WHOLE.replace("[ ]", "[x]").replace("Same ", "Same\n  ") + "  - Evidence: passed\n    - 12 tests\n"
-    assert plan_digest(parse(worked)) == plan_digest(confirm(plan, plan.work.decisions[0].item)) == plan_digest(plan)
+    worked = WHOLE.replace("[ ]", "[x]").replace("Same ", "Same\n  ") + "  - Evidence: passed\n"
+    assert digests(parse(worked)) == digests(confirm(plan, plan.work.decisions[0].item)) == digests(plan)
 
 
 @pytest.mark.parametrize("word", ["Fast", "Same", "A list", "Redis", "Unchanged", "Edit", "care", "code", "make"])
@@ -186,17 +211,3 @@ def test_a_no_break_space_after_a_bullet_is_a_space():
 )
 def test_an_approval_that_is_taken_back_does_not_stand(entries, expected):
     assert standing(parse(f"## Approval\n\n{entries}\n")) == expected
-
-
-@pytest.mark.parametrize(
-    ("evidence", "failed"),
-    [
-        *[(text, True) for text in ("did not pass", "tests are failing", "3 errors", "not run yet")],
-        *[(text, True) for text in ("8 pass, 2 fail", "pass 8, fail 2", "Tests run: 8, Failures: 2", "errors=1")],
-        *[(text, False) for text in ("8 pass, 0 fail", "pass 8, fail 0", "Tests run: 8, Failures: 0, Errors: 0")],
-        *[(text, False) for text in ("a failed login now returns 401", "no tests failed", "0 errors")],
-    ],
-)
-def test_evidence_in_a_persons_words(evidence, failed):
-    (step,) = parse(f"## Steps\n\n- [x] 1. Mend it\n  - Evidence: {evidence}\n").work.steps
-    assert step.lacks_evidence == failed

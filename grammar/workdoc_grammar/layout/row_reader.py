@@ -28,6 +28,7 @@ GATE = Loose(
 ENTRY = Loose(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Za-z_ ]{1,24}:(?:\s|$)")
 DETAIL = Loose(r"[*_]{0,3}(verify|verification|evidence|run|expected)[*_]{0,3}\s?:[*_]{0,3}\s*(.*)", re.I)
 
+_MOST_GATE_LINES = 20
 _GATE_IN_SENTENCE = pattern(
     rf"(?<!\bno )(?<!&#8203;){_GATE}(?: ?[:—–|]| - | (?=(?:before|after) step))[*_]{{0,3}}", re.I
 )
@@ -73,15 +74,20 @@ def _gate_lines(section: Section) -> Iterator[Row]:
     for line, text in enumerate(section.lines):
         if "gate" in text.lower() and line not in hidden and (gate := GATE.match(text := text.rstrip())):
             yield Row("text", line, line + 1, text, label="gate", after_label=text[gate.end() :].strip(f" {FRAME}"))
-        elif "approval" in text.lower() and line not in hidden and (said := _wrapped_gate(section, line)):
-            yield Row("text", line, line + 1, text.rstrip(), label="gate", after_label=said)
+        elif "approval" in text.lower() and line not in hidden and (row := _wrapped_gate(section, line)):
+            yield row
 
 
-def _wrapped_gate(section: Section, line: int) -> str | None:
-    """The text of a gate that has a line break within the words "approval gate"."""
-    first, *rest = (text.strip(" \t\r\n>") for text in section.lines[line : line + 2])
-    is_whole = any(_gate_in(text) is not None for text in (first, *rest))
-    return None if is_whole else (_gate_in(" ".join([first, *rest])) or "").strip()
+def _wrapped_gate(section: Section, line: int) -> Row | None:
+    """A gate that has a line break within the words "approval gate", or just after them."""
+    first, *below = (text.strip(" \t\r\n>") for text in section.lines[line : line + _MOST_GATE_LINES])
+    rest = list(takewhile(lambda text: text and not _ITEM.match(text) and text[0] not in "#|`~", below))
+    said = _gate_in(first)
+    is_split = rest and _gate_in(rest[0]) is None and _gate_in(f"{first} {rest[0]}") is not None
+    if not (is_split if said is None else not said.strip()):
+        return None
+    words = (_gate_in(" ".join([first, *rest])) or "").strip()
+    return Row("text", line, line + 1 + len(rest), section.lines[line].rstrip(), label="gate", after_label=words)
 
 
 def _rows(section: Section, first: int) -> list[Row]:

@@ -8,7 +8,7 @@ from workdoc_grammar.layout.passages import Passage, reread
 from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.row_reader import BOX, TICK_DATE
 from workdoc_grammar.layout.sections import IGNORE, Section
-from workdoc_grammar.markdown.blocks import Block
+from workdoc_grammar.markdown.blocks import Block, read_blocks
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
@@ -67,7 +67,7 @@ def _read(
     answers = {line for question in questions for line in range(*question)}
     decisions = {decision.line for decision in recorded}
     blocks: dict[int, list[Block]] = {}
-    for block in section.blocks:
+    for block in _with_true_depths(section):
         blocks.setdefault(block.start, []).append(block)
     hidden, said, links = {*progress, *section.comment_lines}, [], []
     of_work = {*(step.line for step in steps), *(row.line for row in rows if row.is_quoted)} - answers - decisions
@@ -89,8 +89,24 @@ def _read(
             piece = piece._replace(kind="paragraph") if piece.start in hidden else piece
             keeps_box = piece.start in answers or piece.start in decisions
             text = _meaning(section, piece, lines, blocks.get(piece.start, []), keeps_box)
-            said.append(text.removesuffix(CONFIRMED).rstrip(".:; ") if piece.start in decisions else text)
+            said.append(_unconfirmed(text) if piece.start in decisions else text)
     return _Said(" ".join(filter(None, said)), links)
+
+
+def _with_true_depths(section: Section) -> Sequence[Block]:
+    """A comment that is typed at the margin ends a list, but the items below it are as deep as they were."""
+    if not section.comment_lines:
+        return section.blocks
+    lines = ["\n" if line in section.comment_lines else text for line, text in enumerate(section.lines)]
+    items = [block for block in read_blocks(lines) if block.kind == "item"]
+    starts = {item.start for item in items}
+    return [*items, *(block for block in section.blocks if block.kind != "item" or block.start not in starts)]
+
+
+def _unconfirmed(decision: str) -> str:
+    """In a table, the confirmation stands before the closing bar."""
+    words = decision.removesuffix(" |")
+    return words.removesuffix(CONFIRMED).rstrip(".:; ") + decision[len(words) :]
 
 
 def _meaning(section: Section, piece: Piece, lines: list[str], blocks: list[Block], keeps_box: bool) -> str:

@@ -89,7 +89,7 @@ def _as_signed(plan: Plan) -> str:
 
 def _said_in(steps: Sequence[Step]) -> list[tuple[int, str]]:
     def checks(step: Step) -> list[tuple[str, bool]]:
-        return [(each.command or wording(each.text), each.must_fail) for each in step.verifies]
+        return [(each.as_signed or wording(each.text), each.must_fail) for each in step.verifies]
 
     return [
         (step.line, digest(repr((step.action, step.targets, step.named_files, checks(step), step.is_optional))))

@@ -12,6 +12,7 @@ from workdoc_grammar.markdown.text import bare, digest, shorten
 MUST_FAIL = pattern(r"[\W_]*fail(?:s|ure)?\b", re.I)
 """Matches what follows `Expected:`."""
 _SHELL_FENCE = pattern(r"\s*[`~]+\s*(?:sh|bash|zsh|shell|console|terminal)?\s*$", re.I)
+_INDENT = pattern(r"^[ \t]+", re.M)
 _BEFORE_COMMAND = pattern(r"(?:[*_]{0,2}(?:run|execute):?[*_]{0,2}:? )?", re.I)
 _AFTER_COMMAND = pattern(r"(?: (?:passes|succeeds))?\.?", re.I)
 
@@ -32,7 +33,13 @@ class Verify(NamedTuple):
             return self.command or self.text
         lines = self.command.splitlines()
         first = next((line for line in lines if not line.startswith("#")), lines[0])
-        return f"{shorten(first.replace('`', ''), 60)} … ({len(lines)} lines, {digest(self.command)})"
+        return f"{shorten(first.replace('`', ''), 60)} … ({len(lines)} lines, {digest(self.as_signed)})"
+
+    @property
+    def as_signed(self) -> str:
+        """The command. markdownlint makes spaces of the tabs that indent it, which only a here-document minds."""
+        command = self.command or ""
+        return command if "<<" in command else _INDENT.sub(lambda found: " " * len(found[0]), command)
 
     def is_same_command(self, other: "Verify") -> bool:
         return (self.command, self.must_fail) == (other.command, other.must_fail)

@@ -20,10 +20,8 @@ _RUN = pattern(
     r"(?P<ticks>`+)(?P<command>.+?)(?P=ticks), (?P<time>\d{4}-\d\d-\d\d \d\d:\d\d) UTC"
     r"(?:, at \w+)?(?:, tree (?P<tree>\w+))?"
 )
-_WORD = pattern(
-    r"(?P<outcome>passed|failed)(?: by hand)?(?: \(checks? (?P<marks>\w+(?:, \w+)*)\))?(?:[.!]?$|[,:;.] (?!`)| [—–-] )",
-    re.I,
-)
+# Only a colon may lead on to more words: "passed, but for two" is no pass.
+_WORD = pattern(r"(?P<outcome>passed|failed)(?: by hand)?(?: \(checks? (?P<marks>\w+(?:, \w+)*)\))?(?:[.!]?$|: )", re.I)
 _FAILED = pattern(r"[\s*_]*failed\b", re.I)
 # By whether the command must fail, and whether the check passed.
 _OUTCOMES = {

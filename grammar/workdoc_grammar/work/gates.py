@@ -9,7 +9,8 @@ from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.regions import Region
-from workdoc_grammar.work.step import Steps
+from workdoc_grammar.work.step import Step, Steps
+from workdoc_grammar.work.step_names import usual_name_in
 
 # A reason may follow, unless it could name another place.
 _PLACE = pattern(
@@ -54,8 +55,14 @@ def read_gate(wording: Wording, steps: Steps) -> Gate:
     if not place:
         return Gate(*wording, 0)
     if indexes := steps.indexes_by_number.get(place["number"].casefold()):
-        return Gate(*wording, indexes[0] + bool(place["after"]))
+        earlier = (index for index, step in enumerate(steps[: indexes[0]]) if place["number"] in _parts_of(step))
+        return Gate(*wording, next(earlier, indexes[0] + bool(place["after"])))
     return Gate(*wording, 0, place["number"] if steps else None)
+
+
+def _parts_of(step: Step) -> set[str]:
+    """The numbers of the steps inside a task, which may count from 1 again. A gate may mean one of those."""
+    return {name.number for detail in step.details if (name := usual_name_in(detail))}
 
 
 def _under_heading(rows: Passage, opener: Row) -> list[Wording]:
@@ -78,4 +85,5 @@ def _rest(rows: Passage, index: int) -> Iterator[str]:
     for above, row in zip(rows[index:], rows[index + 1 :], strict=False):
         if row.kind != "text" or row.label or row.line > above.end or row.is_yaml:
             return
-        yield row.full_text
+        if row.line >= rows[index].end:
+            yield row.full_text
