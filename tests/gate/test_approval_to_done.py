@@ -9,10 +9,14 @@ import sys
 import pytest
 
 from support import EXAMPLES, WORKDOC, fork, program, workdoc
+from workdoc_grammar.edits.approvals import Signature, record_verdict
+from workdoc_grammar.plan import parse
 
 PLAN = "rate-limit.plan.md"
 VERDICTS = {"continue": 0, "ask": 1, "stop": 3}
 APPROVED = "\n## Approval\n\nApproved by Ada on 2026-03-04\n"
+WAIVER = "Approval gate: none\n\n"
+PASS = "  - Evidence: passed\n"
 FAILURE = "  - Evidence: failed\n"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
@@ -71,7 +75,8 @@ def test_a_plan_from_its_gate_to_done(repo):
     assert "step 1" in repo.gate("continue")
     assert "not approved" in repo.gate("ask", "--step", 2)
     repo.run("approve")
-    assert re.search(rf"## Approval\n\nApproved by Ada on [\d-]+ \(plan \w{{8}}\)\nBase commit: {base}\n$", repo.text)
+    entry = rf"Approved by Ada on [\d-]+ \(plan \w{{8}}\)\nTerms: \w{{8}}\nBase commit: {base}\n"
+    assert re.search(rf"## Approval\n\n{entry}$", repo.text)
     repo.gate("continue", "--step", 2)
 
     repo.run("step", 1, "in_progress")
@@ -79,7 +84,7 @@ def test_a_plan_from_its_gate_to_done(repo):
     repo.write("src/limiter.py")
     repo.run("verify", 1, "--yes")
     recorded = re.findall(rf"Evidence: (\w+), `test -f src/limiter.py`, [\d-]+ \d\d:\d\d UTC, at {base}, ", repo.text)
-    assert recorded == ["failed", "passed"]
+    assert recorded == ["passed"]
     repo.run("step", 1, "done")
     assert "step 2" in repo.gate("continue")
 
@@ -88,7 +93,7 @@ def test_a_plan_from_its_gate_to_done(repo):
     assert "has changed since it was approved" in repo.gate("ask")
     repo.commit()
     repo.run("approve")
-    assert repo.text.endswith(", with step 1 done\n")
+    assert re.search(rf"{entry}\n{entry}$", repo.text)
 
     repo.write("src/app.py", "import limiter\n")
     repo.write("src/tokens.py", "oops\n")
@@ -107,10 +112,14 @@ def test_a_plan_from_its_gate_to_done(repo):
 
 
 def steps(text):
-    return f"## Steps\n\n{text}"
+    return f"{WAIVER}## Steps\n\n{text}"
 
 
-TWO = steps("- [ ] 1. One\n- [ ] 2. Two\n\nApproval gate: before step 2\n")
+def signed(text):
+    return record_verdict(parse(text), "approved", Signature("Ada", "2026-03-04", None)).text
+
+
+TWO = "## Steps\n\n- [ ] 1. One\n- [ ] 2. Two\n\nApproval gate: before step 2\n"
 GATE_TABLE = {
     "rejected": (TWO + "\n## Approval\n\nRejected by Ada: too big\n", "", "stop", "rejected: too big"),
     "error finding": (TWO.replace("[ ] 2", "[/] 2"), "", "stop", "gate-bypassed"),
@@ -122,17 +131,18 @@ GATE_TABLE = {
     "changes requested": (TWO + "\nChanges requested by Ada: skip 2\n", "", "ask", "requested: skip 2"),
     "next step gated": (TWO.replace("[ ] 1", "[x] 1"), "", "ask", "Step 2 is behind"),
     "named step behind the gate": (TWO.replace("step 2", "step 1"), "--step 2", "ask", "Step 2 is behind"),
-    "stale approval": (TWO + APPROVED.replace("04", "04 (plan 00000000)"), "--step 2", "ask", "has changed"),
+    "stale approval": (signed(TWO).replace("Two", "Three"), "--step 2", "ask", "has changed"),
+    "typed approval": (TWO + APPROVED, "--step 2", "ask", "was typed"),
     "unfinished": (steps("- [/] 1. One\n"), "--done", "ask", "in progress"),
     "no evidence": (steps("- [x] 1. One\n  - Verify: by eye\n"), "--done", "ask", "step FILE 1 done --evidence"),
     "failed evidence": (steps("- [x] 1. One\n" + FAILURE), "--done", "ask", "lacks passing evidence"),
     "evidence needed": ("## Evidence needed\n\n- A load test.\n", "--done", "ask", "“A load test”. Show it"),
     "checkpoint": ("## Human checkpoint\n\n- [ ] Budget\n", "--done", "ask", "Ask the human to tick"),
     "before the gate": (TWO, "", "continue", "step 1"),
-    "approved": (TWO + APPROVED, "--step 2", "continue", "step 2"),
+    "approved": (signed(TWO), "--step 2", "continue", "step 2"),
     "two failures": (steps("- [/] 1. One\n" + FAILURE * 2), "", "continue", "step 1"),
     "finished step": (steps("- [x] 1. One\n"), "--step 1", "continue", "already done"),
-    "done or skipped": (steps("- [x] 1. One\n- [-] 2. Two\n" + FAILURE * 3), "--done", "continue", "Every step"),
+    "done or skipped": (steps(f"- [x] 1. One\n{PASS}- [-] 2. Two\n" + FAILURE * 3), "--done", "continue", "Every step"),
 }
 
 
@@ -158,7 +168,7 @@ def test_gate_stops_for_a_committed_change_to_a_file_that_was_to_stay(repo):
         (["approve", "--changes", " "], 2),
         (["approve", "--changes", "a", "--reject", "b"], 2),
         (["step", 9, "done"], 1),
-        (["step", 1, "done", "--evidence", ""], 1),
+        (["step", 1, "done", "--evidence", ""], 2),
         (["verify", 9, "--yes"], 1),
         (["drift", "--base", "nowhere"], 2),
     ],
@@ -172,9 +182,56 @@ def test_the_last_verdict_counts_and_approving_twice_adds_nothing(repo):
     assert repo.run("approve", "--reject", "too big").endswith(": too big\n")
     repo.run("approve", "--changes", "skip\nstep 2")
     assert "skip step 2" in repo.gate("ask")
-    assert repo.run("approve") == repo.run("approve")
+    assert repo.run("approve").splitlines()[-1] == repo.run("approve").splitlines()[-1]
     assert repo.text.count("Approved by") == repo.text.count("## Approval") == 1
     repo.gate("continue", "--step", 2)
+
+
+def test_approve_prints_the_terms_with_what_is_missing(repo):
+    repo.edit("- Unchanged: `src/tokens.py`\n", "")
+    repo.edit("  - Verify: `grep -q limiter src/app.py`\n", "")
+    repo.write("notes.txt")
+    *terms, entry = (" ".join(line.split()) for line in repo.run("approve").splitlines())
+    assert terms == [
+        "The terms of this plan:",
+        "Steps 1. Create src/limiter.py: a token bucket per client",
+        "$ test -f src/limiter.py",
+        "2. Edit src/app.py: mount the limiter on the login route",
+        "Approval Before step 2",
+        "Must change src/limiter.py, src/app.py",
+        "Already changed notes.txt",
+        "Must be shown The sixth try returns 429.",
+        "Missing No file is protected.",
+        "Step 2 has no check.",
+    ]
+    assert entry.startswith("Approved by Ada")
+
+
+def test_after_a_change_approve_prints_only_the_difference(repo):
+    repo.run("approve")
+    repo.edit("grep -q limiter src/app.py", "true")
+    repo.edit("- Unchanged: `src/tokens.py`\n", "")
+    lead, *terms, _ = (" ".join(line.split()) for line in repo.run("approve").splitlines())
+    assert lead.startswith("Since your last approval") and lead.endswith("The terms differ:")
+    assert sorted(terms) == [
+        "+ 2. $ true",
+        "Missing No file is protected.",
+        "Protected - src/tokens.py",
+        "Steps - 2. $ grep -q limiter src/app.py",
+    ]
+
+
+@posix
+@pytest.mark.parametrize(("flags", "typed", "code"), [([], b"n\n", 1), ([], b"y\n", 0), (["--yes"], b"n\n", 0)])
+def test_on_a_terminal_approve_asks_after_the_terms(repo, flags, typed, code):
+    keyboard, terminal = os.openpty()
+    with os.fdopen(keyboard, "wb", buffering=0) as keys, os.fdopen(terminal) as stdin:
+        keys.write(typed)
+        command = [WORKDOC, "approve", PLAN, *flags]
+        done = subprocess.run(command, cwd=repo.root, stdin=stdin, capture_output=True, text=True, timeout=60)
+    terms, question, _ = done.stdout.partition("Approve?")
+    assert (done.returncode, "src/tokens.py" in terms, bool(question)) == (code, True, not flags)
+    assert ("## Approval" in repo.text) == (code == 0)
 
 
 def test_no_approval_while_a_fork_is_unsettled(repo):
@@ -189,8 +246,8 @@ def test_step(repo):
         said = repo.run("step", 1, state)
         assert f"- [{mark}] 1. One\n" in repo.text
     assert "done --evidence TEXT --passed" in said
-    assert repo.run("step", 1, "done", "--evidence", "looked") == "Step 1 is done.\n"
-    assert "by eye\n  - Evidence: looked\n- [ ] 2." in repo.text
+    assert repo.run("step", 1, "done", "--evidence", "looked", "--passed") == "Step 1 is done.\n"
+    assert re.search(r"by eye\n  - Evidence: passed by hand \(check \w{6}\): looked\n- \[ \] 2\.", repo.text)
     assert "behind a gate" in repo.run("step", 2, "in_progress")
 
 
@@ -251,13 +308,15 @@ def test_each_kind_of_drift_committed_or_not(repo):
     ]
 
 
-def test_drift_is_since_head_or_the_base(repo):
+def test_drift_is_since_the_work_began_or_the_base(repo):
     repo.write("extra.txt")
+    base = repo.commit()
+    repo.run("step", 1, "in_progress")
     repo.write("src/limiter.py")
     repo.run("step", 1, "done")
     repo.commit()
-    assert repo.run("drift") == "No drift: 0 files changed since HEAD.\n"
-    assert repo.run("drift", "--base", "HEAD~", code=1).endswith("  extra.txt\n2 files changed since HEAD~.\n")
+    assert repo.run("drift") == f"No drift: 1 file changed since the work began (at {base}).\n"
+    assert repo.run("drift", "--base", "HEAD~2", code=1).endswith("  extra.txt\n2 files changed since HEAD~2.\n")
 
 
 def test_the_plan_ignored_files_and_new_timestamps_are_not_drift(repo):
@@ -268,14 +327,14 @@ def test_the_plan_ignored_files_and_new_timestamps_are_not_drift(repo):
     assert repo.run("drift") == "No drift: 0 files changed since HEAD.\n"
 
 
-def test_before_the_first_commit_no_file_is_known_to_have_been_touched(tmp_path):
+def test_before_the_first_commit_the_work_begins_at_a_snapshot(tmp_path):
     repo = Repository(tmp_path)
     repo.run("approve")
-    assert "Base commit" not in repo.text
-    assert "no commit" in repo.gate("ask")
-    said = repo.run("drift", code=1)
-    assert said.startswith("Changed but not planned:\n  src/tokens.py\n")
-    assert "no commit yet" in said
+    assert "Base snapshot" in repo.text
+    repo.gate("continue")
+    repo.write("src/tokens.py", "oops\n")
+    repo.commit()
+    assert "src/tokens.py has changed" in repo.gate("stop")
 
 
 def test_outside_a_repository(tmp_path):
@@ -283,6 +342,7 @@ def test_outside_a_repository(tmp_path):
     result = workdoc("drift", PLAN, cwd=tmp_path)
     assert (result.returncode, "not in a git repository" in result.stderr) == (2, True)
     assert [workdoc(command, PLAN, cwd=tmp_path).returncode for command in ("approve", "gate")] == [0, 1]
+    assert "matches src/tokens.py" in workdoc("gate", PLAN, cwd=tmp_path).stdout
 
 
 def test_show_in_three_formats(repo):
@@ -300,22 +360,23 @@ def test_show_in_three_formats(repo):
     assert shown["index"]["impact"] == ["2 files to change, 1 to leave"]
 
 
-def test_show_folds_finished_steps_and_expects_nothing_of_skipped_ones(repo):
+def test_show_cuts_no_step_from_the_terms_and_expects_no_file_of_a_skipped_one(repo):
     boxes = "".join(f"- [{'x' if n < 15 else ' '}] {n}. Part {n}\n" for n in range(1, 31))
     repo.write(PLAN, steps(boxes + "- [-] 31. Create `a.py`\n  - Verify: `true`\n"))
     text = repo.run("show")
-    assert re.search(
-        r"… 14 finished\n +○ 15\..*○ 24\. Part 24\n +… 7 more\n\nStatus +14 of 30 steps done\n$", text, re.S
-    )
+    assert re.findall(r"(\d+)\. Part", text) == [str(n) for n in range(1, 31)]
+    assert "31. Create a.py (skipped)" in text and "Must change" not in text
+    assert "14 of 31 steps done, 1 skipped" in text
 
 
 def test_status_puts_plans_that_need_the_human_first_and_then_the_newest(repo):
-    repo.write("a.plan.md", TWO + APPROVED)
+    repo.write("a.plan.md", signed(TWO))
     repo.write("z.plan.md", steps("- [/] 1. One\n" + FAILURE * 3))
     os.utime(repo.root / "z.plan.md", (0, 0))
     assert workdoc("status", cwd=repo.root).stdout.split("\n\n") == [
         f"Rate-limit the login route  {PLAN}\n  0 of 2 steps done\n  waits for you        Approve the plan",
-        "z.plan.md\n  0 of 1 step done\n  waits for you        Keeps failing: 1. One",
+        "z.plan.md\n  0 of 1 step done\n  waits for you        Keeps failing: 1. One\n"
+        "  gate says stop       Step 1 failed 3 times in a row. Tell the human what you tried.",
         "a.plan.md\n  0 of 2 steps done · approved\n",
     ]
 
@@ -333,7 +394,7 @@ def test_status_puts_plans_that_need_the_human_first_and_then_the_newest(repo):
     ],
 )
 def test_work_that_is_left_is_seen_however_it_is_laid_out(tmp_path, rest):
-    path, done = tmp_path / "left.workdoc.md", "## Steps\n\n- [x] 1. Back up\n"
+    path, done = tmp_path / "left.workdoc.md", steps(f"- [x] 1. Back up\n{PASS}")
     for text, verdict in ((done, "continue"), (done + rest, "ask")):
         path.write_text(text, "utf-8")
         assert workdoc("gate", path, "--done").stdout.split()[0] == verdict
@@ -343,5 +404,5 @@ def test_work_that_is_left_is_seen_however_it_is_laid_out(tmp_path, rest):
 @pytest.mark.parametrize("second", ["before step 1", "before any work starts"])
 def test_each_gate_in_a_list_holds(tmp_path, opener, second):
     path = tmp_path / "gates.workdoc.md"
-    path.write_text(f"{opener}\n\n- before step 2\n- {second}\n\n## Steps\n\n1. Saw\n2. Glue\n", "utf-8")
+    path.write_text(f"{WAIVER}{opener}\n\n- before step 2\n- {second}\n\n## Steps\n\n1. Saw\n2. Glue\n", "utf-8")
     assert workdoc("gate", path).stdout.split()[0] == "ask"

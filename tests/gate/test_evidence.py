@@ -1,17 +1,22 @@
 """Evidence is about this code: the real command, real git and the real formatters."""
 
 import re
+import subprocess
 import sys
+import time
 
 import pytest
+from filelock import FileLock
 
-from support import sh, workdoc
+from support import WORKDOC, sh, workdoc
 from support.formatting import FORMATTERS, formatted
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.proof import proof_of
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
 PLAN = "a.workdoc.md"
+HEAD = "Approval gate: none\n\n## Steps\n\n"
 OLD_RUN = "passed, `true`, 2026-05-11 09:30 UTC, at 41d07be"
 
 
@@ -32,7 +37,7 @@ class Folder:
     def plan(self, *steps):
         """Done steps, each given as the lines below it."""
         below = ["".join(f"  - {line}\n" for line in lines.split("\n")) for lines in steps]
-        self.write("## Steps\n\n" + "".join(f"- [x] {n}. Part {n}\n{lines}" for n, lines in enumerate(below, 1)))
+        self.write(HEAD + "".join(f"- [x] {n}. Part {n}\n{lines}" for n, lines in enumerate(below, 1)))
 
     def run(self, command, *arguments, code=0):
         result = workdoc(command, PLAN, *arguments, cwd=self.root)
@@ -115,12 +120,21 @@ def test_a_clone_has_the_same_code_even_with_other_line_ends(repo):
     Folder(repo.root.parent / "clone").is_done()
 
 
-def test_nothing_in_git_is_written(repo):
+@pytest.mark.parametrize("setting", [":", "git update-index --split-index --untracked-cache"])
+def test_nothing_in_git_is_written(repo, setting):
     def stored():
-        return {path: path.stat().st_mtime_ns for path in (repo.root / ".git").rglob("*")}
+        paths = [repo.root / ".git", *(repo.root / ".git").rglob("*")]
+        # Git touches a shared index whenever it reads one.
+        times = {path: path.stat().st_mtime_ns for path in paths if not path.name.startswith("sharedindex.")}
+        return times, {path: path.read_bytes() for path in paths if path.is_file()}
 
-    repo.sh("echo 2 >app.py; echo 1 >new.py; touch .gitignore")
+    repo.write("## Files\n\n- Unchanged: `.gitignore`\n\n## Steps\n\n- [ ] 1. Edit `app.py`\n  - Verify: `true`\n")
+    repo.sh(f"{setting}; echo 1 >new.py; touch .gitignore; find .git -exec touch -t 202001010000 {{}} +")
     before = stored()
+    repo.run("approve")
+    repo.sh("echo 2 >app.py")
+    repo.run("gate")
+    repo.run("step", 1, "done")
     repo.verify()
     repo.is_done()
     assert stored() == before
@@ -129,29 +143,33 @@ def test_nothing_in_git_is_written(repo):
 def test_a_failing_git_gives_ask_and_vouches_for_nothing(repo):
     repo.verify()
     repo.sh("echo broken >.git/index")
-    assert "git status" in repo.asks()
+    assert "git says" in repo.asks()
     repo.verify()
-    assert "git status" in repo.asks()
+    assert "git says" in repo.asks()
     repo.sh("rm .git/index; git reset -q")
     assert "could not be read" in repo.asks()
 
 
-def test_a_changed_command_is_out_of_date(repo):
+def test_a_changed_command_has_not_run(repo):
     repo.plan("Verify: `echo a b`\nVerify: `true`")
     repo.verify()
     repo.write(repo.text.replace("Verify: `echo a b`", "Verify: `echo a  b`"))
-    assert "the command has changed" in repo.asks()
+    assert "Step 1 lacks passing evidence" in repo.asks()
     assert repo.verify("--stale") == ["echo a  b"]
     repo.is_done()
 
 
-def test_checks_that_write_files_do_not_outdate_each_other(repo):
-    repo.plan("Verify: `echo 1 >>out`", "Verify: `echo 2 >>out`")
+def test_checks_that_add_files_do_not_outdate_each_other(repo):
+    repo.plan("Verify: `echo 1 >one`", "Verify: `echo 2 >two`")
+    for _ in range(2):
+        repo.verify()
+        repo.is_done()
+
+
+def test_a_check_that_rewrites_a_file_outdates_those_before_it(repo):
+    repo.plan("Verify: `echo 1 >out`", "Verify: `echo 2 >out`")
     repo.verify()
-    repo.is_done()
-    repo.verify(2)
-    assert repo.verify("--stale") == ["echo 1 >>out", "echo 2 >>out"]
-    repo.is_done()
+    assert re.findall(r"Step (\d)'s evidence .* is out of date", repo.asks()) == ["1"]
 
 
 def test_until_the_end_code_may_change_and_pending_steps_are_not_stale(repo):
@@ -162,19 +180,17 @@ def test_until_the_end_code_may_change_and_pending_steps_are_not_stale(repo):
     assert repo.verify("--stale") == ["true"]
 
 
-def test_format_1_evidence_and_checks_in_prose_do_not_expire(repo):
-    repo.plan(
-        "Verify: by eye", f"Verify: `true`\nVerify: by ear\nEvidence: {OLD_RUN}", "Verify: `true`\nEvidence: fine"
-    )
+def test_a_run_of_an_earlier_release_is_out_of_date_and_a_check_by_hand_never_is(repo):
+    repo.plan("Verify: by eye", f"Verify: `true`\nEvidence: {OLD_RUN}")
     repo.report("looked", "--passed")
     repo.sh("echo 2 >app.py")
+    assert "an earlier release recorded it" in repo.asks()
+    assert repo.verify("--stale") == ["true"]
     repo.is_done()
-    assert repo.verify("--stale") == []
 
 
 def test_each_kind_of_check_needs_its_own_evidence(repo):
     repo.plan("Verify: `true`", "Verify: `true`\nVerify: by eye")
-    repo.report("it works")
     repo.report("it works", "--passed")
     assert "Step 1 lacks" in repo.asks()
     repo.verify()
@@ -184,7 +200,6 @@ def test_each_kind_of_check_needs_its_own_evidence(repo):
 def test_only_a_passing_run_clears_a_failed_command(repo):
     repo.plan("Verify: `true`\nVerify: `test -f new.py`")
     repo.verify(code=1)
-    repo.report("will verify later")
     repo.report("it works", "--passed")
     assert "lacks passing evidence" in repo.asks()
     repo.sh("touch new.py")
@@ -211,9 +226,8 @@ def test_a_failed_command_that_was_replaced_is_cleared_by_the_new_one(repo):
 def test_only_passed_clears_a_failed_check_in_prose(repo):
     repo.plan("Verify: `true`\nVerify: by eye")
     repo.report("the page is blank", "--failed")
-    for words in ("will verify later", "passed", OLD_RUN):
-        repo.report(words)
-    repo.write(repo.text + "  - Evidence: passed it on to Bo\n")
+    notes = ("will verify later", OLD_RUN, "passed it on to Bo")
+    repo.write(repo.text + "".join(f"  - Evidence: {words}\n" for words in notes))
     repo.verify()
     repo.asks()
     repo.report("the 3 errors are no more", "--passed")
@@ -229,8 +243,8 @@ def test_a_done_step_whose_check_failed_is_next_again(repo):
     assert "step 2" not in workdoc("gate", PLAN, cwd=repo.root).stdout
 
 
-@pytest.mark.parametrize("flags", [["--passed"], ["--evidence", "x", "--passed", "--failed"]])
-def test_an_outcome_needs_words_and_is_one_or_the_other(repo, flags):
+@pytest.mark.parametrize("flags", [["--evidence", "it works"], ["--evidence", "x", "--passed", "--failed"]])
+def test_words_need_one_outcome(repo, flags):
     before = repo.text
     repo.run("step", 1, "done", *flags, code=2)
     assert repo.text == before
@@ -238,8 +252,9 @@ def test_an_outcome_needs_words_and_is_one_or_the_other(repo, flags):
 
 def test_formatters_change_nothing_that_evidence_says(repo, tmp_path):
     def reading(text):
-        steps = parse(text).work.steps
-        return [([v.command for v in s.verifies], [e.reading for e in s.evidence], s.lacks_evidence) for s in steps]
+        plan = parse(text)
+        steps = plan.work.steps
+        return [([v.command for v in s.verifies], [e.record for e in s.evidence], proof_of(plan, s)) for s in steps]
 
     repo.plan("Verify: by eye", "Verify: `echo a_b '*'  and so on and on`")
     inline = "".join(f"- [x] {n}. Part {'x' * n * 8} verify: `test -f app.py`\n" for n in range(3, 8))
@@ -260,19 +275,17 @@ def test_a_full_stop_leaves_a_command_a_command(repo):
     assert "out of date" in repo.asks()
 
 
-@pytest.mark.parametrize(
-    ("words", "passes"), [("tests fail", False), ("it still fails", False), ("it fails with 401, as it should", True)]
-)
-def test_words_that_say_it_fails_prove_nothing(repo, words, passes):
+@pytest.mark.parametrize(("words", "flag", "code"), [("it fails with 401", "--passed", 0), ("passed", "--failed", 1)])
+def test_the_flag_says_how_a_check_went_whatever_the_words(repo, words, flag, code):
     repo.plan("Verify: a stranger is turned away")
-    repo.report(words)
-    repo.run("gate", "--done", code=0 if passes else 1)
+    repo.report(words, flag)
+    repo.run("gate", "--done", code=code)
 
 
 def test_a_file_that_a_done_step_deletes_must_be_gone(repo):
     repo.write("## Files\n\n- Change: `app.py`\n\n## Steps\n\n- [ ] 1. Delete `app.py`\n")
     repo.run("approve")
-    repo.run("step", 1, "done")
+    repo.run("step", 1, "done", "--passed")
     repo.sh("echo 9 >app.py")
     assert "app.py is still there" in repo.asks()
     repo.sh("rm app.py")
@@ -283,14 +296,6 @@ def test_so_must_one_whose_step_was_ticked_before_the_approval(repo):
     repo.write("## Files\n\n- Change: `app.py`\n\n## Steps\n\n- [x] 1. Delete `app.py`\n")
     repo.run("approve")
     assert "app.py is still there" in repo.asks()
-
-
-def test_a_run_that_lost_its_backticks_still_expires(repo):
-    repo.verify()
-    repo.write(repo.text.replace("passed, `true`", "passed, true"))
-    repo.is_done()
-    repo.sh("echo 2 >app.py")
-    assert "out of date" in repo.asks()
 
 
 def test_work_is_not_done_in_the_middle_of_a_merge(repo):
@@ -314,7 +319,40 @@ def test_work_is_not_done_while_git_has_commits_to_apply(repo, command, commits)
     repo.is_done()
 
 
-def test_a_placeholder_is_refused_as_no_evidence(repo):
-    repo.plan("Verify: the page loads")
-    assert "“TODO” is no evidence" in repo.run("step", 1, "done", "--evidence", "TODO", code=1)
-    repo.asks()
+def test_runs_do_not_pile_up_but_are_counted_and_logged(repo):
+    repo.plan("Verify: `echo try >>n.log; echo try $(grep -c . n.log); test -f ok.log`")
+    for outcome, code in (("failed", 0), ("failed 2 times", 0), ("failed 3 times", 3)):
+        repo.verify(code=1)
+        assert re.findall(r"Evidence: ([\w ]+),", repo.text) == [outcome]
+        said = repo.run("gate", code=code)
+    assert "Step 1 failed 3 times in a row" in said
+    repo.sh("touch ok.log")
+    repo.verify()
+    assert re.findall(r"Evidence: ([\w ]+),", repo.text) == ["passed"]
+    repo.is_done()
+    logged = re.findall(r"\| try (\d)\n +(\w+)", repo.run("verify", "--log"))
+    assert logged == [("1", "failed"), ("2", "failed"), ("3", "failed"), ("4", "passed")]
+    repo.sh("rm ok.log")
+    repo.verify(code=1)
+    assert re.findall(r"Evidence: ([\w ]+),", repo.text) == ["failed"]
+
+
+HOLDER = """
+import pathlib, time, filelock
+with filelock.FileLock("../lock"):
+    pathlib.Path("../ready").touch()
+    time.sleep(60)
+"""
+
+
+def test_killing_verify_ends_its_check_and_records_nothing(repo, tmp_path):
+    (tmp_path / "holder.py").write_text(HOLDER)
+    repo.plan(f"Verify: `'{sys.executable}' ../holder.py & wait`")
+    before, deadline = repo.text, time.monotonic() + 60
+    with subprocess.Popen([WORKDOC, "verify", PLAN, "--yes"], cwd=repo.root, stdout=subprocess.DEVNULL) as verify:
+        while not (tmp_path / "ready").exists() and time.monotonic() < deadline:
+            time.sleep(0.02)
+        verify.kill()
+    assert (tmp_path / "ready").exists()
+    with FileLock(tmp_path / "lock", timeout=15):
+        assert repo.text == before

@@ -1,6 +1,7 @@
 """File lists against real git: what is protected stops the gate, and what cannot be checked makes it ask."""
 
 import hashlib
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from support import program, workdoc
 
 PLAN = "a.plan.md"
-STEPS = "## Steps\n\n- [x] 1. Tidy up\n\n"
+STEPS = "## Steps\n\n- [x] 1. Tidy up\n  - Evidence: passed\n\n"
 FILES = ["vendor/x.c", "docs/my notes.md", "src/a.py", "src/b.py", "src/c.py", "a.lock", "pkg/lib/d.py", "[id]/e.ts"]
 
 
@@ -30,7 +31,9 @@ def commit(root):
 
 def approve(root, lists, plan=PLAN):
     write(root / plan, f"{STEPS}{lists}\n")
-    assert workdoc("approve", plan, cwd=root).returncode == 0
+    result = workdoc("approve", plan, cwd=root)
+    assert result.returncode == 0, result
+    return result.stdout
 
 
 def gate(root, verdict, *arguments, plan=PLAN):
@@ -148,11 +151,11 @@ def test_an_entry_that_matches_nothing_is_reported(root, entry, reason):
         "## Do not touch\n\n`a.lock` - generated\nsrc/a.py - shared",
     ],
 )
-def test_a_name_in_the_explanation_may_be_meant_to_stay_too(root, lists):
-    approve(root, lists)
-    gate(root, "continue")
+def test_a_name_in_the_explanation_is_protected_only_if_the_terms_say_so(root, lists):
+    protected = re.search("Protected +(.*)", approve(root, lists))[1].split(", ")
+    assert "a.lock" in protected
     write(root / "src/a.py")
-    assert "beside the unchanged files" in gate(root, "ask")
+    gate(root, "stop" if {"src", "src/a.py"} & set(protected) else "continue")
 
 
 @pytest.mark.parametrize("is_committed", [False, True])
@@ -166,18 +169,19 @@ def test_a_change_that_is_undone_only_on_disk(root, is_committed):
     gate(root, "continue")
 
 
-def test_a_name_that_may_be_meant_from_the_plans_folder(root):
+def test_a_name_counts_from_the_projects_root_wherever_the_plan_is(root):
+    approve(root, unchanged("`src/a.py`"), "pkg/a.plan.md")
     write(root / "pkg/src/a.py")
-    for entry, verdict in (("`src/a.py`", "ask"), ("`/src/a.py`", "continue")):
-        approve(root, unchanged(entry), "pkg/a.plan.md")
-        gate(root, verdict, plan="pkg/a.plan.md")
+    gate(root, "continue", plan="pkg/a.plan.md")
+    write(root / "src/a.py")
+    gate(root, "stop", plan="pkg/a.plan.md")
 
 
 def test_a_file_that_git_is_told_not_to_look_at(root):
     approve(root, unchanged("`src/`"))
     git(root, "update-index", "--assume-unchanged", "src/a.py")
     write(root / "src/a.py")
-    assert "update-index" in gate(root, "ask")
+    assert "src/a.py has changed" in gate(root, "stop")
 
 
 def test_a_shallow_clone_and_a_lost_base(root, tmp_path):
@@ -196,7 +200,7 @@ def test_a_shallow_clone_and_a_lost_base(root, tmp_path):
     assert "not in this repository" in gate(root, "ask")
 
 
-@pytest.mark.parametrize("approval", ["", "\n## Approval\n\nApproved by Ada on 2026-03-04\n"])
+@pytest.mark.parametrize("approval", ["\nApproval gate: none\n", "\n## Approval\n\nApproved by Ada on 2026-03-04\n"])
 @pytest.mark.parametrize("is_one_commit", [False, True])
 def test_committing_hides_nothing_where_there_is_no_base(root, approval, is_one_commit):
     write(root / PLAN, f"{STEPS}{unchanged('`vendor`')}\n{approval}")
@@ -204,20 +208,30 @@ def test_committing_hides_nothing_where_there_is_no_base(root, approval, is_one_
         commit(root)
     write(root / "vendor/x.c")
     commit(root)
-    gate(root, "ask")
+    gate(root, "stop")
     git(root, "rm", "-q", "--cached", PLAN)
     git(root, "commit", "-qm", "Untrack")
     commit(root)
-    gate(root, "ask")
+    gate(root, "stop")
     moved = (root / PLAN).rename(root / "moved.plan.md")
-    assert workdoc("gate", moved, cwd=root).stdout.startswith("ask")
+    assert workdoc("gate", moved, cwd=root).stdout.startswith("stop")
+
+
+def test_the_work_of_an_earlier_plan_of_the_same_name_is_not_this_plans(root):
+    write(root / PLAN, "## Steps\n\n- [x] 1. Update `vendor`\n")
+    write(root / "vendor/x.c")
+    commit(root)
+    (root / PLAN).unlink()
+    commit(root)
+    write(root / PLAN, f"{STEPS}{unchanged('`vendor`')}\n\nApproval gate: none\n")
+    gate(root, "continue")
 
 
 @pytest.mark.parametrize("broken", ["index", "config"])
 def test_a_failing_git(root, broken):
     approve(root, unchanged("`vendor`"))
     write(root / ".git" / broken, "[nonsense")
-    assert "git status" in gate(root, "ask")
+    assert "git says" in gate(root, "ask")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs PATH")
@@ -231,10 +245,10 @@ def test_an_agents_own_plan_needs_its_repository(root, home, tmp_path):
     plan = home / ".claude/plans/a.plan.md"
     approve(root, unchanged("`vendor`"), plan)
     gate(root, "continue", plan=plan)
-    assert "no repository" in gate(tmp_path, "ask", plan=plan)
+    assert "not in this repository" in gate(tmp_path, "ask", plan=plan)
 
 
-def test_done_asks_about_drift_only_if_the_plan_lists_files(root):
+def test_done_asks_about_drift_only_if_the_plan_names_files_to_change(root):
     write(root / "docs/my notes.md")
     approve(root, "## Files\n\n- Change: `docs/my notes.md`\n- Unchanged: none")
     gate(root, "continue", "--done")
@@ -251,8 +265,8 @@ def test_what_init_wrote_is_no_drift_until_more_is_changed(root, settings):
     if settings:
         write(path, settings)
         commit(root)
+    approve(root, "## Files\n\n- Change: `src/c.py`")
     assert workdoc("init", cwd=root).returncode == 0
-    approve(root, unchanged("`vendor`"))
     gate(root, "continue", "--done")
     write(path, path.read_text("utf-8").replace("{", '{"disableAllHooks": true,', 1))
     assert ".claude/settings.json has changed" in gate(root, "ask", "--done")
@@ -292,13 +306,13 @@ def test_what_a_build_leaves_in_a_protected_folder_is_no_change(root):
     gate(root, "continue")
 
 
-def test_an_ignored_file_may_not_appear_until_the_plan_is_approved_again(root):
+def test_an_ignored_file_may_not_appear_and_approving_again_does_not_forgive_it(root):
     approve(root, unchanged("`.env`"))
     gate(root, "continue")
     write(root / ".env")
     gate(root, "stop")
     assert workdoc("approve", PLAN, cwd=root).returncode == 0
-    gate(root, "continue")
+    gate(root, "stop")
 
 
 def test_nothing_of_an_ignored_file_goes_into_the_plan_or_git(root):
@@ -324,6 +338,6 @@ def test_with_nothing_to_compare_the_advice_is_to_approve_and_never_to_track(roo
         shutil.rmtree(root / ".workdoc")
     else:
         text = (root / PLAN).read_text("utf-8").replace("a.lock", ".env")
-        write(root / PLAN, text.partition("## Approval")[0] if case == "unapproved" else text)
+        write(root / PLAN, text.partition("## Approval")[0] + "Approval gate: none\n" if case == "unapproved" else text)
     said = gate(root, "ask")
     assert "workdoc approve" in said and "track" not in said

@@ -16,7 +16,7 @@ def approve(root, rest="", step="Tidy up"):
     (root / PLAN).write_text(f"## Steps\n\n- [ ] 1. {step}\n\n{rest}\n", "utf-8")
     assert workdoc("approve", PLAN, cwd=root).returncode == 0
     assert gate(root).startswith("continue")
-    assert workdoc("step", PLAN, 1, "done", cwd=root).returncode == 0
+    assert workdoc("step", PLAN, 1, "done", "--passed", cwd=root).returncode == 0
 
 
 def gate(root, *arguments):
@@ -48,10 +48,10 @@ def test_a_protected_file_stops_the_gate(root, entry, script, name):
     assert f"vendor/lib/{name}" in gate(root)
 
 
-def test_a_protected_file_that_git_does_not_look_at_makes_it_ask(root):
+def test_a_protected_file_that_git_is_told_not_to_look_at_stops_it_too(root):
     approve(root, "## Files\n\n- Unchanged: `vendor`")
     sh(root / "vendor/lib", "git update-index --assume-unchanged x.py; echo 1 >x.py")
-    assert "vendor/lib/x.py is listed as unchanged, but git is told not to look" in gate(root)
+    assert "vendor/lib/x.py has changed, though it is listed as unchanged" in gate(root)
 
 
 @pytest.mark.parametrize("planned", ["vendor/lib", "vendor/lib/x.py"])

@@ -53,18 +53,37 @@ def start_of_first_step(plan: Plan, path: Path, checkout: Checkout, *, is_over: 
 
 
 def commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> str | None:
-    """For a plan with no record of it: the last commit that shows the plan with no step begun, or that lacks it."""
+    """For a plan with no record of it: the commit that last changed the plan with no step begun, or lacks it."""
     if not checkout.project.holds(path.parent):
         return checkout.head
-    root, base = checkout.root, checkout.head
+    root, base, was_away = checkout.root, checkout.head, False
     log = ("log", f"-{_MOST_COMMITS}", "--follow", "--format=%x00%h", "--name-only", "-z")
-    entries = git.split(git.run(root, *log, "--", f":(literal){checkout.project.name_of(path)}"))
+    entries = git.split(git.run(root, *log, "--", f":(literal){_committed_name(path, plan, checkout)}"))
     for commit, name in zip(entries[::2], entries[1::2], strict=False):
-        text = git.git(root, "show", f"{commit}:{name.lstrip()}") or ""
-        if not has_begun(parse(text).in_dialect(plan.dialect)):
+        if (text := git.git(root, "show", f"{commit}:{name.lstrip()}")) is None:
+            was_away = True  # What had its name before may be this plan, or another.
+        elif was_away and not _is_version_of(plan, text):
+            break
+        elif has_begun(parse(text).in_dialect(plan.dialect)):
+            base = git.commit_named(root, f"{commit}^") or commit
+        else:
             return commit
-        base = git.commit_named(root, f"{commit}^") or commit
     return base
+
+
+def _committed_name(path: Path, plan: Plan, checkout: Checkout) -> str:
+    """Git follows a rename only once it is committed. Until then, the plan is a file that is gone."""
+    own, committed = checkout.project.name_of(path), checkout.at(checkout.head) if checkout.head else {}
+    for name in () if own in committed else sorted(committed.keys() - checkout.now.files.keys()):
+        if name.endswith(path.suffix) and _is_version_of(plan, git.git(checkout.root, "show", f"HEAD:./{name}") or ""):
+            return name
+    return own
+
+
+def _is_version_of(plan: Plan, text: str) -> bool:
+    other = parse(text).in_dialect(plan.dialect)
+    shared = {step.text for step in other.work.steps} & {step.text for step in plan.work.steps}
+    return other.title == plan.title and bool(shared)
 
 
 def files_at(start: Start, checkout: Checkout) -> Files | None:

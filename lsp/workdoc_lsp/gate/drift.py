@@ -65,6 +65,8 @@ def _contrary(terms: Terms, changes: Changes) -> Iterator[str]:
     """The last step to name a file says whether it should be there."""
     last = {name: step for step in terms.steps if step.state != "skipped" for name in step.named_files}
     for name, step in last.items():
-        is_target = step.state == "done" and name in step.targets and name in changes.changed
+        # Any other target that has not changed is reported as that.
+        is_known = name in changes.changed or (step in changes.done_before and name in changes.present)
+        is_target = step.state == "done" and name in step.targets and is_known
         if is_target and (is_there := name in changes.present) == (step.action == "delete"):
             yield f"{name} is {'still there' if is_there else 'gone'}, though {step.name} is done. Ask the human."
