@@ -347,7 +347,7 @@ def test_outside_a_repository(tmp_path):
 
 def test_show_in_three_formats(repo):
     text = repo.run("show")
-    labels = ["Steps", "Files", "Risks", "Gate", "Intent", "Evidence", "Status", "Impact"]
+    labels = ["Steps", "Approval", "Protected", "Risks", "Intent", "Evidence", "Status", "Impact"]
     assert re.findall(r"^(\w+)  ", text, re.M) == labels
     assert "Needs you: Approve the plan" in text
     repo.edit("five login", "a | <b> @five login")
