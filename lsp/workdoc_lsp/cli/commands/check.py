@@ -60,12 +60,15 @@ def _fixed(found: Found, search: Finder) -> Found:
     # Not at the top, so that a plain check starts without asyncio.
     from workdoc_lsp.cli.running import run_async
     from workdoc_lsp.lint.fixing import fix
+    from workdoc_lsp.memory.branches import branches_of
 
     try:
-        plan, count = run_async(fix(found.target, found.project))
+        plan, count, obstacle = run_async(fix(found.target, found.project, branches_of(found.path, found.plan)))
     except WorkspaceError as error:
         search.fail(error)
         return found
+    if obstacle:
+        show(safe(f"Nothing was fixed in {found.path}, for its merge conflict: {obstacle}."), err=True)
     if count:
         show(safe(f"Fixed {counted(count, 'finding')} in {found.path}."), err=True)
     return found._replace(plan=plan)

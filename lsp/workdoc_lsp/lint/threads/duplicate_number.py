@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workdoc_grammar.edits.forks import renumber
 from workdoc_grammar.markdown.text import Span, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.lint.rule import Rule
@@ -26,7 +27,8 @@ def check(plan: Plan) -> Iterator[Finding]:
 
 
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
-    if fork := plan.fork_at(finding.span.line):
+    # In a merge, the conflict's own fix renumbers, since only it knows whose references are whose.
+    if not conflict_lines(plan) and (fork := plan.fork_at(finding.span.line)):
         yield Action(f"Renumber as {plan.next_number}", lambda: renumber(plan, fork), safe=True)
 
 
