@@ -87,7 +87,10 @@ def _known_already(ties: Ties, found: Found) -> Response | None:
 
 
 def terms_for_dialog(ties: Ties, path: Path) -> str | None:
-    """The terms of a plan that is about to be presented, since a yes in the agent's own dialog signs them."""
+    """The terms of a plan that is about to be presented, since a yes in the agent's own dialog signs them.
+
+    Claude Code's dialog takes no words from a hook, so the person sees these only once it has closed.
+    """
     found = ties.found_at(path)
     if not found or _is_approved(found.plan) or hidden_text(found.plan):
         return None
