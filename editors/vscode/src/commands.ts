@@ -63,6 +63,7 @@ export function registerCommands(
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),
     reject: onPlan((uri) => server.execute("workdoc.act", uri, { action: "reject" })),
+    close: onPlan((uri) => server.execute("workdoc.act", uri, { action: "close" })),
     consent: onPlan((uri) => server.execute("workdoc.consent", uri)),
     startStep: act("start"),
     finishStep: act("done"),

@@ -60,6 +60,19 @@ export function planRow(plan: Plan): Row {
   return leadingTo(row, plan);
 }
 
+/** One folded row for all the plans that ask for nothing. */
+export function quietRows(plans: Plan[]): Row[] {
+  const rows = plans.map((plan) => {
+    const row = new Row(plan.title);
+    row.description = `${plan.life} · ${workspace.asRelativePath(Uri.parse(plan.uri))}`;
+    return leadingTo(row, plan);
+  });
+  const row = new Row("Dormant and closed", rows, false);
+  row.id = "quiet";
+  row.description = `(${rows.length})`;
+  return rows.length > 0 ? [row] : [];
+}
+
 /** No row for an empty group. */
 function group(plan: Plan, label: string, rows: Row[], isExpanded = true, count = String(rows.length)): Row[] {
   const row = new Row(label, rows, isExpanded);

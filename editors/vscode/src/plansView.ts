@@ -1,7 +1,7 @@
 /** The side bar's list of plans, with a badge for what waits for the human. */
 
 import { Disposable, EventEmitter, type LogOutputChannel, window } from "vscode";
-import { planRow, type Row } from "./planItems";
+import { planRow, quietRows, type Row } from "./planItems";
 import type { Plan } from "./protocol";
 import type { Server } from "./server";
 
@@ -43,7 +43,9 @@ export function plansView(server: Server, log: LogOutputChannel): Disposable {
     const plans = await server.plans();
     if (request !== latest) return;
     known = new Map(plans.map((plan) => [plan.uri, follow(plan, known.get(plan.uri), request)]));
-    rows = plans.map((plan) => renamed(planRow(plan), known.get(plan.uri)?.askedAt ?? 0));
+    const live = plans.filter(({ life }) => life === "live");
+    rows = live.map((plan) => renamed(planRow(plan), known.get(plan.uri)?.askedAt ?? 0));
+    rows.push(...quietRows(plans.filter(({ life }) => life !== "live")));
     const value = plans.reduce((sum, plan) => sum + plan.waiting.length, 0);
     view.badge = { value, tooltip: `${value} waiting for you` };
     changed.fire();

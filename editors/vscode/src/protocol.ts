@@ -104,6 +104,7 @@ export interface Plan {
   comments: Comment[];
   steps: Step[];
   checks: Step[];
+  life: "live" | "dormant" | "closed";
   gate: Gate | null;
   standing: string;
   verdict: Verdict | null;
@@ -137,7 +138,7 @@ export interface Notice {
 
 export interface WhyRequest {
   uri: string;
-  action: "changes" | "reject";
+  action: "changes" | "reject" | "close";
 }
 
 export interface Terms {

@@ -1,14 +1,15 @@
-"""Writes the records that the gate reads: a command's run, and where the work began."""
+"""Writes the records that the gate reads: a command's run, where the work began, and its acceptance."""
 
 import re
 
 from workdoc_grammar.edits.notes import add_section, same_work
 from workdoc_grammar.edits.steps import add_evidence, changed_step
-from workdoc_grammar.edits.writing import replace_columns
+from workdoc_grammar.edits.writing import as_line, replace_columns
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import today
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.terms import terms_digest
+from workdoc_grammar.queries.terms import acceptance_digest, is_accepted, terms_digest
+from workdoc_grammar.work.acceptance import Acceptance
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.evidence import Evidence, Record, naming, of_run
 from workdoc_grammar.work.start import Start
@@ -51,6 +52,16 @@ def record_start(plan: Plan, start: Start) -> Plan:
     after = same_work(plan, add_section(plan, "work_record", f"Work began on {today()}.\n{start.as_record}"))
     require(after.work.record.start == start)
     return _same_terms(plan, after)
+
+
+def record_acceptance(plan: Plan, acceptance: Acceptance) -> Plan:
+    """Fills in the digest of the terms."""
+    # Without a colon, no line of it can be taken for a label, however it is wrapped.
+    name, waived = (as_line(words).replace(":", " –") for words in (acceptance.name, acceptance.waived))
+    acceptance = acceptance._replace(name=name, waived=" ".join(waived.split()), terms=acceptance_digest(plan))
+    after = same_work(plan, add_section(plan, "work_record", acceptance.as_record))
+    require(is_accepted(after), "the acceptance cannot be written into this plan")
+    return after
 
 
 def void_reworded(plan: Plan, approved: Plan | None) -> Plan:

@@ -9,7 +9,7 @@ from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_grammar.queries.fingerprint import content_digest
-from workdoc_grammar.queries.terms import first_held, terms_digest
+from workdoc_grammar.queries.terms import first_held, is_accepted, terms_digest
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import Approval, Verdict
@@ -126,7 +126,8 @@ def obstacle_to_approval(plan: Plan) -> str | None:
 
 def awaits_approval(plan: Plan) -> bool:
     """Whether an approval would add anything, and nothing is in its way."""
-    return (standing(plan) != "approved" or bool(skipped_unseen(plan))) and not obstacle_to_approval(plan)
+    is_due = standing(plan) != "approved" or bool(skipped_unseen(plan))
+    return is_due and not is_accepted(plan) and not obstacle_to_approval(plan)
 
 
 def open_request(plan: Plan) -> Approval | None:

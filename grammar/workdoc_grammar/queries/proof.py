@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.terms import first_held
+from workdoc_grammar.queries.terms import first_held, is_accepted
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.evidence import TREE_DIGITS
 from workdoc_grammar.work.step import Proof, Step
@@ -37,8 +37,11 @@ def proof_of(plan: Plan, step: Step, tree: str | None = None) -> Proof | None:
 def is_proved_here(plan: Plan) -> bool:
     """Whether anyone is asked to prove its steps. The gate, if it is asked, wants proof in any case.
 
-    Nobody is for another tool's plan that we have no part in, or for one that was finished before format 3.
+    Nobody is once its work is accepted, or for another tool's plan that we have no part in, or for one that was
+    finished before format 3.
     """
+    if is_accepted(plan):
+        return False
     work = plan.work
     records = [each.record for step in [*work.steps, *work.checks] for each in step.evidence]
     if any(each.terms for each in work.approvals) or work.record.start:

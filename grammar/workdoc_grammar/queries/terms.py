@@ -72,6 +72,19 @@ def terms_digest(plan: Plan, start: Start | None) -> str:
     return digest(repr((_as_signed(plan), start and tuple(start))))
 
 
+def acceptance_digest(plan: Plan) -> str:
+    """Of the terms, with the words of each step. A later request for changes alters it too."""
+    steps = [wording(f"{step.text} {step.more}") for step in plan.work.steps]
+    return digest(repr((_as_signed(plan), steps, sum(each.verdict != "approved" for each in plan.work.approvals))))
+
+
+@remembered
+def is_accepted(plan: Plan) -> bool:
+    """Whether the person has accepted the work, and the terms are still those of then."""
+    acceptance = plan.work.record.acceptance
+    return acceptance is not None and acceptance.terms == acceptance_digest(plan)
+
+
 @remembered
 def _as_signed(plan: Plan) -> str:
     work = plan.work

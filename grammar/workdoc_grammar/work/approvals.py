@@ -35,6 +35,7 @@ _TAKEN_BACK = pattern(
 )
 _RESPONSE = pattern(r"(?:Revised|Answered) on \d{4}-\d\d-\d\d[.:]")
 _NOTE = pattern(r"(?<=\): )“(?P<note>.*)”")
+_SIGNER = pattern(r".*? by (.+) on \d{4}-\d\d-\d\d \(plan ")
 _DIGEST = pattern(r"\(plan (\w+)\)")
 _TERMS = pattern(r"Terms: ([0-9a-f]{8})")
 _SKIPPED = pattern(r"Skipped: steps? ((?:T?\d[\w.]*(?:, | and )?)+)")
@@ -66,6 +67,11 @@ class Approval(NamedTuple):
     """The marks of the threads that were unsettled, where the person approved all the same."""
     is_withdrawal: bool = False
     """It takes an approval back, and asks for nothing in particular."""
+
+    @property
+    def signer(self) -> str | None:
+        signed = _SIGNER.match(self.text) if self.digest else None
+        return signed[1] if signed else None
 
     @property
     def lines(self) -> list[int]:

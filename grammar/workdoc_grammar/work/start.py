@@ -10,10 +10,13 @@ from workdoc_grammar.markdown.text import listed
 GONE = "deleted"
 STEP_NAME = pattern(r"T?[0-9][\w.]*")
 """What a record can call a step."""
+FILES = r"(?:`[^`\s]+` \(\w+\)(?:, )?)+"
+FileStates = tuple[tuple[str, str], ...]
+"""Files and folders, each with a digest of what it holds."""
 START = pattern(
     r"Base (?:commit: (?P<commit>[0-9a-f]{7,64})|snapshot: (?P<snapshot>[0-9a-f]{40,64}))"
     r"(?:, with steps? (?P<done>(?:T?\d[\w.]*(?:, | and )?)+) done)?"
-    r"(?: Already changed: (?P<changed>(?:`[^`\s]+` \(\w+\)(?:, )?)+))?"
+    rf"(?: Already changed: (?P<changed>{FILES}))?"
 )
 BEGAN = pattern(rf"Work began on \d{{4}}-\d\d-\d\d\. {START.pattern}")
 """The record by itself, where a step was started before any approval."""
@@ -27,21 +30,26 @@ class Start(NamedTuple):
     """In place of a commit where there was none: a tree in local state."""
     done: tuple[str, ...] = ()
     """The steps that were done by then."""
-    changed: tuple[tuple[str, str], ...] = ()
-    """The files and folders that differed from the commit, each with a digest of what it held."""
+    changed: FileStates = ()
+    """What differed from the commit."""
 
     @property
     def as_record(self) -> str:
         base = f"Base commit: {self.commit}" if self.commit else f"Base snapshot: {self.snapshot}"
         done = f", with {named_steps(self.done)} done" if self.done else ""
-        changed = ", ".join(f"`{_quoted(name)}` ({state})" for name, state in self.changed)
-        return base + done + (f"\nAlready changed: {changed}" if changed else "")
+        return base + done + (f"\nAlready changed: {as_file_list(self.changed)}" if self.changed else "")
 
 
 def read_start(found: re.Match[str]) -> Start:
-    changed = re.findall(r"`([^`]+)` \((\w+)\)", found["changed"] or "")
-    files = tuple((_unquoted(name), state) for name, state in changed)
-    return Start(found["commit"], found["snapshot"], step_names_in(found["done"]), files)
+    return Start(found["commit"], found["snapshot"], step_names_in(found["done"]), read_file_list(found["changed"]))
+
+
+def as_file_list(files: FileStates) -> str:
+    return ", ".join(f"`{_quoted(name)}` ({state})" for name, state in files)
+
+
+def read_file_list(text: str | None) -> FileStates:
+    return tuple((_unquoted(name), state) for name, state in re.findall(r"`([^`]+)` \((\w+)\)", text or ""))
 
 
 def named_steps(names: Sequence[str]) -> str:

@@ -1,10 +1,11 @@
-"""Parses the Work record section: where the work began, and evidence for steps that have no room for any."""
+"""Parses the Work record section: the start and acceptance of the work, and evidence that has no other place."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.work.acceptance import ACCEPTED, Acceptance, read_acceptance
 from workdoc_grammar.work.evidence import Evidence
 from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.start import BEGAN, Start, read_start
@@ -15,13 +16,14 @@ class WorkRecord(NamedTuple):
     """The records under the heading "Work record"."""
 
     start: Start | None
+    acceptance: Acceptance | None
     evidence: list[Evidence]
     lines: list[int]
     """Those of the heading and the records. Any other there is text of the plan."""
 
 
 def read_work_record(regions: Sequence[Region]) -> WorkRecord:
-    start, evidence, own = None, list[Evidence](), list[Row]()
+    start, acceptance, evidence, own = None, None, list[Evidence](), list[Row]()
     for region in regions:
         own += [region.opener] if region.opener and not region.opener.after_label else []
         paragraph: list[Row] = []
@@ -31,7 +33,9 @@ def read_work_record(regions: Sequence[Region]) -> WorkRecord:
                 evidence.append(Evidence(detail[2], row.line, row.end))
                 own.append(row)
             paragraph = [*paragraph, row] if paragraph and paragraph[-1].end == row.line else [row]
-            if began := BEGAN.fullmatch(" ".join(each.full_text for each in paragraph)):
-                start = read_start(began)
-                own += paragraph
-    return WorkRecord(start, evidence, [line for row in own for line in range(row.line, row.end)])
+            text = " ".join(each.full_text for each in paragraph)
+            began, accepted = BEGAN.fullmatch(text), ACCEPTED.fullmatch(text)
+            start = read_start(began) if began else start
+            acceptance = read_acceptance(accepted) if accepted else acceptance
+            own += paragraph if began or accepted else []
+    return WorkRecord(start, acceptance, evidence, [line for row in own for line in range(row.line, row.end)])

@@ -8,6 +8,7 @@ from workdoc_grammar.markdown.text import counted, listed, one_line, sentence_ca
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import Difference
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_lsp.gate.turn import Duty, Task, Turn, whose_turn
 from workdoc_lsp.handover.news import News
 
@@ -81,6 +82,8 @@ def _bullets(lines: list[str]) -> list[str]:
 def next_moves(plan: Plan, name: str, news: Sequence[News] = (), *, in_plan_mode: bool = False) -> list[str]:
     if standing(plan) == "rejected":
         return ["The plan is rejected. Do no more of it, and ask the user what they want in its place."]
+    if is_accepted(plan):
+        return ["The user has accepted the work, and the plan is closed."]
     turn, file = whose_turn(plan), shlex.quote(name)
     if in_plan_mode:
         return [*_asked_of_agent(turn), _BY_HAND]

@@ -14,7 +14,7 @@ from workdoc_grammar.markdown.text import BOM, listed, shorten
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import unread_edits
-from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.queries.terms import is_accepted, terms_of
 from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.briefing import SIGNATURE
 from workdoc_lsp.agents.conversations import conversations_folder
@@ -36,10 +36,15 @@ from workdoc_lsp.store.project import SETTINGS_FILE, STATE_FOLDER
 from workdoc_lsp.store.settings import load_settings, user_settings_path
 from workdoc_lsp.store.state import identity
 from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
+from workdoc_lsp.store.worktrees import same_project_at
 
 _TYING = frozenset("gate wait apply answer comment step verify reopen pass review new approve accept".split())  # noqa: SIM905
 _MOST_REASONS = 6
-_PERSONS_COMMANDS = {"accept": "accepts the recommendations", "untie": "frees the agent from a plan"}
+_PERSONS_COMMANDS = {
+    "close": "accepts the work and closes the plan",
+    "accept": "accepts the recommendations",
+    "untie": "frees the agent from a plan",
+}
 
 
 class FileEdit(NamedTuple):
@@ -91,10 +96,12 @@ class Guard:
 
     def _judge_edit(self, edit: FileEdit) -> Objection | None:
         path = self._ties.located(edit.path)
-        holding = [found for found in self._plans if found.path != path and found.project.holds(path)]
+        tied = (found._replace(worktree=same_project_at(found.project, path.parent)) for found in self._plans)
+        holding = [found for found in tied if self._is_held_by(found, path)]
         for found in holding:
-            if Protection(terms_of(found.plan), found.project.root).forbids(found.project.name_of(path)):
-                return self._refusal(found, [f"It lists {found.project.name_of(path)} as unchanged."], _FOR_PROTECTED)
+            name = found.workplace.name_of(path)
+            if Protection(terms_of(found.plan), found.workplace.root).forbids(name):
+                return self._refusal(found, [f"It lists {name} as unchanged."], _FOR_PROTECTED)
         if self._plans and _is_setting(path, self._plans):
             return _confirm(f"This edit changes the settings in {self._ties.name_of(path)}")
         if versions := self._as_plan(path, edit):
@@ -103,6 +110,10 @@ class Guard:
             if (ruling := ask_gate(found, only_installed)).verdict != "continue":
                 return self._refusal(found, [f"The gate says {ruling.verdict}.", *ruling.reasons], _way_out(found.plan))
         return None
+
+    def _is_held_by(self, found: Found, path: Path) -> bool:
+        is_its_code = found.path != path and found.workplace.holds(path)
+        return is_its_code and not is_accepted(found.plan) and self._ties.is_held_by(found)
 
     def _as_plan(self, path: Path, edit: FileEdit) -> tuple[Plan, Plan | None] | None:
         """The plan before and after the edit, or None if the file is no plan.
@@ -152,6 +163,8 @@ class Guard:
         for call in calls:
             if call.name in _TYING and (found := self._found_by(call)):
                 self._ties.tie(found.path, found.plan, found.project)
+                if call.name == "gate":
+                    self._ties.note_asked(found.path)
                 if call.name == "gate" and standing(found.plan) == "approved":  # The gate passes the verdict on.
                     verdicts = [each.key for each in news_in(found.plan) if each.kind == "verdict"]
                     Mailbox(identity(found.path)).hear(verdicts)
@@ -188,8 +201,8 @@ class Guard:
 
 
 _FOR_PROTECTED = (
-    "Do the work without it, or ask the user to take it off that list. To undo a change to it, use `git restore`, "
-    "or ask the user if git ignores it."
+    "Do the work without it, or ask the user to take it off that list. To undo a change that you made to it, use "
+    "`git restore`, or ask the user if git ignores it."
 )
 
 

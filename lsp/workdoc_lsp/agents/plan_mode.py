@@ -94,7 +94,7 @@ def terms_for_dialog(ties: Ties, path: Path) -> str | None:
     found = ties.found_at(path)
     if not found or _is_approved(found.plan) or hidden_text(found.plan):
         return None
-    return f"{SIGNATURE} {terms_to_show(identity(path), found.plan, found.project, as_it_is=True).text}"
+    return f"{SIGNATURE} {terms_to_show(identity(path), found.plan, found.workplace, as_it_is=True).text}"
 
 
 def end_presentation(ties: Ties) -> bool:
@@ -114,7 +114,7 @@ async def record_yes(ties: Ties, path: Path) -> Found | None:
     if _is_approved(found.plan):
         return found
     return found._replace(
-        plan=await give_verdict(AuthoredTarget(found, by_agent=True), found.project, "approved", as_it_is=True)
+        plan=await give_verdict(AuthoredTarget(found, by_agent=True), found.workplace, "approved", as_it_is=True)
     )
 
 

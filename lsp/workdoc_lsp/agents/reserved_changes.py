@@ -125,6 +125,8 @@ def _in_progress(before: Plan, after: Plan) -> Iterator[str]:
         yield "writes evidence that only `workdoc verify` may"
     if _failures(after) < _failures(before):
         yield "sets a failed check aside"
+    if after.work.record.acceptance != before.work.record.acceptance:
+        yield "writes or changes an acceptance of the work"
     if after.work.record.start != before.work.record.start:
         yield "changes the record of where the work began"
 

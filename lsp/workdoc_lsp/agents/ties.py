@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_lsp.agents.conversations import Conversation, conversations_folder
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.errors import WorkspaceError
@@ -15,7 +16,7 @@ from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.memory.finding_plans import Found, projects_from
 from workdoc_lsp.store.files import is_there, read_bytes, read_plan, real_path, replace_bytes
 from workdoc_lsp.store.project import Project, is_in_agents_folder, project_note
-from workdoc_lsp.store.state import Store, identity, plan_store
+from workdoc_lsp.store.state import Store, identity, plan_store, texts_in
 
 
 def untie_all(path: Path) -> None:
@@ -53,7 +54,7 @@ class Ties:
             return None
         project = self.project_of(path)
         plan = project.recogniser(path)(read_plan(path).plan)
-        return Found(path, plan, project) if plan else None
+        return Found(path, plan, project).worked_on_in(self.folder) if plan else None
 
     def name_of(self, path: Path) -> str:
         """The path as the agent would type it."""
@@ -93,6 +94,20 @@ class Ties:
             untying = _last_untying(path)
             self.store.update(lambda record: {"plans": self._tied(record) | {str(path): untying}})
 
+    def note_asked(self, path: Path) -> None:
+        if str(path) not in (asked := texts_in(self.store.recall(), "asked")):
+            self.store.update(lambda _: {"asked": [*asked, str(path)]})
+
+    def is_held_by(self, found: Found) -> bool:
+        """Another tool's plan holds the agent only if it needs approval, or the agent has asked the gate about it."""
+        plan, work = found.plan, found.plan.work
+        needs_approval = plan.dialect.needs_approval or work.gate_wordings or work.approvals
+        return (
+            not plan.dialect.is_foreign
+            or bool(needs_approval)
+            or str(found.path) in texts_in(self.store.recall(), "asked")
+        )
+
     def keep_at_work(self, path: Path) -> None:
         HolderRecord(identity(path)).renew(self.agent)
 
@@ -125,4 +140,4 @@ class Ties:
 def _is_finished(found: Found) -> bool:
     steps = found.plan.work.steps
     may_be = bool(steps) and not any(step.is_due for step in steps)
-    return may_be and ask_gate(found, only_installed, done=True).verdict == "continue"
+    return is_accepted(found.plan) or (may_be and ask_gate(found, only_installed, done=True).verdict == "continue")

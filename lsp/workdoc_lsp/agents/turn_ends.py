@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from workdoc_grammar.markdown.text import counted
-from workdoc_grammar.queries.approval import standing
 from workdoc_lsp.agents.adapters.adapter import ONE_RUN_SECONDS
 from workdoc_lsp.agents.briefing import SIGNATURE, next_moves, whose_turn_line
+from workdoc_lsp.agents.overview import Overview
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.waiting import ReplacedError, Wake, has_unheard_news, wait_for_news
-from workdoc_lsp.gate.turn import whose_turn
+from workdoc_lsp.gate.life import is_closed
+from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.handover.invitations import offer
 from workdoc_lsp.memory.finding_plans import Finder, Found
 from workdoc_lsp.store.files import is_there
@@ -29,7 +30,8 @@ def reminder(ties: Ties) -> str | None:
         return None
     for found in ties.plans():
         if (
-            (duty := _agents_duty(found))
+            (ties.is_held_by(found) or whose_turn(found.plan).of(Task.WRITE_UP))
+            and (duty := _agents_duty(found))
             and not has_unheard_news(found)
             and _is_first_time(ties, ties.conversation.digest(duty))
         ):
@@ -45,7 +47,7 @@ def _agents_duty(found: Found) -> str | None:
     duty = whose_turn(plan).next
     if duty:
         return f"{found.path} {duty.task.value} {duty.text}" if duty.actor == "agent" else None
-    return f"{found.path} done" if plan.work.steps and standing(plan) != "rejected" else None
+    return f"{found.path} done" if plan.work.steps and not is_closed(plan) else None
 
 
 def _is_first_time(ties: Ties, duty: str) -> bool:
@@ -107,6 +109,8 @@ def unfinished_plans(ties: Ties) -> str | None:
     places = [path for path in own if ties.projects.of(path).root == project.root]
     places += [] if Path.home().is_relative_to(project.root) else [project.root]
     plans = list(Finder(ties.projects, lambda _: None, spares_plans=True).plans(places, str)) if places else []
+    overview = Overview()
+    plans = [found for found in plans if overview.life(found) == "live"]
     plans.sort(key=lambda found: -found.path.stat().st_mtime)
     lines = [line for found in plans if (line := whose_turn_line(found.plan, shlex.quote(ties.name_of(found.path))))]
     if not lines:

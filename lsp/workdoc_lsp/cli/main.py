@@ -32,6 +32,8 @@ COMMANDS = {
     "verify": "verify",
     "drift": "gate",
     "gate": "gate",
+    "close": "close",
+    "ci": "ci",
     "wait": "wait",
     "untie": "wait",
     "mcp": "mcp",

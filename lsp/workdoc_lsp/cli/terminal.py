@@ -10,6 +10,8 @@ import click
 FAILED = 1
 UNREADABLE = 2
 INTERNAL = 4
+VERDICTS = {"continue": (0, "green"), "ask": (1, "yellow"), "stop": (3, "red")}
+"""The exit code and colour of each verdict of the gate."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

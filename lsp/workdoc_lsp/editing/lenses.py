@@ -9,6 +9,7 @@ from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import needs_approval, skipped_unseen
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
@@ -53,7 +54,7 @@ def buttons(plan: Plan, gate: GateView | None = None) -> dict[int, tuple[Button,
     # Another tool has its own way to approve and to start, so its plan gets these only with a gate or verdict.
     is_ours = not plan.dialect.is_foreign or bool(work.gate_wordings or work.approvals or plan.dialect.needs_approval)
     runs = reread(work.question_runs, _on_threads) + reread(plan.comment_runs, _on_threads)
-    runs += as_runs(_verdicts(plan)) if is_ours else []
+    runs += as_runs(_verdicts(plan, gate)) if is_ours else []
     runs += reread(work.decision_runs, _on_decisions)
     runs += (
         as_runs([*_start(plan, gate), *_on_steps(work.checks)]) + reread(work.step_runs, _on_steps) if is_ours else []
@@ -89,15 +90,17 @@ def _on_decisions(decisions: Sequence[Decision]) -> list[Button]:
     return [Button(line, *each) for line in assumed for each in (("Confirm", "confirm"), ("Push back", "push-back"))]
 
 
-def _verdicts(plan: Plan) -> list[Button]:
-    if verdict_of(plan) == "approved" and not skipped_unseen(plan):
+def _verdicts(plan: Plan, gate: GateView | None) -> list[Button]:
+    is_done = gate and gate.is_at_end and gate.verdict == "continue"
+    if is_accepted(plan) or (verdict_of(plan) == "approved" and not skipped_unseen(plan) and not is_done):
         return []
     places = [
-        *sorted(gate.line for gate in plan.work.gate_wordings),
+        *sorted(each.line for each in plan.work.gate_wordings),
         *(opener.line for opener in plan.work.openers("steps")),
         0,
     ]
-    return [Button(places[0], title, name) for name, title in verdicts_due(plan).items()]
+    titles = {"close": "Accept the work"} if is_done else verdicts_due(plan)
+    return [Button(places[0], title, name) for name, title in titles.items()]
 
 
 def _start(plan: Plan, gate: GateView | None) -> list[Button]:

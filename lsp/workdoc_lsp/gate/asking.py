@@ -9,15 +9,17 @@ from workdoc_grammar.markdown.text import listed, sentence_case
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import needs_approval
 from workdoc_grammar.queries.proof import is_proved_here
-from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.queries.terms import is_accepted, terms_of
 from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.gate.beginning import has_begun, is_about_files
 from workdoc_lsp.gate.drift import Changes, Drift, find_drift
+from workdoc_lsp.gate.life import life_of
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
-from workdoc_lsp.gate.progress import GateView
+from workdoc_lsp.gate.progress import GateView, Life
 from workdoc_lsp.gate.ruling import Code, Ruling, rule_on
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.store.project import Project
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout
 
@@ -30,26 +32,34 @@ def ask_gate(found: Found, installed: OnlyInstalled, step_name: str | None = Non
         step = find_step(found.plan, step_name) if step_name else None
     except RefusedError as refusal:
         raise RequestError(f"{refusal}.") from refusal
-    code = _look(found, Checkout(found.project), installed, done=done, with_tree=done)
+    code = look_at_code(found, Checkout(found.workplace), installed, done=done, with_tree=done)
     return rule_on(found.plan, code, found.findings, step, done=done, earlier=found.earlier)
 
 
 def measure_drift(found: Found, installed: OnlyInstalled, base: str | None = None) -> tuple[Changes, Drift]:
-    changes = measure(found, Checkout(found.project), installed, base)
+    changes = measure(found, Checkout(found.workplace), installed, base)
     return changes, find_drift(terms_of(found.plan), changes)
 
 
 def has_gate_view(plan: Plan) -> bool:
     """False for a plan with no steps, and for one whose ticks nobody is asked to prove."""
-    return bool(plan.work.step_runs) and (bool(plan.work.first_due) or is_proved_here(plan))
+    return bool(plan.work.step_runs) and not is_accepted(plan) and (bool(plan.work.first_due) or is_proved_here(plan))
 
 
 class GateViewer:
-    """Gives the gate's view of several plans, with one look at each project."""
+    """Gives the gate's view and the life of several plans, with one look at each project."""
 
     def __init__(self, installed: OnlyInstalled, *, runs_filters: bool = True, may_use_git: bool = True) -> None:
         self._installed, self._runs_filters, self._may_use_git = installed, runs_filters, may_use_git
         self._checkouts: dict[Path, Checkout] = {}
+
+    def _checkout_of(self, project: Project) -> Checkout | None:
+        if self._may_use_git and project.root not in self._checkouts:
+            self._checkouts[project.root] = Checkout(project, runs_filters=self._runs_filters)
+        return self._checkouts.get(project.root)
+
+    def life(self, found: Found, *, has_agent: bool = False) -> Life:
+        return life_of(found, self._checkout_of(found.project), has_agent=has_agent)
 
     def view(self, found: Found, findings: Sequence[Finding] | None = None) -> GateView | None:
         """The verdict that every view shows: on the next step, or that of `--done` once none is left."""
@@ -59,9 +69,8 @@ class GateViewer:
         done = not plan.work.first_due
         if project.error:
             return GateView("ask", [f"{project.error}."], done, None)
-        if self._may_use_git:
-            checkout = self._checkouts.setdefault(project.root, Checkout(project, runs_filters=self._runs_filters))
-            code = _look(found, checkout, self._installed, done=done, with_tree=True)
+        if checkout := self._checkout_of(found.workplace):
+            code = look_at_code(found, checkout, self._installed, done=done, with_tree=True)
         else:
             code = Code(doubts=[_UNTRUSTED] if done or terms_of(plan).protected else [])
         return GateView(
@@ -69,10 +78,12 @@ class GateViewer:
         )
 
 
-def _look(found: Found, checkout: Checkout, installed: OnlyInstalled, *, done: bool, with_tree: bool) -> Code:
+def look_at_code(found: Found, checkout: Checkout, installed: OnlyInstalled, *, done: bool, with_tree: bool) -> Code:
     plan, work = found.plan, found.plan.work
+    if is_accepted(plan):
+        return Code()
     changes, tree, doubts = None, None, []
-    is_ahead = not work.start and not has_begun(plan) and needs_approval(plan, work.next_step)
+    is_ahead = not (done or work.start or has_begun(plan)) and needs_approval(plan, work.next_step)
     try:
         if not is_ahead and (terms_of(plan).protected or (done and is_about_files(plan))):
             changes = measure(found, checkout, installed)

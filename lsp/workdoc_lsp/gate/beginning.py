@@ -29,11 +29,11 @@ def is_about_files(plan: Plan) -> bool:
     return bool(terms.protected or terms.scope)
 
 
-def start_to_sign(plan: Plan, checkout: Checkout) -> Start | None:
+def start_to_sign(plan: Plan, path: Path | None, checkout: Checkout) -> Start | None:
     """The plan's own record, for as long as that can be used. So approving again forgives nothing."""
     kept = plan.work.start
     with suppress(WorkspaceError):  # The gate will ask, and say why.
-        if kept and (files_at(kept, checkout) is not None or git.is_shallow(checkout.root)):
+        if kept and (usable_start(kept, plan, path, checkout) or git.is_shallow(checkout.root)):
             return kept
         done = tuple(name for name, step in step_names(plan).items() if step.state == "done")
         if checkout.head:
@@ -57,14 +57,14 @@ def commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> str | None
     if not checkout.project.holds(path.parent):
         return checkout.head
     root, base, was_away = checkout.root, checkout.head, False
-    log = ("log", f"-{_MOST_COMMITS}", "--follow", "--format=%x00%h", "--name-only", "-z")
+    log = ("log", f"-{_MOST_COMMITS}", "--follow", "--format=%x00%h", "--name-only", "-z", str(checkout.head))
     entries = git.split(git.run(root, *log, "--", f":(literal){_committed_name(path, plan, checkout)}"))
     for commit, name in zip(entries[::2], entries[1::2], strict=False):
         if (text := git.git(root, "show", f"{commit}:{name.lstrip()}")) is None:
             was_away = True  # What had its name before may be this plan, or another.
         elif was_away and not _is_version_of(plan, text):
             break
-        elif has_begun(parse(text).in_dialect(plan.dialect)):
+        elif has_begun(then := parse(text).in_dialect(plan.dialect)) or then.work.start:
             base = git.commit_named(root, f"{commit}^") or commit
         else:
             return commit
@@ -86,6 +86,18 @@ def _is_version_of(plan: Plan, text: str) -> bool:
     return other.title == plan.title and bool(shared)
 
 
+def usable_start(start: Start, plan: Plan, path: Path | None, checkout: Checkout) -> Start | None:
+    """A clone lacks a commit that was rebased or squashed away. History then says where the work began, if it can."""
+    if files_at(start, checkout) is not None:
+        return start
+    if not start.commit or not (trunk := checkout.trunk) or git.is_shallow(checkout.root):
+        return None
+    if not trunk.is_current:
+        return start._replace(commit=trunk.meeting) if trunk.meeting else None
+    is_committed = path and checkout.project.name_of(path) in checkout.at(str(checkout.head))
+    return start._replace(commit=commit_before_work(path, plan, checkout)) if path and is_committed else None
+
+
 def files_at(start: Start, checkout: Checkout) -> Files | None:
     """None if this checkout lacks that commit or snapshot."""
     if start.snapshot:
@@ -96,7 +108,7 @@ def files_at(start: Start, checkout: Checkout) -> Files | None:
 
 def without_earlier_changes(changed: Sequence[str], start: Start, files: Files) -> list[str]:
     """Less the files that were already changed when the work began, and are still as they were then."""
-    same = tuple(name for name, state in start.changed if _state(name, files) == state)
+    same = tuple(name for name, state in start.changed if state_of(name, files) == state)
     folders = tuple(name for name in same if name.endswith("/"))
     return [name for name in changed if name not in same and not name.startswith(folders)]
 
@@ -111,10 +123,11 @@ def _already_changed(plan: Plan, checkout: Checkout, commit: str) -> tuple[tuple
         # A folder in which all is new is named as a whole.
         mixed = {folder for name in {*base, *now} - (set(names) - base.keys()) for folder in folders_above(name)}
         names = [next((each for each in folders_above(name) if each not in mixed), name) for name in names]
-    return tuple((name, _state(name, now)) for name in dict.fromkeys(names))
+    return tuple((name, state_of(name, now)) for name in dict.fromkeys(names))
 
 
-def _state(name: str, files: Files) -> str:
+def state_of(name: str, files: Files) -> str:
+    """The digest of a file or a folder, as a record has it."""
     if name.endswith("/"):
         return digest(ascii(sorted(each for each in files.items() if each[0].startswith(name))))
     return digest(files[name]) if name in files else GONE

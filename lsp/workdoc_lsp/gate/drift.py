@@ -27,7 +27,7 @@ class Changes(NamedTuple):
     exempt: Collection[str] = ()
     """Changed files that need no place in the scope: plans, and what `workdoc init` wrote."""
     unseen_targets: Collection[str] = ()
-    """Targets whose change would not show: git ignores them, or they are the plan itself."""
+    """Targets whose change would not show: git ignores them, they are the plan itself, or they are on the trunk."""
     done_before: Collection[Step] = ()
     doubts: Sequence[str] = ()
     """Why the lists may be short of something, each with the next thing to do."""

@@ -68,7 +68,8 @@ def record_ignored(key: str, plan: Plan, checkout: Checkout) -> None:
             plan_store(key).keep_text(_SUFFIX, json.dumps(record), like=most_private)
 
 
-def compare_ignored(key: str, plan: Plan, checkout: Checkout) -> IgnoredFiles:
+def compare_ignored(key: str, plan: Plan, checkout: Checkout, *, is_copy: bool = False) -> IgnoredFiles:
+    """`is_copy` is for another worktree than the plan's, which need not have such a file at all."""
     protection, root = Protection(terms_of(plan), checkout.root), checkout.root
     if not protection.entries or not checkout.is_repository:
         return IgnoredFiles()
@@ -78,7 +79,7 @@ def compare_ignored(key: str, plan: Plan, checkout: Checkout) -> IgnoredFiles:
     names = {*present, *record.files, *(name.rstrip("/") for name in git.ignored(root, spelled))}
     changed = [
         name
-        for name in sorted(filter(record.covers, {*present, *record.files}))
+        for name in sorted(filter(record.covers, present if is_copy else {*present, *record.files}))
         if protection.forbids(name) and _has_changed(root / name, record.salt, record.files.get(name))
     ]
     doubts = []

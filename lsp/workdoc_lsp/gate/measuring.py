@@ -8,16 +8,17 @@ from workdoc_grammar.queries.approval import step_names
 from workdoc_grammar.queries.terms import terms_of
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.beginning import commit_before_work, files_at, without_earlier_changes
+from workdoc_lsp.gate.beginning import commit_before_work, files_at, usable_start, without_earlier_changes
 from workdoc_lsp.gate.drift import Changes
 from workdoc_lsp.gate.ignored_files import compare_ignored
-from workdoc_lsp.gate.protection import is_planned_as
+from workdoc_lsp.gate.other_plans import other_plans, work_of
+from workdoc_lsp.gate.protection import Protection, is_planned_as
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.state import identity
 from workdoc_lsp.vcs import git
-from workdoc_lsp.vcs.checkout import Checkout
-from workdoc_lsp.vcs.snapshots import differing
+from workdoc_lsp.vcs.checkout import Checkout, CommittedCheckout
+from workdoc_lsp.vcs.ownership import Baseline, Us, without_our_work
 
 OnlyInstalled = Callable[[Path, Callable[[Path], str | None]], list[Path]]
 """Given a root and its files' earlier texts, the files that only `workdoc init` has changed."""
@@ -26,14 +27,24 @@ _SHALLOW = "This is a shallow clone, which lacks the commit at which the work be
 
 def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: str | None = None) -> Changes:
     """`base` names a commit to compare with, in place of the work's start."""
-    plan, project, root = found.plan, found.project, checkout.root
+    plan, project, root = found.plan, checkout.project, checkout.root
     start, since = _start(found, checkout, base)
-    if (before := files_at(start, checkout)) is None:
-        raise WorkspaceError(_why_lost(start, checkout))
-    now = checkout.now
-    own = {project.name_of(each) for each in (found.path, real_path(found.path)) if project.holds(each.parent)}
-    differs = [name for name in differing(before, now.files) if name not in own]
+    now, own = checkout.now, names_of(found)
+    if start.commit and not base:
+        signers = {each.signer for each in plan.work.approvals if each.signer} or {
+            git.git(root, "config", "user.name") or ""
+        }
+        baseline = without_our_work(checkout, start.commit, Us(signers, own))
+    else:
+        baseline = Baseline(files_at(start, checkout) or {}, {})
+    before = baseline.files
+    differs = [name for name in baseline.changed_in(now.files) if name not in own]
     changed = without_earlier_changes(differs, start, now.files)
+    protection = Protection(terms_of(plan), root)
+    strays = [name for name in changed if protection.forbids(name) or protection.outside_scope([name])]
+    for other in other_plans(checkout, own, found.path) if strays and not base else ():
+        theirs = work_of(other, strays, start, before, checkout)
+        changed = [name for name in changed if name not in theirs]
 
     def at_start(file: Path) -> str | None:
         return git.git(root, "show", f"{start.commit}:./{project.name_of(file)}") if start.commit else None
@@ -41,19 +52,23 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
     in_git = (
         [now.staged, checkout.at(checkout.head)] if start.commit and checkout.head and terms_of(plan).protected else []
     )
-    only_in_git = {name for files in in_git for name in differing(before, files)} - {*differs, *own}
+    first = files_at(start, checkout) or {}
+    only_in_git = {
+        name for files in in_git for name in baseline.changed_in(files) if files.get(name) != first.get(name)
+    }
+    only_in_git -= {*differs, *own}
     exempt = set(filter(checkout.is_plan, changed))
     if any(name.startswith(".") for name in changed):
         exempt |= {project.name_of(file) for file in installed(root, at_start) if project.holds(file)}
     done = set(start.done)
-    if base and own and (earlier := at_start(found.path)):
+    if base and own and (earlier := at_start(root / own[0])):
         done = {
             name for name, step in step_names(parse(earlier).in_dialect(plan.dialect)).items() if step.state == "done"
         }
     targets = [target for step in plan.work.steps if step.state == "done" for target in step.targets]
-    unseen = {each for each in targets if any(is_planned_as(each, name) for name in own)}
+    unseen = {each for each in targets if any(is_planned_as(each, name) for name in [*own, *baseline.landed])}
     unseen |= git.ignored(root, targets) if targets and checkout.is_repository else set()
-    ignored = compare_ignored(identity(found.path), plan, checkout)
+    ignored = compare_ignored(identity(found.path), plan, checkout, is_copy=root != found.project.root)
     return Changes(
         root,
         since,
@@ -64,8 +79,14 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
         exempt,
         unseen,
         [step for name, step in step_names(plan).items() if name in done],
-        ignored.doubts,
+        [] if isinstance(checkout, CommittedCheckout) else ignored.doubts,
     )
+
+
+def names_of(found: Found) -> list[str]:
+    """The plan's names in its project, which are also those of its copy in another worktree."""
+    project = found.project
+    return [project.name_of(each) for each in (found.path, real_path(found.path)) if project.holds(each.parent)]
 
 
 def _start(found: Found, checkout: Checkout, base: str | None) -> tuple[Start, str]:
@@ -73,7 +94,9 @@ def _start(found: Found, checkout: Checkout, base: str | None) -> tuple[Start, s
         if not (commit := git.commit_named(checkout.root, base)):
             raise WorkspaceError(f"--base {base}: git knows no such commit")
         return Start(commit), base
-    if start := found.plan.work.start:
+    if recorded := found.plan.work.start:
+        if not (start := usable_start(recorded, found.plan, found.path, checkout)):
+            raise WorkspaceError(_why_lost(recorded, checkout))
         return start, "the work began" + (f" (at {start.commit})" if start.commit else "")
     if not checkout.head:
         lacks = "has no commit" if checkout.is_repository else "is not in a git repository"

@@ -8,8 +8,10 @@ from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import is_revised, standing
 from workdoc_grammar.queries.proof import is_proved_here
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_grammar.threads.thread import STATES, State, Thread
 
+Life = Literal["live", "dormant", "closed"]
 GateVerdict = Literal["continue", "ask", "stop"]
 
 STEP_SIGNS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
@@ -64,4 +66,4 @@ def verdict_of(plan: Plan) -> str | None:
 
 
 def verdict_in_words(plan: Plan) -> str:
-    return _STANDINGS.get(verdict_of(plan) or "", "")
+    return "accepted" if is_accepted(plan) else _STANDINGS.get(verdict_of(plan) or "", "")

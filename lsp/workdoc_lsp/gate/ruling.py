@@ -17,7 +17,7 @@ from workdoc_grammar.queries.approval import (
     why_stale,
 )
 from workdoc_grammar.queries.proof import unproved
-from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.queries.terms import is_accepted, terms_of
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.evidence import CHANGING_TREE, TREE_DIGITS, UNKNOWN_TREE
 from workdoc_grammar.work.step import Step
@@ -30,6 +30,7 @@ from workdoc_lsp.lint.threads import ambiguous_input, unread_question
 from workdoc_lsp.lint.work import unread_step
 
 _MOST_NAMED = 10
+_IF_OURS = "If you changed it, restore it or have the human change the plan. If you did not, tell them."
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
     Task.WRITE_UP: "waits for the agent: write it up with `workdoc apply`, or run `workdoc pass`",
@@ -64,6 +65,8 @@ def rule_on(
     earlier: Earlier | None = None,
 ) -> Ruling:
     """`findings` and `earlier` can only add reasons: no finding lets work go on."""
+    if is_accepted(plan) and (accepted := plan.work.record.acceptance):
+        return Ruling("continue", [f"{accepted.name} accepted the work on {accepted.date}, so the plan is closed."])
     turn, step = whose_turn(plan), step or plan.work.next_step
     drift = find_drift(terms_of(plan), code.changes) if code.changes else Drift([], [], [], [], [])
     if reasons := list(_reasons_to_stop(plan, turn, findings, drift.forbidden)):
@@ -76,13 +79,27 @@ def rule_on(
         if each.code in unread and each.severity == "warning"
     ]
     if done:
-        reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE), *_drifted(drift)]
+        reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks), *_drifted(drift)]
     if reasons:
         return Ruling("ask", reasons)
     reasons = [_way_on(step, done=done)]
     if standing(plan) == "approved" and (note := plan.work.approvals[-1].why):
         reasons.append(f"The human's note with the approval: {note}")
     return Ruling("continue", reasons)
+
+
+def rule_on_branch(plan: Plan, code: Code, findings: Sequence[Finding]) -> Ruling:
+    """For code that is to be merged. It must keep to the terms, and steps may be left for later."""
+    steps = plan.work.steps
+    begun = [step for step in steps if step.state in ("in_progress", "done")]
+    ruling = rule_on(plan, code, findings, next(iter([*begun[-1:], *steps]), None))
+    if ruling.verdict == "stop":
+        return ruling
+    reasons = [*(ruling.reasons if ruling.verdict == "ask" else []), *_skipped(plan)]
+    needs_checks = not plan.work.next_step or any(step.state == "done" and not step.verifies for step in steps)
+    reasons += _unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks if needs_checks else [])
+    reasons += _drifted(find_drift(terms_of(plan), code.changes)) if code.changes else []
+    return Ruling("ask", reasons) if reasons else Ruling("continue", ["The branch keeps to the plan."])
 
 
 def _way_on(step: Step | None, *, done: bool) -> str:
@@ -122,7 +139,7 @@ def _reasons_to_stop(
         assert duty.step
         yield f"{sentence_case(duty.step.name)} failed {MOST_FAILURES} times in a row. Tell the human what you tried."
     for name in forbidden_changes:
-        yield f"{name} has changed, though it is listed as unchanged. Undo that, or have the human change the plan."
+        yield f"{name} has changed, though it is listed as unchanged. {_IF_OURS}"
 
 
 def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier | None) -> Iterator[str]:
@@ -166,9 +183,7 @@ def _unfinished(plan: Plan) -> Iterator[str]:
         yield "No step was done. Ask the human whether the plan should be rejected."
     for step in (step for step in work.steps if step.is_due):
         yield f"{sentence_case(step.name)} is {step.state.replace('_', ' ')}. Finish it, or ask whether to skip it."
-    if skipped := [step.name for step in skipped_unseen(plan)]:
-        which = f"{sentence_case(listed(skipped))} {'was' if len(skipped) == 1 else 'were'}"
-        yield f"{which} skipped after the approval. Ask the human to approve that."
+    yield from _skipped(plan)
     for row in work.loose_ends:
         yield f"Line {row.line + 1} is unticked, in a step that is done. Do it and tick it, or ask whether to skip it."
     for label, item in work.unmet:
@@ -179,8 +194,14 @@ def _unfinished(plan: Plan) -> Iterator[str]:
             yield f"Evidence needed {where}. Show it, then tick it."
 
 
-def _unproved(plan: Plan, tree: str) -> Iterator[str]:
-    for step in [*(step for step in plan.work.steps if step.state == "done"), *plan.work.checks]:
+def _skipped(plan: Plan) -> Iterator[str]:
+    if skipped := [step.name for step in skipped_unseen(plan)]:
+        which = f"{sentence_case(listed(skipped))} {'was' if len(skipped) == 1 else 'were'}"
+        yield f"{which} skipped after the approval. Ask the human to approve that."
+
+
+def _unproved(plan: Plan, tree: str, checks: Sequence[Step]) -> Iterator[str]:
+    for step in [*(step for step in plan.work.steps if step.state == "done"), *checks]:
         name, states = sentence_case(step.name), list(unproved(plan, step, tree))
         for verify in (verify for verify, state in states if state == "outdated"):
             what = f"{name}'s evidence for {as_code(verify.name)}"
@@ -199,7 +220,7 @@ def _why_outdated(step: Step, verify: Verify) -> str:
 
 def _drifted(drift: Drift) -> Iterator[str]:
     for name in drift.unplanned[:_MOST_NAMED]:
-        yield f"{name} has changed, though the plan does not name it. Undo that, or have the human add it to the plan."
+        yield f"{name} has changed, though the plan does not name it. {_IF_OURS}"
     if more := drift.unplanned[_MOST_NAMED:]:
         yield f"The same goes for {len(more)} more. `workdoc drift` lists them."
     for name in drift.untouched:

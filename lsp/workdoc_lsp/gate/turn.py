@@ -21,7 +21,7 @@ from workdoc_grammar.queries.approval import (
     was_given_on,
 )
 from workdoc_grammar.queries.proof import is_proved_here, unproved
-from workdoc_grammar.queries.terms import first_held
+from workdoc_grammar.queries.terms import first_held, is_accepted
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.step import Step
@@ -88,6 +88,8 @@ class Turn(NamedTuple):
 
 @remembered
 def whose_turn(plan: Plan) -> Turn:
+    if is_accepted(plan):
+        return Turn([], None)
     status = standing(plan)
     duties = [*_in_threads(plan), *_in_decisions(plan, status), *_in_approval(plan, status), *_in_work(plan)]
     if _is_work_done(plan, duties):

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.edits.approvals import record_verdict
@@ -15,6 +16,7 @@ from workdoc_grammar.work.start import Start
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.beginning import start_to_sign
 from workdoc_lsp.gate.ignored_files import compare_ignored, record_ignored
+from workdoc_lsp.gate.other_plans import other_plans, overlaps
 from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.gate.terms_shown import MISSING, Rows, as_lines, only_differences, terms_rows
 from workdoc_lsp.lint.earlier import name_changes
@@ -43,8 +45,11 @@ def terms_to_show(key: str, plan: Plan, project: Project, *, as_it_is: bool = Fa
     if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
         raise RefusedError(obstacle)
     checkout, history = Checkout(project), History(key, plan, may_use_git=True)
-    start = start_to_sign(plan, checkout)
+    start = start_to_sign(plan, Path(key), checkout)
     rows = terms_rows(plan, start, _protecting_nothing(key, plan, checkout))
+    with suppress(WorkspaceError):
+        others = other_plans(checkout, [project.name_of(Path(key))], Path(key))
+        rows |= {"other plans": shared} if (shared := list(overlaps(plan, others, project.root))) else {}
     last = plan.work.approvals[-1] if plan.work.approvals else None
     if not (last and last.terms and history.judged):
         return ShownTerms(plan, start, "The terms of this plan:", rows)
@@ -80,7 +85,7 @@ async def give_verdict(
     signed, checkout = await asyncio.to_thread(signature, project.root), Checkout(project)
     now, approved = seen or await target.read(), None
     if verdict == "approved":
-        start = start or await asyncio.to_thread(start_to_sign, now, checkout)
+        start = start or await asyncio.to_thread(start_to_sign, now, target.path, checkout)
         approved = await asyncio.to_thread(lambda: History(target.key, now, may_use_git=True).approved)
 
     def sign(plan: Plan) -> Plan:

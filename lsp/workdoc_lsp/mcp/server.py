@@ -18,17 +18,16 @@ from workdoc_grammar.markdown.text import sentence_case
 from workdoc_lsp import __version__
 from workdoc_lsp.agents.adapters import agent_running_us
 from workdoc_lsp.agents.authors import AuthoredTarget
+from workdoc_lsp.agents.overview import Overview
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.agents.waiting import Wake, wait_for_news
 from workdoc_lsp.editing import answering
 from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
-from workdoc_lsp.gate.asking import GateViewer, ask_gate
+from workdoc_lsp.gate.asking import ask_gate
 from workdoc_lsp.gate.steps import Word, move_step
-from workdoc_lsp.handover.holder import is_presented
 from workdoc_lsp.memory.finding_plans import Finder, Found, projects_from_here
 from workdoc_lsp.passes.on_command import apply_reply, prompt_for
 from workdoc_lsp.review.changes import describe_change, find_changes
-from workdoc_lsp.review.overview import describe
 
 # Codex ends a call after 300 seconds.
 _WAIT_SECONDS = 240
@@ -73,16 +72,8 @@ def status(file: str | None = None) -> _Json:
         top = Path(os.path.relpath(projects.current.root))
         plans = [_plan(file)] if file else Finder(projects, problems.append).plans([top], str)
         inside = [found for found in plans if projects.current.holds(found.path)]
-        viewer = GateViewer(only_installed)
-
-        def described(found: Found) -> _Json:
-            gate, is_shown = viewer.view(found), is_presented(found.path)
-            return {
-                "path": str(found.path),
-                **describe(found.plan, found.path.name, 1, gate=gate, is_presented=is_shown),
-            }
-
-        return {"plans": list(map(described, inside)), "problems": problems}
+        overview = Overview()
+        return {"plans": [overview.as_json(found, is_named=bool(file)) for found in inside], "problems": problems}
 
 
 @_server.tool(annotations=_READS, structured_output=False)
@@ -126,7 +117,7 @@ async def step(
         if evidence is not None and passed is None:
             raise RequestError("Say whether the check `passed`.")
         found, word = _plan(file), None if passed is None else Word(evidence or "", passed)
-        moved = await move_step(AuthoredTarget(found, by_agent=True), found.project, str(step), state, word)
+        moved = await move_step(AuthoredTarget(found, by_agent=True), found.workplace, str(step), state, word)
     warning = "It is behind a gate, and the plan is not approved. Ask the user first." if moved.passed_a_gate else ""
     return " ".join(filter(None, [moved.summary, warning]))
 

@@ -16,6 +16,7 @@ from workdoc_lsp.memory.history import History
 from workdoc_lsp.store.files import decode, read_bytes, read_plan, working_folder
 from workdoc_lsp.store.project import Project, Projects
 from workdoc_lsp.store.state import identity
+from workdoc_lsp.store.worktrees import note_workplace, noted_workplace, workplace
 
 if TYPE_CHECKING:
     from workdoc_lsp.store.target import FileTarget
@@ -30,6 +31,23 @@ class Found(NamedTuple):
     path: Path
     plan: Plan
     project: Project
+    worktree: Project | None = None
+    """The project in the worktree where the command or the agent works."""
+
+    @property
+    def workplace(self) -> Project:
+        """Where its code is: what is verified, protected and compared."""
+        return self.worktree or self.project
+
+    def worked_on_in(self, folder: Path) -> "Found":
+        return self._replace(worktree=workplace(self.project, folder))
+
+    def as_last_worked_on(self) -> "Found":
+        """For an editor, which has no working folder of its own."""
+        return self._replace(worktree=noted_workplace(identity(self.path), self.project))
+
+    def note_workplace(self) -> None:
+        note_workplace(identity(self.path), self.project, self.workplace)
 
     @property
     def target(self) -> "FileTarget":
@@ -43,7 +61,7 @@ class Found(NamedTuple):
 
     @property
     def findings(self) -> list[Finding]:
-        return check_in(self.project, self.plan, self.earlier)
+        return check_in(self.workplace, self.plan, self.earlier)
 
     @property
     def unread_edits(self) -> int:
@@ -61,7 +79,7 @@ def _found(path: Path, text: Plan, project: Project) -> Found:
 
 
 def reread(found: Found) -> Found:
-    return plan_at(found.path, found.project)
+    return plan_at(found.path, found.project)._replace(worktree=found.worktree)
 
 
 def findings_while_typing(
@@ -97,7 +115,7 @@ class Finder:
 
     def one_plan(self, path: Path) -> Found:
         """The plan that a command works on. Anything else is an error."""
-        return _found(path, read_plan(path).plan, self.project_of(path))
+        return _found(path, read_plan(path).plan, self.project_of(path)).worked_on_in(self._projects.working)
 
     def project_of(self, path: Path) -> Project:
         return self._announce(self._projects.of(path).require_valid())
@@ -118,7 +136,7 @@ class Finder:
                 self.fail(error)
                 continue
             if plan:
-                yield Found(path, plan, project)
+                yield Found(path, plan, project).worked_on_in(self._projects.working)
             elif path in paths:
                 self.passed_over.append(path)
 

@@ -9,11 +9,13 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.queries.proof import is_proved_here, proof_of
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.editing.places import lacks
 from workdoc_lsp.gate.progress import (
     GateView,
+    Life,
     counts_line,
     progress_line,
     thread_counts,
@@ -87,6 +89,11 @@ def describe(
     }
 
 
+def with_life(described: _Json, life: Life, *, is_quiet: bool) -> _Json:
+    quiet: _Json = {"waiting": [], "turn": None, "gate": None, "standing": sentence_case(life)} if is_quiet else {}
+    return described | {"life": life} | quiet
+
+
 def _describe_step(plan: Plan, step: Step, tree: str | None, first_line: int) -> _Json:
     return {
         "number": step.number,
@@ -136,6 +143,8 @@ def standing_line(plan: Plan, gate: GateView | None = None, *, is_presented: boo
     """Whose turn it is, in a few words. Only the gate can say that the work is finished."""
     if standing(plan) == "rejected" and not is_presented:
         return "Rejected"
+    if is_accepted(plan):
+        return "Accepted"
     duty = turn_shown(plan, is_presented=is_presented).next
     if gate and gate.verdict == "stop" and not (duty and duty.task in (Task.UNSTICK, Task.ANSWER)):
         return "Stopped by the gate"

@@ -236,7 +236,11 @@ class Projects:
     @property
     def current(self) -> Project:
         """The project of the working folder."""
-        return self.at(self._working or Path.cwd())
+        return self.at(self.working)
+
+    @property
+    def working(self) -> Path:
+        return self._working or Path.cwd()
 
     def of(self, plan: Path) -> Project:
         if (folder := plan.parent) not in self._is_agents:

@@ -130,3 +130,28 @@ class FileTarget:
                 if status.st_size and abs(time.time() - status.st_mtime) > _STABLE_SECONDS:
                     return
             await asyncio.sleep(_STABLE_SECONDS)
+
+
+class MemoryTarget:
+    """A plan whose edits are kept nowhere."""
+
+    path = None
+
+    def __init__(self, plan: Plan, name: str) -> None:
+        self._plan, self.key, self.name = plan, name, name
+
+    def require_writable(self) -> None:
+        pass
+
+    async def read(self) -> Plan:
+        return self._plan
+
+    async def commit(self, change: Change, label: str) -> Committed:
+        before, self._plan = self._plan, change(self._plan)
+        return Committed(before, self._plan)
+
+    async def is_saved(self) -> bool:
+        return False
+
+    async def save(self) -> bool:
+        return False

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _AGENTS_FOLDERS = [tuple(tool.home_folder.split("/")) for tool in TOOLS if tool.home_folder]
+_CLAUDES_WORKTREES = (".claude", "worktrees")
+"""Each has a copy of every plan."""
 NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__", ".trash", ".workdoc"})
 
 
@@ -56,7 +58,7 @@ class Ignores:
 
     def hides_entry(self, path: Path, *, is_folder: bool) -> bool:
         """Whether `path` is ignored, given that its folder is not."""
-        if path.name in NEVER_ENTERED:
+        if path.name in NEVER_ENTERED or path.parts[-2:] == _CLAUDES_WORKTREES:
             return True
         if self._spares_plans:
             top = self.root.parts

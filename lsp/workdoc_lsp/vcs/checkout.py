@@ -1,5 +1,6 @@
 """`Checkout`: one look at a project's files and history, in which each answer is worked out once."""
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -7,13 +8,15 @@ from workdoc_grammar.queries.detection import Place
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.work.evidence import TREE_DIGITS
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.store.files import read_text
+from workdoc_lsp.store.files import decode, read_text
 from workdoc_lsp.store.project import STATE_FOLDER, Project
 from workdoc_lsp.store.state import Store
 from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
 from workdoc_lsp.vcs import git, snapshots
 from workdoc_lsp.vcs.snapshots import Files, Snapshot
+from workdoc_lsp.vcs.trunk import Trunk, find_trunk, trunk_at
 
+RECENT_DAYS = 14
 _OBJECTS = "objects"
 
 
@@ -42,6 +45,19 @@ class Checkout:
             return snapshots.take_snapshot(self.root, runs_filters=self._runs_filters)
         return snapshots.take_loose_snapshot(self.root)
 
+    @cached_property
+    def trunk(self) -> Trunk | None:
+        return find_trunk(self.root, self.head) if self.head else None
+
+    @cached_property
+    def recently_changed(self) -> set[str]:
+        """By the commits of the last two weeks. A shallow clone's oldest commit only seems to add every file."""
+        options = ["--first-parent", "--diff-merges=first-parent", "-M100%", "--diff-filter=AM", "--relative", "-z"]
+        options += ["--min-parents=1"] if git.is_shallow(self.root) else []
+        since = f"--since={RECENT_DAYS}.days"
+        output = git.run(self.root, "log", since, "--format=", "--name-only", *options, str(self.head), "--")
+        return {name.lstrip("\n") for name in git.split(output)}
+
     @property
     def repositories(self) -> list[str]:
         """What leads from the root to the names of its own files, and to those of each submodule."""
@@ -68,12 +84,37 @@ class Checkout:
             return False
         return _is_plan(path, self.project.place_of(path), self.now.files.get(name))
 
+    def text_of(self, name: str) -> str:
+        return read_text(self.root / name)
+
     def keep(self) -> str:
         """Stores the snapshot in `.workdoc/`, and gives the id of its tree."""
         return snapshots.write_tree(self.now.files, Store(self.root / STATE_FOLDER, "").subfolder(_OBJECTS))
 
     def kept(self, tree: str) -> Files | None:
         return snapshots.read_tree(tree, self.root / STATE_FOLDER / _OBJECTS)
+
+
+class CommittedCheckout(Checkout):
+    """A project as one commit has it, on a branch that is to be merged into `base`."""
+
+    def __init__(self, project: Project, commit: str, base: str) -> None:
+        super().__init__(project)
+        self.is_repository, self.head, self.trunk = True, commit, trunk_at(project.root, commit, base)
+        self.now = Snapshot(self.at(commit), self.at(commit), [])
+        self._on_disk = Checkout(project)
+
+    def text_of(self, name: str) -> str:
+        return decode(self.root / name, git.run(self.root, "cat-file", "blob", self.now.files[name].partition(" ")[2]))
+
+    def is_plan(self, name: str) -> bool:
+        if not name.lower().endswith(MARKDOWN_SUFFIXES) or name not in self.now.files:
+            return False
+        if self._on_disk.now.files.get(name) == self.now.files[name]:  # Much quicker to read.
+            return self._on_disk.is_plan(name)
+        with suppress(WorkspaceError):
+            return plan_in(self.text_of(name), self.project.place_of(self.root / name)) is not None
+        return False
 
 
 @lru_cache(maxsize=2)

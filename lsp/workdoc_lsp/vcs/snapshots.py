@@ -16,6 +16,7 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.files import DRAFT_NAMES, is_there, real_path
 from workdoc_lsp.store.project import STATE_FOLDER
 from workdoc_lsp.store.walk import Ignores
+from workdoc_lsp.store.worktrees import is_linked_worktree
 from workdoc_lsp.vcs.git import empty_repository, git, is_checkout, joined, run, split
 
 Files = dict[str, str]
@@ -52,6 +53,8 @@ def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
         staged, nested = _update(folder, private)
         snapshot = Snapshot(_listing(private("ls-files", "--stage", "-z")), staged, [])
     for name in nested:
+        if is_linked_worktree(folder / name) and name not in staged:  # Another agent's, as in .claude/worktrees.
+            continue
         if is_checkout(folder / name):
             inner = take_snapshot(folder / name, runs_filters=runs_filters)
             snapshot.submodules.extend([name, *(f"{name}/{each}" for each in inner.submodules)])

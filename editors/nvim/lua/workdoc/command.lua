@@ -43,6 +43,7 @@ local IN_PLAN = {
   approve = work.verdict("approve"),
   changes = work.verdict("changes"),
   reject = work.verdict("reject"),
+  close = work.verdict("close"),
   consent = function(client)
     server.start(client, "consent")
   end,

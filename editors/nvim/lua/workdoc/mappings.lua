@@ -27,6 +27,7 @@ local MAPPINGS = {
   approve = { desc = "Approve the plan" },
   changes = { desc = "Request changes" },
   reject = { desc = "Reject the plan" },
+  close = { desc = "Accept the work and close the plan" },
   start = { desc = "Start the step" },
   done = { desc = "Mark the step done" },
   skip = { desc = "Skip the step" },

@@ -4,10 +4,14 @@ local server = require("workdoc.server")
 
 local M = {}
 
-local QUESTIONS = { changes = "What should change? ", reject = "Why reject the plan? " }
+local QUESTIONS = {
+  changes = "What should change? ",
+  reject = "Why reject the plan? ",
+  close = "The gate would not continue. Why accept the work anyway? ",
+}
 
 --- The server asks for a reason if it needs one, and none follows the subcommand.
----@param action "approve"|"changes"|"reject"
+---@param action "approve"|"changes"|"reject"|"close"
 ---@return workdoc.Run
 function M.verdict(action)
   return function(client, why)
@@ -21,7 +25,7 @@ function M.verdict(action)
 end
 
 ---@param client vim.lsp.Client
----@param request { uri: string, action: "changes"|"reject" }
+---@param request { uri: string, action: "changes"|"reject"|"close" }
 function M.ask_why(client, request)
   vim.ui.input({ prompt = QUESTIONS[request.action] }, function(why)
     if why and vim.trim(why) ~= "" then
@@ -32,7 +36,7 @@ end
 
 --- For a verdict by a lens or a code action, which nothing waits for.
 ---@param client vim.lsp.Client
----@param request { uri: string, action: "changes"|"reject" }
+---@param request { uri: string, action: "changes"|"reject"|"close" }
 function M.want_why(client, request)
   local function put()
     M.ask_why(client, request)

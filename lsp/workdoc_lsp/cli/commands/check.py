@@ -8,6 +8,7 @@ import click
 
 from workdoc_grammar.markdown.text import Span, bare, counted
 from workdoc_grammar.plan import Plan
+from workdoc_lsp.cli.annotations import annotation
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import FAILED, UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.errors import WorkspaceError
@@ -29,12 +30,14 @@ def check(context: click.Context, paths: tuple[Path, ...], style: str, fix: bool
     """Report what is open or wrong in plans.
 
     A PATH is a file, a folder (walked with .gitignore respected), or - for standard input. The default is the
-    current folder. Exits with 1 if there is a warning or an error.
+    current folder. Dormant and closed plans are checked only if you name them. Exits with 1
+    if there is a warning or an error.
     """
     if fix and STDIN in paths:
         raise click.UsageError("--fix needs a file; it cannot write to standard input.")
     search = finder()
-    plans = list(search.plans(paths, read_standard_input))
+    every = list(search.plans(paths, read_standard_input))
+    plans = _live_or_named(every, paths)
     if fix and search.had_errors:
         show("Nothing was fixed, because of the error above.", err=True)
     elif fix:
@@ -50,10 +53,19 @@ def check(context: click.Context, paths: tuple[Path, ...], style: str, fix: bool
             _show_finding(found, finding)
         for path in search.passed_over:
             show(safe(f"{path}: {NOT_A_PLAN}."), err=True)
-        if plans or not (search.had_errors or search.passed_over):
-            show(_summary(len(plans), [finding for _, finding in results]))
+        if every or not (search.had_errors or search.passed_over):
+            show(_summary(len(plans), len(every) - len(plans), [finding for _, finding in results]))
     serious = any(finding.is_serious for _, finding in results)
     context.exit(UNREADABLE if search.had_errors else FAILED if serious else 0)
+
+
+def _live_or_named(plans: list[Found], paths: tuple[Path, ...]) -> list[Found]:
+    if all(found.path in paths for found in plans):
+        return plans
+    from workdoc_lsp.agents.overview import Overview  # It starts git, which a check of one file need not.
+
+    overview = Overview()
+    return [found for found in plans if found.path in paths or overview.life(found) == "live"]
 
 
 def _fixed(found: Found, search: Finder) -> Found:
@@ -86,12 +98,9 @@ def _as_json(path: Path, finding: Finding) -> dict[str, object]:
 
 
 def _as_annotation(path: Path, finding: Finding) -> str:
-    def data(text: str) -> str:
-        return safe(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-
-    file = data(name_in_repository(path)).replace(":", "%3A").replace(",", "%2C")
-    place = f"file={file},line={finding.span.line + 1},col={finding.span.column + 1},title={finding.code}"
-    return f"::{_GITHUB_LEVELS.get(str(finding.severity), 'notice')} {place}::{data(finding.message)}"
+    level, place = _GITHUB_LEVELS.get(str(finding.severity), "notice"), finding.span
+    file = name_in_repository(path)
+    return annotation(level, file, finding.message, line=place.line + 1, col=place.column + 1, title=finding.code)
 
 
 def _show_finding(found: Found, finding: Finding) -> None:
@@ -119,9 +128,12 @@ def _cells(text: str) -> int:
     return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _summary(plans: int, findings: list[Finding]) -> str:
+def _summary(plans: int, quiet: int, findings: list[Finding]) -> str:
+    left_out = f" Left out {counted(quiet, 'plan')} that {'is' if quiet == 1 else 'are'} dormant or closed." * bool(
+        quiet
+    )
     if not plans:
-        return "No plans found."
+        return f"No {'live ' * bool(quiet)}plans found.{left_out}"
     counts = Counter(str(finding.severity) for finding in findings)
     parts = [counted(counts[level], "note" if level == "information" else level) for level in _COLOURS if counts[level]]
-    return f"{', '.join(parts) or 'No findings'} in {counted(plans, 'plan')}."
+    return f"{', '.join(parts) or 'No findings'} in {counted(plans, 'plan')}.{left_out}"

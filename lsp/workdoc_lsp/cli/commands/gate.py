@@ -7,10 +7,8 @@ import click
 from workdoc_grammar.markdown.text import counted
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.plans import PATH, one_plan
-from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
+from workdoc_lsp.cli.terminal import FAILED, VERDICTS, paint, safe, show
 from workdoc_lsp.gate.asking import ask_gate, measure_drift
-
-_VERDICTS = {"continue": (0, "green"), "ask": (1, "yellow"), "stop": (3, "red")}
 
 
 @click.command("gate")
@@ -26,7 +24,7 @@ def gate(context: click.Context, file: Path, number: str | None, done: bool) -> 
     if number and done:
         raise click.UsageError("Give --step or --done, not both.")
     ruling = ask_gate(one_plan(file), only_installed, number, done=done)
-    code, colour = _VERDICTS[ruling.verdict]
+    code, colour = VERDICTS[ruling.verdict]
     show(paint(ruling.verdict, fg=colour, bold=True))
     for reason in ruling.reasons:
         show(safe(f"- {reason}"))

@@ -39,13 +39,13 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
     found = one_plan(file)
     target, seen, start = AuthoredTarget(found), None, None
     if verdict == "approved":
-        terms = terms_to_show(target.key, found.plan, found.project)
+        terms = terms_to_show(target.key, found.plan, found.workplace)
         show(safe(terms.lead))
         show_terms(terms.rows)
         if not yes and sys.stdin.isatty() and not click.confirm("Approve?", default=True):
             raise click.exceptions.Exit(FAILED)
         seen, start = terms.plan, terms.start
-    plan = run_async(give_verdict(target, found.project, verdict, why or note or "", seen, start=start))
+    plan = run_async(give_verdict(target, found.workplace, verdict, why or note or "", seen, start=start))
     show(safe(plan.work.approvals[-1].text))
 
 
@@ -71,7 +71,8 @@ def step(file: Path, number: str, state: StepState, evidence: str | None, *, pas
     if evidence is not None and not (passed or failed):
         raise click.UsageError("Say how the check went, with --passed or --failed.")
     found, word = one_plan(file), Word(evidence or "", passed) if passed or failed else None
-    moved = run_async(move_step(AuthoredTarget(found), found.project, number, state, word))
+    found.note_workplace()
+    moved = run_async(move_step(AuthoredTarget(found), found.workplace, number, state, word))
     show(safe(moved.summary))
     if moved.passed_a_gate:
         complain(f"{moved.step.name} is behind a gate, and the plan as it stands is not approved. Ask the human first.")

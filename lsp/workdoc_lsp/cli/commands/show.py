@@ -6,11 +6,10 @@ from pathlib import Path
 import click
 
 from workdoc_grammar.markdown.text import sentence_case, shorten
-from workdoc_lsp.agents.setup import only_installed
+from workdoc_lsp.agents.overview import Overview
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe_lines, show, show_json
 from workdoc_lsp.cli.terms import NAME_WIDTH, show_terms
-from workdoc_lsp.gate.asking import GateViewer
 from workdoc_lsp.handover.holder import is_presented
 from workdoc_lsp.review.card import Line, Rows, as_markdown, build_card
 from workdoc_lsp.review.overview import describe
@@ -29,12 +28,19 @@ def show_plan(file: Path, style: str) -> None:
     In text, the index is cut to fit a screen. Markdown, for a pull request, and JSON are whole.
     """
     found = one_plan(file)
-    gate, is_shown = GateViewer(only_installed).view(found), is_presented(found.path)
+    gate, is_shown = Overview().gate(found), is_presented(found.path)
     card = build_card(found.plan, file.name, gate, is_presented=is_shown)
     if style == "json":
         described = describe(found.plan, file.name, 1, gate=gate, is_presented=is_shown)
         show_json(
-            {"path": str(file), **described, "card": card.card, "index": card.evidence_index, "terms": card.terms}
+            {
+                "path": str(file),
+                **described,
+                "life": Overview().life(found),
+                "card": card.card,
+                "index": card.evidence_index,
+                "terms": card.terms,
+            }
         )
     elif style == "markdown":
         show(safe_lines(as_markdown(card).rstrip()))

@@ -1,21 +1,21 @@
 """`workdoc status`: lists plans, and what waits for whom."""
 
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from workdoc_grammar.markdown.text import counted, shorten
-from workdoc_lsp.agents.setup import only_installed
+from workdoc_grammar.markdown.text import counted, listed, shorten
+from workdoc_lsp.agents.overview import Overview
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
-from workdoc_lsp.gate.asking import GateViewer
-from workdoc_lsp.gate.progress import GateView
+from workdoc_lsp.gate.progress import GateView, Life
 from workdoc_lsp.gate.turn import Duty, Task, Turn, turn_shown
 from workdoc_lsp.handover.holder import holder_of, is_presented
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.review.overview import describe, facts_about
+from workdoc_lsp.review.overview import facts_about
 
 _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
 
@@ -23,38 +23,50 @@ _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a p
 @click.command("status")
 @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print.")
+@click.option(
+    "--all", "lists_all", is_flag=True, help="Also list dormant and closed plans, which are else only counted."
+)
 @click.pass_context
-def status(context: click.Context, paths: tuple[Path, ...], style: str) -> None:
-    """List plans and what waits for whom, those that need you first, then the newest.
+def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists_all: bool) -> None:
+    """List live plans and what waits for whom, those that need you first, then the newest.
 
-    A PATH is a file or a folder. The default is the current folder.
+    A PATH is a file or a folder. The default is the current folder. JSON lists every plan, with its life.
     """
-    search = finder(spares_plans=True)
+    search, overview = finder(spares_plans=True), Overview()
     plans = list(search.plans(paths, read_standard_input))
-    viewer = GateViewer(only_installed)
     if style == "json":
-        show_json([_as_json(found, viewer.view(found)) for found in plans])
+        show_json([overview.as_json(found, is_named=found.path in paths) | _local(found) for found in plans])
     elif plans:
-        plans.sort(key=lambda found: (not _turn(found).for_person, -_changed_at(found.path)))
-        show("\n\n".join(_as_text(found, viewer.view(found)) for found in plans))
+        lives = {found.path: overview.life(found) for found in plans}
+        plans.sort(key=lambda each: (lives[each.path] != "live", not _turn(each).for_person, -_changed_at(each.path)))
+        blocks, folded = [], Counter[str]()
+        for found in plans:
+            if (life := lives[found.path]) == "live" or found.path in paths:
+                blocks.append("\n".join([*_about(found, life, gate := overview.gate(found)), *_waits(found, gate)]))
+            elif lists_all:
+                blocks.append("\n".join(_about(found, life, None)))
+            else:
+                folded[life] += 1
+        if folded:
+            counts = listed([counted(count, f"{life} plan") for life, count in sorted(folded.items(), reverse=True)])
+            blocks.append(paint(f"{counts}, which `workdoc status --all` lists.", dim=True))
+        show("\n\n".join(blocks))
     elif not search.had_errors:
         show("No plans found.")
     context.exit(UNREADABLE if search.had_errors else 0)
 
 
-def _as_json(found: Found, gate: GateView | None) -> dict[str, object]:
-    local = {"unread": found.unread_edits, "agent": (holder := holder_of(found.path)) and holder.as_json}
-    described = describe(found.plan, found.path.name, 1, gate=gate, is_presented=is_presented(found.path))
-    return {"path": str(found.path), **described, **local}
+def _local(found: Found) -> dict[str, object]:
+    return {"unread": found.unread_edits, "agent": (holder := holder_of(found.path)) and holder.as_json}
 
 
 def _turn(found: Found) -> Turn:
     return turn_shown(found.plan, is_presented=is_presented(found.path))
 
 
-def _as_text(found: Found, gate: GateView | None) -> str:
+def _about(found: Found, life: Life, gate: GateView | None) -> list[str]:
     plan = found.plan
-    facts, turn, path = facts_about(plan, gate), _turn(found), str(found.path)
+    facts, path = [*([] if life == "live" else [life]), *facts_about(plan, gate)], str(found.path)
     if plan.dialect.is_foreign:
         facts += [plan.dialect.tool, _age(found.path)]
     if unread := found.unread_edits:
@@ -64,11 +76,16 @@ def _as_text(found: Found, gate: GateView | None) -> str:
     lines = [f"{paint(plan.title, bold=True)}  {paint(path, dim=True)}" if plan.title else paint(path, bold=True)]
     if facts:
         lines.append(f"  {' · '.join(facts)}")
-    lines += [_line("you", "yellow", duty) for duty in turn.for_person]
+    return lines
+
+
+def _waits(found: Found, gate: GateView | None) -> list[str]:
+    turn, holder = _turn(found), holder_of(found.path)
+    lines = [_line("you", "yellow", duty) for duty in turn.for_person]
     lines += [_line("the agent" if holder else _WAITS_FOR[duty.task], "cyan", duty) for duty in turn.of(*_WAITS_FOR)]
     if gate and gate.verdict != "continue" and (gate.verdict == "stop" or not turn.for_person):
         lines.append(f"  {paint(f'gate says {gate.verdict:<9}', fg='red')}  {safe(shorten(gate.reasons[0], 200))}")
-    return "\n".join(lines)
+    return lines
 
 
 def _changed_at(path: Path) -> float:

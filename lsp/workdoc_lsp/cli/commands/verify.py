@@ -45,7 +45,8 @@ def verify(
         return
     for remark in remarks:
         show(safe(remark))
-    verification = Verification(found.target, found.project, steps, timeout, stale=stale)
+    found.note_workplace()
+    verification = Verification(found.target, found.workplace, steps, timeout, stale=stale)
     if not any(verification.commands()):
         show("There is nothing to run.")
     elif not yes and not sys.stdin.isatty():
@@ -54,7 +55,7 @@ def verify(
         raise click.UsageError("Nothing was run: there is no terminal to ask on. Read the commands, then add --yes.")
     for step, check in verification.commands():
         _announce(step, check)
-        if yes or click.confirm(safe(f"Run it in {found.project.root}?")):
+        if yes or click.confirm(safe(f"Run it in {found.workplace.root}?")):
             run_async(verification.run(step, check, _show_result))
         else:
             verification.decline(step)

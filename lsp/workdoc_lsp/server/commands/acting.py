@@ -68,6 +68,10 @@ async def _act(session: Session, arguments: Arguments) -> Json:
         step = step_to_check(document.plan, aim.line, by_hand=name == "check")
         run = checks.check_by_hand if name == "check" else checks.verify_step
         return {"ok": await run(session, document, step, arguments.values)}
+    if name == "close":
+        from workdoc_lsp.server.commands.verdicts import accept_work
+
+        return await accept_work(session, document, str(arguments.values.get("why") or ""), tell=may_reveal)
     if verdict := verdict_named(name):
         from workdoc_lsp.server.commands import verdicts
 

@@ -38,8 +38,8 @@ async def check_by_hand(session: Session, document: Document, step: Step, values
 
 async def verify_step(session: Session, document: Document, step: Step, values: Json) -> bool:
     """False if the user declined a command."""
-    root, task = document.project.root, asyncio.current_task()
-    verification = Verification(EditorTarget(session, document), document.project, [step])
+    root, task = document.workplace.root, asyncio.current_task()
+    verification = Verification(EditorTarget(session, document), document.workplace, [step])
     require(any(verification.commands()), f"{step.name} has failed as it had to, so it is not run again")
     for _, verify in verification.commands():
         asked = unlinked(f"{_unsaved(document, values)}Run this in {root}? $ {_in_full(str(verify.command))}")
@@ -65,7 +65,7 @@ def _unsaved(document: Document, values: Json) -> str:
     """A sentence on the project's files that the editor says have unsaved changes."""
     uris = given if isinstance(given := values.get("unsaved"), list) else []
     paths = [path for uri in uris if (path := path_of(str(uri))) and path != document.path]
-    if not (names := [path.name for path in paths if document.project.holds(path)]):
+    if not (names := [path.name for path in paths if document.workplace.holds(path)]):
         return ""
     has = "has" if len(names) == 1 else "have"
     return f"{listed(names[:_MOST_NAMED])} {has} unsaved changes, which the check will not see. "

@@ -1,25 +1,31 @@
-"""Shows a plan's terms in the editor, and records the person's verdict."""
+"""Shows a plan's terms in the editor, and records the person's verdict on the plan or its work."""
 
 import asyncio
+
+from lsprotocol import types
 
 from workdoc_grammar.errors import require
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.start import Start
+from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.editing.actions.requests import reason_in_comments
+from workdoc_lsp.gate.closing import close
 from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
+from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 
 _APPROVE = "Approve"
+_MOST_REASONS = 3
 
 
 async def approve_on_terms(session: Session, document: Document, note: str, *, tell: bool) -> Json:
     """An editor that shows terms by itself gets them in the result, or with `tell` in a notification."""
     plan, version = document.plan, document.version
-    terms = await asyncio.to_thread(terms_to_show, EditorTarget(session, document).key, plan, document.project)
+    terms = await asyncio.to_thread(terms_to_show, EditorTarget(session, document).key, plan, document.workplace)
     if session.client.shows_terms:
         shown = {"uri": document.uri, "version": version, "text": terms.text, "why": note}
         if tell:
@@ -31,6 +37,23 @@ async def approve_on_terms(session: Session, document: Document, note: str, *, t
         return {"ok": False}
     require(document.plan.text == plan.text, "the plan changed meanwhile; look again")
     return {"ok": await judge(session, document, "approved", note, terms.start)}
+
+
+async def accept_work(session: Session, document: Document, anyway: str, *, tell: bool) -> Json:
+    """Where the gate would not continue, the person is told why, and may give a reason to accept it all the same."""
+    require(document.path, "save the plan first")
+    assert document.path
+    target, found = EditorTarget(session, document), Found(document.path, document.plan, document.project)
+    if session.client.notifications:
+        require(await target.save(), "the plan could not be saved")
+    objections = await close(found.as_last_worked_on(), target, only_installed, anyway)
+    if not objections or anyway.strip():
+        session.say(f"{target.name} is closed.")
+        return {"ok": True}
+    session.say(f"{target.name} is not closed. {' '.join(objections[:_MOST_REASONS])}", types.MessageType.Warning)
+    if tell and session.client.prompts:
+        session.tell("workdoc/askWhy", {"uri": document.uri, "action": "close"})
+    return {"ok": False, "needsWhy": True}
 
 
 async def judge(session: Session, document: Document, verdict: Verdict, why: str, start: Start | None = None) -> bool:
@@ -45,7 +68,7 @@ async def judge(session: Session, document: Document, verdict: Verdict, why: str
     target = EditorTarget(session, document, may_save=not lacks_reason)
     if document.disk and session.client.notifications and not lacks_reason:
         require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
-    plan = await give_verdict(target, document.project, verdict, why, seen=seen, start=start)
+    plan = await give_verdict(target, document.workplace, verdict, why, seen=seen, start=start)
     session.has_code_changed = True
     if lacks_reason:
         # LSP cannot prompt for text, so the cursor goes where the reason belongs, and the person saves it.

@@ -89,10 +89,10 @@ class GateViews:
         """The view in a list, or None if the text has changed meanwhile."""
         if document and not plan.work.step_runs:
             return [None]
-        viewer = self._viewer = self._viewer or await asyncio.to_thread(self._new_viewer)
+        viewer = self._viewer = self._viewer or await asyncio.to_thread(new_viewer, self._session)
         if document and document.path:
             found = Found(document.path, plan, document.project)
-            return await document.analysis.use(lambda findings: [viewer.view(found, findings)])
+            return await document.analysis.use(lambda findings: [viewer.view(found.as_last_worked_on(), findings)])
         return (
             await asyncio.to_thread(self._view_unopened, viewer, *self.unopened[key]) if key in self.unopened else None
         )
@@ -104,14 +104,15 @@ class GateViews:
         project = Projects(folders, folders[0] if folders else None).of(path)
         if plan not in self._findings:
             self._findings[plan] = findings_while_typing(plan, project, None, {}, lambda: None)
-        return [viewer.view(Found(path, plan, project), self._findings[plan])]
+        return [viewer.view(Found(path, plan, project).as_last_worked_on(), self._findings[plan])]
 
-    def _new_viewer(self) -> "GateViewer":
-        """Opening a plan must start no program that a repository names."""
-        from workdoc_lsp.agents.setup import only_installed  # Slow to load.
-        from workdoc_lsp.gate.asking import GateViewer
 
-        return GateViewer(only_installed, runs_filters=False, may_use_git=self._session.client.allows_git)
+def new_viewer(session: Session) -> "GateViewer":
+    """Opening a plan must start no program that a repository names."""
+    from workdoc_lsp.agents.setup import only_installed  # Slow to load.
+    from workdoc_lsp.gate.asking import GateViewer
+
+    return GateViewer(only_installed, runs_filters=False, may_use_git=session.client.allows_git)
 
 
 _VIEWS: WeakKeyDictionary[Session, GateViews] = WeakKeyDictionary()

@@ -9,8 +9,9 @@ from lsprotocol import types
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.editing.outline import fork_name
 from workdoc_lsp.memory.workspace_plans import WorkspacePlans
-from workdoc_lsp.review.overview import describe
+from workdoc_lsp.review.overview import describe, with_life
 from workdoc_lsp.server.features.gate_views import gate_views
+from workdoc_lsp.server.features.lives import Lives
 from workdoc_lsp.server.state.document import Document, document_key, file_name, path_of
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -49,7 +50,7 @@ class _Plans:
 
 
 def register(session: Session) -> None:
-    plans = _Plans(session)
+    plans, lives = _Plans(session), Lives(session)
     session.on_change.append(plans.changed)
 
     @session.feature("workdoc/plans")
@@ -57,14 +58,17 @@ def register(session: Session) -> None:
         def entry(uri: str, plan: Plan) -> Json:
             position, is_presented = partial(session.positions.to_client, plan), document_key(uri) in session.presented
             gate = session.gates.get(document_key(uri))
-            return {"uri": uri, **describe(plan, file_name(uri), 0, position, gate=gate, is_presented=is_presented)}
+            described = describe(plan, file_name(uri), 0, position, gate=gate, is_presented=is_presented)
+            return {"uri": uri, **with_life(described, life[uri], is_quiet=life[uri] != "live")}
 
         def listing(found: dict[str, Plan]) -> Raw:
             described = [entry(uri, plan) for uri, plan in found.items()]
-            return raw(sorted(described, key=lambda plan: not plan["waiting"]))
+            return raw(sorted(described, key=lambda plan: (plan["life"] != "live", not plan["waiting"])))
 
         found, views = await plans.all(), gate_views(session)
-        unopened = {uri: path for uri in found if not session.document(uri) and (path := path_of(uri))}
+        life = await lives.of(found)
+        live = (uri for uri in found if life[uri] == "live")
+        unopened = {uri: path for uri in live if not session.document(uri) and (path := path_of(uri))}
         views.unopened = {document_key(uri): (path, found[uri]) for uri, path in unopened.items()}
         await views.complete()
         return await asyncio.to_thread(listing, found)

@@ -15,6 +15,7 @@ from pygls.uris import to_fs_path
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.lint.action import Action
+from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.state.analysis import Analysis
 from workdoc_lsp.server.state.disk import Disk, Stamp
 from workdoc_lsp.server.state.outside_writes import same_text
@@ -155,6 +156,11 @@ class Document:
         self.plan, self.is_plan = found or self.plan, found is not None
         if found and found.line_count and self.path and not self.disk:
             self.disk = Disk(self.path, found)
+
+    @property
+    def workplace(self) -> Project:
+        """The checkout in which the plan's work was last done."""
+        return Found(self.path, self.plan, self.project).as_last_worked_on().workplace if self.path else self.project
 
     def is_clean_at(self, plan: Plan) -> bool:
         """Whether it holds nothing of the person's that is not on disk, or on its way there at our request."""
