@@ -50,11 +50,13 @@ def test_each_way_to_be_live_dormant_or_closed(root):
     add(root, "recent.workdoc.md", OPEN)
     add(root, "openspec/changes/archive/tasks.md", "- [ ] 1.1 Saw\n")
     sh(root, "git add .; git commit -qm lately; git switch -qc work")
+    assert lives(root)["recent.workdoc.md"] == "live"
+    sh(root, "git rm -q recent.workdoc.md")
     add(root, "on-branch.workdoc.md", OPEN)
     sh(root, f"git add .; {LONG_AGO}")
     add(root, "new.workdoc.md", OPEN)
     assert {name.removesuffix(".workdoc.md"): life for name, life in lives(root).items()} == {
-        **dict.fromkeys(["under-way", "on-branch", "new", "recent"], "live"),
+        **dict.fromkeys(["under-way", "on-branch", "new"], "live"),
         **dict.fromkeys(["old", "landed", "openspec/changes/archive/tasks.md"], "dormant"),
         "rejected": "closed",
     }
@@ -66,7 +68,7 @@ async def test_the_editor_folds_old_plans_away_and_closes_one(root, start_editor
 
     async def listed():
         plans = await editor.client.protocol.send_request_async("workdoc/plans", {})
-        return [(plan.title, plan.life, len(plan.waiting)) for plan in plans]
+        return [(plan["title"], plan["life"], len(plan["waiting"])) for plan in plans]
 
     assert await listed() == [("Work", "live", 1), ("Open", "dormant", 0)]
     buffer = editor.open("work.workdoc.md")

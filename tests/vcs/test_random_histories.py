@@ -13,9 +13,11 @@ from workdoc_lsp.store.project import Project
 FILES = "abcdefgh"
 PLAN = "# Plan\n\n## Files\n\n- Unchanged: `src/`\n\n## Steps\n\n- [ ] 1. Think\n"
 START = f"""
-git init -q --bare -b main origin; git clone -q origin ours 2>/dev/null; cd ours; git switch -qC main; git config user.name ada
+git init -q --bare -b main origin; git clone -q origin ours 2>/dev/null; cd ours
+git switch -qC main; git config user.name ada
 mkdir src; for name in {" ".join(FILES)}; do seq 20 > src/$name; done
-git add .; git commit -qm start; git push -qu origin main; git remote set-head origin main; git clone -q ../origin ../theirs
+git add .; git commit -qm start; git push -qu origin main; git remote set-head origin main
+git clone -q ../origin ../theirs
 """
 AS_COLLEAGUE = "export GIT_AUTHOR_NAME=bob GIT_COMMITTER_NAME=bob; cd ../theirs; git pull -q --no-rebase --no-edit"
 KEEP = "git commit -qam kept --allow-empty"
@@ -25,8 +27,8 @@ MOVES = {
     "edit": "{edit}",
     "restore": "{restore}; git commit -qam restore --allow-empty",
     "colleague": f"({AS_COLLEAGUE}; {{theirs}}; git commit -qam theirs; git push -q)",
-    "colleague's branch": f"({AS_COLLEAGUE}; git switch -qC side; {{theirs}}; git commit -qam theirs; git switch -q main; "
-    "git merge -q --no-ff -m merge side; git push -q)",
+    "colleague's branch": f"({AS_COLLEAGUE}; git switch -qC side; {{theirs}}; git commit -qam theirs; "
+    "git switch -q main; git merge -q --no-ff -m merge side; git push -q)",
     "rebase": f"{KEEP}; git fetch -q; git rebase -q origin/main",
     "merge": f"{KEEP}; git fetch -q; git merge -q --no-edit origin/main",
     "pull": f"{KEEP}; git pull -q --rebase origin main",

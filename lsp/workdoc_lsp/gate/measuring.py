@@ -5,6 +5,7 @@ from pathlib import Path
 
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import step_names
+from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.queries.terms import terms_of
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.errors import WorkspaceError
@@ -16,6 +17,7 @@ from workdoc_lsp.gate.protection import Protection, is_planned_as
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.state import identity
+from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout, CommittedCheckout
 from workdoc_lsp.vcs.ownership import Baseline, Us, without_our_work
@@ -57,7 +59,9 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
         name for files in in_git for name in baseline.changed_in(files) if files.get(name) != first.get(name)
     }
     only_in_git -= {*differs, *own}
+    gone = [root / name for name in changed if name not in now.files and name.lower().endswith(MARKDOWN_SUFFIXES)]
     exempt = set(filter(checkout.is_plan, changed))
+    exempt |= {project.name_of(file) for file in gone if plan_in(at_start(file) or "", project.place_of(file))}
     if any(name.startswith(".") for name in changed):
         exempt |= {project.name_of(file) for file in installed(root, at_start) if project.holds(file)}
     done = set(start.done)
