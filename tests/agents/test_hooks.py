@@ -365,3 +365,17 @@ def test_an_idle_hook_loads_none_of_the_product():
     command, environment = [sys.executable, WORKDOC, "hook"], os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     loaded = subprocess.run(command, input=json.dumps(event), env=environment, capture_output=True, text=True).stderr
     assert "agents.hook" in loaded and not any(name in loaded for name in ("click", "mistune", "store", "pathlib"))
+
+
+def test_another_tools_plan_holds_only_an_agent_that_asked_the_gate():
+    Path("rfcs").mkdir()
+    assert write("rfcs/cache.md", text := "# Cache\n\n## Open questions\n\n- Which store?\n") == "allow"
+    Path("rfcs/cache.md").write_text(text, "utf-8")
+    assert write("app.py") == "allow"
+    assert run("workdoc gate rfcs/cache.md") == "allow"
+    assert write("app.py").startswith("deny")
+
+
+def test_only_the_person_closes_a_plan():
+    tied(WORK)
+    assert run(f"workdoc close {PLAN} --anyway fine").startswith("ask [workdoc] This command accepts the work")

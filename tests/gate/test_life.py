@@ -6,7 +6,7 @@ import pytest
 
 from support import fork, sh, workdoc
 
-OPEN = f"# Open\n\n{fork(1)}"
+OPEN = f"# Prices\n\n{fork(1)}"
 WORK = "# Work\n\n## Files\n\n- Unchanged: `rates`\n\n## Steps\n\n- [ ] 1. Edit `job.sh`\n  - Verify: `true`\n"
 LONG_AGO = "GIT_COMMITTER_DATE=2020-01-01T00:00:00 git commit -qm old"
 
@@ -70,7 +70,7 @@ async def test_the_editor_folds_old_plans_away_and_closes_one(root, start_editor
         plans = await editor.client.protocol.send_request_async("workdoc/plans", {})
         return [(plan["title"], plan["life"], len(plan["waiting"])) for plan in plans]
 
-    assert await listed() == [("Work", "live", 1), ("Open", "dormant", 0)]
+    assert await listed() == [("Work", "live", 1), ("Prices", "dormant", 0)]
     buffer = editor.open("work.workdoc.md")
     assert not (await buffer.command("workdoc.act", action="close"))["ok"]
     assert "Step 1 is pending" in await editor.message()
