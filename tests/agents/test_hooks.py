@@ -50,7 +50,7 @@ def hook(kind, session="one", **fields):
 def use(tool, given, **fields):
     """The decision and its reason, as one text."""
     reply = hook("PreToolUse", tool_name=tool, tool_input=given, **fields)
-    assert "systemMessage" not in reply
+    assert "systemMessage" not in reply or fields.get("permission_mode") == "plan"
     output = reply.get("hookSpecificOutput", {})
     return " ".join([output.get("permissionDecision", "allow"), output.get("permissionDecisionReason", "")]).strip()
 
@@ -332,14 +332,16 @@ def test_a_gate_that_frees_a_step_which_was_held_by_default_needs_a_yes(gate, de
     assert use("Edit", edit).split()[0] == decision
 
 
-def test_the_terms_are_shown_before_plan_mode_is_left_unless_they_are_approved():
-    Path(PLAN).write_text(WORK, "utf-8")
-    leaving = {"tool_name": "ExitPlanMode", "tool_input": {"planFilePath": str(Path(PLAN).absolute())}}
-    reply = hook("PreToolUse", **leaving)
-    assert list(reply) == ["systemMessage"]
-    assert "$ test -s app.py" in reply["systemMessage"] and "Protected: vendor/" in reply["systemMessage"]
-    workdoc("approve", PLAN)
-    assert hook("PreToolUse", **leaving) == {}
+def test_in_plan_mode_the_terms_are_shown_whenever_an_edit_changes_them():
+    def drafted(text):
+        given = {"file_path": PLAN, "content": text}
+        reply = hook("PreToolUse", tool_name="Write", tool_input=given, permission_mode="plan")
+        Path(PLAN).write_text(text, "utf-8")
+        return reply.get("systemMessage", "")
+
+    assert "$ test -s app.py" in drafted(WORK)
+    assert drafted(WORK + "More words.\n") == ""
+    assert "Step 2 has no check." in drafted(WORK + "- [ ] 2. Tell support\n")
 
 
 @pytest.mark.parametrize("is_moved", [False, True])
@@ -369,7 +371,8 @@ def test_an_idle_hook_loads_none_of_the_product():
 
 def test_another_tools_plan_holds_only_an_agent_that_asked_the_gate():
     Path("rfcs").mkdir()
-    assert write("rfcs/cache.md", text := "# Cache\n\n## Open questions\n\n- Which store?\n") == "allow"
+    text = "# Cache\n\n## Open questions\n\n- Which store?\n"
+    assert write("rfcs/cache.md", text) == "allow"
     Path("rfcs/cache.md").write_text(text, "utf-8")
     assert write("app.py") == "allow"
     assert run("workdoc gate rfcs/cache.md") == "allow"

@@ -198,9 +198,9 @@ def test_plan_mode_is_answered_in_the_terminal(root):
     with ClaudeCode(root, mode="plan") as agent:
         path = present(agent, QUESTIONS)
         agent.shows("Would you like to proceed?")
+        agent.shows("No file is protected.")
         agent.press("Down", "Enter")  # The first yes is for a mode that needs the hosted service.
         assert "approval is recorded" in agent.hears()
-        agent.shows("No file is protected.")  # Claude Code shows the terms only once its dialog has closed.
         assert "Left open: “Which region?”" in (root / path).read_text("utf-8")
         assert person(root, "gate", path).startswith("continue")
         until(lambda: not hooks_of(agent))

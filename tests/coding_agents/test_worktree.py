@@ -9,7 +9,10 @@ from support.coding_agents import ClaudeCode
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs tmux")
 
-PLAN = "# Job\n\n## Files\n\n- Unchanged: `rates.txt`\n\n## Steps\n\n- [ ] 1. Create `job.py`\n  - Verify: `test -f job.py`\n"
+PLAN = (
+    "# Job\n\n## Files\n\n- Unchanged: `rates.txt`\n\n"
+    "## Steps\n\n- [ ] 1. Create `job.py`\n  - Verify: `test -f job.py`\n"
+)
 
 
 def test_the_work_is_guarded_verified_and_finished_in_the_worktree(tmp_path):

@@ -358,7 +358,10 @@ def test_a_refusal_leaves_the_cursor_with_someone_who_has_typed_on(code):
 
 def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_again(code):
     # The save takes some tens of milliseconds, so the letter is tried at several moments.
+    # What follows holds whether or not a save catches it.
     for delay in range(0, 400, 20):
+        if delay:
+            code.reset()
         path = code.open_plan(fork(1) + fork(2).replace("Input\n", "Input\n\n\n"))
         code.chord("a")
         time.sleep(delay / 1000)
@@ -366,9 +369,6 @@ def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_agai
         time.sleep(1)
         if forks_in(path)[1].answer.text:
             break
-        code.reset()
-    else:
-        pytest.skip("No save caught the letter.")
     code.type(", but never on Fridays")
     until(lambda: [each.answer.text for each in forks_in(path)] == ["I agree.", ""])
     code.expect_dirty()

@@ -124,9 +124,3 @@ def amend_played(name, then):
         then[10]["command"] += " --passed"
         then[12]["exit"] = 1
     return then
-
-
-def amend_installed(then):
-    """Claude Code gets one more hook, which shows the terms before plan mode is left."""
-    hook = {"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": "workdoc hook"}]}
-    then[".claude/settings.json"]["PreToolUse"].append(hook)

@@ -64,8 +64,13 @@ def _read_step(head: Row, below: Sequence[Row], fences: Sequence[Verify], boxed:
     end = max([head.end, *(row.end for row in below if row.label != "gate" or row.depth > head.depth)])
     text = " ".join(text.replace("✅", "").split() if is_ticked else text.split())
     said = tuple(filter(None, [more, *(row.full_text or row.code for row in details)]))
-    prose = " ".join([text, more, *(row.full_text for row in details if not DETAIL.match(row.text))])
+    prose = " ".join([text, more, *(row.full_text for row in details if not _is_aside(row))])
     return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), said, more.strip(), prose)
+
+
+def _is_aside(row: Row) -> bool:
+    """What a check expects, or words that a pass has dropped from the step. Neither names a file to change."""
+    return bool(DETAIL.match(row.text)) or row.text.startswith("Was: ")
 
 
 def _read_below(

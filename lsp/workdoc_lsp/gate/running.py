@@ -1,6 +1,7 @@
 """Runs one check's command in a shell, and keeps its output in local state."""
 
 import json
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -43,7 +44,7 @@ class LoggedRun(NamedTuple):
 
 
 async def run_check(verify: Verify, folder: Path, seconds: float) -> Verified:
-    finished = await run_process(_script(str(verify.command)), folder, seconds)
+    finished = await run_process(_invocation(str(verify.command)), folder, seconds)
     output = [line[:500] for line in (finished.output + finished.errors).rstrip().splitlines()[-_KEPT_LINES:]]
     if finished.status is None:
         return Verified(False, f"timed out after {seconds:g} seconds", output)
@@ -54,10 +55,19 @@ async def run_check(verify: Verify, folder: Path, seconds: float) -> Verified:
     )
 
 
-def _script(command: str) -> str:
-    """Each command of a fence must succeed. `set -e` would overlook one such as `a && b`."""
+def _shell() -> str:
+    """Agents write their checks for Bash."""
+    return shutil.which("bash") or "/bin/sh"
+
+
+def _invocation(command: str) -> str | list[str]:
     if sys.platform == "win32":
         return " && ".join(filter(str.strip, command.splitlines()))
+    return [_shell(), "-c", _script(command)]
+
+
+def _script(command: str) -> str:
+    """Each command of a fence must succeed. `set -e` would overlook one such as `a && b`."""
     if "\n" not in command:
         return f"exec 2>&1\n{command}"
     return "exec 2>&1\nset -e\n" + "".join(f"{each}\n[ $? -eq 0 ] || exit 1\n" for each in _whole_commands(command))
@@ -69,7 +79,7 @@ def _whole_commands(script: str) -> Iterator[str]:
     for line in script.splitlines():
         lines.append(line)
         group = "\n".join(["{", *lines, "}"])
-        if not subprocess.run(["/bin/sh", "-nc", group], capture_output=True, check=False).returncode:
+        if not subprocess.run([_shell(), "-nc", group], capture_output=True, check=False).returncode:
             yield "\n".join(lines)
             lines = []
     yield "\n".join(lines)

@@ -56,7 +56,7 @@ def _checks(step: Step) -> Iterator[str]:
 
 def _approval(terms: Terms) -> str:
     if terms.first_held is None:
-        return "Not needed"
+        return "Not needed to start"
     if terms.first_held >= len(terms.steps) > 0:
         return "After the last step"
     return f"Before {terms.steps[terms.first_held].name}" if terms.first_held else "Before any work"

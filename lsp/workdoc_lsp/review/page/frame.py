@@ -6,6 +6,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, why_stale
+from workdoc_grammar.work.start import Start
 from workdoc_lsp.gate.progress import GateView, verdict_of
 from workdoc_lsp.gate.terms_shown import MISSING, Rows, missing_from, only_differences, terms_rows
 from workdoc_lsp.gate.turn import Duty, Task, turn_shown, whose_turn
@@ -28,6 +29,8 @@ class Situation(NamedTuple):
     """What the changes are counted from, in words."""
     approved: Plan | None = None
     """The text of the last approval, where that is the last verdict."""
+    start: Start | None = None
+    """Where the work would begin, if it were approved now."""
     gate: GateView | None = None
     agent: str | None = None
     is_running: bool = False
@@ -58,7 +61,7 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
         parts += [
             element("p", element("span", label, "label") + inline(shorten(each.source, 400))) for each in rows[name][:1]
         ]
-    parts.append(_terms(plan, built.terms, situation))
+    parts.append(_terms(plan, terms_rows(plan, situation.start), situation))
     lists = [
         _folded(label, [inline(each.source) for each in rows[name]]) for name, label in _FOLDED.items() if rows[name]
     ]

@@ -43,9 +43,10 @@ def register(session: Session) -> None:
             is_gone=bool(document.disk and document.disk.is_gone),
         )
         may_use_git = arguments.values.get("git") is not False
-        built = await asyncio.to_thread(
-            reviewer.page, document.plan, document.path, document.project, situation, may_use_git=may_use_git
-        )
+        plan, path = document.plan, document.path
+        if may_use_git and (start := await asyncio.to_thread(reviewer.start_to_sign, plan, path, document.workplace)):
+            document.start_shown, situation = (plan, start), situation._replace(start=start)
+        built = await asyncio.to_thread(reviewer.page, plan, path, document.project, situation, may_use_git=may_use_git)
         return {"version": situation.version, **built._asdict()}
 
     @session.command("workdoc.judged")

@@ -7,7 +7,6 @@ from lsprotocol import types
 from workdoc_grammar.errors import require
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
-from workdoc_grammar.work.start import Start
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.editing.actions.requests import reason_in_comments
 from workdoc_lsp.gate.closing import close
@@ -26,6 +25,7 @@ async def approve_on_terms(session: Session, document: Document, note: str, *, t
     """An editor that shows terms by itself gets them in the result, or with `tell` in a notification."""
     plan, version = document.plan, document.version
     terms = await asyncio.to_thread(terms_to_show, EditorTarget(session, document).key, plan, document.workplace)
+    document.start_shown = plan, terms.start
     if session.client.shows_terms:
         shown = {"uri": document.uri, "version": version, "text": terms.text, "why": note}
         if tell:
@@ -36,7 +36,7 @@ async def approve_on_terms(session: Session, document: Document, note: str, *, t
     elif await session.ask(terms.text, [_APPROVE, "Cancel"]) != _APPROVE:
         return {"ok": False}
     require(document.plan.text == plan.text, "the plan changed meanwhile; look again")
-    return {"ok": await judge(session, document, "approved", note, terms.start)}
+    return {"ok": await judge(session, document, "approved", note)}
 
 
 async def accept_work(session: Session, document: Document, anyway: str, *, tell: bool) -> Json:
@@ -56,7 +56,7 @@ async def accept_work(session: Session, document: Document, anyway: str, *, tell
     return {"ok": False, "needsWhy": True}
 
 
-async def judge(session: Session, document: Document, verdict: Verdict, why: str, start: Start | None = None) -> bool:
+async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
     """Records a verdict. Returns False if it needs a reason that the editor can prompt for."""
     seen = document.plan
     is_behind = document.disk and document.disk.is_ahead_of(seen)
@@ -68,6 +68,7 @@ async def judge(session: Session, document: Document, verdict: Verdict, why: str
     target = EditorTarget(session, document, may_save=not lacks_reason)
     if document.disk and session.client.notifications and not lacks_reason:
         require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
+    start = document.start_shown[1] if document.start_shown and document.start_shown[0] is seen else None
     plan = await give_verdict(target, document.workplace, verdict, why, seen=seen, start=start)
     session.has_code_changed = True
     if lacks_reason:

@@ -14,6 +14,7 @@ from pygls.uris import to_fs_path
 
 from workdoc_grammar.markdown.text import Span, TextEdit
 from workdoc_grammar.plan import Plan, parse
+from workdoc_grammar.work.start import Start
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.state.analysis import Analysis
@@ -81,6 +82,8 @@ class Document:
         """A text that we asked to have saved, and what the editor wrote, having taken in some typing."""
         self.with_room: Plan | None = None
         """A saved text plus an empty place to type that we added. It is saved only along with the next edit."""
+        self.start_shown: tuple[Plan, Start | None] | None = None
+        """Where the work would begin, as it was shown among the terms of that text."""
         self.expected: list[Expected] = []
         self.acting = asyncio.Lock()
         """Makes the person's actions take effect in the order in which they were asked for."""
