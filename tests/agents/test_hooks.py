@@ -50,7 +50,7 @@ def hook(kind, session="one", **fields):
 def use(tool, given, **fields):
     """The decision and its reason, as one text."""
     reply = hook("PreToolUse", tool_name=tool, tool_input=given, **fields)
-    assert "systemMessage" not in reply or fields.get("permission_mode") == "plan"
+    assert "systemMessage" not in reply
     output = reply.get("hookSpecificOutput", {})
     return " ".join([output.get("permissionDecision", "allow"), output.get("permissionDecisionReason", "")]).strip()
 
@@ -332,16 +332,13 @@ def test_a_gate_that_frees_a_step_which_was_held_by_default_needs_a_yes(gate, de
     assert use("Edit", edit).split()[0] == decision
 
 
-def test_in_plan_mode_the_terms_are_shown_whenever_an_edit_changes_them():
-    def drafted(text):
-        given = {"file_path": PLAN, "content": text}
-        reply = hook("PreToolUse", tool_name="Write", tool_input=given, permission_mode="plan")
-        Path(PLAN).write_text(text, "utf-8")
-        return reply.get("systemMessage", "")
-
-    assert "$ test -s app.py" in drafted(WORK)
-    assert drafted(WORK + "More words.\n") == ""
-    assert "Step 2 has no check." in drafted(WORK + "- [ ] 2. Tell support\n")
+def test_the_terms_are_shown_before_plan_mode_is_left_unless_they_are_approved():
+    Path(PLAN).write_text(WORK, "utf-8")
+    leaving = ("ExitPlanMode", {"planFilePath": str(Path(PLAN).absolute())})
+    reply = use(*leaving)
+    assert reply.startswith("ask") and "$ test -s app.py" in reply and "Protected: vendor/" in reply
+    workdoc("approve", PLAN)
+    assert use(*leaving) == "allow"
 
 
 @pytest.mark.parametrize("is_moved", [False, True])

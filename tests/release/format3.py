@@ -70,12 +70,6 @@ def _a_tick_proves_no_step(then):
         _amend(described["steps"][0], proof="missing")
 
 
-def _details_name_files_too(then):
-    """The scope has each file that a step names, here in the `Was:` below it."""
-    then["show"]["json"]["card"]["files"].insert(2, "job.py")
-    then["show"]["json"]["index"]["impact"] = ["3 files to change, 1 to leave"]
-
-
 def _a_skipped_step_is_counted(then):
     """It is no longer taken off the total."""
     for described in _descriptions(then):
@@ -102,7 +96,6 @@ def amend_reading(name, text, then, now):
         _a_tick_proves_no_step(then)
     if name == "stale":
         _say_stale(then)
-        _details_name_files_too(then)
     if name in ("rejected", "verified"):
         _a_skipped_step_is_counted(then)
     if name == "verified":
@@ -124,3 +117,9 @@ def amend_played(name, then):
         then[10]["command"] += " --passed"
         then[12]["exit"] = 1
     return then
+
+
+def amend_installed(then):
+    """Claude Code gets one more hook, which shows the terms before plan mode is left."""
+    hook = {"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": "workdoc hook"}]}
+    then[".claude/settings.json"]["PreToolUse"].append(hook)

@@ -32,6 +32,7 @@ def test_json(export):
         "turn",
         "unread",
         "agent",
+        "life",
     }
     assert set(plan["forks"][0]) == {"number", "ref", "title", "line", "state", "choice"}
     assert [(fork["number"], fork["line"], fork["state"], fork["choice"]) for fork in plan["forks"]] == [

@@ -77,8 +77,6 @@ class Guard:
 
     def __init__(self, ties: Ties, transcript: Path | None = None, *, in_plan_mode: bool = False) -> None:
         self._ties, self._in_plan_mode = ties, in_plan_mode
-        self.edited_plans: list[tuple[Path, Plan, Plan]] = []
-        """Each plan that a judged edit changes, before and after it."""
         self._is_relayed = Quotes(ties.conversation, transcript).is_persons
 
     @cached_property
@@ -139,7 +137,6 @@ class Guard:
             return (
                 _confirm(f"This edit removes, moves or disables the plan in {name}") if self._ties.holds(path) else None
             )
-        self.edited_plans.append((path, before, after))
         if path.parent.is_dir():  # Otherwise it is tied once it has been written.
             self._ties.tie(path, before, self._ties.project_of(path))
         if self._is_on and (done := reserved_changes(before, after, self._is_relayed, is_draft=self._in_plan_mode)):

@@ -72,6 +72,13 @@ def _start(event: Event) -> None:
 
 
 def _before_tool(event: Event) -> None:
+    if event.tool == "ExitPlanMode":
+        if (name := event.given.get("planFilePath")) and (
+            terms := terms_for_dialog(event.ties, event.ties.located(name))
+        ):
+            # The dialog shows the reason, but only if the input comes with it.
+            event.reply(permissionDecision="ask", permissionDecisionReason=terms, updatedInput=event.given)
+        return
     transcript = event.fields.get("transcript_path")
     guard = Guard(event.ties, Path(transcript) if transcript else None, in_plan_mode=event.in_plan_mode)
     edits = edits_by(event.tool, event.given, event.folder)
@@ -79,9 +86,6 @@ def _before_tool(event: Event) -> None:
         guard.judge_edits(edits) if edits else guard.judge_calls(calls_by(event.tool, event.given, event.folder))
     )
     if not objection:
-        shown = (terms_for_dialog(event.ties, *each) for each in guard.edited_plans) if event.in_plan_mode else ()
-        if terms := next(filter(None, shown), None):
-            print(json.dumps({"systemMessage": terms}))
         return
     if objection.kind == "refuse":
         event.reply(permissionDecision="deny", permissionDecisionReason=objection.reason)

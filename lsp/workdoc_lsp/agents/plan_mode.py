@@ -11,7 +11,6 @@ from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.agents.briefing import SIGNATURE, briefing
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.waiting import ReplacedError, Wake, wait_for_news
-from workdoc_lsp.gate.terms_shown import terms_rows
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
 from workdoc_lsp.handover.holder import HolderRecord
@@ -20,7 +19,6 @@ from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import news_in
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.state import identity
-from workdoc_lsp.store.worktrees import workplace
 
 _MOST_ERRORS = 5
 
@@ -88,15 +86,12 @@ def _known_already(ties: Ties, found: Found) -> Response | None:
     return Response(feedback)
 
 
-def terms_for_dialog(ties: Ties, path: Path, before: Plan, after: Plan) -> str | None:
-    """The terms of a plan that is being drafted, whenever they change. A yes in the agent's own dialog signs them.
-
-    They come with the edit, since Claude Code shows nothing of a hook's between presenting a plan and that yes.
-    """
-    if hidden_text(after) or (before.line_count and terms_rows(before) == terms_rows(after)):
+def terms_for_dialog(ties: Ties, path: Path) -> str | None:
+    """The terms of a plan that is about to be presented, since a yes in the agent's own dialog signs them."""
+    found = ties.found_at(path)
+    if not found or _is_approved(found.plan) or hidden_text(found.plan):
         return None
-    project = workplace(ties.project_of(path), ties.folder)
-    return f"{SIGNATURE} {terms_to_show(identity(path), after, project, as_it_is=True).text}"
+    return f"{SIGNATURE} {terms_to_show(identity(path), found.plan, found.workplace, as_it_is=True).text}"
 
 
 def end_presentation(ties: Ties) -> bool:

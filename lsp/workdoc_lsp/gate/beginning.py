@@ -94,8 +94,11 @@ def usable_start(start: Start, plan: Plan, path: Path | None, checkout: Checkout
         return None
     if not trunk.is_current:
         return start._replace(commit=trunk.meeting) if trunk.meeting else None
-    is_committed = path and checkout.project.name_of(path) in checkout.at(str(checkout.head))
-    return start._replace(commit=commit_before_work(path, plan, checkout)) if path and is_committed else None
+    if not path or (name := checkout.project.name_of(path)) not in checkout.at(str(checkout.head)):
+        return None
+    commit = commit_before_work(path, plan, checkout)
+    has_the_work = start.commit in (git.git(checkout.root, "show", f"{commit}:./{name}") or "")
+    return None if has_the_work else start._replace(commit=commit)
 
 
 def files_at(start: Start, checkout: Checkout) -> Files | None:

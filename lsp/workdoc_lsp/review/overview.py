@@ -90,7 +90,8 @@ def describe(
 
 
 def with_life(described: _Json, life: Life, *, is_quiet: bool) -> _Json:
-    quiet: _Json = {"waiting": [], "turn": None, "gate": None, "standing": sentence_case(life)} if is_quiet else {}
+    standing = "Rejected" if described["verdict"] == "rejected" else sentence_case(life)
+    quiet: _Json = {"waiting": [], "turn": None, "gate": None, "standing": standing} if is_quiet else {}
     return described | {"life": life} | quiet
 
 

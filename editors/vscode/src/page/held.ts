@@ -1,4 +1,4 @@
-/** Words whose question has changed, been settled or gone. They are shown with the change, and go nowhere unasked. */
+/** Keeps a draft whose question has changed, been settled or gone, until the person says where it belongs. */
 
 import { all, byId, closest, marked, wordsIn } from "./dom";
 import { drafts, keep } from "./host";

@@ -19,6 +19,7 @@ class ClaudeCode(Adapter):
     hooks = (
         *SESSION_HOOKS,
         Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|{OUR_TOOLS})$"),
+        Hook("PreToolUse", "ExitPlanMode"),
         Hook("PostToolUse", f"^(Write|Bash|PowerShell|ExitPlanMode|AskUserQuestion|{OUR_TOOLS})$"),
         Hook("PermissionRequest", "ExitPlanMode", {"timeout": WEEK_SECONDS}),
         Hook("Stop", settings={"asyncRewake": True, "timeout": WEEK_SECONDS}),

@@ -1,4 +1,4 @@
-"""Takes the start of an answer out of the file again, where a save that we asked for caught it by accident.
+"""Keeps a half-typed answer out of the file, when the person starts typing during one of our automatic saves.
 
 VS Code saves whatever has been typed by the time that it writes. A waiter or a pass would take the "B" of "B, but…" for
 a whole answer.
