@@ -1,4 +1,4 @@
-"""The published Claude Code and Codex, each in a terminal, with the test as its model.
+"""The published Claude Code, Codex and Copilot CLI, each in a terminal, with the test as its model.
 
 They are the copies that `make test` installs, started with an empty environment and a home of their own.
 """
@@ -34,6 +34,10 @@ def claude_program():
 
 def codex_program():
     return _installed("@openai/codex-*/vendor/*/bin/codex")
+
+
+def copilot_program():
+    return _installed("@github/copilot-*/copilot")
 
 
 def until(condition, evidence=lambda: ""):
@@ -124,28 +128,17 @@ class _Agent(ExitStack):
         self.move(self._words(text))
 
 
-class ClaudeCode(_Agent):
-    def __init__(self, root, *arguments, mode="acceptEdits", only=None):
-        """With `only`, it is one run on that prompt, and has no chat."""
+class _MessagesAgent(_Agent):
+    """An agent whose model speaks the Messages API."""
+
+    def __init__(self, root):
         super().__init__(root)
-        api = self.enter_context(messages_api.messages_api())
-        api.block_on_close, api.reply = False, self._reply
-        self.calls = api.calls
-        self.environment = api.environment | self.environment
-        self.environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
-        known = {
-            "hasCompletedOnboarding": True,
-            "customApiKeyResponses": {"approved": [messages_api.KEY[-20:]]},
-            "projects": {str(root): {"hasTrustDialogAccepted": True}},
-        }
-        (self.home / ".claude.json").write_text(json.dumps(known))
-        program = (claude_program(), "-p", only) if only else (claude_program(),)
-        self._start(*program, "--permission-mode", mode, "--allowedTools", "Bash,mcp__workdoc", *arguments)
-        if not only:
-            self.shows("❯")
+        self._api = self.enter_context(messages_api.messages_api())
+        self._api.block_on_close, self._api.reply = False, self._reply
+        self.calls = self._api.calls
 
     def _reply(self, call):
-        if not any(tool.get("name") == "Read" for tool in call.body.get("tools", [])):
+        if not any(tool.get("name") in ("Read", "view") for tool in call.body.get("tools", [])):
             return self._words("A title")
         messages = call.body["messages"]
         last = max((index for index, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
@@ -161,11 +154,54 @@ class ClaudeCode(_Agent):
         self.begin(name, **arguments)
         return self.hears()
 
+
+class ClaudeCode(_MessagesAgent):
+    def __init__(self, root, *arguments, mode="acceptEdits", only=None):
+        """With `only`, it is one run on that prompt, and has no chat."""
+        super().__init__(root)
+        self.environment = self._api.environment | self.environment
+        self.environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
+        known = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [messages_api.KEY[-20:]]},
+            "projects": {str(root): {"hasTrustDialogAccepted": True}},
+        }
+        (self.home / ".claude.json").write_text(json.dumps(known))
+        program = (claude_program(), "-p", only) if only else (claude_program(),)
+        self._start(*program, "--permission-mode", mode, "--allowedTools", "Bash,mcp__workdoc", *arguments)
+        if not only:
+            self.shows("❯")
+
     def run(self, command):
         return self.use("Bash", command=command)
 
     def write(self, name, text):
         return self.use("Write", file_path=str(self.root / name), content=text)
+
+
+class Copilot(_MessagesAgent):
+    def __init__(self, root, *arguments, only=None):
+        super().__init__(root)
+        self.environment |= {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_ALLOW_ALL": "true",  # This also trusts the folder, and so its hooks.
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+            "COPILOT_PROVIDER_TYPE": "anthropic",
+            "COPILOT_PROVIDER_BASE_URL": f"http://{self._api.host}",
+            "COPILOT_PROVIDER_API_KEY": messages_api.KEY,
+            # It unpacks over 200 MB, which need not be done for each test.
+            "COPILOT_PKG_CACHE_HOME": str(_PACKAGES / ".cache"),
+        }
+        self._start(copilot_program(), *(("-p", only) if only else ()), *arguments)
+        if not only:
+            self.shows("❯")
+
+    def run(self, command):
+        return self.use("bash", command=command, description="A command")
+
+    def write(self, name, text):
+        return self.use("create", path=str(self.root / name), file_text=text)
 
 
 class Codex(_Agent):
