@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import WORKDOC, fork, program, workdoc
+from support import WORKDOC, claude_session, fork, program, workdoc
 from workdoc_lsp.store.settings import user_settings_path
 
 PLAN = "a.workdoc.md"
@@ -30,7 +30,8 @@ def project(tmp_path, monkeypatch):
 
 
 def transcribe(entry):
-    with (Path.home() / "transcript.jsonl").open("a") as file:
+    (path := Path(claude_session()["transcript_path"])).parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
         print(json.dumps(entry), file=file)
 
 
@@ -40,8 +41,9 @@ def say(prompt):
 
 
 def hook(kind, session="one", **fields):
-    event = {"hook_event_name": kind, "session_id": session, "cwd": str(Path.cwd())}
-    event |= {"transcript_path": str(Path.home() / "transcript.jsonl"), **fields}
+    event = {"hook_event_name": kind, "cwd": str(Path.cwd()), **claude_session(session), **fields}
+    if "turn_id" in fields:
+        event["transcript_path"] = "rollout-one.jsonl"  # As Codex names it.
     result = workdoc("hook", stdin=json.dumps(event))
     assert (result.returncode, result.stderr) == (0, ""), result
     return json.loads(result.stdout or "{}")
@@ -206,7 +208,8 @@ def test_only_what_a_hook_heard_counts_in_a_transcript():
     assert run(f"workdoc answer {PLAN} 1 'take the second way'").startswith("ask")
 
 
-def test_with_no_transcript_a_whole_message_can_still_be_relayed():
+def test_with_no_transcript_a_whole_message_can_still_be_relayed(monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "one")
     tied(fork(1))
     hook("UserPromptSubmit", prompt="Redis, but trim it\n")
     assert run(f"workdoc answer {PLAN} 1 'Redis, but trim it'", transcript_path=None) == "allow"
@@ -296,7 +299,7 @@ def test_with_a_file_for_a_cache_folder_only_an_agent_with_a_plan_is_held(home):
     assert write("app.py") == "allow"
     Path(PLAN).write_text(WORK, "utf-8")
     assert run(f"workdoc gate {PLAN}").startswith("ask") and "could not check" in write("app.py")
-    assert write("app.py", turn_id="1").startswith("deny")
+    assert use("apply_patch", {"command": "*** Add File: app.py\n+pass"}, turn_id="1").startswith("deny")
 
 
 @pytest.mark.parametrize("text", ['{"plans": {"', '{"plans": 1}'])
@@ -318,10 +321,11 @@ def test_with_a_file_for_the_plans_state_an_agent_is_still_tied_and_held():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")
 def test_a_tie_that_could_not_be_written_still_holds_it():
     Path(PLAN).write_text(WORK, "utf-8")
-    event = {"hook_event_name": "PreToolUse", "session_id": "one", "tool_name": "Write"}
+    event = {"hook_event_name": "PreToolUse", **claude_session(), "tool_name": "Write"}
     event["tool_input"] = {"file_path": PLAN, "content": WORK}
     command = ["/bin/sh", "-c", 'ulimit -f 0; exec "$0" -B "$1" hook', sys.executable, WORKDOC]
-    assert "could not check" in subprocess.run(command, input=json.dumps(event), capture_output=True, text=True).stdout
+    done = subprocess.run(command, input=json.dumps(event), capture_output=True, text=True)
+    assert "could not check" in done.stdout
     assert write("app.py").startswith("ask")
 
 
@@ -357,13 +361,14 @@ def test_a_plan_belongs_to_its_conversations_project_wherever_claude_keeps_it(ho
 def test_an_idle_hook_loads_none_of_the_product():
     event = {
         "hook_event_name": "PreToolUse",
-        "session_id": "one",
+        **claude_session(),
         "tool_name": "Edit",
         "tool_input": {"file_path": "a"},
     }
     command, environment = [sys.executable, WORKDOC, "hook"], os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     loaded = subprocess.run(command, input=json.dumps(event), env=environment, capture_output=True, text=True).stderr
-    assert "agents.hook" in loaded and not any(name in loaded for name in ("click", "mistune", "store", "pathlib"))
+    assert "agents.hook" in loaded
+    assert not any(name in loaded for name in ("click", "mistune", "store", "pathlib", "typing", "subprocess"))
 
 
 def test_another_tools_plan_holds_only_an_agent_that_asked_the_gate():
@@ -379,3 +384,14 @@ def test_another_tools_plan_holds_only_an_agent_that_asked_the_gate():
 def test_only_the_person_closes_a_plan():
     tied(WORK)
     assert run(f"workdoc close {PLAN} --anyway fine").startswith("ask [workdoc] This command accepts the work")
+
+
+@pytest.mark.parametrize("inherited", ["", "the one that started it"])
+def test_an_agent_that_we_do_not_know_is_left_alone(inherited, monkeypatch):
+    tied(fork(1))
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", inherited)
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "app.py", "content": ""}}
+    for kind in ("SessionStart", "PreToolUse", "Stop", "stop"):
+        event = {"hook_event_name": kind, "session_id": "one", "cwd": str(Path.cwd()), **edit}
+        result = workdoc("hook", stdin=json.dumps(event))
+        assert (result.returncode, result.stdout, result.stderr) == (0, "", "")

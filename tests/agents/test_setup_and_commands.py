@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, WORKDOC, fork, program, unsealed, workdoc
+from support import ROOT, WORKDOC, claude_session, fork, program, unsealed, workdoc
 from support.messages_api import KEY, messages_api
 from workdoc_lsp.store.settings import user_settings_path
 
@@ -83,6 +83,7 @@ def test_answers_given_at_once_all_land():
 def test_the_old_single_hook_holds_nothing_and_doctor_says_to_run_init():
     write(Path(".claude/settings.json"), json.dumps({"hooks": {"PreToolUse": [HOOK]}}))
     event = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"plan": fork(1)}}
+    event |= claude_session()
     assert succeeds("hook", stdin=json.dumps(event)) == ""
     assert "the hooks for Claude Code: differs from this version's; `workdoc init`" in " ".join(
         succeeds("doctor").split()
@@ -91,6 +92,7 @@ def test_the_old_single_hook_holds_nothing_and_doctor_says_to_run_init():
 
 def test_the_hook_lets_pass_what_it_does_not_understand():
     event = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"plan": fork(1)}}
+    event |= claude_session()
     odd = [{"tool_name": "Bash"}, {"hook_event_name": "PostToolUse"}, {"tool_input": {"plan": 7}}]
     for garbage in ["", "\0{", "[]", *(json.dumps(event | change) for change in odd)]:
         result = workdoc("hook", stdin=garbage)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from support import WORKDOC, fork, workdoc
+from support import WORKDOC, claude_session, fork, workdoc
 from support.editor import until
 from support.messages_api import messages_api, submit
 from workdoc_lsp.store.settings import user_settings_path
@@ -143,7 +143,7 @@ async def test_the_editor_offers_to_open_a_plan_that_is_presented(open_plan, hom
     path.parent.mkdir(parents=True)
     path.write_text("# Cache\n")
     event = {"hook_event_name": "PermissionRequest", "tool_name": "ExitPlanMode", "cwd": str(tmp_path)}
-    event |= {"session_id": "one", "tool_input": {"planFilePath": str(path)}}
+    event |= {**claude_session(), "tool_input": {"planFilePath": str(path)}}
     hook = await asyncio.create_subprocess_exec(WORKDOC, "hook", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     reply = asyncio.create_task(hook.communicate(json.dumps(event).encode()))
     [shown] = await until(lambda: editor.client.shown_documents)

@@ -20,7 +20,7 @@ from statistics import median, quantiles
 
 from bench.client import Client, Typist
 from bench.documents import long_plan, ordinary_page, spec_kit_tasks, task_list, workdoc
-from support import WORKDOC, fork
+from support import WORKDOC, claude_session, fork
 from support.editor import running_editor, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.lint.engine import RULES, run_rule
@@ -182,7 +182,7 @@ def launch(root):
 def commands(root):
     path = root / "plan.workdoc.md"
     path.write_text(workdoc(50), encoding="utf-8")
-    before_tool = {"session_id": "guarded", "cwd": str(root), "hook_event_name": "PreToolUse"}
+    before_tool = {**claude_session("guarded"), "cwd": str(root), "hook_event_name": "PreToolUse"}
     tying = before_tool | {"tool_name": "Bash", "tool_input": {"command": f"workdoc gate {path}"}}
     event = before_tool | {"tool_name": "Edit", "tool_input": {"file_path": str(root / "a.py")}}
     said = [subprocess.check_output([WORKDOC, "hook"], input=json.dumps(each).encode()) for each in (tying, event)]
@@ -208,7 +208,7 @@ def commands(root):
 
 def agents(root):
     edit = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": str(root / "a.py")}}
-    event = json.dumps({"session_id": "bench", "cwd": str(root), **edit}).encode()
+    event = json.dumps({**claude_session("bench"), "cwd": str(root), **edit}).encode()
     runs = {'python -c "import json"': [sys.executable, "-c", "import json"], "workdoc hook": [WORKDOC, "hook"]}
     samples = {name: [] for name in runs}
     for _ in range(50):

@@ -1,5 +1,6 @@
 """What goes wrong around a command ends in one line, and never in a verdict's exit code."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import WORKDOC, fork, workdoc
+from support import WORKDOC, claude_session, fork, workdoc
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -63,9 +64,8 @@ def test_a_reader_that_has_left(plan):
 
 @full_disk
 def test_the_hook_never_fails(plan):
-    event = (
-        '{"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"planFilePath": "a.plan.md"}}'
-    )
+    leaving = {"tool_name": "ExitPlanMode", "tool_input": {"planFilePath": "a.plan.md"}}
+    event = json.dumps({"hook_event_name": "PreToolUse", **claude_session(), **leaving})
     plan.write_text(fork(1))
     for script in ('"$0" hook <&-', f"echo '{event}' | \"$0\" hook >/dev/full", 'mkdir x; cd x; rmdir ../x; "$0" hook'):
         assert shell(plan, script).returncode == 0

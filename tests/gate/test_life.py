@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import fork, sh, workdoc
+from support import claude_session, fork, sh, workdoc
 
 OPEN = f"# Prices\n\n{fork(1)}"
 WORK = "# Work\n\n## Files\n\n- Unchanged: `rates`\n\n## Steps\n\n- [ ] 1. Edit `job.sh`\n  - Verify: `true`\n"
@@ -34,7 +34,7 @@ def test_an_old_plan_is_quiet_unless_it_is_named(root):
     [listed] = json.loads(workdoc("status", "--format", "json", cwd=root).stdout)
     assert (listed["waiting"], listed["turn"]) == ([], None)
     assert [workdoc("check", *paths, cwd=root).returncode for paths in ([], ["old.workdoc.md"])] == [0, 1]
-    event = {"hook_event_name": "SessionStart", "session_id": "one", "cwd": str(root)}
+    event = {"hook_event_name": "SessionStart", **claude_session(), "cwd": str(root)}
     assert workdoc("hook", stdin=json.dumps(event)).stdout == ""
 
 

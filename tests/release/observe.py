@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from lsprotocol import types
 
 from release.scripts import SCRIPTS, Typed
-from support import ROOT, WORKDOC, fork, workdoc
+from support import ROOT, WORKDOC, claude_session, fork, workdoc
 from support.editor import running_editor, until
 
 # What a person reads may be reworded, so only its presence is recorded.
@@ -311,7 +311,7 @@ def hook_replies(folder):
     plan = folder / "a.workdoc.md"
 
     def send(kind, **fields):
-        event = {"hook_event_name": kind, "session_id": "one", "cwd": str(folder), **fields}
+        event = {"hook_event_name": kind, **claude_session(), "cwd": str(folder), **fields}
         done = run(["hook"], folder, json.dumps(event))
         reply = json.loads(done.stdout or "{}")
         return {"exit": done.returncode, "stderr": bool(done.stderr), "reply": _decisions(reply) or None}
@@ -322,7 +322,7 @@ def hook_replies(folder):
     def present():
         return send("PermissionRequest", tool_name="ExitPlanMode", tool_input={"planFilePath": str(plan)})
 
-    codex, write = {"turn_id": "1"}, {"file_path": "app.py", "content": "pass\n"}
+    codex, write = {"turn_id": "1", "transcript_path": None}, {"file_path": "app.py", "content": "pass\n"}
     patch = {"command": "*** Begin Patch\n*** Add File: job.py\n+pass\n*** End Patch"}
     gate, approve = ({"command": f"workdoc {command} {plan.name}"} for command in ("gate", "approve"))
     plan.write_text("# Plan\n\n## Steps\n\nApproval gate: before step 1\n\n- [ ] 1. Edit `app.py`\n", "utf-8")

@@ -20,6 +20,11 @@ def workdoc(*arguments, cwd=None, stdin="", timeout=120):
     return subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=timeout)
 
 
+def claude_session(name="one"):
+    """The fields by which a hook's event is known to be Claude Code's."""
+    return {"session_id": name, "transcript_path": str(Path.home() / f".claude/projects/a/{name}.jsonl")}
+
+
 def program(name):
     """The path of a program that a test needs. Without it the test is skipped, or fails in CI."""
     path = shutil.which(name)

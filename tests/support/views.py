@@ -4,7 +4,7 @@ import json
 import subprocess
 from contextlib import contextmanager
 
-from support import WORKDOC, fork, workdoc
+from support import WORKDOC, claude_session, fork, workdoc
 from workdoc_grammar.plan import parse
 
 CHECKPOINT = "# Work\n\n## Steps\n\n- [ ] 1. Saw\n\n## Human checkpoint\n\n- [ ] It looks right\n"
@@ -39,7 +39,7 @@ def presenting(path, env=None):
     """The hook that Claude Code runs while it presents that plan."""
     event = {
         "hook_event_name": "PermissionRequest",
-        "session_id": path.stem,
+        **claude_session(path.stem),
         "cwd": str(path.parent),
         "permission_mode": "plan",
         "tool_name": "ExitPlanMode",

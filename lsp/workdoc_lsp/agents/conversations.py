@@ -7,8 +7,6 @@ import sys
 import time
 from contextlib import suppress
 
-SHELLS = ("Bash", "PowerShell")
-"""The tools by which an agent runs a command."""
 _KEPT_SECONDS = 14 * 24 * 3600
 
 

@@ -75,9 +75,9 @@ class Objection(NamedTuple):
 class Guard:
     """Judges one conversation's tool calls against the plans that it is tied to."""
 
-    def __init__(self, ties: Ties, transcript: Path | None = None, *, in_plan_mode: bool = False) -> None:
+    def __init__(self, ties: Ties, quotes: Quotes | None = None, *, in_plan_mode: bool = False) -> None:
         self._ties, self._in_plan_mode = ties, in_plan_mode
-        self._is_relayed = Quotes(ties.conversation, transcript).is_persons
+        self._is_relayed = (quotes or Quotes(ties.conversation)).is_persons
 
     @cached_property
     def _is_on(self) -> bool:

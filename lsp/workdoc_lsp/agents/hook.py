@@ -2,66 +2,70 @@
 
 import json
 import sys
+from contextlib import suppress
 
-from workdoc_lsp.agents.conversations import SHELLS, Conversation, forget_old
+from workdoc_lsp.agents.adapters import adapter_for
+from workdoc_lsp.agents.adapters.adapter import Adapter
+from workdoc_lsp.agents.conversations import Conversation, forget_old
+from workdoc_lsp.agents.events import Edits, Event, PlanExit, Reply, ShellLine
 
-# Our wake-up messages arrive as prompts too: in a tag from Claude Code, or with our signature from Codex.
-_NOT_THE_PERSONS = ("<", "[workdoc]")
-_ALWAYS_LOOKED_AT = ("ExitPlanMode", "AskUserQuestion", "mcp__")
+_SIGNATURE = "[workdoc]"  # Our own wakes may arrive as prompts.
 
 
 def serve(*, in_background: bool) -> int:
-    """Handles one event and returns the exit code. A failure blocks no agent that has no plan."""
+    """Handles one event and returns the exit code. An agent that we do not know is left alone."""
     try:
-        event = json.loads(sys.stdin.buffer.read())
-        conversation = Conversation(event.get("session_id") or "unknown")
-    except (ValueError, AttributeError, TypeError, OSError, RecursionError):
+        fields = json.loads(sys.stdin.buffer.read())
+    except (ValueError, OSError, RecursionError, AttributeError):  # The last is for a closed input.
         return 0
+    adapter = adapter_for(fields) if isinstance(fields, dict) else None
+    if not adapter or not (event := adapter.read()) or not event.conversation:
+        return 0
+    conversation = Conversation(event.conversation)
     try:
         if _is_idle(event, conversation):
             return 0
         from workdoc_lsp.agents.hook_events import respond
 
-        return respond(event, in_background=in_background)
+        return respond(adapter, event, in_background=in_background)
     except KeyboardInterrupt:
         return 0
     except Exception as error:
-        if "session_id" in event:
-            _report(event, conversation, str(error).rstrip(".") or type(error).__name__)
+        with suppress(OSError):
+            _report(adapter, event, conversation, str(error).rstrip(".") or type(error).__name__)
         return 0
 
 
-def _is_idle(event: dict[str, object], conversation: Conversation) -> bool:
-    kind, tool, given = event.get("hook_event_name"), str(event.get("tool_name")), event.get("tool_input")
-    if kind == "UserPromptSubmit":
+def _is_idle(event: Event, conversation: Conversation) -> bool:
+    if event.kind == "prompt":
         conversation.mark("running", is_set=False)
-        if not (prompt := str(event.get("prompt", ""))).lstrip().startswith(_NOT_THE_PERSONS):
-            conversation.note_said(prompt)
+        if event.prompt is not None and not event.prompt.lstrip().startswith(_SIGNATURE):
+            conversation.note_said(event.prompt)
         forget_old()
         return True
-    if kind == "SessionStart" or tool.startswith(_ALWAYS_LOOKED_AT) or conversation.has("presenting"):
+    if event.kind == "start" or conversation.has("presenting"):
         return False
-    fields = given if isinstance(given, dict) else {}
-    subject = str(fields.get("command") or fields.get("file_path") or "").lower()
-    if tool in SHELLS:
-        return "workdoc" not in subject
-    if kind == "PreToolUse":
-        conversation.require_usable()
-    is_markdown = ".md" in subject or ".markdown" in subject
-    return not is_markdown and (kind == "PostToolUse" or not conversation.has("tied"))
+    if isinstance(event.tool, ShellLine):
+        return "workdoc" not in event.tool.text.lower()
+    if isinstance(event.tool, Edits):
+        if event.kind == "before-tool":
+            conversation.require_usable()
+        is_markdown = any(".md" in name.lower() or ".markdown" in name.lower() for name, _ in event.tool.changes)
+        return not is_markdown and (event.kind == "after-tool" or not conversation.has("tied"))
+    return not event.tool and not conversation.has("tied")
 
 
-def _report(event: dict[str, object], conversation: Conversation, why: str) -> None:
-    from contextlib import suppress
-
-    if is_call := event.get("hook_event_name") == "PreToolUse" and event.get("tool_name") != "ExitPlanMode":
+def _report(adapter: Adapter, event: Event, conversation: Conversation, why: str) -> None:
+    """A failure blocks no agent that has no plan."""
+    if is_call := event.kind == "before-tool" and not isinstance(event.tool, PlanExit):
         with suppress(Exception):
-            from workdoc_lsp.agents.hook_failures import hold_back
+            from workdoc_lsp.agents.hook_failures import holding_back
 
-            if hold_back(event, conversation, why):
+            if reply := holding_back(event, conversation, why):
+                adapter.send(reply)
                 return
     if not conversation.has("failed"):
         with suppress(OSError):
             conversation.mark("failed")
         if conversation.has("failed") or not is_call:  # Otherwise every edit would say it again.
-            print(json.dumps({"systemMessage": f"workdoc's hook failed, so the agent is not held or woken: {why}."}))
+            adapter.send(Reply("warn", f"workdoc's hook failed, so the agent is not held or woken: {why}."))

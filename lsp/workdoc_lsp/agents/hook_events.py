@@ -1,17 +1,16 @@
 """Handles each kind of hook event that a coding agent sends: session start, tool calls and the end of a turn."""
 
-import json
 import os
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from workdoc_lsp.agents.adapters import adapter_for
-from workdoc_lsp.agents.adapters.claude_code import Transcript
+from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.conversations import forget_old
+from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply
 from workdoc_lsp.agents.guard import Guard
 from workdoc_lsp.agents.plan_mode import after_plan_mode, end_presentation, present, record_yes, terms_for_dialog
+from workdoc_lsp.agents.quotes import Quotes
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.tool_calls import calls_by, edits_by
 from workdoc_lsp.agents.turn_ends import reminder, unfinished_plans, wait_after_turn
@@ -19,140 +18,114 @@ from workdoc_lsp.handover.holder import Agent
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.processes import is_running, run_until_ended
 
-_NO_PROMPT = "Ask them to do it, in their editor or their own terminal, or give their exact words."
+
+def respond(adapter: Adapter, event: Event, *, in_background: bool) -> int:
+    """Returns the hook's exit code."""
+    handler = _Handler(adapter, event)
+    handler.end_presentation()
+    if in_background:
+        handler.wait_in_background()
+    elif reply := _BY_KIND.get(event.kind, lambda _: None)(handler):
+        handler.send(reply)
+    return handler.exit_code
 
 
-class Event:
-    """One hook event, with the adapter and the ties of the conversation that sent it."""
+class _Handler:
+    """Works out the reply to one event, from the ties of the conversation that sent it."""
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self.fields, self.kind = fields, fields["hook_event_name"]
-        self.tool, self.given = fields.get("tool_name", ""), fields.get("tool_input", {})
-        self.folder = real_path(Path(fields.get("cwd") or "."))
-        self.adapter = adapter = adapter_for(fields)
-        self.in_plan_mode = adapter.is_in_plan_mode(fields)
+    def __init__(self, adapter: Adapter, event: Event) -> None:
+        self._adapter, self._event = adapter, event
+        self._folder = real_path(Path(event.folder))
+        self._ties = Ties(Agent(adapter.name, event.conversation, adapter.pid()), self._folder)
         self._parent = os.getppid()
-        self.ties = Ties(Agent(adapter.name, fields.get("session_id") or "unknown", adapter.pid()), self.folder)
+        self.exit_code = 0
 
-    def is_agent_alive(self) -> bool:
-        """A hook must check this itself, since an agent that is killed leaves its hooks running."""
-        pid = self.ties.agent.pid
-        return os.getppid() == self._parent and (not pid or is_running(pid))
+    def send(self, reply: Reply) -> None:
+        self.exit_code = self._adapter.send(reply)
 
-    @property
-    def is_one_run(self) -> bool:
-        return self.adapter.is_one_run(self.fields)
+    def end_presentation(self) -> None:
+        conversation = self._ties.conversation
+        if end_presentation(self._ties):
+            for words in self._adapter.typed_in_dialogs():
+                if [conversation.digest(words)] not in conversation.messages:
+                    conversation.note_said(words)
 
-    def wait(self, wake: Callable[[str], object]) -> bool:
-        flags = {"in_plan_mode": self.in_plan_mode, "is_one_run": self.is_one_run}
-        return run_until_ended(wait_after_turn(self.ties, wake, self.is_agent_alive, **flags))
+    def start(self) -> Reply | None:
+        forget_old()
+        lines = unfinished_plans(self._ties)
+        return Reply("context", lines) if lines else None
 
-    def reply(self, **values: object) -> None:
-        print(json.dumps({"hookSpecificOutput": {"hookEventName": self.kind, **values}}))
+    def before_tool(self) -> Reply | None:
+        event, ties = self._event, self._ties
+        if isinstance(event.tool, PlanExit):
+            terms = terms_for_dialog(ties, ties.located(event.tool.file))
+            return Reply("ask", terms) if terms else None
+        quotes = Quotes(ties.conversation, event.transcript, self._adapter.typed_as)
+        guard = Guard(ties, quotes, in_plan_mode=event.in_plan_mode)
+        edits = edits_by(event.tool, self._folder)
+        objection = guard.judge_edits(edits) if edits else guard.judge_calls(calls_by(event.tool, self._folder))
+        return Reply("refuse" if objection.kind == "refuse" else "ask", objection.reason) if objection else None
 
+    def dialog(self) -> Reply | None:
+        if not isinstance(tool := self._event.tool, PlanExit):
+            return None
+        is_refused = self._adapter.watch_dialog()
 
-def respond(fields: dict[str, Any], *, in_background: bool) -> int:
-    event = Event(fields)
-    conversation = event.ties.conversation
-    if end_presentation(event.ties):
-        for words in Transcript(fields.get("transcript_path")).typed_in_dialogs():
-            if [conversation.digest(words)] not in conversation.messages:
-                conversation.note_said(words)
-    if event.kind == "Stop":
-        return _wait_in_background(event) if in_background else _end_turn(event)
-    if handler := _HANDLERS.get(event.kind):
-        handler(event)
-    return 0
+        def is_on_screen() -> bool:
+            return self._is_agent_alive() and not is_refused()
 
+        if not (response := run_until_ended(present(self._ties, self._ties.located(tool.file), is_on_screen))):
+            return None
+        return Reply("refuse", response.feedback) if response.feedback else Reply("allow")
 
-def _start(event: Event) -> None:
-    forget_old()
-    if lines := unfinished_plans(event.ties):
-        event.reply(additionalContext=lines)
-
-
-def _before_tool(event: Event) -> None:
-    if event.tool == "ExitPlanMode":
-        if (name := event.given.get("planFilePath")) and (
-            terms := terms_for_dialog(event.ties, event.ties.located(name))
-        ):
-            # The dialog shows the reason, but only if the input comes with it.
-            event.reply(permissionDecision="ask", permissionDecisionReason=terms, updatedInput=event.given)
-        return
-    transcript = event.fields.get("transcript_path")
-    guard = Guard(event.ties, Path(transcript) if transcript else None, in_plan_mode=event.in_plan_mode)
-    edits = edits_by(event.tool, event.given, event.folder)
-    objection = (
-        guard.judge_edits(edits) if edits else guard.judge_calls(calls_by(event.tool, event.given, event.folder))
-    )
-    if not objection:
-        return
-    if objection.kind == "refuse":
-        event.reply(permissionDecision="deny", permissionDecisionReason=objection.reason)
-    elif not event.adapter.can_ask:
-        event.reply(permissionDecision="deny", permissionDecisionReason=f"{objection.reason} {_NO_PROMPT}")
-    else:
-        event.reply(permissionDecision="ask", permissionDecisionReason=objection.reason)
-
-
-def _after_tool(event: Event) -> None:
-    ties, result = event.ties, event.fields.get("tool_response")
-    result = result if isinstance(result, dict) else {}
-    if event.tool == "AskUserQuestion":
-        ties.conversation.note_said(*map(str, (result.get("answers") or {}).values()))
-    elif event.tool == "ExitPlanMode":
-        path = result.get("filePath")
-        if path and not result.get("isAgent") and (found := run_until_ended(record_yes(ties, ties.located(path)))):
-            event.reply(additionalContext=after_plan_mode(found, shlex.quote(ties.name_of(found.path))))
-    else:
-        guard, calls = Guard(ties), calls_by(event.tool, event.given, event.folder)
+    def after_tool(self) -> Reply | None:
+        tool, ties = self._event.tool, self._ties
+        if isinstance(tool, Answers):
+            ties.conversation.note_said(*(question.answer for question in tool.questions))
+            return None
+        if isinstance(tool, PlanExit):
+            found = run_until_ended(record_yes(ties, ties.located(tool.file)))
+            return Reply("context", after_plan_mode(found, shlex.quote(ties.name_of(found.path)))) if found else None
+        guard, calls = Guard(ties), calls_by(tool, self._folder)
         ties.conversation.mark("running", is_set=False)
-        guard.note_written([edit.path for edit in edits_by(event.tool, event.given, event.folder)])
+        guard.note_written([edit.path for edit in edits_by(tool, self._folder)])
         guard.note_calls([call for call in calls if call.name == "new"])
         if any(call.name == "untie" or "--done" in call.options for call in calls):
             ties.untie_finished()
+        return None
+
+    def stop(self) -> Reply | None:
+        ties = self._ties
+        ties.conversation.mark("running", is_set=False)
+        ties.untie_finished()
+        if said := None if self._event.in_plan_mode else reminder(ties):
+            return Reply("tell", said)
+        if self._adapter.waits_in == "stop-hook" or self._adapter.is_one_run():
+            self._wait(lambda text: self.send(Reply("tell", text)))
+        return None
+
+    def end(self) -> None:
+        self._ties.leave()
+
+    def wait_in_background(self) -> None:
+        if not self._adapter.is_one_run():
+            self._wait(self._adapter.wake)
+
+    def _wait(self, wake: Callable[[str], object]) -> bool:
+        flags = {"in_plan_mode": self._event.in_plan_mode, "is_one_run": self._adapter.is_one_run()}
+        return run_until_ended(wait_after_turn(self._ties, wake, self._is_agent_alive, **flags))
+
+    def _is_agent_alive(self) -> bool:
+        """A hook must check this itself, since an agent that is killed leaves its hooks running."""
+        pid = self._ties.agent.pid
+        return os.getppid() == self._parent and (not pid or is_running(pid))
 
 
-def _ask_permission(event: Event) -> None:
-    if event.tool != "ExitPlanMode" or not (name := event.given.get("planFilePath")):
-        return
-    transcript = Transcript(event.fields.get("transcript_path"))
-
-    def is_on_screen() -> bool:
-        return event.is_agent_alive() and not transcript.has_new_refusal()
-
-    response = run_until_ended(present(event.ties, event.ties.located(name), is_on_screen))
-    if response and response.feedback:
-        event.reply(decision={"behavior": "deny", "message": response.feedback})
-    elif response:
-        event.reply(decision={"behavior": "allow", "updatedInput": event.given})  # Required, or the allow is ignored.
-
-
-def _end_turn(event: Event) -> int:
-    ties, codes = event.ties, [0]
-
-    def tell(text: str) -> None:
-        codes.append(event.adapter.tell(text))
-
-    ties.conversation.mark("running", is_set=False)
-    ties.untie_finished()
-    if said := None if event.in_plan_mode else reminder(ties):
-        tell(said)
-    elif event.adapter.waits_in_stop_hook or event.is_one_run:
-        event.wait(tell)
-    return codes[-1]
-
-
-def _wait_in_background(event: Event) -> int:
-    if not event.is_one_run:
-        event.wait(lambda text: event.adapter.wake(event.fields, text, event.folder))
-    return 0
-
-
-_HANDLERS: dict[str, Callable[[Event], None]] = {
-    "SessionStart": _start,
-    "PreToolUse": _before_tool,
-    "PostToolUse": _after_tool,
-    "PermissionRequest": _ask_permission,
-    "SessionEnd": lambda event: event.ties.leave(),
+_BY_KIND: dict[str, Callable[[_Handler], Reply | None]] = {
+    "start": _Handler.start,
+    "before-tool": _Handler.before_tool,
+    "dialog": _Handler.dialog,
+    "after-tool": _Handler.after_tool,
+    "stop": _Handler.stop,
+    "end": _Handler.end,
 }

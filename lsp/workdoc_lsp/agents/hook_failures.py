@@ -1,31 +1,31 @@
 """Answers a tool call that the guard could not judge. An agent that has a plan is never let through in silence."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from workdoc_lsp.agents.adapters import adapter_for
 from workdoc_lsp.agents.briefing import SIGNATURE, whose_turn_line
 from workdoc_lsp.agents.conversations import Conversation
+from workdoc_lsp.agents.events import Edits, Event, McpCall, Reply, ShellLine
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.memory.finding_plans import Finder, projects_from
 from workdoc_lsp.store.settings import load_settings
 
 
-def hold_back(event: dict[str, Any], conversation: Conversation, why: str) -> bool:
-    """Returns whether it did. The person is asked, or the call is refused where the agent cannot ask."""
+def holding_back(event: Event, conversation: Conversation, why: str) -> Reply | None:
+    """The reply that leaves the call to the person, or None if the agent has no plan."""
     with suppress(WorkspaceError):
         if load_settings().agent.guard == "off":
-            return False
-    has_plan = conversation.has("tied") or ".workdoc.md" in json.dumps(event.get("tool_input"))
-    if not has_plan and not _has_unfinished_plan(Path(event.get("cwd") or ".").absolute()):
-        return False
-    reason = f"{SIGNATURE} The guard could not check this call against the plan: {why}. Tell the user."
-    decision = "ask" if adapter_for(event).can_ask else "deny"
-    output = {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason}
-    print(json.dumps({"hookSpecificOutput": output}))
-    return True
+            return None
+    has_plan = conversation.has("tied") or ".workdoc.md" in _names_in(event)
+    if not has_plan and not _has_unfinished_plan(Path(event.folder).absolute()):
+        return None
+    return Reply("ask", f"{SIGNATURE} The guard could not check this call against the plan: {why}. Tell the user.")
+
+
+def _names_in(event: Event) -> str:
+    if isinstance(tool := event.tool, Edits):
+        return " ".join(name for name, _ in tool.changes)
+    return tool.text if isinstance(tool, ShellLine) else str(tool.arguments) if isinstance(tool, McpCall) else ""
 
 
 def _has_unfinished_plan(folder: Path) -> bool:

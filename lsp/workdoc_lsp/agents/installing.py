@@ -11,8 +11,6 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.files import replace_bytes
 from workdoc_lsp.store.project import Project
 
-_OUR_FOLDERS = ("workdoc", "skills", ".claude", ".codex", ".agents")
-
 
 class Installed(NamedTuple):
     """What installing or removing did to one file."""
@@ -29,7 +27,7 @@ def install(root: Path | None, *, force: bool) -> Iterator[Installed]:
         elif piece.is_edited and not force:
             yield Installed(piece, "left")
         else:
-            _write(piece.path, piece.wanted)
+            _write(piece.path, piece.wanted, root)
             yield Installed(piece, "replaced" if piece.is_edited else "upgraded" if piece.is_installed else "added")
 
 
@@ -42,7 +40,7 @@ def remove(root: Path | None, *, force: bool) -> Iterator[Installed]:
         elif piece.is_edited and not force:
             yield Installed(piece, "left")
         else:
-            _write(piece.path, piece.without)
+            _write(piece.path, piece.without, root)
             yield Installed(piece, "removed")
 
 
@@ -54,11 +52,13 @@ def _reachable(root: Path | None) -> list[SetupFile]:
     return needed
 
 
-def _write(path: Path, text: str | None) -> None:
+def _write(path: Path, text: str | None, root: Path | None) -> None:
     if text is not None:
         replace_bytes(path, text.encode(errors="backslashreplace"))
         return
     path.unlink()
     with suppress(OSError):  # It stops at the first folder that holds anything else.
-        while (path := path.parent).name in _OUR_FOLDERS:
-            path.rmdir()
+        for folder in path.parents:
+            if (root or Path.home()) not in folder.parents:
+                break
+            folder.rmdir()

@@ -1,24 +1,29 @@
-"""Parses the input of Codex's `apply_patch` tool into file edits, for the guard."""
+"""Parses a patch in the form that OpenAI's models write, for the adapters of the agents that run them."""
+
+from __future__ import annotations
 
 import re
 from functools import partial
-from pathlib import Path
 
-from workdoc_lsp.agents.guard import FileEdit
+from workdoc_lsp.agents.events import Edits
 
-_FILE = re.compile(r"^\s*\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?", re.M)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from workdoc_lsp.agents.events import Change
+
+_FILE = r"(?m)^\s*\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?"
 
 
-def edits_in_patch(patch: str, folder: Path) -> list[FileEdit]:
-    edits, parts = [], _FILE.split(patch.replace("\r\n", "\n"))[1:]
+def edits_in_patch(patch: str) -> Edits:
+    changes: list[tuple[str, Change]] = []
+    parts = re.split(_FILE, patch.replace("\r\n", "\n"))[1:]
     for verb, name, new_name, body in zip(*(parts[start::4] for start in range(4)), strict=True):
-        path, lines = folder / name.strip(), [line for line in body.splitlines() if not line.startswith("*** ")]
+        lines = [line for line in body.splitlines() if not line.startswith("*** ")]
         if verb == "Delete" or new_name:
-            edits.append(FileEdit(path, lambda _: None))
+            changes.append((name.strip(), lambda _: None))
         if verb != "Delete":
-            change = partial(_added if verb == "Add" else _updated, lines)
-            edits.append(FileEdit(folder / new_name.strip() if new_name else path, change))
-    return edits
+            changes.append(((new_name or name).strip(), partial(_added if verb == "Add" else _updated, lines)))
+    return Edits(*changes)
 
 
 def _added(lines: list[str], _: str) -> str:

@@ -1,4 +1,4 @@
-"""Handles a plan that Claude Code presents to leave plan mode. The person may answer in the terminal or the file."""
+"""Handles a plan that an agent presents to leave plan mode. The person may answer in the terminal or the file."""
 
 from collections.abc import Callable
 from pathlib import Path

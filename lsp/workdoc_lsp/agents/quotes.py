@@ -1,9 +1,8 @@
 """Checks that words which an agent attributes to the person were really said in the conversation."""
 
 import json
-import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,17 +10,17 @@ from pathlib import Path
 from workdoc_lsp.agents.conversations import Conversation
 from workdoc_lsp.agents.reserved_changes import was_said
 
-# Claude Code writes its transcript a moment late, and splits a slash command into name and arguments there.
+# An agent writes its transcript a moment late.
 _LATE_SECONDS = 1
 _POLL_SECONDS = 0.1
-_SLASH_COMMAND = re.compile(r"<command-name>([^<]*)</command-name>.*?<command-args>(.*)</command-args>", re.S)
 
 
 class Quotes:
     """Finds the person's messages in the agent's transcript, by the digests that our hook kept of them."""
 
-    def __init__(self, conversation: Conversation, transcript: Path | None) -> None:
-        self._conversation, self._transcript = conversation, transcript
+    def __init__(self, conversation: Conversation, transcript: str = "", typed_as: Callable[[str], str] = str) -> None:
+        """`typed_as` gives a message as it was typed, from its form in the transcript."""
+        self._conversation, self._transcript, self._typed_as = conversation, transcript, typed_as
 
     def is_persons(self, text: str) -> bool:
         """Whether the person said `text`. A whole message is recognised by its digest, with no transcript."""
@@ -36,11 +35,12 @@ class Quotes:
             return found
         wanted, offset = {part for parts in messages for part in parts}, 0
         for _ in range(round(_LATE_SECONDS / _POLL_SECONDS)):
-            with suppress(OSError), self._transcript.open("rb") as file:
+            with suppress(OSError), Path(self._transcript).open("rb") as file:
                 file.seek(offset)
                 for line in (line for line in file if line.endswith(b"\n")):
                     offset += len(line)
-                    found |= {key: text for text in _texts(line) if (key := self._conversation.digest(text)) in wanted}
+                    texts = map(self._typed_as, _texts(line))
+                    found |= {key: text for text in texts if (key := self._conversation.digest(text)) in wanted}
             if found.keys() >= set(messages[-1]):
                 break
             time.sleep(_POLL_SECONDS)
@@ -58,5 +58,3 @@ def _texts(line: bytes) -> Iterator[str]:
             waiting += value.values() if isinstance(value, dict) else value
         elif isinstance(value, str):
             yield value
-            if value.startswith("<command-") and (command := _SLASH_COMMAND.search(value)):
-                yield " ".join(command.groups())

@@ -4,13 +4,10 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from workdoc_lsp.agents.conversations import SHELLS
+from workdoc_lsp.agents.events import Edits, McpCall, ShellLine, ToolCall
 from workdoc_lsp.agents.guard import Call, FileEdit
-from workdoc_lsp.agents.patches import edits_in_patch
 
 _FLAGS = re.compile(r"-\w|--(?:passed|failed|close|done|yes|stale|prompt|again|diff|fix|remove|user|force|help)")
 _HEREDOC = re.compile(r"<<-?\s*\\?(['\"]?)(\w+)\1([^\n]*)\n.*?\n\s*\2\s*$", re.S | re.M)
@@ -20,32 +17,17 @@ _REDIRECTION = re.compile(r"(?<!\S)\d(?=[<>])")
 _OPERATORS = ";&|()<>\n`"
 
 
-def edits_by(tool: str, given: dict[str, Any], folder: Path) -> list[FileEdit]:
-    if tool == "apply_patch":
-        return edits_in_patch(given["command"], folder)
-    if tool == "Write":
-        return [FileEdit(folder / given["file_path"], lambda _: given["content"])]
-    if tool in ("Edit", "MultiEdit"):
-        return [FileEdit(folder / given["file_path"], partial(_replaced, given.get("edits", [given])))]
-    if tool == "NotebookEdit":
-        return [FileEdit(folder / given["notebook_path"], lambda text: text)]
-    return []
+def edits_by(tool: ToolCall | None, folder: Path) -> list[FileEdit]:
+    return [FileEdit(folder / name, change) for name, change in tool.changes if name] if isinstance(tool, Edits) else []
 
 
-def _replaced(edits: list[dict[str, Any]], text: str) -> str:
-    text = text.replace("\r\n", "\n")  # As the agent is shown it.
-    for edit in edits:
-        text = text.replace(edit["old_string"], edit["new_string"], -1 if edit.get("replace_all") else 1)
-    return text
-
-
-def calls_by(tool: str, given: dict[str, Any], folder: Path) -> list[Call]:
-    if tool in SHELLS:
-        return list(_in_script(given["command"], folder))
-    if not tool.startswith("mcp__") or not isinstance(given.get("file"), str):
+def calls_by(tool: ToolCall | None, folder: Path) -> list[Call]:
+    if isinstance(tool, ShellLine):
+        return list(_in_script(tool.text, folder))
+    if not isinstance(tool, McpCall) or not isinstance((given := tool.arguments).get("file"), str):
         return []
     words = [str(given[key]) for key in ("step", "state", "text") if key in given]
-    return [Call(tool.rpartition("__")[2], folder / given["file"], words, {"--done": ""} if given.get("done") else {})]
+    return [Call(tool.name, folder / given["file"], words, {"--done": ""} if given.get("done") else {})]
 
 
 def _in_script(script: str, folder: Path) -> Iterator[Call]:

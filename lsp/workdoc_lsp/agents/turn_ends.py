@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workdoc_grammar.markdown.text import counted
+from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.adapters.adapter import ONE_RUN_SECONDS
 from workdoc_lsp.agents.briefing import SIGNATURE, next_moves, whose_turn_line
 from workdoc_lsp.agents.overview import Overview
@@ -16,7 +17,7 @@ from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.handover.invitations import offer
 from workdoc_lsp.memory.finding_plans import Finder, Found
 from workdoc_lsp.store.files import is_there
-from workdoc_lsp.store.project import claude_folder, project_note
+from workdoc_lsp.store.project import project_note
 from workdoc_lsp.store.settings import load_settings
 from workdoc_lsp.store.state import texts_in
 
@@ -105,7 +106,7 @@ def _is_new_to_person(ties: Ties, found: Found) -> bool:
 def unfinished_plans(ties: Ties) -> str | None:
     """A few lines for a new conversation, the newest plan first."""
     project = ties.projects.current
-    own = [path for path in (claude_folder() / "plans").glob("*.md") if is_there(project_note(path))]
+    own = [path for adapter in ADAPTERS for path in adapter.plans_kept_apart() if is_there(project_note(path))]
     places = [path for path in own if ties.projects.of(path).root == project.root]
     places += [] if Path.home().is_relative_to(project.root) else [project.root]
     plans = list(Finder(ties.projects, lambda _: None, spares_plans=True).plans(places, str)) if places else []

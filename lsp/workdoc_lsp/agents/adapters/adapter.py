@@ -1,66 +1,129 @@
-"""The interface to one kind of coding agent: where its files are, how to read its events, and how to wake it."""
+"""The interface to one kind of coding agent: where its files are, how to read its events, and how to reply.
 
+Every hook loads the adapters, so they import anything slow only where they use it.
+"""
+
+from __future__ import annotations
+
+import json
+import os
 from abc import ABC, abstractmethod
-from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+    from typing import Any, ClassVar, Literal
+
+    from workdoc_lsp.agents.events import Event, Reply
 
 ONE_RUN_SECONDS = 600
 """How long a non-interactive run waits for the person. It is short, since a script may be waiting for the run."""
 WEEK_SECONDS = 7 * 24 * 3600
-OUR_TOOLS = "mcp__.*workdoc.*"
 
 
-class Hook(NamedTuple):
+class Hook:
     """One entry in an agent's settings that runs `workdoc hook`."""
 
-    event: str
-    matcher: str | None = None
-    settings: dict[str, object] = {}  # noqa: RUF012
-    arguments: str = ""
-
-
-SESSION_HOOKS = (Hook("SessionStart", settings={"timeout": 20}), Hook("UserPromptSubmit"), Hook("SessionEnd"))
+    def __init__(
+        self, event: str, matcher: str | None = None, settings: dict[str, object] | None = None, arguments: str = ""
+    ) -> None:
+        self.event, self.matcher, self.settings, self.arguments = event, matcher, settings or {}, arguments
 
 
 class Adapter(ABC):
-    """Describes one kind of coding agent. In each method, `root` is a project, or None for the user's own set-up."""
+    """The class describes one kind of coding agent, and an instance translates one event that it sent.
+
+    Wherever there is a `root`, it is a project, or None for the user's own set-up.
+    """
 
     name: ClassVar[str]
     conversation_variable: ClassVar[str]
     """The environment variable that holds the conversation's id in commands that the agent runs."""
     hooks: ClassVar[tuple[Hook, ...]]
-    can_ask: ClassVar[bool] = True
-    """Whether a hook can make the agent ask the person before a tool runs."""
-    waits_in_stop_hook: ClassVar[bool] = True
-    """False if the Stop hook blocks the chat. A background hook then waits for the person and calls `wake`."""
+    waits_in: ClassVar[Literal["stop-hook", "background-hook"]]
+    """Where it can wait for the person while its chat stays usable. A background hook calls `wake`."""
 
+    @classmethod
     @abstractmethod
-    def skills_folder(self, root: Path | None) -> Path: ...
+    def skills_folder(cls, root: Path | None) -> Path: ...
 
+    @classmethod
     @abstractmethod
-    def hooks_file(self, root: Path | None) -> Path: ...
+    def hooks_file(cls, root: Path | None) -> Path: ...
 
+    @classmethod
     @abstractmethod
-    def settings_files(self, root: Path) -> list[Path]:
+    def settings_files(cls, root: Path) -> list[Path]:
         """Every file in which our hooks could be switched off, including the user's own."""
 
-    @abstractmethod
-    def has_sent(self, event: dict[str, Any]) -> bool: ...
+    @classmethod
+    def plans_kept_apart(cls) -> list[Path]:
+        """The plans that it keeps outside any project."""
+        return []
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._fields = fields
 
     @abstractmethod
-    def is_one_run(self, event: dict[str, Any]) -> bool:
+    def is_sender(self) -> bool:
+        """Whether this agent sent the event. It takes a sign of its own, since agents run each other's hooks."""
+
+    @abstractmethod
+    def read(self) -> Event | None:
+        """None for a kind of event that we have no use for."""
+
+    @abstractmethod
+    def send(self, reply: Reply) -> int:
+        """Replies to the event, and returns the hook's exit code."""
+
+    @abstractmethod
+    def is_one_run(self) -> bool:
         """Whether the agent runs non-interactively, so that its process cannot end while our hook waits."""
 
-    @abstractmethod
-    def tell(self, text: str) -> int:
-        """Sends `text` to the agent from the Stop hook, and returns that hook's exit code."""
-
-    def wake(self, event: dict[str, Any], text: str, folder: Path) -> None:
+    def wake(self, text: str) -> None:
         """Starts a turn from a hook in the background."""
-        raise NotImplementedError(f"{self.name} is woken by the hook that ends its turn")
+        raise NotImplementedError(f"{self.name} is not woken from the background")
 
     def pid(self) -> int | None:
         return None
 
-    def is_in_plan_mode(self, event: dict[str, Any]) -> bool:
-        return False
+    def watch_dialog(self) -> Callable[[], bool]:
+        """A function that says whether the person has since said no in the agent's dialog."""
+        return lambda: False
+
+    def typed_in_dialogs(self) -> list[str]:
+        """What the person has typed in the agent's dialogs, which no event reports."""
+        return []
+
+    def typed_as(self, transcribed: str) -> str:
+        """A message as the person typed it, given its form in the transcript."""
+        return transcribed
+
+
+def text_at(fields: object, key: str) -> str:
+    return value if isinstance(fields, dict) and isinstance(value := fields.get(key), str) else ""
+
+
+def table_at(fields: object, key: str) -> dict[str, Any]:
+    return value if isinstance(fields, dict) and isinstance(value := fields.get(key), dict) else {}
+
+
+def tables_at(fields: object, key: str) -> list[dict[str, Any]]:
+    values = fields.get(key) if isinstance(fields, dict) else None
+    return [each for each in values if isinstance(each, dict)] if isinstance(values, list) else []
+
+
+def print_json(value: object) -> int:
+    """Unbuffered, so that a failure is raised here. At exit it would change the exit code, which refuses a tool."""
+    data = f"{json.dumps(value)}\n".encode()
+    while data:
+        data = data[os.write(1, data) :]
+    return 0
+
+
+def user_folder(name: str = "", variable: str = "") -> Path:
+    """The folder that the environment variable names, or else the one of that name in the user's home."""
+    from pathlib import Path
+
+    return Path(os.environ.get(variable) or Path.home() / name).absolute()

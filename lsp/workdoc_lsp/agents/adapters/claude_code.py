@@ -1,74 +1,181 @@
-"""The adapter for Claude Code, and a reader of its transcript."""
+"""The adapter for Claude Code."""
+
+from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from functools import partial
 
-from workdoc_lsp.agents.adapters.adapter import OUR_TOOLS, SESSION_HOOKS, WEEK_SECONDS, Adapter, Hook
-from workdoc_lsp.store.project import claude_folder, claude_settings_paths
+from workdoc_lsp.agents.adapters.adapter import WEEK_SECONDS, Adapter, Hook, print_json, table_at, tables_at, text_at
+from workdoc_lsp.agents.events import Answers, Edits, Event, McpCall, PlanExit, Question, Reply, ShellLine, ToolCall
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+    from typing import Any
+
+    from workdoc_lsp.agents.events import EventKind
+
+_OUR_TOOLS = "mcp__.*workdoc.*"
+_KINDS: dict[str, EventKind] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before-tool",
+    "PermissionRequest": "dialog",
+    "PostToolUse": "after-tool",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
 _WAKES = 2
+_SLASH_COMMAND = r"(?s)<command-name>([^<]*)</command-name>.*?<command-args>(.*)</command-args>"
 
 
 class ClaudeCode(Adapter):
     name = "Claude Code"
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
     hooks = (
-        *SESSION_HOOKS,
-        Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|{OUR_TOOLS})$"),
+        Hook("SessionStart", settings={"timeout": 20}),
+        Hook("UserPromptSubmit"),
+        Hook("SessionEnd"),
+        Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|{_OUR_TOOLS})$"),
         Hook("PreToolUse", "ExitPlanMode"),
-        Hook("PostToolUse", f"^(Write|Bash|PowerShell|ExitPlanMode|AskUserQuestion|{OUR_TOOLS})$"),
+        Hook("PostToolUse", f"^(Write|Bash|PowerShell|ExitPlanMode|AskUserQuestion|{_OUR_TOOLS})$"),
         Hook("PermissionRequest", "ExitPlanMode", {"timeout": WEEK_SECONDS}),
         Hook("Stop", settings={"asyncRewake": True, "timeout": WEEK_SECONDS}),
     )
+    waits_in = "stop-hook"
 
-    def skills_folder(self, root: Path | None) -> Path:
-        return self.hooks_file(root).with_name("skills")
+    @classmethod
+    def skills_folder(cls, root: Path | None) -> Path:
+        return cls.hooks_file(root).with_name("skills")
 
-    def hooks_file(self, root: Path | None) -> Path:
+    @classmethod
+    def hooks_file(cls, root: Path | None) -> Path:
+        from workdoc_lsp.store.project import claude_folder
+
         return (root / ".claude" if root else claude_folder()) / "settings.json"
 
-    def settings_files(self, root: Path) -> list[Path]:
+    @classmethod
+    def settings_files(cls, root: Path) -> list[Path]:
+        from workdoc_lsp.store.project import claude_settings_paths
+
         return claude_settings_paths(root)
 
-    def has_sent(self, event: dict[str, Any]) -> bool:
-        return True
+    @classmethod
+    def plans_kept_apart(cls) -> list[Path]:
+        return list(cls.hooks_file(None).with_name("plans").glob("*.md"))
 
-    def is_one_run(self, event: dict[str, Any]) -> bool:
+    def is_sender(self) -> bool:
+        """An agent that Claude Code started inherits the variable, but has a conversation of its own."""
+        conversation = text_at(self._fields, "session_id")
+        parts = text_at(self._fields, "transcript_path").replace("\\", "/").split("/")
+        has_transcript = parts[-3:-2] == ["projects"] and parts[-1] == f"{conversation}.jsonl"
+        return has_transcript or os.environ.get(self.conversation_variable) == conversation
+
+    def read(self) -> Event | None:
+        fields = self._fields
+        if not (kind := _KINDS.get(text_at(fields, "hook_event_name"))):
+            return None
+        prompt = text_at(fields, "prompt")
+        return Event(
+            kind,
+            text_at(fields, "session_id"),
+            text_at(fields, "cwd"),
+            transcript=text_at(fields, "transcript_path"),
+            tool=self._tool(),
+            prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
+            in_plan_mode=fields.get("permission_mode") == "plan",
+        )
+
+    def _tool(self) -> ToolCall | None:
+        name, given = text_at(self._fields, "tool_name"), table_at(self._fields, "tool_input")
+        result, file = table_at(self._fields, "tool_response"), text_at(given, "file_path")
+        if name == "Write":
+            return Edits((file, lambda _: text_at(given, "content")))
+        if name in ("Edit", "MultiEdit"):
+            return Edits((file, partial(_replaced, tables_at(given, "edits") or [given])))
+        if name == "NotebookEdit":
+            return Edits((text_at(given, "notebook_path"), lambda text: text))
+        if name in ("Bash", "PowerShell"):
+            return ShellLine(text_at(given, "command"), "powershell" if name == "PowerShell" else "bash")
+        if name == "AskUserQuestion":
+            return Answers(*_questions(result))
+        if name == "ExitPlanMode":
+            file = text_at(result, "filePath") if result else text_at(given, "planFilePath")
+            return PlanExit(file) if file and not result.get("isAgent") else None
+        return McpCall(name.rpartition("__")[2], given) if name.startswith("mcp__") else None
+
+    def send(self, reply: Reply) -> int:
+        event, given = text_at(self._fields, "hook_event_name"), table_at(self._fields, "tool_input")
+        output: dict[str, object]
+        if reply.kind == "tell":
+            sys.stderr.buffer.write(reply.text.encode(errors="replace"))
+            sys.stderr.flush()
+            return _WAKES
+        if reply.kind == "warn":
+            return print_json({"systemMessage": reply.text})
+        if reply.kind == "context":
+            output = {"additionalContext": reply.text}
+        elif event == "PermissionRequest":  # An allow is ignored unless the input comes with it.
+            allowed, refused = {"behavior": "allow", "updatedInput": given}, {"behavior": "deny", "message": reply.text}
+            output = {"decision": allowed if reply.kind == "allow" else refused}
+        elif reply.kind == "allow" and given.get("dangerouslyDisableSandbox"):
+            return 0  # Whether a command may leave the sandbox is not for us to say.
+        else:
+            decision = "deny" if reply.kind == "refuse" else reply.kind
+            output = {"permissionDecision": decision, "permissionDecisionReason": reply.text}
+            if self._fields.get("tool_name") == "ExitPlanMode":  # Its dialog shows the reason only with the input.
+                output["updatedInput"] = given
+        return print_json({"hookSpecificOutput": {"hookEventName": event, **output}})
+
+    def is_one_run(self) -> bool:
         return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
-
-    def tell(self, text: str) -> int:
-        sys.stderr.buffer.write(text.encode(errors="replace"))
-        sys.stderr.flush()
-        return _WAKES
 
     def pid(self) -> int | None:
         return int(pid) if (pid := os.environ.get("CLAUDE_PID", "")).isdecimal() else None
 
-    def is_in_plan_mode(self, event: dict[str, Any]) -> bool:
-        return event.get("permission_mode") == "plan"
-
-
-class Transcript:
-    """Reads the person's refusals from Claude Code's transcript, since no hook fires for a no in a dialog."""
-
-    def __init__(self, path: str | None) -> None:
-        self._path = Path(path or "")
-        self._start = self._path.stat().st_size if self._path.is_file() else 0
-
-    def has_new_refusal(self) -> bool:
-        return any(entry.get("toolDenialKind") == "user-rejected" for entry in self._entries(self._start))
+    def watch_dialog(self) -> Callable[[], bool]:
+        """No hook fires for a no in a dialog, but the transcript records it."""
+        path = text_at(self._fields, "transcript_path")
+        start = os.path.getsize(path) if os.path.isfile(path) else 0
+        return lambda: any(each["toolDenialKind"] == "user-rejected" for each in self._entries("toolDenialKind", start))
 
     def typed_in_dialogs(self) -> list[str]:
-        return [words for entry in self._entries(0) if isinstance(words := entry.get("userFeedback"), str)]
+        return [words for each in self._entries("toolDenialKind") if (words := text_at(each, "userFeedback"))]
 
-    def _entries(self, offset: int) -> list[dict[str, Any]]:
-        """The entries from `offset` on that record a denied tool call."""
-        entries = []
-        with suppress(OSError, ValueError), self._path.open("rb") as file:
+    def typed_as(self, transcribed: str) -> str:
+        command = transcribed.startswith("<command-") and re.search(_SLASH_COMMAND, transcribed)
+        return " ".join(command.groups()) if command else transcribed
+
+    def _entries(self, key: str, offset: int = 0) -> list[dict[str, Any]]:
+        """The transcript's entries that have this key, from `offset` on."""
+        entries, sign = [], f'"{key}"'.encode()
+        with suppress(OSError, ValueError), open(text_at(self._fields, "transcript_path"), "rb") as file:
             file.seek(offset)
-            entries = [json.loads(line) for line in file if b'"toolDenialKind"' in line and line.endswith(b"\n")]
-        return entries
+            entries = [json.loads(line) for line in file if sign in line and line.endswith(b"\n")]
+        return [each for each in entries if isinstance(each, dict) and key in each]
+
+
+def _replaced(edits: list[dict[str, Any]], text: str) -> str:
+    text = text.replace("\r\n", "\n")  # As the agent is shown it.
+    for edit in edits:
+        old, new = text_at(edit, "old_string"), text_at(edit, "new_string")
+        text = text.replace(old, new, -1 if edit.get("replace_all") else 1)
+    return text
+
+
+def _questions(result: dict[str, Any]) -> list[Question]:
+    asked = {text_at(each, "question"): tables_at(each, "options") for each in tables_at(result, "questions")}
+    return [
+        Question(
+            text,
+            {text_at(option, "label"): text_at(option, "description") for option in asked.get(text, [])},
+            str(answer),
+            text_at(table_at(table_at(result, "annotations"), text), "notes"),
+        )
+        for text, answer in table_at(result, "answers").items()
+    ]

@@ -1,16 +1,39 @@
 """The adapter for Codex."""
 
+from __future__ import annotations
+
 import json
 import os
-import subprocess
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
-from workdoc_lsp.agents.adapters.adapter import ONE_RUN_SECONDS, OUR_TOOLS, SESSION_HOOKS, WEEK_SECONDS, Adapter, Hook
-from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.agents.adapters.adapter import (
+    ONE_RUN_SECONDS,
+    WEEK_SECONDS,
+    Adapter,
+    Hook,
+    print_json,
+    table_at,
+    text_at,
+    user_folder,
+)
+from workdoc_lsp.agents.events import Event, McpCall, Reply, ShellLine, ToolCall
+from workdoc_lsp.agents.patches import edits_in_patch
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from workdoc_lsp.agents.events import EventKind
+
+_KINDS: dict[str, EventKind] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before-tool",
+    "PostToolUse": "after-tool",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
+_NO_PROMPT = "Ask them to do it, in their editor or their own terminal, or give their exact words."
 _QUEUE_SECONDS = 30
 
 
@@ -18,44 +41,87 @@ class Codex(Adapter):
     name = "Codex"
     conversation_variable = "CODEX_THREAD_ID"
     hooks = (
-        *SESSION_HOOKS,
-        *(Hook(event, f"^(apply_patch|Bash|{OUR_TOOLS})$") for event in ("PreToolUse", "PostToolUse")),
+        Hook("SessionStart", settings={"timeout": 20}),
+        Hook("UserPromptSubmit"),
+        Hook("SessionEnd"),
+        *(Hook(event, "^(apply_patch|Bash|mcp__.*workdoc.*)$") for event in ("PreToolUse", "PostToolUse")),
         Hook("Stop", settings={"timeout": ONE_RUN_SECONDS + 60}),
         Hook("Stop", settings={"async": True, "timeout": WEEK_SECONDS}, arguments=" --background"),
     )
-    can_ask = False  # Codex treats "ask" as a failed hook, and runs the tool.
-    waits_in_stop_hook = False
+    waits_in = "background-hook"
 
-    def skills_folder(self, root: Path | None) -> Path:
-        return (root or Path.home()) / ".agents/skills"
+    @classmethod
+    def skills_folder(cls, root: Path | None) -> Path:
+        return (root or user_folder()) / ".agents/skills"
 
-    def hooks_file(self, root: Path | None) -> Path:
-        home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
-        return (root / ".codex" if root else home) / "hooks.json"
+    @classmethod
+    def hooks_file(cls, root: Path | None) -> Path:
+        return (root / ".codex" if root else user_folder(".codex", "CODEX_HOME")) / "hooks.json"
 
-    def settings_files(self, root: Path) -> list[Path]:
-        hooks = [self.hooks_file(None), self.hooks_file(root)]
+    @classmethod
+    def settings_files(cls, root: Path) -> list[Path]:
+        hooks = [cls.hooks_file(None), cls.hooks_file(root)]
         return [*hooks, *(each.with_name("config.toml") for each in hooks)]
 
-    def has_sent(self, event: dict[str, Any]) -> bool:
-        return "turn_id" in event
+    def is_sender(self) -> bool:
+        """The start and the end of a conversation belong to no turn."""
+        transcript = os.path.basename(text_at(self._fields, "transcript_path"))
+        return "turn_id" in self._fields or transcript.startswith("rollout-")
 
-    def is_one_run(self, event: dict[str, Any]) -> bool:
+    def read(self) -> Event | None:
+        fields = self._fields
+        if not (kind := _KINDS.get(text_at(fields, "hook_event_name"))):
+            return None
+        prompt = text_at(fields, "prompt")
+        return Event(
+            kind,
+            text_at(fields, "session_id"),
+            text_at(fields, "cwd"),
+            transcript=text_at(fields, "transcript_path"),
+            tool=self._tool(),
+            prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
+        )
+
+    def _tool(self) -> ToolCall | None:
+        name, given = text_at(self._fields, "tool_name"), table_at(self._fields, "tool_input")
+        if name == "apply_patch":
+            return edits_in_patch(text_at(given, "command"))
+        if name == "Bash":  # That is its name for any shell.
+            return ShellLine(text_at(given, "command"), "powershell" if os.name == "nt" else "bash")
+        return McpCall(name.rpartition("__")[2], given) if name.startswith("mcp__") else None
+
+    def send(self, reply: Reply) -> int:
+        if reply.kind == "allow":  # It prompts only to leave its sandbox, which is not for us to allow.
+            return 0
+        if reply.kind == "tell":
+            return print_json({"decision": "block", "reason": reply.text})
+        if reply.kind == "warn":
+            return print_json({"systemMessage": reply.text})
+        if reply.kind == "context":
+            output = {"additionalContext": reply.text}
+        else:  # It treats "ask" as a failed hook, and runs the tool.
+            reason = f"{reply.text} {_NO_PROMPT}" if reply.kind == "ask" else reply.text
+            output = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return print_json({"hookSpecificOutput": {"hookEventName": self._fields["hook_event_name"], **output}})
+
+    def is_one_run(self) -> bool:
         """Only the first line of the transcript says whether this is `codex exec`."""
-        path = Path(event.get("transcript_path") or "")
-        with suppress(OSError, ValueError, LookupError, TypeError), path.open("rb") as file:
+        path = text_at(self._fields, "transcript_path")
+        with suppress(OSError, ValueError, LookupError, TypeError), open(path, "rb") as file:
             return bool(json.loads(file.readline())["payload"]["source"] == "exec")
         return False
 
-    def tell(self, text: str) -> int:
-        print(json.dumps({"decision": "block", "reason": text}))
-        return 0
-
-    def wake(self, event: dict[str, Any], text: str, folder: Path) -> None:
+    def wake(self, text: str) -> None:
         """Queues a message, which starts a turn. Codex ignores what a background hook prints."""
+        import subprocess
+
+        from workdoc_lsp.errors import WorkspaceError
+        from workdoc_lsp.store.processes import find_program
+
         if not (program := find_program("codex")):
             raise WorkspaceError("`codex` is not on PATH")
-        command = [program, "queue", f"--thread={event['session_id']}", f"--message={text}"]
+        command = [program, "queue", f"--thread={self._fields['session_id']}", f"--message={text}"]
+        folder = text_at(self._fields, "cwd") or None
         subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_QUEUE_SECONDS, check=True
         )

@@ -1,0 +1,93 @@
+"""Our own form of what a coding agent tells a hook, and of what the hook replies. Adapters translate both.
+
+Every hook loads this, so these are plain classes: `typing` and `dataclasses` take a tenth of an idle hook to import.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, Literal
+
+    EventKind = Literal["start", "prompt", "before-tool", "dialog", "after-tool", "stop", "interrupt", "end"]
+    """`dialog` is sent while the agent asks the person whether a tool may run."""
+    ReplyKind = Literal["refuse", "ask", "allow", "context", "tell", "warn"]
+    """`allow` skips the agent's own prompt, `tell` gives it another turn, and `warn` is for the person's eyes."""
+    Change = Callable[[str], str | None]
+    """Maps a file's text to its new text, or to None if the file is deleted."""
+
+
+class Edits:
+    """A tool call that changes files."""
+
+    def __init__(self, *changes: tuple[str, Change]) -> None:
+        self.changes = changes
+        """Each file's name, which may be relative to the event's folder, with what would become of it."""
+
+
+class ShellLine:
+    """A tool call that runs a line in a shell."""
+
+    def __init__(self, text: str, shell: Literal["bash", "powershell"] = "bash") -> None:
+        self.text, self.shell = text, shell
+
+
+class McpCall:
+    """A call of one of our MCP tools."""
+
+    def __init__(self, name: str, arguments: dict[str, Any]) -> None:
+        self.name, self.arguments = name, arguments
+
+
+class Question:
+    """One question that the agent put to the person in a dialog of its own, with their answer."""
+
+    def __init__(self, text: str, options: dict[str, str], answer: str, note: str = "") -> None:
+        self.text, self.answer, self.note = text, answer, note
+        self.options = options
+        """Each option's description, by its label."""
+
+
+class Answers:
+    """A tool call that has asked the person some questions."""
+
+    def __init__(self, *questions: Question) -> None:
+        self.questions = questions
+
+
+class PlanExit:
+    """A tool call that presents a plan in order to leave plan mode."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+
+
+ToolCall = Edits | ShellLine | McpCall | Answers | PlanExit
+
+
+class Event:
+    """Something that has happened in a conversation, or is about to."""
+
+    def __init__(
+        self,
+        kind: EventKind,
+        conversation: str,
+        folder: str,
+        *,
+        transcript: str = "",
+        tool: ToolCall | None = None,
+        prompt: str | None = None,
+        in_plan_mode: bool = False,
+    ) -> None:
+        self.kind, self.conversation, self.folder, self.transcript = kind, conversation, folder or ".", transcript
+        self.tool, self.in_plan_mode = tool, in_plan_mode
+        self.prompt = prompt
+        """What the person typed. None if the prompt came from the agent's own machinery."""
+
+
+class Reply:
+    """What a hook says to an event."""
+
+    def __init__(self, kind: ReplyKind, text: str = "") -> None:
+        self.kind, self.text = kind, text
