@@ -1,8 +1,10 @@
 """Verdicts, steps and the card, typed into a real Neovim."""
 
+import json
+
 import pytest
 
-from support import EXAMPLES, fork
+from support import EXAMPLES, fork, workdoc
 from support.neovim import Neovim
 
 
@@ -95,3 +97,13 @@ def test_one_key_comments_and_leaves_the_cursor_ready(tmp_path, keys, label):
         editor.type(":Workdoc accept-all<CR>:Workdoc review<CR>")
         editor.wait_for_message("A review needs a model")
         assert "✅ 1." in editor.text
+
+
+def test_an_amendment_takes_one_key(editor, plan):
+    editor.type(":Workdoc approve<CR>y")
+    wait_on_disk(editor, plan, "Approved by")
+    given = json.dumps({"operations": [{"op": "amend", "reason": "It is needless.", "skip": 2}]})
+    assert workdoc("apply", plan, stdin=given).returncode == 0
+    editor.wait(lambda: "Skip step 2" in editor.text)
+    editor.type("/Amendment<CR>\\a")
+    wait_on_disk(editor, plan, "Skipped: step 2")

@@ -1,5 +1,7 @@
 """From the terms to finished work in VS Code, where every view must agree with the gate."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -71,3 +73,27 @@ def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     code.open(path)
     code.lens("Verify").click()
     code.expect_notification("job.sh has unsaved changes")
+
+
+def test_an_amendment_takes_one_key_in_the_text_and_in_the_page(code):
+    def propose(**fields):
+        given = json.dumps({"operations": [{"op": "amend", "reason": "It is needed.", **fields}]})
+        assert workdoc("apply", path.name, stdin=given, cwd=code.project).returncode == 0
+
+    path = code.open_plan(PLAN)
+    code.lens("Approve").click()
+    code.approve_terms("rates.txt")
+    on_disk(path, "Terms: ")
+    propose(step=1, allow=["rates.txt"])
+    code.lens("Accept the amendment").wait_for()
+    code.chord("n")
+    code.chord("a")
+    on_disk(path, "- Change: `rates.txt`")
+    assert workdoc("gate", path.name, cwd=code.project).returncode == 0
+
+    page = code.open_review()
+    propose(skip=2)
+    expect(page.locator(".comment.open")).to_contain_text("Skip step 2")
+    page.locator(".card .name").click()
+    code.press("o", "a", "Enter")
+    on_disk(path, "Skipped: step 2")

@@ -1,7 +1,7 @@
 """Records the person's verdict on a plan, and confirms or reopens decisions that an agent assumed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.edits.forks import let_stand
@@ -31,6 +31,7 @@ from workdoc_grammar.work.approvals import VERDICT_WORDS, Verdict
 from workdoc_grammar.work.decisions import CONFIRMED
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.start import Start, named_steps
+from workdoc_grammar.work.step import Step
 
 
 class Signature(NamedTuple):
@@ -54,32 +55,39 @@ def record_verdict(
 
     `start` is where the work began. The default is the plan's own record, or else the signature's commit.
     """
-    name = as_line(signature.name).replace(":", "")
-    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest_to_sign(plan, verdict)})"
     if verdict != "approved":
-        entry += f": {as_line(why)}"
-    else:
-        if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
-            raise RefusedError(obstacle)
-        start = start or plan.work.start or (Start(signature.commit) if signature.commit else None)
-        is_same = standing(plan) == "approved" and start == plan.work.start and not skipped_unseen(plan)
-        if is_same and not why.strip() and not obstacle_to_approval(plan):
-            return plan
-        # In quotes, no word of the note can be taken for another verdict.
-        entry += (f": “{as_line(why)}”" if why.strip() else "") + "".join(f"\n{each}" for each in _signed(plan, start))
+        return _add_entry(plan, verdict, signature, f": {as_line(why)}")
+    if obstacle := hidden_text(plan) if as_it_is else obstacle_to_approval(plan):
+        raise RefusedError(obstacle)
+    start = start or plan.work.start or (Start(signature.commit) if signature.commit else None)
+    is_same = standing(plan) == "approved" and start == plan.work.start and not skipped_unseen(plan)
+    if is_same and not why.strip() and not obstacle_to_approval(plan):
+        return plan
+    skipped = [step for step in plan.work.steps if step.state == "skipped"]
+    return add_approval(
+        plan, signature, why, start, skipped, [each for each in plan.threads if each.state != "settled"]
+    )
+
+
+def add_approval(
+    plan: Plan, signature: Signature, note: str, start: Start | None, skipped: Sequence[Step], excused: Sequence[Thread]
+) -> Plan:
+    """Signs the plan as it is, with the `skipped` steps and the unsettled threads that the person has seen."""
+    # In quotes, no word of the note can be taken for another verdict.
+    lines = [f": “{as_line(note)}”" if note.strip() else "", f"Terms: {terms_digest(plan, start)}"]
+    lines += [start.as_record] if start else []
+    if names := [name for name, step in step_names(plan).items() if step in skipped]:
+        lines.append(f"Skipped: {named_steps(names)}")
+    lines += [f"Left open: {', '.join(map(_named, excused))}"] if excused else []
+    return _add_entry(plan, "approved", signature, "\n".join(lines))
+
+
+def _add_entry(plan: Plan, verdict: Verdict, signature: Signature, rest: str) -> Plan:
+    name = as_line(signature.name).replace(":", "")
+    entry = f"{VERDICT_WORDS[verdict]} by {name} on {signature.date} (plan {digest_to_sign(plan, verdict)}){rest}"
     after = same_forks(plan, add_section(plan, "approval", entry))
     require(len(after.work.approvals) == len(plan.work.approvals) + 1 and standing(after) == verdict)
     return after
-
-
-def _signed(plan: Plan, start: Start | None) -> Iterator[str]:
-    yield f"Terms: {terms_digest(plan, start)}"
-    if start:
-        yield start.as_record
-    if skipped := [name for name, step in step_names(plan).items() if step.state == "skipped"]:
-        yield f"Skipped: {named_steps(skipped)}"
-    if unsettled := [each for each in plan.threads if each.state != "settled"]:
-        yield f"Left open: {', '.join(map(_named, unsettled))}"
 
 
 def _named(thread: Thread) -> str:

@@ -1,6 +1,7 @@
 """Starts, continues and closes comment threads, without changing what the plan says."""
 
 import re
+from collections.abc import Sequence
 
 from workdoc_grammar.edits.writing import (
     as_line,
@@ -21,6 +22,7 @@ from workdoc_grammar.markdown.text import BOM, Span, bare, one_line, shorten, sp
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.search import text_in
+from workdoc_grammar.threads.amendments import AMENDMENT_LABEL, Amended
 from workdoc_grammar.threads.comments import CLOSED_MARK, SENTENCE_END, Comment
 
 _LONGEST_ON = 80
@@ -39,6 +41,14 @@ def add_remark(plan: Plan, line: int, text: str, on: str = "") -> tuple[Plan, Co
     return after, comment
 
 
+def add_amendment(plan: Plan, line: int, reason: str, changes: Sequence[Amended]) -> tuple[Plan, Comment]:
+    """Adds an amendment's thread below the block at `line`. It waits for the person."""
+    items = [f"- {change.as_item}" for change in changes]
+    after, added = _start(plan, line, "", as_line(reason), ["", *items, "", ""], AMENDMENT_LABEL)
+    require(added.changes == tuple(changes) and added.state == "open")
+    return after, added
+
+
 def continue_comment(plan: Plan, comment: Comment, text: str = "") -> tuple[Plan, Comment]:
     """Adds the person's words. With no text, it makes a place to type them."""
     plan, comment = _as_quote(plan, comment)
@@ -54,10 +64,10 @@ def continue_comment(plan: Plan, comment: Comment, text: str = "") -> tuple[Plan
     return _extend(plan, comment, _as_persons(text) or [""], Marker.OPEN if text.strip() else None)
 
 
-def close_comment(plan: Plan, comment: Comment) -> Plan:
+def close_comment(plan: Plan, comment: Comment, mark: str = CLOSED_MARK) -> Plan:
     """Closes a thread on the person's behalf."""
     require(comment.state != "settled", f"{comment.name} is settled already")
-    after, closed = _extend(*_as_quote(plan, comment), [CLOSED_MARK], Marker.SETTLED)
+    after, closed = _extend(*_as_quote(plan, comment), [mark], Marker.SETTLED)
     require(closed.state == "settled")
     return after
 
@@ -97,7 +107,7 @@ def to_comment(plan: Plan, span: Span) -> tuple[Plan, Comment]:
     return add_comment(cut_span(plan, span), span.line - had_own_line, text)
 
 
-def _start(plan: Plan, line: int, on: str, first: str, rest: list[str]) -> tuple[Plan, Comment]:
+def _start(plan: Plan, line: int, on: str, first: str, rest: list[str], name: str = "") -> tuple[Plan, Comment]:
     piece = plan.piece_at(line)
     while piece and piece.kind == "rule":
         piece = plan.piece_at(piece.start - 1) if piece.start else None
@@ -105,7 +115,7 @@ def _start(plan: Plan, line: int, on: str, first: str, rest: list[str]) -> tuple
     if piece and ((whole := _whole_end(plan, piece)) > end or piece.kind == "row"):
         on, end = on or plan.own_text(piece).strip("| "), whole
     on = shorten(plain(on).replace("”", '"').replace("“", '"'), _LONGEST_ON)
-    label = f"{Marker.OPEN.value} " + (f"**Comment** on “{as_line(on)}”:" if on else "**Comment:**")
+    label = f"{Marker.OPEN.value} " + (name or (f"**Comment** on “{as_line(on)}”:" if on else "**Comment:**"))
     lines = [f"{margin}> {label}" + (f" {first}" if first or not rest else ""), *_quoted(margin, rest)]
     end = below_comments(plan, end)
     after = _same_plan(plan, insert_paragraphs(plan, end, "\n".join(lines)))

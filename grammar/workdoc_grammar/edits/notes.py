@@ -4,14 +4,15 @@ import json
 import re
 
 from workdoc_grammar.edits.guard import same_forks
-from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, set_box
-from workdoc_grammar.errors import require
+from workdoc_grammar.edits.writing import as_line, bullet, insert_lines, insert_paragraphs, replace_columns, set_box
+from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.layout.labels import CHECKLISTS
-from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.inline import as_code, comparable
 from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.text import sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import GUEST_FORKS
+from workdoc_grammar.work.file_entries import FileEntry
 from workdoc_grammar.work.items import Item
 
 _ORDER = (
@@ -98,6 +99,27 @@ def add_file(plan: Plan, text: str, *, changes: bool) -> Plan:
     is_read = any((file.name, file.changes) == (names[0], changes) for file in after.work.files)
     require(is_read, f"{names[0]} cannot be added to this plan's list of files; revise that list")
     return same_work(plan, after)
+
+
+def allow_file(plan: Plan, name: str) -> Plan:
+    """Lists a file as to change, and takes it off the unchanged list if it is there by that name."""
+    after = plan
+    while entry := next((each for each in after.work.file_entries if not each.changes and name in each.names), None):
+        after = _without_entry(after, entry, name)
+    others = [[each.names for each in version.work.file_entries if name not in each.names] for version in (plan, after)]
+    require(others[0] == others[1], f"{name} cannot be taken off this plan's unchanged list; revise that list")
+    return add_file(same_work(plan, after), as_code(name), changes=True)
+
+
+def _without_entry(plan: Plan, entry: FileEntry, name: str) -> Plan:
+    is_alone = sum(each.line == entry.line for each in plan.work.file_entries) == 1
+    if is_alone:
+        return plan.spliced(entry.line, entry.end, [])
+    written = rf"`?(?<![\w./-]){re.escape(name)}(?![\w/-]|\.\w)`?"
+    for line in range(entry.line, entry.end):
+        if found := re.search(rf"{written}(?:,|,? and) ?|(?:,|,? and) {written}", plan.line(line)):
+            return replace_columns(plan, line, found.span(), "")
+    raise RefusedError(f"{name} cannot be taken off this plan's unchanged list; revise that list")
 
 
 def _under_new_heading(plan: Plan, key: str, text: str) -> Plan:

@@ -14,7 +14,8 @@ _MARKER = r"(?:(?P<marker>[❗⚠✅])[\ufe0e\ufe0f]?[ \t]*)?"
 COMMENT_LABEL = Loose(
     rf"[ \t\ufeff]*>[ \t]*(?:(?P<callout>\[!comment\][+-]?)[ \t]*)?(?P<before_marker>){_MARKER}"
     r"(?(callout)(?:[*_]{0,3}comment[*_]{0,3}(?=\s*(?::|$|on [“\"])))?"
-    r"|[*_]{0,3}comment(?=[*_ \t]*:|[*_]{0,3}\s+on\b|[*_]{1,3}\s*$|[*_]{1,3}\s))"
+    r"|(?:(?P<amendment>(?(marker)[*_]{2}amendment to the terms:|(?!)))"
+    r"|[*_]{0,3}comment(?=[*_ \t]*:|[*_]{0,3}\s+on\b|[*_]{1,3}\s*$|[*_]{1,3}\s)))"
     r"[*_]{0,3}",
     re.I,
 )
@@ -43,7 +44,8 @@ class CommentMark(NamedTuple):
 
 def find_comments(lines: Sequence[str], blocks: Sequence[Block]) -> tuple[CommentMark, ...]:
     source = "".join(lines)
-    has_quote, has_critic = ">" in source and "comment" in source.lower(), "<}" in source
+    has_quote = ">" in source and any(word in source.lower() for word in ("comment", "amendment to the terms"))
+    has_critic = "<}" in source
     if not has_quote and not has_critic:
         return ()
     hiding = [

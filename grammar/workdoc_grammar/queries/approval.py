@@ -7,6 +7,7 @@ from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest, listed, shorten
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.amendments import proposed
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_grammar.queries.fingerprint import content_digest
 from workdoc_grammar.queries.terms import first_held, is_accepted, terms_digest
@@ -118,7 +119,8 @@ def obstacle_to_approval(plan: Plan) -> str | None:
         which = f"fork {forks[0]} is" if len(forks) == 1 else f"forks {listed(forks[:10])} are"
         return f"{which} not settled, so there is no whole plan to approve"
     if comment := next((thread for thread in unsettled if thread.kind == "comment"), None):
-        return f"{comment.name} on line {plan.line_of(comment) + 1} is not settled; close it, or run a pass"
+        way_on = "accept or decline it" if comment in proposed(plan) else "close it, or run a pass"
+        return f"{comment.name} on line {plan.line_of(comment) + 1} is not settled; {way_on}"
     if unsettled:
         return "the plan has open questions; answer them first"
     return hidden_text(plan)

@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from workdoc_grammar.layout.comment_marks import COMMENT_LABEL, CRITIC_MARKUP, ON_QUOTE, REPLY_LABEL
 from workdoc_grammar.layout.sections import Section
@@ -10,9 +10,10 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, digest, one_line, shorten
 from workdoc_grammar.markdown.wording import wording
+from workdoc_grammar.threads.amendments import IS_JUDGED, Amended, read_amendment
 from workdoc_grammar.threads.answers import Answer, answer_of
 from workdoc_grammar.threads.options import Option
-from workdoc_grammar.threads.thread import Cursor, PlanLines, State, Stop, ThreadKind
+from workdoc_grammar.threads.thread import Cursor, PlanLines, State, Stop, Thread, ThreadKind
 
 CLOSED_MARK = "**Closed.**"
 CLOSES = pattern(r"(?:^[*_]*closed[*_]*\.?[*_]*|(\*\*|__)closed(?:\.\1|\1\.?))\s*\Z", re.I | re.M)
@@ -38,6 +39,8 @@ class Comment(NamedTuple):
     is_ticked: bool
     occurrence: int = 0
     """How many comments above it in the plan begin just as it does."""
+    changes: tuple[Amended, ...] = ()
+    """What it asks for, if it is an amendment. Its first message is then the agent's reason."""
 
     @property
     def kind(self) -> ThreadKind:
@@ -54,7 +57,8 @@ class Comment(NamedTuple):
     @property
     def opening(self) -> tuple[str, str]:
         """What it is on and its first message, which identify it because no reply changes them."""
-        return wording(self.on), wording(self.said[0].text) if self.said else ""
+        first = [self.said[0].text, *(each.as_item for each in self.changes)] if self.said else []
+        return wording(self.on), wording(" ".join(first))
 
     @property
     def ref(self) -> str:
@@ -80,11 +84,11 @@ class Comment(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"Comment: {self.title}"
+        return f"{'Amendment' if self.changes else 'Comment'}: {self.title}"
 
     @property
     def name(self) -> str:
-        return f"the comment “{shorten(self.title, 40)}”"
+        return f"the {'amendment' if self.changes else 'comment'} “{shorten(self.title, 40)}”"
 
     @property
     def state(self) -> State:
@@ -93,7 +97,7 @@ class Comment(NamedTuple):
         by_agent, text = self.said[-1]
         if by_agent:
             return "settled" if self.is_ticked else "open"
-        return "settled" if CLOSES.search(text) else "answered"
+        return "settled" if CLOSES.search(text) or (self.changes and IS_JUDGED.search(text)) else "answered"
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -123,6 +127,11 @@ class Comment(NamedTuple):
         return self._replace(span=self.span.moved(by))
 
 
+def is_proposed(thread: Thread | None) -> TypeGuard[Comment]:
+    """Whether it is an amendment that can be accepted or declined."""
+    return isinstance(thread, Comment) and bool(thread.changes) and thread.state != "settled"
+
+
 def read_comments(section: Section) -> list[Comment]:
     return [_inline(section, span) if is_inline else _quoted(section, span) for span, is_inline in section.comments]
 
@@ -141,8 +150,10 @@ def _quoted(section: Section, span: Span) -> Comment:
     label = COMMENT_LABEL.match(lines[0])
     assert label
     texts = [lines[0][label.end() :], *(re.sub(r"^\s*(?:> ?)?", "", line) for line in lines[1:])]
-    turns: list[tuple[bool, list[str]]] = [(False, [])]
-    for index, text in enumerate(texts):
+    reason, changes, start = read_amendment(texts) if label["amendment"] else ("", (), 0)
+    turns: list[tuple[bool, list[str]]] = [(True, [reason or "No reason is given."])] if start else []
+    turns.append((False, []))
+    for index, text in enumerate(texts[start:], start):
         if index and (reply := REPLY_LABEL.match(text)):
             # An agent never speaks twice in a row, so the second is the person copying its label.
             last_by_agent = next((by_agent for by_agent, parts in reversed(turns) if any(parts)), False)
@@ -153,10 +164,11 @@ def _quoted(section: Section, span: Span) -> Comment:
             turns[-1][1].append(text)
     said = [CommentMessage(by_agent, (" " if by_agent else "\n").join(parts).strip()) for by_agent, parts in turns]
     on = ""
-    if lead := ON_QUOTE.match(said[0].text):
+    if not start and (lead := ON_QUOTE.match(said[0].text)):
         on = one_line(lead["curly"] or lead["straight"] or lead["bare"] or "")
         said[0] = CommentMessage(False, said[0].text[lead.end() :].strip())
-    return Comment(span, False, on, tuple(each for each in said if each.text), label["marker"] == "✅")
+    spoken = tuple(each for each in said if each.text)
+    return Comment(span, False, on, spoken, label["marker"] == "✅", changes=changes)
 
 
 def _is_wrapped(lines: list[str], index: int, text: str) -> bool:

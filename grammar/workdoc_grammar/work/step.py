@@ -218,6 +218,11 @@ class Steps(list[Step]):
             indexes.setdefault((step.number or "").casefold() if numbered else str(index + 1), []).append(index)
         return indexes
 
+    def name_of(self, step: Step) -> str:
+        """Its number or its place, or else its line."""
+        name = step.number or str(self.index(step) + 1)
+        return name if self.named(name) == [step] else f"L{step.line + 1}"
+
     def named(self, name: str) -> list[Step]:
         """Any step also goes by its line, as `L12`."""
         name = name.casefold().removeprefix("step ").strip(" .")

@@ -6,6 +6,7 @@ from typing import Any
 
 from workdoc_grammar.markdown.text import counted, listed, one_line, sentence_case, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.amendments import holding
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import Difference
 from workdoc_grammar.queries.terms import is_accepted
@@ -121,11 +122,18 @@ def _afterwards(plan: Plan, turn: Turn, file: str) -> Iterator[str]:
     elif duty and duty.actor == "person" and not duty.can_wait and duty.task is not Task.CONFIRM:
         yield f"It is the user's turn: {_in_short(duty)}. {pause}"
     elif duty and duty.actor == "agent":
-        yield f"Run `workdoc gate {file}`, and on `continue` go on with: {_in_short(duty)}."
+        yield _how_to_go_on(plan, duty, file)
     elif plan.work.steps:
-        yield f"Run `workdoc verify {file} --stale --yes`, then `workdoc gate {file} --done`."
+        yield f"Run `workdoc next {file}`, which says whether the work is done."
     else:
         yield f"Everything is settled. If work is to follow, add its steps with `workdoc apply {file}`."
+
+
+def _how_to_go_on(plan: Plan, duty: Duty, file: str) -> str:
+    begun = (each for each in plan.work.steps if each.state == "in_progress" and not holding(plan, each))
+    if duty.task is Task.STEP and (step := next(begun, None)):
+        return f"Finish {step.name}, then run `workdoc next {file}`."
+    return f"Run `workdoc next {file}`, and on `continue` go on with: {_in_short(duty)}."
 
 
 def _in_short(duty: Duty) -> str:

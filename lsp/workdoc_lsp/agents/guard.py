@@ -38,7 +38,7 @@ from workdoc_lsp.store.state import identity
 from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
 from workdoc_lsp.store.worktrees import same_project_at
 
-_TYING = frozenset("gate wait apply answer comment step verify reopen pass review new approve accept".split())  # noqa: SIM905
+_TYING = frozenset("gate next wait apply answer comment step verify reopen pass review new approve accept".split())  # noqa: SIM905
 _MOST_REASONS = 6
 _PERSONS_COMMANDS = {
     "close": "accepts the work and closes the plan",
@@ -163,9 +163,9 @@ class Guard:
         for call in calls:
             if call.name in _TYING and (found := self._found_by(call)):
                 self._ties.tie(found.path, found.plan, found.project)
-                if call.name == "gate":
+                if call.name in ("gate", "next"):
                     self._ties.note_asked(found.path)
-                if call.name == "gate" and standing(found.plan) == "approved":  # The gate passes the verdict on.
+                if call.name in ("gate", "next") and standing(found.plan) == "approved":  # They pass the verdict on.
                     verdicts = [each.key for each in news_in(found.plan) if each.kind == "verdict"]
                     Mailbox(identity(found.path)).hear(verdicts)
 
@@ -184,6 +184,10 @@ class Guard:
             return
         if call.name in _PERSONS_COMMANDS:
             yield _PERSONS_COMMANDS[call.name]
+        elif "$" in call.name or "`" in call.name:
+            yield "hides which workdoc command it runs"
+        elif call.name == "amendment" and call.options.keys() & {"--accept", "--decline"}:
+            yield "accepts or declines an amendment"
         elif call.name == "init" and "--remove" in call.options:
             yield "removes the hooks"
         elif call.name == "approve":
@@ -201,8 +205,8 @@ class Guard:
 
 
 _FOR_PROTECTED = (
-    "Do the work without it, or ask the user to take it off that list. To undo a change that you made to it, use "
-    "`git restore`, or ask the user if git ignores it."
+    "Do the work without it, or ask for it with an `amend` operation to `workdoc apply {file}`. To undo a change that "
+    "you made to it, use `git restore`, or ask the user if git ignores it."
 )
 
 

@@ -28,6 +28,8 @@ COMMANDS = {
     "watch": "watch",
     "show": "show",
     "approve": "recording",
+    "next": "next_step",
+    "amendment": "amendment",
     "step": "recording",
     "verify": "verify",
     "drift": "gate",

@@ -10,7 +10,7 @@ from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import needs_approval, skipped_unseen
 from workdoc_grammar.queries.terms import is_accepted
-from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
@@ -31,7 +31,7 @@ class Button(NamedTuple):
     title: str
     action: str
     ref: str | None = None
-    """The ref of its thread, where the line has several."""
+    """The ref of its thread, where the line does not say which, or what it asks."""
 
     def moved(self, by: int) -> "Button":
         return self._replace(line=self.line + by)
@@ -80,7 +80,8 @@ def _on_threads(threads: Sequence[Question | Comment]) -> list[Button]:
 def _on_thread(thread: Thread, line: int, *, is_alone: bool = True) -> list[Button]:
     actions = thread_actions(thread, _NO_PLAN)  # What is on offer depends on the thread alone.
     if is_alone:
-        return [Button(line, each.brief or shorten(each.title, _LONGEST), name) for name, each in actions.items()]
+        own = [Button(line, each.brief or shorten(each.title, _LONGEST), name) for name, each in actions.items()]
+        return [Button(line, "Accept the amendment", "accept", thread.ref), *own] if is_proposed(thread) else own
     verb, name = ("Use the answer to", "resolve") if thread.answer.text and "resolve" in actions else ("Answer", "go")
     return [Button(line, f"{verb} “{shorten(thread.title, _LONGEST)}”", name, thread.ref)]
 

@@ -7,7 +7,7 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import asked_in
-from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
@@ -40,7 +40,7 @@ def describe_places(plan: Plan, position: Callable[[int, int], object]) -> list[
             "isOpen": thread.state == "open",
             "cursor": position(*thread.cursor(plan)[:2]),
             "lacks": lacks(plan, thread),
-            "canAccept": "accept" in actions,
+            "canAccept": "accept" in actions or is_proposed(thread),
             "options": [
                 {"letter": option.letter, "label": option.label, "text": plain(option.text), "isBlank": option.is_blank}
                 for action in actions.values()

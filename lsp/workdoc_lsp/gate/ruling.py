@@ -6,6 +6,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.inline import as_code
 from workdoc_grammar.markdown.text import listed, sentence_case, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.amendments import holding, next_free_step, proposed
 from workdoc_grammar.queries.approval import (
     EDITED,
     hidden_text,
@@ -30,7 +31,7 @@ from workdoc_lsp.lint.threads import ambiguous_input, unread_question
 from workdoc_lsp.lint.work import unread_step
 
 _MOST_NAMED = 10
-_IF_OURS = "If you changed it, restore it or have the human change the plan. If you did not, tell them."
+_IF_OURS = "If you changed it, restore it or ask for an amendment. If you did not, tell them."
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
     Task.WRITE_UP: "waits for the agent: write it up with `workdoc apply`, or run `workdoc pass`",
@@ -67,7 +68,7 @@ def rule_on(
     """`findings` and `earlier` can only add reasons: no finding lets work go on."""
     if is_accepted(plan) and (accepted := plan.work.record.acceptance):
         return Ruling("continue", [f"{accepted.name} accepted the work on {accepted.date}, so the plan is closed."])
-    turn, step = whose_turn(plan), step or plan.work.next_step
+    turn, step = whose_turn(plan), step or next_free_step(plan)
     drift = find_drift(terms_of(plan), code.changes) if code.changes else Drift([], [], [], [], [])
     if reasons := list(_reasons_to_stop(plan, turn, findings, drift.forbidden)):
         return Ruling("stop", reasons)
@@ -148,8 +149,11 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         yield f"{sentence_case(hidden)}."
     if not plan.line_count:
         yield "The plan is empty. Restore it, or ask the human."
+    for amendment in (each for each in (holding(plan, step) if step else proposed(plan)) if each.state == "open"):
+        waits = f"{sentence_case(step.name)} waits" if step else "The work waits"
+        yield f"{waits} for the human to accept or decline {amendment.name} (line {amendment.line + 1})."
     for duty in turn.duties:
-        if (thread := duty.thread) and not duty.can_wait:
+        if (thread := duty.thread) and not duty.can_wait and not (thread.state == "open" and thread in proposed(plan)):
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
     for fork in plan.forks if standing(plan) != "approved" else ():

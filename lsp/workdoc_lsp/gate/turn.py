@@ -8,6 +8,7 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.amendments import holding, next_free_step, proposed
 from workdoc_grammar.queries.approval import (
     Standing,
     is_revised,
@@ -130,7 +131,13 @@ def _in_threads(plan: Plan) -> Iterator[Duty]:
     for thread in plan.threads:
         if task := _THREAD_TASKS.get(thread.state):
             line = thread.cursor(plan).line if task is Task.ANSWER else plan.line_of(thread)
-            yield Duty(task, line, thread.label, thread, can_wait=thread in excused)
+            is_amendment = task is Task.ANSWER and thread in proposed(plan)
+            can_wait = thread in excused or (is_amendment and _has_free_step(plan))
+            yield Duty(task, line, thread.label, thread, can_wait=can_wait)
+
+
+def _has_free_step(plan: Plan) -> bool:
+    return (step := next_free_step(plan)) is not None and not holding(plan, step)
 
 
 def _in_decisions(plan: Plan, status: Standing) -> Iterator[Duty]:
@@ -176,7 +183,7 @@ def _in_work(plan: Plan) -> Iterator[Duty]:
         if step.failures_in_a_row >= MOST_FAILURES:
             yield Duty(Task.UNSTICK, step.line, f"Keeps failing: {step.label}", step=step)
         if step.is_due and not step.is_plan_check:
-            yield Duty(Task.STEP, step.line, step.label, step=step)
+            yield Duty(Task.STEP, step.line, step.label, step=step, can_wait=bool(holding(plan, step)))
         elif wants_proof and (step.state == "done" or step.is_plan_check) and any(unproved(plan, step)):
             yield Duty(Task.PROVE, step.line, f"Verify: {step.label}", step=step)
     for label, item in work.unmet:

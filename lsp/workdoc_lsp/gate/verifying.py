@@ -52,7 +52,7 @@ class Verification:
     ) -> None:
         self._target, self._project, self._seconds, self._only_stale = target, project, seconds, stale
         self._steps = list(dict.fromkeys(steps))
-        self._tree = self._look().tree if stale else UNKNOWN_TREE
+        self.tree = self._look().tree if stale else UNKNOWN_TREE
         self.failed: set[Step] = set()
         self._declined: set[Step] = set()
         self._recorded: list[tuple[Step, Verify]] = []
@@ -65,7 +65,7 @@ class Verification:
             yield due
 
     def _is_due(self, step: Step, verify: Verify) -> bool:
-        state = step.state_of(verify, self._tree)
+        state = step.state_of(verify, self.tree)
         if step in self.failed or step in self._declined or (verify.must_fail and state == "passed"):
             return False
         is_begun = step.is_plan_check or step.state in ("in_progress", "done")
@@ -80,7 +80,7 @@ class Verification:
         result = await run_check(verify, self._project.root, self._seconds)
         after = await asyncio.to_thread(self._look)
         changed = differing(before.files, after.files)
-        self._tree = tree = after.tree if before.tree != UNKNOWN_TREE else UNKNOWN_TREE
+        self.tree = tree = after.tree if before.tree != UNKNOWN_TREE else UNKNOWN_TREE
         shown = result
         if tree != UNKNOWN_TREE and (own := await self._code_among(changed, before)):
             tree, how = CHANGING_TREE, f"proves nothing, since {listed(own[:_MOST_NAMED])} changed while it ran"
@@ -121,7 +121,7 @@ class Verification:
         for step, verify in self._recorded:
             now = _as_it_is_now(plan, step, verify)
             if now and (run := now.latest(verify)) and run.record.tree == before:
-                plan = restamp(plan, now, run, self._tree)
+                plan = restamp(plan, now, run, self.tree)
         return plan
 
 

@@ -3,12 +3,14 @@
 import asyncio
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shlex
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
@@ -23,8 +25,11 @@ from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.agents.waiting import Wake, wait_for_news
 from workdoc_lsp.editing import answering
 from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
+from workdoc_lsp.gate.advancing import advance
 from workdoc_lsp.gate.asking import ask_gate
 from workdoc_lsp.gate.steps import Word, move_step
+from workdoc_lsp.gate.trusted_commands import Cover
+from workdoc_lsp.gate.verifying import Verification
 from workdoc_lsp.memory.finding_plans import Finder, Found, projects_from_here
 from workdoc_lsp.passes.on_command import apply_reply, prompt_for
 from workdoc_lsp.review.changes import describe_change, find_changes
@@ -34,11 +39,15 @@ _WAIT_SECONDS = 240
 _INSTRUCTIONS = (
     "A workdoc is a Markdown plan, NAME.workdoc.md, in which the user answers your questions. Create the file with its "
     "title and goal, add a fork for each decision with `apply`, tell the user its path, and call `wait`. On news, read "
-    "`prompt` and `apply` your changes. Edit the project only while `gate` says continue. Never answer or approve for "
-    "the user."
+    "`prompt` and `apply` your changes. Once the user has approved, call `next` to start, and after each step. Edit "
+    "the project only while it says continue, and ask for other terms with the `amend` operation. Never answer or "
+    "approve for the user."
 )
+_PROGRESS_SECONDS = 10
+_UNTRUSTED = "The user was not shown this plan's commands on this machine. Ask them to approve it, or run"
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+_RUNS = ToolAnnotations(destructive_hint=True, open_world_hint=True)
 _SPEAKS_FOR_USER = ToolAnnotations(destructive_hint=True, open_world_hint=False)
 
 _Json = dict[str, Any]
@@ -111,15 +120,59 @@ async def step(
 ) -> str:
     """Moves a step to a new state. For a check by hand, give `evidence` of what you saw, and whether it `passed`.
 
-    A check that is a command needs `workdoc verify`, in a terminal.
+    A check that is a command needs `next`.
     """
     with _explained():
-        if evidence is not None and passed is None:
-            raise RequestError("Say whether the check `passed`.")
-        found, word = _plan(file), None if passed is None else Word(evidence or "", passed)
+        word, found = _word(evidence, passed), _plan(file)
         moved = await move_step(AuthoredTarget(found, by_agent=True), found.workplace, str(step), state, word)
     warning = "It is behind a gate, and the plan is not approved. Ask the user first." if moved.passed_a_gate else ""
     return " ".join(filter(None, [moved.summary, warning]))
+
+
+@_server.tool(name="next", annotations=_RUNS)
+async def next_step(context: Context, file: str, evidence: str | None = None, passed: bool | None = None) -> _Json:
+    """Proves and ticks the step in progress, asks the gate, and starts the next step. Call it once more after the last.
+
+    It runs the commands that the user approved. For a check by hand, give `evidence` and whether it `passed`.
+    """
+    runs: list[_Json] = []
+
+    async def run(verification: Verification, cover: Cover) -> None:
+        for step, check in verification.commands():
+            if cover != "trusted":
+                raise RequestError(f"{_UNTRUSTED} `workdoc next {shlex.quote(file)}` in a terminal.")
+            result = await verification.run(step, check)
+            output = [] if result.passed else result.tail
+            runs.append({"step": step.name, "command": check.command, "result": result.how, "output": output})
+
+    with _explained():
+        found, word = await asyncio.to_thread(_plan, file), _word(evidence, passed)
+        found.note_workplace()
+        async with _progress(context):
+            done = await advance(found, AuthoredTarget(found, by_agent=True), only_installed, run, word)
+    return {**done.ruling._asdict(), "runs": runs, "finished": done.finished, "started": done.started}
+
+
+def _word(evidence: str | None, passed: bool | None) -> Word | None:
+    if evidence is not None and passed is None:
+        raise RequestError("Say whether the check `passed`.")
+    return None if passed is None else Word(evidence or "", passed)
+
+
+@asynccontextmanager
+async def _progress(context: Context) -> AsyncIterator[None]:
+    """Clients give up on a call that reports no progress."""
+
+    async def report() -> None:
+        for seconds in count(0, _PROGRESS_SECONDS):
+            await context.report_progress(seconds)
+            await asyncio.sleep(_PROGRESS_SECONDS)
+
+    reporting = asyncio.create_task(report())
+    try:
+        yield
+    finally:
+        reporting.cancel()
 
 
 @_server.tool(annotations=_READS)
@@ -138,10 +191,11 @@ def changes(file: str, since: str | None = None) -> _Json:
 
 
 @_server.tool(annotations=_WRITES)
-async def wait(file: str, timeout: float = _WAIT_SECONDS) -> _Json:  # noqa: ASYNC109
+async def wait(context: Context, file: str, timeout: float = _WAIT_SECONDS) -> _Json:  # noqa: ASYNC109
     """Returns when the user answers, comments or gives a verdict, with what to do next. With no news, call it again."""
     with _explained():
         found = await asyncio.to_thread(_plan, file)
         wakes = [Wake(found, [], [])]
-        await wait_for_news([found], agent_running_us()._replace(pid=os.getpid()), wakes.append, timeout=timeout)
+        async with _progress(context):
+            await wait_for_news([found], agent_running_us()._replace(pid=os.getpid()), wakes.append, timeout=timeout)
     return wakes[-1].json(file)

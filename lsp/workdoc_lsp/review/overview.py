@@ -64,6 +64,7 @@ def describe(
     ]
     comments: list[_Json] = [
         {"ref": comment.ref, "line": comment.line + first_line, "state": comment.state, "text": comment.text}
+        | ({"amendment": [change.as_item for change in comment.changes]} if comment.changes else {})
         for comment in plan.comments
     ]
     if position:

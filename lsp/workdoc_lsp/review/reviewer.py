@@ -9,6 +9,7 @@ from workdoc_grammar.queries.approval import awaits_approval
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.beginning import start_to_sign
+from workdoc_lsp.gate.trusted_commands import is_trusted
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.memory.revisions import revisions, text_without
@@ -32,7 +33,8 @@ class Reviewer:
     def page(self, plan: Plan, path: Path | None, project: Project, situation: Situation, *, may_use_git: bool) -> Page:
         since, earlier = self._earlier(plan, path, project, may_use_git=may_use_git)
         changes = revisions(earlier, plan) if earlier else []
-        approved = earlier if plan.work.approvals and plan.work.approvals[-1].terms else None
+        is_signed = plan.work.approvals and plan.work.approvals[-1].terms
+        approved = earlier if is_signed and earlier and awaits_approval(plan) and is_trusted(earlier, project) else None
         return build_page(plan, changes, situation._replace(since=since if earlier else None, approved=approved))
 
     def start_to_sign(self, plan: Plan, path: Path | None, project: Project) -> Start | None:

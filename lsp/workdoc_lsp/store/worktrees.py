@@ -22,6 +22,12 @@ def _shared_folder(top: Path) -> Path:
     return real_path(own)
 
 
+def repository_of(project: Project) -> Path:
+    """A name for the project that is the same in each of its worktrees."""
+    top = _top_of(project.root)
+    return _shared_folder(top) / project.root.relative_to(top) if top else project.root
+
+
 def is_linked_worktree(top: Path) -> bool:
     with suppress(WorkspaceError):
         return is_there(top / read_text(top / ".git").removeprefix("gitdir:").strip() / "commondir")

@@ -7,12 +7,13 @@ import click
 
 from workdoc_grammar.dialects.dialect import MARKS, StepState
 from workdoc_grammar.work.approvals import Verdict
-from workdoc_lsp.agents.authors import AuthoredTarget
+from workdoc_lsp.agents.authors import AuthoredTarget, is_agents_command
+from workdoc_lsp.cli.checks import word_given, word_options
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, complain, safe, show
 from workdoc_lsp.cli.terms import show_terms
-from workdoc_lsp.gate.steps import Word, move_step
+from workdoc_lsp.gate.steps import move_step
 from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
 
 
@@ -45,7 +46,8 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
         if not yes and sys.stdin.isatty() and not click.confirm("Approve?", default=True):
             raise click.exceptions.Exit(FAILED)
         seen, start = terms.plan, terms.start
-    plan = run_async(give_verdict(target, found.workplace, verdict, why or note or "", seen, start=start))
+    why, is_person = why or note or "", not is_agents_command()
+    plan = run_async(give_verdict(target, found.workplace, verdict, why, seen, start=start, were_terms_shown=is_person))
     show(safe(plan.work.approvals[-1].text))
 
 
@@ -58,19 +60,13 @@ class _StateChoice(click.Choice[str]):
 @click.argument("file", type=PATH)
 @click.argument("number", metavar="N")
 @click.argument("state", type=_StateChoice(list(MARKS), case_sensitive=False))
-@click.option("--evidence", metavar="TEXT", help="What you saw in a check by hand. It needs --passed or --failed.")
-@click.option("--passed", is_flag=True, help="The step's checks by hand passed.")
-@click.option("--failed", is_flag=True, help="A check by hand failed.")
+@word_options
 def step(file: Path, number: str, state: StepState, evidence: str | None, *, passed: bool, failed: bool) -> None:
     """Move step N to a new state.
 
     N may also be one of the plan's own checks by hand, such as V2, to record how it went.
     """
-    if passed and failed:
-        raise click.UsageError("Give --passed or --failed, not both.")
-    if evidence is not None and not (passed or failed):
-        raise click.UsageError("Say how the check went, with --passed or --failed.")
-    found, word = one_plan(file), Word(evidence or "", passed) if passed or failed else None
+    word, found = word_given(evidence, passed=passed, failed=failed), one_plan(file)
     found.note_workplace()
     moved = run_async(move_step(AuthoredTarget(found), found.workplace, number, state, word))
     show(safe(moved.summary))

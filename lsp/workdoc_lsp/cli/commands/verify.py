@@ -1,18 +1,16 @@
 """`workdoc verify`: runs steps' Verify commands and records the evidence."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from workdoc_grammar.markdown.text import sentence_case
-from workdoc_grammar.work.checks import Verify
-from workdoc_grammar.work.step import Step
+from workdoc_lsp.cli.checks import run_commands, timeout_option
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
-from workdoc_lsp.gate.running import Verified, logged_runs
-from workdoc_lsp.gate.verifying import DEFAULT_SECONDS, Verification, steps_to_verify
+from workdoc_lsp.gate.running import logged_runs
+from workdoc_lsp.gate.verifying import Verification, steps_to_verify
 
 
 @click.command("verify")
@@ -21,14 +19,7 @@ from workdoc_lsp.gate.verifying import DEFAULT_SECONDS, Verification, steps_to_v
 @click.option("--stale", is_flag=True, help="Run only the commands whose evidence is out of date, failed or missing.")
 @click.option("--log", is_flag=True, help="Run nothing, and print the earlier runs with their output.")
 @click.option("--yes", is_flag=True, help="Run the commands without asking. Needed where there is no terminal.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    default=DEFAULT_SECONDS,
-    show_default=True,
-    metavar="SECONDS",
-    help="For each command.",
-)
+@timeout_option
 @click.pass_context
 def verify(
     context: click.Context, file: Path, numbers: tuple[str, ...], *, stale: bool, log: bool, yes: bool, timeout: float
@@ -49,23 +40,8 @@ def verify(
     verification = Verification(found.target, found.workplace, steps, timeout, stale=stale)
     if not any(verification.commands()):
         show("There is nothing to run.")
-    elif not yes and not sys.stdin.isatty():
-        for step, check in verification.commands():
-            _announce(step, check)
-        raise click.UsageError("Nothing was run: there is no terminal to ask on. Read the commands, then add --yes.")
-    for step, check in verification.commands():
-        _announce(step, check)
-        if yes or click.confirm(safe(f"Run it in {found.workplace.root}?")):
-            run_async(verification.run(step, check, _show_result))
-        else:
-            verification.decline(step)
-            show("  not run")
+    run_async(run_commands(verification, found.workplace.root, yes=yes))
     context.exit(FAILED if verification.failed else 0)
-
-
-def _announce(step: Step, check: Verify) -> None:
-    lines = [paint(f"$ {line}", bold=True) for line in str(check.command).split("\n")]
-    show(f"{safe(sentence_case(step.name))}: " + "\n  ".join(lines))
 
 
 def _show_log(key: str, steps: list[str] | None) -> None:
@@ -77,10 +53,3 @@ def _show_log(key: str, steps: list[str] | None) -> None:
         show(safe(f"  {run.how}, {run.time} UTC"))
     if not runs:
         show("No run is on record in this checkout.")
-
-
-def _show_result(result: Verified) -> None:
-    if not result.passed:
-        for line in result.tail:
-            show(f"  {paint('|', dim=True)} {safe(line)}")
-    show(f"  {paint(result.how, fg='green' if result.passed else 'red')}")

@@ -13,7 +13,7 @@ from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import as_asked, find_asked
 from workdoc_grammar.queries.lookup import find_thread
-from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
@@ -120,7 +120,7 @@ def require_read(plan: Plan, request: ActionRequest, name: str, unread: Collecti
         changed = any(as_asked(plan.threads[index]) in unread for index in acceptable(plan))
         require(not changed, "a question has just changed; read it again")
     elif name.partition(" ")[0] in ("accept", "choose", "say", "resolve") and (thread := request.thread_in(plan)):
-        is_read = thread.kind == "comment" or as_asked(thread) not in unread
+        is_read = (thread.kind == "comment" and not is_proposed(thread)) or as_asked(thread) not in unread
         require(is_read, "that question has just changed; read it again")
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial, singledispatch
 
 from workdoc_grammar.edits import comments, forks, places, questions, settling
+from workdoc_grammar.edits.amendments import decline
 from workdoc_grammar.edits.asking_again import earlier_answer
 from workdoc_grammar.edits.guard import changed_fork
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.forks.strays import find_strays
 from workdoc_grammar.threads.options import Option
@@ -88,7 +89,9 @@ def _comment_actions(comment: Comment, plan: Plan) -> dict[str, Action]:
             cursor=lambda after: after.comments[plan.comments.index(comment)].cursor(after),
             is_unfinished=True,
         )
-    if comment.state != "settled":
+    if is_proposed(comment):
+        actions["resolve"] = Action("Decline the amendment", partial(decline, plan, comment), brief="Decline")
+    elif comment.state != "settled":
         actions["resolve"] = Action("Close this thread", partial(comments.close_comment, plan, comment))
     return actions
 

@@ -9,6 +9,7 @@ from workdoc_grammar.edits.steps import set_state
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import awaits_approval, standing
 from workdoc_grammar.queries.proof import unproved
+from workdoc_grammar.threads.comments import is_proposed
 from workdoc_grammar.threads.supersession import is_superseded
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_grammar.work.step import Step
@@ -65,6 +66,8 @@ def verdicts_due(plan: Plan) -> dict[str, str]:
 def commands_at(plan: Plan, line: int) -> dict[str, str]:
     """The titles of the actions that are no plain edit, by name."""
     step = plan.work.step_at(line) or plan.work.check_at(line)
+    if is_proposed(plan.comment_at(line)):
+        return {"accept": "Accept the amendment"}
     return (check_actions(plan, step) if step else {}) | verdicts_due(plan)
 
 

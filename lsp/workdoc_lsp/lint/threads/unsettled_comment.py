@@ -13,6 +13,8 @@ def check(plan: Plan) -> Iterator[Finding]:
         place = comment.span if comment.is_inline else plan.line_span(comment.line)
         if not comment.said:
             yield Finding(place, "This comment is empty. Type it here, or remove it.")
+        elif comment.state == "open" and comment.changes:
+            yield Finding(place, "The agent asks for other terms. Accept or decline the amendment, or reply below it.")
         elif comment.state == "open":
             yield Finding(place, "The agent waits for you in this thread. Type below its Reply, or close the thread.")
         elif comment.state == "answered":

@@ -1,5 +1,6 @@
 """The operations that a backend may propose. Each one's fields are its schema, and its `apply` is its handler."""
 
+from workdoc_lsp.passes.operations.amending import Amend
 from workdoc_lsp.passes.operations.asking import Ask, Contradiction
 from workdoc_lsp.passes.operations.comments import Remark, Respond
 from workdoc_lsp.passes.operations.forks import AddOption, Hold, Reopen, Reply, Settle, Supersede
@@ -24,4 +25,5 @@ OPERATIONS: dict[str, type[Operation]] = {
     "revise": Revise,
     "add_option": AddOption,
     "move_step": MoveStep,
+    "amend": Amend,
 }

@@ -27,6 +27,7 @@ class Effect(StrEnum):
     NOTED = "Added to"
     RESPONDED = "Answered"
     REMARKED = "Commented on"
+    PROPOSED = "Proposed the amendment"
 
 
 class Applied(NamedTuple):

@@ -8,7 +8,7 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.threads.options import Option
@@ -156,12 +156,20 @@ def question_box(plan: Plan, question: Question, asked: str) -> str:
 
 def comment_thread(plan: Plan, comment: Comment, asked: str) -> str:
     about = f"Comment on “{shorten(comment.on, 60)}”" if comment.on else "Comment"
+    about = "Amendment to the terms" if comment.changes else about
     gist = element("span", escape(comment.title), "outcome") if comment.state == "settled" else ""
     head = element("span", escape(about), "title") + gist + badge(_STATES[comment.state], comment.state)
     said = [
         element("div", "Agent" if by_agent else "You", "speaker") + element("p", inline(text), "said")
         for by_agent, text in comment.said
     ]
+    if comment.changes:
+        said[0] += element("ul", "".join(element("li", inline(each.as_item)) for each in comment.changes))
     inside = element("summary", head, data_key=asked) + "".join(said)
-    inside += _words_form(asked, "Reply", "Reply") + _minor_actions(plan, comment, asked)
+    if is_proposed(comment):
+        for letter, title, action in (("A", "Accept, and sign the change", "accept"), ("B", "Decline", "resolve")):
+            words = element("span", letter, "letter") + element("span", title)
+            inside += _act(words, asked, action, "option", data_label=letter)
+    inside += _words_form(asked, "Reply", "Reply")
+    inside += "" if is_proposed(comment) else _minor_actions(plan, comment, asked)
     return _folding(inside, f"comment {comment.state}", comment, asked, is_open=comment.state != "settled")

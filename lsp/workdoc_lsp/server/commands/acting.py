@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.threads.comments import is_proposed
 from workdoc_lsp.editing.actions.requests import (
     ActionRequest,
     find_action,
@@ -72,6 +73,13 @@ async def _act(session: Session, arguments: Arguments) -> Json:
         from workdoc_lsp.server.commands.verdicts import accept_work
 
         return await accept_work(session, document, str(arguments.values.get("why") or ""), tell=may_reveal)
+    if name == "accept" and is_proposed(amendment := aim.thread_in(document.plan)):
+        from workdoc_lsp.server.commands.verdicts import accept_as_seen
+
+        if not aim.text.strip():
+            require_read(document.plan, aim, name, document.disk.writes.unread() if document.disk else ())
+            return await accept_as_seen(session, document, amendment)
+        name, aim = "say", aim._replace(text=f"I would accept it: {aim.text.strip()}")  # A condition signs nothing.
     if verdict := verdict_named(name):
         from workdoc_lsp.server.commands import verdicts
 
@@ -80,7 +88,9 @@ async def _act(session: Session, arguments: Arguments) -> Json:
             return await verdicts.approve_on_terms(
                 session, document, str(arguments.values.get("why") or ""), tell=may_reveal
             )
-        if await verdicts.judge(session, document, verdict, str(arguments.values.get("why") or "")):
+        # Whatever shows the terms says which version they were of.
+        why, were_shown = str(arguments.values.get("why") or ""), arguments.values.get("version") is not None
+        if await verdicts.judge(session, document, verdict, why, were_terms_shown=were_shown):
             return {"ok": True}
         if may_reveal:  # Nobody reads the result of a lens.
             session.tell("workdoc/askWhy", {"uri": document.uri, "action": name})

@@ -5,12 +5,14 @@ import asyncio
 from lsprotocol import types
 
 from workdoc_grammar.errors import require
+from workdoc_grammar.queries.asked import asked_in
+from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.editing.actions.requests import reason_in_comments
 from workdoc_lsp.gate.closing import close
-from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
+from workdoc_lsp.gate.verdicts import accept_amendment, give_verdict, terms_to_show
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.document import Document
@@ -36,7 +38,23 @@ async def approve_on_terms(session: Session, document: Document, note: str, *, t
     elif await session.ask(terms.text, [_APPROVE, "Cancel"]) != _APPROVE:
         return {"ok": False}
     require(document.plan.text == plan.text, "the plan changed meanwhile; look again")
-    return {"ok": await judge(session, document, "approved", note)}
+    return {"ok": await judge(session, document, "approved", note, were_terms_shown=True)}
+
+
+async def accept_as_seen(session: Session, document: Document, amendment: Comment) -> Json:
+    asked, target = asked_in(document.plan)[amendment], EditorTarget(session, document)
+    _require_current(document)
+    if document.disk and session.client.notifications:
+        require(await target.save(), "the plan could not be saved, and a signature is on what the file says")
+    if not await accept_amendment(target, document.workplace, asked, was_shown=True):
+        session.say("The change is made. The plan still needs your approval.")
+    session.has_code_changed = True
+    return {"ok": True}
+
+
+def _require_current(document: Document) -> None:
+    is_behind = document.disk and document.disk.is_ahead_of(document.plan)
+    require(not is_behind, "the plan has changed on disk; read it and try again")
 
 
 async def accept_work(session: Session, document: Document, anyway: str, *, tell: bool) -> Json:
@@ -56,11 +74,10 @@ async def accept_work(session: Session, document: Document, anyway: str, *, tell
     return {"ok": False, "needsWhy": True}
 
 
-async def judge(session: Session, document: Document, verdict: Verdict, why: str) -> bool:
+async def judge(session: Session, document: Document, verdict: Verdict, why: str, *, were_terms_shown: bool) -> bool:
     """Records a verdict. Returns False if it needs a reason that the editor can prompt for."""
     seen = document.plan
-    is_behind = document.disk and document.disk.is_ahead_of(seen)
-    require(not is_behind, "the plan has changed on disk; read it and try again")
+    _require_current(document)
     why = why or (reason_in_comments(seen) if verdict == "changes" else "")
     lacks_reason = verdict != "approved" and not why
     if lacks_reason and session.client.prompts:
@@ -69,7 +86,9 @@ async def judge(session: Session, document: Document, verdict: Verdict, why: str
     if document.disk and session.client.notifications and not lacks_reason:
         require(await target.save(), "the plan could not be saved, and a verdict is on what the file says")
     start = document.start_shown[1] if document.start_shown and document.start_shown[0] is seen else None
-    plan = await give_verdict(target, document.workplace, verdict, why, seen=seen, start=start)
+    plan = await give_verdict(
+        target, document.workplace, verdict, why, seen=seen, start=start, were_terms_shown=were_terms_shown
+    )
     session.has_code_changed = True
     if lacks_reason:
         # LSP cannot prompt for text, so the cursor goes where the reason belongs, and the person saves it.
