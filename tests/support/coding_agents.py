@@ -156,7 +156,7 @@ class _MessagesAgent(_Agent):
 
 
 class ClaudeCode(_MessagesAgent):
-    def __init__(self, root, *arguments, mode="acceptEdits", only=None):
+    def __init__(self, root, *arguments, mode="acceptEdits", only=None, allowed="Bash,mcp__workdoc"):
         """With `only`, it is one run on that prompt, and has no chat."""
         super().__init__(root)
         self.environment = self._api.environment | self.environment
@@ -168,7 +168,7 @@ class ClaudeCode(_MessagesAgent):
         }
         (self.home / ".claude.json").write_text(json.dumps(known))
         program = (claude_program(), "-p", only) if only else (claude_program(),)
-        self._start(*program, "--permission-mode", mode, "--allowedTools", "Bash,mcp__workdoc", *arguments)
+        self._start(*program, "--permission-mode", mode, *(["--allowedTools", allowed] if allowed else []), *arguments)
         if not only:
             self.shows("❯")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.conversations import forget_old
-from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply
+from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply, ShellLine
 from workdoc_lsp.agents.guard import Guard
 from workdoc_lsp.agents.plan_mode import after_plan_mode, end_presentation, present, record_yes, terms_for_dialog
 from workdoc_lsp.agents.quotes import Quotes
@@ -64,7 +64,13 @@ class _Handler:
         guard = Guard(ties, quotes, in_plan_mode=event.in_plan_mode)
         edits = edits_by(event.tool, self._folder)
         objection = guard.judge_edits(edits) if edits else guard.judge_calls(calls_by(event.tool, self._folder))
-        return Reply("refuse" if objection.kind == "refuse" else "ask", objection.reason) if objection else None
+        if objection:
+            return Reply("refuse" if objection.kind == "refuse" else "ask", objection.reason)
+        if isinstance(event.tool, ShellLine):
+            from workdoc_lsp.agents.allowing import needs_no_prompt  # It loads the shell's parser.
+
+            return Reply("allow") if needs_no_prompt(event.tool, ties, in_plan_mode=event.in_plan_mode) else None
+        return None
 
     def dialog(self) -> Reply | None:
         if not isinstance(tool := self._event.tool, PlanExit):
@@ -90,7 +96,7 @@ class _Handler:
         ties.conversation.mark("running", is_set=False)
         guard.note_written([edit.path for edit in edits_by(tool, self._folder)])
         guard.note_calls([call for call in calls if call.name == "new"])
-        if any(call.name == "untie" or "--done" in call.options for call in calls):
+        if any(call.name in ("untie", "next") or "--done" in call.options for call in calls):
             ties.untie_finished()
         return None
 

@@ -118,12 +118,7 @@ async def record_yes(ties: Ties, path: Path) -> Found | None:
 def after_plan_mode(found: Found, name: str) -> str:
     note = found.plan.work.approvals[-1].why
     said = f" The user's note: {note}" if note else ""
-    steps = (
-        f" Record each step with `workdoc step {name} N done`. End with `workdoc verify {name} --stale --yes` and "
-        f"`workdoc gate {name} --done`."
-        if found.plan.work.steps
-        else ""
-    )
+    steps = f" Run `workdoc next {name}` to start, and after each step." if found.plan.work.steps else ""
     return (
         f"{SIGNATURE} The approval is recorded in the plan. Any change to it but progress needs a new one.{steps}{said}"
     )
