@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import listed
-from workdoc_lsp.agents.setup import setup_files
+from workdoc_lsp.agents.adapters import ADAPTERS
+from workdoc_lsp.agents.adapters.adapter import Adapter
+from workdoc_lsp.agents.program_link import has_link, link_path
+from workdoc_lsp.agents.setup import SetupFile, setup_files
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.passes.backends.command import CommandBackend
 from workdoc_lsp.passes.backends.selection import choose_backend, how_to_get_a_model
@@ -70,24 +73,40 @@ def _backend(settings: AgentSettings) -> tuple[bool, str]:
 
 
 def explain_tools(root: Path) -> Iterator[str]:
-    for name, need in (
-        ("workdoc", "editors, agents and the hook look for it there"),
-        ("git", "drift and evidence need it"),
-    ):
-        yield f"{name}: {find_program(name) or f'not on PATH, and {need}'}"
+    yield f"workdoc: {_where_workdoc_is()}"
+    yield f"git: {find_program('git') or 'not on PATH, and drift and evidence need it'}"
     try:
         pairs = list(zip(setup_files(root), setup_files(None), strict=True))
     except WorkspaceError as error:
         yield f"the skill and the hooks: {error}"
         return
+    with_plugin = [each for each in ADAPTERS if any(name.startswith("workdoc@") for name in each.enabled_plugins(root))]
     for in_project, in_home in pairs:
-        places = [
-            str(piece.path)
-            for piece in {each.path: each for each in (in_project, in_home)}.values()
-            if piece.is_current
-        ]
-        missing = "missing; `workdoc init` adds it"
-        if other := next((piece for piece in (in_project, in_home) if piece.is_installed), None):
-            flags = ("" if other is in_project else " --user") + (" --force" if other.is_edited else "")
-            missing = f"differs from this version's; `workdoc init{flags}` replaces it"
-        yield f"{in_project.what}: {listed(places) or missing}"
+        places = [_explain_file(in_home, " --user")] if in_home.is_installed else []
+        if in_project.is_installed and in_project.path != in_home.path:
+            places.insert(0, _explain_file(in_project, ""))
+        if served := [each.name for each in with_plugin if _is_read_by(each, in_project, root)]:
+            places.append(f"the plug-in in {listed(served)}")
+        yield f"{in_project.what}: {'; also '.join(places) or 'missing; `workdoc init` adds it'}"
+
+
+def _is_read_by(agent: type[Adapter], piece: SetupFile, root: Path) -> bool:
+    return piece.path == agent.hooks_file(root) or agent.skills_folder(root) in piece.path.parents
+
+
+def _where_workdoc_is() -> str:
+    if program := find_program("workdoc"):
+        return program
+    if link_path().is_file():
+        return f"not on PATH. Hooks and agents use {link_path()}"
+    broken = f", and {link_path()} leads nowhere" if has_link() else ""
+    return f"not on PATH{broken}, so the hooks do nothing. `workdoc init --user` lets them find it"
+
+
+def _explain_file(piece: SetupFile, flags: str) -> str:
+    if not piece.is_current:
+        flags += " --force" if piece.is_edited else ""
+        return f"differs from this version's; `workdoc init{flags}` replaces it in {piece.path}"
+    if piece.own_program:
+        return f"{piece.path}, which runs `{piece.own_program}`, and fails on a machine that lacks it"
+    return str(piece.path)

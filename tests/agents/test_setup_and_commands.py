@@ -121,7 +121,9 @@ def test_init_upgrades_what_the_release_installed_in_claudes_own_folder(home, mo
     skill = write(folder / "skills/workdoc/SKILL.md", (ROOT / "tests/release/format1/skill.txt").read_text("utf-8"))
     assert succeeds("init", "--user").count("Upgraded") == 2 and skill.read_text("utf-8") == SKILL
     hooks = json.loads(settings.read_text("utf-8"))["hooks"]
-    assert hooks["PreToolUse"].count(HOOK) == 1 < len(hooks["PreToolUse"])
+    assert (
+        HOOK not in hooks["PreToolUse"] and [each["matcher"] for each in hooks["PreToolUse"]].count("ExitPlanMode") == 1
+    )
     assert "Stop" in hooks and not (home / ".claude").exists()
 
 

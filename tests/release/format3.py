@@ -1,5 +1,7 @@
 """What format 3 does otherwise on purpose. Each function gives the reason, and amends what a release recorded."""
 
+from workdoc_lsp.agents.hook_lines import HookLine
+
 _APPROVAL_UNDER_WAY = ("evidence", "supersessions", "claude-code")
 _ASK = [1, "ask"]
 _GATE_LINES = {"rejected": "Gate: stop"} | dict.fromkeys(
@@ -120,6 +122,14 @@ def amend_played(name, then):
 
 
 def amend_installed(then):
-    """Claude Code gets one more hook, which shows the terms before plan mode is left."""
+    """Claude Code gets one more hook, which shows the terms before plan mode is left.
+
+    Each hook also looks for workdoc before it runs it.
+    """
     hook = {"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": "workdoc hook"}]}
     then[".claude/settings.json"]["PreToolUse"].append(hook)
+    for name in (".claude/settings.json", ".codex/hooks.json"):
+        for hook in (hook for groups in then[name].values() for group in groups for hook in group["hooks"]):
+            line = HookLine("project", hook["command"].removeprefix("workdoc hook"))
+            for_codex = {"command": line.posix, "commandWindows": line.powershell}
+            hook.update(for_codex if "codex" in name else {"command": line.either})

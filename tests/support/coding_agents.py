@@ -57,6 +57,12 @@ def _strings(value):
 class _Agent(ExitStack):
     """Each move answers the request that waits, and gives what the next request newly tells the model."""
 
+    search_path = f"{Path(WORKDOC).parent}:/usr/bin:/bin"
+
+    @classmethod
+    def without_workdoc_on_path(cls):
+        return type(cls.__name__, (cls,), {"search_path": "/usr/bin:/bin"})
+
     def __init__(self, root):
         super().__init__()
         self.root, self.home = root, Path(os.environ["HOME"])
@@ -64,7 +70,7 @@ class _Agent(ExitStack):
         self._socket = Path(self.enter_context(tempfile.TemporaryDirectory())) / "tmux"
         self.environment = {
             **{name: os.environ[name] for name in ("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")},
-            "PATH": f"{Path(WORKDOC).parent}:/usr/bin:/bin",
+            "PATH": self.search_path,
             "TERM": "xterm-256color",
             "LANG": "C.UTF-8",
             # Whatever is not meant for the scripted model finds a closed port on this machine.
@@ -210,9 +216,11 @@ class Codex(_Agent):
         api = self.enter_context(responses_api.responses_api(self._reply))
         self.calls = api.requests
         (self.home / ".codex").mkdir(exist_ok=True)
-        (self.home / ".codex/config.toml").write_text(
+        (config := self.home / ".codex/config.toml").touch()
+        config.write_text(
             'check_for_update_on_startup = false\napproval_policy = "never"\nsandbox_mode = "danger-full-access"\n'
             f'{api.config}[analytics]\nenabled = false\n[projects."{root}"]\ntrust_level = "trusted"\n'
+            f"{config.read_text()}"
         )
         (self.home / "bin").mkdir(exist_ok=True)
         (self.home / "bin/codex").symlink_to(codex_program())

@@ -76,6 +76,12 @@ class Conversation:
         with open(f"{self._stem}.digests", encoding="utf-8") as file:
             return [line.split() for line in file if line.endswith("\n")]
 
+    def sign(self, line: str) -> list[list[str]]:
+        """Adds a line to the list of the hooks that have run, and returns the words of each line."""
+        self._append("hooks", f"{line}\n")
+        with open(f"{self._stem}.hooks", encoding="utf-8") as file:
+            return [each.split() for each in file if each.endswith("\n")]
+
     def digest(self, words: str) -> str:
         import hashlib
 

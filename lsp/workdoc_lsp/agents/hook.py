@@ -15,7 +15,7 @@ _SIGNATURE = "[workdoc]"  # Our own wakes may arrive as prompts.
 def serve(*, in_background: bool) -> int:
     """Handles one event and returns the exit code. An agent that we do not know is left alone."""
     try:
-        fields = json.loads(sys.stdin.buffer.read())
+        fields = json.loads(sent := sys.stdin.buffer.read())
     except (ValueError, OSError, RecursionError, AttributeError):  # The last is for a closed input.
         return 0
     adapter = adapter_for(fields) if isinstance(fields, dict) else None
@@ -24,6 +24,10 @@ def serve(*, in_background: bool) -> int:
     conversation = Conversation(event.conversation)
     try:
         if _is_idle(event, conversation):
+            return 0
+        from workdoc_lsp.agents.twin_hooks import is_taken_by_a_twin
+
+        if is_taken_by_a_twin(conversation, sent + b"in the background" * in_background):
             return 0
         from workdoc_lsp.agents.hook_events import respond
 

@@ -10,6 +10,7 @@ from workdoc_lsp.agents.conversations import forget_old
 from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply, ShellLine
 from workdoc_lsp.agents.guard import Guard
 from workdoc_lsp.agents.plan_mode import after_plan_mode, end_presentation, present, record_yes, terms_for_dialog
+from workdoc_lsp.agents.program_link import lead_agent_to_link
 from workdoc_lsp.agents.quotes import Quotes
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.tool_calls import calls_by, edits_by
@@ -52,7 +53,7 @@ class _Handler:
 
     def start(self) -> Reply | None:
         forget_old()
-        lines = unfinished_plans(self._ties)
+        lines = "\n".join(filter(None, [lead_agent_to_link(self._adapter), unfinished_plans(self._ties)]))
         return Reply("context", lines) if lines else None
 
     def before_tool(self) -> Reply | None:

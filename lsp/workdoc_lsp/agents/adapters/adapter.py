@@ -40,6 +40,10 @@ class Adapter(ABC):
     name: ClassVar[str]
     conversation_variable: ClassVar[str]
     """The environment variable that holds the conversation's id in commands that the agent runs."""
+    windows_command_field: ClassVar[str] = ""
+    """The field of a hook that takes the place of `command` on Windows, if there is one."""
+    plugin_folder: ClassVar[str] = ""
+    """Where it looks for a plug-in's manifest, if ours is for it."""
     hooks: ClassVar[tuple[Hook, ...]]
     waits_in: ClassVar[Literal["stop-hook", "background-hook"]]
     """Where it can wait for the person while its chat stays usable. A background hook calls `wake`."""
@@ -60,6 +64,11 @@ class Adapter(ABC):
     @classmethod
     def plans_kept_apart(cls) -> list[Path]:
         """The plans that it keeps outside any project."""
+        return []
+
+    @classmethod
+    def enabled_plugins(cls, root: Path) -> list[str]:
+        """Each as `name@marketplace`."""
         return []
 
     def __init__(self, fields: dict[str, Any]) -> None:
@@ -84,6 +93,10 @@ class Adapter(ABC):
     def wake(self, text: str) -> None:
         """Starts a turn from a hook in the background."""
         raise NotImplementedError(f"{self.name} is not woken from the background")
+
+    def add_to_path(self, folder_in_home: str) -> bool:
+        """At a conversation's start: whether the agent's shell will now find the programs in that folder."""
+        return False
 
     def pid(self) -> int | None:
         return None

@@ -37,6 +37,7 @@ _SLASH_COMMAND = r"(?s)<command-name>([^<]*)</command-name>.*?<command-args>(.*)
 class ClaudeCode(Adapter):
     name = "Claude Code"
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
+    plugin_folder = ".claude-plugin"
     hooks = (
         Hook("SessionStart", settings={"timeout": 20}),
         Hook("UserPromptSubmit"),
@@ -68,6 +69,14 @@ class ClaudeCode(Adapter):
     @classmethod
     def plans_kept_apart(cls) -> list[Path]:
         return list(cls.hooks_file(None).with_name("plans").glob("*.md"))
+
+    @classmethod
+    def enabled_plugins(cls, root: Path) -> list[str]:
+        states: dict[str, object] = {}
+        for path in reversed(cls.settings_files(root)):
+            with suppress(OSError, ValueError, RecursionError):
+                states |= table_at(json.loads(path.read_bytes()), "enabledPlugins")
+        return [name for name, is_enabled in states.items() if is_enabled]
 
     def is_sender(self) -> bool:
         """An agent that Claude Code started inherits the variable, but has a conversation of its own."""
@@ -134,6 +143,14 @@ class ClaudeCode(Adapter):
 
     def is_one_run(self) -> bool:
         return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+
+    def add_to_path(self, folder_in_home: str) -> bool:
+        """It runs this file before each Bash command. On Windows it also has PowerShell, which reads none."""
+        if not (path := os.environ.get("CLAUDE_ENV_FILE")):
+            return False
+        with open(path, "a", encoding="utf-8", newline="\n") as file:
+            file.write(f'export PATH="$PATH:$HOME/{folder_in_home}"\n')
+        return os.name != "nt"
 
     def pid(self) -> int | None:
         return int(pid) if (pid := os.environ.get("CLAUDE_PID", "")).isdecimal() else None

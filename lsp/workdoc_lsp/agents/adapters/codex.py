@@ -40,6 +40,8 @@ _QUEUE_SECONDS = 30
 class Codex(Adapter):
     name = "Codex"
     conversation_variable = "CODEX_THREAD_ID"
+    windows_command_field = "commandWindows"
+    plugin_folder = ".codex-plugin"
     hooks = (
         Hook("SessionStart", settings={"timeout": 20}),
         Hook("UserPromptSubmit"),
@@ -62,6 +64,17 @@ class Codex(Adapter):
     def settings_files(cls, root: Path) -> list[Path]:
         hooks = [cls.hooks_file(None), cls.hooks_file(root)]
         return [*hooks, *(each.with_name("config.toml") for each in hooks)]
+
+    @classmethod
+    def enabled_plugins(cls, root: Path) -> list[str]:
+        import tomllib
+
+        with suppress(OSError, ValueError, RecursionError):
+            plugins = table_at(
+                tomllib.loads(cls.hooks_file(None).with_name("config.toml").read_text("utf-8")), "plugins"
+            )
+            return [name for name in plugins if table_at(plugins, name).get("enabled", True)]
+        return []
 
     def is_sender(self) -> bool:
         """The start and the end of a conversation belong to no turn."""
