@@ -39,7 +39,7 @@ lint: $(READY) ## Run Ruff, mypy and import-linter
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
-docs: $(READY) ## Remake the manual's pages for diagnostics, commands and settings
+docs: $(READY) ## Remake the manual's pages for diagnostics, commands and settings, and the plug-in
 	cd tests && ../$(BIN)/python -m manual.generate
 
 bench: $(READY) ## Time the server beside rumdl, and beside Marksman if it is on PATH

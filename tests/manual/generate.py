@@ -1,4 +1,4 @@
-"""Writes the manual's reference pages from the code. From `tests/`: python -m manual.generate"""
+"""Writes the manual's reference pages, and the plug-in, from the code. From `tests/`: python -m manual.generate"""
 
 import inspect
 import json
@@ -6,6 +6,7 @@ from dataclasses import MISSING, fields
 
 import click
 
+from manual.plugin import plugin_files
 from support import ROOT
 from workdoc_lsp.cli.main import workdoc
 from workdoc_lsp.lint.engine import RULES
@@ -79,9 +80,10 @@ def settings():
 
 
 def pages():
-    return {ROOT / "docs" / f"{write.__name__}.md": write() for write in (rules, commands, settings)}
+    return {ROOT / "docs" / f"{write.__name__}.md": write() for write in (rules, commands, settings)} | plugin_files()
 
 
 if __name__ == "__main__":
     for path, text in pages().items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
