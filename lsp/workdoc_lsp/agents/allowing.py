@@ -13,7 +13,7 @@ from workdoc_lsp.store.project import is_in_agents_folder
 from workdoc_lsp.store.settings import load_settings
 from workdoc_lsp.store.worktrees import repository_of
 
-_READING = ("status", "check", "show", "gate", "changes", "drift", "wait")
+_READING = ("status", "check", "show", "gate", "changes", "drift", "diff", "wait")
 _WRITING = ("step", "apply")
 _RUNNING = ("next", "verify")
 
@@ -42,4 +42,4 @@ def _stays_in_project(call: Call, ties: Ties) -> bool:
         project = ties.projects.of(path)
         return ties.projects.current.holds(path) or (project.holds(path) and repository_of(project) == own)
 
-    return not call.file or all(is_inside(ties.located(word)) for word in [call.file, *call.words])
+    return not call.file or all(is_inside(ties.located(word)) for word in [str(call.file), *call.words])

@@ -32,6 +32,7 @@ COMMANDS = {
     "amendment": "amendment",
     "step": "recording",
     "verify": "verify",
+    "diff": "diff",
     "drift": "gate",
     "gate": "gate",
     "close": "close",

@@ -34,6 +34,11 @@ def show(line: str = "", *, err: bool = False) -> None:
     click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
+def show_paged(text: str) -> None:
+    """Like `show`, through the user's pager where there is a terminal."""
+    click.echo_via_pager(text, color=False if os.environ.get("NO_COLOR") else None)
+
+
 def complain(message: str) -> None:
     show(f"{paint('workdoc:', fg='red', bold=True)} {safe(message)}", err=True)
 

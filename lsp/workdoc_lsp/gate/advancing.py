@@ -71,7 +71,7 @@ class _Advancer:
             step = None
         require(step or not word, "no step is in progress; record a check by hand with `workdoc step`")
         if word and step:
-            await move_step(self._target, self._found.workplace, plan.work.steps.name_of(step), step.state, word)
+            await move_step(self._found, self._target, plan.work.steps.name_of(step), step.state, word)
         # A done step whose check has failed holds all that follow, so it is tried again too.
         begun = [step._replace(state="in_progress")] if step else []
         tree = await self._verify(plan, [*(each for each in plan.work.steps if each.is_disproved), *begun])
@@ -118,7 +118,7 @@ class _Advancer:
         if "in_progress" not in plan.dialect.marks:
             self._store.update(lambda _: {"started": _key(find_step(plan, name)) if state == "in_progress" else None})
         if state in plan.dialect.marks:
-            await move_step(self._target, self._found.workplace, name, state)
+            await move_step(self._found, self._target, name, state)
 
     async def _ask(self, name: str | None = None, *, done: bool = False) -> Ruling:
         found = self._found._replace(plan=await self._target.read())

@@ -1,6 +1,6 @@
 """Finds drift: where the work's changes differ from what the plan's terms allow and promise."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ class Changes(NamedTuple):
     done_before: Collection[Step] = ()
     doubts: Sequence[str] = ()
     """Why the lists may be short of something, each with the next thing to do."""
+    before: Mapping[str, str] = {}
+    """The state of each file without the work."""
 
 
 class Drift(NamedTuple):

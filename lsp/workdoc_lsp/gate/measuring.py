@@ -84,6 +84,7 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
         unseen,
         [step for name, step in step_names(plan).items() if name in done],
         [] if isinstance(checkout, CommittedCheckout) else ignored.doubts,
+        before,
     )
 
 

@@ -16,7 +16,8 @@ from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.gate.beginning import is_about_files, start_of_first_step
 from workdoc_lsp.gate.ruling import how_to_prove
-from workdoc_lsp.store.project import Project
+from workdoc_lsp.gate.step_marks import mark
+from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.target import Target
 from workdoc_lsp.vcs.checkout import Checkout
 
@@ -43,9 +44,9 @@ class Moved(NamedTuple):
         return f"{sentence_case(self.step.name)} {state}.{reminder}"
 
 
-async def move_step(target: Target, project: Project, name: str, state: StepState, word: Word | None = None) -> Moved:
+async def move_step(found: Found, target: Target, name: str, state: StepState, word: Word | None = None) -> Moved:
     """`name` may also be one of the plan's own checks, which takes only the `word`."""
-    start = await asyncio.to_thread(_start_to_record, await target.read(), target, project, state)
+    start = await asyncio.to_thread(_start_to_record, await target.read(), found, state)
 
     def move(plan: Plan) -> Plan:
         before = find_step(plan, name)
@@ -60,14 +61,19 @@ async def move_step(target: Target, project: Project, name: str, state: StepStat
 
     before, plan = await target.commit(move, "Move a step")
     step = changed_step(before, plan, find_step(before, name))
+    if (was := find_step(before, name)).state != step.state:
+        in_hand = (
+            was if state == "done" else next((each for each in before.work.steps if each.state == "in_progress"), None)
+        )
+        await asyncio.to_thread(mark, found._replace(plan=plan), in_hand)
     lacks_proof = (state == "done" or step.is_plan_check) and any(unproved(plan, step))
     is_held = state in ("in_progress", "done") and not step.is_plan_check and needs_approval(plan, step)
     return Moved(step, how_to_prove(step) if lacks_proof else "", is_held)
 
 
-def _start_to_record(plan: Plan, target: Target, project: Project, state: StepState) -> Start | None:
+def _start_to_record(plan: Plan, found: Found, state: StepState) -> Start | None:
     """A mere tick adds nothing to another tool's plan."""
     begins = state == "in_progress" or (state == "done" and not plan.dialect.is_foreign)
-    if not begins or plan.work.start or not target.path or not is_about_files(plan):
+    if not begins or plan.work.start or not is_about_files(plan):
         return None
-    return start_of_first_step(plan, target.path, Checkout(project), is_over=state == "done")
+    return start_of_first_step(plan, found.path, Checkout(found.workplace), is_over=state == "done")

@@ -124,7 +124,7 @@ async def step(
     """
     with _explained():
         word, found = _word(evidence, passed), _plan(file)
-        moved = await move_step(AuthoredTarget(found, by_agent=True), found.workplace, str(step), state, word)
+        moved = await move_step(found, AuthoredTarget(found, by_agent=True), str(step), state, word)
     warning = "It is behind a gate, and the plan is not approved. Ask the user first." if moved.passed_a_gate else ""
     return " ".join(filter(None, [moved.summary, warning]))
 

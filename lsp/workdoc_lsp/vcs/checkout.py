@@ -87,12 +87,20 @@ class Checkout:
     def text_of(self, name: str) -> str:
         return read_text(self.root / name)
 
+    @property
+    def objects(self) -> Path:
+        """Our own folder of git objects, which may not be there."""
+        return self.root / STATE_FOLDER / _OBJECTS
+
+    def writable_objects(self) -> Path:
+        return Store(self.root / STATE_FOLDER, "").subfolder(_OBJECTS)
+
     def keep(self) -> str:
         """Stores the snapshot in `.workdoc/`, and gives the id of its tree."""
-        return snapshots.write_tree(self.now.files, Store(self.root / STATE_FOLDER, "").subfolder(_OBJECTS))
+        return snapshots.write_tree(self.now.files, self.writable_objects())
 
     def kept(self, tree: str) -> Files | None:
-        return snapshots.read_tree(tree, self.root / STATE_FOLDER / _OBJECTS)
+        return snapshots.read_tree(tree, self.objects)
 
 
 class CommittedCheckout(Checkout):

@@ -1,10 +1,10 @@
 """Takes snapshots of a project's files as git sees them, with a private index, so that `.git` is never written.
 
-The files of a submodule are listed in its place. No file's content is copied: a snapshot has only names and ids.
+The files of a submodule are listed in its place. A snapshot has only names and ids, and copies no content.
 """
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
@@ -46,10 +46,7 @@ def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
         index = folder / run(folder, "rev-parse", "--git-path", "index").decode().rstrip("\n")
         if is_there(index):
             shutil.copy2(index, scratch / "index")  # With its time, by which git knows what it may skip.
-        settings = ["core.splitIndex=false", "index.sparse=false", f"lfs.storage={scratch}"]
-        settings += [] if runs_filters else _without_filters(folder)
-        options = [word for each in settings for word in ("-c", each)]
-        private = partial(run, folder, *options, variables={"GIT_INDEX_FILE": str(scratch / "index")})
+        private = _with_private_index(folder, scratch, runs_filters=runs_filters)
         staged, nested = _update(folder, private)
         snapshot = Snapshot(_listing(private("ls-files", "--stage", "-z")), staged, [])
     for name in nested:
@@ -63,6 +60,20 @@ def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
         elif any((folder / name).iterdir()):  # Git looks at nothing in a submodule that is not checked out.
             _put_in_place(snapshot.files, name, take_loose_snapshot(folder / name).files)
     return snapshot
+
+
+def _with_private_index(folder: Path, scratch: Path, objects: Path | None = None, *, runs_filters: bool) -> _Git:
+    settings = ["core.splitIndex=false", "index.sparse=false", f"lfs.storage={scratch}"]
+    settings += [] if runs_filters else _without_filters(folder)
+    variables = {"GIT_INDEX_FILE": str(scratch / "index")} | ({"GIT_OBJECT_DIRECTORY": str(objects)} if objects else {})
+    return partial(run, folder, *(word for each in settings for word in ("-c", each)), variables=variables)
+
+
+def copy_contents(folder: Path, names: Iterable[str], objects: Path) -> None:
+    """Stores those files of a repository in `objects`, under the ids that a snapshot has for them."""
+    with empty_repository() as scratch:
+        private = _with_private_index(folder, scratch, objects, runs_filters=True)
+        private("update-index", "--add", "--remove", "-z", "--stdin", stdin=joined(names))
 
 
 def _update(folder: Path, private: _Git) -> tuple[Files, set[str]]:
@@ -130,10 +141,10 @@ def files_at(folder: Path, commit: str) -> Files:
     return files
 
 
-def write_tree(files: Files, objects: Path | None = None) -> str:
+def write_tree(files: Files, objects: Path | None = None, an_id: str = "") -> str:
     """The id of the git tree of those files. It is kept only if there is a folder of `objects` for it."""
     with empty_repository() as scratch:
-        private = _in_scratch(scratch, objects, next(iter(files.values()), "").partition(" ")[2])
+        private = in_scratch(scratch, objects, an_id or next(iter(files.values()), "").partition(" ")[2])
         private("update-index", "-z", "--index-info", stdin=joined(f"{state}\t{name}" for name, state in files.items()))
         return private("write-tree", "--missing-ok").decode().strip()
 
@@ -141,11 +152,12 @@ def write_tree(files: Files, objects: Path | None = None) -> str:
 def read_tree(tree: str, objects: Path) -> Files | None:
     """None if `objects` lacks it."""
     with suppress(WorkspaceError), empty_repository() as scratch:
-        return _listing(_in_scratch(scratch, objects, tree)("ls-tree", "-r", "-z", tree))
+        return _listing(in_scratch(scratch, objects, tree)("ls-tree", "-r", "-z", tree))
     return None
 
 
-def _in_scratch(scratch: Path, objects: Path | None, an_id: str) -> _Git:
+def in_scratch(scratch: Path, objects: Path | None, an_id: str) -> _Git:
+    """Runs git in an empty repository whose ids are as long as that one."""
     if len(an_id) == _SHA256_DIGITS:
         (scratch / "config").write_text(_SHA256_CONFIG)
     variables = {"GIT_OBJECT_DIRECTORY": str(objects)} if objects else {}

@@ -68,7 +68,7 @@ def step(file: Path, number: str, state: StepState, evidence: str | None, *, pas
     """
     word, found = word_given(evidence, passed=passed, failed=failed), one_plan(file)
     found.note_workplace()
-    moved = run_async(move_step(AuthoredTarget(found), found.workplace, number, state, word))
+    moved = run_async(move_step(found, AuthoredTarget(found), number, state, word))
     show(safe(moved.summary))
     if moved.passed_a_gate:
         complain(f"{moved.step.name} is behind a gate, and the plan as it stands is not approved. Ask the human first.")
