@@ -16,6 +16,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 # The real environment, for the tests that install packages.
 INSTALL_ENVIRONMENT = dict(os.environ)
+_FOREIGN_VARIABLES = ("ANTHROPIC_", "CLAUDE", "CODEX", "COPILOT", "OPENAI_", "XDG_", "GIT_DIR", "GIT_INDEX", "NO_COLOR")
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +24,7 @@ def home(tmp_path_factory, monkeypatch):
     """A home of its own for every test, with no credentials, settings or memory of passes."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "CLAUDE", "CODEX", "OPENAI_", "XDG_", "GIT_DIR", "GIT_INDEX", "NO_COLOR")):
+        if name.startswith(_FOREIGN_VARIABLES):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

@@ -395,3 +395,33 @@ def test_an_agent_that_we_do_not_know_is_left_alone(inherited, monkeypatch):
         event = {"hook_event_name": kind, "session_id": "one", "cwd": str(Path.cwd()), **edit}
         result = workdoc("hook", stdin=json.dumps(event))
         assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def test_a_straight_quote_in_an_edit_finds_a_curly_one():
+    tied(fork(1, "don’t hurry"))
+    reply = use("Edit", {"file_path": PLAN, "old_string": "don't hurry", "new_string": ""})
+    assert reply.startswith("ask") and "removes the user's words" in reply
+
+
+@pytest.mark.parametrize("tool", ["PowerShell", "Monitor"])
+def test_each_tool_that_runs_a_command_is_guarded(tool):
+    tied(WORK)
+    assert use(tool, {"command": f"workdoc approve {PLAN}"}).startswith("ask")
+
+
+@pytest.mark.parametrize("tool", ["CronCreate", "ScheduleWakeup"])
+def test_a_prompt_that_the_agent_scheduled_is_not_the_persons(tool):
+    tied(fork(1))
+    use(tool, {"prompt": "take the second way"})
+    say("take the second way")
+    assert run(f"workdoc answer {PLAN} 1 'take the second way'").startswith("ask")
+
+
+@pytest.mark.parametrize("wrap", [str, lambda patch: {"input": patch}, lambda patch: json.dumps({"patch": patch})])
+def test_copilots_patches_are_held_in_each_form_and_so_is_a_subagents_subagent(wrap):
+    tied(fork(1))
+    patch = wrap("*** Begin Patch\n*** Add File: job.py\n+pass\n*** End Patch")
+    for name, parent in (("child", "one"), ("grandchild", "child")):
+        event = {"sessionId": name, "parentAgentId": parent, "timestamp": 1, "cwd": str(Path.cwd())}
+        reply = workdoc("hook", stdin=json.dumps(event | {"toolName": "apply_patch", "toolArgs": patch})).stdout
+        assert json.loads(reply)["permissionDecision"] == "deny"

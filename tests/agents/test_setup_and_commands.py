@@ -103,15 +103,15 @@ def test_init_merges_can_run_twice_and_can_be_undone():
     mine = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}
     original = {"env": {"A": "é\ud800"}, "hooks": {"PreToolUse": [mine]}}
     settings = write(".claude/settings.json", json.dumps(original))
-    assert succeeds("init").count("Added") == 4
+    assert succeeds("init").count("Added") == 5
     merged = settings.read_bytes()
     assert json.loads(merged)["env"] == original["env"] and json.loads(merged)["hooks"]["PreToolUse"][0] == mine
-    assert succeeds("init").count("Already there") == 4 and settings.read_bytes() == merged
+    assert succeeds("init").count("Already there") == 5 and settings.read_bytes() == merged
     edited = write(".agents/skills/workdoc/SKILL.md", "Mine.")
     assert "Left alone" in succeeds("init") and edited.read_text("utf-8") == "Mine."
     succeeds("init", "--force")
     assert edited.read_text("utf-8") == Path(".claude/skills/workdoc/SKILL.md").read_text("utf-8") == SKILL
-    assert succeeds("init", "--remove").count("Removed") == 4 and json.loads(settings.read_bytes()) == original
+    assert succeeds("init", "--remove").count("Removed") == 5 and json.loads(settings.read_bytes()) == original
     assert sorted(map(str, Path().rglob("*"))) == [".claude", str(settings), ".git"]
 
 

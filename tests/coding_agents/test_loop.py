@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from support import WORKDOC, fork, program, workdoc
-from support.coding_agents import ClaudeCode, Codex, until
+from support.coding_agents import ClaudeCode, Codex, claude_program, until
 from support.messages_api import messages_api
 from support.neovim import Neovim
 
@@ -121,6 +121,26 @@ def test_a_run_with_no_chat_waits_only_while_it_is_the_persons_turn(root, kind):
         assert "is settled" in agent.hears()
         agent.stop()
         until(lambda: not psutil.pid_exists(agent.pid) or psutil.Process(agent.pid).status() == "zombie")
+
+
+def test_a_run_that_an_editors_conversation_started_does_not_wait_on_its_own_turn(root):
+    with ClaudeCode(root) as agent:
+        (root / NAME).write_text(f"# Job\n\n{fork(1)}", "utf-8")
+        person(root, "answer", NAME, 1, "B", "--resolution", "The second way.")
+        agent.chat("Have it checked")
+        agent.run(f"CLAUDE_CODE_ENTRYPOINT=sdk-ts {claude_program()} -p Check --allowedTools Bash")
+        assert "continue" in agent.run(f"workdoc gate {NAME}")
+        agent.stop("The inner run is over.")
+        assert "The inner run is over." in agent.hears()
+
+
+def test_codex_gives_the_plan_up_when_it_is_interrupted(root):
+    with Codex(root) as agent:
+        agent.chat("Plan the job")
+        agent.write(NAME, PLAN)
+        assert "Codex" in person(root, "status", NAME)
+        agent.press("Escape")
+        until(lambda: "Codex" not in person(root, "status", NAME))
 
 
 def test_leaving_neovim_with_the_save_wakes_it_at_once(root):

@@ -153,10 +153,10 @@ class _MessagesAgent(_Agent):
     def _words(self, text):
         return messages_api.message(messages_api.text(text), stop="end_turn")
 
-    def begin(self, name, **arguments):
+    def begin(self, name, /, **arguments):
         self.move(messages_api.message(messages_api.tool(name, arguments)))
 
-    def use(self, name, **arguments):
+    def use(self, name, /, **arguments):
         self.begin(name, **arguments)
         return self.hears()
 
@@ -186,6 +186,8 @@ class ClaudeCode(_MessagesAgent):
 
 
 class Copilot(_MessagesAgent):
+    name = "Copilot CLI"
+
     def __init__(self, root, *arguments, only=None):
         super().__init__(root)
         self.environment |= {
@@ -211,6 +213,8 @@ class Copilot(_MessagesAgent):
 
 
 class Codex(_Agent):
+    name = "Codex"
+
     def __init__(self, root, only=None):
         super().__init__(root)
         api = self.enter_context(responses_api.responses_api(self._reply))
@@ -222,9 +226,6 @@ class Codex(_Agent):
             f'{api.config}[analytics]\nenabled = false\n[projects."{root}"]\ntrust_level = "trusted"\n'
             f"{config.read_text()}"
         )
-        (self.home / "bin").mkdir(exist_ok=True)
-        (self.home / "bin/codex").symlink_to(codex_program())
-        self.environment["PATH"] = f"{self.home / 'bin'}:{self.environment['PATH']}"
         # Its commands run in a login shell, whose system profile may set PATH anew.
         (self.home / ".profile").write_text(f"export PATH={shlex.quote(self.environment['PATH'])}\n")
         self._start(codex_program(), *(("exec", only) if only else ()), "--dangerously-bypass-hook-trust")

@@ -64,6 +64,27 @@ class Conversation:
         elif self.has(flag):
             os.unlink(f"{self._stem}.{flag}")
 
+    def join(self, parent: str) -> str:
+        """Records this as a subagent of `parent`, and returns the conversation that both belong to."""
+        top = Conversation(parent).recall("within") or parent
+        with suppress(OSError):  # The guard reports a folder that it cannot use.
+            if not self.has("within"):
+                self._append("within", top)
+        return top
+
+    def recall(self, topic: str) -> str:
+        with suppress(OSError, ValueError), open(f"{self._stem}.{topic}", encoding="utf-8") as file:
+            return file.read()
+        return ""
+
+    def note_scheduled(self, prompt: str) -> None:
+        self._append("scheduled", f"{self.digest(prompt)}\n")
+
+    def note_prompt(self, prompt: str) -> None:
+        """A prompt that the agent scheduled for itself is not the person's."""
+        if self.digest(prompt) not in self.recall("scheduled"):
+            self.note_said(prompt)
+
     def note_said(self, *parts: str) -> None:
         """Keeps a digest of each part of one message. Digests of single words would give the text away."""
         self._append("digests", " ".join(map(self.digest, parts)) + "\n")

@@ -63,7 +63,14 @@ class PlanExit:
         self.file = file
 
 
-ToolCall = Edits | ShellLine | McpCall | Answers | PlanExit
+class Scheduling:
+    """A tool call by which the agent has a prompt sent to itself later, as if the person had typed it."""
+
+    def __init__(self, prompt: str) -> None:
+        self.prompt = prompt
+
+
+ToolCall = Edits | ShellLine | McpCall | Answers | PlanExit | Scheduling
 
 
 class Event:

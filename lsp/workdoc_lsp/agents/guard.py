@@ -1,6 +1,5 @@
 """The guard: blocks a coding agent's edits while a plan's gate is closed, and stops it acting as the person."""
 
-import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -31,7 +30,7 @@ from workdoc_lsp.handover.news import news_in
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.passes.saved_answers import SavedAnswers
-from workdoc_lsp.store.files import read_text, real_path
+from workdoc_lsp.store.files import folded, read_text, real_path
 from workdoc_lsp.store.project import SETTINGS_FILE, STATE_FOLDER
 from workdoc_lsp.store.settings import load_settings, user_settings_path
 from workdoc_lsp.store.state import identity
@@ -230,8 +229,9 @@ def _confirm(what: str) -> Objection:
 def _is_setting(path: Path, plans: Sequence[Found]) -> bool:
     roots = {found.project.root for found in plans}
     files = [user_settings_path(), *(file for root in roots for each in ADAPTERS for file in each.settings_files(root))]
-    is_state = STATE_FOLDER in path.parts or path.is_relative_to(os.path.realpath(conversations_folder()))
-    return is_state or path.name == SETTINGS_FILE or path in map(real_path, files)
+    path = folded(path)
+    is_state = STATE_FOLDER in path.parts or path.is_relative_to(folded(real_path(Path(conversations_folder()))))
+    return is_state or path.name == SETTINGS_FILE or path in map(folded, map(real_path, files))
 
 
 def _note_own(key: str, before: Plan, after: Plan) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from workdoc_lsp.agents.adapters import adapter_for
 from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.conversations import Conversation, forget_old
-from workdoc_lsp.agents.events import Edits, Event, PlanExit, Reply, ShellLine
+from workdoc_lsp.agents.events import Edits, Event, PlanExit, Reply, Scheduling, ShellLine
 
 _SIGNATURE = "[workdoc]"  # Our own wakes may arrive as prompts.
 
@@ -44,8 +44,11 @@ def _is_idle(event: Event, conversation: Conversation) -> bool:
     if event.kind == "prompt":
         conversation.mark("running", is_set=False)
         if event.prompt is not None and not event.prompt.lstrip().startswith(_SIGNATURE):
-            conversation.note_said(event.prompt)
+            conversation.note_prompt(event.prompt)
         forget_old()
+        return True
+    if isinstance(event.tool, Scheduling):
+        conversation.note_scheduled(event.tool.prompt)
         return True
     if event.kind == "start" or conversation.has("presenting"):
         return False

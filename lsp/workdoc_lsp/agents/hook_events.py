@@ -14,7 +14,7 @@ from workdoc_lsp.agents.program_link import lead_agent_to_link
 from workdoc_lsp.agents.quotes import Quotes
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.tool_calls import calls_by, edits_by
-from workdoc_lsp.agents.turn_ends import reminder, unfinished_plans, wait_after_turn
+from workdoc_lsp.agents.turn_ends import reminder, request_to_wait, unfinished_plans, wait_after_turn
 from workdoc_lsp.handover.holder import Agent
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.processes import is_running, run_until_ended
@@ -109,7 +109,14 @@ class _Handler:
             return Reply("tell", said)
         if self._adapter.waits_in == "stop-hook" or self._adapter.is_one_run():
             self._wait(lambda text: self.send(Reply("tell", text)))
+        elif self._adapter.waits_in == "command":
+            request = request_to_wait(ties, self._adapter.how_to_run_in_background)
+            return Reply("tell", request) if request else None
         return None
+
+    def interrupt(self) -> None:
+        self._ties.conversation.mark("running", is_set=False)
+        self._ties.stop_working()
 
     def end(self) -> None:
         self._ties.leave()
@@ -134,5 +141,6 @@ _BY_KIND: dict[str, Callable[[_Handler], Reply | None]] = {
     "dialog": _Handler.dialog,
     "after-tool": _Handler.after_tool,
     "stop": _Handler.stop,
+    "interrupt": _Handler.interrupt,
     "end": _Handler.end,
 }

@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from workdoc_grammar.markdown.text import listed
 from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.adapters.adapter import Adapter, Hook
 from workdoc_lsp.agents.hook_lines import HookLine, Source, program_run_by
@@ -48,7 +49,10 @@ def _on_disk(path: Path) -> str | None:
 
 def setup_files(root: Path | None, read: _Reader = _on_disk) -> list[SetupFile]:
     """The files of an installation in a project, or for the user if `root` is None. Nothing is written."""
-    skills = [_skill(each.name, each.skills_folder(root), read) for each in ADAPTERS]
+    readers: dict[Path, list[str]] = {}
+    for each in ADAPTERS:
+        readers.setdefault(each.skills_folder(root), []).append(each.name)
+    skills = [_skill(listed(names), folder, read) for folder, names in readers.items()]
     return skills + [_hooks(each, each.hooks_file(root), read) for each in ADAPTERS]
 
 

@@ -121,6 +121,12 @@ class Ties:
             )
         self.conversation.mark("tied", is_set=bool(unfinished))
 
+    def stop_working(self) -> None:
+        """Gives up the plans that it works on, so that saves reach a model again. A wait goes on."""
+        for path in self.paths:
+            if not (holder := HolderRecord(identity(path))).is_waiting:
+                holder.vacate(self.agent.conversation)
+
     def leave(self) -> None:
         """Stops holding the plans. The ties stay, for when the conversation is resumed."""
         for path in self.paths:

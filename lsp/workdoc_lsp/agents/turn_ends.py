@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from workdoc_grammar.markdown.text import counted
+from workdoc_grammar.markdown.text import counted, listed
 from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.adapters.adapter import ONE_RUN_SECONDS
 from workdoc_lsp.agents.briefing import SIGNATURE, next_moves, whose_turn_line
@@ -14,12 +14,14 @@ from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.waiting import ReplacedError, Wake, has_unheard_news, wait_for_news
 from workdoc_lsp.gate.life import is_closed
 from workdoc_lsp.gate.turn import Task, whose_turn
+from workdoc_lsp.handover.holder import HolderRecord
 from workdoc_lsp.handover.invitations import offer
+from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.memory.finding_plans import Finder, Found
 from workdoc_lsp.store.files import is_there
 from workdoc_lsp.store.project import project_note
 from workdoc_lsp.store.settings import load_settings
-from workdoc_lsp.store.state import texts_in
+from workdoc_lsp.store.state import identity, texts_in
 
 _MOST_PLANS = 5
 _MOST_REMEMBERED = 100
@@ -74,11 +76,9 @@ async def wait_after_turn(
     is_one_run: bool = False,
 ) -> bool:
     """Waits for news, and returns whether it woke the agent. It ends as soon as a later turn's wait begins."""
-    plans = [found for found in ties.plans() if not is_one_run or _is_worth_holding_a_run(found)]
+    plans = [found for found in ties.plans() if not is_one_run or _is_worth_waiting_for(found)]
     seconds = ONE_RUN_SECONDS if is_one_run else None
-    for found in plans:
-        if whose_turn(found.plan).actor == "person" and _is_new_to_person(ties, found):
-            offer(found, f"{ties.agent.name} waits for you in")
+    _invite_person(ties, plans)
 
     def deliver(news: Wake) -> None:
         wake(news.text(ties.name_of(news.found.path), in_plan_mode=in_plan_mode))
@@ -93,7 +93,29 @@ async def wait_after_turn(
         return False
 
 
-def _is_worth_holding_a_run(found: Found) -> bool:
+def request_to_wait(ties: Ties, how: str) -> str | None:
+    """Tells an agent that no hook can wake to run `workdoc wait`. It is told once after each wake or message."""
+    plans = [found for found in ties.plans() if _is_worth_waiting_for(found)]
+    _invite_person(ties, plans)
+    unwatched = [found for found in plans if not HolderRecord(identity(found.path)).is_waiting]
+    moment = [len(ties.conversation.messages), *(Mailbox(identity(found.path)).last_delivery for found in unwatched)]
+    if not unwatched or ties.store.recall().get("told_to_wait") == moment:
+        return None
+    ties.store.update(lambda _: {"told_to_wait": moment})
+    commands = listed([f"`workdoc wait {shlex.quote(ties.name_of(found.path))}`" for found in unwatched])
+    return (
+        f"{SIGNATURE} Nothing would wake you when the user answers. Unless you just have, run {commands} {how}. "
+        "Then end your turn at once, and read its output only when you are told that it has completed."
+    )
+
+
+def _invite_person(ties: Ties, plans: list[Found]) -> None:
+    for found in plans:
+        if whose_turn(found.plan).actor == "person" and _is_new_to_person(ties, found):
+            offer(found, f"{ties.agent.name} waits for you in")
+
+
+def _is_worth_waiting_for(found: Found) -> bool:
     return whose_turn(found.plan).actor == "person" or has_unheard_news(found)
 
 

@@ -1,5 +1,6 @@
 """Tracks which news a plan's coding agent has heard and which is ready for it. The news itself is in the plan."""
 
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
@@ -37,6 +38,11 @@ class Mailbox:
     @property
     def exists(self) -> bool:
         return self._store.exists
+
+    @property
+    def last_delivery(self) -> object:
+        """A value that changes each time that news is delivered."""
+        return self._store.recall().get("delivered")
 
     def look(self, news: list[News], *, is_persons_turn: bool) -> Mail:
         record = self._store.recall()
@@ -95,7 +101,7 @@ class Mailbox:
         def mark(record: dict[str, Any]) -> dict[str, Any]:
             heard = present & {*texts_in(record, "heard"), *told}
             posted = [key for key in texts_in(record, "posted") if key not in told]
-            return {"heard": sorted(heard), "posted": posted, "was_persons_turn": False}
+            return {"heard": sorted(heard), "posted": posted, "was_persons_turn": False, "delivered": time.time()}
 
         self._store.update(mark)
 

@@ -8,16 +8,20 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.errors import NotTextError, WorkspaceError
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB; split it"
 _NOTHING_WRITTEN = "; nothing was written"
 DRAFT_NAMES = ".workdoc-*.tmp"
 _SAVE_SECONDS = 0.05
+_PAUSES_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
+_SYSTEM: str = sys.platform
 
 
 class PlanFile(NamedTuple):
@@ -29,8 +33,54 @@ class PlanFile(NamedTuple):
 
 
 def real_path(path: Path) -> Path:
-    """Resolves links. Unlike `Path.resolve` before Python 3.13, it leaves a loop for the read to report."""
-    return Path(os.path.realpath(path))
+    """Resolves links, and spells each name as the disk has it, so that two paths to one file are equal.
+
+    Unlike `Path.resolve` before Python 3.13, it leaves a loop for the read to report.
+    """
+    real = Path(os.path.realpath(path))
+    return _as_on_disk(real) if _SYSTEM == "darwin" else real  # On Windows, `realpath` has done that.
+
+
+def _as_on_disk(path: Path) -> Path:
+    for known in (path, *path.parents):
+        with suppress(OSError):
+            spelled = _path_by_system(known)
+            # For a file with several hard links, the system may name another of them.
+            return (spelled if folded(spelled) == folded(known) else known) / path.relative_to(known)
+    return path
+
+
+def _path_by_system(path: Path) -> Path:
+    if sys.platform == "darwin":
+        import fcntl
+
+        descriptor = os.open(path, os.O_EVTONLY | os.O_NONBLOCK)
+        try:
+            return Path(os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0")))
+        finally:
+            os.close(descriptor)
+    return path
+
+
+def folded(path: Path) -> Path:
+    """For comparing paths that may not exist yet. macOS and Windows ignore case, and macOS how accents are composed."""
+    if _SYSTEM not in ("darwin", "win32"):
+        return path
+    import unicodedata
+
+    return Path(unicodedata.normalize("NFC", str(path)).casefold())
+
+
+def _patiently(act: Callable[[], T]) -> T:
+    """Windows refuses to replace a file that another program has open, or to open one that is being replaced.
+
+    A waiting agent, an editor or a virus scanner has it only for a moment.
+    """
+    for pause in _PAUSES_SECONDS if _SYSTEM == "win32" else ():
+        with suppress(PermissionError):
+            return act()
+        time.sleep(pause)
+    return act()
 
 
 def working_folder() -> Path:
@@ -54,7 +104,7 @@ def read_bytes(path: Path) -> bytes:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise WorkspaceError(f"{path}: {'a folder' if path.is_dir() else 'a device or pipe'}, not a file")
-        with path.open("rb") as file:
+        with _patiently(lambda: path.open("rb")) as file:
             return file.read(min(status.st_size + 65536, MAX_FILE_BYTES + 1))
     except OSError as error:
         raise WorkspaceError(f"{path}: {error.strerror}") from error
@@ -109,9 +159,9 @@ def replace_bytes(
         _fill(draft, content, old)
         when_ready()
         if expected is None:
-            draft.replace(target)
+            _patiently(lambda: draft.replace(target))
             return True
-        return _swap(draft, target, expected)
+        return _patiently(lambda: _swap(draft, target, expected))
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import os
 from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.adapters.claude_code import ClaudeCode
 from workdoc_lsp.agents.adapters.codex import Codex
+from workdoc_lsp.agents.adapters.copilot import Copilot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from workdoc_lsp.handover.holder import Agent
 
-ADAPTERS: tuple[type[Adapter], ...] = (ClaudeCode, Codex)
+ADAPTERS: tuple[type[Adapter], ...] = (ClaudeCode, Codex, Copilot)
 
 
 def adapter_for(fields: dict[str, Any]) -> Adapter | None:

@@ -8,12 +8,15 @@ from __future__ import annotations
 import json
 import os
 from abc import ABC, abstractmethod
+from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from pathlib import Path
     from typing import Any, ClassVar, Literal
+
+    from psutil import Process
 
     from workdoc_lsp.agents.events import Event, Reply
 
@@ -45,8 +48,10 @@ class Adapter(ABC):
     plugin_folder: ClassVar[str] = ""
     """Where it looks for a plug-in's manifest, if ours is for it."""
     hooks: ClassVar[tuple[Hook, ...]]
-    waits_in: ClassVar[Literal["stop-hook", "background-hook"]]
-    """Where it can wait for the person while its chat stays usable. A background hook calls `wake`."""
+    waits_in: ClassVar[Literal["stop-hook", "background-hook", "command"]]
+    """Where it can wait for the person while its chat stays usable. A background hook calls `wake`. The command is
+    `workdoc wait`, which we tell it to run in the background."""
+    how_to_run_in_background: ClassVar[str] = "in the background"
 
     @classmethod
     @abstractmethod
@@ -140,3 +145,22 @@ def user_folder(name: str = "", variable: str = "") -> Path:
     from pathlib import Path
 
     return Path(os.environ.get(variable) or Path.home() / name).absolute()
+
+
+def ancestor(program: str) -> Process | None:
+    """The nearest process above this one that runs the program."""
+    import psutil
+
+    for process in psutil.Process().parents():
+        with suppress(psutil.Error):
+            if os.path.basename(process.exe()).lower().startswith(program):
+                return process
+    return None
+
+
+def command_line(pid: int | None) -> list[str]:
+    import psutil
+
+    with suppress(psutil.Error):
+        return psutil.Process(pid).cmdline() if pid else []
+    return []

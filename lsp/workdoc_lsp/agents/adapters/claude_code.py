@@ -9,8 +9,28 @@ import sys
 from contextlib import suppress
 from functools import partial
 
-from workdoc_lsp.agents.adapters.adapter import WEEK_SECONDS, Adapter, Hook, print_json, table_at, tables_at, text_at
-from workdoc_lsp.agents.events import Answers, Edits, Event, McpCall, PlanExit, Question, Reply, ShellLine, ToolCall
+from workdoc_lsp.agents.adapters.adapter import (
+    WEEK_SECONDS,
+    Adapter,
+    Hook,
+    command_line,
+    print_json,
+    table_at,
+    tables_at,
+    text_at,
+)
+from workdoc_lsp.agents.events import (
+    Answers,
+    Edits,
+    Event,
+    McpCall,
+    PlanExit,
+    Question,
+    Reply,
+    Scheduling,
+    ShellLine,
+    ToolCall,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +41,8 @@ if TYPE_CHECKING:
     from workdoc_lsp.agents.events import EventKind
 
 _OUR_TOOLS = "mcp__.*workdoc.*"
+_SHELLS = "Bash|PowerShell|Monitor"
+_SCHEDULERS = "CronCreate|ScheduleWakeup"
 _KINDS: dict[str, EventKind] = {
     "SessionStart": "start",
     "UserPromptSubmit": "prompt",
@@ -31,6 +53,7 @@ _KINDS: dict[str, EventKind] = {
     "SessionEnd": "end",
 }
 _WAKES = 2
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _SLASH_COMMAND = r"(?s)<command-name>([^<]*)</command-name>.*?<command-args>(.*)</command-args>"
 
 
@@ -42,9 +65,9 @@ class ClaudeCode(Adapter):
         Hook("SessionStart", settings={"timeout": 20}),
         Hook("UserPromptSubmit"),
         Hook("SessionEnd"),
-        Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|{_OUR_TOOLS})$"),
+        Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|{_SHELLS}|{_SCHEDULERS}|{_OUR_TOOLS})$"),
         Hook("PreToolUse", "ExitPlanMode"),
-        Hook("PostToolUse", f"^(Write|Bash|PowerShell|ExitPlanMode|AskUserQuestion|{_OUR_TOOLS})$"),
+        Hook("PostToolUse", f"^(Write|{_SHELLS}|ExitPlanMode|AskUserQuestion|{_OUR_TOOLS})$"),
         Hook("PermissionRequest", "ExitPlanMode", {"timeout": WEEK_SECONDS}),
         Hook("Stop", settings={"asyncRewake": True, "timeout": WEEK_SECONDS}),
     )
@@ -109,8 +132,10 @@ class ClaudeCode(Adapter):
             return Edits((file, partial(_replaced, tables_at(given, "edits") or [given])))
         if name == "NotebookEdit":
             return Edits((text_at(given, "notebook_path"), lambda text: text))
-        if name in ("Bash", "PowerShell"):
+        if name in _SHELLS.split("|"):
             return ShellLine(text_at(given, "command"), "powershell" if name == "PowerShell" else "bash")
+        if name in _SCHEDULERS.split("|"):
+            return Scheduling(text_at(given, "prompt"))
         if name == "AskUserQuestion":
             return Answers(*_questions(result))
         if name == "ExitPlanMode":
@@ -142,7 +167,11 @@ class ClaudeCode(Adapter):
         return print_json({"hookSpecificOutput": {"hookEventName": event, **output}})
 
     def is_one_run(self) -> bool:
-        return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+        """Its command line tells, since a run that another has started inherits `CLAUDE_CODE_ENTRYPOINT`."""
+        arguments = command_line(self.pid())
+        if any(each.startswith("--input-format") for each in arguments):  # An editor chats with it that way.
+            return False
+        return not {"-p", "--print"}.isdisjoint(arguments) or os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
 
     def add_to_path(self, folder_in_home: str) -> bool:
         """It runs this file before each Bash command. On Windows it also has PowerShell, which reads none."""
@@ -181,6 +210,8 @@ def _replaced(edits: list[dict[str, Any]], text: str) -> str:
     text = text.replace("\r\n", "\n")  # As the agent is shown it.
     for edit in edits:
         old, new = text_at(edit, "old_string"), text_at(edit, "new_string")
+        if old not in text and (start := text.translate(_STRAIGHT).find(old.translate(_STRAIGHT))) >= 0:
+            old = text[start : start + len(old)]  # It takes a straight quote for a curly one.
         text = text.replace(old, new, -1 if edit.get("replace_all") else 1)
     return text
 

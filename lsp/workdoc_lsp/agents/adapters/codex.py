@@ -11,6 +11,7 @@ from workdoc_lsp.agents.adapters.adapter import (
     WEEK_SECONDS,
     Adapter,
     Hook,
+    ancestor,
     print_json,
     table_at,
     text_at,
@@ -31,6 +32,7 @@ _KINDS: dict[str, EventKind] = {
     "PreToolUse": "before-tool",
     "PostToolUse": "after-tool",
     "Stop": "stop",
+    "Interrupt": "interrupt",
     "SessionEnd": "end",
 }
 _NO_PROMPT = "Ask them to do it, in their editor or their own terminal, or give their exact words."
@@ -46,6 +48,7 @@ class Codex(Adapter):
         Hook("SessionStart", settings={"timeout": 20}),
         Hook("UserPromptSubmit"),
         Hook("SessionEnd"),
+        Hook("Interrupt"),
         *(Hook(event, "^(apply_patch|Bash|mcp__.*workdoc.*)$") for event in ("PreToolUse", "PostToolUse")),
         Hook("Stop", settings={"timeout": ONE_RUN_SECONDS + 60}),
         Hook("Stop", settings={"async": True, "timeout": WEEK_SECONDS}, arguments=" --background"),
@@ -92,7 +95,8 @@ class Codex(Adapter):
             text_at(fields, "cwd"),
             transcript=text_at(fields, "transcript_path"),
             tool=self._tool(),
-            prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
+            # Notifications come in a tag, and a subagent's prompts from the agent.
+            prompt=None if prompt.lstrip().startswith("<") or fields.get("agent_id") else prompt,
         )
 
     def _tool(self) -> ToolCall | None:
@@ -124,16 +128,22 @@ class Codex(Adapter):
             return bool(json.loads(file.readline())["payload"]["source"] == "exec")
         return False
 
+    def pid(self) -> int | None:
+        return process.pid if (process := ancestor("codex")) else None
+
     def wake(self, text: str) -> None:
-        """Queues a message, which starts a turn. Codex ignores what a background hook prints."""
+        """Queues a message, which starts a turn. Codex ignores what a background hook prints.
+
+        It runs the very program that runs us. An editor's copy is not on PATH, and on Windows npm's is there as a
+        script for cmd.exe, which would take parts of the text for commands.
+        """
         import subprocess
 
         from workdoc_lsp.errors import WorkspaceError
-        from workdoc_lsp.store.processes import find_program
 
-        if not (program := find_program("codex")):
-            raise WorkspaceError("`codex` is not on PATH")
-        command = [program, "queue", f"--thread={self._fields['session_id']}", f"--message={text}"]
+        if not (process := ancestor("codex")):
+            raise WorkspaceError("no `codex` program started this hook")
+        command = [process.exe(), "queue", f"--thread={self._fields['session_id']}", f"--message={text}"]
         folder = text_at(self._fields, "cwd") or None
         subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_QUEUE_SECONDS, check=True

@@ -6,9 +6,9 @@ from workdoc_lsp.agents.hook import serve
 
 
 @click.command("hook")
-@click.option("--background", is_flag=True, help="For Codex: wait for news, and queue it as a message.")
+@click.option("--background", is_flag=True, help="Wait for news, and wake the agent with it.")
 def hook(background: bool) -> None:
-    """Serve one hook event of Claude Code or Codex.
+    """Serve one hook event of Claude Code, Codex or Copilot CLI.
 
     It wakes the agent on your saves, and holds it to the gate. If it fails, the agent goes on. `workdoc init`
     installs it.

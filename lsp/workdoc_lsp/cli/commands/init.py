@@ -28,7 +28,7 @@ _SAID = {
 @click.option("--upgrade", "only_upgrade", is_flag=True, help="Upgrade what is installed, and add nothing.")
 @click.option("--remove", "is_removal", is_flag=True, help="Take out what init added.")
 def init(user: bool, force: bool, only_upgrade: bool, is_removal: bool) -> None:
-    """Install the skill and the hooks for Claude Code and Codex.
+    """Install the skill and the hooks for Claude Code, Codex and Copilot CLI.
 
     It upgrades an earlier installation, and keeps all other settings. With --user it also links to this program,
     so that agents find it though it is not on PATH.
