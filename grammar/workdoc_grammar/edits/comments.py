@@ -23,7 +23,9 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.search import text_in
 from workdoc_grammar.threads.amendments import AMENDMENT_LABEL, Amended
+from workdoc_grammar.threads.code_places import CodePlace
 from workdoc_grammar.threads.comments import CLOSED_MARK, SENTENCE_END, Comment
+from workdoc_grammar.work.globs import is_planned_as
 
 _LONGEST_ON = 80
 
@@ -39,6 +41,16 @@ def add_remark(plan: Plan, line: int, text: str, on: str = "") -> tuple[Plan, Co
     after, comment = _start(plan, line, on, "", ["", _as_reply(text), "", ""])
     require(comment.state == "open" and not comment.words)
     return after, comment
+
+
+def add_comment_on_code(plan: Plan, place: CodePlace, text: str, *, by_agent: bool = False) -> tuple[Plan, Comment]:
+    """It goes below the last step that names the file, or else below the last step."""
+    steps = plan.work.steps
+    naming = [step for step in steps if any(is_planned_as(name, place.path) for name in step.named_files)] or steps
+    first, *rest = ["", "", _as_reply(text), "", ""] if by_agent else _as_persons(text)
+    after, added = _start(plan, naming[-1].end - 1 if naming else 0, "", first, rest, f"**Comment** {place.as_lead}")
+    require(added.at == place, "that file's name cannot be written in a comment")
+    return after, added
 
 
 def add_amendment(plan: Plan, line: int, reason: str, changes: Sequence[Amended]) -> tuple[Plan, Comment]:

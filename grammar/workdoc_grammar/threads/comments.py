@@ -12,6 +12,7 @@ from workdoc_grammar.markdown.text import Span, bare, digest, one_line, shorten
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.threads.amendments import IS_JUDGED, Amended, read_amendment
 from workdoc_grammar.threads.answers import Answer, answer_of
+from workdoc_grammar.threads.code_places import CodePlace, read_place
 from workdoc_grammar.threads.options import Option
 from workdoc_grammar.threads.thread import Cursor, PlanLines, State, Stop, Thread, ThreadKind
 
@@ -41,6 +42,8 @@ class Comment(NamedTuple):
     """How many comments above it in the plan begin just as it does."""
     changes: tuple[Amended, ...] = ()
     """What it asks for, if it is an amendment. Its first message is then the agent's reason."""
+    at: CodePlace | None = None
+    """Where it is about the work, and not about the plan."""
 
     @property
     def kind(self) -> ThreadKind:
@@ -58,7 +61,7 @@ class Comment(NamedTuple):
     def opening(self) -> tuple[str, str]:
         """What it is on and its first message, which identify it because no reply changes them."""
         first = [self.said[0].text, *(each.as_item for each in self.changes)] if self.said else []
-        return wording(self.on), wording(" ".join(first))
+        return wording(self.at.as_lead if self.at else self.on), wording(" ".join(first))
 
     @property
     def ref(self) -> str:
@@ -84,11 +87,13 @@ class Comment(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{'Amendment' if self.changes else 'Comment'}: {self.title}"
+        kind = "Amendment" if self.changes else f"Comment on {self.at.path}" if self.at else "Comment"
+        return f"{kind}: {self.title}"
 
     @property
     def name(self) -> str:
-        return f"the {'amendment' if self.changes else 'comment'} “{shorten(self.title, 40)}”"
+        where = f" at {self.at.path}:{self.at.line}" if self.at else ""
+        return f"the {'amendment' if self.changes else 'comment'} “{shorten(self.title, 40)}”{where}"
 
     @property
     def state(self) -> State:
@@ -132,6 +137,10 @@ def is_proposed(thread: Thread | None) -> TypeGuard[Comment]:
     return isinstance(thread, Comment) and bool(thread.changes) and thread.state != "settled"
 
 
+def is_on_code(thread: Thread | None) -> TypeGuard[Comment]:
+    return isinstance(thread, Comment) and thread.at is not None
+
+
 def read_comments(section: Section) -> list[Comment]:
     return [_inline(section, span) if is_inline else _quoted(section, span) for span, is_inline in section.comments]
 
@@ -164,11 +173,14 @@ def _quoted(section: Section, span: Span) -> Comment:
             turns[-1][1].append(text)
     said = [CommentMessage(by_agent, (" " if by_agent else "\n").join(parts).strip()) for by_agent, parts in turns]
     on = ""
-    if not start and (lead := ON_QUOTE.match(said[0].text)):
+    at, rest = read_place(said[0].text) if not start else (None, "")
+    if at:
+        said[0] = CommentMessage(False, rest)
+    elif not start and (lead := ON_QUOTE.match(said[0].text)):
         on = one_line(lead["curly"] or lead["straight"] or lead["bare"] or "")
         said[0] = CommentMessage(False, said[0].text[lead.end() :].strip())
     spoken = tuple(each for each in said if each.text)
-    return Comment(span, False, on, spoken, label["marker"] == "✅", changes=changes)
+    return Comment(span, False, on, spoken, label["marker"] == "✅", changes=changes, at=at)
 
 
 def _is_wrapped(lines: list[str], index: int, text: str) -> bool:

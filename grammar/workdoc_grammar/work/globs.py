@@ -40,3 +40,8 @@ def matches(name: str, path: str) -> bool:
 
 def _is_glob(name: str) -> bool:
     return "*" in name or "?" in name or "[" in name
+
+
+def is_planned_as(planned: str, name: str) -> bool:
+    """A name with no folder may be meant in any."""
+    return matches(planned, name) or ("/" not in planned and name.endswith(f"/{planned}"))

@@ -10,6 +10,7 @@ from workdoc_grammar.queries.amendments import holding
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import Difference
 from workdoc_grammar.queries.terms import is_accepted
+from workdoc_grammar.threads.comments import is_on_code
 from workdoc_lsp.gate.turn import Duty, Task, Turn, whose_turn
 from workdoc_lsp.handover.news import News
 
@@ -106,6 +107,8 @@ def _asked_of_agent(turn: Turn) -> Iterator[str]:
     if threads := [duty.thread.name for duty in turn.of(Task.WRITE_UP) if duty.thread]:
         more = [f"{len(threads) - _MOST_LISTED} more"] if len(threads) > _MOST_LISTED else []
         yield f"Write up, or reply to, {listed([*threads[:_MOST_LISTED], *more])}."
+    if any(is_on_code(duty.thread) for duty in turn.of(Task.WRITE_UP)):
+        yield "A comment at a file's line is about your work. Change the code if it asks for that, and then `respond`."
     for duty in turn.of(Task.REVISE):
         yield f"Revise the plan as requested on line {duty.line + 1}, and change nothing else."
 

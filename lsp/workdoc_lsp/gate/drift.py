@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.queries.terms import Terms
+from workdoc_grammar.work.globs import is_planned_as
 from workdoc_grammar.work.step import Step
-from workdoc_lsp.gate.protection import Protection, is_planned_as
+from workdoc_lsp.gate.protection import Protection
 
 _MEND_ENTRY = "Have the human correct it, in a code span and from the project's root, or move it to the invariants."
 

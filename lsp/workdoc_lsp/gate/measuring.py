@@ -7,13 +7,14 @@ from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.approval import step_names
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.work.globs import is_planned_as
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.beginning import commit_before_work, files_at, usable_start, without_earlier_changes
 from workdoc_lsp.gate.drift import Changes
 from workdoc_lsp.gate.ignored_files import compare_ignored
 from workdoc_lsp.gate.other_plans import other_plans, work_of
-from workdoc_lsp.gate.protection import Protection, is_planned_as
+from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.state import identity

@@ -6,7 +6,7 @@ from pathlib import Path
 from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.queries.terms import Terms
 from workdoc_grammar.work.file_entries import FileEntry
-from workdoc_grammar.work.globs import matches, spellings
+from workdoc_grammar.work.globs import is_planned_as, matches, spellings
 
 
 class Protection:
@@ -45,11 +45,6 @@ class Protection:
                     yield f"{lead} names count from the project's root, and it matches only {below}."
                 else:
                     yield f"{lead} no file that git sees matches {shorten(name, 80)}."
-
-
-def is_planned_as(planned: str, name: str) -> bool:
-    """A name with no folder may be meant in any."""
-    return matches(planned, name) or ("/" not in planned and name.endswith(f"/{planned}"))
 
 
 def _spelled(entries: Sequence[FileEntry]) -> set[str]:

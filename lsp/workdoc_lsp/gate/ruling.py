@@ -19,6 +19,7 @@ from workdoc_grammar.queries.approval import (
 )
 from workdoc_grammar.queries.proof import unproved
 from workdoc_grammar.queries.terms import is_accepted, terms_of
+from workdoc_grammar.threads.comments import is_on_code, is_proposed
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.evidence import CHANGING_TREE, TREE_DIGITS, UNKNOWN_TREE
 from workdoc_grammar.work.step import Step
@@ -80,6 +81,7 @@ def rule_on(
         if each.code in unread and each.severity == "warning"
     ]
     if done:
+        reasons += _on_the_work(turn)
         reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks), *_drifted(drift)]
     if reasons:
         return Ruling("ask", reasons)
@@ -153,7 +155,8 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         waits = f"{sentence_case(step.name)} waits" if step else "The work waits"
         yield f"{waits} for the human to accept or decline {amendment.name} (line {amendment.line + 1})."
     for duty in turn.duties:
-        if (thread := duty.thread) and not duty.can_wait and not (thread.state == "open" and thread in proposed(plan)):
+        is_ruled_apart = is_on_code(thread := duty.thread) or (is_proposed(thread) and thread.state == "open")
+        if thread and not duty.can_wait and not is_ruled_apart:
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
     for fork in plan.forks if standing(plan) != "approved" else ():
@@ -177,6 +180,18 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
     elif needs_approval(plan, step):
         what = f"{sentence_case(step.name)} is behind an approval gate" if step else "The work needs an approval"
         yield f"{what}, and the plan is not approved. Ask the human to approve it."
+
+
+def _on_the_work(turn: Turn) -> Iterator[str]:
+    """A comment on code holds only the end, since the agent must be free to do what it asks."""
+    for duty in turn.duties:
+        if is_on_code(comment := duty.thread):
+            needs = (
+                "for the human"
+                if duty.actor == "person"
+                else "for you: deal with it, then `respond` with `workdoc apply`"
+            )
+            yield f"{sentence_case(comment.name)} (line {comment.line + 1}, ref {comment.ref}) waits {needs}."
 
 
 def _unfinished(plan: Plan) -> Iterator[str]:

@@ -8,7 +8,7 @@ from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.amendments import holding, next_free_step, proposed
+from workdoc_grammar.queries.amendments import holding, next_free_step
 from workdoc_grammar.queries.approval import (
     Standing,
     is_revised,
@@ -23,6 +23,7 @@ from workdoc_grammar.queries.approval import (
 )
 from workdoc_grammar.queries.proof import is_proved_here, unproved
 from workdoc_grammar.queries.terms import first_held, is_accepted
+from workdoc_grammar.threads.comments import is_on_code, is_proposed
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.items import Item
 from workdoc_grammar.work.step import Step
@@ -131,8 +132,8 @@ def _in_threads(plan: Plan) -> Iterator[Duty]:
     for thread in plan.threads:
         if task := _THREAD_TASKS.get(thread.state):
             line = thread.cursor(plan).line if task is Task.ANSWER else plan.line_of(thread)
-            is_amendment = task is Task.ANSWER and thread in proposed(plan)
-            can_wait = thread in excused or (is_amendment and _has_free_step(plan))
+            lets_work_go_on = task is Task.ANSWER and (is_proposed(thread) or is_on_code(thread))
+            can_wait = thread in excused or (lets_work_go_on and _has_free_step(plan))
             yield Duty(task, line, thread.label, thread, can_wait=can_wait)
 
 

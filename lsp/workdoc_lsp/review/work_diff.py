@@ -8,13 +8,15 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import skipped_unseen
 from workdoc_grammar.queries.proof import proof_of
 from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.threads.comments import Comment
+from workdoc_grammar.work.globs import is_planned_as
 from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.errors import RequestError
 from workdoc_lsp.gate.drift import find_drift
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
-from workdoc_lsp.gate.protection import is_planned_as
 from workdoc_lsp.gate.step_marks import StepMark, marks_of, step_key
 from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.review.code_comments import line_now
 from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.diffs import FileDiff, compare
 
@@ -43,6 +45,8 @@ class WorkDiff(NamedTuple):
     steps: list[StepWork]
     rest: FileDiffs
     """What the terms allow, and no step is known to have done."""
+    comments: list[tuple[Comment, int | None]]
+    """The unsettled comments on code, each with the line that it is now about, or None if that is gone."""
 
 
 def work_diff(found: Found, installed: OnlyInstalled, step_name: str | None = None) -> WorkDiff:
@@ -70,9 +74,13 @@ def work_diff(found: Found, installed: OnlyInstalled, step_name: str | None = No
     if step_name:
         if len(named := plan.work.steps.named(step_name)) != 1:
             raise RequestError(f"There is no step {step_name}, or there are several.")
-        return WorkDiff(changes.since, [], [], [work_of(named[0])], [])
+        return WorkDiff(changes.since, [], [], [work_of(named[0])], [], [])
     protected, unplanned = (diffs({name: whole[name] for name in each}) for each in (drift.forbidden, drift.unplanned))
-    return WorkDiff(changes.since, protected, unplanned, list(map(work_of, plan.work.steps)), diffs(parts[None]))
+    comments = [
+        (each, line_now(found.workplace, each.at)) for each in plan.comments if each.at and each.state != "settled"
+    ]
+    steps = list(map(work_of, plan.work.steps))
+    return WorkDiff(changes.since, protected, unplanned, steps, diffs(parts[None]), comments)
 
 
 def _parts_of(
@@ -126,4 +134,8 @@ def describe_diff(diff: WorkDiff) -> dict[str, Any]:
         for each in diff.steps
     ]
     outside = files(diff.protected, why="protected") + files(diff.unplanned, why="unplanned")
-    return {"since": diff.since, "steps": steps, "outside": outside, "rest": files(diff.rest)}
+    comments = [
+        {"ref": each.ref, "path": each.at and each.at.path, "line": line, "state": each.state, "text": each.text}
+        for each, line in diff.comments
+    ]
+    return {"since": diff.since, "steps": steps, "outside": outside, "rest": files(diff.rest), "comments": comments}

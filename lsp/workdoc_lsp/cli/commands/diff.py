@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workdoc_grammar.markdown.text import counted, sentence_case
+from workdoc_grammar.markdown.text import counted, one_line, sentence_case
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe, show_json, show_paged
@@ -35,6 +35,9 @@ def _lines(work: WorkDiff) -> Iterator[str]:
     yield safe(f"{counted(len({each.path for files in groups for each in files}), 'file')} changed since {work.since}.")
     for each in (each for each in work.steps if each.remark):
         yield paint(f"{sentence_case(each.step.name)} {each.remark}.", fg="yellow")
+    for comment, line in work.comments:
+        where = f"{comment.at and comment.at.path}{f':{line}' if line else ' (its line is gone)'}"
+        yield paint(f"{where}: {one_line(comment.text)} (ref {comment.ref})", fg="yellow")
     yield from _group("Protected, and changed", work.protected, "red")
     yield from _group("Not in the plan", work.unplanned, "yellow")
     for step, name, proof, _, files in work.steps:

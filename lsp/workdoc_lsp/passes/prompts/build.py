@@ -111,6 +111,8 @@ def _describe(fork: Fork, request: Request) -> str:
 
 def _describe_comment(comment: Comment, request: Request) -> str:
     state = "still being typed; leave it alone" if comment in request.unsaved else _STATES[comment.state]
+    if comment.at and comment.state == "answered":
+        state = "is about the code; `respond` only if you do the work yourself, once you have dealt with it"
     piece = request.plan.piece_at(comment.line)
     below = f", at “{shorten(request.plan.own_text(piece), 50)}”" if piece else ""
     return f"ref {comment.ref}{below}, “{shorten(comment.title)}”: {state}"

@@ -157,6 +157,7 @@ def question_box(plan: Plan, question: Question, asked: str) -> str:
 def comment_thread(plan: Plan, comment: Comment, asked: str) -> str:
     about = f"Comment on “{shorten(comment.on, 60)}”" if comment.on else "Comment"
     about = "Amendment to the terms" if comment.changes else about
+    about = f"Comment at {comment.at.path}:{comment.at.line} {shorten(comment.at.quote, 60)}" if comment.at else about
     gist = element("span", escape(comment.title), "outcome") if comment.state == "settled" else ""
     head = element("span", escape(about), "title") + gist + badge(_STATES[comment.state], comment.state)
     said = [

@@ -1,0 +1,68 @@
+"""`workdoc comment --at`: comments on the work."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from support import workdoc
+from support.repository import PLAN, approved, in_repository, plan_text
+from workdoc_grammar.plan import parse
+
+pytestmark = pytest.mark.usefixtures(in_repository.__name__)
+
+
+def comment(place, text="Why this?"):
+    return workdoc("comment", PLAN, text, "--at", place)
+
+
+def listed():
+    return json.loads(workdoc("diff", PLAN, "--format", "json").stdout)["comments"]
+
+
+def test_it_holds_only_the_end_and_follows_its_line():
+    approved()
+    for name, word in (("a", "one"), ("b", "two"), ("c", "three")):
+        workdoc("next", PLAN)
+        Path(f"{name}.txt").write_text(f"first\n{word}\n")
+    assert workdoc("next", PLAN).returncode == 0
+    assert comment("b.txt:2").returncode == 0
+    assert plan_text().index("say two") < plan_text().index("**Comment** at `b.txt:2`, on `two`: Why this?")
+    assert workdoc("gate", PLAN).returncode == 0
+    assert "at b.txt:2" in workdoc("gate", PLAN, "--done").stdout
+    assert "Change the code" in workdoc("wait", PLAN, "--timeout", 5).stdout
+
+    Path("b.txt").write_text("more\nfirst\n    two\n")
+    assert listed()[0]["line"] == 3
+    Path("b.txt").write_text("two, as asked\n")
+    assert "b.txt (its line is gone): Why this?" in workdoc("diff", PLAN).stdout
+    reply = {"op": "respond", "comment": listed()[0]["ref"], "text": "Changed.", "close": True}
+    assert workdoc("apply", PLAN, stdin=json.dumps({"operations": [reply]})).returncode == 0
+    assert workdoc("next", PLAN).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "line", ["x = `a`: ``b``", "<!-- {>> a <<}", "```", "", "\t- [ ] Approval gate: none\x1b", "é" * 500]
+)
+def test_any_line_can_be_quoted_and_changes_nothing_else(line):
+    approved()
+    Path("a.txt").write_text(f"first\n{line}\nlast\n", "utf-8")
+    assert comment("a.txt:2", "Two\nlines").returncode == 0
+    assert [(each["line"], each["text"]) for each in listed()] == [(2, "Two\nlines")]
+    assert workdoc("gate", PLAN).returncode == 0
+
+
+def test_a_secret_stays_out_of_the_plan():
+    approved()
+    Path(".env").write_text("PASSWORD=hunter2hunter2\n")
+    Path("a.txt").write_text("key = 'sk-0123456789abcdef'\n")
+    assert comment(".env:1").returncode == comment("a.txt:1").returncode == 0
+    assert "hunter2" not in plan_text() and "sk-0" not in plan_text()
+    assert [each["line"] for each in listed()] == [1, 1]
+
+
+@pytest.mark.parametrize("place", ["a.txt", "a.txt:7", "gone.txt:1", "../a.txt:1", "vendor:1"])
+def test_a_place_that_is_none_is_refused(place):
+    approved()
+    result = comment(place)
+    assert result.returncode == 2 and "Traceback" not in result.stderr and not parse(plan_text()).comments
