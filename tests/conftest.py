@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from support import EXAMPLES
 from support.editor import start_editor  # noqa: F401
 from support.programs import programs  # noqa: F401
+from support.repository import in_repository  # noqa: F401
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from support import claude_session, workdoc
-from support.repository import PLAN, STEPS, amend, approved, in_repository, plan_text
+from support.repository import PLAN, STEPS, amend, approved, plan_text
 
-pytestmark = pytest.mark.usefixtures(in_repository.__name__)
+pytestmark = pytest.mark.usefixtures("in_repository")
 NEXT = f"workdoc next {PLAN}"
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from support import workdoc
-from support.repository import PLAN, STEPS, approved, in_repository, plan_text
+from support.repository import PLAN, STEPS, approved, plan_text
 
-pytestmark = pytest.mark.usefixtures(in_repository.__name__)
+pytestmark = pytest.mark.usefixtures("in_repository")
 
 
 def go(*arguments, code=0, plan=PLAN):

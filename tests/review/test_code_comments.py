@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from support import workdoc
-from support.repository import PLAN, approved, in_repository, plan_text
+from support.repository import PLAN, approved, plan_text
 from workdoc_grammar.plan import parse
 
-pytestmark = pytest.mark.usefixtures(in_repository.__name__)
+pytestmark = pytest.mark.usefixtures("in_repository")
 
 
 def comment(place, text="Why this?"):

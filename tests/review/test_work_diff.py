@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from support import sh, workdoc
-from support.repository import PLAN, STEPS, approved, in_repository, plan_text
+from support.repository import PLAN, STEPS, approved, plan_text
 
-pytestmark = pytest.mark.usefixtures(in_repository.__name__)
+pytestmark = pytest.mark.usefixtures("in_repository")
 ANY_FILE = "# Job\n\n## Steps\n\n- [ ] 1. Tidy up\n"
 
 

@@ -22,14 +22,15 @@ def needs_no_prompt(line: ShellLine, ties: Ties, *, in_plan_mode: bool) -> bool:
     """For a line that the guard has no objection to."""
     if line.shell != "bash" or not (call := sole_call(line.text, ties.folder)):
         return False
-    is_reading = call.name in _READING and "--fix" not in call.options
+    is_prompt = call.name == "audit" and "--prompt" in call.options  # It sends nothing.
+    is_reading = is_prompt or (call.name in _READING and "--fix" not in call.options)
     if load_settings().agent.guard != "on" or not _stays_in_project(call, ties) or (in_plan_mode and not is_reading):
         return False
     if call.name in _RUNNING and call.file:
         with suppress(WorkspaceError):
             found = ties.found_at(ties.located(call.file))
             return bool(found and cover_of(found.plan, found.workplace) == "trusted")
-    return call.name in (*_READING, *_WRITING)
+    return is_prompt or call.name in (*_READING, *_WRITING)
 
 
 def _stays_in_project(call: Call, ties: Ties) -> bool:

@@ -35,7 +35,12 @@ _BY_HAND = (
 def briefing(
     plan: Plan, name: str, news: Sequence[News], edits: Sequence[Difference], *, in_plan_mode: bool = False
 ) -> str:
-    lines = [f"{SIGNATURE} News from the user in {name}. Re-read it: their words are in the file."]
+    is_told_whole = len(news) <= _MOST_LISTED and all(len(each.text) <= _MOST_QUOTED for each in news)
+    must_read = edits or not is_told_whole or whose_turn(plan).of(Task.WRITE_UP, Task.REVISE)
+    lines = [
+        f"{SIGNATURE} News from the user in {name}."
+        + (" Re-read it: their words are in the file." if must_read else "")
+    ]
     lines += _bullets([describe_news(each) for each in news])
     if edits:
         lines += ["Also edited, with no label. Heed it:", *_bullets([_describe_edit(edit) for edit in edits])]
@@ -66,6 +71,8 @@ def describe_news(news: News) -> str:
     if thread := news.thread:
         ref = "" if thread.kind == "fork" else f", ref {thread.ref}"
         said = f": “{quoted}”" if quoted else "."
+        chosen = thread.choice if thread.state == "settled" else None
+        said += f" That is {chosen.label}: {shorten(one_line(chosen.text), 120)}" if chosen else ""
         return f"{sentence_case(thread.name)} (line {news.line + 1}{ref}) {_THREAD_NEWS[thread.state]}{said}"
     if news.kind in _PLAIN_NEWS:
         return _PLAIN_NEWS[news.kind]

@@ -33,6 +33,7 @@ COMMANDS = {
     "step": "recording",
     "verify": "verify",
     "diff": "diff",
+    "audit": "audit",
     "drift": "gate",
     "gate": "gate",
     "close": "close",

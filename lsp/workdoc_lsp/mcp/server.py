@@ -32,6 +32,7 @@ from workdoc_lsp.gate.trusted_commands import Cover
 from workdoc_lsp.gate.verifying import Verification
 from workdoc_lsp.memory.finding_plans import Finder, Found, projects_from_here
 from workdoc_lsp.passes.on_command import apply_reply, prompt_for
+from workdoc_lsp.review.auditing import Audit
 from workdoc_lsp.review.changes import describe_change, find_changes
 
 # Codex ends a call after 300 seconds.
@@ -96,8 +97,14 @@ def prompt(file: str, review: bool = False) -> str:
 async def apply(file: str, operations: list[_Json]) -> _Json:
     """Changes a plan by the operations that `prompt` lists. Any that is refused is reported, and the rest apply."""
     with _explained():
-        report = await apply_reply(_plan(file), json.dumps({"operations": operations}), "The call")
-    return {"summary": report.summary, "refusals": report.refusals, "warnings": report.warnings}
+        found, reply = _plan(file), json.dumps({"operations": operations})
+        report = await apply_reply(found, reply, "The call", Audit(found, only_installed).diff_lines)
+    return {
+        "summary": report.summary,
+        "refusals": report.refusals,
+        "warnings": report.warnings,
+        "advice": report.advice,
+    }
 
 
 @_server.tool(annotations=_SPEAKS_FOR_USER, structured_output=False)

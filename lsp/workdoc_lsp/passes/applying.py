@@ -19,11 +19,12 @@ from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.passes.operations.asking import MAX_NEW_FORKS, NoRoomError, list_unopened
 from workdoc_lsp.passes.operations.operation import Effect, Operation, Requested
 from workdoc_lsp.passes.operations.reading import MalformedError, read_operation
-from workdoc_lsp.passes.operations.rebasing import REQUEST, OvertakenError, Rebase
+from workdoc_lsp.passes.operations.rebasing import REQUEST, DiffLines, OvertakenError, Rebase
 from workdoc_lsp.passes.operations.revising import ChangedMeanwhileError
-from workdoc_lsp.passes.request import Request
+from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.upkeep import do_upkeep
 
+_ONLY = {"review": "a review only asks and remarks", "audit": "an audit only reports departures"}
 _AS_YOU = {"the human's": "your", "the human has": "you have", "the human": "you"}
 
 
@@ -76,18 +77,19 @@ def apply_operations(
     operations: Sequence[object],
     off_limits: Collection[Thread] = (),
     *,
-    is_review: bool = False,
+    purpose: Purpose = "pass",
     read: Plan | None = None,
+    diff_lines: DiffLines = dict,
 ) -> Outcome:
     """Each operation applies whole or not at all, and a refusal does not stop the others.
 
     `read` is the plan as a model last saw it.
     """
-    rebase, outcome = Rebase(snapshot, current, off_limits, read), Outcome(current)
+    rebase, outcome = Rebase(snapshot, current, off_limits, read, diff_lines), Outcome(current)
     unopened: dict[str, Refusal] = {}
     for refusal, operation in sorted(_read_all(operations, outcome), key=lambda pair: pair[1].comes_last):
         try:
-            require(operation.is_for_review or not is_review, "a review only asks and remarks")
+            require(purpose not in _ONLY or purpose in operation.purposes, _ONLY.get(purpose, ""))
             _apply(operation, rebase, outcome)
         except RefusedError as error:
             outcome.refused.append(refusal._replace(reason=str(error)))
@@ -106,10 +108,17 @@ def apply_operations(
 
 
 def apply_for(request: Request, current: Plan, operations: Sequence[object]) -> Outcome:
-    is_review = request.purpose == "review"
     snapshot, unsaved = request.plan, request.unsaved
-    outcome = apply_operations(snapshot, current, operations, unsaved, is_review=is_review, read=request.read)
-    if not is_review:
+    outcome = apply_operations(
+        snapshot,
+        current,
+        operations,
+        unsaved,
+        purpose=request.purpose,
+        read=request.read,
+        diff_lines=request.diff_lines,
+    )
+    if request.purpose not in _ONLY:
         outcome.plan = do_upkeep(outcome.plan, [each for each in snapshot.threads if each not in unsaved], outcome.done)
     return outcome
 

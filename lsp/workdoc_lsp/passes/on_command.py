@@ -8,6 +8,7 @@ from workdoc_lsp.handover.holder import holder_of
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.passes.backends.selection import choose_backend
 from workdoc_lsp.passes.delegating import delegate_pass, settle_plain
+from workdoc_lsp.passes.operations.rebasing import DiffLines
 from workdoc_lsp.passes.operations.schema import operations_in_text
 from workdoc_lsp.passes.prompts.build import build_prompt
 from workdoc_lsp.passes.report import Report
@@ -76,5 +77,5 @@ def _purpose(is_review: bool) -> Purpose:
     return "review" if is_review else "pass"
 
 
-async def apply_reply(found: Found, reply: str, author: str) -> Report:
-    return await apply_given(found.target, operations_in_text(reply, author))
+async def apply_reply(found: Found, reply: str, author: str, diff_lines: DiffLines) -> Report:
+    return await apply_given(found.target, operations_in_text(reply, author), diff_lines)

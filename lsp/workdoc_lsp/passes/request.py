@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.thread import Thread
+from workdoc_lsp.passes.operations.rebasing import DiffLines
 from workdoc_lsp.store.project import Project
 
-Purpose = Literal["pass", "draft", "review"]
+Purpose = Literal["pass", "draft", "review", "audit"]
 
 
 class Request(NamedTuple):
@@ -22,3 +23,6 @@ class Request(NamedTuple):
     purpose: Purpose = "pass"
     read: Plan | None = None
     """The plan as a model last saw it. What the person has typed since may be a remark."""
+    diff: str = ""
+    """For an audit: the work, or one part of it."""
+    diff_lines: DiffLines = dict

@@ -9,6 +9,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.changes import unread_edits
 from workdoc_grammar.queries.conflicts import conflict_lines
 from workdoc_lsp.errors import PassError
+from workdoc_lsp.gate.terms_shown import missing_from
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import said_key
@@ -16,6 +17,7 @@ from workdoc_lsp.memory.history import History
 from workdoc_lsp.passes.applying import Outcome, apply_for, apply_operations
 from workdoc_lsp.passes.backends.backend import Backend, Proposal
 from workdoc_lsp.passes.backends.selection import how_to_get_a_model
+from workdoc_lsp.passes.operations.rebasing import DiffLines
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.saved_answers import SavedAnswers, ask_moved_again
@@ -26,6 +28,7 @@ from workdoc_lsp.store.project import Project, is_in_agents_folder
 from workdoc_lsp.store.state import try_lock
 from workdoc_lsp.store.target import Target
 
+_NEEDS_MODEL = {"review": "A review", "audit": "Without --prompt, an audit"}
 _LABEL = "workdoc pass"
 _LOCK_POLL_SECONDS = 0.05
 _FORGOTTEN = "the pass is not on record"
@@ -73,8 +76,8 @@ async def run_pass(
     needs a model.
     """
     snapshot, by_model = request.plan, bool(backend.destination)
-    if request.purpose == "review" and not by_model:
-        raise PassError(f"A review needs a model: {how_to_get_a_model()}.")
+    if request.purpose in _NEEDS_MODEL and not by_model:
+        raise PassError(f"{_NEEDS_MODEL[request.purpose]} needs a model: {how_to_get_a_model()}.")
     require_ready(target, backend, snapshot)
     asked_again, why = await ask_moved_again(target, snapshot)
     if why:
@@ -134,11 +137,13 @@ async def preview_pass(target: Target, backend: Backend, request: Request) -> Re
     return report_on(request.plan, outcome, by_rules=not backend.destination, usage=proposal.usage.sentence)
 
 
-async def apply_given(target: Target, operations: list[object]) -> Report:
+async def apply_given(target: Target, operations: list[object], diff_lines: DiffLines) -> Report:
     """Applies operations that a coding agent made. The forks that they change count as seen by a model."""
 
     def apply(current: Plan) -> Outcome:
-        outcome = apply_operations(current, current, operations, read=_last_read(target, current))
+        outcome = apply_operations(
+            current, current, operations, read=_last_read(target, current), diff_lines=diff_lines
+        )
         outcome.plan = ask_about_lapses(outcome.plan, outcome.done)
         Mailbox(target.key).note_own(current, outcome.plan)
         return outcome
@@ -150,7 +155,19 @@ async def apply_given(target: Target, operations: list[object]) -> Report:
         with after_writing(target.name, _FORGOTTEN, is_written=outcome.plan is not before):
             _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
     return report_on(before, outcome, by_rules=False)._replace(
-        refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings)
+        refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings), advice=_before_approval(outcome.plan)
+    )
+
+
+def _before_approval(plan: Plan) -> str:
+    """So that the agent asks for approval once, and needs no other command to learn what the terms lack."""
+    if not (plan.work.steps and whose_turn(plan).of(Task.APPROVE)):
+        return ""
+    missing = " ".join(missing_from(plan))
+    return (
+        f"The user will be told: {missing} Mend what matters, then ask for approval."
+        if missing
+        else "Ask for approval."
     )
 
 

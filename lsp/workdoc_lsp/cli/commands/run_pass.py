@@ -7,12 +7,14 @@ import click
 
 from workdoc_grammar.markdown.text import bare, split_lines
 from workdoc_lsp.agents.authors import agents_target
+from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.backends import backend_option, finish, settings_with, spinner
 from workdoc_lsp.cli.plans import PATH, one_plan, read_standard_input
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import paint, safe_lines, show
 from workdoc_lsp.passes.on_command import apply_reply, preview, prompt_for, run_once
 from workdoc_lsp.passes.report import Report
+from workdoc_lsp.review.auditing import Audit
 
 
 @click.command("pass")
@@ -89,4 +91,5 @@ def apply(file: Path) -> None:
     The input is {"operations": [...]}, as a model replies to `workdoc pass --prompt`. An operation that is refused
     is reported, and the others still apply.
     """
-    finish(run_async(apply_reply(one_plan(file), read_standard_input(), "Standard input")))
+    found, reply = one_plan(file), read_standard_input()
+    finish(run_async(apply_reply(found, reply, "Standard input", Audit(found, only_installed).diff_lines)))

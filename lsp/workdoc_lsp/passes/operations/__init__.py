@@ -3,6 +3,7 @@
 from workdoc_lsp.passes.operations.amending import Amend
 from workdoc_lsp.passes.operations.asking import Ask, Contradiction
 from workdoc_lsp.passes.operations.comments import Remark, Respond
+from workdoc_lsp.passes.operations.departures import Departure
 from workdoc_lsp.passes.operations.forks import AddOption, Hold, Reopen, Reply, Settle, Supersede
 from workdoc_lsp.passes.operations.notes import Note
 from workdoc_lsp.passes.operations.operation import Operation
@@ -26,4 +27,5 @@ OPERATIONS: dict[str, type[Operation]] = {
     "add_option": AddOption,
     "move_step": MoveStep,
     "amend": Amend,
+    "departure": Departure,
 }

@@ -39,7 +39,7 @@ class Ask(Operation):
     """Opens a fork."""
 
     is_strict = False
-    is_for_review = True
+    purposes = ("review", "pass")
     title: str
     description: str = ""
     options: list[str] = field(default_factory=list)

@@ -68,7 +68,7 @@ def _answer_request(plan: Plan, text: str) -> Plan:
 class Remark(Operation):
     """Starts a comment thread on some quoted words."""
 
-    is_for_review = True
+    purposes = ("review", "pass")
     on: str
     text: str
 

@@ -49,7 +49,8 @@ class Operation(ABC):
     """Whether an unknown field is refused. Otherwise it is ignored with a warning."""
     comes_last: ClassVar[bool] = False
     """Whether it is applied after the others, because it reports on them."""
-    is_for_review: ClassVar[bool] = False
+    purposes: ClassVar[tuple[str, ...]] = ("pass",)
+    """The kinds of pass that may use it. A draft, and a coding agent, count as `pass`."""
 
     @property
     @abstractmethod

@@ -1,6 +1,6 @@
 """Finds what operations refer to in the current text, which may have changed since their snapshot."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 
 from workdoc_grammar.edits.steps import find_step
@@ -20,6 +20,8 @@ from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.step import Step
 
+DiffLines = Callable[[], Mapping[tuple[str, int], str]]
+"""Gives the text at each place of the work's diff, by file and line. It is asked only if an operation needs it."""
 REQUEST = "changes"
 """The name by which operations refer to a request for changes."""
 
@@ -34,7 +36,10 @@ class OvertakenError(Exception):
 class Rebase:
     """Maps the forks, comments, steps and quotes of a snapshot to those of the current text."""
 
-    def __init__(self, snapshot: Plan, start: Plan, off_limits: Collection[Thread], read: Plan | None) -> None:
+    def __init__(
+        self, snapshot: Plan, start: Plan, off_limits: Collection[Thread], read: Plan | None, diff_lines: DiffLines
+    ) -> None:
+        self.diff_lines = diff_lines
         self.snapshot, self._off_limits, self._read = snapshot, off_limits, read
         self.start = start
         """The current text, before the first operation."""

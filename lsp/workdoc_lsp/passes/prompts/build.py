@@ -15,7 +15,7 @@ from workdoc_lsp.lint.checking import check_in
 from workdoc_lsp.lint.engine import RULES
 from workdoc_lsp.passes.request import Request
 
-_BYTES_PER_TOKEN = 3
+BYTES_PER_TOKEN = 3
 _MOST_FINDINGS = 30
 _MOST_EDITS = 40
 _FOREIGN = (
@@ -39,7 +39,7 @@ class Prompt(NamedTuple):
     @property
     def tokens(self) -> int:
         """A rough count that errs high."""
-        return len((self.instructions + self.task).encode(errors="replace")) // _BYTES_PER_TOKEN
+        return len((self.instructions + self.task).encode(errors="replace")) // BYTES_PER_TOKEN
 
     @property
     def as_one_text(self) -> str:
@@ -54,6 +54,10 @@ def _page(name: str) -> str:
 def build_prompt(request: Request) -> Prompt:
     plan = request.plan
     text = "\n".join(map(bare, split_lines(plan.text)))
+    if request.purpose == "audit":
+        parts = [_enclosed("project-instructions", request.project.instructions), f"The plan, {request.name}:"]
+        parts += [_enclosed("plan", text), "The work:", _enclosed("diff", request.diff)]
+        return Prompt(_page("audit.md"), "\n\n".join(filter(None, parts)))
     findings = [finding for finding in check_in(request.project, plan) if not RULES[finding.code].is_routine]
     certain = [f"{finding.code}: {finding.message}" for finding in findings if not finding.is_suspicion]
     suspected = [f"line {finding.span.line + 1}: {finding.message}" for finding in findings if finding.is_suspicion]
