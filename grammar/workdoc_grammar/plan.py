@@ -17,6 +17,7 @@ from workdoc_grammar.layout.sections import Section, read_sections
 from workdoc_grammar.layout.unclosed import Unclosed, find_unclosed
 from workdoc_grammar.markdown.blocks import opens_front_matter
 from workdoc_grammar.markdown.inline import plain
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.markdown.text import BOM, Span, TextEdit, bare, split_lines
 from workdoc_grammar.threads.comments import Comment, read_comments
@@ -26,6 +27,7 @@ from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.record import Work
 
+_TITLE = pattern(r"""title: *(?P<quote>["']?)(?P<title>[^\s>|].{0,300}?)(?P=quote)\s*$""")
 _FRONT_MATTER_LINES = 3
 """How many lines it takes to tell whether a text opens with front matter."""
 
@@ -136,6 +138,10 @@ class Plan:
 
     @cached_property
     def title(self) -> str:
+        top = self.parts[0].section
+        stated = next(filter(None, map(_TITLE.match, top.lines[: top.front_matter_end])), None)
+        if stated and not any(each.level == 1 for part in self.parts[:3] for each in part.section.headings):
+            return stated["title"]
         headings = (part.section.headings[0] for part in self.parts[:3] if part.section.headings and not part.fork)
         title = next((heading.text for heading in headings if not is_ordinary_title(heading.title)), "")
         if title:

@@ -6,6 +6,7 @@ from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import today
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.detection import place_of, recognised
+from workdoc_grammar.queries.fingerprint import content_digest
 
 CLAUDE = ".claude/plans/calm-otter.md"
 SPEC = "specs/001-loans/spec.md"
@@ -17,6 +18,7 @@ AI_DLC = "aidlc-docs/questions.md"
 OPEN = "# Loans\n\n## Open questions\n\n"
 TODOS = "---\ntodos:\n  - id: shelf\n    content: Add a shelf\n    status: pending\n---\n# Loans\n"
 EXECPLAN = "# Loans\n\n## Progress\n\n- [x] (2025-01-02) Add a shelf\n\n## Decision Log\n"
+ANTIGRAVITY = "# Loans\n\n## Proposed Changes\n\n#### [NEW] [a.py](file:///p/a.py)\n\n## Verification Plan\n"
 TAGGED = "## Question 1\nHow long?\n\nA) A week\nB) A month\n\n[Answer]:\n"
 DIRECTIVE = ":::question\nHow long?\n\n- [ ] A week\n- [ ] A month\n\nRecommended: A week\n:::\n"
 TABLE = "| Question | Owner |\n| --- | --- |\n| How long? | Ann |\n"
@@ -44,6 +46,21 @@ def read(text, path=CLAUDE):
         ("a.md", DIRECTIVE, "plannotator"),
         ("rfcs/0001-loans.md", OPEN, "generic"),
         ("PLAN.md", OPEN, "generic"),
+        ("_bmad-output/implementation-artifacts/1-2-loans.md", "# Loans\n", "bmad"),
+        ("docs/stories/1.2.md", "# Story 1.2: Loans\n\n- [ ] Saw\n", "bmad"),
+        ("docs/stories/ann.md", "# Story 1.2: Ann borrows a book\n\nShe likes it.\n", None),
+        ("backlog/tasks/task-3 - Loans.md", "## Description\n", "backlog"),
+        ("backlog/tasks/readme.md", "## Description\n", None),
+        ("implementation_plan.md", ANTIGRAVITY, "antigravity"),
+        ("guide.md", ANTIGRAVITY, None),
+        ("work/task_plan.md", "# Loans\n", "planning-with-files"),
+        ("skills/planning/templates/task_plan.md", "# Loans\n", None),
+        ("plans/plan-loans.prompt.md", "## Plan: Loans\n", "copilot"),
+        (".github/prompts/plan-a-feature.prompt.md", "## Steps\n\n1. Ask\n", None),
+        *((path, "- [ ] Saw\n", "generic") for path in ("docs/plan/a.md", "LOAN_PLAN.md", "loan-plan.md", "plan-a.md")),
+        ("docs/pricing-plan.md", "# Prices\n\n## Tier 1\n\n## Tier 2\n", None),
+        ("docs/plan/capacity.md", "# Capacity\n\nTen a second.\n", None),
+        (".claude/commands/create-plan.md", "- [ ] Saw\n", None),
         ("guide.md", OPEN + "- How long?\n\n" + TAGGED, None),
         ("guide.md", f"# Guide\n\n```\n{EXECPLAN}{DIRECTIVE}```\n", None),
         ("a.md", "# Feature Specification: [FEATURE NAME]\n", None),
@@ -219,3 +236,31 @@ def test_an_option_named_a_is_no_answer():
 def test_a_superpowers_design_is_a_plan_and_a_spaces_memory_is_not():
     assert read("# Design\n", "docs/superpowers/specs/2026-01-01-a-design.md").dialect.name == "superpowers"
     assert read("# Team\n", "aidlc/spaces/default/memory/org.md") is None
+
+
+def test_antigravity_lists_files_as_headings_and_keeps_its_boxes_beside_the_plan():
+    assert [(each.name, each.changes) for each in read(ANTIGRAVITY, "implementation_plan.md").work.files] == [
+        ("a.py", True)
+    ]
+    assert place_of("a/task.md", has_beside="implementation_plan.md".__eq__).tool.name == "antigravity"
+    assert place_of("a/task.md", has_beside=lambda name: False).tool is None
+
+
+def test_a_backlog_task_has_its_title_in_front_matter_and_its_criteria_as_checks():
+    text = (
+        "---\nid: TASK-3\ntitle: 'Loans: renew'\nstatus: To Do\nassignee: []\n---\n\n"
+        "## Acceptance Criteria\n- [ ] #1 It renews\n\n## Implementation Plan\n\n1. Saw\n2. Glue\n"
+    )
+    path = "backlog/tasks/task-3 - Loans.md"
+    plan = read(text, path)
+    assert (plan.title, len(plan.work.steps), len(plan.work.checks)) == ("Loans: renew", 2, 1)
+    begun = text.replace("To Do", "In Progress").replace(" []", "\n  - ann") + "\n## Implementation Notes\n\nSawn.\n"
+    assert content_digest(read(begun, path)) == content_digest(plan)
+    assert content_digest(read(text.replace("renew'", "end'"), path)) != content_digest(plan)
+
+
+def test_a_bmad_storys_steps_are_its_tasks_and_its_status_is_progress():
+    text = "# Story 1.2: Loans\n\nStatus: draft\n\n## Tasks / Subtasks\n- [ ] Shelf\n  - [ ] Saw\n## QA\n- [ ] Look\n"
+    plan = read(text, "a.md")
+    assert [(step.title, len(step.verifies)) for step in plan.work.steps] == [("Shelf", 1)]
+    assert content_digest(read(text.replace("draft", "review"), "a.md")) == content_digest(plan)

@@ -78,3 +78,15 @@ def test_a_key_reads_only_its_own_section_again(dialect, typed, monkeypatch):
     after = plan.edited(TextEdit(Span(line, 15, line, 15), typed))
     assert (len(after.work.steps), len(after.work.questions)) == (100, 1)
     assert read == ["21.1 Saw", f"21.2 Glue{typed.strip()}"]
+
+
+@pytest.mark.parametrize("typed", ["x", "\n"])
+def test_a_key_reads_only_its_own_task_heading_again(typed, monkeypatch):
+    tasks = "".join(f"### Task {n}: Saw\n\nStatus: open\n\n- [ ] Straight\n\n" for n in range(1, 51))
+    plan = parse(f"## Tasks\n\n{tasks}").in_dialect(CLAUDE_CODE)
+    views_of(plan)
+    read, original = [], step_reader._step
+    monkeypatch.setattr(step_reader, "_step", lambda head, *rest: read.append(head.text) or original(head, *rest))
+    line = plan.work.steps[20].end - 1
+    assert len(plan.edited(TextEdit(Span(line, 14, line, 14), typed)).work.steps) == 50
+    assert set(read) == {"Task 21: Saw"}

@@ -69,6 +69,11 @@ def test_a_doubt_that_starts_like_none_is_a_question(item):
     assert states(f"{OPEN}- {item}\n") == ["open"]
 
 
+@pytest.mark.parametrize("item", ["Ninguna bloqueante. Todo se cerró.", "Keine blockierenden.", "Aucune bloquante."])
+def test_none_may_have_a_word_after_it(item):
+    assert states(f"{OPEN}- {item}\n") == []
+
+
 def test_a_fork_with_full_width_signs():
     [found] = parse("### ❗ １．存哪里？\n\nＡ、表\nＢ、文件\n\n**推荐：** Ｂ\n\n#### Input：同意\n").forks
     assert (found.number, found.title, found.choice.letter, found.choice.text) == (1, "存哪里？", "B", "文件")

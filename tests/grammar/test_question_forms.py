@@ -8,6 +8,7 @@ from workdoc_grammar.edits.writing import replace_columns
 from workdoc_grammar.markdown.text import today
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.detection import place_of, recognised
+from workdoc_grammar.queries.fingerprint import content_digest
 
 OPEN = "# Loans\n\n## Open questions\n\n"
 
@@ -114,3 +115,65 @@ def test_what_is_struck_out_or_only_remarked_on_stays_settled(body):
 @pytest.mark.parametrize("words", ["haven't decided", "will decide later", "I need to ask legal", "maybe the first"])
 def test_an_answer_that_puts_the_decision_off_waits_for_a_pass(words):
     assert states(f"{OPEN}- Which?\n  - Answer: {words}\n") == ["answered"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Risks and open questions\n\n- It may rain.\n- One?",
+        "## Open questions / risks\n\n1. **Rain**: it may.\n2. **Wood**\n   - One?",
+        "## Open questions & assumptions\n\n### Assumptions\n\n- It is oak.\n\n### Questions\n\n- Whether to oil",
+        "## Open questions, and risks\n\n**Risks**\n\n- Rain\n\n**Questions**\n\n- Whether to oil",
+        "## Risks & open questions\n\n### 1. Rain\n\nIt may.\n\n### 2. Wood\n\nOak or ash?",
+        "## Risks & open questions\n\n| Item | Note |\n|-|-|\n| Rain | It may |\n| Wood | Oak or ash? |",
+        "## Risks and open questions\n\n- Rain\n- **Open:** the wood",
+        "## Risiken und offene Fragen\n\n- Es regnet.\n- Welches Holz?",
+        "## 风险与待确认问题\n\n- 可能下雨。\n- 用哪种木材？",
+        "## Open questions\n\n- Assumption: it is oak.\n- **Note:** it rains.\n- Whether to oil",
+        "## Open questions\n\n1. [Wood](#wood)\n\n### Wood\n\n- One?",
+        "## Open questions (for Ann and Bob)\n\n- Whether to oil",
+        "## Further considerations\n\n1. Rain may come.\n2. Oil or wax?",
+        "## Open questions\n\n### Now\n\n- One?\n\n### Deferred to implementation\n\n- Two?",
+        "## Open questions for later\n\n- Two?\n\n## Open questions and future work\n\n- Paint it.\n- One?",
+        "## Assumptions and open questions\n\n- Open questions:\n  - none\n- Assumption A-1: oak\n- One?",
+        "## 八、待确认（请先看）\n\n1. 用哪种木材？",
+        "## Open questions\n\n**Deferred to planning**\n\n- Two?\n\n**Resolve before planning**\n\n- One?",
+        "## Open questions\n\n- **Deferred:** two?\n  - Oak\n- **Future proofing:** one?",
+        "## No open questions\n\n- It is oak.\n- But which oil?",
+        "# Settle the open questions\n\n## Background\n\n- It is oak.\n\n## Finish\n\n- Oil or wax?",
+    ],
+)
+def test_among_remarks_only_what_asks_is_a_question(text):
+    plan = read(f"{text}\n")
+    assert states(plan.text) == ["open"]
+    assert states(answer_question(plan, plan.work.questions[0], "9").text) == ["settled"]
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("Which wood? → Oak", "Oak"),
+        ("**Which wood?** -> Oak, as agreed.", "Oak, as agreed."),
+        ("用哪种木材？→ 橡木", "橡木"),
+        ("Which wood?\n  ⇒ Oak", "Oak"),
+        *((f"Which wood? → {said}", None) for said in ("TBD", "Oak or ash?", "Recommend oak", "probably oak", "")),
+        ("**The wood** → Oak", "Oak"),
+        ("Whether to rename a → b", None),
+        ("Does a → b hold?", None),
+    ],
+)
+def test_an_arrow_after_the_question_leads_to_its_answer(line, answer):
+    plan = read(f"{OPEN}- {line}\n")
+    [question] = plan.work.questions
+    assert (question.answer.text if question.is_answered else None) == answer
+    assert answer or states(answer_question(plan, question, "9").text) == ["settled"]
+
+
+@pytest.mark.parametrize("tag", ["[回答]:", "【答案】：", "[Respuesta]:", "[answer]:"])
+def test_a_tag_may_be_in_any_language(tag):
+    plan = read(f"## Q1\nWhich?\n\nA) Oak\nB) Ash\n\n{tag}\n", "aidlc-docs/a.md")
+    one, other = (answer_question(plan, plan.work.open_questions[0], letter) for letter in "AB")
+    assert one.text.endswith(f"{tag} A\n") and not one.work.open_questions
+    assert content_digest(one) != content_digest(other)
+    unsure = answer_question(plan, plan.work.questions[0], "What does it cost?")
+    assert reply_to_question(unsure, unsure.work.questions[0], "Little.").text.count(tag[:-1]) == 2

@@ -30,6 +30,8 @@ BARELY_PLANS = [
     "# Feature Specification: Shelves\n",
     "# Shelves\n\n> **For agentic workers:** go on.\n",
     "## Progress\n\n- [ ] Saw\n\n## Decision Log\n",
+    "# Story 1.2: Shelves\n\n- [ ] Saw\n",
+    "# Task Plan: Shelves\n\n## Current Phase\n",
     ":::question\nWhich?\n:::\n",
     "---\ntodos:\n  - id: a\n    content: Saw\n    status: pending\n---\n",
 ]

@@ -1,8 +1,7 @@
-"""What looks like a step, a check or a question, and is not read as one, is reported."""
+"""A box, a todo or a question that is not read is reported."""
 
 import pytest
 
-from support.operations import codes
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.detection import place_of, recognised
 from workdoc_grammar.queries.unread import unread_in
@@ -10,11 +9,6 @@ from workdoc_grammar.queries.unread import unread_in
 
 def read(text, path="plans/a.md"):
     return recognised(parse(text), place_of(path))
-
-
-@pytest.mark.parametrize("further", ["### 2. Glue", "| # | Step |\n| - | - |\n| 2 | Glue |"])
-def test_a_numbered_heading_or_row_among_boxes_is_reported(further):
-    assert "unread-step" in codes(parse(f"## Steps\n\n- [x] 1. Saw\n\n{further}\n"))
 
 
 def test_a_fence_that_runs_on_over_a_box_is_reported():
@@ -28,24 +22,11 @@ def test_a_fence_that_runs_on_over_a_box_is_reported():
     [
         "```sh\nls\n\n## Open questions\n\n- Why?\n\n```sh\npwd\n```",
         "> [!question] Shall we?",
-        "- [WIP] Glue",
         "\n\\- [ ] Glue",
     ],
 )
 def test_what_is_not_read_is_reported(text):
     assert len(unread_in(read(f"- [x] Saw\n\n{text}\n"))) == 1
-
-
-@pytest.mark.parametrize(
-    "text", ["2.Edit `a.py`", "- 2.Edit `a.py`", "- [x] 2. Glue - [ ] 3. Sand", "\n## Remaining steps\n\n2. Glue"]
-)
-def test_a_step_that_was_added_carelessly_is_reported(text):
-    assert len(unread_in(read(f"## Steps\n\n- [x] 1. Saw\n{text}\n"))) == 1
-
-
-@pytest.mark.parametrize("heading", ["Verbleibende Schritte", "Étapes restantes", "剩余步骤", "残りのタスク"])
-def test_further_steps_are_reported_in_any_language(heading):
-    assert len(unread_in(read(f"## Steps\n\n- [x] 1. Saw\n\n## {heading}\n\n2. Glue\n"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -61,7 +42,7 @@ def test_a_labelled_question_is_reported_in_any_language(line):
 def test_a_todo_in_another_form_is_reported_and_leaves_the_one_above_alone(todo):
     first = "  - id: a\n    content: Saw\n    status: pending\n    dependencies:\n      - z\n"
     plan = read(f"---\ntodos:\n{first}  - {todo}\n---\n", ".cursor/plans/a.plan.md")
-    assert ([step.state for step in plan.work.steps], unread_in(plan)) == (["pending"], [(7, "named")])
+    assert ([step.state for step in plan.work.steps], unread_in(plan)) == (["pending"], [(7, "todo")])
 
 
 @pytest.mark.parametrize(
@@ -72,37 +53,20 @@ def test_an_unfinished_todo_is_reported_in_a_plan_of_our_own(status, lines):
     assert [each.line for each in unread_in(read(text, "a.workdoc.md"))] == lines
 
 
-def test_a_task_with_no_box_is_reported_wherever_it_stands_unless_it_is_only_mentioned():
-    text = "## Phase 1\n\n- [X] T001 Saw\n\n## Phase 2\n\n- T002 Glue\n\n## Order\n\n- T001 First\n"
-    assert unread_in(read(text, "specs/001-a/tasks.md")) == [(6, "named")]
-
-
 @pytest.mark.parametrize(
     ("below", "shapes"),
     [
-        ("  Verify:\n  - `make`", ["bare"]),
-        ("  - Verify:\n  - `make`", ["bare"]),
-        ("  - **Verify:**", ["bare"]),
-        ("  - Verify:\n    - `make`", []),
-        ("  - Verify:\n    `make`", []),
-        ("  - Verify:\n\n    ```sh\n    make\n    ```", []),
         ("\n**Open question:** Oil or wax?", ["question"]),
         ("\nFinish it [Needs clarification: with what?]", ["question"]),
         ("\nOpen questions: none.", []),
         ("\nOil or wax? [NEEDS CLARIFICATION]", ["question"]),
         ("\nDry it for [NEEDS CLARIFICATION] days", ["question"]),
         ("\nNo [NEEDS CLARIFICATION] markers remain", []),
-        ("- 1b. Sand", ["named"]),
-        ("\n1b) Sand", ["named"]),
-        ("  - 1a. Measure first", []),
-        ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue\n  - Verify: `make`", ["box", "check"]),
-        ("\nFacts:\n- It is oak\n\n- [ ] Glue\n  - Verify: `make`", ["check"]),
-        ("\nDecisions:\n- Use oak\n\n2. [ ] Glue", ["box"]),
         ("\nUnknowns:\n- [ ] 1. Which wood\n- [ ] 2. Which glue", []),
-        ("\nFacts:\n- It is oak\n\n- [ ] 2. Glue", ["box"]),
-        ("\n## Checks\n\nVerification: `make`", []),  # The plan's own check.
+        ("\n## Risks and open questions\n\n- The wood may split.", []),
+        ("\n## No open questions\n\nWe know the wood.", []),
     ],
 )
-def test_what_gives_no_check_step_or_question_is_reported(below, shapes):
+def test_what_gives_no_question_is_reported(below, shapes):
     plan = parse(f"## Steps\n\n- [x] 1. Saw\n{below}\n")
     assert [each.shape for each in unread_in(plan)] == shapes

@@ -46,6 +46,8 @@ QUESTIONS = [
     *("- Q: why? → A: So", "- Term: [NEEDS CLARIFICATION: why?]", "## 1. One", "a\nb\n---", "### Step 2", "## Phase 1"),
 ]
 WILD = [
+    *("### Phase 2: Go (done)", "### Этап 1: Да\n### Этап 2: Нет", "**Status:** complete", "**Acceptance criteria:**"),
+    *("| Task | Status |\n| - | - |\n| Saw | Done |", "## Risks and open questions", "### Verification", "[回答]: B"),
     *(
         "- [ ] T001 Saw\n- [x] T002 Glue\n- [ ] T003 Sand",
         "  - a\n  - b\n  - c",

@@ -9,15 +9,25 @@ from typing import Literal, NamedTuple
 StepState = Literal["pending", "in_progress", "done", "skipped"]
 MARKS: dict[StepState, str] = {"pending": " ", "in_progress": "/", "done": "x", "skipped": "-"}
 
-StepSource = Literal["todos", "boxes", "numbered", "any numbered heading"]
-"""`numbered` means the steps that we would find in a plan of our own."""
+StepSource = Literal[
+    "todos", "headings", "leading headings", "boxes", "boxes of work", "numbered", "tables", "sections of work",
+    "any numbered heading",
+]  # fmt: skip
+"""`headings` is a run of tasks or phases, which is `leading` unless boxes or a list give a better account of the work.
+
+`boxes of work` leaves out acceptance criteria, and `numbered` means the steps that we would find in a plan of our own.
+`sections of work` are numbered lists under looser names, such as "Migration plan".
+"""
+FREE_FORM: tuple[StepSource, ...] = (
+    "todos", "leading headings", "boxes of work", "numbered", "tables", "sections of work"
+)  # fmt: skip
 
 
 class Fingerprint(NamedTuple):
     """The content by which a tool's plan is recognised at any path. Every field that is set must match."""
 
     words: tuple[str, ...] = ("",)
-    """Lower-case words. A text that has none of them is rejected without parsing."""
+    """Lower-case phrases, which may be patterns after their first word. A text with none is rejected unparsed."""
     title: str | None = None
     """A pattern for the start of its title."""
     banner: str | None = None
@@ -28,6 +38,8 @@ class Fingerprint(NamedTuple):
     has_boxes: bool = False
     has_todos: bool = False
     has_no_input: bool = False
+    is_named_as_plan: bool = False
+    """Other Markdown has the same signs, so its path must mark it as a plan too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +51,14 @@ class Dialect:
     path: str | None = None
     """A pattern for where the tool keeps its plans, in lower case."""
     fingerprint: Fingerprint | None = None
+    beside: tuple[str, str] | None = None
+    """The name of a file that is its plan, and that of the file which must lie beside it."""
     marks: Mapping[StepState, str] = field(default_factory=lambda: MARKS)
     """The checkbox marks that the tool understands, and so the only ones that we write."""
     also_reads: Mapping[str, StepState] = field(default_factory=lambda: {"~": "in_progress"})
-    steps: tuple[StepSource, ...] = ("todos", "boxes", "numbered")
+    statuses: Mapping[StepState, str] = field(default_factory=dict)
+    """The words that the tool looks for in a step's status."""
+    steps: tuple[StepSource, ...] = FREE_FORM
     """Where its steps are looked for. The first source that has any counts."""
     home_folder: str | None = None
     """Where, below the user's home, it keeps the plans of all projects."""
@@ -54,7 +70,7 @@ class Dialect:
     has_optional_steps: bool = False
     """A star after a checkbox marks the step as optional."""
     logs: tuple[str, ...] = ()
-    """The headings under which its agent logs progress, which an approval does not cover."""
+    """The headings, labels and keys of front matter under which its agent logs progress. No approval covers them."""
     tags: str = digits
     """Characters in brackets that are not checkbox marks, as in the citation `[1]`."""
 

@@ -2,7 +2,7 @@
 
 from string import digits
 
-from workdoc_grammar.dialects.dialect import Dialect, Fingerprint, StepSource, StepState
+from workdoc_grammar.dialects.dialect import FREE_FORM, Dialect, Fingerprint, StepSource, StepState
 
 _TICKS: dict[StepState, str] = {"pending": " ", "done": "x"}
 _USUAL: dict[str, StepState] = {"/": "in_progress", "~": "in_progress"}
@@ -17,7 +17,7 @@ TOOLS = (
         "claude-code",
         "Claude Code",
         path=r"/\.claude/plans/",
-        steps=("todos", "boxes", "numbered", "any numbered heading"),
+        steps=(*FREE_FORM, "any numbered heading"),
         home_folder=".claude/plans",
         may_be_a_workdoc=True,
     ),
@@ -74,6 +74,7 @@ TOOLS = (
         fingerprint=Fingerprint(
             ("for agentic workers", "for claude"), banner=r"(?i)[>\s*_]*For (?:agentic workers|Claude)\b"
         ),
+        steps=("todos", "leading headings", "boxes", "numbered", "sections of work"),
         marks=_TICKS,
         also_reads=_USUAL,
     ),
@@ -82,9 +83,51 @@ TOOLS = (
         "ExecPlan",
         fingerprint=Fingerprint(("decision log",), headings=frozenset({"progress", "decision log"}), has_boxes=True),
         logs=("surprises and discoveries", "outcomes and retrospective"),
+        steps=(*_ONLY_BOXES, "numbered"),
         marks=_TICKS,
         also_reads=_USUAL,
     ),
+    Dialect(
+        "bmad",
+        "BMAD",
+        path=r"/_bmad-output/implementation-artifacts/",
+        fingerprint=Fingerprint((r"story \d",), title=r"(?i)Story [0-9]+[.-]\d+", has_boxes=True),
+        marks=_TICKS,
+        also_reads=_USUAL,
+        steps=("numbered", "boxes of work"),
+        logs=("status", "dev agent record", "change log", "qa results"),
+    ),
+    Dialect(
+        "backlog",
+        "Backlog.md",
+        path=r"/\.?backlog/(?:tasks|drafts|completed)/[a-z]+-\d",
+        marks=_TICKS,
+        also_reads=_USUAL,
+        steps=("numbered", "boxes"),
+        logs=("status", "assignee", "updated date", "ordinal", "implementation notes", "final summary"),
+    ),
+    Dialect(
+        "antigravity",
+        "Antigravity",
+        path=r"/\.gemini/antigravity/brain/[^/]+/(?:implementation_plan|task)\.md$",
+        beside=("task.md", "implementation_plan.md"),
+        fingerprint=Fingerprint(
+            (), headings=frozenset({"proposed changes", "verification plan"}), is_named_as_plan=True
+        ),
+        marks={**_TICKS, "in_progress": "/"},
+    ),
+    Dialect(
+        "planning-with-files",
+        "planning-with-files",
+        path=r"/task_plan\.md$",
+        fingerprint=Fingerprint(("current phase",), title=r"(?i)Task Plan:", headings=frozenset({"current phase"})),
+        marks=_TICKS,
+        also_reads=_USUAL,
+        statuses={"pending": "pending", "in_progress": "in_progress", "done": "complete"},
+        steps=("headings", "boxes of work", "numbered"),
+        logs=("current phase", "status", "errors encountered"),
+    ),
+    Dialect("copilot", "Copilot", path=r"/plans/[^/]+\.prompt\.md$"),
     Dialect(
         "plannotator",
         "Plannotator",

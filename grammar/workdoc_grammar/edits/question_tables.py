@@ -4,11 +4,12 @@ import re
 
 from workdoc_grammar.edits.writing import replace_columns
 from workdoc_grammar.languages.words import LANGUAGES
+from workdoc_grammar.layout.rows import cell_columns
 from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER
-from workdoc_grammar.threads.questions.question import ANSWER_LABEL, WAS, Question, cell_columns, decides
+from workdoc_grammar.threads.questions.question import ANSWER_LABEL, WAS, Question, decides
 
 
 def in_cell(text: str) -> str:

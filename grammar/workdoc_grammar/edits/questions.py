@@ -129,7 +129,8 @@ def hand_back(plan: Plan, question: Question, text: str) -> Plan:
             plan.piece_at(question.end + 1) if question.answer.text not in plan.line(question.end - 1) else None
         )
         end = question.end if row.is_quoted or not said_below else max(question.end, said_below.end)
-        after = _paragraphs(plan, question, end, reply, "[Answer]: ")
+        tag = TAG.search(plan.line(question.end - 1))
+        after = _paragraphs(plan, question, end, reply, f"{tag['tag'] if tag else '[Answer]'}: ")
     elif question.kind == "directive":
         slot = "- [x]" if question.takes_ticks else ANSWER_LABEL
         after = insert_lines(_with_boxes(plan, question), question.end - 1, f"\n{reply}\n\n{slot} ")

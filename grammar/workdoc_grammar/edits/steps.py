@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from workdoc_grammar.dialects.dialect import StepState
+from workdoc_grammar.dialects.dialect import MARKS, StepState
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.notes import add_section, same_consent
 from workdoc_grammar.edits.writing import (
@@ -17,14 +17,18 @@ from workdoc_grammar.edits.writing import (
 )
 from workdoc_grammar.errors import require
 from workdoc_grammar.layout.labels import label_named
-from workdoc_grammar.layout.row_reader import DETAIL
+from workdoc_grammar.layout.row_reader import BOX, DETAIL
 from workdoc_grammar.layout.rows import FRAME
 from workdoc_grammar.markdown.inline import comparable, outside_code
-from workdoc_grammar.markdown.text import BOM, bare
+from workdoc_grammar.markdown.patterns import pattern
+from workdoc_grammar.markdown.text import BOM, Span, bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.evidence import PLACEHOLDER, Evidence, as_note, by_hand
+from workdoc_grammar.work.statuses import word_for
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.todos import STATUSES
+
+_SETS_APART = pattern(r"[(\[:—–（【：-][\s*_]*$")
 
 
 class StepDraft(NamedTuple):
@@ -59,16 +63,41 @@ def set_state(plan: Plan, step: Step, state: StepState) -> Plan:
     if step.state == state:
         return plan
     require(not step.is_plan_check, f"{step.name} is no step, and has no state")
-    require(step.row.kind != "table", "a step in a table has no box to tick")
-    if step.status:
-        after = replace_columns(plan, step.status.line, (step.status.column, step.status.end_column), STATUSES[state])
+    if status := step.status:
+        word = STATUSES[state] if step.row.is_yaml else _status_for(plan, status, state)
+        if status.line == step.line and step.row.kind == "heading":
+            word = word if _SETS_APART.search(plan.line(step.line), 0, status.column) else f"— {word}"
+        after = replace_columns(plan, status.line, (status.column, status.end_column), word)
     else:
+        require(step.row.kind != "table", "a step in a table has no box to tick, and needs a known status")
         require(not step.row.is_yaml, "this todo has no status to change")
         require(state in plan.dialect.marks, f"{plan.dialect.tool} has no mark for {state.replace('_', ' ')}")
-        after = set_box(plan, step.row, plan.dialect.marks[state])
+        after = set_box(_with_boxes_beside(plan, step), step.row, plan.dialect.marks[state])
     changed = changed_step(plan, after, step)
     require((changed.state, changed.text) == (state, step.text))
     return after
+
+
+def _with_boxes_beside(plan: Plan, step: Step) -> Plan:
+    """In another tool's list of plain bullets, the first with a box would be the only step, so all get one."""
+    if plan.dialect.is_foreign and step.row.kind == "item" and not (step.row.box or step.row.number):
+        for other in plan.work.steps:
+            if other != step and other.row.kind == "item" and not other.row.box:
+                plan = set_box(plan, other.row, plan.dialect.marks.get(other.state, " "))
+    return plan
+
+
+def _status_for(plan: Plan, status: Span, state: StepState) -> str:
+    """A box for a box. Otherwise the tool's word, or else the one that another step has for that state."""
+
+    def written(span: Span) -> str:
+        return plan.line(span.line)[span.column : span.end_column]
+
+    if BOX.match(written(status)):
+        return f"[{MARKS[state]}]"
+    others = (written(step.status) for step in plan.work.steps if step.status and step.state == state)
+    undated = (word for word in others if word[:1].isalpha() and not re.search(r"\d", word))
+    return plan.dialect.statuses.get(state) or next(undated, None) or word_for(state, written(status))
 
 
 def add_evidence(plan: Plan, step: Step, text: str) -> Plan:

@@ -12,7 +12,7 @@ WORDS = Language(
     invariants=r"invariants?",
     steps=r"(?:implementation |execution |work )?(?:steps|tasks|plan)|implementation|to ?dos?|task list"
     r"|step by step(?: implementation| plan| changes)*"
-    r"|(?:task|work) breakdown|implementation (?:order|sequence|phases)",
+    r"|(?:task|work) breakdown|implementation (?:order|sequence|phases|checklist)|tasks subtasks",
     risks=r"(?:key |known )?risks?(?: (?:and )?mitigations?)?",
     unchanged=r"(?:files? )?(?:(?:to|that|which|will|must|should|do|stays?|remains?|leave|left|keep) ){0,3}"
     rf"{_LEFT}(?: files?)?|files to leave|read only(?: files)?",
@@ -23,16 +23,31 @@ WORDS = Language(
     r"|decision log",
     verification=r"(?:(?:final|manual|automated|end to end|overall) )?(?:verification|validation)"
     r"(?: plan| steps| commands| checklist| and (?:acceptance|testing))?|(?:how to )?verify|test plan|checks",
-    open_questions=r"(?:open(?! ended)|unresolved|outstanding|remaining|pending|unanswered)"
+    criteria=r"(?:\w+ )?(?:acceptance|success|exit|completion|done) (?:criteria|checks|checklist|tests)"
+    r"(?: check\w*)?|acceptance|success metrics|quality gates?|final checklist|definition of done"
+    r"|(?:done|complete) (?:when|means)|(?:\w+ )?(?:test|testing|qa) checklist|manual (?:tests|testing|qa)",
+    open_questions=r"(?:open(?! ended)|unresolved|outstanding|remaining|pending|unanswered|clarifying|clarification)"
     r" (?:\w+ ){0,2}?(?:questions?|decisions)|questions (?:for|to) \w+|decisions (?:needed|required|to make)",
-    further_steps=r"(?:remaining|more|additional|further|extra|other) (?:steps|tasks)",
+    work=r"steps|tasks?|plan|changes?|implementation|phases|milestones|action items|work items|fixes|approach"
+    r"|rollout|roadmap|sequence|execution",
+    later=r"deferred|future|later|follow ups?|out of scope|non ?blocking|post (?:mvp|launch|v1)",
     step=r"step|task",
-    phase=r"phase",
+    phase=r"phase|stage|milestone",
+    not_work=r"option|alternative|approach|variant|decision|risk|assumption|example|scenario|case|requirement|story|goal"
+    r"|appendix|annex|figure|table|version|revision|rev|test|problem|cause|hypothesis|finding|session|attempt|round"
+    r"|chapter|section|level|rule|principle|property|pattern|flow|journey|persona|note|error"
+    r"|rollback|testing|verification|next|current|existing|previous|reproduc\w+|log|history|summary|considered",
+    conjunction=r"and",
+    not_begun=r"pending|not (?:yet )?(?:started|begun|done)|to ?do|planned|open|blocked|ready|deferred",
+    under_way=r"in progress|in[_-]progress|started|ongoing|doing|wip|partial(?:ly \w+)?|in review",
+    finished=r"done|completed?|finished|implemented|shipped|merged|landed",
+    dropped=r"skipped|cancell?ed|dropped|won['’]t do",
     question=r"(?:open )?questions?",
     answer=r"answer|ans|decision|decided|resolution|resolved|response|outcome",
     status=r"status|state",
     options=r"options|choices",
     recommendation=r"(?:my )?recommend(?:ation|ed)(?: option)?",
+    remark=r"assumptions?|assumed|risks?|notes?|mitigations?|constraints?|dependency",
     resolved=r"(?<!be )(?<!not )(?:resolved|answered|closed|decided|settled)(?! (?:before|later)\b)",
     done=r"confirmed|done|accepted|agreed|approved|completed?",
     partly=r"(?:partially|partly|mostly|most|some|when|once|until|not(?: yet)?) (?:resolved|decided|answered)",
@@ -52,6 +67,9 @@ WORDS = Language(
     r"|ha(?:ve|s) ?n['’]?o?t (?:yet )?decided|decide (?:\w+ )?later|let me (?:think|check|ask)"
     r"|^\W*(?:(?:i |we )?(?:still )?(?:need|have) to (?:ask|check|think)|(?:still )?checking with|maybe|perhaps)",
     other=r"(?:other|something else)(?: (?:please )?(?:describe|specify|explain)\b.*)?",
+    considerations=r"(?:further|open) considerations",
+    leaning=r"(?:i |we )?(?:recommend|suggest|propos|lean|assum|prefer)\w*|likely|probably|default"
+    r"|if|depends|needs?|ask|check|confirm|verify|investigate|decide|defer\w*",
     after_choice=r"(?:is|sounds|looks|seems) (?:fine|good|great|ok|okay|right|best|better)|works|it is|then"
     r"|this one|(?:for|by|to) me|please|pls|thanks|thank you|thx|ty|cheers",
 )

@@ -15,14 +15,26 @@ class Language(NamedTuple):
     files: str
     decisions: str
     verification: str
+    criteria: str
 
     open_questions: str
     """The name of a list of questions, which may have a few words before it and any after."""
-    further_steps: str
-    """The whole name of a list of steps beside the first."""
+    work: str
+    """A word in the name of a section that may hold the steps, such as "Migration plan"."""
+    later: str
+    """Says in a name that what follows is put off, or is not for this plan."""
     step: str
     """Stands before a step's number."""
     phase: str
+    not_work: str
+    """Stands before the number of something else, such as an option or an example."""
+    conjunction: str
+
+    # A step's status. The first choice in each is plain text, which we write.
+    not_begun: str
+    under_way: str
+    finished: str
+    dropped: str
 
     # Labels before a colon, and the names of a table's columns.
     question: str
@@ -30,6 +42,8 @@ class Language(NamedTuple):
     status: str
     options: str
     recommendation: str
+    remark: str
+    """Labels an entry that is no question, such as an assumption."""
 
     resolved: str
     """Says, wherever it stands in a name or a status, that a question has its answer."""
@@ -58,6 +72,10 @@ class Language(NamedTuple):
     other: str
     """The whole of an option that the person must go on to describe."""
 
+    considerations: str = ""
+    """The whole name of a list of remarks, some of which may ask."""
+    leaning: str = ""
+    """Starts words that only suggest an answer."""
     after_choice: str = ""
     after_step: str = ""
     """Stands after a step's number."""

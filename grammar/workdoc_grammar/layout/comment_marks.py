@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from workdoc_grammar.layout.labels import ANSWER_TAG
 from workdoc_grammar.markdown.blocks import Block
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.normal import Loose, Match
@@ -29,7 +30,8 @@ CRITIC_MARKUP = pattern(
     r"(?:\{==(?P<on>[^\n]{1,400}?)==\}[ \t]*)?\{\\?>\\?>(?P<text>(?:(?!\n\s*\n|\{>>).){0,4000}?)\\?<\\?<\}", re.S
 )
 _STARTS_BLOCK = pattern(
-    r"\s*(?:$|[-*+]\s|\d{1,9}[.)]\s|#|[-=_*]{3}|\||```|~~~|:::|<!--|\[Answer\]|\*\*[^*]{1,40}(?::\*\*|\*\*:))"
+    r"\s*(?:$|[-*+]\s|\d{1,9}[.)]\s|#|[-=_*]{3}|\||```|~~~|:::|<!--|\*\*[^*]{1,40}(?::\*\*|\*\*:)"
+    rf"|{ANSWER_TAG})"
 )
 _MID_SENTENCE = pattern(r"\s*[a-z][a-z'’,]*(?:\s|$)")
 

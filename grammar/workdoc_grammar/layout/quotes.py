@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from workdoc_grammar.languages.words import ANY
+from workdoc_grammar.layout.labels import ANSWER_TAG
 from workdoc_grammar.markdown.inline import comparable, without_code
 from workdoc_grammar.markdown.normal import Loose, normal
 from workdoc_grammar.markdown.patterns import pattern
@@ -11,7 +12,7 @@ QUOTE_MARKS = pattern(r"(?:[ \t]*>)*[ ]?")
 CALLOUT = Loose(r"\s*\[![\w-]+\][+-]?\s*")
 _BOXED = Loose(r"\s*(?:[-*+]|\d{1,9}[.)])\s*\[\D?\](?![(\[])")
 _LISTED_QUESTION = Loose(r"\s*(?:[-*+]|\d{1,9}[.)]) .*\?")
-_ASKS = pattern(r"\?|NEEDS CLARIFICATION|\[Answer\]")
+_ASKS = pattern(rf"\?|NEEDS CLARIFICATION|{ANSWER_TAG}")
 _QUESTIONS = pattern(ANY.open_questions)
 
 

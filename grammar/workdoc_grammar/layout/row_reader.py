@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from workdoc_grammar.languages.words import TRANSLATED
+from workdoc_grammar.languages.words import ANY, TRANSLATED
 from workdoc_grammar.layout.headings import Heading
-from workdoc_grammar.layout.labels import CHECKLIST, STATE_LABELS, Label, label_named
+from workdoc_grammar.layout.labels import ANSWER_TAG, CHECKLIST, STATE_LABELS, Label, label_named
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.quotes import CALLOUT, holds_work, unquoted
 from workdoc_grammar.layout.rows import FRAME, Row
@@ -49,13 +49,21 @@ _ITEM = Loose(
     r"|(?=\[[ xX/-]\] |\**Step [0-9]+\**[:.])"
 )
 _LAST_BOX = Loose(r"(?<= )\[(?P<inside>[ xX])\]$")
+_BEFORE_BOX = Loose(r"(?:-|[^\[`]{0,20}\d[a-z]?[.:)]?(?: [—–-])?) (?=\[[ xX/~-]\] )")
 _COLON = Loose(":")
-_ANSWER = Loose(rf"{TRANSLATED.answer} ?:", re.I)
+_ANSWER = Loose(rf"{TRANSLATED.answer} ?:|{ANSWER_TAG}", re.I)
+_BOLD_NAME = Loose(rf"\*\*(?:{ANY.open_questions}|{ANY.considerations}|{ANY.verification}|{ANY.criteria})\*\*$", re.I)
 _LABEL = Loose(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
 _YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)
 _YAML_KEY = pattern(r"( *)(\w[\w -]*):")
 _BARE_TABLE_RULE = pattern(r" {0,3}:?-{2,}:? ?\|[\s|:-]+$")
 _TABLE_RULE = pattern(r"[\s|:-]+$")
+
+
+def is_evidence(row: Row) -> bool:
+    """A step's evidence is written at its end, which may be below a list of its files or its questions."""
+    detail = DETAIL.match(row.text) if row.kind == "item" else None
+    return bool(detail and detail[1].casefold() == "evidence")
 
 
 def read_rows(section: Section, first: int) -> Passage:
@@ -193,7 +201,8 @@ def _is_continuation(row: Row, above: Row) -> bool:
 @lru_cache(maxsize=512)
 def _starts_entry(text: str) -> bool:
     starts = (DETAIL, ENTRY, _VERDICT, _ANSWER)
-    return normal(text).startswith((":::", "[Answer]")) or any(start.match(text) for start in starts)
+    is_name = text.startswith("**") and text.endswith("**") and _BOLD_NAME.match(text)
+    return normal(text).startswith(":::") or bool(is_name) or any(start.match(text) for start in starts)
 
 
 def _readable_lines(section: Section, first: int) -> Iterator[tuple[int, str, bool]]:
@@ -224,7 +233,7 @@ def _state_lines(section: Section, block: Block) -> Iterator[tuple[int, str, boo
 
 def _heading_row(heading: Heading, source: str) -> Row:
     text = source[heading.column :].rstrip(" #\t")
-    box = BOX.match(text) or _LAST_BOX.search(text)
+    box = BOX.match(text) or _LAST_BOX.search(text) or _inner_box(text)
     name, after_label = _at_colon(heading.text)
     label = label_named(name)
     if gate := GATE.match(heading.text):
@@ -237,13 +246,19 @@ def _heading_row(heading: Heading, source: str) -> Row:
         "heading",
         heading.line,
         heading.end,
-        (text[: box.start()].rstrip() or text[box.end() :]) if box else text,
+        (text[: box.start()].removeprefix("- ") + text[box.end() :]).rstrip() if box else text,
         level=heading.level,
         column=heading.column + (box.start() if box else 0),
         box=_mark(box),
         label=label,
         after_label=after_label.strip(),
     )
+
+
+def _inner_box(text: str) -> Match | None:
+    """A heading's box may also follow a bullet or its number."""
+    lead = _BEFORE_BOX.match(text)
+    return BOX.match(text, lead.end()) if lead else None
 
 
 def _at_colon(text: str) -> tuple[str, str]:

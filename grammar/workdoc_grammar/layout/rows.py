@@ -74,6 +74,14 @@ class Row(NamedTuple):
         return Row._make((self.kind, self.line + by, self.end + by, *self[3:]))
 
 
+def cell_columns(source: str, row: Row, cell: int) -> tuple[int, int]:
+    """Where that cell lies in its line, from bar to bar."""
+    edges = [edge.start() for edge in CELL_EDGE.finditer(source, row.column)]
+    edges = edges if row.text.startswith("|") else [row.column - 1, *edges]
+    start, end = [*edges, len(source), len(source)][cell : cell + 2]
+    return start + 1, end
+
+
 def row_text(row: Row) -> str:
     """A table's row as a sentence, without a leading serial number."""
     cells = [cell for cell in row.cells if cell]

@@ -1,7 +1,7 @@
 """Decides whether a file is a plan, and in which tool's dialect, from its path and its content."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.dialects import tools
@@ -14,14 +14,17 @@ from workdoc_grammar.threads.forks.fork import GUEST_FORKS
 from workdoc_grammar.threads.questions.question import pointer_to
 from workdoc_grammar.threads.supersession import Supersession, supersessions_in
 from workdoc_grammar.work.step_finder import read_steps
+from workdoc_grammar.work.step_names import name_in
 from workdoc_grammar.work.todos import read_todos
 
 _PLAN_FOLDER = pattern(r"/(?:plans|rfcs)/|/plan\.md$")
+_PLAN_IN_NAME = pattern(r"/(?:plan|planning|[\w.]+[-_]plans)/|[-_ /]plan(?:[-_ ][^/]*)?\.md$")
 _NOT_A_PLAN = pattern(
     r"templates?(?:/|\.md$)|/(?:commands|prompts|skills|agents)/"
     r"|/(?:readme|index|contributing|changelog|skill|agents|claude)\.md$"
 )
 _COMMAND = pattern(r"/\.[\w-]+/(?:commands?|prompts|skills|agents|workflows)/|/speckit\.plan\.md$")
+_TEMPLATES = pattern(r"/templates/[^/]+$")
 _TOP = 20
 
 
@@ -35,24 +38,32 @@ class Place(NamedTuple):
     is_workdoc: bool = False
     tool: Dialect | None = None
     is_in_plans: bool = False
+    is_named_like_plan: bool = False
+    """As `pricing-plan.md` is too, so it takes steps, boxes or questions to make it one."""
     is_template: bool = False
     needs_approval: bool = False
 
 
-def place_of(name: str, above: str = "", *, is_included: bool = False) -> Place:
+def place_of(
+    name: str, above: str = "", *, is_included: bool = False, has_beside: Callable[[str], bool] | None = None
+) -> Place:
     """`name` is the path within the project, and `above` the project's own: `~/.claude/plans` may be either."""
     name = f"/{name.casefold()}"
     whole = above.casefold().rstrip("/") + name
     is_template = bool(_NOT_A_PLAN.search(name))
     tool = next((tool for tool in tools.TOOLS if tool.path and re.search(tool.path, whole)), None)
+    if not tool and has_beside:
+        pairs = ((each, *each.beside) for each in tools.TOOLS if each.beside)
+        tool = next((each for each, own, other in pairs if name.endswith(f"/{own}") and has_beside(other)), None)
     directly_in_plans = name.count("/") == 1 and above.casefold().endswith("/plans")
     is_called_plan = name.endswith(".plan.md") and not _COMMAND.search(name)
     return Place(
         is_named=is_included or is_called_plan,
         is_ours_by_name=is_called_plan,
         is_workdoc=name.endswith(".workdoc.md"),
-        tool=None if name.endswith("/readme.md") else tool,
+        tool=None if name.endswith("/readme.md") or _TEMPLATES.search(name) else tool,
         is_in_plans=not is_template and (directly_in_plans or bool(_PLAN_FOLDER.search(name))),
+        is_named_like_plan=not (is_template or _COMMAND.search(name)) and bool(_PLAN_IN_NAME.search(name)),
         is_template=is_template,
     )
 
@@ -69,11 +80,12 @@ def _in_own_dialect(plan: Plan, place: Place, was_plan: bool) -> Plan | None:
         return None
     if stated or place.is_workdoc:
         return plan.in_dialect(tools.WORKDOC)
-    tool = place.tool or (None if place.is_template else _by_fingerprint(plan))
+    tool = place.tool or (None if place.is_template else _by_fingerprint(plan, place))
     has_forks = any(fork.is_unmistakable for fork in plan.forks)
     if tool and not (tool.may_be_a_workdoc and has_forks):
         return plan.in_dialect(tool)
-    foreign = tool or (tools.GENERIC if place.is_named or place.is_in_plans else None)
+    is_marked = place.is_named or place.is_in_plans or (place.is_named_like_plan and _has_work(plan))
+    foreign = tool or (tools.GENERIC if is_marked else None)
     is_ours = has_work_record(plan) or (place.is_ours_by_name and read_steps(plan.work.regions))
     if is_ours or (has_forks and not (foreign and _began_elsewhere(plan.in_dialect(foreign)))):
         return plan.in_dialect(tools.WORKDOC)
@@ -81,6 +93,14 @@ def _in_own_dialect(plan: Plan, place: Place, was_plan: bool) -> Plan | None:
     if foreign:
         return plan.in_dialect(tools.WORKDOC if is_blank_plan else foreign)
     return plan if was_plan else None
+
+
+def _has_work(plan: Plan) -> bool:
+    """Headings that merely count, such as `Tier 1` and `Tier 2`, are not enough."""
+    work = plan.in_dialect(tools.GENERIC).work
+    heads = (step.row for _, steps in work.step_runs for step in steps)
+    has_steps = any(row.kind != "heading" or name_in(row.text) for row in heads)
+    return has_steps or bool(work.question_runs) or _has_boxes(work.passages)
 
 
 def _began_elsewhere(plan: Plan) -> bool:
@@ -105,8 +125,16 @@ def _has_box(rows: Passage) -> bool:
     return any(row.box for row in rows)
 
 
-def _by_fingerprint(plan: Plan) -> Dialect | None:
-    return next((tool for tool in tools.TOOLS if tool.fingerprint and _fits_fingerprint(plan, tool.fingerprint)), None)
+def _by_fingerprint(plan: Plan, place: Place) -> Dialect | None:
+    is_named_as_plan = place.is_named or place.is_in_plans or place.is_named_like_plan
+    for tool in tools.TOOLS:
+        if (
+            (signs := tool.fingerprint)
+            and (is_named_as_plan or not signs.is_named_as_plan)
+            and _fits_fingerprint(plan, signs)
+        ):
+            return tool
+    return None
 
 
 def _fits_fingerprint(plan: Plan, signs: Fingerprint) -> bool:

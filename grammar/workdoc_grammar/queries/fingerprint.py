@@ -12,11 +12,13 @@ from workdoc_grammar.markdown.blocks import Block, read_blocks
 from workdoc_grammar.markdown.meaning import LINK_DEFINITION, code_meaning, prose_meaning
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
-from workdoc_grammar.markdown.text import bare, digest
+from workdoc_grammar.markdown.text import Span, bare, digest
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.progress import TODO_STATUS, Extent, extents, progress_lines, spread
 from workdoc_grammar.threads.forks.seal import SEAL
 from workdoc_grammar.work.decisions import CONFIRMED, Decision
+from workdoc_grammar.work.statuses import without_status
+from workdoc_grammar.work.step import Step
 
 _BULLET = pattern(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 _BOX = pattern(r"^\s*(?:\d{1,9}[.)]\s+)?\\?\[[ xX/~]?\\?\](?=[\s*\\])")
@@ -48,11 +50,16 @@ def _sections(plan: Plan) -> Iterator[_Said]:
         spread(plan, plan.by_part(reread(work.question_runs, extents))),
         plan.by_part(work.decision_runs),
         plan.by_part(reread(work.step_runs, extents)),
+        plan.by_part(reread(work.step_runs, _statuses)),
     )
     marked = {index for each in known for index in each}
     for index, part in enumerate(plan.parts):
         facts = [each.get(index, ()) for each in known] if index in marked else ()
         yield part.rows.read(_read, part.section, *facts)
+
+
+def _statuses(steps: Sequence[Step]) -> list[Span]:
+    return [step.status for step in steps if step.status and not step.row.is_yaml]
 
 
 def _read(
@@ -62,6 +69,7 @@ def _read(
     questions: Sequence[Extent] = (),
     recorded: Sequence[Decision] = (),
     steps: Sequence[Extent] = (),
+    statuses: Sequence[Span] = (),
 ) -> _Said:
     """The box of a question or a decision is an answer, and no progress."""
     answers = {line for question in questions for line in range(*question)}
@@ -72,16 +80,19 @@ def _read(
     hidden, said, links = {*progress, *section.comment_lines}, [], []
     of_work = {*(step.line for step in steps), *(row.line for row in rows if row.is_quoted)} - answers - decisions
     boxes = {row.line: row.column for row in rows if row.box and row.line in of_work}
+    unstated = {status.line: without_status(bare(section.shown[status.line]), status) for status in statuses}
+    hidden.update(line for line, text in unstated.items() if not text)
 
     def own(line: int) -> str:
-        text = bare(section.shown[line])
+        text = unstated.get(line) or bare(section.shown[line])
         if line in boxes and (box := BOX.match(text, boxes[line])):
             text = text[: box.start()] + ("* " if box["star"] else "") + TICK_DATE.sub("", text[box.end() :])
         return IGNORE.sub("", text)
 
     for piece in pieces_of(section):
         lines = [own(line) for line in range(piece.start, piece.end) if line not in hidden]
-        while piece.kind == "paragraph" and lines and (link := LINK_DEFINITION.match(lines[0])):
+        may_define = piece.kind == "paragraph" and piece.start not in answers  # An answer's tag looks like a link.
+        while may_define and lines and (link := LINK_DEFINITION.match(lines[0])):
             links.append((link[1].casefold(), prose_meaning(f"{link[2]} {link[3] or ''}")))
             del lines[0]
         if lines and piece.kind != "rule":

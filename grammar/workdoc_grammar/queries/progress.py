@@ -76,13 +76,22 @@ def _other_records(plan: Plan) -> Iterator[int]:
 
 
 def _logs(plan: Plan) -> Iterator[int]:
-    """The sections in which another tool has its agent log how the work goes."""
-    level = 0
-    for row in plan.work.rows if plan.dialect.logs else ():
+    """The sections and lines in which another tool has its agent log how the work goes."""
+    logs, top = plan.dialect.logs, plan.parts[0].section
+    key = ""
+    for line in range(1, top.front_matter_end - 1) if logs else ():
+        key = comparable(top.lines[line].partition(":")[0]) if top.lines[line][:1].isalpha() else key
+        if key in logs:
+            yield line
+    level, sections = 0, 0
+    for row in plan.work.rows if logs else ():
         if row.kind == "heading" and (not level or row.level <= level):
-            level = row.level if comparable(row.text.replace("&", "and")) in plan.dialect.logs else 0
+            level = row.level if comparable(row.text.replace("&", "and")) in logs else 0
+            sections += row.level > 1
         if level:
             yield from range(row.line, row.end)
+        elif not sections and row.kind == "text" and comparable(row.text.partition(":")[0]) in logs:
+            yield row.line
 
 
 def _notes_and_verdicts(plan: Plan) -> Iterator[int]:

@@ -11,7 +11,13 @@ from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.detection import Place, recognised
 
-_TOOLS_WORDS = [word for tool in TOOLS if tool.fingerprint for word in tool.fingerprint.words]
+# Each phrase's first word, which is quick to look for, and the whole of it with any spacing.
+_TOOLS_WORDS = [
+    (phrase.partition(" ")[0], pattern(phrase.replace(" ", r"\s+")))
+    for tool in TOOLS
+    if tool.fingerprint
+    for phrase in tool.fingerprint.words
+]
 _MARKUP = b"*_`\\[]"
 _WIDE = pattern(r"[\uff01-\uff5e\u3000\xa0]")
 _UNSEEN = pattern(r"<!--.*?-->|\]\((?:[^()\n]*|\S{0,500})\)|\{>>.*?<<\}|\{==|==\}")
@@ -32,14 +38,14 @@ def plan_in(text: str, place: Place) -> Plan | None:
 def may_be_plan(text: str, place: Place) -> bool:
     if place.is_excluded:
         return False
-    if place.is_named or place.is_workdoc or place.tool or place.is_in_plans:
+    if place.is_named or place.is_workdoc or place.tool or place.is_in_plans or place.is_named_like_plan:
         return True
     # Markup, a link's target or a comment may stand anywhere in a name, even inside a word.
     shown = f"\n{text}\n{_UNSEEN.sub('', text)}" if "<!--" in text or "](" in text or "{" in text else f"\n{text}"
     narrow = normalize("NFKC", shown) if not shown.isascii() and _WIDE.search(shown) else shown
     # Bytes, since `str.translate` is slow beyond ASCII.
     words = narrow.casefold().encode(errors="replace").replace(b"\r", b"\n").translate(None, _MARKUP).decode()
-    return _has_our_signs(words) or any(word in words for word in _TOOLS_WORDS)
+    return _has_our_signs(words) or any(first in words and whole.search(words) for first, whole in _TOOLS_WORDS)
 
 
 def _has_our_signs(words: str) -> bool:

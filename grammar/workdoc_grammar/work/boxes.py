@@ -1,14 +1,12 @@
-"""Finds the steps in another tool's plan, where every checkbox is a step."""
+"""Reads the checkboxes of another tool's plan as its steps."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
 from workdoc_grammar.dialects.dialect import Dialect
-from workdoc_grammar.layout.labels import CHECKLISTS
 from workdoc_grammar.layout.passages import Passage, Placed, Run
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.work.regions import Region
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_names import name_in
 from workdoc_grammar.work.step_reader import steps_at
@@ -18,11 +16,8 @@ _TASK = pattern(r"\W*(?:(?:task|phase|part) )?([A-Z]?[0-9]{1,6}[a-z]?)\b", re.I)
 _COUNT = pattern(r"[0-9]+[a-z]?")
 
 
-def boxed_steps(
-    passages: Sequence[Placed], regions: Sequence[Region], asked: Sequence[int], dialect: Dialect
-) -> list[Run[Step]]:
-    """Leaves out the checkboxes of a checklist, and those on the `asked` lines, which belong to questions."""
-    taken = sorted({*asked, *(row.line for region in regions if region.label in CHECKLISTS for row in region.rows)})
+def boxed_steps(passages: Sequence[Placed], taken: Sequence[int], dialect: Dialect) -> list[Run[Step]]:
+    """Leaves out the checkboxes on the `taken` lines."""
     runs = [run for placed in passages for run in placed.runs(_boxes, dialect, placed.own_lines(taken))]
     if not tally_of(runs).counts_again:
         return runs

@@ -1,13 +1,14 @@
 """Parses every entry of a plan's file lists, whether or not it looks like a path: only the project can tell."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from workdoc_grammar.layout.labels import label_named
 from workdoc_grammar.layout.passages import Passage, as_one
+from workdoc_grammar.layout.row_reader import is_evidence
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, without_struck
 from workdoc_grammar.markdown.normal import normal
@@ -37,6 +38,8 @@ _OTHER_LIST = pattern(rf"{_KEPT} (?:files?|paths?)|files (?:to )?{_KEPT}|off lim
 _FILLER = pattern(r"^[\d ]+|\b(?:both|all|these|those|the|following|reference)\b ?")
 _VERB = pattern(r"(?:to )?(?:change|modify|edit|update|create|add|new|delete|remove|rename|move|tests?)\w*(?: files?)?")
 _OUTRIGHT = pattern(rf"(?:and |{_VERB.pattern}\W* )?[*_]*(?:`|\S*[./])", re.I)
+_INSIDE = pattern(r"\S (?:in|inside|within|of) [`*\[]*$")
+_CHANGE_TAG = pattern(r"\\?\[(?:modify|new|delete)\\?\] ", re.I)
 _LISTS = ("files", "unchanged")
 _LONGEST_NAME = 60
 _NOTHING = pattern(r"\W*(?:none|nothing|n/a|\d*)\W*", re.I)
@@ -56,6 +59,8 @@ class FileEntry(NamedTuple):
     """All that its row says."""
     is_outright: bool = True
     """At most a verb comes before it, so it is listed and not just mentioned."""
+    is_place: bool = False
+    """Its row is about something else, which lies in this file."""
 
     @property
     def name(self) -> str:
@@ -74,17 +79,29 @@ def read_file_entries(regions: Sequence[Region]) -> list[FileEntry]:
     return entries + [entry for region in others for entry in as_one(region.passages).found(_under_other_names)]
 
 
+def without_parts_of_changing_files(entries: Sequence[FileEntry], targets: Iterable[str]) -> list[FileEntry]:
+    """Leaves out a file that is to change, where it is named as the place of something that is to stay."""
+    if not any(entry.is_place for entry in entries):
+        return list(entries)
+    changing = {*(entry.name for entry in entries if entry.changes and not entry.is_aside), *targets}
+    return [entry for entry in entries if entry.changes or not entry.is_place or entry.name not in changing]
+
+
 def listed_files(entries: Sequence[FileEntry]) -> list[FileEntry]:
     """The entries that look like a path, and are no mere remark."""
     return [entry for entry in entries if not entry.is_aside and paths_in(f"`{entry.name}`")]
 
 
 def _under_other_names(rows: Passage) -> list[FileEntry]:
-    """Reads lists such as "Protected files", whose names open no region."""
+    """Reads lists such as "Protected files", whose names open no region, and headings such as `[MODIFY] a.py`."""
     entries = []
     for index, row in enumerate(rows):
         name, _, rest = row.text.partition(":")
-        if row.kind in ("heading", "text") and len(name) < _LONGEST_NAME and _names_a_list(name):
+        if row.kind == "heading" and (tag := _CHANGE_TAG.match(row.text)):
+            names = _LINK.sub(lambda link: f"`{link[1].strip('`')}`", row.text[tag.end() :])
+            found = (each for each in _entries(names, changes=True) if not each.is_aside)
+            entries += [each._replace(line=row.line, end=row.end, text=row.text) for each in found]
+        elif row.kind in ("heading", "text") and len(name) < _LONGEST_NAME and _names_a_list(name):
             own = takewhile(partial(_is_under, row), rows[index + 1 :])
             entries += _read(Passage(own, rows.source), row._replace(label="unchanged", after_label=rest.lstrip("*_")))
     return entries
@@ -118,13 +135,14 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
             group_changes, group_indent = lists_changes, -1
         if row.is_header:
             staying_columns = {column for column, name in enumerate(row.cells) if _says_stays(name)}
-        if row.is_header or is_superseded(row.full_text):
+        if row.is_header or is_evidence(row) or is_superseded(row.full_text):
             continue
         if row.kind == "table" and (cells := _by_column(row, staying_columns)):
             found = [entry for text, stays in cells for entry in _entries(text, changes=group_changes and not stays)]
         else:
             changes = group_changes and not _is_marked_below(row, rows[index : index + 2])
-            found = [entry for text in _texts(row, rows) for entry in _entries(text, changes=changes)]
+            places = _places(row) if row.kind == "table" and not changes else []
+            found = [entry for text in places or _texts(row, rows) for entry in _entries(text, changes=changes)]
         if (standing := without_struck(row.full_text)) != row.full_text:
             found = [entry for entry in found if not entry.changes or entry.names[-1] in standing]
         says_stays = _says_stays(normal(row.full_text).partition(":")[0]) and not found
@@ -147,10 +165,28 @@ def _read(rows: Passage, opener: Row) -> list[FileEntry]:
             entry_indent = None
         if leads_in or (row.kind == "heading" and index and not _names_a_file(row.text)):
             found = [entry._replace(is_aside=True) for entry in found]
+        found = [entry._replace(is_place=not entry.changes and _is_place(entry.name, row)) for entry in found]
         entries += [entry._replace(line=row.line, end=row.end, text=row.full_text) for entry in found]
     if entries and all(entry.is_aside for entry in entries):
         entries[0] = entries[0]._replace(is_aside=False)
     return entries
+
+
+def _is_place(name: str, row: Row) -> bool:
+    """Whether words or an earlier column name a thing, and the file is only where that is."""
+    if row.kind == "table":
+        return any(name in cell for cell in _places(row))
+    return bool(_INSIDE.search(row.full_text.partition(name)[0][-_LONGEST_NAME:]))
+
+
+def _places(row: Row) -> list[str]:
+    """The cells that name files, where the first has words and names none."""
+    first, *others = row.cells
+    return (
+        [cell for cell in others if paths_in(cell)]
+        if comparable(first).strip("0123456789") and not paths_in(first)
+        else []
+    )
 
 
 def _by_column(row: Row, staying: set[int]) -> list[tuple[str, bool]]:

@@ -1,5 +1,6 @@
 """Parses a plan's own checks: the commands, and the checks by hand, under a heading such as Verification."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
@@ -15,7 +16,9 @@ from workdoc_grammar.work.items import NOTHING
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_reader import expecting, with_details_whole
 
-_NAME = pattern(rf"[\d ]*(?:{ANY.verification})")
+_NAME = pattern(rf"[\d ]*(?:{ANY.verification}|{ANY.criteria})(?: for .*| \w+ \d+)?")
+# As "Phase 1 exit criteria", whereas "Phase 5: Acceptance tests" is a phase.
+_OF_A_PHASE = pattern(rf"[\W_]*{ANY.phase} [\d.]*\d {ANY.criteria}[\W_]*", re.I)
 _LONGEST_NAME = 60
 
 
@@ -38,12 +41,16 @@ def _is_below(placed: Placed, opener: Row) -> bool:
     return opener.kind == "heading" and bool(placed.passage) and placed.passage[0].level > opener.level > 1
 
 
-def _openers(rows: Passage) -> list[Row]:
-    def may_open(row: Row) -> bool:
-        is_label = row.kind == "text" and not row.indent and not row.more and (row.leads_in or row.text[:2] == "**")
-        return (row.kind == "heading" or is_label) and len(row.text) < _LONGEST_NAME
+def names_checks(row: Row) -> bool:
+    """Whether it is a heading or a label such as Verification, or Acceptance criteria."""
+    is_label = row.kind in ("text", "item") and not (row.more or row.box) and (row.leads_in or row.text[:2] == "**")
+    may_name = (row.kind == "heading" or is_label) and len(row.text) < _LONGEST_NAME
+    name = row.text.partition("(")[0]
+    return may_name and bool(_NAME.fullmatch(comparable(name)) or _OF_A_PHASE.fullmatch(name))
 
-    return [row for row in rows if may_open(row) and _NAME.fullmatch(comparable(row.text.partition("(")[0]))]
+
+def _openers(rows: Passage) -> list[Row]:
+    return [row for row in rows if row.kind != "item" and not row.indent and names_checks(row)]
 
 
 def _checks_under(rows: Passage, line: int) -> list[Step]:

@@ -1,32 +1,36 @@
 """Defines `Work`, the type of `Plan.work`: all that a plan says outside its forks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
-from workdoc_grammar.dialects.dialect import Dialect, StepSource
+from workdoc_grammar.dialects.dialect import Dialect
 from workdoc_grammar.layout.labels import CHECKLISTS, Label
 from workdoc_grammar.layout.passages import Placed, Run, all_rows, flat, found_in, reread
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.layout.sections import Section
 from workdoc_grammar.markdown.remembering import cached_property
 from workdoc_grammar.threads.questions.question import Question
-from workdoc_grammar.threads.questions.reader import lines_of, read_questions
+from workdoc_grammar.threads.questions.reader import read_questions
 from workdoc_grammar.work.approvals import Approval, read_approvals, said_in, says_something
-from workdoc_grammar.work.boxes import boxed_steps
 from workdoc_grammar.work.checklists import read_checklist
 from workdoc_grammar.work.decisions import Decision, read_decisions
 from workdoc_grammar.work.evidence import Evidence
-from workdoc_grammar.work.file_entries import FileEntry, listed_files, read_file_entries
+from workdoc_grammar.work.file_entries import (
+    FileEntry,
+    listed_files,
+    read_file_entries,
+    without_parts_of_changing_files,
+)
 from workdoc_grammar.work.gates import Gate, Wording, gate_wordings, read_gate
 from workdoc_grammar.work.items import Item, items_of
 from workdoc_grammar.work.plan_checks import read_plan_checks
 from workdoc_grammar.work.regions import Region, read_regions
 from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step, Steps
-from workdoc_grammar.work.step_finder import any_numbered_heading, read_steps
+from workdoc_grammar.work.step_finder import read_steps
+from workdoc_grammar.work.step_sources import StepSources
 from workdoc_grammar.work.tally import Tally, tally_of
-from workdoc_grammar.work.todos import read_todos
 from workdoc_grammar.work.work_record import WorkRecord, read_work_record
 
 
@@ -65,23 +69,9 @@ class Work:
 
     @cached_property
     def step_runs(self) -> list[Run[Step]]:
-        sources: dict[StepSource, Callable[[], list[Run[Step]]]] = {
-            "todos": lambda: read_todos(self._top),
-            "boxes": lambda: boxed_steps(self.passages, self.regions, lines_of(self.question_runs), self._dialect),
-            "numbered": lambda: read_steps(self.regions),
-            "any numbered heading": lambda: any_numbered_heading(self.regions[0].passages, self.questions),
-        }
-        readings = filter(None, (sources[source]() for source in self._dialect.steps))
-        runs = next(readings, [])
-        # Ticking one of a run of numbered items or headings gives it a box, which must not hide the rest.
-        tally = tally_of(runs)
-        if runs and tally.total in (tally.headings, tally.numbered_items) and (wider := next(readings, [])):
-            lines, wider_lines = (
-                {start + step.line for start, steps in each for step in steps} for each in (runs, wider)
-            )
-            if lines < wider_lines or (tally.headings and lines == wider_lines):
-                return wider
-        return runs
+        if not self._dialect.is_foreign:
+            return read_steps(self.regions)
+        return StepSources(self.passages, self.regions, self.question_runs, self._dialect, self._top).first_with_steps()
 
     @cached_property
     def steps(self) -> Steps:
@@ -184,7 +174,8 @@ class Work:
 
     @cached_property
     def file_entries(self) -> list[FileEntry]:
-        return read_file_entries(self.regions)
+        targets = (target for _, steps in self.step_runs for step in steps for target in step.targets)
+        return without_parts_of_changing_files(read_file_entries(self.regions), targets)
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -210,9 +201,11 @@ class Work:
 
     @property
     def loose_ends(self) -> list[Row]:
-        """The empty boxes inside steps that are done."""
-        boxes = (row for row in self.rows if self.is_unticked(row) and not self._is_option(row))
-        return [row for row in boxes if (step := self.step_at(row.line)) and step.state == "done"]
+        """The empty boxes inside steps that are done. One that is a check needs its evidence instead."""
+        checks = {verify.line for step in self.steps for verify in step.verifies if verify.line != step.line}
+        boxes = (row for row in self.rows if self.is_unticked(row) and row.line not in checks)
+        inside = (row for row in boxes if (step := self.step_at(row.line)) and step.state == "done")
+        return [row for row in inside if not self._is_option(row)]
 
     def is_unticked(self, row: Row) -> bool:
         return self._dialect.state_of(row.box) in ("pending", "in_progress")

@@ -52,6 +52,8 @@ class _OpenRegions(NamedTuple):
     """The label and level of each enclosing region."""
     step_level: int = 0
     """The level of the enclosing step heading, or 0. Labels under it belong to the step, and open no region."""
+    has_title: bool = False
+    """Once a heading has been seen. A title such as `# Task 4` encloses the whole plan, and is no step."""
 
 
 @dataclass
@@ -91,7 +93,7 @@ def _split(passage: Passage, context: _OpenRegions) -> _Split:
         _Group(None),
         *(_Group(Row("heading", 0, 0, level=level, label=label)) for label, level in context.headings),
     ]
-    inherited, step_level = len(groups), context.step_level
+    inherited, step_level, has_title = len(groups), context.step_level, context.has_title
     stack = list(range(inherited))
     for row in passage:
         while len(stack) > 1 and _ends(groups[stack[-1]], row):
@@ -104,7 +106,9 @@ def _split(passage: Passage, context: _OpenRegions) -> _Split:
             del stack[1:-_DEEPEST]
         else:
             groups[stack[-1]].rows.append(row)
-        if row.kind == "heading" and not row.label and not step_level and (step := name_in(row.text)):
+        may_be_step = row.kind == "heading" and not row.label and not step_level and (has_title or row.level > 1)
+        has_title = has_title or row.kind == "heading"
+        if may_be_step and (step := name_in(row.text)):
             opener = groups[stack[-1]].opener
             if step.kind in ("step", "phase") or (opener and opener.label == "steps"):
                 step_level = row.level
@@ -114,7 +118,7 @@ def _split(passage: Passage, context: _OpenRegions) -> _Split:
         if group.rows or index >= inherited
     ]
     headings = {index: opener for index in stack if (opener := groups[index].opener) and opener.kind == "heading"}
-    after = _OpenRegions(tuple((opener.label, opener.level) for opener in headings.values()), step_level)
+    after = _OpenRegions(tuple((opener.label, opener.level) for opener in headings.values()), step_level, has_title)
     return _Split(shares, [0, *headings], after)
 
 

@@ -57,9 +57,11 @@ class Step(NamedTuple):
     prose: str = ""
     """All its words but those of its checks and its code."""
     status: Span | None = None
-    """For a todo in front matter, which has a word in place of a box."""
+    """The word that it has in place of a box."""
     is_optional: bool = False
     is_plan_check: bool = False
+    items: tuple[Row, ...] = ()
+    """The list items among its details, with lines that count from its own."""
 
     @property
     def line(self) -> int:
@@ -203,6 +205,7 @@ class Step(NamedTuple):
             self.status and self.status.moved(by),
             self.is_optional,
             self.is_plan_check,
+            self.items,
         )
 
 

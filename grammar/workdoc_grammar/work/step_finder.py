@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workdoc_grammar.languages.words import ANY
 from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one, as_runs, flat, found_in, runs_in
 from workdoc_grammar.layout.row_reader import DETAIL
 from workdoc_grammar.layout.rows import Row
+from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.work.regions import Region
+from workdoc_grammar.work.statuses import status_columns
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.step_names import StepNameKind, name_in, usual_name_in
-from workdoc_grammar.work.step_reader import steps_at
+from workdoc_grammar.work.step_reader import number_in_table, steps_at
 from workdoc_grammar.work.tally import tally_of
 
+_STEP_COLUMN = pattern(rf"{ANY.step}|{ANY.phase}")
 _UPPER_CASE_VERB = pattern(r"(?:CREATE|EDIT|MODIFY|DELETE|RUN)\s")
 
 
@@ -45,7 +49,10 @@ def read_steps(regions: Sequence[Region]) -> list[Run[Step]]:
     runs += runs_in(loose, _upper_case_steps)
     if not runs:
         headings = found_in(loose, _numbered_headings)
-        runs = _under_headings(loose, [heading for heading in headings if heading.kind in ("step", "phase")])
+        named = [heading for heading in headings if heading.kind in ("step", "phase")]
+        # A plan may be one phase of a larger one, and say so in its title.
+        is_title = [each.kind for each in named if each.level == 1] == ["phase"] and named[0].level == 1
+        runs = _under_headings(loose, named[is_title:])
     tally = tally_of(runs)
     if tally.ones == tally.total > 1:
         # Markdown numbers such a list itself.
@@ -61,7 +68,7 @@ def any_numbered_heading(passages: Sequence[Placed], questions: Sequence[Questio
     headings = [each for each in numbered if each.level > 1 and each.line not in asked and each.kind != "id"]
     level = min((heading.level for heading in headings), default=0)
     lines = [heading.line for heading in headings if heading.level == level and not heading.has_label]
-    return _heading_steps(passages, lines, level, sorted(asked))
+    return heading_steps(passages, lines, level, sorted(asked))
 
 
 def _in_steps_region(passages: Sequence[Placed]) -> list[Run[Step]]:
@@ -118,7 +125,21 @@ def _listed_steps(rows: Passage, outermost: int, only_marked: bool) -> list[Step
 
 
 def _table_steps(rows: Passage) -> list[Step]:
-    return steps_at(rows, lambda row: row.kind == "table" and row.cells[0].rstrip(".").isdecimal())
+    tracked = rows.read(status_columns)
+    body = (row for row in rows if row.kind == "table" and not row.is_header)
+    lines = {row.line for row in body if row.line in tracked or number_in_table(row)}
+    return steps_at(rows, lambda row: row.line in lines)
+
+
+def tracked_in_tables(rows: Passage) -> list[Step]:
+    """Under any heading, a table counts if it has a column for a step and one for its status."""
+    tracked, lines, names_steps = rows.read(status_columns), set[int](), False
+    for row in rows:
+        if row.is_header:
+            names_steps = any(_STEP_COLUMN.fullmatch(comparable(name)) for name in row.cells)
+        elif names_steps and row.line in tracked:
+            lines.add(row.line)
+    return steps_at(rows, lambda row: row.line in lines)
 
 
 def _upper_case_steps(rows: Passage) -> list[Step]:
@@ -141,10 +162,10 @@ def _under_headings(passages: Sequence[Placed], headings: list[_NumberedHeading]
     """The outermost of them are the steps. Phases count only where they hold no steps of their own."""
     headings = _not_groups(headings) or headings
     level = min((heading.level for heading in headings), default=0)
-    return _heading_steps(passages, [heading.line for heading in headings if heading.level == level], level)
+    return heading_steps(passages, [heading.line for heading in headings if heading.level == level], level)
 
 
-def _heading_steps(
+def heading_steps(
     passages: Sequence[Placed], lines: list[int], level: int, left_out: Sequence[int] = ()
 ) -> list[Run[Step]]:
     """The steps whose headings are on `lines`. Each is read together with its sub-headings."""

@@ -14,8 +14,9 @@ from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.work.checks import MUST_FAIL, Verify, check_in, check_in_fence
 from workdoc_grammar.work.evidence import PLACEHOLDER, Evidence
+from workdoc_grammar.work.statuses import Status, heading_without_status, is_status_line, status_columns, status_of
 from workdoc_grammar.work.step import Step
-from workdoc_grammar.work.step_names import name_in, usual_name_in
+from workdoc_grammar.work.step_names import counted_name_in, name_in, usual_name_in
 
 INLINE_VERIFY = pattern(r"(?<=\s)[(—–-]? ?[*_]{0,3}verif(?:y|ication)[*_]{0,3} ?:[*_]{0,3}", re.I)
 _CHECKS = ("verify", "verification", "run")
@@ -39,7 +40,8 @@ def steps_at(
 
 def _belongs(row: Row, head: Row) -> bool:
     if head.kind == "heading":
-        return row.kind != "rule" and (row.kind != "heading" or row.level > head.level)
+        is_part = row.level > head.level and row.label not in ("approval", "work_record")
+        return row.kind != "rule" and (row.kind != "heading" or is_part)
     if row.kind == "verbatim":
         return row.indent > head.indent or not row.follows_blank
     return row.kind in ("item", "text") and (row.indent > head.indent or bool(DETAIL.match(row.text)))
@@ -47,12 +49,28 @@ def _belongs(row: Row, head: Row) -> bool:
 
 def _step(head: Row, below: Sequence[Row], rows: Passage, states: Mapping[str, StepState]) -> Step:
     fences = tuple(check for row in below if row.code and (check := check_in_fence(row, rows)))
-    return _read_step(head, tuple(below), fences, states.get(head.box, "pending") if head.box else None)
+    status = status_of(head, below, rows)
+    worded = _without_status(head, rows) if status or head.kind == "heading" else head
+    return _read_step(head, worded, tuple(below), fences, states.get(head.box, "pending") if head.box else None, status)
+
+
+def _without_status(head: Row, rows: Passage) -> Row:
+    if head.kind != "table":
+        return head._replace(text=heading_without_status(head.text)) if head.kind == "heading" else head
+    column = rows.read(status_columns)[head.line]
+    return head._replace(text="|".join(cell or " " for at, cell in enumerate(head.cells) if at != column))
 
 
 @lru_cache(maxsize=4096)  # A keystroke changes one step of its section.
-def _read_step(head: Row, below: Sequence[Row], fences: Sequence[Verify], boxed: StepState | None) -> Step:
-    number, text = _numbered(head)
+def _read_step(
+    head: Row,
+    worded: Row,
+    below: Sequence[Row],
+    fences: Sequence[Verify],
+    boxed: StepState | None,
+    status: Status | None,
+) -> Step:
+    number, text = _numbered(worded)
     more, verifies = head.more, []
     if inline := INLINE_VERIFY.search(without_code(whole := f"{text} {more}")):
         check = whole[inline.end() :].strip().removesuffix(")" if inline[0].startswith("(") else "")
@@ -60,12 +78,14 @@ def _read_step(head: Row, below: Sequence[Row], fences: Sequence[Verify], boxed:
         text, more = whole[: inline.start()][: len(text)], whole[len(text) : inline.start()]
     evidence, details = _read_below(below, {each.line: each for each in fences}, verifies)
     is_ticked = "✅" in head.text if head.kind == "heading" else text.startswith("✅")
-    state = boxed or ("done" if is_ticked else "pending")
+    state = boxed or (status.state if status else "done" if is_ticked else "pending")
     end = max([head.end, *(row.end for row in below if row.label != "gate" or row.depth > head.depth)])
     text = " ".join(text.replace("✅", "").split() if is_ticked else text.split())
     said = tuple(filter(None, [more, *(row.full_text or row.code for row in details)]))
     prose = " ".join([text, more, *(row.full_text for row in details if not _is_aside(row))])
-    return Step(number, text, state, head, end, tuple(verifies), tuple(evidence), said, more.strip(), prose)
+    step = Step(number, text, state, head, end, tuple(verifies), tuple(evidence), said, more.strip(), prose)
+    items = tuple(row.moved(-head.line) for row in details if row.kind == "item" and not is_status_line(row.text))
+    return step._replace(status=status and status.span, items=items)
 
 
 def _is_aside(row: Row) -> bool:
@@ -121,10 +141,18 @@ def _continues_detail(row: Row, above: Row) -> bool:
     return bool(DETAIL.match(above.text) and not row.label and not DETAIL.match(row.text))
 
 
+def number_in_table(row: Row) -> str | None:
+    name = name_in(f"{row.cells[0].strip('*_`')}:")
+    return name.number if name else None
+
+
 def _numbered(row: Row) -> tuple[str | None, str]:
     if row.kind == "table":
-        return row.cells[0].rstrip("."), row_text(row)
-    name = name_in(row.text) if row.kind == "heading" else None if row.number else usual_name_in(row.text)
+        return number_in_table(row), row_text(row)
+    if row.kind == "heading":
+        name = name_in(row.text) or counted_name_in(row.text)
+    else:
+        name = None if row.number else usual_name_in(row.text)
     if name:
         return name.number, name.rest
     # An id in the text outranks the list's own count.

@@ -51,7 +51,7 @@ async def move_step(found: Found, target: Target, name: str, state: StepState, w
     def move(plan: Plan) -> Plan:
         before = find_step(plan, name)
         require(word or not before.is_plan_check, f"{before.name} is no step. {how_to_prove(before).rstrip('.')}")
-        keeps_state = before.is_plan_check or (word and before.row.kind == "table")
+        keeps_state = before.is_plan_check or (word and before.row.kind == "table" and not before.status)
         after = plan if keeps_state else set_state(plan, before, state)
         if word:
             after = add_report(after, changed_step(plan, after, before), word.text, passed=word.passed)

@@ -8,6 +8,7 @@ from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.questions.phrases import ANSWER, REPLY
 from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Question, decides
+from workdoc_grammar.threads.questions.tags import TAG
 
 _MOST_TOLD = 3
 
@@ -58,7 +59,8 @@ def _was_typed_at(
 
 def _is_bare_label(line: str) -> bool:
     said = ANSWER.match(line.strip())
-    return ANSWER_LABEL in line or bool(said and not said["text"]) or wording(line) in ("[x]", "[Answer]:")
+    is_bare_tag = (tag := TAG.search(line)) and not line[tag.end() :].strip()
+    return ANSWER_LABEL in line or bool(is_bare_tag or (said and not said["text"])) or wording(line) == "[x]"
 
 
 def _after_marker(plan: Plan, question: Question) -> str:

@@ -111,7 +111,9 @@ class Project:
         if self.exclude and self._patterns[1].match_file(name):
             return Place(is_excluded=True)
         is_included = bool(self.include) and self._patterns[0].match_file(name)
-        place = place_of(name, self.root.as_posix(), is_included=is_included)
+        place = place_of(
+            name, self.root.as_posix(), is_included=is_included, has_beside=lambda other: is_there(path.parent / other)
+        )
         is_claudes = name.rpartition("/")[0] == self._claudes_folder and not place.is_template
         return place._replace(tool=CLAUDE_CODE) if is_claudes else place
 

@@ -2,30 +2,36 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.languages.words import ANY, TRANSLATED, WORD_END
 from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one
+from workdoc_grammar.layout.row_reader import ENTRY, is_evidence
 from workdoc_grammar.layout.rows import Row
 from workdoc_grammar.markdown.inline import comparable, plain, without_code
 from workdoc_grammar.markdown.normal import Loose, Match, normal
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.questions.phrases import (
     ANSWER,
     ANSWER_WITHIN,
     CLOSED,
+    LATER,
+    LINK_TO_HEADING,
     NOTHING,
     PARTLY,
     PROMPT,
+    REMARK,
     REPLY,
     UNDECIDED,
     asks,
     is_marked,
     names_closed_questions,
     names_questions,
+    names_remarks_too,
 )
-from workdoc_grammar.threads.questions.question import Question, decides, is_unsure, live_words
+from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Question, decides, is_unsure, live_words
 from workdoc_grammar.threads.questions.tables import Columns, columns_of, read_row
 from workdoc_grammar.threads.questions.tags import TAG
 
@@ -34,7 +40,10 @@ _NUMBERED = Loose(
     re.I,
 )
 _PART = Loose(rf"[*_]*(?:{ANY.question}|{ANY.options}|context)[*_]* ?:", re.I)
-
+_LABELLED = Loose(rf"[\W_]*(?:O?Q|{ANY.question}|{ANY.undecided})[ -]?\d{{0,4}}[*_]* ?[:.\]]", re.I)
+_ONLY_THE_NAME = pattern(rf"(?:\d+ )*(?:{ANY.open_questions}|{ANY.question})")
+_GROUP = pattern(r"(?:resolved?|decided?) (?:before|during|in) ")
+_STARTS_LATER = pattern(rf"{ANY.later}(?: (?:to|until|for) .*| questions| work)?$")
 _SAYS_RESOLVED = Loose(rf"[\W_]{{0,6}}(?:resolved|{TRANSLATED.resolved})", re.I)
 
 
@@ -48,11 +57,13 @@ class _ListContext(NamedTuple):
 
 
 class _List(NamedTuple):
-    """The range of rows in one list of questions, and whether its name says that all are resolved."""
+    """The range of rows in one list of questions, and what its name says of them."""
 
     start: int
     end: int
     is_closed: bool
+    is_mixed: bool
+    """It holds remarks too, so only an entry that asks is a question."""
 
 
 def listed_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
@@ -71,7 +82,11 @@ def listed_questions(passages: Sequence[Placed]) -> list[Run[Question]]:
 
 def _read(rows: Passage, is_about_questions: bool) -> list[Question]:
     lists, _ = _lists(rows, _ListContext(0, is_about_questions))
-    return [found for start, end, closed in lists for found in _in_section(rows[start:end], is_closed=closed)]
+    return [
+        found
+        for start, end, is_closed, is_mixed in lists
+        for found in _in_section(rows[start:end], is_closed=is_closed, is_mixed=is_mixed)
+    ]
 
 
 def _lists(rows: Sequence[Row], context: _ListContext) -> tuple[list[_List], _ListContext]:
@@ -84,10 +99,29 @@ def _lists(rows: Sequence[Row], context: _ListContext) -> tuple[list[_List], _Li
         name = comparable(row.text) if _may_name_a_list(row) else ""
         opens = name and (names_questions(row.text) or (name in ("open", "unresolved") and is_about_questions))
         is_about_questions |= row.kind == "heading" and "questions" in name
-        if opens:
-            lists.append(_List(index, _list_end(rows, index, row.level), names_closed_questions(row.text)))
+        if (opens or (name and names_remarks_too(row.text))) and not _is_put_off(row.text):
+            end = _list_end(rows, index, row.level)
+            lists.append(_List(index, end, names_closed_questions(row.text), _is_mixed(row)))
             index, open_level = lists[-1].end, row.level
     return lists, _ListContext(open_level, is_about_questions)
+
+
+def _is_put_off(name: str) -> bool:
+    """Not so a mixed list, such as "Open questions and future work", which holds others too."""
+    return bool(LATER.search(comparable(name))) and not names_remarks_too(name)
+
+
+def _is_mixed(name: Row) -> bool:
+    """A title such as "Billing: open questions" stands above the whole file, whatever else that holds."""
+    is_title = name.level == 1 and not _ONLY_THE_NAME.fullmatch(comparable(name.text))
+    return is_title or names_remarks_too(name.text) or bool(NOTHING.match(name.text))
+
+
+def _is_mixed_below(name: str, *, is_mixed: bool) -> bool:
+    """A sub-heading or a label may set the questions apart from the remarks."""
+    if names_remarks_too(name) or NOTHING.match(name) or REMARK.match(name):
+        return True
+    return is_mixed and not (names_questions(name) or _ONLY_THE_NAME.fullmatch(comparable(name)))
 
 
 def _may_name_a_list(row: Row) -> bool:
@@ -111,14 +145,14 @@ def _list_end(rows: Sequence[Row], start: int, level: int) -> int:
     return len(rows)
 
 
-def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
+def _in_section(rows: Sequence[Row], *, is_closed: bool, is_mixed: bool) -> Iterator[Question]:
     """Sub-headings are questions if they look it, and otherwise groups of them."""
     level = min((row.level for row in rows if row.kind == "heading"), default=0)
     starts = [index for index, row in enumerate(rows) if row.kind == "heading" and row.level == level]
     parts = [(rows[start], rows[start + 1 : end]) for start, end in zip(starts, [*starts[1:], len(rows)], strict=False)]
-    asking = {head.line for head, body in parts if _heads_question(head, body)}
+    asking = {head.line for head, body in parts if _heads_question(head, body, is_mixed=is_mixed)}
     lead = rows[: starts[0]] if starts else rows
-    yield from _in_text(lead, is_closed=is_closed, takes_paragraphs=not asking)
+    yield from _in_text(lead, is_closed=is_closed, is_mixed=is_mixed, takes_paragraphs=not asking)
     for head, body in parts:
         closes = bool(CLOSED.search(comparable(head.text))) and head.line not in asking
         has_list = (
@@ -127,12 +161,15 @@ def _in_section(rows: Sequence[Row], *, is_closed: bool) -> Iterator[Question]:
             and any(row.kind in ("item", "heading", "table") for row in body)
         )
         is_group = has_list or closes or PROMPT.match(head.text) or all(NOTHING.match(row.full_text) for row in body)
-        if _has_tag(body) and head.line in asking:
+        has_remarks = _is_mixed_below(head.text, is_mixed=is_mixed)
+        if head.line not in asking and is_group and _is_put_off(head.text):
             continue
-        if head.line in asking or not (is_group or asking):
+        if _has_tag(body) and (head.line in asking or is_mixed):
+            continue
+        if head.line in asking or not (is_group or asking or has_remarks or is_mixed):
             yield _question(head, body, is_closed)
-        elif not asking:
-            yield from _in_section(body, is_closed=is_closed or closes)
+        elif not asking or (is_mixed and not has_remarks):
+            yield from _in_section(body, is_closed=is_closed or closes, is_mixed=has_remarks)
 
 
 def _has_tag(body: Sequence[Row]) -> bool:
@@ -140,17 +177,31 @@ def _has_tag(body: Sequence[Row]) -> bool:
     return any(TAG.match(row.text) for row in body)
 
 
-def _heads_question(head: Row, body: Sequence[Row]) -> bool:
-    if PROMPT.match(head.text):
+def _heads_question(head: Row, body: Sequence[Row], *, is_mixed: bool) -> bool:
+    if PROMPT.match(head.text) or REMARK.match(head.text):
         return False
     is_laid_out = not any(row.kind == "heading" for row in body) and any(_PART.match(row.text) for row in body[:1])
     has_tag = not any(row.kind == "heading" for row in body) and _has_tag(body)
-    return asks(head.text) or bool(_NUMBERED.match(head.text)) or is_laid_out or has_tag
+    numbered = _NUMBERED.match(head.text)
+    is_numbered = bool(numbered) and (not is_mixed or _puts_a_question(head, body))
+    return asks(head.text) or is_numbered or is_laid_out or has_tag
 
 
-def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) -> Iterator[Question]:
+def _puts_a_question(head: Row, body: Sequence[Row]) -> bool:
+    """Whether an entry among remarks asks, is labelled as a question, or has an answer."""
+    numbered = _NUMBERED.match(head.text)
+    own = [row for row in [head, *body] if row.kind != "verbatim"]
+    if label := _LABELLED.match(head.text):
+        return not NOTHING.match(" ".join(row.full_text for row in own)[label.end() :])
+    if numbered and numbered["q"]:
+        return True
+    return any(asks(without_code(row.full_text)) or row.text.startswith(ANSWER_LABEL) for row in own)
+
+
+def _in_text(rows: Sequence[Row], *, is_closed: bool, is_mixed: bool, takes_paragraphs: bool) -> Iterator[Question]:
     rows = [row for row in rows if row.kind != "rule" and not re.match(r"\[[^\]]+\]:", row.text)]
-    rows = [row for row in rows if not PROMPT.match(row.text)]
+    rows = [row for row in rows if not (PROMPT.match(row.text) or LINK_TO_HEADING.match(row.text))]
+    rows = list(_not_put_off(row for row in rows if row.indent or not is_evidence(row)))
     if rows and rows[0].kind == "item" and NOTHING.match(rows[0].full_text):
         # What follows "None" is a remark, unless it asks.
         rows = [row for row in rows if asks(row.full_text) or ANSWER.match(row.text)]
@@ -160,14 +211,14 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
     asks_first = takes_paragraphs and any(
         _asks(row) and (first_item is None or row.line < first_item) and _stands_out(row, first_item) for row in rows
     )
-    groups: list[tuple[Row, list[Row], bool]] = []
-    columns, follows_none = Columns(), False
+    groups: list[tuple[Row, list[Row], bool, bool]] = []
+    columns, follows_none, has_remarks = Columns(), False, is_mixed
     for row in rows:
         counts_as_closed = is_closed or (follows_none and not asks(without_code(row.full_text)))
         if row.kind == "table":
             if row.is_header:
                 columns = columns_of(row)
-            elif not all(map(NOTHING.match, row.cells)):
+            elif not all(map(NOTHING.match, row.cells)) and (not has_remarks or _is_asking_row(row, columns)):
                 yield read_row(row, columns, is_closed=counts_as_closed)
         elif groups and (ANSWER.match(row.full_text) or REPLY.match(row.text)) and not _is_group_label(row):
             groups[-1][1].append(row)
@@ -176,17 +227,37 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, takes_paragraphs: bool) ->
                 groups[-1][1].append(row)
         elif _asks(row) if asks_first else row.kind == "item" and row.indent <= outermost + 1:
             if not NOTHING.match(row.full_text):
-                groups.append((row, [], counts_as_closed))
+                groups.append((row, [], counts_as_closed, has_remarks))
         elif row.kind == "text" and row.indent <= outermost and (_is_group_label(row) or not groups):
             is_label, says_none = _is_group_label(row), bool(NOTHING.match(row.full_text))
+            has_remarks = _is_mixed_below(row.text, is_mixed=is_mixed) if is_label and not says_none else has_remarks
             sums_up = is_label or says_none or "all " in row.text.casefold()
             is_closed = bool(sums_up and CLOSED.search(comparable(row.full_text))) or (is_closed and not is_label)
             follows_none = says_none or (follows_none and not is_label)
         elif groups and (asks_first or row.depth > outermost):
             groups[-1][1].append(row)
-    for head, body, closed in groups:
-        if not _has_tag(body):
+    for head, body, closed, is_among_remarks in groups:
+        must_ask = is_among_remarks or REMARK.match(head.text)
+        if not _has_tag(body) and (not must_ask or _puts_a_question(head, body)):
             yield _question(head, body, closed)
+
+
+def _not_put_off(rows: Iterable[Row]) -> Iterator[Row]:
+    """Without what stands under a label such as "Deferred", in a group or an item of its own."""
+    label: Row | None = None
+    for row in rows:
+        is_group = _is_group_label(row)
+        if label and (row.indent > label.indent or (label.kind == "text" and not is_group)):
+            continue
+        name = row.text if is_group else found[0] if row.kind == "item" and (found := ENTRY.match(row.text)) else ""
+        label = row if _STARTS_LATER.match(comparable(name)) else None
+        if not label:
+            yield row
+
+
+def _is_asking_row(row: Row, columns: Columns) -> bool:
+    is_labelled = any(_ONLY_THE_NAME.fullmatch(comparable(cell)) for cell in row.cells[:2])
+    return columns.question is not None or is_labelled or asks(without_code(row.text))
 
 
 def _asks(row: Row) -> bool:
@@ -198,13 +269,12 @@ def _stands_out(row: Row, first_item: int | None) -> bool:
 
 
 def _is_group_label(row: Row) -> bool:
-    return (
-        row.kind == "text"
-        and not row.indent
-        and len(row.full_text) < 60
-        and normal(row.full_text).rstrip("*_").endswith(":")
-        and not row.text.startswith("**Answer")
-    )
+    if row.kind != "text" or row.indent or len(row.full_text) >= 60 or row.text.startswith("**Answer"):
+        return False
+    name, is_bold = comparable(row.full_text), row.text.startswith("**") and row.full_text.endswith("**")
+    names_a_time = is_bold and not asks(row.text) and (_STARTS_LATER.match(name) or _GROUP.match(name))
+    is_known = _ONLY_THE_NAME.fullmatch(name) or REMARK.match(name) or names_a_time
+    return normal(row.full_text).rstrip("*_").endswith(":") or bool(is_known)
 
 
 def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:

@@ -17,11 +17,22 @@ _CLOSED_SECTION = pattern(
     rf"|{UNSPACED}{{0,8}}?{ANY.open_questions}(?:all \d+|\B\d|\D)*?{ANY.resolved}{_WHERE_OR_WHEN})"
 )
 _COMPOUND = pattern(r"(?<=open)-(?!quest)", re.I)
+_CONSIDERATIONS = pattern(rf"(?:\d+ )*{ANY.considerations}")
+_ASIDE = pattern(r"\(.*\)| [—–-] .*")
+_NUMERAL = pattern(rf"^{ANY.numerals}[.,]")
+_JOINT = pattern(rf"[&/+,]|{WORD_START}{ANY.conjunction}{WORD_END}", re.I)
+_ABOUT_QUESTIONS = pattern(rf"{WORD_START}(?:{ANY.question}|{ANY.open_questions}){WORD_END}")
 _ASKS = pattern(rf"\?|{ANY.asks}[.*_]*$")
 
 CLOSED = pattern(rf"^(?!.*{WORD_START}{ANY.partly}).*?{WORD_START}{ANY.resolved}{WORD_END}")
 """Matches "resolved" and the like in the name of a section or a group, or in a status."""
 NOTHING = Loose(rf"[\W_]*{ANY.none}{WORD_END}[^?]*$|[\W_]*(?:todo\W*)?$|\[[^\]]+\]:", re.I)
+REMARK = Loose(rf"[\W_]*{ANY.remark}(?: ?[A-Z]?-?\d+)?(?: ?\([^)]*\))?[*_]*(?: ?[:—–\]]| - |\.[*_]|$)", re.I)
+"""The label of an assumption, a risk or a note."""
+LINK_TO_HEADING = pattern(r"[\W\d_]*?\[(?:[^\[\]]|\[[^\[\]]*\]){1,300}\]\(#[^()\s]*\)[\W_]*$|\[\[#[^\[\]]*\]\]$")
+"""An entry in a table of contents."""
+LATER = pattern(rf"{WORD_START}{ANY.later}{WORD_END}")
+"""In the name of a list: its questions are put off, and so hold nothing up."""
 PROMPT = pattern(r"[\W_]*What (?:parts of the design do you expect|related issues do you consider)", re.I)
 """Boilerplate from the RFC template that many projects share."""
 ANSWER = Loose(
@@ -45,12 +56,18 @@ _AFTER_SIGN = (
     rf"(?:→|->|\?[*_]*+ ?[—–-]?) ?[*_]*+(?:A(?!.{{0,300}}?\bB[*_]*:)|Answer|Decision|(?i:{TRANSLATED.answer}))"
 )
 _IN_BOLD = rf"\*\*(?:Decision|Answer|Resolution|(?i:{TRANSLATED.answer}))"
+# What follows the arrow neither asks again, nor lists options, nor only leans one way.
+_ARROW = (
+    r"(?:\?[*_)]*+|^\*\*[^*?]{1,200}\*\*:?|^[^?()]{1,20}\([^?()]{1,200}\)) ?(?:→|⇒|[-=]>) ?+(?=[^?]*$)"
+    rf"(?![\W_]*(?i:{ANY.recommendation}|{ANY.leaning}|{ANY.options}){WORD_END})(?![*_]*A[*_]*[:)])(?=\W*\w)"
+)
 _MARKS = (
     r"\b(?:RESOLVED|DECIDED|ANSWERED)\b|✅",
     r"(?:\*\*|[(\[—–] ?|[?.][*_]* )(?:Resolved|Decided|Answered)\b|\((?:resolved|decided|answered)\b",
     rf"(?:\*\*|[(\[]|[—–→] ?)(?i:{TRANSLATED.resolved}) ?(?:[*)\]:.,(]|$)",
     rf"(?:{_AFTER_SIGN}|{_IN_BOLD}){_SAYS_SOMETHING}",
     r"\?[*_]* (?:[—–→-] |-> )?[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])[^?]*$",
+    _ARROW,
 )
 _STRUCK = Loose(r"(?:[*_]*~~[^~]*+~~[*_]*\??\s*)++[^?]*$")
 """Matches struck-through text that no question follows."""
@@ -58,7 +75,8 @@ _MARKED = Loose("|".join(_MARKS))
 
 ANSWER_WITHIN = Loose(
     rf"(?:(?:{_AFTER_SIGN}|{_IN_BOLD})[*_]* ?:[*_]*"
-    r"|\?[*_]* (?:[—–→-] |-> )?(?=[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-])))(?P<text>.*)"
+    r"|\?[*_]* (?:[—–→-] |-> )?(?=[*_]*(?:Yes|No)[*_]*(?:[.,;]| [—–-]))"
+    rf"|{_ARROW})(?P<text>.*)"
 )
 
 UNSURE = Loose(
@@ -74,7 +92,18 @@ REPLY = pattern(r"(?:\*\*|__)Reply(?::\*\*|\*\*:|:__)", re.I)
 @lru_cache(maxsize=4096)
 def names_questions(title: str) -> bool:
     """Whether it is the name of a list of open questions. "Open-source questions" is none."""
-    return bool(_SECTION.fullmatch(comparable(_COMPOUND.sub("", title)))) and not normal(title).endswith("?")
+    name = _COMPOUND.sub("", normal(title))
+    forms = (name, _NUMERAL.sub("", _ASIDE.sub("", name)))
+    return any(_SECTION.fullmatch(comparable(form)) for form in forms) and not name.endswith("?")
+
+
+@lru_cache(maxsize=4096)
+def names_remarks_too(title: str) -> bool:
+    """Whether a list with that name holds more than questions, as "Risks and open questions" does."""
+    if not names_questions(title):
+        return bool(_CONSIDERATIONS.fullmatch(comparable(title)))
+    parts = [name for part in _JOINT.split(_ASIDE.sub("", normal(title))) if (name := comparable(part))]
+    return any(map(names_questions, parts)) and not all(map(_ABOUT_QUESTIONS.search, parts))
 
 
 def names_closed_questions(title: str) -> bool:

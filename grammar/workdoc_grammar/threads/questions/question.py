@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from workdoc_grammar.layout.rows import CELL_EDGE, Row
+from workdoc_grammar.layout.rows import Row, cell_columns
 from workdoc_grammar.markdown.inline import without_code
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, bare, digest_after, shorten
@@ -35,14 +35,6 @@ class Cells(NamedTuple):
     @property
     def slot(self) -> int:
         return self.question if self.answer is None else self.answer
-
-
-def cell_columns(source: str, row: Row, cell: int) -> tuple[int, int]:
-    """Where that cell lies in its line, from bar to bar."""
-    edges = [edge.start() for edge in CELL_EDGE.finditer(source, row.column)]
-    edges = edges if row.text.startswith("|") else [row.column - 1, *edges]
-    start, end = [*edges, len(source), len(source)][cell : cell + 2]
-    return start + 1, end
 
 
 class Question(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.languages.words import ANY, WORD_END
+from workdoc_grammar.layout.labels import ANSWER_TAG
 from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one
 from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.markdown.inline import comparable, plain
@@ -15,7 +16,7 @@ from workdoc_grammar.threads.options import Option, option_named
 from workdoc_grammar.threads.questions.phrases import REPLY
 from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
-TAG = Loose(r"[*_]*\[Answer\][*_]*:[*_]*", re.I)
+TAG = Loose(rf"[*_]*(?P<tag>{ANSWER_TAG})[*_]*:[*_]*")
 _TAG_OPTION = Loose(r"[\s>]*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
 _QUESTION_NUMBER = Loose(
     rf"(?:[\w-]+ )?(?:{ANY.question} ?|[A-Z]{{0,2}}Q)(?P<number>\d{{1,4}}(?:[-.]\d{{1,4}})*+){WORD_END}[.:]?\s*", re.I

@@ -22,6 +22,8 @@ def check(plan: Plan) -> Iterator[Finding]:
     is_counted = plan.work.tally.counts_again
     for name, (index, *later) in steps.indexes_by_number.items():
         for step in (steps[each] for each in later if name and not (is_counted and name.isdecimal())):
+            if name not in plan.line(step.line).casefold() and not step.row.is_yaml and "." in name:
+                continue  # We made it, from its task's number and its own.
             message = f"{step.number} also names “{shorten(steps[index].title, 40)}”. Give this step a new number."
             yield Finding(plan.line_span(step.line), message)
 

@@ -1,4 +1,4 @@
-"""Reports text that looks like a step or a check but is not parsed as one."""
+"""Reports an unticked box or a todo that is no step."""
 
 from collections.abc import Iterator
 
@@ -10,10 +10,7 @@ from workdoc_lsp.lint.rule import Rule
 _MESSAGES: dict[Shape, str] = {
     "box": "This box is not read as a step. Move it among the steps, or tick it once it is done.",
     "fenced": "A code fence runs on over this box. Give the outer fence more backticks than those inside it.",
-    "named": "This looks like a step, and is not read as one. Write it as the other steps are written.",
-    "run on": "This looks like a further step. Give it a line of its own, and a space after its number.",
-    "bare": "This Verify has no check. Write one after its colon, or indent a list directly below it.",
-    "check": "This check belongs to no step, so nothing runs it. Put it below one.",
+    "todo": "This todo is not read as a step. Give it a `content:` line, or move it among the steps.",
 }
 
 
@@ -23,6 +20,4 @@ def check(plan: Plan) -> Iterator[Finding]:
             yield Finding(plan.line_span(line), _MESSAGES[shape])
 
 
-RULE = Rule(
-    "unread-step", "warning", "Something looks like unfinished work, and is no step. `gate --done` asks.", check
-)
+RULE = Rule("unread-step", "warning", "An unticked box or a todo is no step, and no check. `gate --done` asks.", check)
