@@ -1,6 +1,7 @@
 """`workdoc next`: proves and ticks the step in progress, asks the gate, and starts the next step."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
@@ -109,8 +110,8 @@ class _Advancer:
         if (ruling := await self._ask(name := plan.work.steps.name_of(step))).verdict != "continue":
             return Advance(ruling)
         await self._move(name, "in_progress")
-        lines = (line for line in range(step.line, step.end) if not plan.comment_at(line))
-        return Advance(ruling, started="\n".join(bare(plan.line(line)) for line in lines).rstrip())
+        lines = (bare(plan.line(line)) for line in range(step.line, step.end) if not plan.comment_at(line))
+        return Advance(ruling, started=re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).rstrip())
 
     async def _move(self, name: str, state: StepState) -> None:
         """Some tools have no mark for a step in progress, so there it is kept in local state."""
