@@ -38,8 +38,8 @@ async def open_plan(start_editor, api, tmp_path):
 async def wait():
     waiters = []
 
-    async def wait(buffer, *, is_at_once=False):
-        arguments = ["wait", buffer.path, "--quiet-period", "0.1", "--format", "json"]
+    async def wait(buffer, *, is_at_once=False, quiet_period=0.1):
+        arguments = ["wait", buffer.path, "--quiet-period", str(quiet_period), "--format", "json"]
         waiters.append(await asyncio.create_subprocess_exec(WORKDOC, *arguments, stdout=subprocess.PIPE))
         await until(lambda: is_at_once or buffer.editor.agent_of(buffer) == "waiting")
         return waiters[-1]
@@ -82,12 +82,29 @@ async def test_an_explicit_save_wakes_it_and_no_model_is_called(open_plan, wait,
 
 async def test_the_last_action_wakes_it_though_a_formatter_changes_what_is_saved(open_plan, wait):
     buffer = await open_plan(before_save=lambda buffer: buffer.replace("# Plan\n", "# Plan\n\n"))
-    waiter = await wait(buffer)
     await buffer.act("1. Question", "Choose B")
     await until(lambda: "✅ 1." in buffer.path.read_text("utf-8"))
-    assert await stays_asleep(waiter)
+    waiter = await wait(buffer, quiet_period=600)
     await buffer.act("2. Question", "Choose B")
-    assert await news(waiter) == [("answer", "settled")] * 2
+    assert await news(waiter) == [("answer", "settled")]
+    await until(lambda: "has been told" in " ".join(buffer.editor.messages))
+
+
+async def test_a_key_wakes_it_with_no_quiet_period_though_a_fork_is_left(open_plan, wait):
+    buffer = await open_plan()
+    waiter = await wait(buffer, quiet_period=600)
+    await buffer.act("1. Question", "Choose B")
+    assert await news(waiter) == [("answer", "settled")]
+
+
+async def test_a_key_hands_over_no_words_that_were_only_autosaved(open_plan, wait):
+    buffer = await open_plan()
+    waiter = await wait(buffer, quiet_period=600)
+    buffer.answer(2, "half a tho")
+    buffer.autosave()
+    assert await stays_asleep(waiter)
+    await buffer.act("1. Question", "Choose B")
+    assert await news(waiter) == [("answer", "settled")]
 
 
 async def test_once_it_has_gone_a_save_works_as_before(open_plan, wait, api):

@@ -74,3 +74,14 @@ def test_with_only_claude_codes_hooks_it_is_left_alone(root):
         agent.run(f"workdoc gate {NAME}")
         agent.stop()
         assert "Are you there" in agent.chat("Are you there?")
+
+
+def test_a_routine_command_needs_no_prompt_but_the_users_own_refusal_holds(root):
+    (root / NAME).write_text(PLAN, "utf-8")
+    with Copilot(root, "--deny-tool", "shell(workdoc show)", allows_all=False) as agent:
+        agent.chat("Look at the job")
+        assert "waits for the human's answer" in agent.run(f"workdoc gate {NAME}")
+        assert "Question 1?" not in agent.run(f"workdoc show {NAME}")
+        (root / ".workdoc.toml").write_text("[")
+        agent.stop()
+        agent.shows("workdoc's hook failed")

@@ -6,6 +6,7 @@ import pytest
 
 from support import EXAMPLES, fork, workdoc
 from support.neovim import Neovim
+from support.views import approved_in_plan_mode
 
 
 @pytest.fixture
@@ -107,3 +108,11 @@ def test_an_amendment_takes_one_key(editor, plan):
     editor.wait(lambda: "Skip step 2" in editor.text)
     editor.type("/Amendment<CR>\\a")
     wait_on_disk(editor, plan, "Skipped: step 2")
+
+
+def test_a_plan_of_plan_mode_is_kept_in_the_project(editor, plan, home):
+    path = approved_in_plan_mode(home, plan.parent)
+    editor.open(path)
+    editor.type(":Workdoc keep<CR>")
+    editor.wait(lambda: editor.nvim.current.buffer.name.endswith("/plans/cache-the-prices.md"))
+    assert "Approved by" in editor.text and not path.exists()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from support import program, sh, workdoc
 from support.code_server import open_vscode
+from support.views import approved_in_plan_mode
 from support.vscode import on_disk
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
@@ -97,3 +98,13 @@ def test_an_amendment_takes_one_key_in_the_text_and_in_the_page(code):
     page.locator(".card .name").click()
     code.press("o", "a", "Enter")
     on_disk(path, "Skipped: step 2")
+
+
+def test_a_plan_of_plan_mode_is_kept_in_the_project(code, monkeypatch):
+    monkeypatch.setenv("HOME", str(code.folder / "home"))
+    path = approved_in_plan_mode(code.folder / "home", code.project)
+    code.open(path)
+    code.lens("Keep in the project").click()
+    code.expect_notification("The plan is now plans/cache-the-prices.md")
+    expect(code.tab).to_contain_text("cache-the-prices.md")
+    assert not path.exists()

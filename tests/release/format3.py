@@ -124,13 +124,16 @@ def amend_played(name, then):
 def amend_installed(then):
     """Claude Code gets one more hook, which shows the terms before plan mode is left.
 
-    Its hooks see more tools, and Codex's see an interrupt. Each hook also looks for workdoc before it runs it.
+    Its hooks see more tools, and wait on after `/clear`. Codex's see an interrupt.
+    Each hook also looks for workdoc before it runs it.
     """
     hook = {"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": "workdoc hook"}]}
     then[".claude/settings.json"]["PreToolUse"].append(hook)
     for event, more in (("PreToolUse", "Monitor|CronCreate|ScheduleWakeup"), ("PostToolUse", "Monitor")):
         group = then[".claude/settings.json"][event][0]
         group["matcher"] = group["matcher"].replace("PowerShell", f"PowerShell|{more}")
+    waiting = {"type": "command", "command": "workdoc hook --background", "asyncRewake": True, "timeout": 604800}
+    then[".claude/settings.json"]["SessionStart"].append({"matcher": "clear|fork", "hooks": [waiting]})
     then[".codex/hooks.json"]["Interrupt"] = [{"hooks": [{"type": "command", "command": "workdoc hook"}]}]
     for name in (".claude/settings.json", ".codex/hooks.json"):
         for hook in (hook for groups in then[name].values() for group in groups for hook in group["hooks"]):

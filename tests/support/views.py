@@ -52,3 +52,12 @@ def presenting(path, env=None):
             yield
         finally:
             hook.kill()
+
+
+def approved_in_plan_mode(home, root, text="# Cache the prices\n\n## Steps\n\n1. Create `cache.py`\n"):
+    """The path of a plan in Claude Code's own folder, after a yes in its dialog."""
+    (path := home / ".claude/plans/calm-otter.md").parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
+    event = {"hook_event_name": "PostToolUse", **claude_session(), "cwd": str(root), "tool_name": "ExitPlanMode"}
+    assert "recorded" in workdoc("hook", stdin=json.dumps(event | {"tool_response": {"filePath": str(path)}})).stdout
+    return path

@@ -64,6 +64,7 @@ export function registerCommands(
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),
     reject: onPlan((uri) => server.execute("workdoc.act", uri, { action: "reject" })),
     close: onPlan((uri) => server.execute("workdoc.act", uri, { action: "close" })),
+    keep: onPlan((uri) => server.execute("workdoc.act", uri, { action: "keep" })),
     consent: onPlan((uri) => server.execute("workdoc.consent", uri)),
     startStep: act("start"),
     finishStep: act("done"),

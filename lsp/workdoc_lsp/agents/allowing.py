@@ -9,7 +9,7 @@ from workdoc_lsp.agents.shell_lines import sole_call
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.trusted_commands import cover_of
-from workdoc_lsp.store.project import is_in_agents_folder
+from workdoc_lsp.store.project import is_in_agents_folder, kept_as
 from workdoc_lsp.store.settings import load_settings
 from workdoc_lsp.store.worktrees import repository_of
 
@@ -28,7 +28,7 @@ def needs_no_prompt(line: ShellLine, ties: Ties, *, in_plan_mode: bool) -> bool:
         return False
     if call.name in _RUNNING and call.file:
         with suppress(WorkspaceError):
-            found = ties.found_at(ties.located(call.file))
+            found = ties.named_in_command(call.file)
             return bool(found and cover_of(found.plan, found.workplace) == "trusted")
     return is_prompt or call.name in (*_READING, *_WRITING)
 
@@ -39,7 +39,7 @@ def _stays_in_project(call: Call, ties: Ties) -> bool:
 
     def is_inside(path: Path) -> bool:
         if is_in_agents_folder(path):
-            return ties.holds(path)
+            return ties.holds(kept_as(path) or path)
         project = ties.projects.of(path)
         return ties.projects.current.holds(path) or (project.holds(path) and repository_of(project) == own)
 

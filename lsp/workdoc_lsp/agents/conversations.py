@@ -38,8 +38,8 @@ def _drop_reminders(path: str) -> None:
 class Conversation:
     """One conversation's flags, and digests of the person's messages in it.
 
-    The flags are `tied` to some plan, `running` a workdoc command, `presenting` a plan to leave plan mode, and `failed`
-    once a hook has reported a failure.
+    The flags are `tied` to some plan, `running` a workdoc command, `presenting` a plan to leave plan mode, `cleared`
+    if it took the place of one that was presenting, and `failed` once a hook has reported a failure.
     """
 
     def __init__(self, name: str) -> None:

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
     EventKind = Literal["start", "prompt", "before-tool", "dialog", "after-tool", "stop", "interrupt", "end"]
     """`dialog` is sent while the agent asks the person whether a tool may run."""
-    ReplyKind = Literal["refuse", "ask", "allow", "context", "tell", "warn"]
-    """`allow` skips the agent's own prompt, `tell` gives it another turn, and `warn` is for the person's eyes."""
+    ReplyKind = Literal["refuse", "ask", "allow", "context", "tell", "wake", "warn"]
+    """`allow` skips the agent's own prompt. `tell` prolongs its turn, and `wake` starts one from the background.
+    `warn` is for the person's eyes."""
     Change = Callable[[str], str | None]
     """Maps a file's text to its new text, or to None if the file is deleted."""
 
@@ -86,11 +87,14 @@ class Event:
         tool: ToolCall | None = None,
         prompt: str | None = None,
         in_plan_mode: bool = False,
+        follows: Literal["latest", "ended"] | None = None,
     ) -> None:
         self.kind, self.conversation, self.folder, self.transcript = kind, conversation, folder or ".", transcript
         self.tool, self.in_plan_mode = tool, in_plan_mode
         self.prompt = prompt
         """What the person typed. None if the prompt came from the agent's own machinery."""
+        self.follows = follows
+        """For a start: it takes the place of the latest conversation in this process, or only if that has `ended`."""
 
 
 class Reply:

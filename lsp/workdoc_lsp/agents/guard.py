@@ -12,7 +12,6 @@ from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import BOM, listed, shorten
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import standing
-from workdoc_grammar.queries.changes import unread_edits
 from workdoc_grammar.queries.terms import is_accepted, terms_of
 from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.briefing import SIGNATURE
@@ -175,7 +174,7 @@ class Guard:
 
     def _found_by(self, call: Call) -> Found | None:
         with suppress(WorkspaceError):  # The command itself will say what is wrong.
-            return self._ties.found_at(self._ties.located(call.file)) if call.file else None
+            return self._ties.named_in_command(call.file) if call.file else None
         return None
 
     def _reserved_in(self, call: Call) -> Iterator[str]:
@@ -238,7 +237,4 @@ def _note_own(key: str, before: Plan, after: Plan) -> None:
     """Records an edit as the agent's own, so that it counts neither as news nor as an edit by the person."""
     Mailbox(key).note_own(before, after)
     SavedAnswers(key).note(before)
-    history = History(key, after)
-    for moment in ("read-by-model", "after-pass"):
-        if not (earlier := history.at(moment)) or not unread_edits(earlier, before):
-            history.keep(moment, after)
+    History(key, after).follow_own_edit(before, after)

@@ -43,6 +43,7 @@ def serve(*, in_background: bool) -> int:
 def _is_idle(event: Event, conversation: Conversation) -> bool:
     if event.kind == "prompt":
         conversation.mark("running", is_set=False)
+        conversation.mark("cleared", is_set=False)  # After a yes, the agent goes on with no prompt.
         if event.prompt is not None and not event.prompt.lstrip().startswith(_SIGNATURE):
             conversation.note_prompt(event.prompt)
         forget_old()
@@ -50,7 +51,7 @@ def _is_idle(event: Event, conversation: Conversation) -> bool:
     if isinstance(event.tool, Scheduling):
         conversation.note_scheduled(event.tool.prompt)
         return True
-    if event.kind == "start" or conversation.has("presenting"):
+    if event.kind == "start" or conversation.has("presenting") or conversation.has("cleared"):
         return False
     if isinstance(event.tool, ShellLine):
         return "workdoc" not in event.tool.text.lower()

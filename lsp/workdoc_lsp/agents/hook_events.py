@@ -9,12 +9,20 @@ from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.conversations import forget_old
 from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply, ShellLine
 from workdoc_lsp.agents.guard import Guard
-from workdoc_lsp.agents.plan_mode import after_plan_mode, end_presentation, present, record_yes, terms_for_dialog
+from workdoc_lsp.agents.plan_mode import (
+    after_plan_mode,
+    end_presentation,
+    present,
+    record_earlier_yes,
+    record_yes,
+    terms_for_dialog,
+)
 from workdoc_lsp.agents.program_link import lead_agent_to_link
 from workdoc_lsp.agents.quotes import Quotes
+from workdoc_lsp.agents.succession import hand_on, succeed
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.tool_calls import calls_by, edits_by
-from workdoc_lsp.agents.turn_ends import reminder, request_to_wait, unfinished_plans, wait_after_turn
+from workdoc_lsp.agents.turn_ends import inherited_plans, reminder, request_to_wait, unfinished_plans, wait_after_turn
 from workdoc_lsp.handover.holder import Agent
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.processes import is_running, run_until_ended
@@ -23,7 +31,8 @@ from workdoc_lsp.store.processes import is_running, run_until_ended
 def respond(adapter: Adapter, event: Event, *, in_background: bool) -> int:
     """Returns the hook's exit code."""
     handler = _Handler(adapter, event)
-    handler.end_presentation()
+    if event.kind not in ("start", "end"):  # A successor must learn that a plan was being presented.
+        handler.end_presentation()
     if in_background:
         handler.wait_in_background()
     elif reply := _BY_KIND.get(event.kind, lambda _: None)(handler):
@@ -50,10 +59,18 @@ class _Handler:
             for words in self._adapter.typed_in_dialogs():
                 if [conversation.digest(words)] not in conversation.messages:
                     conversation.note_said(words)
+        if conversation.has("cleared"):
+            if text := self._adapter.plan_approved_before():
+                run_until_ended(record_earlier_yes(self._ties, text))
+            conversation.mark("cleared", is_set=False)
 
     def start(self) -> Reply | None:
         forget_old()
-        lines = "\n".join(filter(None, [lead_agent_to_link(self._adapter), unfinished_plans(self._ties)]))
+        ties, earlier = self._ties, succeed(self._ties, self._event)
+        if was_presenting := bool(earlier and earlier.has("presenting")):
+            ties.conversation.mark("cleared")
+        plans = inherited_plans(ties, was_presenting=was_presenting) if earlier else unfinished_plans(ties)
+        lines = "\n".join(filter(None, [lead_agent_to_link(self._adapter), plans]))
         return Reply("context", lines) if lines else None
 
     def before_tool(self) -> Reply | None:
@@ -88,8 +105,13 @@ class _Handler:
     def after_tool(self) -> Reply | None:
         tool, ties = self._event.tool, self._ties
         if isinstance(tool, Answers):
-            ties.conversation.note_said(*(question.answer for question in tool.questions))
-            return None
+            from workdoc_lsp.agents.recording_answers import record_answers  # Slow to load, and seldom needed.
+
+            ties.conversation.note_said(
+                *(words for each in tool.questions for words in (each.answer, each.note) if words)
+            )
+            said = run_until_ended(record_answers(ties, tool.questions))
+            return Reply("context", said) if said else None
         if isinstance(tool, PlanExit):
             found = run_until_ended(record_yes(ties, ties.located(tool.file)))
             return Reply("context", after_plan_mode(found, shlex.quote(ties.name_of(found.path)))) if found else None
@@ -99,6 +121,11 @@ class _Handler:
         guard.note_calls([call for call in calls if call.name == "new"])
         if any(call.name in ("untie", "next") or "--done" in call.options for call in calls):
             ties.untie_finished()
+        if ties.store.recall().get("unrecorded"):
+            from workdoc_lsp.agents.recording_answers import record_earlier_answers
+
+            if said := run_until_ended(record_earlier_answers(ties, self._adapter.answers_so_far)):
+                return Reply("context", said)
         return None
 
     def stop(self) -> Reply | None:
@@ -119,11 +146,16 @@ class _Handler:
         self._ties.stop_working()
 
     def end(self) -> None:
+        hand_on(self._ties)
         self._ties.leave()
 
     def wait_in_background(self) -> None:
+        if self._event.kind == "start":  # It waits as the last one did, unless that was for a yes to start work.
+            earlier = succeed(self._ties, self._event)
+            if not earlier or earlier.has("presenting"):
+                return
         if not self._adapter.is_one_run():
-            self._wait(self._adapter.wake)
+            self._wait(lambda text: self.send(Reply("wake", text)))
 
     def _wait(self, wake: Callable[[str], object]) -> bool:
         flags = {"in_plan_mode": self._event.in_plan_mode, "is_one_run": self._adapter.is_one_run()}

@@ -18,6 +18,7 @@ from workdoc_lsp.handover.invitations import offer
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import news_in
 from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.store.project import is_in_agents_folder
 from workdoc_lsp.store.state import identity
 
 _MOST_ERRORS = 5
@@ -103,22 +104,28 @@ def end_presentation(ties: Ties) -> bool:
     return was_presenting
 
 
-async def record_yes(ties: Ties, path: Path) -> Found | None:
+async def record_yes(ties: Ties, path: Path, seen: Plan | None = None) -> Found | None:
     """Records an approval after plan mode has ended, which only the person's yes can bring about."""
     if not (found := ties.found_at(path)):
         return None
     ties.tie(path, found.plan, found.project)
     if _is_approved(found.plan):
         return found
-    return found._replace(
-        plan=await give_verdict(AuthoredTarget(found, by_agent=True), found.workplace, "approved", as_it_is=True)
-    )
+    target = AuthoredTarget(found, by_agent=True)
+    return found._replace(plan=await give_verdict(target, found.workplace, "approved", seen=seen, as_it_is=True))
+
+
+async def record_earlier_yes(ties: Ties, approved_text: str) -> None:
+    """For a yes that started a new conversation. It signs only the very text that it was given to."""
+    for found in ties.plans():
+        if found.plan.text.split() == approved_text.split():
+            await record_yes(ties, found.path, seen=found.plan)
 
 
 def after_plan_mode(found: Found, name: str) -> str:
     note = found.plan.work.approvals[-1].why
     said = f" The user's note: {note}" if note else ""
     steps = f" Run `workdoc next {name}` to start, and after each step." if found.plan.work.steps else ""
-    return (
-        f"{SIGNATURE} The approval is recorded in the plan. Any change to it but progress needs a new one.{steps}{said}"
-    )
+    keep = f" If the user wants the plan in the repository, `workdoc keep {name}` moves it there."
+    recorded = "The approval is recorded in the plan. Any change to it but progress needs a new one."
+    return f"{SIGNATURE} {recorded}{steps}{keep if is_in_agents_folder(found.path) else ''}{said}"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,9 @@ from workdoc_lsp.handover.holder import Agent, HolderRecord
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.memory.finding_plans import Found, projects_from
 from workdoc_lsp.store.files import is_there, read_bytes, read_plan, real_path, replace_bytes
-from workdoc_lsp.store.project import Project, is_in_agents_folder, project_note
+from workdoc_lsp.store.project import Project, is_in_agents_folder, kept_as, kept_note, project_note
 from workdoc_lsp.store.state import Store, identity, plan_store, texts_in
+from workdoc_lsp.store.worktrees import repository_of
 
 
 def untie_all(path: Path) -> None:
@@ -56,6 +58,11 @@ class Ties:
         plan = project.recogniser(path)(read_plan(path).plan)
         return Found(path, plan, project).worked_on_in(self.folder) if plan else None
 
+    def named_in_command(self, name: Path) -> Found | None:
+        """A command follows a plan that has been kept in the project."""
+        path = self.located(name)
+        return self.found_at(kept_as(path) or path)
+
     def name_of(self, path: Path) -> str:
         """The path as the agent would type it."""
         return path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else str(path)
@@ -82,6 +89,8 @@ class Ties:
             if not self.holds(path):
                 self._record(path, plan)
                 if is_in_agents_folder(path):
+                    with suppress(OSError):  # It is a new plan with the name of one that was kept.
+                        kept_note(path).unlink()
                     replace_bytes(project_note(path), os.fsencode(project.root))
         finally:
             self.conversation.mark("tied")
@@ -93,6 +102,19 @@ class Ties:
         finally:
             untying = _last_untying(path)
             self.store.update(lambda record: {"plans": self._tied(record) | {str(path): untying}})
+
+    def inherit(self, earlier: "Ties") -> bool:
+        """Takes over those of another conversation's plans that belong here. Returns whether there are any."""
+        here = repository_of(self.projects.current)
+        plans = [found for found in earlier.plans() if repository_of(found.project) == here]
+        record, names = earlier.store.recall(), {str(found.path) for found in plans}
+        tied = {name: untying for name, untying in self._tied(record).items() if name in names}
+        if tied:
+            kept = {key: texts_in(record, key) for key in ("asked", "offered")}
+            self.store.update(lambda own: {"plans": self._tied(own) | tied, **kept})
+            self.conversation.mark("tied")
+        earlier.leave()
+        return bool(tied)
 
     def note_asked(self, path: Path) -> None:
         if str(path) not in (asked := texts_in(self.store.recall(), "asked")):
@@ -140,7 +162,8 @@ class Ties:
     @staticmethod
     def _tied(record: dict[str, Any]) -> dict[str, object]:
         plans = record.get("plans")
-        return plans if isinstance(plans, dict) else {}
+        plans = plans if isinstance(plans, dict) else {}
+        return {str(kept_as(Path(name)) or name): untying for name, untying in plans.items()}
 
 
 def _is_finished(found: Found) -> bool:

@@ -125,6 +125,17 @@ def _is_new_to_person(ties: Ties, found: Found) -> bool:
     return str(found.path) not in offered
 
 
+def inherited_plans(ties: Ties, *, was_presenting: bool) -> str:
+    """What a conversation that has taken another's place is told."""
+    lines = [f"{SIGNATURE} The conversation before this one had these plans, which hold you too:"]
+    for found in ties.plans():
+        name = shlex.quote(ties.name_of(found.path))
+        lines.append(f"- {name if was_presenting else whose_turn_line(found.plan, name) or name}")
+    when = "If you are told to implement one, the user has approved it:" if was_presenting else "To go on with one,"
+    untie = "If the user wants something else, they free you with `workdoc untie FILE`."
+    return "\n".join([*lines, f"{when} read it, and run `workdoc next FILE` before each step and at the end. {untie}"])
+
+
 def unfinished_plans(ties: Ties) -> str | None:
     """A few lines for a new conversation, the newest plan first."""
     project = ties.projects.current

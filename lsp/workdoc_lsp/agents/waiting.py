@@ -23,12 +23,15 @@ from workdoc_lsp.passes.request import Request
 from workdoc_lsp.passes.saved_answers import SavedAnswers
 from workdoc_lsp.passes.spending import take_automatic_pass
 from workdoc_lsp.passes.upkeep import needs_upkeep
+from workdoc_lsp.store.project import kept_as
 from workdoc_lsp.store.settings import QUIET_SECONDS, load_settings
 from workdoc_lsp.store.state import identity, is_locked, plan_store
 
 _POLL_SECONDS = 0.1
 # An editor reports its own saves. A change that it has not reported by then was made by another program.
 _EDITOR_QUIET_SECONDS = 10
+# An answer by a key or a button is whole. The pause only gathers those that follow at once.
+_PRESS_SECONDS = 3
 _MISSING_SECONDS = 5
 _RETRY_SECONDS = 30
 
@@ -67,7 +70,11 @@ async def wait_for_news(
         awaited = [stack.enter_context(_AwaitedPlan(found, agent, quiet_seconds, say)) for found in plans]
         while awaited:
             for plan in list(awaited):
-                if not is_wanted(plan.found):
+                if kept := kept_as(plan.found.path):
+                    plan.leave()
+                    moved = _AwaitedPlan(reread(plan.found._replace(path=kept)), agent, quiet_seconds, say)
+                    awaited[awaited.index(plan)] = stack.enter_context(moved)
+                elif not is_wanted(plan.found):
                     awaited.remove(plan)
                     plan.leave()
                 elif wake := await plan.look():
@@ -133,8 +140,10 @@ class _AwaitedPlan:
             return None
         is_in_editor = is_locked(self._key, "open")
         if is_in_editor and mail.is_draft:
-            return self._wake(mail.posted) if mail.posted else None
-        if not mail.posted and not self._counts_as_saved(is_in_editor):
+            ready = mail.posted or (mail.pressed if mail.pressed and self._counts_as_saved(_PRESS_SECONDS) else [])
+            return self._wake(ready) if ready else None
+        quiet = max(self._quiet_seconds, _EDITOR_QUIET_SECONDS) if is_in_editor else self._quiet_seconds
+        if not mail.posted and not self._counts_as_saved(_PRESS_SECONDS if mail.pressed else quiet):
             return None
         await self._sign_typed_approval()
         await self._settle_plain()
@@ -168,9 +177,8 @@ class _AwaitedPlan:
         self._read_at = time.time()
         return True
 
-    def _counts_as_saved(self, is_in_editor: bool) -> bool:
-        quiet = max(self._quiet_seconds, _EDITOR_QUIET_SECONDS) if is_in_editor else self._quiet_seconds
-        if time.time() < max(self._changed_at + quiet, self._next_try):
+    def _counts_as_saved(self, quiet_seconds: float) -> bool:
+        if time.time() < max(self._changed_at + quiet_seconds, self._next_try):
             return False
         settings = load_settings().agent
         try:

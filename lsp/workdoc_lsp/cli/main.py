@@ -40,6 +40,7 @@ COMMANDS = {
     "ci": "ci",
     "wait": "wait",
     "untie": "wait",
+    "keep": "keep",
     "mcp": "mcp",
     "init": "init",
     "hook": "hook",

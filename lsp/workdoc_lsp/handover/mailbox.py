@@ -3,13 +3,14 @@
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.turn import whose_turn
 from workdoc_lsp.handover.news import News, news_in, touched_by
-from workdoc_lsp.store.state import plan_store, texts_in
+from workdoc_lsp.store.state import identity, plan_store, texts_in
 
 PassKind = Literal["pass", "review"]
 """What the person can ask the agent for by command."""
@@ -25,6 +26,8 @@ class Mail(NamedTuple):
     unheard: list[News]
     posted: list[News]
     """The unheard news that can be delivered at once. The rest waits until the file stops changing."""
+    pressed: list[News]
+    """The unheard news that was given by a key or a button, and so is not still being typed."""
     is_draft: bool
     """Whether the editor's last save should wake nobody, as with an autosave."""
 
@@ -53,7 +56,8 @@ class Mailbox:
         # The person can also hand the turn over without a word, as by deleting a fork or skipping a step.
         if not unheard and not is_draft and record.get("was_persons_turn") is True and not is_persons_turn:
             unheard.append(_TURN_HANDED_OVER)
-        return Mail(unheard, [each for each in unheard if each.is_signed or each.key in posted], is_draft)
+        ready, pressed = [each for each in unheard if each.is_signed or each.key in posted], texts_in(record, "pressed")
+        return Mail(unheard, ready, [each for each in unheard if each.key in pressed], is_draft)
 
     def would_be_new(self, news: Iterable[News]) -> bool:
         record = self._store.recall()
@@ -68,6 +72,9 @@ class Mailbox:
             return _with(record, "posted", new) | ({} if is_draft is None else {"is_draft": is_draft})
 
         self._store.update(add)
+
+    def mark_pressed(self, keys: Iterable[str]) -> None:
+        self._store.update(lambda record: _with(record, "pressed", keys))
 
     def mark_draft(self) -> None:
         with suppress(WorkspaceError):  # Then no agent can wait here either.
@@ -100,10 +107,18 @@ class Mailbox:
 
         def mark(record: dict[str, Any]) -> dict[str, Any]:
             heard = present & {*texts_in(record, "heard"), *told}
-            posted = [key for key in texts_in(record, "posted") if key not in told]
-            return {"heard": sorted(heard), "posted": posted, "was_persons_turn": False, "delivered": time.time()}
+            waiting = {
+                name: [key for key in texts_in(record, name) if key not in told] for name in ("posted", "pressed")
+            }
+            return {"heard": sorted(heard), **waiting, "was_persons_turn": False, "delivered": time.time()}
 
         self._store.update(mark)
+
+
+def note_pressed(path: Path, before: Plan, after: Plan) -> None:
+    """For an edit by a key or a button. With no mailbox, no agent has had the plan."""
+    if (mailbox := Mailbox(identity(path))).exists and (keys := touched_by(before, after)):
+        mailbox.mark_pressed(keys)
 
 
 def _with(record: dict[str, Any], key: str, keys: Iterable[str]) -> dict[str, Any]:

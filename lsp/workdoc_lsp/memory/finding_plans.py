@@ -14,7 +14,7 @@ from workdoc_lsp.lint.engine import check
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.store.files import decode, read_bytes, read_plan, working_folder
-from workdoc_lsp.store.project import Project, Projects
+from workdoc_lsp.store.project import Project, Projects, kept_as
 from workdoc_lsp.store.state import identity
 from workdoc_lsp.store.worktrees import note_workplace, noted_workplace, workplace
 
@@ -115,6 +115,9 @@ class Finder:
 
     def one_plan(self, path: Path) -> Found:
         """The plan that a command works on. Anything else is an error."""
+        if kept := kept_as(path):
+            self._complain(f"{path} is now {kept}.")
+            path = kept
         return _found(path, read_plan(path).plan, self.project_of(path)).worked_on_in(self._projects.working)
 
     def project_of(self, path: Path) -> Project:

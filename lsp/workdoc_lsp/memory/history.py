@@ -8,7 +8,7 @@ from typing import Literal
 from workdoc_grammar.markdown.text import BOM
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import was_given_on
-from workdoc_grammar.queries.changes import Asker
+from workdoc_grammar.queries.changes import Asker, unread_edits
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.memory.revisions import is_revision, is_same_plan
 from workdoc_lsp.store.state import Store, plan_store
@@ -41,6 +41,12 @@ class History:
         if self._path.is_absolute():
             with suppress(WorkspaceError):
                 self._store.keep_text(f"{moment}.txt", plan.text, like=self._path)
+
+    def follow_own_edit(self, before: Plan, after: Plan) -> None:
+        """Keeps an agent's edit from counting as one of the person's that has yet to be read."""
+        for moment in ("read-by-model", "after-pass"):
+            if not (earlier := self.at(moment)) or not unread_edits(earlier, before):
+                self.keep(moment, after)
 
     def note_pass(self, before: Plan, after: Plan | None) -> None:
         """`after` is None where an agent takes the plan over, and may go on to edit it by hand."""

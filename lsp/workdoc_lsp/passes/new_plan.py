@@ -63,8 +63,8 @@ def drafting_prompt(task: str, project: Project, path: Path | None = None) -> tu
 def _path_for(task: str, project: Project, path: Path | None, *, may_number: bool = False) -> Path:
     _check(task)
     if not path:
-        path = project.root / project.require_valid().new_name.replace("{slug}", _slug(task))
-        names = (project.root / project.new_name.replace("{slug}", f"{_slug(task)}-{n}") for n in range(2, 100))
+        path = project.root / project.require_valid().new_name.replace("{slug}", slug_of(task))
+        names = (project.root / project.new_name.replace("{slug}", f"{slug_of(task)}-{n}") for n in range(2, 100))
         path = next((each for each in (path, *names) if not is_there(each)), path) if may_number else path
         if not project.holds(path.parent):
             raise RequestError(f"{path} leads outside the project. Name the file yourself, or change new-name.")
@@ -78,7 +78,7 @@ def _opening(path: Path, task: str, *, with_task: bool) -> Plan:
     return parse(f"{declaration}# {as_line(title)}\n\n{asked}## Forks\n")
 
 
-def _slug(task: str) -> str:
+def slug_of(task: str) -> str:
     return "-".join(comparable(task).split()[:6])[:60] or "plan"
 
 

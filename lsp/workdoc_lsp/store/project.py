@@ -142,6 +142,21 @@ def project_note(plan: Path) -> Path:
     return plan.parent / STATE_FOLDER / f"{plan.name}.project"
 
 
+def kept_note(plan: Path) -> Path:
+    """For a plan that has left an agent's own folder: the file that names its place in the project."""
+    return plan.parent / STATE_FOLDER / f"{plan.name}.kept"
+
+
+def kept_as(plan: Path) -> Path | None:
+    """Where `workdoc keep` has put the plan that was at this path."""
+    if is_there(plan) or not is_in_agents_folder(plan):
+        return None
+    with suppress(WorkspaceError, OSError, ValueError):
+        if (path := Path(os.fsdecode(kept_note(plan).read_bytes()))).is_absolute() and path.is_file():
+            return path
+    return None
+
+
 def is_in_agents_folder(path: Path) -> bool:
     """Whether a coding agent keeps it among the plans of all projects, as in `~/.claude/plans`."""
     folders = [Path.home() / tool.home_folder for tool in TOOLS if tool.home_folder]

@@ -10,7 +10,7 @@ import stat
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.files import give_to_owner, is_there, read_text, real_path, replace_bytes
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 LockPurpose = Literal["write", "pass", "record", "open", "wait"]
+Topic = Literal["", "allowance", "answers", "mail", "next", "seat", "steps", "ties", "workplace"]
+"""Each has files of its own in a plan's state."""
 
 _IGNORE_ALL = b"# Local state of workdoc. Safe to delete.\n*\n"
 _RECORD_WAIT_SECONDS = 10
@@ -59,6 +61,13 @@ class Store(NamedTuple):
             give_to_owner(path, status)
             path.chmod(stat.S_IMODE(status.st_mode) & 0o666 | 0o600)
         replace_bytes(path, text.encode(errors="replace"))
+
+    def copy_to(self, other: "Store") -> None:
+        """Copies its record and its texts. A lock belongs to a process, and stays."""
+        for path in self.folder.glob(self._path("*").name):
+            suffix = path.name.partition(".")[2]
+            if not suffix.endswith("lock") and (text := self.text(suffix)) is not None:
+                other.keep_text(suffix, text, like=path)
 
     def subfolder(self, name: str) -> Path:
         """A folder among its files, made if need be."""
@@ -162,8 +171,8 @@ def user_store(subject: str) -> Store:
     return Store(real_path(user_cache_path("workdoc", appauthor=False)), subject, is_private=True)
 
 
-def plan_store(key: str, topic: str = "") -> Store:
-    """`key` is a file's `identity`, or the URI of a document that has no file. Each `topic` has files of its own."""
+def plan_store(key: str, topic: Topic = "") -> Store:
+    """`key` is a file's `identity`, or the URI of a document that has no file."""
     path, suffix = Path(key), topic and f"\n{topic}"
     if not path.is_absolute():
         return user_store(key + suffix)
@@ -174,6 +183,11 @@ def plan_store(key: str, topic: str = "") -> Store:
     is_beside = is_there(path.parent / STATE_FOLDER) or is_in_agents_folder(path) or not may_use_root
     home = path.parent if is_beside else root
     return Store(home / STATE_FOLDER, path.relative_to(home).as_posix() + suffix)
+
+
+def copy_state(old_key: str, new_key: str) -> None:
+    for topic in get_args(Topic):
+        plan_store(old_key, topic).copy_to(plan_store(new_key, topic))
 
 
 def try_lock(key: str, purpose: LockPurpose, wait_seconds: float = 0) -> "BaseFileLock | None":

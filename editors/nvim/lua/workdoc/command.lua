@@ -44,6 +44,9 @@ local IN_PLAN = {
   changes = work.verdict("changes"),
   reject = work.verdict("reject"),
   close = work.verdict("close"),
+  keep = function(client)
+    server.start(client, "act", { action = "keep" })
+  end,
   consent = function(client)
     server.start(client, "consent")
   end,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from psutil import Process
 
-    from workdoc_lsp.agents.events import Event, Reply
+    from workdoc_lsp.agents.events import Event, Question, Reply
 
 ONE_RUN_SECONDS = 600
 """How long a non-interactive run waits for the person. It is short, since a script may be waiting for the run."""
@@ -49,8 +49,8 @@ class Adapter(ABC):
     """Where it looks for a plug-in's manifest, if ours is for it."""
     hooks: ClassVar[tuple[Hook, ...]]
     waits_in: ClassVar[Literal["stop-hook", "background-hook", "command"]]
-    """Where it can wait for the person while its chat stays usable. A background hook calls `wake`. The command is
-    `workdoc wait`, which we tell it to run in the background."""
+    """Where it can wait for the person while its chat stays usable. The command is `workdoc wait`, which we
+    tell it to run in the background."""
     how_to_run_in_background: ClassVar[str] = "in the background"
 
     @classmethod
@@ -95,10 +95,6 @@ class Adapter(ABC):
     def is_one_run(self) -> bool:
         """Whether the agent runs non-interactively, so that its process cannot end while our hook waits."""
 
-    def wake(self, text: str) -> None:
-        """Starts a turn from a hook in the background."""
-        raise NotImplementedError(f"{self.name} is not woken from the background")
-
     def add_to_path(self, folder_in_home: str) -> bool:
         """At a conversation's start: whether the agent's shell will now find the programs in that folder."""
         return False
@@ -113,6 +109,14 @@ class Adapter(ABC):
     def typed_in_dialogs(self) -> list[str]:
         """What the person has typed in the agent's dialogs, which no event reports."""
         return []
+
+    def answers_so_far(self) -> list[Question]:
+        """Each question that the person has answered in the agent's dialogs."""
+        return []
+
+    def plan_approved_before(self) -> str | None:
+        """If this conversation began with a yes to a plan in the one before it, that plan's text."""
+        return None
 
     def typed_as(self, transcribed: str) -> str:
         """A message as the person typed it, given its form in the transcript."""

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 _OUR_TOOLS = "mcp__.*workdoc.*"
 _SHELLS = "Bash|PowerShell|Monitor"
 _SCHEDULERS = "CronCreate|ScheduleWakeup"
+_SUCCESSORS = "clear|fork"
 _KINDS: dict[str, EventKind] = {
     "SessionStart": "start",
     "UserPromptSubmit": "prompt",
@@ -53,6 +54,7 @@ _KINDS: dict[str, EventKind] = {
     "SessionEnd": "end",
 }
 _WAKES = 2
+_LATE_TENTHS_OF_A_SECOND = 30
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _SLASH_COMMAND = r"(?s)<command-name>([^<]*)</command-name>.*?<command-args>(.*)</command-args>"
 
@@ -63,6 +65,7 @@ class ClaudeCode(Adapter):
     plugin_folder = ".claude-plugin"
     hooks = (
         Hook("SessionStart", settings={"timeout": 20}),
+        Hook("SessionStart", _SUCCESSORS, {"asyncRewake": True, "timeout": WEEK_SECONDS}, " --background"),
         Hook("UserPromptSubmit"),
         Hook("SessionEnd"),
         Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|{_SHELLS}|{_SCHEDULERS}|{_OUR_TOOLS})$"),
@@ -121,6 +124,7 @@ class ClaudeCode(Adapter):
             tool=self._tool(),
             prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
             in_plan_mode=fields.get("permission_mode") == "plan",
+            follows="latest" if fields.get("source") in _SUCCESSORS.split("|") else None,
         )
 
     def _tool(self) -> ToolCall | None:
@@ -146,7 +150,7 @@ class ClaudeCode(Adapter):
     def send(self, reply: Reply) -> int:
         event, given = text_at(self._fields, "hook_event_name"), table_at(self._fields, "tool_input")
         output: dict[str, object]
-        if reply.kind == "tell":
+        if reply.kind in ("tell", "wake"):
             sys.stderr.buffer.write(reply.text.encode(errors="replace"))
             sys.stderr.flush()
             return _WAKES
@@ -193,16 +197,30 @@ class ClaudeCode(Adapter):
     def typed_in_dialogs(self) -> list[str]:
         return [words for each in self._entries("toolDenialKind") if (words := text_at(each, "userFeedback"))]
 
+    def answers_so_far(self) -> list[Question]:
+        results = (table_at(each, "toolUseResult") for each in self._entries("toolUseResult", sign="answers"))
+        return [question for result in results for question in _questions(result)]
+
+    def plan_approved_before(self) -> str | None:
+        """No hook fires for “Yes, clear context”. The new transcript opens with the plan, a moment late."""
+        import time
+
+        for _ in range(_LATE_TENTHS_OF_A_SECOND):
+            if first := next((each for each in self._entries("type", sign="user") if each["type"] == "user"), None):
+                return text_at(first, "planContent") or None
+            time.sleep(0.1)
+        return None
+
     def typed_as(self, transcribed: str) -> str:
         command = transcribed.startswith("<command-") and re.search(_SLASH_COMMAND, transcribed)
         return " ".join(command.groups()) if command else transcribed
 
-    def _entries(self, key: str, offset: int = 0) -> list[dict[str, Any]]:
-        """The transcript's entries that have this key, from `offset` on."""
-        entries, sign = [], f'"{key}"'.encode()
+    def _entries(self, key: str, offset: int = 0, sign: str = "") -> list[dict[str, Any]]:
+        """The transcript's entries that have this key, from `offset` on. Lines without `sign` are not parsed."""
+        entries, sought = [], f'"{sign or key}"'.encode()
         with suppress(OSError, ValueError), open(text_at(self._fields, "transcript_path"), "rb") as file:
             file.seek(offset)
-            entries = [json.loads(line) for line in file if sign in line and line.endswith(b"\n")]
+            entries = [json.loads(line) for line in file if sought in line and line.endswith(b"\n")]
         return [each for each in entries if isinstance(each, dict) and key in each]
 
 

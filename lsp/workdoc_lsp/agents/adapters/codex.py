@@ -97,6 +97,7 @@ class Codex(Adapter):
             tool=self._tool(),
             # Notifications come in a tag, and a subagent's prompts from the agent.
             prompt=None if prompt.lstrip().startswith("<") or fields.get("agent_id") else prompt,
+            follows="latest" if fields.get("source") in ("clear", "fork") else None,
         )
 
     def _tool(self) -> ToolCall | None:
@@ -109,6 +110,9 @@ class Codex(Adapter):
 
     def send(self, reply: Reply) -> int:
         if reply.kind == "allow":  # It prompts only to leave its sandbox, which is not for us to allow.
+            return 0
+        if reply.kind == "wake":
+            self._queue(reply.text)
             return 0
         if reply.kind == "tell":
             return print_json({"decision": "block", "reason": reply.text})
@@ -131,7 +135,7 @@ class Codex(Adapter):
     def pid(self) -> int | None:
         return process.pid if (process := ancestor("codex")) else None
 
-    def wake(self, text: str) -> None:
+    def _queue(self, text: str) -> None:
         """Queues a message, which starts a turn. Codex ignores what a background hook prints.
 
         It runs the very program that runs us. An editor's copy is not on PATH, and on Windows npm's is there as a

@@ -92,6 +92,7 @@ class Copilot(Adapter):
             transcript=os.path.join(own, "session-state", conversation, "events.jsonl"),
             tool=self._tool(),
             prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
+            follows="ended" if fields.get("source") == "new" else None,  # It can have several at once.
         )
 
     def _tool(self) -> ToolCall | None:

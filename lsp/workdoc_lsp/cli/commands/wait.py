@@ -36,7 +36,8 @@ def wait(context: click.Context, file: Path, timeout: float | None, quiet_period
     found = one_plan(file)
 
     def print_out(wake: Wake) -> None:
-        show(json.dumps(wake.json(str(file)), indent=2) if style == "json" else safe_lines(wake.text(str(file))))
+        name = str(wake.found.path)  # It may have been kept in the project meanwhile.
+        show(json.dumps(wake.json(name), indent=2) if style == "json" else safe_lines(wake.text(name)))
 
     agent = agent_running_us()
     if not run_async(

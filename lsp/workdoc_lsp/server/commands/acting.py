@@ -69,6 +69,10 @@ async def _act(session: Session, arguments: Arguments) -> Json:
         step = step_to_check(document.plan, aim.line, by_hand=name == "check")
         run = checks.check_by_hand if name == "check" else checks.verify_step
         return {"ok": await run(session, document, step, arguments.values)}
+    if name == "keep":
+        from workdoc_lsp.server.commands.keep import keep
+
+        return await keep(session, document)
     if name == "close":
         from workdoc_lsp.server.commands.verdicts import accept_work
 

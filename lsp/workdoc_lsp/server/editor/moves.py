@@ -13,6 +13,7 @@ from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.store.project import kept_as
 from workdoc_lsp.store.renames import find_renamed, remove_duplicate
 from workdoc_lsp.store.target import FileTarget
 
@@ -20,7 +21,10 @@ from workdoc_lsp.store.target import FileTarget
 async def look_for(document: Document, disk: Disk) -> None:
     """Searches for the new name of a document whose file has gone."""
     if disk.known and document.path and not (disk.moved_to and disk.moved_to.exists()):
-        disk.moved_to = await asyncio.to_thread(find_renamed, document.project, disk.base, disk.known.inode)
+        inode = disk.known.inode
+        disk.moved_to = kept_as(document.path) or await asyncio.to_thread(
+            find_renamed, document.project, disk.base, inode
+        )
 
 
 async def carry_over(session: Session, document: Document, disk: Disk, base: Plan) -> None:

@@ -9,10 +9,12 @@ from lsprotocol import types
 from workdoc_grammar.plan import Part
 from workdoc_grammar.queries.asked import as_asked
 from workdoc_lsp.editing.lenses import Button, buttons, headline
+from workdoc_lsp.gate.progress import verdict_of
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.protocol import Raw
 from workdoc_lsp.server.wire.templates import Piece, Templates, quoted
+from workdoc_lsp.store.project import is_in_agents_folder
 
 _PLACE = '{"line":%d,"character":0}'
 _HOLES = 3
@@ -37,6 +39,8 @@ def register(session: Session) -> None:
             top.append(lens("Run pass", "workdoc.agentPass"))
         if session.open_question(document):
             top.append(lens("Send to the model?…", "workdoc.consent"))
+        if document.path and verdict_of(plan) == "approved" and is_in_agents_folder(document.path):
+            top.append(lens("Keep in the project", "workdoc.act", action="keep"))
         templates = kept.setdefault(document, Templates(partial(_in_part, document.uri)))
         lenses = [each % ((0,) * _HOLES) for each in top]
         lenses += [

@@ -1,14 +1,19 @@
 """Applies an action's edit in the editor, then moves the cursor, and saves if the plan had no unsaved changes."""
 
 import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import Plan
+from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.server.state.document import Document, Expected, document_key
 from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.store.settings import load_settings
 
 _PIECES_SECONDS = 1
 """An editor may report one edit as several changes."""
@@ -53,4 +58,15 @@ def _see_through(session: Session, document: Document, done: Expected) -> None:
     # The person may have more to say. Only the action that leaves them nothing to do wakes a waiting agent at once.
     turn = whose_turn(done.after)
     is_last = whose_turn(done.before).actor == "person" and turn.actor != "person" and not turn.of(Task.WRITE_UP)
-    session.ask_to_save(document, counts=is_last and bool(session.holders.get(document_key(document.uri))))
+    counts = is_last and bool(session.holders.get(document_key(document.uri)))
+    session.ask_to_save(document, counts=counts)
+    if document.path and not counts:
+        session.start(asyncio.to_thread(_note_pressed, session.editor_settings, document.path, done))
+
+
+def _note_pressed(editor_settings: dict[str, Any], path: Path, done: Expected) -> None:
+    from workdoc_lsp.handover.mailbox import note_pressed  # Slow to load.
+
+    with suppress(WorkspaceError):
+        if load_settings(editor_settings).agent.on_save != "off":
+            note_pressed(path, done.before, done.after)
