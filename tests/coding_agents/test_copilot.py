@@ -76,12 +76,11 @@ def test_with_only_claude_codes_hooks_it_is_left_alone(root):
         assert "Are you there" in agent.chat("Are you there?")
 
 
-def test_a_routine_command_needs_no_prompt_but_the_users_own_refusal_holds(root):
+def test_the_users_own_deny_rule_holds_and_a_failure_is_shown(root):
     (root / NAME).write_text(PLAN, "utf-8")
-    with Copilot(root, "--deny-tool", "shell(workdoc show)", allows_all=False) as agent:
+    with Copilot(root, "--deny-tool", "shell(workdoc)") as agent:
         agent.chat("Look at the job")
-        assert "waits for the human's answer" in agent.run(f"workdoc gate {NAME}")
-        assert "Question 1?" not in agent.run(f"workdoc show {NAME}")
+        assert "denied" in agent.run(f"workdoc gate {NAME}")
         (root / ".workdoc.toml").write_text("[")
         agent.stop()
         agent.shows("workdoc's hook failed")

@@ -140,3 +140,9 @@ def amend_installed(then):
             line = HookLine("project", hook["command"].removeprefix("workdoc hook"))
             for_codex = {"command": line.posix, "commandWindows": line.powershell}
             hook.update(for_codex if "codex" in name else {"command": line.either})
+
+
+def amend_hook_replies(then):
+    """A routine command needs no permission prompt."""
+    allowed = {"hookEventName": "PreToolUse", "permissionDecision": "allow", "permissionDecisionReason": False}
+    then["asking the gate"]["reply"] = {"hookSpecificOutput": allowed}

@@ -106,6 +106,7 @@ async def test_the_mcp_tools_take_and_give_what_they_did(tmp_path):
 def test_the_same_hooks_are_installed_and_reply_as_they_did(part, tmp_path):
     then = recorded("format2", "hooks")
     format3.amend_installed(then["installed"])
+    format3.amend_hook_replies(then["hook_replies"])
     assert_keeps(part(tmp_path), then[part.__name__])
 
 

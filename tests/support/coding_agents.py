@@ -188,14 +188,12 @@ class ClaudeCode(_MessagesAgent):
 class Copilot(_MessagesAgent):
     name = "Copilot CLI"
 
-    def __init__(self, root, *arguments, only=None, allows_all=True):
+    def __init__(self, root, *arguments, only=None):
         super().__init__(root)
-        (self.home / ".copilot").mkdir(exist_ok=True)
-        (self.home / ".copilot/config.json").write_text(json.dumps({"trustedFolders": [str(root)]}))
         self.environment |= {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
-            "COPILOT_ALLOW_ALL": str(allows_all).lower(),
+            "COPILOT_ALLOW_ALL": "true",  # This also trusts the folder, and so its hooks.
             "COPILOT_MODEL": "claude-sonnet-4.5",
             "COPILOT_PROVIDER_TYPE": "anthropic",
             "COPILOT_PROVIDER_BASE_URL": f"http://{self._api.host}",

@@ -115,6 +115,8 @@ class Copilot(Adapter):
         return {"input": text}
 
     def send(self, reply: Reply) -> int:
+        if reply.kind == "allow":  # It would overrule the user's own deny rules.
+            return 0
         if reply.kind == "tell":
             return print_json({"decision": "block", "reason": reply.text})
         if reply.kind == "context":
