@@ -1,6 +1,7 @@
 """Works out where a plan's work begins, and which files were already changed then."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,19 +10,26 @@ from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import step_names
 from workdoc_grammar.queries.terms import terms_of
-from workdoc_grammar.work.start import GONE, Start
+from workdoc_grammar.work.start import GONE, FileStates, Start
+from workdoc_grammar.work.step import Step
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.protection import Protection
+from workdoc_lsp.gate.protection import Protection, is_planned_as
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout
+from workdoc_lsp.vcs.ownership import on_earlier_trunks, our_latest_commits
 from workdoc_lsp.vcs.snapshots import Files, differing
 
 _MOST_NAMED_ONE_BY_ONE = 10
 _MOST_COMMITS = 50
+_DAY = 86400
+
+
+def begun_steps(plan: Plan) -> list[Step]:
+    return [step for step in plan.work.steps if step.state in ("in_progress", "done")]
 
 
 def has_begun(plan: Plan) -> bool:
-    return any(step.state in ("in_progress", "done") for step in plan.work.steps)
+    return bool(begun_steps(plan))
 
 
 def is_about_files(plan: Plan) -> bool:
@@ -46,16 +54,44 @@ def start_of_first_step(plan: Plan, path: Path, checkout: Checkout, *, is_over: 
     """`plan` is as it was before that step moved. If the step `is_over`, any change so far may be its work."""
     with suppress(WorkspaceError):
         if checkout.head and (is_over or has_begun(plan)):
-            return Start(commit_before_work(path, plan, checkout))
+            ending = [plan.work.next_step] if is_over and plan.work.next_step else []
+            commit, unsure = unrecorded_start(path, plan, [*begun_steps(plan), *ending], checkout)
+            return None if unsure else Start(commit)
         if checkout.head:
             return Start(checkout.head, changed=_already_changed(plan, checkout, checkout.head))
     return None
 
 
-def commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> str | None:
-    """For a plan with no record of it: the commit that last changed the plan with no step begun, or lacks it."""
+def unrecorded_start(path: Path, plan: Plan, begun: list[Step], checkout: Checkout) -> tuple[str | None, list[str]]:
+    """Where the work began by git's history, and the protected files of which that cannot tell whether it changed them.
+
+    The work may have been committed before its plan was, or without it.
+    """
+    commit, is_known = _commit_before_work(path, plan, checkout)
+    if is_known or not commit or not begun:
+        return commit, []
+    targets = [each for step in begun for each in step.targets]
+    protection = Protection(terms_of(plan), checkout.root)
+    changed, unsure = differing(checkout.at(commit), checkout.now.files), dict[str, str | None]()
+    for parent, names in our_latest_commits(checkout, commit, _day_before_last_change(path)):
+        unsure |= {name: checkout.at(parent).get(name) for name in filter(protection.forbids, names)}
+        targets = [each for each in targets if not any(is_planned_as(each, name) for name in changed)]
+        if any(is_planned_as(each, name) for each in targets for name in names):
+            commit, changed, unsure = git.commit_named(checkout.root, parent), [*changed, *names], {}
+    # A file is restored if it is as it was before all those commits.
+    return commit, sorted(name for name, was in unsure.items() if was != checkout.now.files.get(name))
+
+
+def _day_before_last_change(path: Path) -> int:
+    with suppress(OSError):
+        return max(int(path.stat().st_mtime) - _DAY, 0)
+    return int(time.time()) - _DAY
+
+
+def _commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> tuple[str | None, bool]:
+    """The commit that last changed the plan with no step begun, or else the last to lack it; and whether the former."""
     if not checkout.project.holds(path.parent):
-        return checkout.head
+        return checkout.head, False
     root, base, was_away = checkout.root, checkout.head, False
     log = ("log", f"-{_MOST_COMMITS}", "--follow", "--format=%x00%h", "--name-only", "-z", str(checkout.head))
     entries = git.split(git.run(root, *log, "--", f":(literal){_committed_name(path, plan, checkout)}"))
@@ -67,8 +103,8 @@ def commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> str | None
         elif has_begun(then := parse(text).in_dialect(plan.dialect)) or then.work.start:
             base = git.commit_named(root, f"{commit}^") or commit
         else:
-            return commit
-    return base
+            return commit, True
+    return base, False
 
 
 def _committed_name(path: Path, plan: Plan, checkout: Checkout) -> str:
@@ -96,7 +132,7 @@ def usable_start(start: Start, plan: Plan, path: Path | None, checkout: Checkout
         return start._replace(commit=trunk.meeting) if trunk.meeting else None
     if not path or (name := checkout.project.name_of(path)) not in checkout.at(str(checkout.head)):
         return None
-    commit = commit_before_work(path, plan, checkout)
+    commit, _ = _commit_before_work(path, plan, checkout)
     has_the_work = start.commit in (git.git(checkout.root, "show", f"{commit}:./{name}") or "")
     return None if has_the_work else start._replace(commit=commit)
 
@@ -109,17 +145,28 @@ def files_at(start: Start, checkout: Checkout) -> Files | None:
     return checkout.at(str(start.commit)) if is_here else None
 
 
-def without_earlier_changes(changed: Sequence[str], start: Start, files: Files) -> list[str]:
-    """Less the files that were already changed when the work began, and are still as they were then."""
-    same = tuple(name for name, state in start.changed if state_of(name, files) == state)
-    folders = tuple(name for name in same if name.endswith("/"))
-    return [name for name in changed if name not in same and not name.startswith(folders)]
+def unlike_record(
+    names: Sequence[str], record: FileStates, baseline: Mapping[str, str], checkout: Checkout
+) -> list[str]:
+    """Those of `names` that are not as the record has them, leaving aside what the trunk has brought in since."""
+    states, now = dict(record), checkout.now.files
+    folders = tuple(name for name, state in record if name.endswith("/") and state_of(name, now) == state)
+
+    def is_as_recorded(name: str) -> bool:
+        earlier = (digest(each) for each in on_earlier_trunks(checkout, name, baseline) if each)
+        return name in states and (state_of(name, now) == states[name] or states[name] in earlier)
+
+    return [name for name in names if not name.startswith(folders) and not is_as_recorded(name)]
 
 
-def _already_changed(plan: Plan, checkout: Checkout, commit: str) -> tuple[tuple[str, str], ...]:
+def _already_changed(plan: Plan, checkout: Checkout, commit: str) -> FileStates:
     base, now = checkout.at(commit), checkout.now.files
     protection = Protection(terms_of(plan), checkout.root)
     names = [name for name in differing(base, now) if not checkout.is_plan(name)]
+    if checkout.trunk and checkout.trunk.meeting and not has_begun(plan):
+        # The branch's earlier commits go into the same pull request, so the person is told what they have touched.
+        earlier = [name for name in differing(checkout.at(checkout.trunk.meeting), base) if name not in names]
+        names += [name for name in earlier if protection.forbids(name) and not checkout.is_plan(name)]
     if has_begun(plan):  # Then the work may have changed whatever the terms speak of.
         names = [name for name in protection.outside_scope(names) if not protection.forbids(name)]
     if len(names) > _MOST_NAMED_ONE_BY_ONE:

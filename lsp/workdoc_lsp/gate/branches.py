@@ -9,15 +9,17 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.queries.terms import acceptance_digest, first_held, is_accepted, terms_of
+from workdoc_grammar.work.acceptance import Acceptance
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.asking import look_at_code
-from workdoc_lsp.gate.beginning import state_of
-from workdoc_lsp.gate.drift import find_drift
+from workdoc_lsp.gate.beginning import unlike_record
 from workdoc_lsp.gate.life import is_closed, is_under_way
-from workdoc_lsp.gate.measuring import OnlyInstalled, measure
+from workdoc_lsp.gate.measuring import OnlyInstalled, measure, names_of
+from workdoc_lsp.gate.other_plans import other_plans, taken_over
 from workdoc_lsp.gate.progress import GateView
+from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.gate.ruling import Ruling, rule_on_branch
 from workdoc_lsp.gate.running import Verified
 from workdoc_lsp.gate.verifying import Verification
@@ -45,7 +47,7 @@ class JudgedPlan(NamedTuple):
     plan: Plan
     gate: GateView
     outside: list[str]
-    """The changed files that it protects, or does not name."""
+    """The branch's files that none of its plans may change."""
     is_deleted: bool
 
 
@@ -74,11 +76,13 @@ class Branch:
         """With `on_run`, approved commands are run afresh, and their records are not trusted."""
         plans = list(self._plans())
         names = {name for name, _, _ in plans}
-        has_code = any(name not in names and not self._is_plan(name) for name in self._changed)
+        code = [name for name in self._changed if name not in names and not self._is_plan(name)] if plans else []
+        # Whenever they changed, and whatever was waived: the reviewer is to see all that is beyond the plans.
+        outside = [name for name in code if not any(self._may_change(found, name) for _, found, _ in plans)]
         judged = []
         for name, found, is_deleted in plans:
-            if has_code:
-                judged.append(JudgedPlan(name, *await self._rule(found, on_run), is_deleted))
+            if code:
+                judged.append(JudgedPlan(name, *await self._rule(found, on_run), outside, is_deleted))
             else:
                 gate = GateView("continue", ["The branch changes no code."], False, None)
                 judged.append(JudgedPlan(name, found.plan, gate, [], is_deleted))
@@ -122,6 +126,7 @@ class Branch:
                     is_live and _has_a_say(last.plan) and last.plan.title not in titles and not is_closed(last.plan)
                 )
             if is_judged:
+                titles.add(last.plan.title)  # A plan that was renamed and then deleted is judged once.
                 yield name, last, name not in present
 
     @property
@@ -134,29 +139,35 @@ class Branch:
         )
         return (self._plan_at(name, f"{commit}^") if commit else None) or self._plan_at(name, self._fork)
 
-    async def _rule(self, found: Found, on_run: OnRun | None) -> tuple[Plan, GateView, list[str]]:
+    async def _rule(self, found: Found, on_run: OnRun | None) -> tuple[Plan, GateView]:
         checkout = CommittedCheckout(found.project, self._head, self._base)
-        if is_accepted(found.plan) and found.plan.work.record.acceptance:
-            accepted, changes = (
-                dict(found.plan.work.record.acceptance.changed),
-                measure(found, checkout, self._installed),
-            )
-            names = dict.fromkeys([*accepted, *(name for name in changes.changed if name not in changes.exempt)])
-            since = [name for name in names if accepted.get(name) != state_of(name, checkout.now.files)]
+        if is_accepted(found.plan) and (acceptance := found.plan.work.record.acceptance):
             ruling = Ruling("continue", ["The work was accepted, and has not changed since."])
-            if since:
-                ruling = Ruling(
-                    "ask", [f"{listed(since[:_MOST_NAMED])} changed after the work was accepted. {_ACCEPT_AGAIN}"]
-                )
-            return found.plan, GateView(*ruling, True, checkout.tree), since
+            if since := self._changed_since(acceptance, found, checkout):
+                names = listed(since[:_MOST_NAMED])
+                ruling = Ruling("ask", [f"{names} changed after the work was accepted. {_ACCEPT_AGAIN}"])
+            return found.plan, GateView(*ruling, True, checkout.tree)
         code = look_at_code(found, checkout, self._installed, done=True, with_tree=True)
         plan = found.plan
         if on_run and standing(plan) == "approved":
             plan, code = await _run_afresh(found, on_run), code._replace(tree=Checkout(found.project).tree)
         ruling = rule_on_branch(plan, code, check_in(found.project, plan, None))
-        drift = code.changes and find_drift(terms_of(plan), code.changes)
-        outside = [*drift.forbidden, *drift.unplanned] if drift else []
-        return plan, GateView(*ruling, not plan.work.first_due, code.tree), outside
+        return plan, GateView(*ruling, not plan.work.first_due, code.tree)
+
+    def _changed_since(self, acceptance: Acceptance, found: Found, checkout: Checkout) -> list[str]:
+        changes = measure(found, checkout, self._installed)
+        names = [*dict(acceptance.changed), *(name for name in changes.changed if name not in changes.exempt)]
+        since = unlike_record(list(dict.fromkeys(names)), acceptance.changed, changes.before, checkout)
+        others = other_plans(checkout, names_of(found), found.path) if since else ()
+        taken = {name for other in others for name in taken_over(other, acceptance.changed, changes.before, checkout)}
+        return [name for name in since if name not in taken]
+
+    def _may_change(self, found: Found, name: str) -> bool:
+        terms, path = terms_of(found.plan), self._checkout.root / name
+        if not path.is_relative_to(found.project.root):
+            return False
+        protection, own = Protection(terms, found.project.root), path.relative_to(found.project.root).as_posix()
+        return not protection.forbids(own) and not (terms.scope and protection.outside_scope([own]))
 
 
 def _own_head(checkout: Checkout, base: str) -> str:

@@ -13,10 +13,11 @@ from workdoc_grammar.queries.terms import is_accepted
 from workdoc_grammar.work.acceptance import Acceptance
 from workdoc_grammar.work.evidence import UNKNOWN_TREE
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.asking import ask_gate
+from workdoc_lsp.gate.asking import look_at_code
 from workdoc_lsp.gate.beginning import state_of
 from workdoc_lsp.gate.life import life_of
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
+from workdoc_lsp.gate.ruling import rule_on
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.target import Target
@@ -62,7 +63,9 @@ def _weigh(found: Found, installed: OnlyInstalled) -> tuple[list[str], Acceptanc
         # The code has moved on, so the work is that of its last run.
         runs = sorted((each.record.time, each.record.tree or "") for step in plan.work.steps for each in step.evidence)
         return [], Acceptance(name, date, "", (runs[-1][1] if runs else "") or UNKNOWN_TREE)
-    ruling, acceptance = ask_gate(found, installed, done=True), Acceptance(name, date, "", UNKNOWN_TREE)
+    seen = look_at_code(found, checkout, installed, done=True, with_tree=True)
+    ruling = rule_on(plan, seen, found.findings, done=True, earlier=found.earlier, in_full=True)
+    acceptance = Acceptance(name, date, "", UNKNOWN_TREE)
     with suppress(WorkspaceError):  # The gate has said so, if it matters.
         acceptance = acceptance._replace(tree=checkout.tree)
         changes, files = measure(found, checkout, installed), checkout.now.files

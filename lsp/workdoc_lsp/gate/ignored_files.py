@@ -19,7 +19,8 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.store.project import STATE_FOLDER
 from workdoc_lsp.store.secrets import is_secret
-from workdoc_lsp.store.state import plan_store
+from workdoc_lsp.store.state import identity, plan_store
+from workdoc_lsp.store.worktrees import in_main_checkout
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout
 
@@ -83,7 +84,13 @@ def compare_ignored(key: str, plan: Plan, checkout: Checkout, *, is_copy: bool =
         if protection.forbids(name) and _has_changed(root / name, record.salt, record.files.get(name))
     ]
     doubts = []
-    if unknown := sorted(name for name in names if protection.forbids(name) and not record.covers(name)):
+    unknown = sorted(name for name in names if protection.forbids(name) and not record.covers(name))
+    if unknown and (original := in_main_checkout(Path(key))):
+        # A worktree's copy of the plan goes by the approval in the main checkout, if it has no other such file.
+        main = _recall(identity(original), plan)
+        differing = {name for name in present if _has_changed(root / name, main.salt, main.files.get(name))}
+        unknown = [name for name in unknown if not main.covers(name) or name in differing]
+    if unknown:
         doubts.append(
             f"Git ignores {listed(unknown[:_MOST_NAMED])}, and no approval in this checkout has recorded what must "
             "stay unchanged there. Ask the human to run `workdoc approve` here. Keep it out of git."

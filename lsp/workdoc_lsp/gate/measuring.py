@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from workdoc_grammar.plan import parse
+from workdoc_grammar.markdown.text import listed
+from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import step_names
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.queries.terms import terms_of
 from workdoc_grammar.work.globs import is_planned_as
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.beginning import commit_before_work, files_at, usable_start, without_earlier_changes
+from workdoc_lsp.gate.beginning import begun_steps, files_at, unlike_record, unrecorded_start, usable_start
 from workdoc_lsp.gate.drift import Changes
 from workdoc_lsp.gate.ignored_files import compare_ignored
 from workdoc_lsp.gate.other_plans import other_plans, work_of
@@ -21,32 +22,30 @@ from workdoc_lsp.store.state import identity
 from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout, CommittedCheckout
-from workdoc_lsp.vcs.ownership import Baseline, Us, without_our_work
+from workdoc_lsp.vcs.ownership import Baseline, Us, copied_from_trunk, without_our_work
 
 OnlyInstalled = Callable[[Path, Callable[[Path], str | None]], list[Path]]
 """Given a root and its files' earlier texts, the files that only `workdoc init` has changed."""
+_MOST_NAMED = 10
 _SHALLOW = "This is a shallow clone, which lacks the commit at which the work began. Run `git fetch --unshallow`"
 
 
 def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: str | None = None) -> Changes:
     """`base` names a commit to compare with, in place of the work's start."""
     plan, project, root = found.plan, checkout.project, checkout.root
-    start, since = _start(found, checkout, base)
+    start, since, doubts = _start(found, checkout, base)
     now, own = checkout.now, names_of(found)
-    if start.commit and not base:
-        signers = {each.signer for each in plan.work.approvals if each.signer} or {
-            git.git(root, "config", "user.name") or ""
-        }
-        baseline = without_our_work(checkout, start.commit, Us(signers, own))
-    else:
-        baseline = Baseline(files_at(start, checkout) or {}, {})
+    us, first = _us(plan, own, root), files_at(start, checkout) or {}
+    baseline = without_our_work(checkout, start.commit, us) if start.commit and not base else Baseline(first, {})
     before = baseline.files
     differs = [name for name in baseline.changed_in(now.files) if name not in own]
-    changed = without_earlier_changes(differs, start, now.files)
+    changed = unlike_record(differs, start.changed, before, checkout)
     protection = Protection(terms_of(plan), root)
     strays = [name for name in changed if protection.forbids(name) or protection.outside_scope([name])]
-    for other in other_plans(checkout, own, found.path) if strays and not base else ():
-        theirs = work_of(other, strays, start, before, checkout)
+    if strays and not base:
+        others = other_plans(checkout, own, found.path)
+        theirs = {name for other in others for name in work_of(other, strays, start, before, checkout)}
+        theirs |= copied_from_trunk(checkout, strays, us)
         changed = [name for name in changed if name not in theirs]
 
     def at_start(file: Path) -> str | None:
@@ -55,7 +54,6 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
     in_git = (
         [now.staged, checkout.at(checkout.head)] if start.commit and checkout.head and terms_of(plan).protected else []
     )
-    first = files_at(start, checkout) or {}
     only_in_git = {
         name for files in in_git for name in baseline.changed_in(files) if files.get(name) != first.get(name)
     }
@@ -84,9 +82,18 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
         exempt,
         unseen,
         [step for name, step in step_names(plan).items() if name in done],
-        [] if isinstance(checkout, CommittedCheckout) else ignored.doubts,
+        [*doubts, *([] if isinstance(checkout, CommittedCheckout) else ignored.doubts)],
         before,
     )
+
+
+def _us(plan: Plan, names: list[str], root: Path) -> Us:
+    def progress_in(text: str) -> object:
+        steps = parse(text).in_dialect(plan.dialect).work.steps
+        return [(step.state, [each.record for each in step.evidence]) for step in steps if step.state != "pending"]
+
+    signers = {each.signer for each in plan.work.approvals if each.signer}
+    return Us(signers or {git.git(root, "config", "user.name") or ""}, names, progress_in)
 
 
 def names_of(found: Found) -> list[str]:
@@ -95,15 +102,16 @@ def names_of(found: Found) -> list[str]:
     return [project.name_of(each) for each in (found.path, real_path(found.path)) if project.holds(each.parent)]
 
 
-def _start(found: Found, checkout: Checkout, base: str | None) -> tuple[Start, str]:
+def _start(found: Found, checkout: Checkout, base: str | None) -> tuple[Start, str, list[str]]:
+    """With that in words, and any doubt about it."""
     if base:
         if not (commit := git.commit_named(checkout.root, base)):
             raise WorkspaceError(f"--base {base}: git knows no such commit")
-        return Start(commit), base
+        return Start(commit), base, []
     if recorded := found.plan.work.start:
         if not (start := usable_start(recorded, found.plan, found.path, checkout)):
             raise WorkspaceError(_why_lost(recorded, checkout))
-        return start, "the work began" + (f" (at {start.commit})" if start.commit else "")
+        return start, "the work began" + (f" (at {start.commit})" if start.commit else ""), []
     if not checkout.head:
         lacks = "has no commit" if checkout.is_repository else "is not in a git repository"
         raise WorkspaceError(
@@ -112,8 +120,12 @@ def _start(found: Found, checkout: Checkout, base: str | None) -> tuple[Start, s
         )
     if git.is_shallow(checkout.root):
         raise WorkspaceError(_SHALLOW)
-    commit = commit_before_work(found.path, found.plan, checkout)
-    return Start(commit), "HEAD" if commit == checkout.head else str(commit)
+    commit, unsure = unrecorded_start(found.path, found.plan, begun_steps(found.plan), checkout)
+    doubt = (
+        f"A recent commit changed {listed(unsure[:_MOST_NAMED])}, listed as unchanged, and nothing records whether "
+        "this work had begun. If it was for this plan, restore it. If not, ask the human to run `workdoc approve`."
+    )
+    return Start(commit), "HEAD" if commit == checkout.head else str(commit), [doubt] if unsure else []
 
 
 def _why_lost(start: Start, checkout: Checkout) -> str:

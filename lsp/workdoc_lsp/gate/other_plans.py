@@ -1,6 +1,6 @@
 """Finds the other approved plans of a checkout, whose work is not this plan's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.queries.terms import is_accepted, terms_of
-from workdoc_grammar.work.start import Start
+from workdoc_grammar.work.start import FileStates, Start
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.beginning import state_of
+from workdoc_lsp.gate.beginning import files_at, has_begun, state_of, unlike_record
 from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.store.files import read_text
 from workdoc_lsp.store.project import Projects, claude_folder, project_note
@@ -53,9 +53,11 @@ def work_of(other: OtherPlan, names: Sequence[str], start: Start, baseline: File
     now, plan = checkout.now.files, other.plan
     names = list(filter(other.may_change, names))
     if is_accepted(plan) and plan.work.record.acceptance:
-        return {name for name in names if (name, state_of(name, now)) in plan.work.record.acceptance.changed}
-    is_over = not plan.work.first_due and other.name in now and baseline.get(other.name) == now[other.name]
-    if is_over or not (theirs := plan.work.start):
+        return set(names) - set(unlike_record(names, plan.work.record.acceptance.changed, baseline, checkout))
+    # A plan that is as the trunk has it has done nothing on this branch.
+    is_on_branch = checkout.trunk and not checkout.trunk.is_current
+    is_untouched = other.name in now and baseline.get(other.name) == now[other.name]
+    if (is_untouched and (is_on_branch or not plan.work.first_due)) or not (theirs := plan.work.start):
         return set()
     if not names or not theirs.commit or not commit_named(checkout.root, theirs.commit):
         return set(names)
@@ -69,6 +71,18 @@ def work_of(other: OtherPlan, names: Sequence[str], start: Start, baseline: File
         return is_later and state not in (ours_at_start.get(name), state_of(name, baseline))
 
     return {name for name in names if not was_ours(name)}
+
+
+def taken_over(other: OtherPlan, record: FileStates, baseline: Mapping[str, str], checkout: Checkout) -> set[str]:
+    """Those of an acceptance's files that the other plan has changed further, having found them as accepted."""
+    names, start = [name for name, _ in record if other.may_change(name)], other.plan.work.start
+    if is_accepted(other.plan) and other.plan.work.record.acceptance:
+        return set(names) - set(unlike_record(names, other.plan.work.record.acceptance.changed, baseline, checkout))
+    if not start or not has_begun(other.plan) or baseline.get(other.name) == checkout.now.files.get(other.name):
+        return set()
+    if (then := files_at(start, checkout)) is None:  # A rebase has taken its start, and it answers for them itself.
+        return set(names)
+    return {name for name in names if dict(start.changed).get(name, state_of(name, then)) == dict(record)[name]}
 
 
 def overlaps(plan: Plan, others: Iterator[OtherPlan], root: Path) -> Iterator[str]:

@@ -32,7 +32,8 @@ from workdoc_lsp.lint.threads import ambiguous_input, unread_question
 from workdoc_lsp.lint.work import unread_step
 
 _MOST_NAMED = 10
-_IF_OURS = "If you changed it, restore it or ask for an amendment. If you did not, tell them."
+_IF_OURS = "If you changed it, restore it or ask for an amendment. If you did not, tell the human."
+_IF_NEEDLESS = "Change it, or ask the human to skip the step or to run `workdoc close --anyway`."
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
     Task.WRITE_UP: "waits for the agent: write it up with `workdoc apply`, or run `workdoc pass`",
@@ -65,15 +66,16 @@ def rule_on(
     *,
     done: bool = False,
     earlier: Earlier | None = None,
+    in_full: bool = False,
 ) -> Ruling:
-    """`findings` and `earlier` can only add reasons: no finding lets work go on."""
+    """`findings` and `earlier` can only add reasons. `in_full` adds those to ask after those to stop."""
     if is_accepted(plan) and (accepted := plan.work.record.acceptance):
         return Ruling("continue", [f"{accepted.name} accepted the work on {accepted.date}, so the plan is closed."])
     turn, step = whose_turn(plan), step or next_free_step(plan)
     drift = find_drift(terms_of(plan), code.changes) if code.changes else Drift([], [], [], [], [])
-    if reasons := list(_reasons_to_stop(plan, turn, findings, drift.forbidden)):
-        return Ruling("stop", reasons)
-    reasons = [*_reasons_to_ask(plan, turn, None if done else step, earlier), *drift.doubts, *code.doubts]
+    if (stops := list(_reasons_to_stop(plan, turn, findings, drift.forbidden))) and not in_full:
+        return Ruling("stop", stops)
+    reasons = [*stops, *_reasons_to_ask(plan, turn, None if done else step, earlier), *drift.doubts, *code.doubts]
     unread = [ambiguous_input.RULE.code, unread_question.RULE.code, *([unread_step.RULE.code] if done else [])]
     reasons += [
         f"Line {each.span.line + 1}, {each.code}: {each.message}"
@@ -84,7 +86,7 @@ def rule_on(
         reasons += _on_the_work(turn)
         reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks), *_drifted(drift)]
     if reasons:
-        return Ruling("ask", reasons)
+        return Ruling("stop" if stops else "ask", reasons)
     reasons = [_way_on(step, done=done)]
     if standing(plan) == "approved" and (note := plan.work.approvals[-1].why):
         reasons.append(f"The human's note with the approval: {note}")
@@ -243,5 +245,5 @@ def _drifted(drift: Drift) -> Iterator[str]:
     if more := drift.unplanned[_MOST_NAMED:]:
         yield f"The same goes for {len(more)} more. `workdoc drift` lists them."
     for name in drift.untouched:
-        yield f"{name} has not changed since the work began, though its step is done. Change it, or ask the human."
+        yield f"{name} has not changed since the work began, though its step is done. {_IF_NEEDLESS}"
     yield from drift.contrary

@@ -43,8 +43,9 @@ class Found(NamedTuple):
         return self._replace(worktree=workplace(self.project, folder))
 
     def as_last_worked_on(self) -> "Found":
-        """For an editor, which has no working folder of its own."""
-        return self._replace(worktree=noted_workplace(identity(self.path), self.project))
+        """For the person, who looks at the work from the plan's own checkout, wherever it is done."""
+        is_elsewhere = self.workplace.root != self.project.root or self.path == STDIN
+        return self if is_elsewhere else self._replace(worktree=noted_workplace(identity(self.path), self.project))
 
     def note_workplace(self) -> None:
         note_workplace(identity(self.path), self.project, self.workplace)

@@ -10,7 +10,7 @@ from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.proof import proof_of
 from workdoc_grammar.queries.statements import binding_statements
-from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.queries.terms import is_accepted, terms_of
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.editing.escaping import inert
 from workdoc_lsp.gate.progress import STEP_SIGNS, GateView, counts_line, progress_line, verdict_of
@@ -115,6 +115,9 @@ def _status(plan: Plan, turn: Turn, gate: GateView | None) -> Iterator[Line]:
         yield Line(progress_line(plan))
     if work.approvals or terms_of(plan).first_held is not None:
         yield Line(_STANDINGS.get(verdict_of(plan) or "none") or _words(work.approvals[-1].text))
+    if is_accepted(plan) and (accepted := work.record.acceptance):
+        yield Line(f"Accepted by {accepted.name} on {accepted.date}")
+        yield from [Line(f"Waived: {accepted.waived}")] if accepted.waived else []
     for duty in turn.for_person:
         if not duty.thread or duty.thread.kind != "comment":
             yield Line(f"Needs you: {duty.text}", needs_person=True)

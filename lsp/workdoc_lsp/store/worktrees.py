@@ -34,6 +34,12 @@ def is_linked_worktree(top: Path) -> bool:
     return False
 
 
+def in_main_checkout(path: Path) -> Path | None:
+    """For a file of a linked worktree, the one that has its name in the main checkout."""
+    top = _top_of(path.parent)
+    return _shared_folder(top).parent / path.relative_to(top) if top and is_linked_worktree(top) else None
+
+
 def same_project_at(project: Project, folder: Path) -> Project:
     """The project as it is in the worktree that holds `folder`. Anywhere else, it is `project` itself."""
     own, other = _top_of(project.root), _top_of(real_path(folder))
@@ -50,7 +56,7 @@ def workplace(project: Project, working_folder: Path) -> Project:
 
 
 def note_workplace(key: str, project: Project, place: Project) -> None:
-    """So that an editor, which shows the plan where it lies, can follow the work in another worktree."""
+    """So that the person, who sees the plan where it lies, can follow the work in another worktree."""
     store, root = plan_store(key, "workplace"), None if place.root == project.root else str(place.root)
     if store.recall().get("root") != root:
         with suppress(WorkspaceError):

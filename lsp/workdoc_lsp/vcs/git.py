@@ -115,6 +115,12 @@ def has_commits_to_apply(folder: Path) -> bool:
     return any(is_there(folder / name) for name in (git(folder, "rev-parse", *asked) or "").splitlines())
 
 
+def reflog(folder: Path, of: str) -> list[tuple[str, str]]:
+    """Each commit that a ref has had, with how it came to, newest first."""
+    lines = (git(folder, "log", "-g", "--no-show-signature", "--format=%H %gs", of, "--") or "").splitlines()
+    return [(commit, how) for commit, _, how in (line.partition(" ") for line in lines)]
+
+
 def is_shallow(folder: Path) -> bool:
     return git(folder, "rev-parse", "--is-shallow-repository") == "true"
 

@@ -1,5 +1,6 @@
 """Merges versions of a file as git would, without writing to the repository."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from workdoc_lsp.errors import WorkspaceError
@@ -17,6 +18,13 @@ class Merger:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._texts: dict[str, bytes] = {}
+
+    def learn(self, state: str, path: Path) -> None:
+        """Takes a text from the disk, which git may not have stored, and may have other line ends for."""
+        with suppress(OSError, WorkspaceError):
+            text = path.read_bytes() if state.startswith("100") else b""
+            for each in {text, text.replace(b"\r\n", b"\n")}:
+                self._keep(each)
 
     def merge(self, base: State, one: State, other: State) -> State:
         if base in (one, other) or one == other:
@@ -36,7 +44,9 @@ class Merger:
                 path.write_bytes(
                     self._texts[each] if each in self._texts else run(self._root, "cat-file", "blob", each)
                 )
-            text = run(self._root, "merge-file", "--stdout", *map(str, paths))
-        merged = run(self._root, "hash-object", "--stdin", "--no-filters", stdin=text).decode().strip()
-        self._texts[merged] = text
-        return merged
+            return self._keep(run(self._root, "merge-file", "--stdout", *map(str, paths)))
+
+    def _keep(self, text: bytes) -> str:
+        blob = run(self._root, "hash-object", "--stdin", "--no-filters", stdin=text).decode().strip()
+        self._texts[blob] = text
+        return blob

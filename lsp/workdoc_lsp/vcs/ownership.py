@@ -4,20 +4,21 @@ It works out what each file would hold if only the others had been at work. A fi
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_lsp.vcs.checkout import Checkout
-from workdoc_lsp.vcs.git import git, run, split
+from workdoc_lsp.vcs.git import git, reflog, run, split
 from workdoc_lsp.vcs.merging import Merger, State
 from workdoc_lsp.vcs.snapshots import Files, differing
-from workdoc_lsp.vcs.trunk import Trunk, is_ancestor
+from workdoc_lsp.vcs.trunk import Trunk, is_ancestor, stacked_on
 
 # How the reflog names a commit that was made in this clone, under whatever name.
 _MADE_HERE = re.compile(r"(?:commit|cherry-pick|revert|am)\b|[^:]*\((?:pick|squash|fixup|reword|edit|continue)\):")
 _MERGED_HERE = ": Merge made by"
 _COMMIT = "\x01"
+_MOST_VERSIONS = 20
 
 
 class Us(NamedTuple):
@@ -26,6 +27,8 @@ class Us(NamedTuple):
     authors: Collection[str]
     plans: Collection[str]
     """The plan's names. A commit that changes it is the plan's work."""
+    progress_in: Callable[[str], object]
+    """What a text of the plan records of the work."""
 
 
 class Baseline(NamedTuple):
@@ -51,11 +54,11 @@ class _Commit(NamedTuple):
 def without_our_work(checkout: Checkout, base: str, us: Us) -> Baseline:
     """`base` is the commit at which the work began. It may have been rebased, amended or squashed since."""
     root, before = checkout.root, checkout.at(base)
-    meeting = checkout.trunk and checkout.trunk.meeting
+    meeting = checkout.trunk and (stacked_on(root, checkout.trunk, str(checkout.head), base) or checkout.trunk.meeting)
     fork = meeting and git(root, "merge-base", base, meeting)
     if not checkout.trunk or not meeting or not fork:
         return Baseline(before, {})
-    commits, merger = list(_commits(root, fork, meeting)), Merger(root)
+    commits, merger = list(_commits(root, f"{fork}..{meeting}")), Merger(root)
     own = _own_commits(root, checkout.trunk, commits, us) if commits else set()
     old, trunk = checkout.at(fork), dict(checkout.at(meeting))
     theirs = {name for each in commits if each.id not in own for name in each.names}
@@ -73,6 +76,48 @@ def without_our_work(checkout: Checkout, base: str, us: Us) -> Baseline:
     lacking = [] if is_ancestor(root, base, checkout.head) else differing(old, before)
     landed = {name for each in commits if _looks_ours(each, us) for name in each.names}
     return Baseline(files, {name: trunk.get(name, "gone") for name in lacking}, landed)
+
+
+def copied_from_trunk(checkout: Checkout, names: Sequence[str], us: Us) -> set[str]:
+    """Those of `names` that hold what others gave them on the trunk after the checkout left it, as by a cherry-pick."""
+    root, trunk, now = checkout.root, checkout.trunk, checkout.now.files
+    if not names or not trunk or not trunk.meeting or not trunk.tips:
+        return set()
+    ahead = [each for each in _commits(root, f"^{trunk.meeting}", *trunk.tips) if not each.names.isdisjoint(names)]
+    made = _made(reflog(root, "--all")) if ahead else set()
+    ours = {name for each in ahead if each.id in made or _looks_ours(each, us) for name in each.names}
+    return {
+        name
+        for each in ahead
+        for name in each.names.intersection(names) - ours
+        if checkout.at(each.id).get(name) == now.get(name)
+    }
+
+
+def on_earlier_trunks(checkout: Checkout, name: str, baseline: Mapping[str, str]) -> Iterator[State]:
+    """What the file would hold with our change to it, had the trunk's later changes not come in. Newest first."""
+    root, meeting, now = checkout.root, checkout.trunk and checkout.trunk.meeting, checkout.now.files.get(name)
+    if not meeting or not now or name not in baseline:
+        return
+    merger = Merger(root)
+    merger.learn(now, root / name)
+    options = (f"-{_MOST_VERSIONS}", "--first-parent", "--diff-merges=first-parent", "--raw", "--no-abbrev")
+    log = git(root, "log", *options, "--no-show-signature", "--format=", meeting, "--", f":(literal){name}") or ""
+    for mode, blob in re.findall(r"^:(100\d+) \d+ (\w+)", log, re.M):
+        yield merger.merge(baseline[name], now, f"{mode} {blob}")
+
+
+def our_latest_commits(checkout: Checkout, last: str, since: int) -> list[tuple[str, set[str]]]:
+    """The parent and the files of each, newest first: the branch's, or on the trunk those made here `since` then."""
+    root, trunk = checkout.root, checkout.trunk
+    if not trunk or not trunk.meeting:
+        return []
+    if trunk.is_current:
+        made = _made(reflog(root, "--all"))
+        commits = [each for each in _commits(root, f"--since=@{since} +0000", last) if each.id in made]
+    else:
+        commits = list(_commits(root, f"{trunk.meeting}..{last}"))
+    return [(each.parents[0], each.names) for each in commits if each.parents]
 
 
 def changed_by_merge(checkout: Checkout, commit: str, parents: list[str]) -> dict[str, State]:
@@ -98,10 +143,10 @@ def _put(files: Files, name: str, state: State) -> None:
         files.pop(name, None)
 
 
-def _commits(root: Path, fork: str, meeting: str) -> Iterator[_Commit]:
+def _commits(root: Path, *which: str) -> Iterator[_Commit]:
     """Newest first."""
     options = ("--topo-order", "--name-only", "--no-renames", "--relative", "--no-show-signature", "-z")
-    output = run(root, "log", *options, f"--format={_COMMIT}%H %P%x00%an", f"{fork}..{meeting}", "--")
+    output = run(root, "log", *options, f"--format={_COMMIT}%H %P%x00%an", *which, "--")
     for entry in output.split(_COMMIT.encode())[1:]:
         ids, _, rest = entry.partition(b"\0")
         author, _, names = rest.partition(b"\0")
@@ -113,24 +158,28 @@ def _own_commits(root: Path, trunk: Trunk, commits: list[_Commit], us: Us) -> se
     """Those of the trunk's commits that are the work's own."""
     if not trunk.name and not trunk.is_current:
         return set()
+    # A pull request that was squashed elsewhere comes back as a new commit, with the plan's records in it.
+    recording = {each.id for each in commits if _records_work(root, each, us)}
+    log = reflog(root, f"refs/heads/{trunk.branch}" if trunk.branch else "HEAD")
     if not trunk.is_current:
         # What was made on this branch and pushed to the trunk, or made on the trunk before this branch left it.
-        log = _reflog(root, f"refs/heads/{trunk.branch}" if trunk.branch else "HEAD")
         earlier = _reachable(root, log[-1][0], commits) if log else set()
-        return _made(log) | (earlier & _made(_reflog(root, "--all")) if earlier else set())
-    log = _reflog(root, f"refs/heads/{trunk.branch}" if trunk.branch else "HEAD")
+        return recording | _made(log) | (earlier & _made(reflog(root, "--all")) if earlier else set())
     cloned = _reachable(root, log[-1][0], commits) if log else {each.id for each in commits}
-    return _made(_reflog(root, "--all")) | {each.id for each in commits if each.id in cloned and _looks_ours(each, us)}
+    guessed = {each.id for each in commits if each.id in cloned and _looks_ours(each, us)}
+    return recording | guessed | _made(reflog(root, "--all"))
+
+
+def _records_work(root: Path, commit: _Commit, us: Us) -> bool:
+    def progress_at(revision: str, name: str) -> object:
+        return us.progress_in(git(root, "show", f"{revision}:./{name}") or "")
+
+    names = commit.names.intersection(us.plans)
+    return any(progress_at(commit.id, name) != progress_at(f"{commit.id}^", name) for name in names)
 
 
 def _looks_ours(commit: _Commit, us: Us) -> bool:
     return commit.author in us.authors or not commit.names.isdisjoint(us.plans)
-
-
-def _reflog(root: Path, of: str) -> list[tuple[str, str]]:
-    """Each commit that a ref has had, with how it came to, newest first."""
-    lines = (git(root, "log", "-g", "--no-show-signature", "--format=%H %gs", of, "--") or "").splitlines()
-    return [(commit, how) for commit, _, how in (line.partition(" ") for line in lines)]
 
 
 def _made(log: list[tuple[str, str]]) -> set[str]:

@@ -27,7 +27,7 @@ def close_plans(context: click.Context, files: tuple[Path, ...], anyway: str | N
     if anyway is not None and not anyway.strip():
         raise click.UsageError("Say why, for whoever reads the plan later.")
     is_refused = False
-    for found in list(map(one_plan, files)):
+    for found in [one_plan(file).as_last_worked_on() for file in files]:
         objections = run_async(close(found, AuthoredTarget(found), only_installed, anyway or ""))
         if objections and not anyway:
             is_refused = True

@@ -23,11 +23,14 @@ def gate(context: click.Context, file: Path, number: str | None, done: bool) -> 
     """
     if number and done:
         raise click.UsageError("Give --step or --done, not both.")
-    ruling = ask_gate(one_plan(file), only_installed, number, done=done)
+    found = one_plan(file)
+    ruling = ask_gate(found, only_installed, number, done=done)
     code, colour = VERDICTS[ruling.verdict]
     show(paint(ruling.verdict, fg=colour, bold=True))
     for reason in ruling.reasons:
         show(safe(f"- {reason}"))
+    if (last := found.as_last_worked_on().workplace.root) != found.workplace.root:
+        show(safe(f"- This is about the code here. The work was last done in the worktree {last}: ask there."))
     context.exit(code)
 
 

@@ -27,7 +27,7 @@ def show_plan(file: Path, style: str) -> None:
 
     In text, the index is cut to fit a screen. Markdown, for a pull request, and JSON are whole.
     """
-    found = one_plan(file)
+    found = one_plan(file).as_last_worked_on()
     gate, is_shown = Overview().gate(found), is_presented(found.path)
     card = build_card(found.plan, file.name, gate, is_presented=is_shown)
     if style == "json":

@@ -33,7 +33,7 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists
     A PATH is a file or a folder. The default is the current folder. JSON lists every plan, with its life.
     """
     search, overview = finder(spares_plans=True), Overview()
-    plans = list(search.plans(paths, read_standard_input))
+    plans = [found.as_last_worked_on() for found in search.plans(paths, read_standard_input)]
     if style == "json":
         show_json([overview.as_json(found, is_named=found.path in paths) | _local(found) for found in plans])
     elif plans:
