@@ -2,6 +2,8 @@
 
 import json
 
+import re
+
 import pytest
 
 from support import EXAMPLES, fork, workdoc
@@ -116,3 +118,20 @@ def test_a_plan_of_plan_mode_is_kept_in_the_project(editor, plan, home):
     editor.type(":Workdoc keep<CR>")
     editor.wait(lambda: editor.nvim.current.buffer.name.endswith("/plans/cache-the-prices.md"))
     assert "Approved by" in editor.text and not path.exists()
+
+
+def test_accepting_the_work_takes_the_plan_off_the_list_like_a_dormant_one(editor, plan):
+    (plan.parent / "archive").mkdir()
+    (plan.parent / "archive/old.workdoc.md").write_text("# Old idea\n\n" + fork(1), "utf-8")
+    editor.type(":Workdoc list<CR>")
+    editor.wait(editor.nvim.funcs.getqflist)
+    assert {editor.nvim.funcs.bufname(each["bufnr"]) for each in editor.nvim.funcs.getqflist()} == {plan.name}
+    editor.type(":cclose<CR>")
+    editor.nvim.input(":Workdoc close<CR>")
+    editor.wait(lambda: "Why accept the work anyway?" in editor.screen)
+    assert "Ask the human" not in editor.screen
+    editor.nvim.input("Not needed<CR>")
+    wait_on_disk(editor, plan, "Waived: “Not needed (")
+    editor.wait(lambda: "Accepted" in editor.status and not re.search("Start|Verify +$", editor.screen, re.M))
+    editor.type(":Workdoc list<CR>")
+    editor.wait_for_message("Nothing waits for you.")

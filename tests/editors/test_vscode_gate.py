@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support import program, sh, workdoc
+from support import fork, program, sh, workdoc
 from support.code_server import open_vscode
 from support.views import approved_in_plan_mode
 from support.vscode import on_disk
@@ -108,3 +108,33 @@ def test_a_plan_of_plan_mode_is_kept_in_the_project(code, monkeypatch):
     code.expect_notification("The plan is now plans/cache-the-prices.md")
     expect(code.tab).to_contain_text("cache-the-prices.md")
     assert not path.exists()
+
+
+def test_accepted_work_is_folded_away_with_the_dormant_plans(code):
+    (code.project / "archive").mkdir()
+    (code.project / "archive/old.workdoc.md").write_text("# Old idea\n\n" + fork(1), "utf-8")
+    path = code.open_plan(PLAN.partition("- [ ] 2.")[0])
+    code.command("Workdoc: Focus on Plans View")
+    folded = code.row("Dormant and closed")
+    expect(folded).to_contain_text("(1)")
+    expect(code.row("Old idea")).to_have_count(0)
+
+    assert workdoc("approve", path.name, cwd=code.project).returncode == 0
+    (code.project / "job.sh").write_text("move\n")
+    for command in ("verify FILE 1 --yes", "step FILE 1 done"):
+        assert workdoc(*command.replace("FILE", path.name).split(), cwd=code.project).returncode == 0
+    expect(code.row("Steps")).to_contain_text("1 of 1 done")
+    code.lens("Accept the work").click()
+    on_disk(path, "Accepted by ")
+    expect(folded).to_contain_text("(2)")
+    expect(code.status).to_have_text("Accepted")
+    expect(code.lens("Verify")).to_have_count(0)
+    folded.click()
+    expect(code.row("Archive").filter(has_text="closed")).to_be_visible()
+    expect(code.row("Old idea")).to_contain_text("dormant")
+
+    unfinished = code.open_plan(PLAN.replace("# Archive", "# Unfinished"))
+    code.command("Workdoc: Accept the Work and Close the Plan")
+    code.answer("Step 2 is pending", "Not needed")
+    on_disk(unfinished, "Waived: “Not needed (")
+    expect(folded).to_contain_text("(3)")

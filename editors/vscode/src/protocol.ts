@@ -139,6 +139,7 @@ export interface Notice {
 export interface WhyRequest {
   uri: string;
   action: "changes" | "reject" | "close";
+  waives?: string;
 }
 
 export interface Terms {

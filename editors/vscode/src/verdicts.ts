@@ -7,12 +7,14 @@ import type { Server } from "./server";
 const QUESTIONS = {
   changes: { title: "Request changes", prompt: "What should change?" },
   reject: { title: "Reject the plan", prompt: "Why?" },
-  close: { title: "Accept the work anyway", prompt: "The gate would not continue. Why accept it?" },
+  close: { title: "Accept the work anyway", prompt: "Why accept it?" },
 };
 
-export async function askWhy(server: Server, { uri, action }: WhyRequest): Promise<void> {
+export async function askWhy(server: Server, { uri, action, waives }: WhyRequest): Promise<void> {
   const validateInput = (text: string) => (text.trim() ? undefined : "Say why, for whoever reads the plan next.");
-  const why = await window.showInputBox({ ...QUESTIONS[action], ignoreFocusOut: true, validateInput });
+  const { title, prompt: question } = QUESTIONS[action];
+  const prompt = waives ? `${waives}. ${question}` : question;
+  const why = await window.showInputBox({ title, prompt, ignoreFocusOut: true, validateInput });
   if (why !== undefined) await server.execute("workdoc.act", Uri.parse(uri), { action, why: why.trim() });
 }
 

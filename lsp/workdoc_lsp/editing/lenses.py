@@ -56,9 +56,8 @@ def buttons(plan: Plan, gate: GateView | None = None) -> dict[int, tuple[Button,
     runs = reread(work.question_runs, _on_threads) + reread(plan.comment_runs, _on_threads)
     runs += as_runs(_verdicts(plan, gate)) if is_ours else []
     runs += reread(work.decision_runs, _on_decisions)
-    runs += (
-        as_runs([*_start(plan, gate), *_on_steps(work.checks)]) + reread(work.step_runs, _on_steps) if is_ours else []
-    )
+    if is_ours and not is_accepted(plan):
+        runs += as_runs([*_start(plan, gate), *_on_steps(work.checks)]) + reread(work.step_runs, _on_steps)
     found = plan.by_part(runs)
     for index, part in enumerate(plan.parts):
         if part.fork and (own := _on_fork(part.fork)):

@@ -38,10 +38,7 @@ async def close(found: Found, target: Target, installed: OnlyInstalled, anyway: 
         return []
     if objections and not anyway.strip():
         return objections
-    # The first sentence of each says what is wrong, and the rest what to do.
-    said = [each.partition(". ")[0].rstrip(".") for each in objections]
-    more = [f"and {len(said) - _MOST_WAIVED} more"] if len(said) > _MOST_WAIVED else []
-    waived = f"{anyway.strip()} ({'; '.join([*said[:_MOST_WAIVED], *more])})" if objections else ""
+    waived = f"{anyway.strip()} ({in_brief(objections)})" if objections else ""
 
     def accept(plan: Plan) -> Plan:
         require(plan.text == found.plan.text, "the plan changed meanwhile; read it and try again")
@@ -49,6 +46,13 @@ async def close(found: Found, target: Target, installed: OnlyInstalled, anyway: 
 
     await target.commit(accept, "Accept the work")
     return objections
+
+
+def in_brief(objections: list[str]) -> str:
+    """The first sentence of each says what is wrong. The rest tells an agent what to do."""
+    said = [each.partition(". ")[0].rstrip(".") for each in objections]
+    more = [f"and {len(said) - _MOST_WAIVED} more"] if len(said) > _MOST_WAIVED else []
+    return "; ".join([*said[:_MOST_WAIVED], *more])
 
 
 def _reopened(plan: Plan) -> Plan:

@@ -11,7 +11,7 @@ from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.editing.actions.requests import reason_in_comments
-from workdoc_lsp.gate.closing import close
+from workdoc_lsp.gate.closing import close, in_brief
 from workdoc_lsp.gate.verdicts import accept_amendment, give_verdict, terms_to_show
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.editor.target import EditorTarget
@@ -20,7 +20,6 @@ from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 
 _APPROVE = "Approve"
-_MOST_REASONS = 3
 
 
 async def approve_on_terms(session: Session, document: Document, note: str, *, tell: bool) -> Json:
@@ -68,9 +67,9 @@ async def accept_work(session: Session, document: Document, anyway: str, *, tell
     if not objections or anyway.strip():
         session.say(f"{target.name} is closed.")
         return {"ok": True}
-    session.say(f"{target.name} is not closed. {' '.join(objections[:_MOST_REASONS])}", types.MessageType.Warning)
+    session.say(f"{target.name} is not closed. {in_brief(objections)}.", types.MessageType.Warning)
     if tell and session.client.prompts:
-        session.tell("workdoc/askWhy", {"uri": document.uri, "action": "close"})
+        session.tell("workdoc/askWhy", {"uri": document.uri, "action": "close", "waives": in_brief(objections)})
     return {"ok": False, "needsWhy": True}
 
 
