@@ -1,6 +1,7 @@
 """Measures what a plan's work has changed, by comparing the project with where that work began."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from workdoc_grammar.markdown.text import listed
@@ -75,7 +76,7 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
     return Changes(
         root,
         since,
-        sorted({*changed, *ignored.changed}),
+        sorted({*changed, *ignored.changed, *_through_links(changed, protection, root)}),
         now.files.keys(),
         {*before, *ignored.names, *own},
         sorted(only_in_git),
@@ -85,6 +86,15 @@ def measure(found: Found, checkout: Checkout, installed: OnlyInstalled, base: st
         [*doubts, *([] if isinstance(checkout, CommittedCheckout) else ignored.doubts)],
         before,
     )
+
+
+def _through_links(changed: list[str], protection: Protection, root: Path) -> Iterator[str]:
+    """A link that is listed as unchanged has changed if what it leads to has, unless the plan names that."""
+    for name in (name.strip("/") for entry in protection.entries for name in entry.names) if changed else ():
+        if os.path.islink(root / name):  # noqa: PTH114 - It takes any words for a name, and never raises.
+            target = real_path(root / name)
+            if any((real_path(root) / each).is_relative_to(target) for each in protection.outside_scope(changed)):
+                yield name
 
 
 def _us(plan: Plan, names: list[str], root: Path) -> Us:
