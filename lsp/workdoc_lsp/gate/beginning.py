@@ -67,13 +67,13 @@ def unrecorded_start(path: Path, plan: Plan, begun: list[Step], checkout: Checko
 
     The work may have been committed before its plan was, or without it.
     """
-    commit, is_known = _commit_before_work(path, plan, checkout)
-    if is_known or not commit or not begun:
+    commit, earliest = _commit_before_work(path, plan, checkout)
+    if not commit or commit == earliest or not begun:
         return commit, []
     targets = [each for step in begun for each in step.targets]
     protection = Protection(terms_of(plan), checkout.root)
     changed, unsure = differing(checkout.at(commit), checkout.now.files), dict[str, str | None]()
-    for parent, names in our_latest_commits(checkout, commit, _day_before_last_change(path)):
+    for parent, names in our_latest_commits(checkout, commit, earliest, _day_before_last_change(path)):
         unsure |= {name: checkout.at(parent).get(name) for name in filter(protection.forbids, names)}
         targets = [each for each in targets if not any(is_planned_as(each, name) for name in changed)]
         if any(is_planned_as(each, name) for each in targets for name in names):
@@ -88,23 +88,26 @@ def _day_before_last_change(path: Path) -> int:
     return int(time.time()) - _DAY
 
 
-def _commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> tuple[str | None, bool]:
-    """The commit that last changed the plan with no step begun, or else the last to lack it; and whether the former."""
+def _commit_before_work(path: Path, plan: Plan, checkout: Checkout) -> tuple[str | None, str | None]:
+    """The commit that last changed the plan with no step begun, or else the last to lack it.
+
+    With it comes the earliest at which the work can have begun, where history shows one.
+    """
     if not checkout.project.holds(path.parent):
-        return checkout.head, False
-    root, base, was_away = checkout.root, checkout.head, False
+        return checkout.head, None
+    root, base, removal = checkout.root, checkout.head, None
     log = ("log", f"-{_MOST_COMMITS}", "--follow", "--format=%x00%h", "--name-only", "-z", str(checkout.head))
     entries = git.split(git.run(root, *log, "--", f":(literal){_committed_name(path, plan, checkout)}"))
     for commit, name in zip(entries[::2], entries[1::2], strict=False):
         if (text := git.git(root, "show", f"{commit}:{name.lstrip()}")) is None:
-            was_away = True  # What had its name before may be this plan, or another.
-        elif was_away and not _is_version_of(plan, text):
-            break
+            removal = commit  # What had its name before may be this plan, or another.
+        elif removal and not _is_version_of(plan, text):
+            return base, removal
         elif has_begun(then := parse(text).in_dialect(plan.dialect)) or then.work.start:
             base = git.commit_named(root, f"{commit}^") or commit
         else:
-            return commit, True
-    return base, False
+            return commit, commit
+    return base, None
 
 
 def _committed_name(path: Path, plan: Plan, checkout: Checkout) -> str:

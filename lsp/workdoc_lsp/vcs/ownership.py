@@ -107,16 +107,17 @@ def on_earlier_trunks(checkout: Checkout, name: str, baseline: Mapping[str, str]
         yield merger.merge(baseline[name], now, f"{mode} {blob}")
 
 
-def our_latest_commits(checkout: Checkout, last: str, since: int) -> list[tuple[str, set[str]]]:
+def our_latest_commits(checkout: Checkout, last: str, after: str | None, since: int) -> list[tuple[str, set[str]]]:
     """The parent and the files of each, newest first: the branch's, or on the trunk those made here `since` then."""
     root, trunk = checkout.root, checkout.trunk
     if not trunk or not trunk.meeting:
         return []
+    span = f"{after}..{last}" if after else last
     if trunk.is_current:
         made = _made(reflog(root, "--all"))
-        commits = [each for each in _commits(root, f"--since=@{since} +0000", last) if each.id in made]
+        commits = [each for each in _commits(root, f"--since=@{since} +0000", span) if each.id in made]
     else:
-        commits = list(_commits(root, f"{trunk.meeting}..{last}"))
+        commits = list(_commits(root, f"^{trunk.meeting}", span))
     return [(each.parents[0], each.names) for each in commits if each.parents]
 
 
