@@ -1,7 +1,6 @@
 """Verdicts, steps and the card, typed into a real Neovim."""
 
 import json
-
 import re
 
 import pytest
