@@ -10,10 +10,11 @@ from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.approval import step_names
 from workdoc_grammar.queries.terms import terms_of
+from workdoc_grammar.work.globs import is_planned_as
 from workdoc_grammar.work.start import GONE, FileStates, Start
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.protection import Protection, is_planned_as
+from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.ownership import on_earlier_trunks, our_latest_commits
