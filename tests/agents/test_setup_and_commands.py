@@ -178,9 +178,16 @@ def test_the_examples_in_the_skill_apply():
     found = [json.JSONDecoder().raw_decode(SKILL, start.start())[0] for start in re.finditer(r'\{"op":', SKILL)]
     assert {operation["op"] for operation in found} >= {"settle", "reply", "hold", "ask", "add_step"}
     words = iter(range(100))
-    operations = re.sub("…", lambda _: f"Words {next(words)}", json.dumps({"operations": found}, ensure_ascii=False))
-    succeeds("apply", plan, stdin=operations)
+
+    def apply(plan, operations):
+        given = json.dumps({"operations": operations}, ensure_ascii=False)
+        return succeeds("apply", plan, stdin=re.sub("…", lambda _: f"Words {next(words)}", given))
+
+    *planning, amendment = found
+    apply(plan, planning)
     assert [state for state, _ in states(plan)] == ["settled", "open", "working", "open"]
+    succeeds("approve", approved := write("b.workdoc.md", "# Jobs\n\n## Steps\n\n- [ ] 1. Saw\n"))
+    assert "Proposed" in apply(approved, [amendment])
 
 
 def test_a_plain_answer_said_twice_still_binds_and_a_decision_is_recorded_once(tmp_path):
