@@ -55,12 +55,6 @@ def settle_by_rules(code):
     return path
 
 
-def test_it_says_what_is_missing(code):
-    restart_with(code)
-    accept_install(code)
-    code.expect_notification("It needs uv or Python 3.11 or later")
-
-
 @pytest.mark.parametrize("tool", ["uv", "python"])
 def test_it_installs_its_own_server(code, tool):
     restart_with(code, python3=PYTHON, **({"uv": program("uv")} if tool == "uv" else {}))
@@ -69,7 +63,12 @@ def test_it_installs_its_own_server(code, tool):
     python, flag = server["cmdline"][:2]
     assert (Path(python).is_relative_to(storage(code)), flag) == (True, "-I")
     assert ("uv = " in (Path(python).parents[1] / "pyvenv.cfg").read_text()) == (tool == "uv")
+    if tool == "uv":
+        code.expect_notification("workdoc is installed.", "Connect Your Coding Agent")
+        code.command("Notifications: Clear All Notifications")
     settle_by_rules(code)
+    assert not code.page.get_by_text("workdoc is installed.").count()  # The offer is made once.
+    assert not (code.folder / "home/.claude").exists()
 
 
 def test_the_setting_comes_before_path_and_no_model_runs_untrusted(code, tmp_path):

@@ -41,16 +41,17 @@ def build_vsix(folder):
 
 
 @contextmanager
-def open_vscode(folder, *, trusted=True, settings=None, size=(1280, 1000), scale=1):
-    """A window on `folder/project`, with no file open. `folder/bin` is the whole PATH, and holds `workdoc`."""
+def open_vscode(folder, *, trusted=True, has_workdoc=True, settings=None, variables=None, size=(1280, 1000), scale=1):
+    """A window on `folder/project`, with no file open. `folder/bin` is the whole PATH."""
     command, chromium = _code_server(folder), program("chromium")
     vsix = build_vsix(folder)
     for name in ("project/.git", "home", "bin", "data/User", "data/Machine"):
         (folder / name).mkdir(parents=True, exist_ok=True)
-    (folder / "bin" / "workdoc").symlink_to(WORKDOC)
+    if has_workdoc:
+        (folder / "bin" / "workdoc").symlink_to(WORKDOC)
     (folder / "data/User/settings.json").write_text(json.dumps(_SETTINGS | (settings or {})))
     (folder / "data/Machine/settings.json").write_text("{}")
-    environment = _environment(folder)
+    environment = _environment(folder) | (variables or {})
     _run([*command, "--install-extension", vsix], env=environment)
     command += ["--auth", "none", "--bind-addr", "127.0.0.1:0", *(["--disable-workspace-trust"] if trusted else [])]
 

@@ -2,6 +2,7 @@
 
 import { commands, Disposable, type SecretStorage, type TextEditor, type Uri, window } from "vscode";
 import { clearApiKey, setApiKey } from "./apiKey";
+import type { Connection } from "./connection";
 import type { Cursor } from "./cursor";
 import { ForkCommands } from "./forkCommands";
 import { LastPass } from "./lastPass";
@@ -25,6 +26,7 @@ export function registerCommands(
   places: Places,
   cursor: Cursor,
   secrets: SecretStorage,
+  connection: Connection,
 ): Disposable {
   const lastPass = new LastPass();
   const forks = new ForkCommands(server, states, places, cursor);
@@ -82,6 +84,8 @@ export function registerCommands(
     },
     showLastPass: inEditor((editor) => lastPass.show(server, editor)),
     newPlan: () => newPlan(server),
+    connect: () => connection.connect(),
+    disconnect: () => connection.disconnect(),
     setApiKey: () => setApiKey(secrets),
     clearApiKey: () => clearApiKey(secrets),
     restart: () => server.restart(),

@@ -3,6 +3,7 @@
 import { type ExtensionContext, languages, type TextDocument, window, workspace } from "vscode";
 import { MARKDOWN } from "./client";
 import { registerCommands } from "./commands";
+import { Connection } from "./connection";
 import { contextKeys } from "./contextKeys";
 import { Cursor } from "./cursor";
 import { Drafts } from "./drafts";
@@ -27,6 +28,7 @@ export function activate(context: ExtensionContext): void {
   const locator = new Locator(context, log);
   const drafts = new Drafts(context.workspaceState);
   const server = (current = new Server(locator, context.secrets, log, drafts));
+  const connection = new Connection(context, locator, server, log);
   const states = new PlanStates(server);
   const places = new Places(states);
   const cursor = new Cursor();
@@ -44,13 +46,14 @@ export function activate(context: ExtensionContext): void {
     plansView(server, log),
     mcpServers(locator),
     reviewEditor(context.extensionUri, server, states, drafts),
+    connection,
     drafts,
     places,
     cursor,
     keepPlace(states, cursor),
     makeRoom(places),
     undoOwnSteps(server, states),
-    registerCommands(server, states, places, cursor, context.secrets),
+    registerCommands(server, states, places, cursor, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
     context.secrets.onDidChange(() => server.restartIfWanted()),

@@ -29,14 +29,15 @@ async function isProgram(file: string): Promise<boolean> {
 
 export interface RunOptions {
   cwd: string;
+  env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
   onOutput?: (text: string) => void;
 }
 
 /** Rejects with the end of the program's output if it fails. */
-export function run(program: string, args: string[], { cwd, signal, onOutput }: RunOptions): Promise<void> {
+export function run(program: string, args: string[], { onOutput, ...options }: RunOptions): Promise<void> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, signal, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+    const child = spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
     let tail = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => {
