@@ -12,6 +12,7 @@ from support.coding_agents import ClaudeCode, Codex, Copilot, claude_program, co
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs tmux")
 
 NAME = "job.workdoc.md"
+LINK = "~/.local/share/workdoc/bin/workdoc"
 PLAN = f"# Job\n\n## Steps\n\n- [ ] 1. Create `job.py`\n  - Verify: `test -f job.py`\n\n## Forks\n\n{fork(1)}"
 
 
@@ -82,7 +83,7 @@ def test_with_the_plugin_and_both_settings_each_event_counts_once(root, kind):
         assert agent.stays_quiet()
 
 
-@pytest.mark.parametrize(("kind", "name"), [(ClaudeCode, "workdoc"), (Codex, "~/.local/share/workdoc/bin/workdoc")])
+@pytest.mark.parametrize(("kind", "name"), [(ClaudeCode, "workdoc"), (Codex, LINK)])
 def test_an_agent_runs_a_workdoc_that_is_not_on_path(root, kind, name):
     person(root, "init", "--user")
     with kind.without_workdoc_on_path()(root) as agent:
@@ -91,6 +92,16 @@ def test_an_agent_runs_a_workdoc_that_is_not_on_path(root, kind, name):
         assert "Question 1?" in agent.run(f"{name} status {NAME}")
         if kind is Codex:
             assert "takes the user's own yes" in agent.run(f"{name} approve {NAME}")
+
+
+def test_copilot_is_held_once_through_the_link(root):
+    person(root, "init")
+    person(root, "init", "--user")
+    with Copilot.without_workdoc_on_path()(root) as agent:
+        assert agent.chat("Plan the job").count(f"run `{LINK}`") == 1
+        agent.write(NAME, PLAN)
+        assert "waits for the human's answer" in agent.write("job.py", "pass\n")
+        assert "Question 1?" in agent.run(f"{LINK} status {NAME}")
 
 
 @pytest.mark.parametrize("kind", [ClaudeCode, Codex, Copilot])
