@@ -49,7 +49,7 @@ def test_answers_from_before_and_after_the_draft_become_settled_forks(root):
         agent.hears()
         assert f"is now in {NAME}" in agent.write(NAME, PLAN)
         ask(agent, "Which region?", "Europe", "Asia")
-        agent.press("Down", "Enter")
+        agent.choose("Down", "Enter")
         assert f"is now in {NAME}" in agent.hears()
         agent.stop()
         until(lambda: "is waiting" in workdoc("status", NAME, cwd=root).stdout)
@@ -109,7 +109,7 @@ def presented_by(agent):
 def test_yes_with_a_clear_context_is_recorded_and_the_kept_plan_is_finished(root):
     with in_plan_mode(root) as agent:
         path = presented_by(agent)
-        agent.press("Enter")
+        agent.choose("Enter")
         assert "Implement the following plan" in agent.hears()
         assert "lists rates.txt as unchanged" in agent.write("rates.txt", "0\n")
         assert "Approved by" in path.read_text("utf-8")
@@ -130,3 +130,18 @@ def test_escape_and_then_clear_is_no_yes(root):
         agent.chat("Implement the following plan: Job")
         agent.run(f"workdoc status {path}")
     assert "Approved" not in path.read_text("utf-8")
+
+
+def test_an_answer_in_plan_mode_is_in_the_plan_that_is_approved(root):
+    with in_plan_mode(root) as agent:
+        path = Path(re.search(r"/\S+/plans/\S+\.md", agent.chat("Plan the job"))[0])
+        ask(agent, "Which store?", "Redis", "Disk")
+        agent.choose("Enter")
+        agent.hears()
+        agent.write(path, PLAN)
+        agent.begin("ExitPlanMode")
+        agent.shows("1. Yes, clear context")
+        agent.choose("Down", "Enter")
+        assert "approval is recorded" in agent.hears()
+    assert "✅ 1. Which store?" in path.read_text("utf-8")
+    assert workdoc("gate", path, cwd=root).stdout.startswith("continue")

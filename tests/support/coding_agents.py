@@ -104,6 +104,12 @@ class _Agent(ExitStack):
     def press(self, *keys):
         self._tmux("send-keys", *keys)
 
+    def choose(self, *keys):
+        """In a dialog, which ignores an Enter that comes as soon as it opens."""
+        for key in keys:
+            time.sleep(1)
+            self.press(key)
+
     def type(self, text):
         self.press("-l", text)
         self.shows(text)
