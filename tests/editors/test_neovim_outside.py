@@ -208,3 +208,14 @@ def test_an_action_in_the_instant_after_a_swap_is_refused(editor, path, keys):
     time.sleep(READING_SECONDS)
     editor.type(keys)
     assert parse(editor.text).forks[0].state == "settled"
+
+
+def test_an_approval_in_the_instant_after_a_change_is_refused(editor, path):
+    write(editor, path, text := "# Plan\n\n## Steps\n\n- [ ] 1. Copy the table\n", "Copy")
+    path.write_text(text.replace("Copy", "Drop"), "utf-8")
+    editor.type(":checktime<CR>:Workdoc approve<CR>y")
+    editor.wait_for_message("has just changed")
+    assert "Approved" not in editor.text
+    time.sleep(READING_SECONDS)
+    editor.type(":Workdoc approve<CR>y")
+    editor.wait(lambda: "Approved" in editor.text)

@@ -1,6 +1,7 @@
 """From the terms to finished work in VS Code, where every view must agree with the gate."""
 
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from support import fork, program, sh, workdoc
 from support.code_server import open_vscode
 from support.views import approved_in_plan_mode
 from support.vscode import on_disk
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 
@@ -53,6 +55,7 @@ def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     expect(code.status).to_have_text("Your turn: approve")
     page = code.open_review()
     expect(page.locator(".terms")).to_contain_text("+ 2. Tell support (skipped)")
+    time.sleep(READING_SECONDS)
     page.get_by_role("button", name="Approve").click()
     on_disk(path, "Skipped: step 2")
     page.get_by_role("button", name="Check by hand").click()

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
 from support.vscode import on_disk
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -66,6 +68,7 @@ def test_a_claude_code_plan_goes_through_the_review_alone(code, monkeypatch):
         page.get_by_role("button", name="Next change").click()
         changed = page.locator(".change:focus")
         assert [changed.locator(tag).inner_text() for tag in ("del", "ins")] == ["week", "day"]
+        time.sleep(READING_SECONDS)
         page.get_by_role("button", name="Approve").click()
         assert "approved your plan" in claude.hears()
 

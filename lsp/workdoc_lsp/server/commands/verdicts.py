@@ -77,6 +77,8 @@ async def judge(session: Session, document: Document, verdict: Verdict, why: str
     """Records a verdict. Returns False if it needs a reason that the editor can prompt for."""
     seen = document.plan
     _require_current(document)
+    is_unread = verdict == "approved" and document.disk and document.disk.writes.has_unread_content()
+    require(not is_unread, "the plan has just changed; read it again")
     why = why or (reason_in_comments(seen) if verdict == "changes" else "")
     lacks_reason = verdict != "approved" and not why
     if lacks_reason and session.client.prompts:

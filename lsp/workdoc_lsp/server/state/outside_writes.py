@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import swapped_in
+from workdoc_grammar.queries.fingerprint import content_digest
 
 _MOST_KEPT = 50
 _REPORT_SECONDS = 2
@@ -69,8 +70,14 @@ class OutsideWrites:
 
     def unread(self) -> set[str]:
         """The questions that took another's place too lately for the person to have read them."""
-        writes = [write for until, write in self._recent if time.monotonic() < until]
-        return {name for write in writes for name in swapped_in(write.before, write.after)}
+        return {name for write in self._unread_writes() for name in swapped_in(write.before, write.after)}
+
+    def has_unread_content(self) -> bool:
+        """Whether what an approval signs has changed too lately for the person to have read it."""
+        return any(content_digest(write.before) != content_digest(write.after) for write in self._unread_writes())
+
+    def _unread_writes(self) -> list[Write]:
+        return [write for until, write in self._recent if time.monotonic() < until]
 
     def follow(self, plan: Plan) -> None:
         """For each single change of the buffer."""
