@@ -374,3 +374,44 @@ def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_agai
     code.expect_dirty()
     code.save()
     on_disk(path, "B, but never on Fridays")
+
+
+def test_a_save_that_outruns_a_jump_is_made_again_with_the_words_in_place(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("B")
+        code.save()
+        on_disk(path, "B# Plan")
+    on_disk(path, "✅ 1.")
+    assert path.read_text("utf-8").startswith("# Plan")
+
+
+def test_undo_takes_back_words_that_outran_a_jump_in_one_step(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("mine")
+    expect(code.status).to_have_text("1 answered")
+    code.press("ControlOrMeta+z")
+    code.expect_dirty(False)
+    code.press("ControlOrMeta+y")
+    expect(code.status).to_have_text("1 answered")
+    code.save()
+    on_disk(path, "# Plan\n\n### ❗ 1.")
+    until(lambda: forks_in(path)[0].answer.text == "mine")
+
+
+def test_words_that_outran_one_jump_do_not_follow_the_next(code):
+    path = code.open_plan(BACKUP + BACKUP.replace("# Plan", "").replace("1. Keep", "2. Test"))
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("one")
+        code.press(*["ArrowDown"] * 9)  # As if the cursor had jumped, and the words were yet to follow.
+        code.chord("n")
+        code.type("two")
+    code.expect_line(22)
+    expect(code.line("# Plan")).to_have_text("# Plan")
+    expect(code.status).to_have_text("2 answered")
+    code.save()
+    until(lambda: [each.answer.text for each in forks_in(path)] == ["one", "two"])

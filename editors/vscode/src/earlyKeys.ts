@@ -3,14 +3,29 @@
  *
  * An extension runs beside the editor, which does not wait for it. No key is held back: each is typed where the cursor
  * was, and one edit then moves the text. VS Code refuses that edit if more typing has overtaken it, and it is tried again.
+ * No save, undo or redo is left at the text before the move.
  */
 
-import { commands, Disposable, Range, type TextDocumentChangeEvent, type TextEditor, workspace } from "vscode";
+import {
+  commands,
+  Disposable,
+  Range,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  TextDocumentChangeReason,
+  TextDocumentSaveReason,
+  type TextDocumentWillSaveEvent,
+  type TextEditor,
+  window,
+  workspace,
+} from "vscode";
 import type { Spot } from "./protocol";
 import { insertRoom } from "./room";
+import { isOurSave, saveOurEdit } from "./saving";
 
 const TRIES = 100;
 const LONGEST_KEY = 2;
+const MOST_STRAYS = 20;
 
 /** All places are offsets, which are kept up with each change. */
 interface Jump {
@@ -29,11 +44,12 @@ export class EarlyKeys implements Disposable {
   /** The jump whose command is running. Commands take turns. */
   private running: Jump | undefined;
   private moved: Promise<unknown> = Promise.resolve();
+  /** Each document's texts just before a move, with the words astray. */
+  private readonly strays = new WeakMap<TextDocument, string[]>();
   private readonly listeners = Disposable.from(
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
-    workspace.onWillSaveTextDocument((event) => {
-      if (this.jumps.some(({ editor }) => editor.document === event.document)) event.waitUntil(this.moved);
-    }),
+    workspace.onDidChangeTextDocument((event) => this.passOverStray(event)),
+    workspace.onWillSaveTextDocument((event) => this.holdSave(event)),
   );
 
   /** Call this as the key arrives. `inTurn` runs the command once those before it are done. */
@@ -65,13 +81,45 @@ export class EarlyKeys implements Disposable {
     this.listeners.dispose();
   }
 
+  /** VS Code waits only so long. If it has saved without the move, the save is made again. */
+  private holdSave(event: TextDocumentWillSaveEvent): void {
+    const { document } = event;
+    if (!this.jumps.some(({ editor }) => editor.document === document)) return;
+    const isManual = event.reason === TextDocumentSaveReason.Manual && !isOurSave(document);
+    const [moved, asked] = [this.moved, document.getText()];
+    event.waitUntil(moved);
+    const listener = workspace.onDidSaveTextDocument(async (saved) => {
+      if (saved !== document) return;
+      listener.dispose();
+      const before = document.getText();
+      await moved;
+      if (document.getText() === before) return;
+      // Words that were begun after the save must start no pass.
+      const isAsAsked = isManual && lettersIn(document.getText()) === lettersIn(asked);
+      await (isAsAsked ? document.save() : saveOurEdit({ uri: document.uri.toString(), version: document.version }));
+    });
+  }
+
+  /** The jump ends a step of undo, so the typing and its move are two. */
+  private passOverStray({ document, reason }: TextDocumentChangeEvent): void {
+    if (reason === undefined || window.activeTextEditor?.document !== document) return;
+    if (this.strays.get(document)?.includes(document.getText()))
+      void commands.executeCommand(reason === TextDocumentChangeReason.Undo ? "undo" : "redo");
+  }
+
   private follow({ document, contentChanges, reason }: TextDocumentChangeEvent): void {
     const jumps = this.jumps.filter(({ editor }) => editor.document === document);
     const last = jumps.at(-1);
     for (const { range, rangeOffset: at, rangeLength: removed, text } of last ? contentChanges : []) {
       const shifted = (offset: number) => (offset <= at ? offset : Math.max(offset - removed, at) + text.length);
+      // What is inserted just before a key is no part of it.
+      const isPushed = (start: number) => start === at && removed === 0;
       for (const jump of jumps) {
-        jump.typed = jump.typed.map((key) => ({ ...key, start: shifted(key.start), end: shifted(key.end) }));
+        jump.typed = jump.typed.map(({ start, end, replaced }) =>
+          isPushed(start)
+            ? { start: start + text.length, end: end + text.length, replaced }
+            : { start: shifted(start), end: shifted(end), replaced },
+        );
         if (jump.to) jump.to.offset = shifted(jump.to.offset);
       }
       const replaced = removed > 0 && last?.typed.length === 0 ? last.selected : "";
@@ -89,6 +137,7 @@ export class EarlyKeys implements Disposable {
       const ranges = jump.typed.map(({ start, end }) => new Range(document.positionAt(start), document.positionAt(end)));
       const text = ranges.map((range) => document.getText(range)).join("");
       const at = to && !toBox ? document.positionAt(to.offset) : undefined;
+      const stray = document.getText();
       const isApplied = await editor.edit(
         (edit) => {
           ranges.forEach((range, index) => edit.replace(range, jump.typed[index]?.replaced ?? ""));
@@ -99,9 +148,15 @@ export class EarlyKeys implements Disposable {
         { undoStopBefore: false, undoStopAfter: false },
       );
       if (!isApplied) continue;
+      if (document.getText() !== stray)
+        this.strays.set(document, [...(this.strays.get(document) ?? []).slice(-MOST_STRAYS), stray]);
       toBox?.(text);
       if (at && to) await insertRoom(document, document.positionAt(to.offset), to.lacks);
       return;
     }
   }
+}
+
+function lettersIn(text: string): number {
+  return text.replace(/\s/g, "").length;
 }

@@ -18,6 +18,10 @@ export async function saveOurEdit({ uri, version }: { uri: string; version: numb
   }
 }
 
+export function isOurSave(saving: TextDocument): boolean {
+  return [...unannounced].some(({ document }) => document === saving);
+}
+
 /** VS Code calls a save of ours manual. It may take in typing or a formatter's work, and would then start a pass. */
 export function withTrueReason(event: TextDocumentWillSaveEvent): TextDocumentWillSaveEvent {
   const ours = [...unannounced].find(({ document }) => document === event.document);
