@@ -258,3 +258,42 @@ def test_a_second_click_at_one_spot_settles_no_second_fork(code):
     code.page.mouse.click(*spot)
     code.expect_notification("has just changed or moved")
     assert settled(path) == ["B", None, None]
+
+
+def test_an_answer_that_is_undone_and_typed_again_reaches_the_same_fork(code):
+    path, page = review(code, fork(1), BACKUP)
+    code.type("oonly on Fridys\n")
+    on_disk(path, "Fridys")
+    expect(page.locator(".fork.open")).to_have_count(1)
+    code.press("ControlOrMeta+z")
+    expect(page.locator(".fork.open")).to_have_count(2)
+    code.type("oonly on Fridays\n")
+    on_disk(path, "Fridays")
+    assert [each.answer.text for each in forks_in(path)] == ["only on Fridays", ""]
+
+
+def test_approve_in_the_instant_after_a_change_is_refused(code):
+    path, page = review(code, "## Steps\n\n- [ ] 1. Copy the table\n")
+    page.get_by_role("button", name="Approve").focus()
+    rewrite(path, "Copy", "Drop")
+    page.get_by_text("Drop the table").last.wait_for()
+    code.press("Enter")
+    code.expect_notification("the plan has just changed")
+    assert "Approved" not in path.read_text("utf-8")
+    time.sleep(READING_SECONDS)
+    page.get_by_role("button", name="Approve").click()
+    on_disk(path, "Approved")
+
+
+def test_a_comment_on_words_that_changed_waits_until_it_is_confirmed(code):
+    path, page = review(code, fork(1))
+    page.locator("p", has_text="Some prose.").click()
+    code.type("cThat is")
+    rewrite(path, "Some prose.", "Some other claim.")
+    expect(page).to_contain_text("Some other claim.")
+    code.type(" fine\n")
+    code.expect_notification("These words are not sent.")
+    expect(page.locator("#composer del")).to_have_text("Some prose.")
+    page.get_by_role("button", name="Use for the new text").click()
+    code.press("Enter")
+    on_disk(path, "Some other claim.\n\n> ❗ **Comment:** That is fine")

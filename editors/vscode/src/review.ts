@@ -143,6 +143,7 @@ function shell({ webview }: WebviewPanel, extension: Uri): string {
 <aside id="tools">
 <form id="composer" class="words" hidden>
 <div id="about"></div>
+<div id="reworded" role="alert" hidden><strong>The text changed while you were writing.</strong> <del id="was"></del> <button id="reread" type="button">Use for the new text</button></div>
 <textarea rows="2" name="text" data-draft="comment" placeholder="Your comment" aria-label="Your comment"></textarea>
 <button type="submit" class="primary">Comment</button><button type="reset">Cancel</button>
 </form>

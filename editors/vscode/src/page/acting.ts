@@ -56,7 +56,7 @@ export async function submit(form: HTMLFormElement): Promise<void> {
   const key = box?.dataset["draft"];
   if (!box || key === undefined || (box.name === "text" && !box.value.trim())) return;
   const option = optionNamed(box, box.value);
-  if (form.matches(".held")) pointOut(box);
+  if (form.matches(".held") || drafts.get(key)?.was !== undefined) pointOut(box);
   else if (option) await press(option);
   else if (key === "comment") await sendAsComment(key);
   else await deliver(key, form.dataset["command"] ?? "", { ...valuesOf(form), [box.name]: box.value.trim() });

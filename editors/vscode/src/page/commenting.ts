@@ -22,6 +22,13 @@ export function beginComment(): void {
   marked("draft", "comment")?.focus();
 }
 
+/** The person has read what its block says now. */
+export function confirmComment(): void {
+  keep("comment", { words: wordsOf("comment"), place: drafts.get("comment")?.place });
+  restore();
+  marked("draft", "comment")?.focus();
+}
+
 /** Words that were typed outside any box are kept, and press no button. */
 export function keepAsComment(words: string): void {
   const block = closest(document.activeElement, "[data-block]") ?? all("[data-block]").find(isInSight);

@@ -4,7 +4,7 @@ import { leave, optionNamed, submit } from "./acting";
 import { beginComment, keepAsComment } from "./commenting";
 import { all, closest, goTo } from "./dom";
 import { memory, send } from "./host";
-import { toBlock, toChange, toQuestion } from "./moving";
+import { noteClosedQuestions, toBlock, toChange, toQuestion } from "./moving";
 import { forget, retrace } from "./typing";
 
 const SHORTCUTS: Record<string, () => void> = {
@@ -52,7 +52,10 @@ function undoOrRedo(event: KeyboardEvent, box: HTMLTextAreaElement | undefined):
   event.stopPropagation();
   const way = letter === "Y" || event.shiftKey ? "redo" : "undo";
   if (box) retrace(box, way);
-  else void send(way);
+  else {
+    noteClosedQuestions();
+    void send(way);
+  }
 }
 
 function typeOutsideBox(event: KeyboardEvent, before: string, start: string): void {

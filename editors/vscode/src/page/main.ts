@@ -2,7 +2,7 @@
 
 import { leave, press, submit } from "./acting";
 import { missesItsAim } from "./aiming";
-import { beginComment, placeRemarkButton } from "./commenting";
+import { beginComment, confirmComment, placeRemarkButton } from "./commenting";
 import { byId, closest, goTo, marked } from "./dom";
 import { noteQuestion } from "./held";
 import { memory, onUpdate, remember, send } from "./host";
@@ -20,6 +20,7 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   const { step: by, goBlock, goThread } = button.dataset;
   if (button === byId("remark")) beginComment();
+  else if (button === byId("reread")) confirmComment();
   else if (by) toChange(Number(by));
   else if (goBlock !== undefined) goTo(marked("block", goBlock), "start");
   else if (goThread) enter(marked("thread", goThread));

@@ -30,6 +30,8 @@ export interface Draft {
   place?: Place;
   /** The words that a comment quotes. */
   on?: string;
+  /** The words of a comment's block when it was begun, if they have changed since. */
+  was?: string;
   seen?: Seen;
 }
 

@@ -5,6 +5,7 @@ import { boxOf } from "./held";
 
 /** The last place that was jumped to, since a button in the bar takes the focus from it. */
 let last: HTMLElement | undefined;
+let closed: (string | undefined)[] = [];
 
 function step(targets: HTMLElement[], by: number): HTMLElement | undefined {
   const focused = closest(document.activeElement, "main .block, main .thread");
@@ -36,6 +37,14 @@ export function toChange(by: number): void {
   goTo(step(all("main .change"), by));
 }
 
+/** Call this before an undo. The next question is then the one that it opens again. */
+export function noteClosedQuestions(): void {
+  closed = all("main .thread:not(.open)").map((thread) => thread.dataset["asked"]);
+}
+
 export function toQuestion(): void {
-  enter(step(all("main .thread.open"), 1));
+  const open = all("main .thread.open");
+  const reopened = open.find((thread) => closed.includes(thread.dataset["asked"]));
+  closed = [];
+  enter(reopened ?? step(open, 1));
 }

@@ -46,15 +46,24 @@ export function restore(typedIn = keyInFocus()): void {
   const about = [comment?.on, comment?.place?.text].find(Boolean) ?? "";
   byId("composer").hidden = !comment;
   byId("about").textContent = `On “${about.length > LONGEST_ABOUT ? `${about.slice(0, LONGEST_ABOUT)}…` : about}”`;
+  byId("reworded").hidden = comment?.was === undefined;
+  byId("was").textContent = comment?.was ?? "";
   for (const block of all(".commented")) block.classList.remove("commented");
   blockAt(comment?.place)?.classList.add("commented");
 }
 
-/** A half-written comment stays with its block, also where that has moved or been reworded. */
+/** A half-written comment stays with its block, and is held if that has been reworded. */
 function followComment(): void {
   const comment = drafts.get("comment");
   const place = comment && placeNow(comment.place);
-  if (comment && place) keep("comment", { ...comment, place });
+  if (!comment || !place) return;
+  const was = comment.was ?? comment.place?.text ?? place.text;
+  keep("comment", { ...comment, place, was: gist(was) === gist(place.text) ? undefined : was });
+}
+
+/** Without its spacing, or the number that it has in a list. */
+function gist(text: string): string {
+  return text.replace(/^\d+\.\s|\s/g, "");
 }
 
 /** An element whose HTML is the same stays, and with it any selection in it. */
