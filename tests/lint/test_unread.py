@@ -64,6 +64,7 @@ def test_an_unfinished_todo_is_reported_in_a_plan_of_our_own(status, lines):
         ("\nNo [NEEDS CLARIFICATION] markers remain", []),
         ("\nUnknowns:\n- [ ] 1. Which wood\n- [ ] 2. Which glue", []),
         ("\n## Risks and open questions\n\n- The wood may split.", []),
+        ("\n## Open questions\n\n**Deferred**\n\n- Which oil?", []),
         ("\n## No open questions\n\nWe know the wood.", []),
     ],
 )

@@ -159,7 +159,7 @@ def _lists_with_words(rows: Passage) -> list[Unread]:
         if heading.kind == "heading" and first.kind != "heading" and names_questions(heading.text):
             says_none = NOTHING.match(words) or NOTHING.match(heading.text) or PROMPT.match(words)
             may_have_none = first.kind == "table" or heading.level == 1 or names_remarks_too(heading.text)
-            may_have_none = may_have_none or bool(LATER.search(comparable(heading.text)))
+            may_have_none = may_have_none or bool(LATER.search(comparable(f"{heading.text} {words[:40]}")))
             if not (says_none or may_have_none or CLOSED.search(comparable(f"{heading.text} {words}"))):
                 found.append(Unread(heading.line, "section"))
     return found
