@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.terms import terms_of
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.gate.protection import Protection
 from workdoc_lsp.store import files
 
 
@@ -20,7 +22,7 @@ def held_open(monkeypatch):
             raise PermissionError(13, "Access is denied")
         return replace(draft, target)
 
-    monkeypatch.setattr(files, "_SYSTEM", "win32")
+    monkeypatch.setattr(files.system, "NAME", "win32")
     monkeypatch.setattr(files, "_PAUSES_SECONDS", (0,) * 5)
     monkeypatch.setattr(Path, "replace", refuse)
     return meanwhile
@@ -61,7 +63,14 @@ def test_on_macos_a_path_is_spelled_as_the_disk_has_it(tmp_path, monkeypatch):
                 return each
         raise FileNotFoundError
 
-    monkeypatch.setattr(files, "_SYSTEM", "darwin")
+    monkeypatch.setattr(files.system, "NAME", "darwin")
     monkeypatch.setattr(files, "_path_by_system", look_up)
     assert files.real_path(tmp_path / "CAFE\u0301/plan.md") == folder / "Plan.md"
     assert files.real_path(tmp_path / "café/New/File.md") == folder / "New/File.md"
+
+
+@pytest.mark.parametrize(("system", "is_forbidden"), [("darwin", True), ("win32", True), ("linux", False)])
+def test_a_protected_name_in_another_case_is_that_file_where_the_system_says_so(monkeypatch, system, is_forbidden):
+    monkeypatch.setattr(files.system, "NAME", system)
+    terms = terms_of(parse("## Files\n\n- Unchanged: `.env`, `Vendor/`\n"))
+    assert list(map(Protection(terms, Path("/project")).forbids, [".ENV", "vendor/x.c"])) == [is_forbidden] * 2

@@ -103,9 +103,10 @@ class Review {
     const name = ALLOWED.find((allowed) => allowed === command);
     if (!name) return false;
     const run = async () => {
-      const result = await this.server.execute(`workdoc.${name}`, this.document.uri, { ...values, reveal: false });
+      const reveal = values.action === "close"; // The editor then asks why, and says what would be waived.
+      const result = await this.server.execute(`workdoc.${name}`, this.document.uri, { ...values, reveal });
       const { ok = Boolean(result), needsWhy } = (result ?? {}) as { ok?: boolean; needsWhy?: boolean };
-      if (needsWhy) void window.showWarningMessage("Say why, so that the agent knows what to do.");
+      if (needsWhy && !reveal) void window.showWarningMessage("Say why, so that the agent knows what to do.");
       return ok;
     };
     if (name === "comment" || (name === "act" && values.action !== "verify"))

@@ -17,12 +17,7 @@ from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import News, news_in
 from workdoc_lsp.memory.finding_plans import Found, reread
 from workdoc_lsp.memory.history import History
-from workdoc_lsp.passes.backends.rules import can_settle
-from workdoc_lsp.passes.delegating import settle_plain
-from workdoc_lsp.passes.request import Request
 from workdoc_lsp.passes.saved_answers import SavedAnswers
-from workdoc_lsp.passes.spending import take_automatic_pass
-from workdoc_lsp.passes.upkeep import needs_upkeep
 from workdoc_lsp.store.project import kept_as
 from workdoc_lsp.store.settings import QUIET_SECONDS, load_settings
 from workdoc_lsp.store.state import identity, is_locked, plan_store
@@ -199,6 +194,12 @@ class _AwaitedPlan:
                 self._follow(reread(self.found))
 
     async def _settle_plain(self) -> None:
+        # Passes are slow to load, and a hook that only guards an edit needs none.
+        from workdoc_lsp.passes.backends.rules import can_settle
+        from workdoc_lsp.passes.delegating import settle_plain
+        from workdoc_lsp.passes.request import Request
+        from workdoc_lsp.passes.upkeep import needs_upkeep
+
         found = self.found
         is_plain = any(can_settle(found.plan, fork) for fork in found.plan.forks)
         if is_plain or needs_upkeep(found.plan) or self._answers.moved_in(found.plan):
@@ -212,6 +213,8 @@ class _AwaitedPlan:
 
 
 def _take_allowance(key: str, limit: int) -> None:
+    from workdoc_lsp.passes.spending import take_automatic_pass
+
     try:
         take_automatic_pass(limit)
     except WorkspaceError:  # A sandbox cannot reach the user's folder, so there the limit is counted for each plan.

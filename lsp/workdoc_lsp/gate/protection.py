@@ -7,6 +7,7 @@ from workdoc_grammar.markdown.text import shorten
 from workdoc_grammar.queries.terms import Terms
 from workdoc_grammar.work.file_entries import FileEntry
 from workdoc_grammar.work.globs import is_planned_as, matches, spellings
+from workdoc_lsp.store.system import folded_name
 
 
 class Protection:
@@ -23,6 +24,7 @@ class Protection:
             return [entry._replace(names=tuple(map(from_root, entry.names))) for entry in entries]
 
         self.entries = own(terms.protected)
+        self._folded_entries = [each._replace(names=tuple(map(folded_name, each.names))) for each in self.entries]
         self._terms, self._from_root = terms, from_root
         # A file that is listed to change is an exception to a folder that is listed to stay.
         self._exceptions = _spelled([each for each in own(terms.to_change) if each.is_outright]) - _spelled(
@@ -34,7 +36,7 @@ class Protection:
         return [name for name in names if not any(is_planned_as(planned, name) for planned in scope)]
 
     def forbids(self, name: str) -> bool:
-        return name not in self._exceptions and any(entry.covers(name) for entry in self.entries)
+        return name not in self._exceptions and any(entry.covers(folded_name(name)) for entry in self._folded_entries)
 
     def unmatched(self, known: Collection[str]) -> Iterator[str]:
         """Says which entries protect nothing, since they match none of the `known` files."""

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from workdoc_grammar.plan import Plan, parse
 from workdoc_lsp.errors import NotTextError, WorkspaceError
+from workdoc_lsp.store import system
 
 T = TypeVar("T")
 
@@ -21,7 +22,6 @@ _NOTHING_WRITTEN = "; nothing was written"
 DRAFT_NAMES = ".workdoc-*.tmp"
 _SAVE_SECONDS = 0.05
 _PAUSES_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
-_SYSTEM: str = sys.platform
 
 
 class PlanFile(NamedTuple):
@@ -38,7 +38,7 @@ def real_path(path: Path) -> Path:
     Unlike `Path.resolve` before Python 3.13, it leaves a loop for the read to report.
     """
     real = Path(os.path.realpath(path))
-    return _as_on_disk(real) if _SYSTEM == "darwin" else real  # On Windows, `realpath` has done that.
+    return _as_on_disk(real) if system.NAME == "darwin" else real  # On Windows, `realpath` has done that.
 
 
 def _as_on_disk(path: Path) -> Path:
@@ -63,12 +63,8 @@ def _path_by_system(path: Path) -> Path:
 
 
 def folded(path: Path) -> Path:
-    """For comparing paths that may not exist yet. macOS and Windows ignore case, and macOS how accents are composed."""
-    if _SYSTEM not in ("darwin", "win32"):
-        return path
-    import unicodedata
-
-    return Path(unicodedata.normalize("NFC", str(path)).casefold())
+    """For comparing paths that may not exist yet."""
+    return Path(system.folded_name(str(path)))
 
 
 def _patiently(act: Callable[[], T]) -> T:
@@ -76,7 +72,7 @@ def _patiently(act: Callable[[], T]) -> T:
 
     A waiting agent, an editor or a virus scanner has it only for a moment.
     """
-    for pause in _PAUSES_SECONDS if _SYSTEM == "win32" else ():
+    for pause in _PAUSES_SECONDS if system.NAME == "win32" else ():
         with suppress(PermissionError):
             return act()
         time.sleep(pause)

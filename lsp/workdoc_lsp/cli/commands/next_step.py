@@ -1,5 +1,6 @@
 """`workdoc next`: finishes the step in progress, and starts the one after it."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -42,7 +43,7 @@ def next_step(
     code, colour = VERDICTS[ruling.verdict]
     show(paint(ruling.verdict, fg=colour, bold=True))
     for reason in ruling.reasons:
-        show(safe(f"- {reason}"))
+        show(safe(f"- {reason}".replace("workdoc next FILE", f"workdoc next {shlex.quote(str(file))}")))
     if started:
         show(safe_lines(f"\n{started}"))
     context.exit(code)

@@ -142,18 +142,7 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
         verdicts.append(button(title, "agentPass", {"again": situation.is_stalled}, "primary", data_key="pass"))
     obstacle = None if awaits_approval(plan) else obstacle_to_approval(plan) or "it is approved"
     signed: dict[str, object] = {"version": situation.version}
-    verdicts.append(
-        button(
-            "Approve",
-            "act",
-            {"action": "approve", **signed},
-            "" if obstacle else "primary",
-            data_key="approve",
-            data_signs="true",
-            aria_disabled=obstacle and "true",
-            title=obstacle and f"{sentence_case(obstacle)}.",
-        )
-    )
+    verdicts.append(_yes(plan, situation, obstacle))
     forms = []
     has_comments = any(comment.state == "answered" for comment in plan.comments)
     for action, title, question in (
@@ -175,3 +164,21 @@ def bar(plan: Plan, situation: Situation, changes: int) -> str:
     row = element("div", "".join(parts), "changes") + element("div", "".join(verdicts), "verdicts")
     missing = "" if obstacle else element("div", escape(" ".join(missing_from(plan))), "facts missing")
     return missing + element("div", row, "row") + "".join(forms)
+
+
+def _yes(plan: Plan, situation: Situation, obstacle: str | None) -> str:
+    """The button that approves the plan or, once its steps are over, accepts the work."""
+    marks = {"data_key": "approve", "data_signs": "true"}
+    if (gate := situation.gate) and gate.is_at_end and not awaits_approval(plan):
+        is_done = gate.verdict == "continue"
+        title = "Accept the work" if is_done else "Accept the work anyway…"
+        return button(title, "act", {"action": "close"}, "primary" if is_done else "", **marks)
+    return button(
+        "Approve",
+        "act",
+        {"action": "approve", "version": situation.version},
+        "" if obstacle else "primary",
+        aria_disabled=obstacle and "true",
+        title=obstacle and f"{sentence_case(obstacle)}.",
+        **marks,
+    )
