@@ -30,6 +30,7 @@ tests/%/node_modules/.ready: tests/%/package.json tests/%/package-lock.json
 	@touch $@
 
 test: $(READY) $(PROGRAMS_READY) ## Run the tests, and list those skipped for want of an editor
+	@$(BIN)/python -m compileall -q grammar lsp  # Most tests start the command anew.
 	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(READY) ## Run Ruff, mypy and import-linter
