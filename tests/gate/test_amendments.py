@@ -131,6 +131,7 @@ def test_a_formatter_may_wrap_it():
     proposed(text="Create `d.txt` with all the words in it", verify="`test -f d.txt`")
     [before] = parse(plan_text()).comments
     edit("It is needed", "It is\n    > needed")
+    edit("Add a step", "Add\xa0a step")
     edit("with all", "with\n    >   all")
     edit("    >\n    > \n", "")
     [after] = parse(plan_text()).comments

@@ -11,7 +11,7 @@ Kind = Literal["add", "reword", "check", "skip", "allow"]
 AMENDMENT_LABEL = "**Amendment to the terms:**"
 ACCEPTED, DECLINED = "**Accepted.**", "**Declined.**"
 IS_JUDGED = pattern(r"(\*\*|__)(?:accepted|declined)\.\1\s*\Z", re.I)
-_ITEM = pattern(r"[-*+] +(?=\S)")
+_ITEM = pattern(r"[-*+]\s+(?=\S)")
 # For each kind: its words where it names a step, and where it names none.
 _FORMS: dict[Kind, tuple[str, str | None]] = {
     "add": ("Add a step before step {}", "Add a step"),
@@ -21,7 +21,13 @@ _FORMS: dict[Kind, tuple[str, str | None]] = {
     "allow": ("Let step {} change", "Let the work change"),
 }
 _PATTERNS = [
-    (kind, pattern(form.format(r"(?P<step>[\w.-]{1,20}?)") + (r"\.?$" if kind == "skip" else r": +(?P<text>.+)")))
+    (
+        kind,
+        pattern(
+            form.replace(" ", r"\s+").format(r"(?P<step>[\w.-]{1,20}?)")
+            + (r"\.?$" if kind == "skip" else r":\s+(?P<text>.+)")
+        ),
+    )
     for kind, forms in _FORMS.items()
     for form in filter(None, forms)
 ]
