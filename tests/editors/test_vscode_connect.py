@@ -22,9 +22,11 @@ CONNECT = "Connect Your Coding Agent"
 @pytest.fixture
 def code(tmp_path, monkeypatch):
     (tmp_path / "downloads").mkdir()
+    # As in an editor that was started from a terminal of its own. It must still update the copy that is linked there.
+    search_path = {"PATH": f"{tmp_path}/bin:{tmp_path}/home/.local/share/workdoc/bin"}
     with (
         downloads(tmp_path / "downloads") as variables,
-        open_vscode(tmp_path, has_workdoc=False, variables=variables) as window,
+        open_vscode(tmp_path, has_workdoc=False, variables=variables | search_path) as window,
     ):
         sh(window.project, "git init -q")
         for name, folder in (("HOME", ""), ("XDG_CONFIG_HOME", ".config"), ("XDG_CACHE_HOME", ".cache")):

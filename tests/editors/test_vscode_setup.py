@@ -55,6 +55,18 @@ def settle_by_rules(code):
     return path
 
 
+def test_only_the_first_install_offers_to_connect_an_agent(code):
+    for is_first in (True, False):
+        restart_with(code, python3=PYTHON, uv=program("uv"))
+        accept_install(code)
+        until(code.servers, 5 * PATIENCE)
+        if is_first:
+            code.expect_notification("workdoc is installed.", "Connect Your Coding Agent")
+            code.command("Notifications: Clear All Notifications")
+    settle_by_rules(code)
+    assert not code.page.get_by_text("workdoc is installed.").count() and not (code.folder / "home/.claude").exists()
+
+
 @pytest.mark.parametrize("tool", ["uv", "python"])
 def test_it_installs_its_own_server(code, tool):
     restart_with(code, python3=PYTHON, **({"uv": program("uv")} if tool == "uv" else {}))
@@ -63,12 +75,7 @@ def test_it_installs_its_own_server(code, tool):
     python, flag = server["cmdline"][:2]
     assert (Path(python).is_relative_to(storage(code)), flag) == (True, "-I")
     assert ("uv = " in (Path(python).parents[1] / "pyvenv.cfg").read_text()) == (tool == "uv")
-    if tool == "uv":
-        code.expect_notification("workdoc is installed.", "Connect Your Coding Agent")
-        code.command("Notifications: Clear All Notifications")
     settle_by_rules(code)
-    assert not code.page.get_by_text("workdoc is installed.").count()  # The offer is made once.
-    assert not (code.folder / "home/.claude").exists()
 
 
 def test_the_setting_comes_before_path_and_no_model_runs_untrusted(code, tmp_path):

@@ -1,16 +1,13 @@
 /** Connects the user's coding agents, through `workdoc init --user`. Nothing is written into a project. */
 
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import * as path from "node:path";
 import { commands, Disposable, type ExtensionContext, type LogOutputChannel, window } from "vscode";
 import { DOWNLOADS, type Locator } from "./locator";
 import { showFailure } from "./messages";
-import { IS_WINDOWS } from "./programs";
+import { LINK } from "./programs";
 import type { Server } from "./server";
 
-/** Where `init --user` puts the link by which hooks find workdoc. */
-const LINK = path.join(homedir(), ".local/share/workdoc/bin", IS_WINDOWS ? "workdoc.exe" : "workdoc");
 const WAS_OFFERED = "wasConnectionOffered";
 const CONNECT = "Connect";
 const SHOW_CHANGES = "Show What Changed";

@@ -6,6 +6,8 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 
 export const IS_WINDOWS = process.platform === "win32";
+/** Where `init --user` puts the link by which hooks find workdoc. */
+export const LINK = path.join(homedir(), ".local/share/workdoc/bin", IS_WINDOWS ? "workdoc.exe" : "workdoc");
 
 export async function findProgram(name: string): Promise<string | undefined> {
   const expanded = name.replace(/^~(?=[/\\])/, () => homedir());
@@ -13,7 +15,8 @@ export async function findProgram(name: string): Promise<string | undefined> {
   const places = [expanded, ...folders.map((folder) => path.join(folder, name))];
   for (const place of places.filter((place) => path.isAbsolute(place))) {
     const file = IS_WINDOWS && !/\.exe$/i.test(place) ? `${place}.exe` : place;
-    if (await isProgram(file)) return file;
+    // The link may lead to our own earlier copy, which would then never be updated.
+    if ((file !== LINK || place === expanded) && (await isProgram(file))) return file;
   }
   return undefined;
 }
