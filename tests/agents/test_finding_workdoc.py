@@ -25,9 +25,9 @@ def said(*arguments):
     return " ".join((result.stdout + result.stderr).split())
 
 
-def commands(path):
-    events = json.loads(path.read_text("utf-8"))["hooks"]
-    return {hook["command"] for groups in events.values() for group in groups for hook in group["hooks"]}
+def command_in(path, event):
+    group = json.loads(path.read_text("utf-8"))["hooks"][event][0]
+    return group["hooks"][0]["command"]
 
 
 def write_hook(command):
@@ -64,8 +64,7 @@ def test_upgrade_mends_earlier_hooks_and_adds_nothing():
     write_hook("workdoc hook")
     assert "differs from this version's" in said("doctor")
     assert said("init", "--upgrade").count("Upgraded") == 1 and not Path(".codex").exists()
-    [command] = commands(SETTINGS)
-    assert subprocess.run([program("sh"), "-c", command], input=b"{}").returncode == 0
+    assert subprocess.run([program("sh"), "-c", command_in(SETTINGS, "Stop")], input=b"{}").returncode == 0
     assert "Added" not in said("init", "--user", "--upgrade") and not link_path().exists()
     assert workdoc("init", "--upgrade", "--remove").returncode == 2
 
@@ -73,7 +72,7 @@ def test_upgrade_mends_earlier_hooks_and_adds_nothing():
 def test_the_users_own_way_to_run_it_is_kept():
     write_hook("uv run workdoc hook")
     said("init")
-    assert commands(SETTINGS) == {"uv run workdoc hook"}
+    assert command_in(SETTINGS, "SessionEnd") == "uv run workdoc hook"
     assert "runs `uv run workdoc`, and fails on a machine that lacks it" in said("doctor")
 
 
@@ -82,7 +81,7 @@ def test_one_twin_acts_each_time_that_the_same_event_comes(home, project):
     said("init", "--user")
     Path("a.workdoc.md").write_text(fork(1), "utf-8")
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(project), **claude_session()}).encode()
-    twins = [*commands(SETTINGS), *commands(home / SETTINGS)]
+    twins = [command_in(path, "SessionStart") for path in (SETTINGS, home / SETTINGS)]
 
     def acts(command):
         return (

@@ -20,7 +20,9 @@ def as_json(value):
 def hooks(agent):
     events = {}
     for hook in agent.hooks:
-        line = HookLine("plug-in", hook.arguments, MISSING if hook.event == "SessionStart" else "")
+        line = HookLine(
+            "plug-in", hook.arguments, MISSING if hook.event == "SessionStart" and not hook.arguments else ""
+        )
         events.setdefault(hook.event, []).append(hook_group(agent, hook, line))
     return as_json({"hooks": events})
 

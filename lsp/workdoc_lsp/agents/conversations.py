@@ -62,7 +62,8 @@ class Conversation:
         if is_set:
             self._append(flag, ".")
         elif self.has(flag):
-            os.unlink(f"{self._stem}.{flag}")
+            with suppress(FileNotFoundError):  # A twin of this hook may have been quicker.
+                os.unlink(f"{self._stem}.{flag}")
 
     def join(self, parent: str) -> str:
         """Records this as a subagent of `parent`, and returns the conversation that both belong to."""
