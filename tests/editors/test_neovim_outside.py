@@ -98,6 +98,7 @@ def test_accept_does_not_overrule_typed_words(editor, path):
 
 def test_looking_at_another_tools_question_writes_nothing(editor, path):
     write(editor, path, text := "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n", "Cache")
+    time.sleep(READING_SECONDS)
     editor.type("gg\\n\\n")
     assert editor.text == text
     editor.type("aNorth<Esc>")

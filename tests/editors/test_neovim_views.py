@@ -103,7 +103,7 @@ def test_a_checkpoint_is_listed_once_the_work_is_done(editor, open_plan):
     editor.wait(lambda: editor.messages or editor.nvim.funcs.getqflist())
     assert editor.messages == ["Nothing waits for you."]
     assert "Human checkpoint" in workdoc("gate", path, "--done").stdout
-    workdoc("step", path, 1, "done")
+    workdoc("step", path, 1, "done", "--evidence", "It is in two.", "--passed")
     editor.wait(lambda: editor.status == "Your turn: checkpoint")
 
 

@@ -139,8 +139,9 @@ def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
 def test_the_review_shows_markup_as_text_and_each_kind_of_evidence_apart(code):
     markup = "[a](command:b) ![c](http://127.0.0.1:9/d.png) <img src=e.png> <script>f()</script> <http://127.0.0.1:9/g>"
     run = "  - Evidence: {}, `true`, 2030-01-01 09:00 UTC{}\n"
-    evidence = [run.format("passed", ""), run.format("failed", ""), "", run.format("passed", ", tree 5f0c")]
-    steps = "".join(f"- [x] {n}. Part\n  - Verify: `true`\n{each}" for n, each in enumerate(evidence, 1))
+    evidence = [run.format("failed", ""), "", run.format("passed", ", tree 5f0c")]
+    steps = "- [x] 1. Part\n  - Evidence: passed: it fits\n"
+    steps += "".join(f"- [x] {n}. Part\n  - Verify: `true`\n{each}" for n, each in enumerate(evidence, 2))
     code.open_plan(
         f"# {markup}\n\n{markup}\n\n<div onclick=h()>i</div>\n\n## Steps\n\n{steps}\n{fork(1, title=markup)}"
     )

@@ -226,7 +226,9 @@ def test_words_sent_in_the_instant_after_a_change_are_refused_and_kept(code, wor
     path, page = review(code, BACKUP)
     rewrite(path, "Keep", "Skip")
     page.get_by_text("Skip a backup?").last.wait_for()
-    code.page.keyboard.type(f"o{words}\n")
+    code.page.keyboard.press("o")
+    code.page.keyboard.insert_text(words)
+    code.page.keyboard.press("Enter")
     code.expect_notification("that question has just changed")
     expect(page.locator(".fork textarea")).to_have_value(words)
     assert forks_in(path)[0].answer.text == ""

@@ -91,7 +91,7 @@ def test_a_checkpoint_needs_the_person_once_the_work_is_done(code):
     side_bar(code)
     expect(code.row("1. Saw")).to_be_visible()
     expect(code.row("Needs you")).to_have_count(0)
-    workdoc("step", path, 1, "done")
+    workdoc("step", path, 1, "done", "--evidence", "It is in two.", "--passed")
     expect(code.row("Checkpoint: It looks right")).to_be_visible()
 
 

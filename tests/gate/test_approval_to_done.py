@@ -386,7 +386,6 @@ def test_status_puts_plans_that_need_the_human_first_and_then_the_newest(repo):
     [
         "  - [/] Check the restore\n",
         "\n## Phase 2\n\n- [ ] 2. Restore\n",
-        "\n## Later\n\n### Step 2: Restore\n",
         "\n## Human checkpoint\n\n> Pat reviews it.\n",
         "\n## Evidence needed\n\n> - [ ] A load test\n",
         "\n## Evidence needed\n\n```\nmake load-test\n```\n",

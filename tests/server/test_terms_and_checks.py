@@ -47,7 +47,7 @@ async def test_an_editor_that_cannot_ask_is_told_the_terms_before_the_edit(edito
 async def test_the_page_shows_the_terms_and_after_a_change_what_differs(editor):
     buffer = editor.open("a.workdoc.md", PLAN)
     assert has_terms(json.dumps(await buffer.command("workdoc.page")))
-    await buffer.command("workdoc.act", action="approve")
+    await buffer.command("workdoc.act", action="approve", version=buffer.version)
     buffer.replace("exit 0", "exit 1")
     page = json.dumps(await buffer.command("workdoc.page"))
     assert "what differs" in page and "+ 1. $ exit 1" in page and "By hand: the joint" not in page
