@@ -107,8 +107,17 @@ def test_from_the_first_fork_to_done(root, kind):
             f"workdoc verify {NAME} --yes && workdoc step {NAME} 1 done && workdoc gate {NAME} --done"
         )
         agent.stop("Done.")
+        until(lambda: is_waiting(root))
+        person(root, "comment", NAME, "Say what it is for", "--line", 1)
+        ref = re.search(r"ref (\w+)", agent.hears())[1]
+        agent.write("job.py", "# The job.\n")
+        assert "The job" in (root / "job.py").read_text("utf-8")
+        reply = {"op": "respond", "comment": ref, "text": "It says so now.", "close": True}
+        assert "continue" in agent.run(f"{apply(reply)} && workdoc next {NAME}")
+        agent.stop("Done.")
+        until(lambda: is_waiting(root))
+        person(root, "close", NAME)
         until(lambda: not hooks_of(agent))
-        person(root, "comment", NAME, "Too late", "--line", 1)
         assert agent.stays_quiet()
 
 

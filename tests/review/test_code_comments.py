@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import workdoc
+from support import sh, workdoc
 from support.repository import PLAN, approved, plan_text
 from workdoc_grammar.plan import parse
 
@@ -30,7 +30,7 @@ def test_it_holds_only_the_end_and_follows_its_line():
     assert plan_text().index("say two") < plan_text().index("**Comment** at `b.txt:2`, on `two`: Why this?")
     assert workdoc("gate", PLAN).returncode == 0
     assert "at b.txt:2" in workdoc("gate", PLAN, "--done").stdout
-    assert "Change the code" in workdoc("wait", PLAN, "--timeout", 5).stdout
+    assert "change the code" in workdoc("wait", PLAN, "--timeout", 5).stdout
 
     Path("b.txt").write_text("more\nfirst\n    two\n")
     assert listed()[0]["line"] == 3
@@ -52,6 +52,14 @@ def test_any_line_can_be_quoted_and_changes_nothing_else(line):
     assert workdoc("gate", PLAN).returncode == 0
 
 
+def test_a_line_of_a_deleted_file_can_be_commented_on():
+    sh(Path.cwd(), "echo needed > a.txt; git commit -qam needed")
+    approved()
+    Path("a.txt").unlink()
+    assert comment("a.txt:1").returncode == 0
+    assert "on `needed`" in plan_text() and listed()[0]["line"] is None
+
+
 def test_a_secret_stays_out_of_the_plan():
     approved()
     Path(".env").write_text("PASSWORD=hunter2hunter2\n")
@@ -61,7 +69,7 @@ def test_a_secret_stays_out_of_the_plan():
     assert [each["line"] for each in listed()] == [1, 1]
 
 
-@pytest.mark.parametrize("place", ["a.txt", "a.txt:7", "gone.txt:1", "../a.txt:1", "vendor:1"])
+@pytest.mark.parametrize("place", ["a.txt", "a.txt:0", "a.txt:7", "gone.txt:1", "../a.txt:1", "vendor:1"])
 def test_a_place_that_is_none_is_refused(place):
     approved()
     result = comment(place)

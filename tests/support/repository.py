@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import program, workdoc
+from support import program, sh, workdoc
 
 PLAN = "job.workdoc.md"
 STEPS = """# Job
@@ -24,6 +24,7 @@ STEPS = """# Job
 - [ ] 3. Edit `c.txt`: say three
   - Verify: `grep -q three c.txt`
 """
+REVIEWED = STEPS.replace("-q one", "one") + "\n## Decisions\n\n- Keep `a.txt` short.\n- Use no colour.\n"
 
 
 def make_repository(root):
@@ -47,6 +48,14 @@ def plan_text():
 def approved(text=STEPS):
     Path(PLAN).write_bytes(text.encode())
     assert workdoc("approve", PLAN).returncode == 0
+
+
+def finished_work():
+    """Three proved steps, of which two changed `a.txt`."""
+    approved(REVIEWED)
+    for script in ("true", "echo one > a.txt", "echo two > b.txt; echo 'limit = 5' >> a.txt", "echo three > c.txt"):
+        sh(Path.cwd(), script)
+        assert workdoc("next", PLAN).returncode == 0
 
 
 def amend(**fields):

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from support import WORKDOC, claude_session, fork, workdoc
 from workdoc_grammar.plan import parse
 
-CHECKPOINT = "# Work\n\n## Steps\n\nApproval gate: none\n\n- [ ] 1. Saw\n\n## Human checkpoint\n\n- [ ] It looks right\n"
+CHECKPOINT = (
+    "# Work\n\n## Steps\n\nApproval gate: none\n\n- [ ] 1. Saw\n\n## Human checkpoint\n\n- [ ] It looks right\n"
+)
 PRESENTED = "# Cache\n\nKeep prices.\n\n## Steps\n\nApproval gate: none\n\n- [ ] 1. Saw\n"
 DRAFT = f"# Cache\n\nKeep prices for a week.\n\nTell nobody.\n\n{fork(1)}"
 

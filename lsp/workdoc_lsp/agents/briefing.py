@@ -9,8 +9,8 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.amendments import holding
 from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.changes import Difference
+from workdoc_grammar.queries.on_work import is_on_work
 from workdoc_grammar.queries.terms import is_accepted
-from workdoc_grammar.threads.comments import is_on_code
 from workdoc_lsp.gate.turn import Duty, Task, Turn, whose_turn
 from workdoc_lsp.handover.news import News
 
@@ -95,8 +95,8 @@ def next_moves(plan: Plan, name: str, news: Sequence[News] = (), *, in_plan_mode
         return ["The user has accepted the work, and the plan is closed."]
     turn, file = whose_turn(plan), shlex.quote(name)
     if in_plan_mode:
-        return [*_asked_of_agent(turn), _BY_HAND]
-    moves = list(_asked_of_agent(turn))
+        return [*_asked_of_agent(plan, turn), _BY_HAND]
+    moves = list(_asked_of_agent(plan, turn))
     kinds = {each.kind for each in news}
     if "review" in kinds:
         moves.append(f"Do as `workdoc review {file} --prompt` says, and send the result to `workdoc apply {file}`.")
@@ -110,12 +110,12 @@ def next_moves(plan: Plan, name: str, news: Sequence[News] = (), *, in_plan_mode
     return [*moves, *_afterwards(plan, turn, file)]
 
 
-def _asked_of_agent(turn: Turn) -> Iterator[str]:
+def _asked_of_agent(plan: Plan, turn: Turn) -> Iterator[str]:
     if threads := [duty.thread.name for duty in turn.of(Task.WRITE_UP) if duty.thread]:
         more = [f"{len(threads) - _MOST_LISTED} more"] if len(threads) > _MOST_LISTED else []
         yield f"Write up, or reply to, {listed([*threads[:_MOST_LISTED], *more])}."
-    if any(is_on_code(duty.thread) for duty in turn.of(Task.WRITE_UP)):
-        yield "A comment at a file's line is about your work. Change the code if it asks for that, and then `respond`."
+    if any(is_on_work(duty.thread, plan) for duty in turn.of(Task.WRITE_UP)):
+        yield "Where a comment is about your work, change the code if it asks for that, and then `respond`."
     for duty in turn.of(Task.REVISE):
         yield f"Revise the plan as requested on line {duty.line + 1}, and change nothing else."
 
@@ -128,7 +128,8 @@ def _afterwards(plan: Plan, turn: Turn, file: str) -> Iterator[str]:
         yield f"{sentence_case(counted(len(waiting), 'question'))} still {waits} for the user. {pause}"
     elif duty and duty.task in (Task.WRITE_UP, Task.REVISE, Task.HELD):
         held = f"Settle {duty.thread.name}, which is on hold. " if duty.thread and duty.task is Task.HELD else ""
-        yield f"{held}Then `workdoc gate {file}` says whether you may go on."
+        command = "next" if is_on_work(duty.thread, plan) and not plan.work.next_step else "gate"
+        yield f"{held}Then `workdoc {command} {file}` says whether you may go on."
     elif duty and duty.actor == "person" and not duty.can_wait and duty.task is not Task.CONFIRM:
         yield f"It is the user's turn: {_in_short(duty)}. {pause}"
     elif duty and duty.actor == "agent":

@@ -60,7 +60,7 @@ def _is_idle(event: Event, conversation: Conversation) -> bool:
             conversation.require_usable()
         is_markdown = any(".md" in name.lower() or ".markdown" in name.lower() for name, _ in event.tool.changes)
         return not is_markdown and (event.kind == "after-tool" or not conversation.has("tied"))
-    return not event.tool and not conversation.has("tied")
+    return not event.tool and not conversation.has("tied") and not conversation.has("listening")
 
 
 def _report(adapter: Adapter, event: Event, conversation: Conversation, why: str) -> None:

@@ -22,7 +22,14 @@ from workdoc_lsp.agents.quotes import Quotes
 from workdoc_lsp.agents.succession import hand_on, succeed
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.agents.tool_calls import calls_by, edits_by
-from workdoc_lsp.agents.turn_ends import inherited_plans, reminder, request_to_wait, unfinished_plans, wait_after_turn
+from workdoc_lsp.agents.turn_ends import (
+    inherited_plans,
+    reminder,
+    request_to_wait,
+    take_back_commented,
+    unfinished_plans,
+    wait_after_turn,
+)
 from workdoc_lsp.handover.holder import Agent
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.processes import is_running, run_until_ended
@@ -131,6 +138,7 @@ class _Handler:
     def stop(self) -> Reply | None:
         ties = self._ties
         ties.conversation.mark("running", is_set=False)
+        take_back_commented(ties)
         ties.untie_finished()
         if said := None if self._event.in_plan_mode else reminder(ties):
             return Reply("tell", said)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.terms import is_accepted
@@ -14,11 +14,14 @@ from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.asking import ask_gate
 from workdoc_lsp.handover.holder import Agent, HolderRecord
 from workdoc_lsp.handover.mailbox import Mailbox
+from workdoc_lsp.handover.news import news_in
 from workdoc_lsp.memory.finding_plans import Found, projects_from
 from workdoc_lsp.store.files import is_there, read_bytes, read_plan, real_path, replace_bytes
 from workdoc_lsp.store.project import Project, is_in_agents_folder, kept_as, kept_note, project_note
 from workdoc_lsp.store.state import Store, identity, plan_store, texts_in
 from workdoc_lsp.store.worktrees import repository_of
+
+_Group = Literal["plans", "finished"]
 
 
 def untie_all(path: Path) -> None:
@@ -71,8 +74,8 @@ class Ties:
     def paths(self) -> list[Path]:
         return [path for path in map(Path, self._tied(self.store.recall())) if self.holds(path)]
 
-    def holds(self, path: Path) -> bool:
-        tied = self._tied(self.store.recall())
+    def holds(self, path: Path, among: _Group = "plans") -> bool:
+        tied = self._tied(self.store.recall(), among)
         return str(path) in tied and _last_untying(path) in (None, tied[str(path)])
 
     def plans(self) -> Iterator[Found]:
@@ -134,14 +137,37 @@ class Ties:
         HolderRecord(identity(path)).renew(self.agent)
 
     def untie_finished(self) -> None:
-        """Unties the plans that are finished, and those that the person has untied or deleted."""
-        unfinished = {str(found.path) for found in self.plans() if not _is_finished(found)}
-        for name in self._tied(self.store.recall()).keys() - unfinished:
+        """Unties the plans that are finished, and those that the person has untied or deleted.
+
+        A finished plan no longer holds the agent, but can still wake it until the work is accepted.
+        """
+        plans = list(self.plans())
+        finished = [found for found in plans if _is_finished(found)]
+        unfinished = {str(found.path) for found in plans if found not in finished}
+        for found in finished:  # Nothing that came before the end is news any more.
+            with suppress(WorkspaceError):
+                Mailbox(identity(found.path)).deliver(news_in(found.plan), found.plan)
+        awaited = {str(each.path) for each in [*finished, *self.finished_plans()] if not is_accepted(each.plan)}
+        record = self.store.recall()
+        for name in self._tied(record).keys() - unfinished:
             HolderRecord(identity(Path(name))).vacate(self.agent.conversation)
-            self.store.update(
-                lambda record: {"plans": {k: v for k, v in self._tied(record).items() if k in unfinished}}
-            )
+
+        def sort(record: dict[str, Any]) -> dict[str, Any]:
+            every = self._tied(record, "finished") | self._tied(record)
+            groups = {"plans": unfinished, "finished": awaited - unfinished}
+            return {key: {name: every[name] for name in names & every.keys()} for key, names in groups.items()}
+
+        if self._tied(record).keys() != unfinished or self._tied(record, "finished").keys() != awaited:
+            self.store.update(sort)
         self.conversation.mark("tied", is_set=bool(unfinished))
+        self.conversation.mark("listening", is_set=bool(awaited))
+
+    def finished_plans(self) -> Iterator[Found]:
+        """Those that it has finished, and whose work the person may yet comment on."""
+        paths = map(Path, self._tied(self.store.recall(), "finished"))
+        for path in [path for path in paths if self.holds(path, "finished") and not self.holds(path)]:
+            with suppress(WorkspaceError):  # A plan that holds nothing must not fail a hook.
+                yield from filter(None, [self.found_at(path)])
 
     def stop_working(self) -> None:
         """Gives up the plans that it works on, so that saves reach a model again. A wait goes on."""
@@ -151,7 +177,7 @@ class Ties:
 
     def leave(self) -> None:
         """Stops holding the plans. The ties stay, for when the conversation is resumed."""
-        for path in self.paths:
+        for path in [*self.paths, *(found.path for found in self.finished_plans())]:
             HolderRecord(identity(path)).vacate(self.agent.conversation)
 
     def located(self, name: str | Path) -> Path:
@@ -160,8 +186,8 @@ class Ties:
         return path if is_in_agents_folder(path) else real_path(path)
 
     @staticmethod
-    def _tied(record: dict[str, Any]) -> dict[str, object]:
-        plans = record.get("plans")
+    def _tied(record: dict[str, Any], among: _Group = "plans") -> dict[str, object]:
+        plans = record.get(among)
         plans = plans if isinstance(plans, dict) else {}
         return {str(kept_as(Path(name)) or name): untying for name, untying in plans.items()}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workdoc_grammar.markdown.text import counted, listed
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_lsp.agents.adapters import ADAPTERS
 from workdoc_lsp.agents.adapters.adapter import ONE_RUN_SECONDS
 from workdoc_lsp.agents.briefing import SIGNATURE, next_moves, whose_turn_line
@@ -25,6 +26,13 @@ from workdoc_lsp.store.state import identity, texts_in
 
 _MOST_PLANS = 5
 _MOST_REMEMBERED = 100
+
+
+def take_back_commented(ties: Ties) -> None:
+    """Ties it again to finished plans that have news, for an agent that no hook could wake for that."""
+    for found in ties.finished_plans():
+        if has_unheard_news(found):
+            ties.tie(found.path, found.plan, found.project)
 
 
 def reminder(ties: Ties) -> str | None:
@@ -79,16 +87,19 @@ async def wait_after_turn(
     plans = [found for found in ties.plans() if not is_one_run or _is_worth_waiting_for(found)]
     seconds = ONE_RUN_SECONDS if is_one_run else None
     _invite_person(ties, plans)
+    finished = [] if is_one_run else list(ties.finished_plans())
 
     def deliver(news: Wake) -> None:
+        ties.tie(news.found.path, news.found.plan, news.found.project)
         wake(news.text(ties.name_of(news.found.path), in_plan_mode=in_plan_mode))
         ties.store.update(lambda _: {"reminded_after": None})
 
     def is_wanted(found: Found) -> bool:
-        return is_alive() and ties.holds(found.path)
+        is_in_review = not is_accepted(found.plan) and ties.holds(found.path, "finished")
+        return is_alive() and (is_in_review or ties.holds(found.path))
 
     try:
-        return await wait_for_news(plans, ties.agent, deliver, timeout=seconds, is_wanted=is_wanted)
+        return await wait_for_news(plans, ties.agent, deliver, timeout=seconds, is_wanted=is_wanted, finished=finished)
     except ReplacedError:
         return False
 

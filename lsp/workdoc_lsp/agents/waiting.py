@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
+from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.approval import open_request
 from workdoc_grammar.queries.changes import Difference, unread_edits
 from workdoc_lsp.agents.briefing import briefing, briefing_json
 from workdoc_lsp.errors import PassError, WorkspaceError
@@ -18,6 +20,7 @@ from workdoc_lsp.handover.news import News, news_in
 from workdoc_lsp.memory.finding_plans import Found, reread
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.review.rounds import note_round
 from workdoc_lsp.store.project import kept_as
 from workdoc_lsp.store.settings import QUIET_SECONDS, load_settings
 from workdoc_lsp.store.state import identity, is_locked, plan_store
@@ -58,16 +61,24 @@ async def wait_for_news(
     quiet_seconds: float = QUIET_SECONDS,
     is_wanted: Callable[[Found], bool] = lambda _: True,
     say: Callable[[str], None] = lambda _: None,
+    finished: Sequence[Found] = (),
 ) -> bool:
-    """Returns whether news came in time. News counts as heard only once `deliver` has returned."""
+    """Returns whether news came in time. News counts as heard only once `deliver` has returned.
+
+    A `finished` plan wakes the agent only to do something, and may be away, as on another branch.
+    """
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     with ExitStack() as stack:
         awaited = [stack.enter_context(_AwaitedPlan(found, agent, quiet_seconds, say)) for found in plans]
+        for found in finished:
+            with suppress(WorkspaceError):
+                awaited.append(stack.enter_context(_AwaitedPlan(found, agent, quiet_seconds, say, is_finished=True)))
         while awaited:
             for plan in list(awaited):
                 if kept := kept_as(plan.found.path):
                     plan.leave()
-                    moved = _AwaitedPlan(reread(plan.found._replace(path=kept)), agent, quiet_seconds, say)
+                    found = reread(plan.found._replace(path=kept))
+                    moved = _AwaitedPlan(found, agent, quiet_seconds, say, is_finished=plan.is_finished)
                     awaited[awaited.index(plan)] = stack.enter_context(moved)
                 elif not is_wanted(plan.found):
                     awaited.remove(plan)
@@ -89,11 +100,21 @@ def has_unheard_news(found: Found) -> bool:
     return bool(mail.unheard)
 
 
+def _asks_for_more(plan: Plan, unheard: Sequence[News]) -> bool:
+    is_requested = bool(open_request(plan))
+    return any(
+        each.needs_write_up or each.kind in ("pass", "review") or (each.kind == "verdict" and is_requested)
+        for each in unheard
+    )
+
+
 class _AwaitedPlan:
     """One plan, for as long as one agent waits on it."""
 
-    def __init__(self, found: Found, agent: Agent, quiet_seconds: float, say: Callable[[str], None]) -> None:
-        self._agent, self._quiet_seconds, self._say = agent, quiet_seconds, say
+    def __init__(
+        self, found: Found, agent: Agent, quiet_seconds: float, say: Callable[[str], None], *, is_finished: bool = False
+    ) -> None:
+        self._agent, self._quiet_seconds, self._say, self.is_finished = agent, quiet_seconds, say, is_finished
         self._key = identity(found.path)
         self._holder, self._mailbox = HolderRecord(self._key), Mailbox(self._key)
         self._answers = SavedAnswers(self._key)
@@ -131,7 +152,7 @@ class _AwaitedPlan:
         if holding == "lent" or not self._catch_up():
             return None
         mail = self._mailbox.look(self._news, is_persons_turn=self._is_persons_turn)
-        if not mail.unheard:
+        if not mail.unheard or (self.is_finished and not _asks_for_more(self.found.plan, mail.unheard)):
             return None
         is_in_editor = is_locked(self._key, "open")
         if is_in_editor and mail.is_draft:
@@ -166,7 +187,7 @@ class _AwaitedPlan:
                 self._changed_at = time.time() if self._stamp else min(status.st_mtime, time.time())
                 self._stamp = stamp
         except (OSError, WorkspaceError):
-            if time.time() - self._read_at > _MISSING_SECONDS:
+            if time.time() - self._read_at > _MISSING_SECONDS and not self.is_finished:
                 reread(self.found)
             return False
         self._read_at = time.time()
@@ -208,6 +229,7 @@ class _AwaitedPlan:
                 self._follow(found._replace(plan=report.after))
 
     def _wake(self, news: list[News]) -> Wake:
+        note_round(self.found.as_last_worked_on())  # Before the agent changes anything.
         read = History(self._key, self.found.plan).at("read-by-model")
         return Wake(self.found, news, unread_edits(read, self.found.plan) if read else [])
 

@@ -17,9 +17,10 @@ from workdoc_grammar.queries.approval import (
     standing,
     why_stale,
 )
+from workdoc_grammar.queries.on_work import is_on_work
 from workdoc_grammar.queries.proof import unproved
 from workdoc_grammar.queries.terms import is_accepted, terms_of
-from workdoc_grammar.threads.comments import is_on_code, is_proposed
+from workdoc_grammar.threads.comments import is_proposed
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.evidence import CHANGING_TREE, TREE_DIGITS, UNKNOWN_TREE
 from workdoc_grammar.work.step import Step
@@ -83,7 +84,7 @@ def rule_on(
         if each.code in unread and each.severity == "warning"
     ]
     if done:
-        reasons += _on_the_work(turn)
+        reasons += _on_the_work(plan, turn)
         reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks), *_drifted(drift)]
     if reasons:
         return Ruling("stop" if stops else "ask", reasons)
@@ -157,7 +158,7 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         waits = f"{sentence_case(step.name)} waits" if step else "The work waits"
         yield f"{waits} for the human to accept or decline {amendment.name} (line {amendment.line + 1})."
     for duty in turn.duties:
-        is_ruled_apart = is_on_code(thread := duty.thread) or (is_proposed(thread) and thread.state == "open")
+        is_ruled_apart = is_on_work(thread := duty.thread, plan) or (is_proposed(thread) and thread.state == "open")
         if thread and not duty.can_wait and not is_ruled_apart:
             needs = _UNCONFIRMED if thread.state == "settled" else _THREAD_NEEDS[duty.task]
             yield f"{sentence_case(thread.name)} (line {plan.line_of(thread) + 1}) {needs}."
@@ -184,10 +185,10 @@ def _reasons_to_ask(plan: Plan, turn: Turn, step: Step | None, earlier: Earlier 
         yield f"{what}, and the plan is not approved. Ask the human to approve it."
 
 
-def _on_the_work(turn: Turn) -> Iterator[str]:
-    """A comment on code holds only the end, since the agent must be free to do what it asks."""
+def _on_the_work(plan: Plan, turn: Turn) -> Iterator[str]:
+    """A comment on the work holds only the end, since the agent must be free to do what it asks."""
     for duty in turn.duties:
-        if is_on_code(comment := duty.thread):
+        if is_on_work(comment := duty.thread, plan):
             needs = (
                 "for the human"
                 if duty.actor == "person"

@@ -1,8 +1,7 @@
 """Records, in local state, what the work had changed each time a step moved, so that its diff can be cut by step."""
 
-import re
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.markdown.wording import wording
@@ -12,9 +11,10 @@ from workdoc_lsp.gate.measuring import measure
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.state import Store, identity, plan_store
 from workdoc_lsp.vcs.checkout import Checkout
-from workdoc_lsp.vcs.diffs import keep_contents
+from workdoc_lsp.vcs.diffs import STATE, keep_contents
 
-_STATE = re.compile(r"\d{6} [0-9a-f]{40,64}")
+Changed = dict[str, list[str | None]]
+"""For each changed file, its state without the work and with it. None where it is not there."""
 
 
 class StepMark(NamedTuple):
@@ -22,8 +22,7 @@ class StepMark(NamedTuple):
 
     step: str | None
     """The `step_key` of the step that was being done until then."""
-    files: dict[str, list[str | None]]
-    """For each changed file, its state without the work and with it. None where it is not there."""
+    files: Changed
 
 
 def step_key(step: Step) -> str:
@@ -35,30 +34,37 @@ def mark(found: Found, step: Step | None) -> None:
     """Without it, files go under the steps that name them, so a failure is no error."""
     with suppress(WorkspaceError, OSError):
         if found.plan.work.start and (checkout := Checkout(found.workplace)).is_repository:
-            changes = measure(found, checkout, lambda *_: [])
-            names = [name for name in changes.changed if name not in changes.exempt]
-            new = StepMark(
-                step and step_key(step), {n: [changes.before.get(n), checkout.now.files.get(n)] for n in names}
-            )
+            new = StepMark(step and step_key(step), keep_changed(found, checkout))
             if new.files or marks_of(found):
-                keep_contents(checkout, names, checkout.writable_objects())
-                _store(found).update(lambda _: {"start": _start(found), "marks": [*marks_of(found), new]})
+                _store(found).update(lambda _: {"start": start_key(found), "marks": [*marks_of(found), new]})
+
+
+def keep_changed(found: Found, checkout: Checkout) -> Changed:
+    """Copies what the work has changed so far into `.workdoc/`."""
+    changes = measure(found, checkout, lambda *_: [])
+    if names := [name for name in changes.changed if name not in changes.exempt]:
+        keep_contents(checkout, names, checkout.writable_objects())
+    return {name: [changes.before.get(name), checkout.now.files.get(name)] for name in names}
 
 
 def marks_of(found: Found) -> list[StepMark]:
     """Oldest first."""
     record = _store(found).recall()
-    with suppress(TypeError, ValueError, AttributeError, KeyError):
-        marks = record["marks"] if record["start"] == _start(found) else []
-        read = [
-            StepMark(step and str(step), {n: [old, new] for n, (old, new) in files.items()}) for step, files in marks
-        ]
-        states = (state for each in read for pair in each.files.values() for state in pair if state is not None)
-        return read if all(map(_STATE.fullmatch, states)) else []  # A clone may have brought the record.
+    with suppress(TypeError, ValueError, KeyError):
+        marks = record["marks"] if record["start"] == start_key(found) else []
+        return [StepMark(step and str(step), as_changed(files)) for step, files in marks]
     return []
 
 
-def _start(found: Found) -> str:
+def as_changed(stored: Any) -> Changed:
+    """Raises ValueError or TypeError for anything else, since a clone may have brought the record."""
+    files = {name: [old, new] for name, (old, new) in dict(stored).items()}
+    if not all(state is None or STATE.fullmatch(state) for pair in files.values() for state in pair):
+        raise ValueError("no record of changed files")
+    return files
+
+
+def start_key(found: Found) -> str:
     """Another plan of the same name began elsewhere."""
     return repr((found.plan.title, found.plan.work.start))
 

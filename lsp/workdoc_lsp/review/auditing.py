@@ -1,7 +1,6 @@
 """The audit: a model reads the work's diff beside the plan, and reports where the two differ."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Iterator
 from functools import cached_property
 from pathlib import PurePath
@@ -21,7 +20,6 @@ from workdoc_lsp.store.secrets import is_secret, redact
 from workdoc_lsp.store.settings import AgentSettings
 from workdoc_lsp.vcs.diffs import FileDiff
 
-_HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 _LONGEST_LINE = 1000
 _LEAST_ROOM = 4000
 _SHARE_OF_LIMIT = 0.8  # A model that reads files needs room to grow.
@@ -101,13 +99,7 @@ def _without_secrets(file: FileDiff) -> FileDiff:
 
 def _numbered(file: FileDiff) -> Iterator[tuple[int, str]]:
     """Each line of the hunks. One that was removed has the number of the line that follows it."""
-    number = 0
-    for line in file.patch.split("\n")[:-1]:
-        if hunk := _HUNK.match(line):
-            number = max(int(hunk[1]), 1)
-        elif not line.startswith("\\"):
-            yield number, (line or " ").rstrip("\r")
-            number += not line.startswith("-")
+    yield from ((line.new, line.sign + line.text) for line in file.lines() if line.sign != "@")
     if not file.patch:
         yield 1, " "
 

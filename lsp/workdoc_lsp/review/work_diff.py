@@ -1,9 +1,10 @@
 """The work's diff in the order of its plan: what is outside the terms, then each step's own part."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import skipped_unseen
 from workdoc_grammar.queries.proof import proof_of
@@ -14,9 +15,10 @@ from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.errors import RequestError
 from workdoc_lsp.gate.drift import find_drift
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
-from workdoc_lsp.gate.step_marks import StepMark, marks_of, step_key
+from workdoc_lsp.gate.step_marks import Changed, StepMark, marks_of, step_key
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.review.code_comments import line_now
+from workdoc_lsp.review.rounds import last_round
 from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.diffs import FileDiff, compare
 
@@ -47,18 +49,45 @@ class WorkDiff(NamedTuple):
     """What the terms allow, and no step is known to have done."""
     comments: list[tuple[Comment, int | None]]
     """The unsettled comments on code, each with the line that it is now about, or None if that is gone."""
+    has_round: bool = False
+    """Whether it can be asked what has changed since the last round of comments."""
+
+    @property
+    def files(self) -> FileDiffs:
+        return [*self.protected, *self.unplanned, *(file for each in self.steps for file in each.files), *self.rest]
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(len({each.path for each in self.files}), 'file')} changed since {self.since}"
 
 
-def work_diff(found: Found, installed: OnlyInstalled, step_name: str | None = None) -> WorkDiff:
-    """With a `step_name`, it has only that step."""
-    plan, checkout = found.plan, Checkout(found.workplace)
+def work_diff(
+    found: Found,
+    installed: OnlyInstalled,
+    step_name: str | None = None,
+    *,
+    since_comments: bool = False,
+    checkout: Checkout | None = None,
+) -> WorkDiff:
+    """With a `step_name`, it has only that step. With no round of comments, `since_comments` changes nothing."""
+    plan, checkout = found.plan, checkout or Checkout(found.workplace)
     changes = measure(found, checkout, installed)
-    drift, marks = find_drift(terms_of(plan), changes), marks_of(found)
+    drift, marks, commented = find_drift(terms_of(plan), changes), marks_of(found), last_round(found)
     whole = {name: (changes.before.get(name), checkout.now.files.get(name)) for name in changes.changed}
     parts: dict[Step | None, dict[str, _States]] = defaultdict(dict)
     for name in whole.keys() - {*drift.forbidden, *drift.unplanned, *changes.exempt}:
         for step, (old, new) in _parts_of(name, whole[name], plan.work.steps, marks):
             parts[step][name] = parts[step].get(name, (old,))[0], new
+    outside = [{name: whole[name] for name in each} for each in (drift.forbidden, drift.unplanned)]
+    since = changes.since
+    if since_comments and commented is not None:
+        since, outside = "your comments", [_since(commented, each) for each in outside]
+        undone = {name: (None, checkout.now.files.get(name)) for name in commented.keys() - whole.keys()}
+        # A file goes under the last step that changed it.
+        owners = {name: step for step in [None, *plan.work.steps] for name in parts[step]}
+        parts = defaultdict(dict)
+        for name, states in _since(commented, {name: whole[name] for name in owners} | undone).items():
+            parts[owners.get(name)][name] = states
 
     def diffs(states: dict[str, _States]) -> FileDiffs:
         before, after = ({name: state for name, pair in states.items() if (state := pair[side])} for side in (0, 1))
@@ -74,13 +103,19 @@ def work_diff(found: Found, installed: OnlyInstalled, step_name: str | None = No
     if step_name:
         if len(named := plan.work.steps.named(step_name)) != 1:
             raise RequestError(f"There is no step {step_name}, or there are several.")
-        return WorkDiff(changes.since, [], [], [work_of(named[0])], [], [])
-    protected, unplanned = (diffs({name: whole[name] for name in each}) for each in (drift.forbidden, drift.unplanned))
+        return WorkDiff(since, [], [], [work_of(named[0])], [], [])
+    protected, unplanned = map(diffs, outside)
     comments = [
         (each, line_now(found.workplace, each.at)) for each in plan.comments if each.at and each.state != "settled"
     ]
     steps = list(map(work_of, plan.work.steps))
-    return WorkDiff(changes.since, protected, unplanned, steps, diffs(parts[None]), comments)
+    return WorkDiff(since, protected, unplanned, steps, diffs(parts[None]), comments, commented is not None)
+
+
+def _since(commented: Changed, files: Mapping[str, _States]) -> dict[str, _States]:
+    """Those that have changed since a round of comments, from how they were then."""
+    then = {name: (commented[name][1] if name in commented else old, now) for name, (old, now) in files.items()}
+    return {name: (old, now) for name, (old, now) in then.items() if old != now or name not in commented}
 
 
 def _parts_of(
@@ -122,11 +157,16 @@ def _remark(plan: Plan, step: Step, proof: Proof | None) -> str:
     )
 
 
-def describe_diff(diff: WorkDiff) -> dict[str, Any]:
+def describe_diff(diff: WorkDiff, *, with_patches: bool = True) -> dict[str, Any]:
     """As JSON."""
 
     def files(diffs: FileDiffs, **more: str) -> list[dict[str, Any]]:
-        return [{**each._asdict(), "added": each.count("+"), "removed": each.count("-"), **more} for each in diffs]
+        return [
+            {name: value for name, value in each._asdict().items() if with_patches or name != "patch"}
+            | {"added": each.count("+"), "removed": each.count("-"), **more}
+            | {"line": next((line.new for line in each.lines() if line.sign in "+-"), 1)}
+            for each in diffs
+        ]
 
     steps = [
         {"number": each.name, "title": each.step.title, "state": each.step.state, "proof": each.proof}
@@ -138,4 +178,5 @@ def describe_diff(diff: WorkDiff) -> dict[str, Any]:
         {"ref": each.ref, "path": each.at and each.at.path, "line": line, "state": each.state, "text": each.text}
         for each, line in diff.comments
     ]
-    return {"since": diff.since, "steps": steps, "outside": outside, "rest": files(diff.rest), "comments": comments}
+    about = {"since": diff.since, "has_round": diff.has_round}
+    return about | {"steps": steps, "outside": outside, "rest": files(diff.rest), "comments": comments}

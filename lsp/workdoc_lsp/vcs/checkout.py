@@ -24,7 +24,7 @@ class Checkout:
     """A project as it is now. Make a new one to see later changes. Anything here may raise WorkspaceError."""
 
     def __init__(self, project: Project, *, runs_filters: bool = True) -> None:
-        self.project, self.root, self._runs_filters = project, project.root, runs_filters
+        self.project, self.root, self.runs_filters = project, project.root, runs_filters
         self._at: dict[str, Files] = {}
 
     @cached_property
@@ -42,7 +42,7 @@ class Checkout:
     @cached_property
     def now(self) -> Snapshot:
         if self.is_repository:
-            return snapshots.take_snapshot(self.root, runs_filters=self._runs_filters)
+            return snapshots.take_snapshot(self.root, runs_filters=self.runs_filters)
         return snapshots.take_loose_snapshot(self.root)
 
     @cached_property

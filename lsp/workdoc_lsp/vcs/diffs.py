@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,8 +14,21 @@ from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.snapshots import Files
 
 MOST_BYTES = 1_000_000
+STATE = re.compile(r"\d{6} [0-9a-f]{40,64}")
+"""A file's mode and the id of its contents."""
 Status = Literal["added", "changed", "deleted", "renamed"]
 _STATUSES: dict[str, Status] = {"A": "added", "D": "deleted", "R": "renamed"}
+_HUNK = re.compile(r"@@ -(\d+)\S* \+(\d+)")
+
+
+class DiffLine(NamedTuple):
+    """A line of a hunk, with its number on each side. Where it is not on one, that is the next line's."""
+
+    sign: str
+    """`+`, `-`, a space, or `@` for the start of a hunk."""
+    old: int
+    new: int
+    text: str
 
 
 class FileDiff(NamedTuple):
@@ -27,9 +42,22 @@ class FileDiff(NamedTuple):
     """Its hunks, from the first `@@`."""
     note: str = ""
     """Why there are no hunks."""
+    before: str | None = None
+    """Its `STATE` on each side. None where it is not there."""
+    after: str | None = None
 
     def count(self, sign: Literal["+", "-"]) -> int:
         return self.patch.count(f"\n{sign}")
+
+    def lines(self) -> Iterator[DiffLine]:
+        old = new = 0
+        for line in (each.removesuffix("\r") for each in self.patch.split("\n")[:-1]):
+            if hunk := _HUNK.match(line):
+                old, new = (max(int(number), 1) for number in hunk.groups())
+                yield DiffLine("@", old, new, line)
+            elif (sign := line[:1] or " ") != "\\":
+                yield DiffLine(sign, old, new, line[1:])
+                old, new = old + (sign != "+"), new + (sign != "-")
 
 
 def keep_contents(checkout: Checkout, names: Collection[str], objects: Path) -> None:
@@ -39,32 +67,63 @@ def keep_contents(checkout: Checkout, names: Collection[str], objects: Path) -> 
     }
     for lead in sorted(checkout.repositories, reverse=True):  # A submodule comes before the repository around it.
         if inside := {name for name in left if name.startswith(lead)}:
-            snapshots.copy_contents(checkout.root / lead, (name.removeprefix(lead) for name in inside), objects)
+            own = (name.removeprefix(lead) for name in inside)
+            snapshots.copy_contents(checkout.root / lead, own, objects, runs_filters=checkout.runs_filters)
             left -= inside
 
 
 def compare(checkout: Checkout, before: Files, after: Files) -> list[FileDiff]:
     """Nothing is written to the project."""
+    if not (known := _compared(checkout.root, frozenset(before.items()), frozenset(after.items()))):
+        files = _compare(checkout, before, after)
+        known[:] = [
+            each._replace(before=before.get(each.old_path or each.path), after=after.get(each.path)) for each in files
+        ]
+    return list(known)
+
+
+@lru_cache(maxsize=128)
+def _compared(*_: object) -> list[FileDiff]:
+    """Room for one result. A view asks every few seconds, and most steps are as they were."""
+    return []
+
+
+def _compare(checkout: Checkout, before: Files, after: Files) -> list[FileDiff]:
     if not (names := snapshots.differing(before, after)):
         return []
-    with git.empty_repository() as scratch:
-        objects = scratch / "objects"
-        keep_contents(checkout, [name for name in names if after.get(name) == checkout.now.files.get(name)], objects)
-        ids = sorted({_id(files[name]) for files in (before, after) for name in names if name in files})
-        private = snapshots.in_scratch(scratch, None, ids[0])
-        others = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(_object_folders(checkout))}
-        sizes = private("cat-file", "--batch-check=%(objectsize)", stdin="\n".join(ids).encode(), variables=others)
-        readable = {
-            each
-            for each, size in zip(ids, sizes.splitlines(), strict=True)
-            if size.isdigit() and int(size) <= MOST_BYTES
-        }
-        shown = {name for name in names if all(_id(each[name]) in readable for each in (before, after) if name in each)}
+    states = [(name, files[name]) for files in (before, after) for name in names if name in files]
+    with _contents(checkout, states) as (private, objects, readable):
+        shown = {name for name in names if all(each[name] in readable for each in (before, after) if name in each)}
         sides = ({name: state for name, state in files.items() if name in shown} for files in (before, after))
-        trees = [snapshots.write_tree(files, objects, ids[0]) for files in sides]
-        listing, patches = (private("diff-tree", "-r", "-M", form, *trees, variables=others) for form in ("-z", "-p"))
+        trees = [snapshots.write_tree(files, objects, _id(states[0][1])) for files in sides]
+        listing, patches = (private("diff-tree", "-r", "-M", form, *trees) for form in ("-z", "-p"))
     unread = [_unread(checkout, name, before, after) for name in names if name not in shown]
     return sorted([*_diffs(git.split(listing), patches.decode(errors="replace")), *unread])
+
+
+def texts_of(checkout: Checkout, states: Sequence[tuple[str, str]]) -> list[str | None]:
+    """For each file's name and `STATE`. None if that text is too large, or no longer to be had."""
+    with _contents(checkout, states) as (private, _, readable):
+        return [
+            private("cat-file", "blob", _id(state)).decode("utf-8-sig", "replace") if state in readable else None
+            for _, state in states
+        ]
+
+
+@contextmanager
+def _contents(
+    checkout: Checkout, states: Sequence[tuple[str, str]]
+) -> Iterator[tuple[Callable[..., bytes], Path, set[str]]]:
+    """Git in a scratch repository that has these files; its folder of objects; and the states that it can show."""
+    with git.empty_repository() as scratch:
+        objects = scratch / "objects"
+        keep_contents(checkout, [name for name, state in states if checkout.now.files.get(name) == state], objects)
+        others = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(_object_folders(checkout))}
+        private = partial(snapshots.in_scratch(scratch, None, _id(states[0][1])), variables=others)
+        ids = "\n".join(_id(state) for _, state in states).encode()
+        sizes = private("cat-file", "--batch-check=%(objectsize)", stdin=ids).splitlines()
+        sized = zip(states, sizes, strict=True)
+        yield private, objects, {state for (_, state), size in sized if size.isdigit() and int(size) <= MOST_BYTES}
 
 
 def _id(state: str) -> str:

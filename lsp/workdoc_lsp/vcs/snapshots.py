@@ -69,10 +69,10 @@ def _with_private_index(folder: Path, scratch: Path, objects: Path | None = None
     return partial(run, folder, *(word for each in settings for word in ("-c", each)), variables=variables)
 
 
-def copy_contents(folder: Path, names: Iterable[str], objects: Path) -> None:
+def copy_contents(folder: Path, names: Iterable[str], objects: Path, *, runs_filters: bool) -> None:
     """Stores those files of a repository in `objects`, under the ids that a snapshot has for them."""
     with empty_repository() as scratch:
-        private = _with_private_index(folder, scratch, objects, runs_filters=True)
+        private = _with_private_index(folder, scratch, objects, runs_filters=runs_filters)
         private("update-index", "--add", "--remove", "-z", "--stdin", stdin=joined(names))
 
 

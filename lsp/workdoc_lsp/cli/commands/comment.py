@@ -9,7 +9,9 @@ from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import safe, show
 from workdoc_lsp.editing import commenting
+from workdoc_lsp.memory.finding_plans import reread
 from workdoc_lsp.review.code_comments import comment_on_code
+from workdoc_lsp.review.rounds import note_round
 
 
 @click.command("comment")
@@ -39,10 +41,11 @@ def comment(
         path, _, number = place.rpartition(":")
         if not path or not number.isdecimal():
             raise click.UsageError("Give --at as PATH:LINE, such as src/app.py:12.")
-        added = run_async(comment_on_code(target, found.workplace, Path(path), int(number), text))
+        added = run_async(comment_on_code(target, found, Path(path), int(number), text))
     elif thread is None:
         added = run_async(commenting.comment(target, text, line=line and line - 1, on=quote))
     else:
         added = run_async(commenting.continue_thread(target, thread, text, close=close))
+    note_round(reread(found).as_last_worked_on())
     state = "is closed" if close else "waits for the agent" if added.at else "waits for a pass"
     show(safe(f"Comment {added.ref}, on line {added.line + 1}, {state}."))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workdoc_grammar.markdown.text import counted, one_line, sentence_case
+from workdoc_grammar.markdown.text import one_line, sentence_case
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe, show_json, show_paged
@@ -17,13 +17,14 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.command("diff")
 @click.argument("file", type=PATH)
 @click.option("--step", "number", metavar="N", help="Show only this step's part.")
+@click.option("--since-comments", is_flag=True, help="Show only what has changed since your last round of comments.")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
-def diff(file: Path, number: str | None, form: str) -> None:
+def diff(file: Path, number: str | None, since_comments: bool, form: str) -> None:
     """Show the work that was done for a plan, by step.
 
     Whatever needs a look comes first: changes outside the plan, and steps that are skipped or not proved by a command.
     """
-    work = work_diff(one_plan(file), only_installed, number)
+    work = work_diff(one_plan(file), only_installed, number, since_comments=since_comments)
     if form == "json":
         show_json(describe_diff(work))
     else:
@@ -31,8 +32,7 @@ def diff(file: Path, number: str | None, form: str) -> None:
 
 
 def _lines(work: WorkDiff) -> Iterator[str]:
-    groups = [work.protected, work.unplanned, *(each.files for each in work.steps), work.rest]
-    yield safe(f"{counted(len({each.path for files in groups for each in files}), 'file')} changed since {work.since}.")
+    yield safe(f"{work.summary}.")
     for each in (each for each in work.steps if each.remark):
         yield paint(f"{sentence_case(each.step.name)} {each.remark}.", fg="yellow")
     for comment, line in work.comments:

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
@@ -49,8 +50,18 @@ class _Plans:
         self._notice = loop.call_later(_NOTICE_SECONDS, self._session.tell, "workdoc/plansChanged", {})
 
 
+_INDEXES: WeakKeyDictionary[Session, tuple[_Plans, Lives]] = WeakKeyDictionary()
+
+
+async def live_plans(session: Session) -> dict[str, Plan]:
+    """By URI."""
+    plans, lives = _INDEXES[session]
+    life = await lives.of(found := await plans.all())
+    return {uri: plan for uri, plan in found.items() if life[uri] == "live"}
+
+
 def register(session: Session) -> None:
-    plans, lives = _Plans(session), Lives(session)
+    plans, lives = _INDEXES[session] = _Plans(session), Lives(session)
     session.on_change.append(plans.changed)
 
     @session.feature("workdoc/plans")
