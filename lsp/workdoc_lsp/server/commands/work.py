@@ -13,7 +13,7 @@ from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
 
 if TYPE_CHECKING:
-    from workdoc_lsp.server.editor.work_review import WorkReview
+    from workdoc_lsp.server.commands.work_review import WorkReview
 
 _POLL_SECONDS = 0.5
 
@@ -23,7 +23,7 @@ def register(session: Session) -> None:
 
     async def review() -> "WorkReview":
         if not reviews:  # Slow to load, and many sessions need none of it.
-            module = await asyncio.to_thread(import_module, "workdoc_lsp.server.editor.work_review")
+            module = await asyncio.to_thread(import_module, "workdoc_lsp.server.commands.work_review")
             reviews.append(module.WorkReview(session))
         return reviews[0]
 

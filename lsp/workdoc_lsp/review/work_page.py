@@ -12,8 +12,8 @@ from workdoc_lsp.gate.progress import STEP_SIGNS
 from workdoc_lsp.gate.running import logged_runs
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.review.page.markup import badge, element, inline
-from workdoc_lsp.review.page.work_files import file_fold, size_of
 from workdoc_lsp.review.work_diff import FileDiffs, StepWork, WorkDiff
+from workdoc_lsp.review.work_page_files import file_fold, size_of
 from workdoc_lsp.store.state import identity
 from workdoc_lsp.vcs.checkout import Checkout
 

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
@@ -12,23 +11,18 @@ from workdoc_grammar.queries.terms import is_accepted
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.editing.commenting import continue_thread
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.gate.measuring import measure
 from workdoc_lsp.handover.mailbox import note_pressed
 from workdoc_lsp.memory.finding_plans import Found, plan_at
 from workdoc_lsp.review.code_comments import comment_on_code, describe_comments
-from workdoc_lsp.review.page.work import WorkPage, unreadable_work
 from workdoc_lsp.review.rounds import note_round, waiting_comments
-from workdoc_lsp.review.work_diff import WorkDiff, describe_diff, work_diff
+from workdoc_lsp.review.work_views import describe_work, name_in_work, version_of, work_sections
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.features.workspace_plans import live_plans
 from workdoc_lsp.server.state.document import Document, document_key, path_of
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
-from workdoc_lsp.store.files import real_path
 from workdoc_lsp.store.settings import load_settings
-from workdoc_lsp.vcs.checkout import Checkout
-from workdoc_lsp.vcs.diffs import STATE, texts_of
 
 
 class WorkReview:
@@ -40,34 +34,22 @@ class WorkReview:
         """The comments of each open plan that were last noted."""
 
     async def describe(self, arguments: Arguments) -> Json | None:
-        if not (found := await self._with_work(arguments)):
-            return None
-        work = await asyncio.to_thread(_work, found, _checkout(found), arguments.values)
-        about = {"root": found.workplace.root.as_uri(), "summary": work.summary}
-        return about | await asyncio.to_thread(describe_diff, work, with_patches=False)
+        found, since = await self._with_work(arguments), bool(arguments.values.get("sinceComments"))
+        return await asyncio.to_thread(describe_work, found, only_installed, since_comments=since) if found else None
 
     async def page(self, arguments: Arguments) -> list[str]:
-        values, found = arguments.values, None
-
-        def build(found: Found) -> list[str]:
-            checkout, folds = _checkout(found), values.get("folds")
-            work = _work(found, checkout, values)
-            page = WorkPage(found, checkout, work, folds if isinstance(folds, dict) else {})
-            return page.sections(since_comments=bool(values.get("sinceComments")) and work.has_round)
-
-        try:
-            return await asyncio.to_thread(build, found) if (found := await self._with_work(arguments)) else []
-        except WorkspaceError as error:
-            return [unreadable_work(str(error))] if found and found.plan.work.start else []
+        folds, since = arguments.values.get("folds"), bool(arguments.values.get("sinceComments"))
+        with suppress(WorkspaceError):
+            if found := await self._with_work(arguments):
+                folds = folds if isinstance(folds, dict) else {}
+                return await asyncio.to_thread(work_sections, found, only_installed, folds, since_comments=since)
+        return []
 
     async def text(self, arguments: Arguments) -> Json | None:
-        def read(found: Found) -> Json | None:
-            checkout, name = _checkout(found), str(arguments.values.get("path"))
-            text = _text(checkout, name, state := arguments.values.get("state"))
-            return None if text is None else {"text": text, "isCurrent": checkout.now.files.get(name) == state}
-
+        name, state = (str(arguments.values.get(each)) for each in ("path", "state"))
         with suppress(WorkspaceError):
-            return await asyncio.to_thread(read, found) if (found := await self._with_work(arguments)) else None
+            if found := await self._with_work(arguments):
+                return await asyncio.to_thread(version_of, found, name, state)
         return None
 
     async def comments_in(self, arguments: Arguments) -> Json | None:
@@ -81,7 +63,7 @@ class WorkReview:
         def look() -> Json | None:
             for uri, found in sorted(founds, key=lambda each: -_written_at(each[1].path)):
                 with suppress(WorkspaceError):
-                    if name := _name_in_work(found := found.as_last_worked_on(), real_path(file)):
+                    if name := name_in_work(found := found.as_last_worked_on(), only_installed, file):
                         comments = describe_comments(found, name, content if isinstance(content, str) else None)
                         return {"plan": uri, "path": name, "comments": comments}
             return None
@@ -105,7 +87,7 @@ class WorkReview:
         else:
             name, line, content = str(values.get("path")), values.get("line"), values.get("content")
             if "state" in values:
-                content = await asyncio.to_thread(_text, _checkout(found), name, values["state"])
+                content = (await self.text(arguments) or {}).get("text")
                 require(content is not None, f"{name} has changed since; look again")
             path, seen = found.workplace.root / name, content if isinstance(content, str) else None
             comment = await comment_on_code(target, found, path, line if isinstance(line, int) else 0, text, seen)
@@ -139,32 +121,8 @@ class WorkReview:
         return Found(path, plan, self._session.project_of(path))
 
 
-def _checkout(found: Found) -> Checkout:
-    """Opening a plan must start no program that a repository names."""
-    return Checkout(found.workplace, runs_filters=False)
-
-
-def _work(found: Found, checkout: Checkout, values: dict[str, Any]) -> WorkDiff:
-    return work_diff(found, only_installed, since_comments=bool(values.get("sinceComments")), checkout=checkout)
-
-
-def _text(checkout: Checkout, name: str, state: object) -> str | None:
-    return texts_of(checkout, [(name, state)])[0] if isinstance(state, str) and STATE.fullmatch(state) else None
-
-
 def _is_in_review(plan: Plan) -> bool:
     return has_begun(plan) and not is_accepted(plan)
-
-
-def _name_in_work(found: Found, file: Path) -> str | None:
-    """The file's name in the project, if the work has changed it or a comment is about it."""
-    if not found.workplace.holds(file):
-        return None
-    name = found.workplace.name_of(file)
-    if any(each.at and each.at.path == name for each in found.plan.comments):
-        return name
-    changes = measure(found, _checkout(found), only_installed)
-    return name if name in changes.changed and name not in changes.exempt else None
 
 
 def _written_at(path: Path) -> float:

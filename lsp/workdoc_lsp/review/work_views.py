@@ -1,0 +1,52 @@
+"""What an editor is shown of a plan's work. Each function looks at the project afresh."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.gate.measuring import OnlyInstalled, measure
+from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.review.work_diff import describe_diff, work_diff
+from workdoc_lsp.review.work_page import WorkPage, unreadable_work
+from workdoc_lsp.store.files import real_path
+from workdoc_lsp.vcs.checkout import Checkout
+from workdoc_lsp.vcs.diffs import STATE, texts_of
+
+
+def describe_work(found: Found, installed: OnlyInstalled, *, since_comments: bool) -> dict[str, Any]:
+    work = work_diff(found, installed, since_comments=since_comments, checkout=_checkout(found))
+    return {"root": found.workplace.root.as_uri(), "summary": work.summary, **describe_diff(work, with_patches=False)}
+
+
+def work_sections(
+    found: Found, installed: OnlyInstalled, folds: Mapping[str, object], *, since_comments: bool
+) -> list[str]:
+    try:
+        work = work_diff(found, installed, since_comments=since_comments, checkout=(checkout := _checkout(found)))
+        return WorkPage(found, checkout, work, folds).sections(since_comments=since_comments and work.has_round)
+    except WorkspaceError as error:
+        return [unreadable_work(str(error))] if found.plan.work.start else []
+
+
+def version_of(found: Found, name: str, state: str) -> dict[str, Any] | None:
+    """One side of a file's diff, as JSON."""
+    checkout = _checkout(found)
+    text = texts_of(checkout, [(name, state)])[0] if STATE.fullmatch(state) else None
+    return None if text is None else {"text": text, "isCurrent": checkout.now.files.get(name) == state}
+
+
+def name_in_work(found: Found, installed: OnlyInstalled, file: Path) -> str | None:
+    """The file's name in the project, if the work has changed it or a comment is about it."""
+    if not found.workplace.holds(file := real_path(file)):
+        return None
+    name = found.workplace.name_of(file)
+    if any(each.at and each.at.path == name for each in found.plan.comments):
+        return name
+    changes = measure(found, _checkout(found), installed)
+    return name if name in changes.changed and name not in changes.exempt else None
+
+
+def _checkout(found: Found) -> Checkout:
+    """Opening a plan must start no program that a repository names."""
+    return Checkout(found.workplace, runs_filters=False)
