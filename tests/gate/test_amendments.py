@@ -1,6 +1,7 @@
 """Amendments: an agent asks for other terms, and the approval stands meanwhile."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -161,3 +162,111 @@ def test_there_is_nothing_to_amend_before_an_approval():
 
 def test_a_quote_about_some_amendment_is_plain_text():
     assert not parse(f"{STEPS}\n> **Amendment to the terms:** see the contract.\n\n> ✅ **Amendment:** done\n").comments
+
+
+TASKS = """# Job
+
+> For agentic workers: go task by task. Step 2 of the wizard stays.
+
+### Task 1: Saw
+
+- [ ] **Step 1: Mark**
+- [ ] **Step 2: Cut**
+
+Run: `true`
+
+### Task 2: Glue
+
+- [ ] **Step 1: Spread**
+- [ ] **Step 2: Press**
+"""
+
+
+def accepted(text, **fields):
+    """What the person is shown, and the plan's lines afterwards but for threads and records."""
+    approved(text)
+    proposed(**fields)
+    shown = run("amendment", "--accept")
+    assert "Accepted and signed." in shown
+    lines = plan_text().partition("## Approval")[0].splitlines()
+    return shown, [line for line in lines if line.strip() and not re.match(r"\s*>(?! For)", line)]
+
+
+def lines_of(text):
+    return list(filter(None, text.splitlines()))
+
+
+def test_a_new_step_changes_no_words_but_the_numbers_of_later_steps():
+    text = STEPS.replace("say one", "fix step 2 of the wizard")
+    shown, lines = accepted(text, text="Look", before=2)
+    assert lines == lines_of(text.replace("] 3.", "] 4.").replace("] 2.", "] 2. Look\n- [ ] 3."))
+    assert "where the plan says “step 2”, that stays" in shown
+
+
+def test_a_new_task_leaves_the_steps_inside_tasks_alone():
+    shown, lines = accepted(TASKS, text="Sand", verify="`false`", before=2)
+    assert lines == lines_of(TASKS.replace("Task 2:", "Task 2: Sand\n- Run: `false`\n### Task 3:"))
+    assert "Note" not in shown
+
+
+@pytest.mark.parametrize(
+    ("steps", "added"),
+    [
+        ("- [ ] **Step 1: Saw**\n  - **Verify:** `a`", "- [ ] **Step 2: Look**\n  - **Verify:** `true`"),
+        ("- [ ] T001 Saw\n- [ ] T009 Glue", "- [ ] T010 Look\n  - Verify: `true`"),
+        ("* [ ] 1.1 Saw\n* [ ] 2.1 Glue", "* [ ] 2.2 Look\n  * Verify: `true`"),
+        ("1) Saw\n2) Glue", "3) Look\n   - Verify: `true`"),
+        ("### 1. Saw\n\n### 2. Glue", "### 3. Look\n- Verify: `true`"),
+        ("### [ ] Task 1 — Saw\n\n### [ ] Task 2 — Glue", "### [ ] Task 3 — Look\n- Verify: `true`"),
+        (
+            "### Phase 1: Saw\n\n- **Status:** pending\n\n### Phase 2: Glue\n\n- **Status:** pending",
+            "### Phase 3: Look\n- **Status:** pending\n- Verify: `true`",
+        ),
+    ],
+)
+def test_a_new_step_is_in_the_plans_own_style(steps, added):
+    _, lines = accepted(text := f"# Job\n\n## Steps\n\n{steps}\n", text="Look", verify="`true`")
+    assert lines == lines_of(text + added)
+
+
+def test_a_wrapped_step_and_its_wrapped_check_are_replaced_whole_and_their_words_kept_in_the_thread():
+    text = "# Job\n\n## Steps\n\n- [ ] 1. Edit `a.txt` so that\n  it says one\n  - Verify: it reads\n    well\n  - Be brief\n"
+    shown, lines = accepted(text, step=1, text="Edit `b.txt`", verify="it rhymes")
+    assert lines[2:] == ["- [ ] 1. Edit `b.txt`", "  - Verify: it rhymes", "  - Be brief"]
+    for words in ("“Edit `a.txt` so that it says one”", "In place of the check: it reads well"):
+        assert words in shown and words in plan_text()
+
+
+@pytest.mark.parametrize("name", ["rates.txt", "vendor/x.c"])
+def test_the_person_is_shown_that_a_file_loses_its_protection(name):
+    shown, _ = accepted(STEPS, step=1, allow=[name, "d.txt"])
+    assert f"`{name}` is protected. This ends its protection, for every step." in shown and shown.count("Note") == 1
+
+
+def test_the_reason_for_a_protection_outlasts_it():
+    shown, _ = accepted(STEPS.replace(", `vendor/`", ": finance owns it"), allow=["rates.txt"])
+    assert "“finance owns it”" in shown and "finance owns it" in plan_text()
+
+
+def test_one_that_would_do_more_than_it_says_cannot_be_accepted():
+    approved()
+    proposed(allow=["rates.txt"])
+    edit("    > - Note: `rates.txt` is protected. This ends its protection, for every step.\n", "")
+    before = plan_text()
+    assert "more than it says" in run("amendment", "--accept", code=1) and plan_text() == before
+
+
+def test_of_several_checks_it_names_the_one_that_it_replaces():
+    text = STEPS.replace("a.txt`\n", "a.txt`\n  - Verify:\n    ```sh\n    make\n    ```\n")
+    approved(text)
+    assert "say which one `verify` `replaces`" in amend(step=1, verify="`true`").stderr
+    assert "has no check “cc”" in amend(step=1, verify="`true`", replaces="cc").stderr
+    shown, lines = accepted(text, step=1, verify="`true`", replaces="make")
+    assert "In place of the check: `make`" in shown and lines == lines_of(text.replace("make", "true"))
+
+
+def test_a_closed_plan_takes_none():
+    approved()
+    run("close", "--anyway", "Enough")
+    before = plan_text()
+    assert "the plan is closed" in amend(skip=1).stderr and plan_text() == before

@@ -1,64 +1,124 @@
 """Proposes, accepts and declines amendments: an agent's requests for other terms while the approval stands."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from workdoc_grammar.edits.approvals import Signature, add_approval
 from workdoc_grammar.edits.comments import add_amendment, close_comment, continue_comment
-from workdoc_grammar.edits.moving import move_step
+from workdoc_grammar.edits.moving import move_step, references
 from workdoc_grammar.edits.notes import allow_file
 from workdoc_grammar.edits.steps import StepDraft, add_step, find_step, rewrite_step, set_state
-from workdoc_grammar.edits.writing import replace_columns
+from workdoc_grammar.edits.writing import as_line, replace_columns
 from workdoc_grammar.errors import RefusedError, require
-from workdoc_grammar.markdown.inline import CODE_SPAN
+from workdoc_grammar.markdown.inline import CODE_SPAN, as_code
+from workdoc_grammar.markdown.text import listed
+from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.amendments import proposed
 from workdoc_grammar.queries.approval import left_open, mark_of, skipped_unseen, standing
+from workdoc_grammar.queries.terms import is_accepted, terms_of
 from workdoc_grammar.threads.amendments import ACCEPTED, DECLINED, Amended
 from workdoc_grammar.threads.comments import Comment, is_proposed
+from workdoc_grammar.work.checks import Verify
+from workdoc_grammar.work.globs import spellings
+from workdoc_grammar.work.step import Step
 
 
 def propose(plan: Plan, reason: str, changes: Sequence[Amended]) -> tuple[Plan, Comment]:
     """Adds the thread below the step that waits for it. It is refused unless it could be accepted."""
+    require(not is_accepted(plan), "the work was accepted, so the plan is closed; write a new plan for more work")
     require(standing(plan) == "approved", "no approval stands, so change the plan itself and ask for one")
     require(reason.strip(), "give the reason")
     require(changes, "it asks for no change")
-    require(all(each.changes != tuple(changes) for each in proposed(plan)), "an amendment asks for that already")
-    require(amended(plan, changes).text != plan.text, "the terms say that already")
+    after, effects = _amended(plan, changes)
+    require(after.text != plan.text, "the terms say that already")
+    shown = (*changes, *(Amended("effect", text=each) for each in effects))
+    require(all(each.changes != shown for each in proposed(plan)), "an amendment asks for that already")
     waiting = [find_step(plan, change.step) for change in changes if change.step] or plan.work.steps[-1:]
-    return add_amendment(plan, waiting[0].end - 1 if waiting else 0, reason, changes)
+    return add_amendment(plan, waiting[0].end - 1 if waiting else 0, reason, shown)
 
 
-def amended(plan: Plan, changes: Sequence[Amended]) -> Plan:
-    """The plan with these changes made, and not signed."""
+def as_written(check: Verify) -> str:
+    """How an amendment names a check."""
+    return as_line(as_code(check.name) if check.command else check.text)
+
+
+def check_named(step: Step, name: str) -> Verify:
+    found = [each for each in step.verifies if wording(name) in map(wording, (as_written(each), each.text))]
+    checks = listed([f"“{as_written(each)}”" for each in step.verifies]) if step.verifies else "none"
+    require(found, f"{step.name} has no check “{name}”; it has {checks}")
+    require(len(found) == 1, f"{step.name} has that check {len(found)} times; change the plan itself")
+    return found[0]
+
+
+def _amended(plan: Plan, changes: Sequence[Amended]) -> tuple[Plan, list[str]]:
+    """The plan with these changes made, and not signed; and their effects, which the person must be shown too."""
+    after, effects = plan, list[str]()
+    replaced = next((each.text for each in changes if each.kind == "replace"), "")
     for change in changes:
-        plan = _made(plan, change)
+        after, more = _made(after, change, replaced)
+        effects += more
     # A new step comes last, since it may renumber those that the other changes name.
     for change in (each for each in changes if each.kind == "add"):
         check = next((each.text for each in changes if each.kind == "check" and not each.step), "")
-        place = plan.work.steps.index(find_step(plan, change.step)) if change.step else None
-        plan = add_step(plan, StepDraft(change.text, check))
-        if place is not None:
-            steps = plan.work.steps
-            plan = _with_new_numbers(*move_step(plan, steps[-1], steps[place], may_pass_gate=True))
-    return plan
+        after, more = _with_step(after, StepDraft(change.text, check), change.step)
+        effects += more
+    allowed = [name for change in changes if change.kind == "allow" for name in _files_in(change)]
+    return after, list(dict.fromkeys(map(as_line, [*effects, *_protection_lost(plan, after, allowed)])))
 
 
-def _made(plan: Plan, change: Amended) -> Plan:
+def _made(plan: Plan, change: Amended, replaced: str) -> tuple[Plan, list[str]]:
     if change.kind == "allow":
-        require(names := [span[2].strip() for span in CODE_SPAN.finditer(change.text)], "it names no file")
-        for name in names:
+        for name in _files_in(change):
             plan = allow_file(plan, name)
-        return plan
+        return plan, []
     if change.kind == "add" or not change.step:
-        return plan
+        return plan, []
     step = find_step(plan, change.step)
     if change.kind == "check":
-        return rewrite_step(plan, step, StepDraft("", change.text))
+        old = check_named(step, replaced) if replaced else None
+        effects = ["The new check is expected to fail, as the old one was."] if old and old.must_fail else []
+        return rewrite_step(plan, step, StepDraft("", change.text), old), effects
     require(step.state != "done", f"{step.name} is done, and stays as it is")
-    return (
-        set_state(plan, step, "skipped") if change.kind == "skip" else rewrite_step(plan, step, StepDraft(change.text))
+    if change.kind == "skip":
+        return set_state(plan, step, "skipped"), []
+    return rewrite_step(plan, step, StepDraft(change.text)), [f"The step loses its present words, “{step.words}”"]
+
+
+def _files_in(change: Amended) -> list[str]:
+    require(names := [span[2].strip() for span in CODE_SPAN.finditer(change.text)], "it names no file")
+    return names
+
+
+def _protection_lost(before: Plan, after: Plan, allowed: Sequence[str]) -> Iterator[str]:
+    """A file loses it by being allowed, or in some lists by being a step's target."""
+    protected, kept = terms_of(before).protected, {entry.name for entry in terms_of(after).protected}
+    gone = [entry for entry in protected if entry.name not in kept]
+    folded = [entry._replace(names=tuple(map(str.casefold, entry.names))) for entry in protected]
+    covered = [
+        name for name in allowed if any(entry.covers(each.casefold()) for entry in folded for each in spellings(name))
+    ]
+    for name in [*covered, *(entry.name for entry in gone)]:
+        yield f"{as_code(name)} is protected. This ends its protection, for every step."
+    for entry in gone:
+        last = [each for each in before.work.file_entries if each.line == entry.line][-1]
+        if reason := entry.text.rpartition(last.names[0])[2].strip("`*_ .:,—–-"):
+            yield f"The plan says of {as_code(entry.name)}, “{reason}”"
+
+
+def _with_step(plan: Plan, draft: StepDraft, before: str | None) -> tuple[Plan, list[str]]:
+    if not before:
+        return add_step(plan, draft), []
+    place = plan.work.steps.index(following := find_step(plan, before))
+    after = add_step(plan, draft, like=following)
+    steps = after.work.steps
+    after, renames = move_step(after, steps[-1], steps[place], may_pass_gate=True, keeps_words=True)
+    moved = renames.keys() & plan.work.steps.indexes_by_number.keys()
+    words = (
+        " ".join(each[0].lower().split()) for _, each in references(plan) if moved & {*re.findall(r"\d+", each[0])}
     )
+    effects = [f"Later steps are renumbered, but where the plan says “{each}”, that stays." for each in words]
+    return _with_new_numbers(after, renames), effects
 
 
 def _with_new_numbers(plan: Plan, renames: dict[str, str]) -> Plan:
@@ -72,7 +132,10 @@ def _with_new_numbers(plan: Plan, renames: dict[str, str]) -> Plan:
 def accept(plan: Plan, amendment: Comment, signature: Signature) -> Plan:
     """Makes the changes and, if the approval stood, signs them. It signs nothing else that is new."""
     _require_proposed(amendment)
-    after = amended(close_comment(plan, amendment, ACCEPTED), amendment.changes)
+    after, effects = _amended(close_comment(plan, amendment, ACCEPTED), amendment.changes)
+    shown = {wording(each.text) for each in amendment.changes if each.kind == "effect"}
+    if unseen_effect := next((each for each in effects if wording(each) not in shown), None):
+        raise RefusedError(f"it would do more than it says ({unseen_effect}); decline it, and let the agent ask again")
     if standing(plan) != "approved":
         return after
     asked = [find_step(plan, each.step) for each in amendment.changes if each.kind == "skip" and each.step]

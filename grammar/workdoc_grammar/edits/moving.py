@@ -1,7 +1,7 @@
 """Moves a step, renumbers the steps, and updates the references to them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from workdoc_grammar.edits.guard import same_comments
 from workdoc_grammar.edits.revising import protected_lines
@@ -15,10 +15,16 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.step import Step
 
 _REFERENCE = pattern(r"\b(?:steps?|tasks?)\s+#?\d+(?:(?:,\s+|,?\s+(?:and|or|&)\s+)\d+)*\b(?!\.\d)", re.I)
+_OWN_NAME = pattern(r"\W*(step|task) \d+[*_]*[:.]", re.I)
 
 
-def move_step(plan: Plan, step: Step, before: Step | None, *, may_pass_gate: bool) -> tuple[Plan, dict[str, str]]:
-    """Moves it above `before`, or to the end. Gives the new number of each step whose number changed."""
+def move_step(
+    plan: Plan, step: Step, before: Step | None, *, may_pass_gate: bool, keeps_words: bool = False
+) -> tuple[Plan, dict[str, str]]:
+    """Moves it above `before`, or to the end. Gives the new number of each step whose number changed.
+
+    With `keeps_words`, references to those steps stay as they are, since finding them is a guess.
+    """
     steps = plan.work.steps
     require(step.row.kind != "table" and not step.row.is_yaml, "a step in a table or in front matter cannot be moved")
     require(step.state != "done", f"{step.name} is done, and stays where it is")
@@ -39,7 +45,8 @@ def move_step(plan: Plan, step: Step, before: Step | None, *, may_pass_gate: boo
     is_counted = names == [str(number) for number in range(1, len(steps) + 1)]
     renames = {names[steps.index(each)]: name for each, name in zip(order, names, strict=True)} if is_counted else {}
     renames = {old: new for old, new in renames.items() if old != new}
-    after = _with_references(_renumbered(after, renames), renames)
+    after = _renumbered(after, renames)
+    after = after if keeps_words else _with_references(after, renames)
     require(_names(after.work.steps) == names or not is_counted)
 
     held = [new for old, new in zip(order, after.work.steps, strict=True) if plan.work.is_gated(old)]
@@ -107,14 +114,23 @@ def _renumbered(plan: Plan, renames: dict[str, str]) -> Plan:
     return plan
 
 
-def _with_references(plan: Plan, renames: dict[str, str]) -> Plan:
-    """Updates references to renumbered steps, except in the person's words and the record of the work."""
+def references(plan: Plan) -> Iterator[tuple[int, re.Match[str]]]:
+    """Words that seem to name a step, with their lines. None is in the person's answers or the record of the work."""
     kept = {line for start, end, _ in protected_lines(plan) for line in range(start, end)}
     own_numbers = {step.line for step in plan.work.steps if re.match(r"\W*(?:step|task)\b", step.row.text, re.I)}
+    # Where each task has its own Step 1, only a gate means a task by that word.
+    parts = (name for step in plan.work.steps for detail in step.details if (name := _OWN_NAME.match(detail)))
+    words_for_parts, gates = {name[1].casefold() for name in parts}, {gate.line for gate in plan.work.gates}
     for line in range(plan.line_count):
         found = list(_REFERENCE.finditer(without_code(plan.shown_line(line)))) if line not in kept else []
-        for reference in reversed(found[1:] if line in own_numbers else found):
-            words = re.sub(r"\d+", lambda number: renames.get(number[0], number[0]), reference[0])
-            if words != reference[0]:
-                plan = replace_columns(plan, line, reference.span(), words)
+        for reference in found[1:] if line in own_numbers else found:
+            if line in gates or reference[0][:4].casefold() not in words_for_parts:
+                yield line, reference
+
+
+def _with_references(plan: Plan, renames: dict[str, str]) -> Plan:
+    for line, reference in reversed(list(references(plan))):
+        words = re.sub(r"\d+", lambda number: renames.get(number[0], number[0]), reference[0])
+        if words != reference[0]:
+            plan = replace_columns(plan, line, reference.span(), words)
     return plan

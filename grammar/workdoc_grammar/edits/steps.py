@@ -6,6 +6,7 @@ from typing import NamedTuple
 from workdoc_grammar.dialects.dialect import MARKS, StepState
 from workdoc_grammar.edits.guard import same_forks
 from workdoc_grammar.edits.notes import add_section, same_consent
+from workdoc_grammar.edits.step_style import check_label, first_line, is_spaced, status_line
 from workdoc_grammar.edits.writing import (
     as_line,
     bullet,
@@ -13,6 +14,7 @@ from workdoc_grammar.edits.writing import (
     insert_paragraphs,
     margin_of,
     replace_columns,
+    replace_span,
     set_box,
 )
 from workdoc_grammar.errors import require
@@ -21,8 +23,9 @@ from workdoc_grammar.layout.row_reader import BOX, DETAIL
 from workdoc_grammar.layout.rows import FRAME
 from workdoc_grammar.markdown.inline import comparable, outside_code
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import BOM, Span, bare
+from workdoc_grammar.markdown.text import Span, bare
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.work.checks import Verify, check_in
 from workdoc_grammar.work.evidence import PLACEHOLDER, Evidence, as_note, by_hand
 from workdoc_grammar.work.statuses import word_for
 from workdoc_grammar.work.step import Step
@@ -138,7 +141,7 @@ def restamp(plan: Plan, step: Step, run: Evidence, tree: str) -> Plan:
 
 
 def add_verify(plan: Plan, step: Step, text: str) -> Plan:
-    after = _add_detail(plan, step, f"Verify: {as_line(text)}")
+    after = _add_detail(plan, step, f"{check_label(plan, as_line(text))} {as_line(text)}")
     require(len(changed_step(plan, after, step).verifies) == len(step.verifies) + 1)
     return after
 
@@ -162,23 +165,17 @@ def _framed_like(model: str, line: str) -> str:
     return f"{line} ".ljust(len(model) - 1) + model[-1] if model[-1] in FRAME else line
 
 
-def add_step(plan: Plan, draft: StepDraft) -> Plan:
-    """Adds a step after the last one. Steps, like forks, are never renumbered."""
+def add_step(plan: Plan, draft: StepDraft, like: Step | None = None) -> Plan:
+    """Adds a step after the last one, in the style of `like` or of the last outermost step. None is renumbered."""
     steps, text = plan.work.steps, as_line(draft.text)
     require(comparable(text), "a step needs a text")
     for step in steps:
-        require(step.state == "skipped" or comparable(step.text) != comparable(text), f"{step.name} says that already")
-    number = (
-        max((int(step.number) for step in steps if step.number and step.number.isdecimal()), default=len(steps)) + 1
-    )
-    if not steps:
-        after = add_section(plan, "steps", f"{bullet(plan)} [ ] {number}. {text}")
-    elif (row := steps[-1].row).kind == "heading":
-        after = insert_paragraphs(plan, steps[-1].end, f"{'#' * row.level} Step {number}: {text}")
+        is_same = step.state != "skipped" and comparable(text) in map(comparable, (step.words, step.title))
+        require(not is_same, f"{step.name} says that already")
+    if steps:
+        after = _with_last_step(plan, like or min(reversed(steps), key=lambda step: step.row.indent), text)
     else:
-        require(row.kind != "table", "the steps are in a table; add its row by hand")
-        line = _lead(plan, steps[-1], number) + (_with_upper_case_verb(text) if steps[-1].text[:3].isupper() else text)
-        after = insert_lines(plan, steps[-1].end, _framed_like(plan.line(row.line), line))
+        after = add_section(plan, "steps", f"{bullet(plan)} [ ] 1. {text}")
     added = same_forks(plan, after).work.steps
     require(len(added) == len(steps) + 1 and list(map(_gist, added[:-1])) == list(map(_gist, steps)))
     require(added[-1].state == "pending" and not added[-1].evidence, "a new step is pending, and has no evidence")
@@ -186,45 +183,47 @@ def add_step(plan: Plan, draft: StepDraft) -> Plan:
     return add_verify(after, added[-1], draft.verify) if draft.verify.strip() else after
 
 
-def _lead(plan: Plan, last: Step, number: int) -> str:
-    """The margin, bullet, box and number for a step that follows `last`."""
-    row = last.row
-    start, box = plan.line(row.line)[: row.column].lstrip(BOM), "[ ] " if row.box else ""
-    if row.number:
-        # A list in which every item is `1.` stays so, or its steps would lose their numbers.
-        return (start.replace(row.number, str(number)) if row.number == last.number else start) + box
-    if row.text.lstrip("*").startswith("Step "):
-        return f"{start}{box}Step {number}: "
-    return f"{start}{box}{number}. " if last.number else start + box
+def _with_last_step(plan: Plan, model: Step, text: str) -> Plan:
+    require(model.row.kind != "table", "the steps are in a table; add its row by hand")
+    require(not model.row.is_yaml, "the steps are in front matter; add the todo by hand")
+    end, line = plan.work.steps[-1].end, first_line(plan, model, text)
+    status = model.status and status_line(plan, model, _status_for(plan, model.status, "pending"))
+    if model.row.kind == "heading":
+        return insert_paragraphs(plan, end, line, *([status] if status else []))
+    lines = "\n".join([_framed_like(plan.line(model.line), line), *([status] if status else [])])
+    return (insert_paragraphs if is_spaced(plan) else insert_lines)(plan, end, lines)
 
 
-def _with_upper_case_verb(text: str) -> str:
-    return re.sub(r"^(?:create|edit|modify|delete|run)\b", lambda verb: verb[0].upper(), text, flags=re.I)
+def rewrite_step(plan: Plan, step: Step, draft: StepDraft, old_check: Verify | None = None) -> Plan:
+    """Replaces the step's own words or its `old_check`, whichever the draft has. With no `old_check`, it adds one.
 
-
-def rewrite_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
-    """Replaces the step's own words or its Verify, whichever the draft has. Its details and evidence stay."""
+    Its details and evidence stay.
+    """
     after = plan
-    if draft.text and draft.text != step.text:
-        after = _replace_words(after, step.line, step.text, draft.text)
-    if draft.verify and step.verifies:
-        after = _replace_words(after, step.verifies[0].line, step.verifies[0].text, draft.verify)
+    if draft.verify and old_check:  # It lies below the words, so it goes first.
+        after = _replace_check(after, step, old_check, draft.verify)
+    if draft.text and draft.text != step.words:
+        after = _replace_words(after, step.line, step.row.end, step.words, draft.text)
     changed = changed_step(plan, after, step)
-    require((changed.state, changed.number, changed.evidence) == (step.state, step.number, step.evidence))
-    after = add_verify(after, changed, draft.verify) if draft.verify and not step.verifies else after
-    same_check = changed_step(plan, after, step).verifies == step.verifies
+    require((changed.state, changed.number) == (step.state, step.number))
+    require([each.text for each in changed.evidence] == [each.text for each in step.evidence])
+    after = add_verify(after, changed, draft.verify) if draft.verify and not old_check else after
+    checks = [[each.text for each in version.verifies] for version in (step, changed_step(plan, after, step))]
     is_typed = any(
         each.record.source == "hand" and each.record.passed and not each.record.marks for each in step.evidence
     )
-    require(same_check or not is_typed, f"{step.name} has passed, and its evidence would vouch for another Verify")
+    require(
+        checks[0] == checks[1] or not is_typed,
+        f"{step.name} has passed, and its evidence would vouch for another Verify",
+    )
     return after
 
 
 def revise_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
-    """Rewrites a step for an agent. Text from which words are dropped is kept below it, after `Was:`."""
-    after = rewrite_step(plan, step, draft)
-    replaced = [(step.text, draft.text), *([(step.verifies[0].text, draft.verify)] if step.verifies else [])]
-    for old, new in replaced:
+    """Rewrites a step, or its first check, for an agent. Text from which words are dropped is kept after `Was:`."""
+    check = next(iter(step.verifies), None)
+    after = rewrite_step(plan, step, draft, check)
+    for old, new in [(step.words, draft.text), *([(check.text, draft.verify)] if check else [])]:
         # The dropped words may be the person's; the text does not show who wrote them.
         if new and not set(comparable(old).split()) <= set(comparable(new).split()):
             after = _add_detail(after, changed_step(plan, after, step), f"Was: {as_line(old)}")
@@ -232,15 +231,28 @@ def revise_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
     return after
 
 
-def _replace_words(plan: Plan, line: int, old: str, new: str) -> Plan:
-    source, words = plan.line(line), old.split()
-    first = start = source.find(words[0] if " ".join(words) not in source else old) if words else -1
-    for word in words:
-        found = source.find(word, start)
-        require(first >= 0 and found >= 0 and not source[start:found].strip(), "that text runs over several lines")
-        start = found + len(word)
-    require(words, "the step has no text to replace")
-    return replace_columns(plan, line, (first, start), as_line(new))
+def _replace_check(plan: Plan, step: Step, old: Verify, new: str) -> Plan:
+    fence = next((row for row in plan.work.rows if row.line == old.line and row.code), None)
+    if not fence:
+        return _replace_words(plan, old.line, step.end, old.text, new, is_last=True)
+    command = check_in(as_line(new), old.line).command
+    require(command and old.command, f"that check of {step.name} is a fence, so only a command can replace it")
+    opener = plan.line(fence.line)
+    margin = opener[: len(opener) - len(opener.lstrip())]
+    return plan.spliced(fence.line + 1, fence.end - 1, [f"{margin}{command}{plan.newline}"])
+
+
+def _replace_words(plan: Plan, line: int, end: int, old: str, new: str, *, is_last: bool = False) -> Plan:
+    """They begin on `line`, and may be wrapped as far as `end`. `is_last` picks the last such, not the first."""
+    require(old.split(), "the step has no text to replace")
+    source = "\n".join(bare(plan.line(each)) for each in range(line, end))
+    gap = rf"(?:[ \t{FRAME}]*\n[ \t>{FRAME}]*|\s+)"
+    found = list(re.finditer(rf"(?<![^\W_]){gap.join(map(re.escape, old.split()))}", source))
+    found = [each for each in found if "\n" not in source[: each.start()]] or found
+    require(found, "its words cannot be told from their markup; revise them in the plan")
+    above, through = (source[:at].split("\n") for at in found[-1 if is_last else 0].span())
+    span = Span(line + len(above) - 1, len(above[-1]), line + len(through) - 1, len(through[-1]))
+    return replace_span(plan, span, as_line(new))
 
 
 def add_gate(plan: Plan, step: Step) -> Plan:

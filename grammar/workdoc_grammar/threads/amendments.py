@@ -6,19 +6,21 @@ from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.patterns import pattern
 
-Kind = Literal["add", "reword", "check", "skip", "allow"]
+Kind = Literal["add", "reword", "check", "skip", "allow", "replace", "effect"]
 
 AMENDMENT_LABEL = "**Amendment to the terms:**"
 ACCEPTED, DECLINED = "**Accepted.**", "**Declined.**"
 IS_JUDGED = pattern(r"(\*\*|__)(?:accepted|declined)\.\1\s*\Z", re.I)
 _ITEM = pattern(r"[-*+]\s+(?=\S)")
 # For each kind: its words where it names a step, and where it names none.
-_FORMS: dict[Kind, tuple[str, str | None]] = {
+_FORMS: dict[Kind, tuple[str | None, str | None]] = {
     "add": ("Add a step before step {}", "Add a step"),
     "reword": ("Reword step {}", None),
     "check": ("Check step {} by", "Check the new step by"),
     "skip": ("Skip step {}", None),
     "allow": ("Let step {} change", "Let the work change"),
+    "replace": (None, "In place of the check"),
+    "effect": (None, "Note"),
 }
 _PATTERNS = [
     (
@@ -34,7 +36,7 @@ _PATTERNS = [
 
 
 class Amended(NamedTuple):
-    """One change that an amendment asks for."""
+    """One change that an amendment asks for, or an effect of those that their words do not show."""
 
     kind: Kind
     step: str | None = None
@@ -44,7 +46,7 @@ class Amended(NamedTuple):
     @property
     def as_item(self) -> str:
         with_step, without = _FORMS[self.kind]
-        lead = with_step.format(self.step) if self.step else without
+        lead = with_step.format(self.step) if with_step and self.step else without
         return f"{lead}: {self.text}" if self.text else str(lead)
 
 

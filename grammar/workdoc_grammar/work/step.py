@@ -68,6 +68,11 @@ class Step(NamedTuple):
         return self.row.line
 
     @property
+    def words(self) -> str:
+        """Its first paragraph, however that is wrapped."""
+        return f"{self.text} {self.more}".strip()
+
+    @property
     def title(self) -> str:
         return _title(self.text, self.number)
 
@@ -109,7 +114,7 @@ class Step(NamedTuple):
     @property
     def targets(self) -> list[str]:
         """The files that directly follow its verb. `Remove the flag from a.py` deletes no file."""
-        text = unescaped(f"{self.text} {self.more}")
+        text = unescaped(self.words)
         verb = _ACTION.match(text)
         if not verb or verb["run"]:
             return []

@@ -35,7 +35,7 @@ def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
     step = plan.work.step_at(finding.span.line)
     if step and step.action == "edit":
-        draft = StepDraft(f"Create {step.text.partition(' ')[2]}")
+        draft = StepDraft(f"Create {step.words.partition(' ')[2]}")
         yield Action("Make it create the file", lambda: rewrite_step(plan, step, draft))
 
 

@@ -35,9 +35,10 @@ class AddStep(_StepFields):
 
     def apply(self, plan: Plan, rebase: Rebase) -> Applied:
         _require_ours(plan)
-        after, index, renames = steps.add_step(plan, _draft(self)), -1, dict[str, str]()
-        if self.before is not None:
-            index = plan.work.steps.index(rebase.step(plan, self.before))
+        before = None if self.before is None else rebase.step(plan, self.before)
+        after, index, renames = steps.add_step(plan, _draft(self), like=before), -1, dict[str, str]()
+        if before:
+            index = plan.work.steps.index(before)
             after, renames = move_step(after, after.work.steps[-1], after.work.steps[index], may_pass_gate=True)
         if self.gate:
             after = steps.add_gate(after, after.work.steps[index])
@@ -99,9 +100,9 @@ def _draft(fields: _StepFields, old: Step | None = None) -> steps.StepDraft:
     if text and not target and old and old.targets and not paths_in(text) and ": " in old.text:
         text = f"{old.text.partition(': ')[0]}: {text}"
     elif target and old and old.targets and not text and fields.action in ("", old.action):
-        text = old.text.replace(old.targets[0], target, 1)
+        text = old.words.replace(old.targets[0], target, 1)
     elif target and target not in text:
         action = fields.action or (old and old.action) or "edit"
-        text = text or (old.text.split(": ", 1)[-1] if old else "")
+        text = text or (old.words.split(": ", 1)[-1] if old else "")
         text = f"{sentence_case(action)} `{target}`" + (f": {text}" if text else "")
     return steps.StepDraft(text, fields.verify.strip())
