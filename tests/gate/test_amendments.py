@@ -182,7 +182,7 @@ Run: `true`
 """
 
 
-def accepted(text, **fields):
+def accepted(text, /, **fields):
     """What the person is shown, and the plan's lines afterwards but for threads and records."""
     approved(text)
     proposed(**fields)
@@ -230,9 +230,9 @@ def test_a_new_step_is_in_the_plans_own_style(steps, added):
 
 
 def test_a_wrapped_step_and_its_wrapped_check_are_replaced_whole_and_their_words_kept_in_the_thread():
-    text = "# Job\n\n## Steps\n\n- [ ] 1. Edit `a.txt` so that\n  it says one\n  - Verify: it reads\n    well\n  - Be brief\n"
+    text = "## Steps\n\n- [ ] 1. Edit `a.txt` so that\n  it says one\n  - Verify: it reads\n    well\n  - Be brief\n"
     shown, lines = accepted(text, step=1, text="Edit `b.txt`", verify="it rhymes")
-    assert lines[2:] == ["- [ ] 1. Edit `b.txt`", "  - Verify: it rhymes", "  - Be brief"]
+    assert lines[1:] == ["- [ ] 1. Edit `b.txt`", "  - Verify: it rhymes", "  - Be brief"]
     for words in ("“Edit `a.txt` so that it says one”", "In place of the check: it reads well"):
         assert words in shown and words in plan_text()
 

@@ -134,7 +134,7 @@ GATE_TABLE = {
     "stale approval": (signed(TWO).replace("Two", "Three"), "--step 2", "ask", "has changed"),
     "typed approval": (TWO + APPROVED, "--step 2", "ask", "was typed"),
     "unfinished": (steps("- [/] 1. One\n"), "--done", "ask", "in progress"),
-    "no evidence": (steps("- [x] 1. One\n  - Verify: by eye\n"), "--done", "ask", "step FILE 1 done --evidence"),
+    "no evidence": (steps("- [x] 1. One\n  - Verify: by eye\n"), "--done", "ask", "md 1 done --evidence"),
     "failed evidence": (steps("- [x] 1. One\n" + FAILURE), "--done", "ask", "lacks passing evidence"),
     "evidence needed": ("## Evidence needed\n\n- A load test.\n", "--done", "ask", "“A load test”. Show it"),
     "checkpoint": ("## Human checkpoint\n\n- [ ] Budget\n", "--done", "ask", "Ask the human to tick"),

@@ -90,7 +90,7 @@ def test_a_change_to_the_code_outdates_a_command(repo, before, change):
     repo.sh(before)
     repo.verify()
     repo.sh(change)
-    assert "out of date: the code has changed. Run `workdoc verify FILE --stale`" in repo.asks()
+    assert f"out of date: the code has changed. Run `workdoc verify {PLAN} --stale`" in repo.asks()
     assert repo.verify("--stale") == ["true"]
     repo.is_done()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support import workdoc
-from support.repository import PLAN, STEPS, approved, plan_text
+from support.repository import PLAN, STEPS, amend, approved, plan_text
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -103,3 +103,97 @@ def test_a_tool_with_no_mark_for_a_step_in_progress_gets_none():
     plan.write_text("## 1. Work\n\n- [ ] 1.1 Saw\n- [ ] 1.2 Sand\n", "utf-8")
     assert "1.1 Saw" in go(plan=plan) and boxes(plan) == "  "
     assert "1.2 Sand" in go("--passed", plan=plan) and boxes(plan) == "x "
+
+
+def test_a_step_with_no_check_is_not_called_done_while_it_rests_on_the_plans_own():
+    approved("# Job\n\n## Steps\n\n- [ ] 1. Saw\n- [ ] 2. Sand\n\n## Verification\n\n- `grep -q one a.txt`\n")
+    go()
+    said = go()
+    assert "Step 1 is ticked. It has no check" in said and "is done" not in said
+    assert "Check V1 (“grep -q one a.txt”) lacks passing evidence" in go(code=1)
+    Path("a.txt").write_text("one")
+    assert "Every step is finished" in go()
+
+
+def test_the_step_in_progress_gives_way_to_one_that_was_put_before_it():
+    approved()
+    go()
+    Path("a.txt").write_text("one")
+    amend(text="Look", before=1)
+    workdoc("amendment", PLAN, "--accept")
+    assert "Go on with step 1: Look" in workdoc("gate", PLAN).stdout
+    assert "nothing was recorded" in go("--passed", code=1)
+    said = go()
+    assert "Go on with step 1: Look" in said and "Step 2 comes after step 1, and is pending again" in said
+    assert boxes() == "/   " and "Evidence" not in plan_text()
+
+
+TEST_FIRST = """# Job
+
+## Steps
+
+- [ ] 1. Edit `a.txt`: say one
+  - Run: `grep -q one a.txt`
+  - Expected: FAIL
+  - Run: `grep -q one a.txt`
+  - Expected: PASS
+"""
+
+
+def test_a_test_that_is_written_first_is_seen_to_fail_and_then_to_pass():
+    approved(TEST_FIRST)
+    assert "must fail first" in go()
+    assert "failed, as it must. Do the rest of step 1" in go() and plan_text().count("Evidence") == 1
+    Path("a.txt").write_text("one")
+    assert "Every step is finished" in go()
+
+
+def test_a_change_that_came_before_its_failing_test_is_told_the_way_out():
+    approved(TEST_FIRST)
+    go()
+    Path("a.txt").write_text("one")
+    assert "set the change aside" in go(code=1)
+    Path("a.txt").write_text("")
+    go()
+    Path("a.txt").write_text("one")
+    assert "Every step is finished" in go()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("story.md", "# Story 1.2: Loans\n\n## Tasks / Subtasks\n\n- [ ] Task 1: Shelf\n  - [ ] Saw\n"),
+        ("task_plan.md", "# Job\n\n### Phase 1: Up\n- [x] Go\n### Phase 2: Shelf\n- [ ] Saw\n- **Status:** pending\n"),
+        ("task_plan.md", "# Job\n\n### Phase 1: Up\n- [x] Go\n### Phase 2: Shelf\n- [ ] Saw\n"),
+    ],
+)
+def test_no_word_finishes_a_step_with_an_unticked_box_inside(name, text):
+    (plan := Path(name)).write_text(text, "utf-8")
+    if "Phase" in text:
+        workdoc("step", plan, 1, "done", "--passed")
+    go(plan=plan)
+    assert "is unticked" in go("--passed", code=1, plan=plan)
+    plan.write_text(plan.read_text("utf-8").replace("[ ] Saw", "[x] Saw"), "utf-8")
+    assert "Every step is finished" in go(plan=plan)
+    plan.write_text(plan.read_text("utf-8").replace("[x] Saw", "[ ] Saw"), "utf-8")
+    assert workdoc("gate", plan, "--done").returncode == 1
+
+
+def test_a_step_that_was_ticked_in_haste_is_still_proved():
+    approved()
+    go()
+    Path(PLAN).write_text(plan_text().replace("[/]", "[x]"), "utf-8")
+    assert "Step 1 is not done" in go(code=1) and boxes() == "x  "
+
+
+def test_advice_names_the_plan_wherever_it_is_asked_for():
+    approved(STEPS.replace("[ ]", "[x]"))
+    assert f"`workdoc verify ../{PLAN} 1`" in workdoc("status", cwd="vendor").stdout
+    for said in (workdoc("gate", PLAN, "--done").stdout, workdoc("step", PLAN, 1, "done").stdout, go(code=1)):
+        assert f"`workdoc verify {PLAN} 1`" in said
+
+
+def test_status_in_a_subfolder_lists_the_projects_plans():
+    approved()
+    assert f"Job  ../{PLAN}" in workdoc("status", cwd="vendor").stdout
+    assert "No plans found" in workdoc("status", ".", cwd="vendor").stdout

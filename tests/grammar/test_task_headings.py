@@ -106,7 +106,8 @@ def test_criteria_are_checks_by_hand_which_a_tick_does_not_prove():
     after = set_state(plan, plan.work.steps[0], "done")
     assert proof_of(after, after.work.steps[0]) == "missing"
     after = add_report(after, after.work.steps[0], "seen", passed=True)
-    assert proof_of(after, after.work.steps[0]) == "passed" and not after.work.loose_ends
+    assert proof_of(after, after.work.steps[0]) == "passed"
+    assert [row.text for row in after.work.loose_ends] == ["Smooth"]
     assert (content_digest(after), terms_digest(after, None)) == (content_digest(plan), terms_digest(plan, None))
 
 

@@ -201,11 +201,24 @@ class Work:
 
     @property
     def loose_ends(self) -> list[Row]:
-        """The empty boxes inside steps that are done. One that is a check needs its evidence instead."""
-        checks = {verify.line for step in self.steps for verify in step.verifies if verify.line != step.line}
-        boxes = (row for row in self.rows if self.is_unticked(row) and row.line not in checks)
-        inside = (row for row in boxes if (step := self.step_at(row.line)) and step.state == "done")
-        return [row for row in inside if not self._is_option(row)]
+        """The empty boxes inside steps that are done."""
+        return [row for step, row in self._empty_boxes if step.state == "done"]
+
+    def unticked_in(self, step: Step) -> list[Row]:
+        return [row for holder, row in self._empty_boxes if holder.line == step.line]
+
+    @cached_property
+    def _empty_boxes(self) -> list[tuple[Step, Row]]:
+        """Each with the step that it lies in. One that is labelled as a check needs its evidence instead."""
+        labelled = {
+            verify.line
+            for step in self.steps
+            for verify in step.verifies
+            if all(step.line + item.line != verify.line for item in step.items)
+        }
+        boxes = (row for row in self.rows if self.is_unticked(row) and row.line not in labelled)
+        inside = ((step, row) for row in boxes if (step := self.step_at(row.line)) and step.line != row.line)
+        return [(step, row) for step, row in inside if not self._is_option(row)]
 
     def is_unticked(self, row: Row) -> bool:
         return self._dialect.state_of(row.box) in ("pending", "in_progress")

@@ -33,7 +33,7 @@ def ask_gate(found: Found, installed: OnlyInstalled, step_name: str | None = Non
     except RefusedError as refusal:
         raise RequestError(f"{refusal}.") from refusal
     code = look_at_code(found, Checkout(found.workplace), installed, done=done, with_tree=done)
-    return rule_on(found.plan, code, found.findings, step, done=done, earlier=found.earlier)
+    return rule_on(found.plan, code, found.findings, step, done=done, earlier=found.earlier).about(found.path)
 
 
 def measure_drift(found: Found, installed: OnlyInstalled, base: str | None = None) -> tuple[Changes, Drift]:
@@ -73,9 +73,9 @@ class GateViewer:
             code = look_at_code(found, checkout, self._installed, done=done, with_tree=True)
         else:
             code = Code(doubts=[_UNTRUSTED] if done or terms_of(plan).protected else [])
-        return GateView(
-            *rule_on(plan, code, found.findings if findings is None else findings, done=done), done, code.tree
-        )
+        ruling = rule_on(plan, code, found.findings if findings is None else findings, done=done)
+        path = Path(project.name_of(found.path)) if found.path.is_relative_to(project.root) else found.path
+        return GateView(*ruling.about(path), done, code.tree)
 
 
 def look_at_code(found: Found, checkout: Checkout, installed: OnlyInstalled, *, done: bool, with_tree: bool) -> Code:

@@ -152,6 +152,7 @@ class Branch:
         if on_run and standing(plan) == "approved":
             plan, code = await _run_afresh(found, on_run), code._replace(tree=Checkout(found.project).tree)
         ruling = rule_on_branch(plan, code, check_in(found.project, plan, None))
+        ruling = ruling.about(Path(found.project.name_of(found.path)))
         return plan, GateView(*ruling, not plan.work.first_due, code.tree)
 
     def _changed_since(self, acceptance: Acceptance, found: Found, checkout: Checkout) -> list[str]:

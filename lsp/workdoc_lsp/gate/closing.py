@@ -75,7 +75,7 @@ def _weigh(found: Found, installed: OnlyInstalled) -> tuple[list[str], Acceptanc
         changes, files = measure(found, checkout, installed), checkout.now.files
         code = [each for each in changes.changed if each not in changes.exempt]
         acceptance = acceptance._replace(changed=tuple((each, state_of(each, files)) for each in code))
-    return [] if ruling.verdict == "continue" else ruling.reasons, acceptance
+    return [] if ruling.verdict == "continue" else ruling.about(found.path).reasons, acceptance
 
 
 def _was_finished(plan: Plan) -> bool:

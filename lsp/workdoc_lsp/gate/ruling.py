@@ -1,6 +1,9 @@
 """The gate's ruling (continue, ask or stop): a pure function of a plan's terms and records, and of the code."""
 
+import re
+import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.inline import as_code
@@ -48,6 +51,14 @@ class Ruling(NamedTuple):
 
     verdict: GateVerdict
     reasons: list[str]
+
+    def about(self, path: Path) -> "Ruling":
+        return self._replace(reasons=[with_path(reason, path) for reason in self.reasons])
+
+
+def with_path(advice: str, path: Path) -> str:
+    """Puts the plan's path into the commands that the advice names, so that they can be run as they are."""
+    return re.sub(r"(`workdoc \w+) FILE\b", lambda found: f"{found[1]} {shlex.quote(path.as_posix())}", advice)
 
 
 class Code(NamedTuple):

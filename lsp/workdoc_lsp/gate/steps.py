@@ -15,7 +15,7 @@ from workdoc_grammar.queries.proof import unproved
 from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step
 from workdoc_lsp.gate.beginning import is_about_files, start_of_first_step
-from workdoc_lsp.gate.ruling import how_to_prove
+from workdoc_lsp.gate.ruling import how_to_prove, with_path
 from workdoc_lsp.gate.step_marks import mark
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.target import Target
@@ -50,7 +50,8 @@ async def move_step(found: Found, target: Target, name: str, state: StepState, w
 
     def move(plan: Plan) -> Plan:
         before = find_step(plan, name)
-        require(word or not before.is_plan_check, f"{before.name} is no step. {how_to_prove(before).rstrip('.')}")
+        advice = with_path(how_to_prove(before), found.path).rstrip(".")
+        require(word or not before.is_plan_check, f"{before.name} is no step. {advice}")
         keeps_state = before.is_plan_check or (word and before.row.kind == "table" and not before.status)
         after = plan if keeps_state else set_state(plan, before, state)
         if word:
@@ -68,7 +69,7 @@ async def move_step(found: Found, target: Target, name: str, state: StepState, w
         await asyncio.to_thread(mark, found._replace(plan=plan), in_hand)
     lacks_proof = (state == "done" or step.is_plan_check) and any(unproved(plan, step))
     is_held = state in ("in_progress", "done") and not step.is_plan_check and needs_approval(plan, step)
-    return Moved(step, how_to_prove(step) if lacks_proof else "", is_held)
+    return Moved(step, with_path(how_to_prove(step), found.path) if lacks_proof else "", is_held)
 
 
 def _start_to_record(plan: Plan, found: Found, state: StepState) -> Start | None:

@@ -157,7 +157,8 @@ async def next_step(context: Context, file: str, evidence: str | None = None, pa
         found.note_workplace()
         async with _progress(context):
             done = await advance(found, AuthoredTarget(found, by_agent=True), only_installed, run, word)
-    return {**done.ruling._asdict(), "runs": runs, "finished": done.finished, "started": done.started}
+    steps = {"finished": done.finished, "summary": done.summary, "started": done.started}
+    return {**done.ruling._asdict(), "runs": runs, **steps}
 
 
 def _word(evidence: str | None, passed: bool | None) -> Word | None:

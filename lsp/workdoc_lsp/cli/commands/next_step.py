@@ -1,11 +1,9 @@
 """`workdoc next`: finishes the step in progress, and starts the one after it."""
 
-import shlex
 from pathlib import Path
 
 import click
 
-from workdoc_grammar.markdown.text import sentence_case
 from workdoc_lsp.agents.authors import AuthoredTarget
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.checks import run_commands, timeout_option, word_given, word_options
@@ -37,13 +35,13 @@ def next_step(
     async def run(verification: Verification, cover: Cover) -> None:
         await run_commands(verification, found.workplace.root, yes=yes or cover != "none")
 
-    ruling, finished, started = run_async(advance(found, AuthoredTarget(found), only_installed, run, word, timeout))
-    if finished:
-        show(safe(f"{sentence_case(finished)} is done."))
-    code, colour = VERDICTS[ruling.verdict]
-    show(paint(ruling.verdict, fg=colour, bold=True))
-    for reason in ruling.reasons:
-        show(safe(f"- {reason}".replace("workdoc next FILE", f"workdoc next {shlex.quote(str(file))}")))
-    if started:
-        show(safe_lines(f"\n{started}"))
+    done = run_async(advance(found, AuthoredTarget(found), only_installed, run, word, timeout))
+    if done.summary:
+        show(safe(done.summary))
+    code, colour = VERDICTS[done.ruling.verdict]
+    show(paint(done.ruling.verdict, fg=colour, bold=True))
+    for reason in done.ruling.reasons:
+        show(safe(f"- {reason}"))
+    if done.started:
+        show(safe_lines(f"\n{done.started}"))
     context.exit(code)

@@ -1,5 +1,6 @@
 """`workdoc status`: lists plans, and what waits for whom."""
 
+import os
 import time
 from collections import Counter
 from contextlib import suppress
@@ -14,7 +15,7 @@ from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.gate.progress import GateView, Life
 from workdoc_lsp.gate.turn import Duty, Task, Turn, turn_shown
 from workdoc_lsp.handover.holder import holder_of, is_presented
-from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.memory.finding_plans import Found, projects_from_here
 from workdoc_lsp.review.overview import facts_about
 
 _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
@@ -30,10 +31,10 @@ _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a p
 def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists_all: bool) -> None:
     """List live plans and what waits for whom, those that need you first, then the newest.
 
-    A PATH is a file or a folder. The default is the current folder. JSON lists every plan, with its life.
+    A PATH is a file or a folder. The default is the project that you are in. JSON lists every plan, with its life.
     """
     search, overview = finder(spares_plans=True), Overview()
-    plans = [found.as_last_worked_on() for found in search.plans(paths, read_standard_input)]
+    plans = [found.as_last_worked_on() for found in search.plans(paths or [_project_folder()], read_standard_input)]
     if style == "json":
         show_json([overview.as_json(found, is_named=found.path in paths) | _local(found) for found in plans])
     elif plans:
@@ -54,6 +55,12 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists
     elif not search.had_errors:
         show("No plans found.")
     context.exit(UNREADABLE if search.had_errors else 0)
+
+
+def _project_folder() -> Path:
+    """Or the current folder, where the project would be all of the user's home."""
+    root = projects_from_here().current.root
+    return Path() if Path.home().is_relative_to(root) else Path(os.path.relpath(root))
 
 
 def _local(found: Found) -> dict[str, object]:

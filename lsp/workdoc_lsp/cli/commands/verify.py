@@ -9,6 +9,7 @@ from workdoc_lsp.cli.checks import run_commands, timeout_option
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
+from workdoc_lsp.gate.ruling import with_path
 from workdoc_lsp.gate.running import logged_runs
 from workdoc_lsp.gate.verifying import Verification, steps_to_verify
 
@@ -35,7 +36,7 @@ def verify(
         _show_log(found.target.key, [step.name for step in steps] if numbers else None)
         return
     for remark in remarks:
-        show(safe(remark))
+        show(safe(with_path(remark, file)))
     found.note_workplace()
     verification = Verification(found.target, found.workplace, steps, timeout, stale=stale)
     if not any(verification.commands()):
