@@ -143,6 +143,7 @@ def test_a_formatter_may_wrap_it():
     ("fields", "why"),
     [
         ({}, "asks for no change"),
+        ({"text": "Edit `vendor/x.c`: mend it"}, "only if you `allow` it too"),
         ({"skip": 9}, "no step 9"),
         ({"verify": "`true`"}, "needs the `step`"),
         ({"step": 1, "verify": "`grep -q one a.txt`"}, "say that already"),
@@ -230,10 +231,10 @@ def test_a_new_step_is_in_the_plans_own_style(steps, added):
 
 
 def test_a_wrapped_step_and_its_wrapped_check_are_replaced_whole_and_their_words_kept_in_the_thread():
-    text = "## Steps\n\n- [ ] 1. Edit `a.txt` so that\n  it says one\n  - Verify: it reads\n    well\n  - Be brief\n"
+    text = "## Steps\n\n- [ ] 1. Edit `a.txt` so\n  it\n  says: one\n  - Verify: it reads\n    well\n  - Be brief\n"
     shown, lines = accepted(text, step=1, text="Edit `b.txt`", verify="it rhymes")
     assert lines[1:] == ["- [ ] 1. Edit `b.txt`", "  - Verify: it rhymes", "  - Be brief"]
-    for words in ("“Edit `a.txt` so that it says one”", "In place of the check: it reads well"):
+    for words in ("“Edit `a.txt` so it says: one”", "In place of the check: it reads well"):
         assert words in shown and words in plan_text()
 
 
@@ -270,3 +271,11 @@ def test_a_closed_plan_takes_none():
     run("close", "--anyway", "Enough")
     before = plan_text()
     assert "the plan is closed" in amend(skip=1).stderr and plan_text() == before
+
+
+def test_a_phase_can_be_put_before_the_first():
+    phases = (f"### Phase {n}: {word}\n- [ ] Do it\n- **Status:** pending\n" for n, word in ((1, "Saw"), (2, "Glue")))
+    approved("# Task Plan: Job\n\n## Current Phase\n\nPhase 1\n\n## Phases\n\n" + "\n".join(phases))
+    proposed(text="Look", before=1)
+    run("amendment", "--accept")
+    assert re.findall("### Phase (.*)", plan_text()) == ["1: Look", "2: Saw", "3: Glue"]

@@ -125,3 +125,9 @@ def test_no_operation_forges_an_approval_or_evidence_or_loses_a_gate(document, t
         work = parse(apply_operations(plan, plan, [operation]).plan.text).work
         assert claims(work) == claims(plan.work)
         assert len(work.gates) >= len(plan.work.gates)
+
+
+def test_moving_a_task_leaves_the_numbers_of_the_steps_inside_it():
+    saw, glue = (f"{title}\n\n- **Step 1: Start**\n- **Step 2: End**\n" for title in ("Saw", "Glue"))
+    after = applied(f"## Steps\n\n### Task 1: {saw}\n### Task 2: {glue}", {"op": "move_step", "step": 2, "before": 1})
+    assert after == f"## Steps\n\n### Task 1: {glue}\n### Task 2: {saw}"

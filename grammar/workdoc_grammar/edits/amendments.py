@@ -7,7 +7,7 @@ from workdoc_grammar.edits.approvals import Signature, add_approval
 from workdoc_grammar.edits.comments import add_amendment, close_comment, continue_comment
 from workdoc_grammar.edits.moving import move_step, references
 from workdoc_grammar.edits.notes import allow_file
-from workdoc_grammar.edits.steps import StepDraft, add_step, find_step, rewrite_step, set_state
+from workdoc_grammar.edits.steps import StepDraft, add_step, find_step, own_words, rewrite_step, set_state
 from workdoc_grammar.edits.writing import as_line, replace_columns
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.inline import CODE_SPAN, as_code
@@ -32,6 +32,8 @@ def propose(plan: Plan, reason: str, changes: Sequence[Amended]) -> tuple[Plan, 
     require(changes, "it asks for no change")
     after, effects = _amended(plan, changes)
     require(after.text != plan.text, "the terms say that already")
+    if barred := [name for name in _protected_targets(after) if name not in _protected_targets(plan)]:
+        raise RefusedError(f"{barred[0]} is protected, so a step can change it only if you `allow` it too")
     shown = (*changes, *(Amended("effect", text=each) for each in effects))
     require(all(each.changes != shown for each in proposed(plan)), "an amendment asks for that already")
     waiting = [find_step(plan, change.step) for change in changes if change.step] or plan.work.steps[-1:]
@@ -82,7 +84,8 @@ def _made(plan: Plan, change: Amended, replaced: str) -> tuple[Plan, list[str]]:
     require(step.state != "done", f"{step.name} is done, and stays as it is")
     if change.kind == "skip":
         return set_state(plan, step, "skipped"), []
-    return rewrite_step(plan, step, StepDraft(change.text)), [f"The step loses its present words, “{step.words}”"]
+    effect = f"The step loses its present words, “{own_words(plan, step)}”"
+    return rewrite_step(plan, step, StepDraft(change.text)), [effect]
 
 
 def _files_in(change: Amended) -> list[str]:
@@ -104,6 +107,13 @@ def _protection_lost(before: Plan, after: Plan, allowed: Sequence[str]) -> Itera
         last = [each for each in before.work.file_entries if each.line == entry.line][-1]
         if reason := entry.text.rpartition(last.names[0])[2].strip("`*_ .:,—–-"):
             yield f"The plan says of {as_code(entry.name)}, “{reason}”"
+
+
+def _protected_targets(plan: Plan) -> list[str]:
+    terms = terms_of(plan)
+    allowed = {entry.name for entry in terms.to_change}
+    targets = (name for step in plan.work.unskipped_steps for name in step.targets if name not in allowed)
+    return [name for name in targets if any(entry.covers(name) for entry in terms.protected)]
 
 
 def _with_step(plan: Plan, draft: StepDraft, before: str | None) -> tuple[Plan, list[str]]:

@@ -39,13 +39,13 @@ def move_step(
     for old, new in zip(steps, order, strict=True):
         require(old is new or old.state != "done", f"{old.name} is done, and stays where it is")
 
-    after = _reordered(plan, start, end, to)
-    require([_gist(each) for each in after.work.steps] == [_gist(each) for each in order])
     names = _names(steps)
     is_counted = names == [str(number) for number in range(1, len(steps) + 1)]
     renames = {names[steps.index(each)]: name for each, name in zip(order, names, strict=True)} if is_counted else {}
     renames = {old: new for old, new in renames.items() if old != new}
-    after = _renumbered(after, renames)
+    # Both at once, since headings whose numbers do not rise may not be read as steps.
+    after = _reordered(plan, _renumbered(plan, renames), start, end, to)
+    require([_gist(each) for each in after.work.steps] == [_gist(each) for each in order])
     after = after if keeps_words else _with_references(after, renames)
     require(_names(after.work.steps) == names or not is_counted)
 
@@ -69,7 +69,7 @@ def _names(steps: Sequence[Step]) -> list[str]:
 
 
 def _gist(step: Step) -> object:
-    return step.text, step.state, step.details, [each.text for each in step.verifies], len(step.evidence)
+    return step.title, step.state, step.details, [each.text for each in step.verifies], len(step.evidence)
 
 
 def _end(plan: Plan, step: Step) -> int:
@@ -83,9 +83,9 @@ def _end(plan: Plan, step: Step) -> int:
     return below_comments(plan, end)
 
 
-def _reordered(plan: Plan, start: int, end: int, to: int) -> Plan:
+def _reordered(plan: Plan, renumbered: Plan, start: int, end: int, to: int) -> Plan:
     """Lines `start` up to `end`, moved to `to`, with blank lines between steps if the list has them."""
-    lines = [bare(plan.line(line)) + plan.newline for line in range(plan.line_count)]
+    lines = [bare(renumbered.line(line)) + plan.newline for line in range(plan.line_count)]
     block, heads = lines[start:end], [step.line for step in plan.work.steps]
     is_loose = all(not lines[line - 1].strip() for line in heads[1:])
     # A comment needs a blank line below it.

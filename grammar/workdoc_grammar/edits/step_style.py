@@ -74,7 +74,7 @@ def is_spaced(plan: Plan) -> bool:
 def check_label(plan: Plan, check: str) -> str:
     """The one that the plan's last check has. `Run:` is only for a command."""
     lines = (plan.line(verify.line) for step in plan.work.steps[::-1] for verify in step.verifies)
-    for detail in (DETAIL.match(re.sub(r"^\s*(?:[-*+]\s+)?", "", line)) for line in lines):
-        if detail and (detail[1].casefold() != "run" or check_in(check, 0).command):
-            return detail.string[: detail.start(2)].strip()
+    for text in (re.sub(r"^\s*(?:[-*+]\s+)?", "", line).rstrip() for line in lines):
+        if (detail := DETAIL.match(text)) and (detail[1].casefold() != "run" or check_in(check, 0).command):
+            return text.removesuffix(detail[2]).strip()
     return "Verify:"

@@ -27,7 +27,7 @@ from workdoc_grammar.markdown.text import Span, bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.work.checks import Verify, check_in
 from workdoc_grammar.work.evidence import PLACEHOLDER, Evidence, as_note, by_hand
-from workdoc_grammar.work.statuses import word_for
+from workdoc_grammar.work.statuses import is_status_line, word_for
 from workdoc_grammar.work.step import Step
 from workdoc_grammar.work.todos import STATUSES
 
@@ -194,6 +194,17 @@ def _with_last_step(plan: Plan, model: Step, text: str) -> Plan:
     return (insert_paragraphs if is_spaced(plan) else insert_lines)(plan, end, lines)
 
 
+def own_words(plan: Plan, step: Step) -> str:
+    """Its first paragraph. Wrapping may start a line with a word and a colon, which the rows take for a new entry."""
+    words, end = step.words, step.row.end
+    may_go_on = step.row.kind == "item" and all(each.line != step.line for each in step.verifies)
+    for row in plan.work.rows if may_go_on else ():
+        is_wrapped = row.kind == "text" and row.text[:1].islower() and not (row.label or DETAIL.match(row.text))
+        if row.line == end < step.end and is_wrapped and not is_status_line(row.text):
+            words, end = f"{words} {row.full_text}", row.end
+    return words
+
+
 def rewrite_step(plan: Plan, step: Step, draft: StepDraft, old_check: Verify | None = None) -> Plan:
     """Replaces the step's own words or its `old_check`, whichever the draft has. With no `old_check`, it adds one.
 
@@ -202,8 +213,8 @@ def rewrite_step(plan: Plan, step: Step, draft: StepDraft, old_check: Verify | N
     after = plan
     if draft.verify and old_check:  # It lies below the words, so it goes first.
         after = _replace_check(after, step, old_check, draft.verify)
-    if draft.text and draft.text != step.words:
-        after = _replace_words(after, step.line, step.row.end, step.words, draft.text)
+    if draft.text and draft.text != (words := own_words(plan, step)):
+        after = _replace_words(after, step.line, step.end, words, draft.text)
     changed = changed_step(plan, after, step)
     require((changed.state, changed.number) == (step.state, step.number))
     require([each.text for each in changed.evidence] == [each.text for each in step.evidence])
@@ -223,7 +234,7 @@ def revise_step(plan: Plan, step: Step, draft: StepDraft) -> Plan:
     """Rewrites a step, or its first check, for an agent. Text from which words are dropped is kept after `Was:`."""
     check = next(iter(step.verifies), None)
     after = rewrite_step(plan, step, draft, check)
-    for old, new in [(step.words, draft.text), *([(check.text, draft.verify)] if check else [])]:
+    for old, new in [(own_words(plan, step), draft.text), *([(check.text, draft.verify)] if check else [])]:
         # The dropped words may be the person's; the text does not show who wrote them.
         if new and not set(comparable(old).split()) <= set(comparable(new).split()):
             after = _add_detail(after, changed_step(plan, after, step), f"Was: {as_line(old)}")

@@ -138,7 +138,7 @@ class _Advancer:
         lines = (bare(plan.line(line)) for line in range(step.line, step.end) if not plan.comment_at(line))
         advance = Advance(ruling, started=re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).rstrip())
         if failing := _failure_due(step):
-            first = f"{as_code(failing.name)} must fail first. Go only that far, then {_AGAIN} to record it."
+            first = f"{as_code(failing.name)} must fail first, so {_AGAIN} before you make it pass."
             return _with_reason(advance, first)
         return advance
 
@@ -147,7 +147,7 @@ class _Advancer:
         plan = await self._target.read()
         step = find_step(plan, name)
         self._store.update(lambda _: {"started": _key(step) if state == "in_progress" else None})
-        if state in plan.dialect.marks:
+        if state in plan.dialect.marks or (step.status and state in plan.dialect.statuses):
             await move_step(self._found, self._target, name, state)
 
     async def _ask(self, name: str | None = None, *, done: bool = False) -> Ruling:

@@ -1,7 +1,5 @@
 """The gate's ruling (continue, ask or stop): a pure function of a plan's terms and records, and of the code."""
 
-import re
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +25,7 @@ from workdoc_grammar.threads.comments import is_proposed
 from workdoc_grammar.work.checks import Verify
 from workdoc_grammar.work.evidence import CHANGING_TREE, TREE_DIGITS, UNKNOWN_TREE
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.gate.advice import with_path
 from workdoc_lsp.gate.drift import Changes, Drift, find_drift
 from workdoc_lsp.gate.progress import GateVerdict
 from workdoc_lsp.gate.turn import MOST_FAILURES, Task, Turn, whose_turn
@@ -54,11 +53,6 @@ class Ruling(NamedTuple):
 
     def about(self, path: Path) -> "Ruling":
         return self._replace(reasons=[with_path(reason, path) for reason in self.reasons])
-
-
-def with_path(advice: str, path: Path) -> str:
-    """Puts the plan's path into the commands that the advice names, so that they can be run as they are."""
-    return re.sub(r"(`workdoc \w+) FILE\b", lambda found: f"{found[1]} {shlex.quote(path.as_posix())}", advice)
 
 
 class Code(NamedTuple):

@@ -14,8 +14,9 @@ from workdoc_grammar.queries.approval import needs_approval
 from workdoc_grammar.queries.proof import unproved
 from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step
+from workdoc_lsp.gate.advice import with_path
 from workdoc_lsp.gate.beginning import is_about_files, start_of_first_step
-from workdoc_lsp.gate.ruling import how_to_prove, with_path
+from workdoc_lsp.gate.ruling import how_to_prove
 from workdoc_lsp.gate.step_marks import mark
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.target import Target

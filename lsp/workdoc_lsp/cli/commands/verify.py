@@ -9,7 +9,7 @@ from workdoc_lsp.cli.checks import run_commands, timeout_option
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, paint, safe, show
-from workdoc_lsp.gate.ruling import with_path
+from workdoc_lsp.gate.advice import with_path
 from workdoc_lsp.gate.running import logged_runs
 from workdoc_lsp.gate.verifying import Verification, steps_to_verify
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from workdoc_grammar.edits.steps import StepDraft, rewrite_step
+from workdoc_grammar.edits.steps import StepDraft, own_words, rewrite_step
 from workdoc_grammar.markdown.paths import folders_above, paths_in
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import sentence_case
@@ -35,7 +35,7 @@ def check_files(plan: Plan, exists: Callable[[str], bool]) -> Iterator[Finding]:
 def fixes(plan: Plan, finding: Finding) -> Iterator[Action]:
     step = plan.work.step_at(finding.span.line)
     if step and step.action == "edit":
-        draft = StepDraft(f"Create {step.words.partition(' ')[2]}")
+        draft = StepDraft(f"Create {own_words(plan, step).partition(' ')[2]}")
         yield Action("Make it create the file", lambda: rewrite_step(plan, step, draft))
 
 

@@ -81,7 +81,7 @@ class EditStep(_StepFields):
         require(any(changes), "it gives no text, target, verify, state or gate")
         require(step.state != "done", f"{step.name} is done, and stays as it is")
         require(self.state in ("", "skipped", "pending"), "a pass can only set a step to skipped or pending")
-        after = steps.revise_step(plan, step, _draft(self, step))
+        after = steps.revise_step(plan, step, _draft(self, step, steps.own_words(plan, step)))
         if self.state:
             after = steps.set_state(after, after.work.steps[index], "skipped" if self.state == "skipped" else "pending")
         if self.gate:
@@ -93,16 +93,16 @@ def _require_ours(plan: Plan) -> None:
     require(not plan.dialect.is_foreign, f"the steps of a {plan.dialect.tool} plan are left to that tool; use `revise`")
 
 
-def _draft(fields: _StepFields, old: Step | None = None) -> steps.StepDraft:
+def _draft(fields: _StepFields, old: Step | None = None, old_words: str = "") -> steps.StepDraft:
     """`Edit` and `a.py` and `log it` become "Edit `a.py`: log it"."""
     text = fields.text.strip()
     target = fields.target.strip("` ")
     if text and not target and old and old.targets and not paths_in(text) and ": " in old.text:
         text = f"{old.text.partition(': ')[0]}: {text}"
     elif target and old and old.targets and not text and fields.action in ("", old.action):
-        text = old.words.replace(old.targets[0], target, 1)
+        text = old_words.replace(old.targets[0], target, 1)
     elif target and target not in text:
         action = fields.action or (old and old.action) or "edit"
-        text = text or (old.words.split(": ", 1)[-1] if old else "")
+        text = text or old_words.split(": ", 1)[-1]
         text = f"{sentence_case(action)} `{target}`" + (f": {text}" if text else "")
     return steps.StepDraft(text, fields.verify.strip())
