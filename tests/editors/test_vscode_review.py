@@ -149,7 +149,7 @@ def test_the_review_shows_markup_as_text_and_each_kind_of_evidence_apart(code):
     page = code.review
     expect(page.locator(".step .badge")).to_have_text(["✓ Passed", "✗ Failed", "? No evidence", "↻ Out of date"])
     expect(page).to_contain_text("<script>f()</script>")
-    expect(page.locator("main").locator("a, img, script, [onclick]")).to_have_count(0)
+    expect(page.locator("main").locator("a[href^=command], img, script, [onclick]")).to_have_count(0)
     code.line("script").first.click()
     code.press("ControlOrMeta+End")
     code.type("Typed beside it")

@@ -62,7 +62,7 @@ async def test_the_views_of_an_open_plan_follow_the_code(editor, finished):
         assert headline == "1 of 2 steps done, 1 skipped" + f" · the gate says {verdict}" * (verdict != "continue")
         page = json.dumps(await buffer.command("workdoc.page"))
         assert standing in page and "1 skipped" in page
-        assert ("Finished" in page) == ("Passed" in page) == (verdict == "continue")
+        assert ("Finished" in page) == ("badge passed" in page) == (verdict == "continue")
     assert buffer.text == finished.read_text() and not editor.edits
 
 

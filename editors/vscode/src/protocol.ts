@@ -119,6 +119,7 @@ export interface CommandResults {
   "workdoc.undone": boolean;
   "workdoc.redo": boolean;
   "workdoc.page": { version: number; sections: string[]; bar: string } | null;
+  "workdoc.locate": Record<string, { uri: string; line: number | null }> | null;
   "workdoc.consent": null;
   "workdoc.comment": Position | null;
   "workdoc.agentPass": unknown;

@@ -3,10 +3,11 @@
 import { randomUUID } from "node:crypto";
 import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
 import type { Drafts } from "./drafts";
-import type { Draft, Request, Update } from "./page/messages";
+import type { Draft, Request, Update, Wanted } from "./page/messages";
 import type { PlanStates } from "./planStates";
 import { Queue } from "./queue";
 import { ReviewEdits } from "./reviewEdits";
+import { ReviewFiles } from "./reviewFiles";
 import type { Server } from "./server";
 
 const VIEW_TYPE = "workdoc.review";
@@ -41,6 +42,7 @@ export function reviewEditor(extension: Uri, server: Server, states: PlanStates,
 class Review {
   private readonly listeners: Disposable;
   private readonly edits: ReviewEdits;
+  private readonly files: ReviewFiles;
   private readonly actions = new Queue();
   private isRendering = false;
   private isOutdated = false;
@@ -53,6 +55,7 @@ class Review {
     states: PlanStates,
   ) {
     this.edits = ReviewEdits.of(document);
+    this.files = new ReviewFiles(document, server);
     const timer = setInterval(() => void this.refresh(), REFRESH_MS);
     this.listeners = Disposable.from(
       states.onChange(() => this.refresh()),
@@ -88,12 +91,22 @@ class Review {
 
   private async serve({ id, command, values }: Request): Promise<void> {
     if (command === "keep") return this.drafts.keep(this.document.uri, values as Record<string, Draft>);
+    if (command === "open") return this.files.open((values as { target: string }).target, this.panel.viewColumn);
+    if (command === "find") return this.find(values as Wanted);
     if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
     if (command === "unsent") void window.showWarningMessage("These words are not sent. Send or clear them first.");
     if (command === "missed") void window.showWarningMessage("Not done: that has just changed or moved; read it again.");
     const isDone = await this.perform(command, values).catch(() => false);
     this.post({ answered: { id, isDone } });
     await this.refresh();
+  }
+
+  private async find(wanted: Wanted): Promise<void> {
+    try {
+      this.post({ files: await this.files.find(wanted) });
+    } catch {
+      // As for a rendering. The page asks again.
+    }
   }
 
   /** Edits take turns, since each is worked out from the text that the one before it leaves. */
@@ -128,7 +141,7 @@ class Review {
 function shell({ webview }: WebviewPanel, extension: Uri): string {
   const nonce = randomUUID();
   const resource = (name: string) => webview.asWebviewUri(Uri.joinPath(extension, name)).toString();
-  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; form-action 'none'; base-uri 'none'`;
+  const policy = `default-src 'none'; img-src data:; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; form-action 'none'; base-uri 'none'`;
   return `<!DOCTYPE html>
 <html lang="en">
 <head>

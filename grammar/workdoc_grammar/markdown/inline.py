@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from mistune import InlineParser
+from mistune import InlineParser, InlineState
+from mistune.util import unikey
 
 from workdoc_grammar.markdown.normal import normal
 from workdoc_grammar.markdown.patterns import pattern
@@ -15,6 +16,8 @@ from workdoc_grammar.markdown.text import one_line
 _LONGEST = 1000
 _LONGEST_SHOWN = 8000
 _MARKUP = pattern(r"[*_`\[\\<]")
+_RICH_MARKUP = pattern(r"[*_`\[\\<~&]|://|  \n")
+_BREAK = pattern(r"<br\s*/?>", re.I)
 _PARSER = InlineParser()
 
 CODE_SPAN = pattern(r"(?<!`)(`{1,3})(?!`)([^\n]{1,2000}?)(?<!`)\1(?!`)")
@@ -89,28 +92,50 @@ def without_comments(markdown: str) -> str:
     return "".join(kept) + markdown[position:]
 
 
+Definitions = frozenset[tuple[str, str]]
+"""A document's link definitions, as label and target. A footnote's label starts with `^`."""
+
+
 class StyledText(NamedTuple):
     """A run of text in one style."""
 
     text: str
     styles: tuple[str, ...] = ()
-    """Of `strong`, `emphasis`, `strikethrough`, `codespan`, `link` and `image`."""
+    """Of `strong`, `emphasis`, `strikethrough`, `codespan`, `footnote` and `linebreak`."""
     target: str = ""
+    """Where it links to."""
+    image: str = ""
+    """The image that it describes."""
 
 
-def styled_runs(markdown: str) -> list[StyledText]:
-    """Splits `markdown` by style, for rendering. Any HTML in it is treated as text."""
-    if len(markdown) > _LONGEST_SHOWN or not (_MARKUP.search(markdown) or "~" in markdown or "&" in markdown):
+def styled_runs(markdown: str, definitions: Definitions = frozenset()) -> list[StyledText]:
+    """Splits `markdown` by style, for rendering. Any HTML in it but `<br>` is treated as text."""
+    if len(markdown) > _LONGEST_SHOWN or not _RICH_MARKUP.search(markdown):
         return [StyledText(markdown)]
-    return list(_runs(_rich_parser()(markdown, {"ref_links": {}}), StyledText("")))
+    return list(_runs(_rich_parser()(markdown, {"ref_links": _by_label(definitions)}), StyledText("")))
+
+
+@lru_cache(maxsize=16)
+def _by_label(definitions: Definitions) -> dict[str, dict[str, str]]:
+    return {unikey(label): {"url": target} for label, target in sorted(definitions)}
 
 
 @cache
 def _rich_parser() -> InlineParser:
     from mistune import Markdown
     from mistune.plugins.formatting import strikethrough
+    from mistune.plugins.url import url
 
-    return Markdown(inline=InlineParser(), plugins=[strikethrough]).inline
+    parser = Markdown(inline=InlineParser(), plugins=[strikethrough, url]).inline
+    parser.register("footnote", r"\[\^[^\s\[\]]{1,100}\]", _parse_footnote, before="link")
+    return parser
+
+
+def _parse_footnote(_: InlineParser, found: re.Match[str], state: InlineState) -> int | None:
+    if not (note := state.env["ref_links"].get(unikey(found[0][1:-1]))):
+        return None
+    state.append_token({"type": "footnote", "children": [{"type": "text", "raw": found[0][2:-1]}], "attrs": note})
+    return found.end()
 
 
 def _runs(tokens: list[dict[str, Any]], outer: StyledText) -> Iterator[StyledText]:
@@ -118,12 +143,16 @@ def _runs(tokens: list[dict[str, Any]], outer: StyledText) -> Iterator[StyledTex
 
     for token in tokens:
         kind, raw = token["type"], token.get("raw", " ")
-        if "children" in token:
-            target = token.get("attrs", {}).get("url", outer.target)
-            yield from _runs(
-                token["children"] or [{"type": "text", "raw": target}], StyledText("", (*outer.styles, kind), target)
-            )
+        styled = outer._replace(styles=(*outer.styles, kind))
+        url = token.get("attrs", {}).get("url", "")
+        if kind == "image":
+            yield outer._replace(text=one_line("".join(_words(token["children"], False))) or url, image=url)
+        elif "children" in token:
+            inner = (outer if kind == "link" else styled)._replace(target=url or outer.target)
+            yield from _runs(token["children"] or [{"type": "text", "raw": url}], inner)
         elif kind == "codespan":
-            yield StyledText(raw, (*outer.styles, kind), outer.target)
+            yield styled._replace(text=raw)
+        elif kind == "linebreak" or (kind == "inline_html" and _BREAK.fullmatch(raw)):
+            yield StyledText(" ", ("linebreak",))
         else:
             yield outer._replace(text=html.unescape(raw) if kind == "text" else raw)

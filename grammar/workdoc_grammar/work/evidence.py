@@ -81,9 +81,18 @@ def _read(text: str) -> Record:
     return Record("hand", passed=False) if _FAILED.match(text) else Record("note")
 
 
+def outcome_of(run: Record) -> str:
+    return _OUTCOMES[run.must_fail, bool(run.passed)] + (f" {run.failures} times" if run.failures > 1 else "")
+
+
 def of_run(run: Record, commit: str | None) -> str:
-    outcome = _OUTCOMES[run.must_fail, bool(run.passed)] + (f" {run.failures} times" if run.failures > 1 else "")
-    facts = [outcome, as_code(str(run.command)), f"{run.time} UTC", commit and f"at {commit}", f"tree {run.tree}"]
+    facts = [
+        outcome_of(run),
+        as_code(str(run.command)),
+        f"{run.time} UTC",
+        commit and f"at {commit}",
+        f"tree {run.tree}",
+    ]
     return ", ".join(filter(None, facts))
 
 

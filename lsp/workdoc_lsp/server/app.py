@@ -4,7 +4,17 @@ import asyncio
 import sys
 
 from workdoc_lsp.server import transport
-from workdoc_lsp.server.commands import acting, comment, follow_disk, navigation, new_plan, review_page, run_pass, work
+from workdoc_lsp.server.commands import (
+    acting,
+    comment,
+    follow_disk,
+    locating,
+    navigation,
+    new_plan,
+    review_page,
+    run_pass,
+    work,
+)
 from workdoc_lsp.server.features import (
     agents,
     code_actions,
@@ -29,7 +39,7 @@ _SWITCH_SECONDS = 0.0005
 _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
-    *(agents, follow_disk, own_edits, overtaken_saves, surroundings, review_page, gate_views, work),
+    *(agents, follow_disk, own_edits, overtaken_saves, surroundings, review_page, gate_views, locating, work),
 )
 
 

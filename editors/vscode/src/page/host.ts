@@ -31,11 +31,16 @@ export function keep(key: string, draft: Draft | undefined): void {
   if (JSON.stringify(draft) === JSON.stringify(drafts.get(key))) return;
   if (draft) drafts.set(key, draft);
   else drafts.delete(key);
-  editor.postMessage({ id: 0, command: "keep", values: Object.fromEntries(drafts) });
+  tell("keep", Object.fromEntries(drafts));
 }
 
 export function wordsOf(key: string | undefined): string {
   return drafts.get(key ?? "")?.words ?? "";
+}
+
+/** For what needs no answer. */
+export function tell(command: string, values: object): void {
+  editor.postMessage({ id: 0, command, values });
 }
 
 export function send(command: string, values: object = {}): Promise<boolean> {

@@ -3,12 +3,15 @@
 import { leave, press, submit } from "./acting";
 import { missesItsAim } from "./aiming";
 import { beginComment, confirmComment, placeRemarkButton } from "./commenting";
+import "./contents";
 import { byId, closest, goTo, marked } from "./dom";
+import { askForFiles, noteFiles } from "./files";
 import { noteQuestion } from "./held";
 import { memory, onUpdate, remember, send } from "./host";
 import { endRun, onKey } from "./keys";
+import "./links";
 import { enter, toChange } from "./moving";
-import { restore, show } from "./showing";
+import { makeRoomForBar, restore, show } from "./showing";
 import { forget, write } from "./typing";
 
 document.addEventListener("keydown", onKey);
@@ -16,7 +19,7 @@ document.addEventListener("pointerdown", endRun);
 window.addEventListener("blur", endRun);
 
 document.addEventListener("click", (event) => {
-  const button = closest(event.target, "button[type=button]");
+  const button = closest(event.target, "button[type=button]:not([popovertarget])");
   if (!button) return;
   const { step: by, goBlock, goThread } = button.dataset;
   if (button === byId("remark")) beginComment();
@@ -61,11 +64,14 @@ document.addEventListener(
 byId("remark").addEventListener("mousedown", (event) => event.preventDefault());
 document.addEventListener("selectionchange", placeRemarkButton);
 document.addEventListener("focusin", placeRemarkButton);
+window.addEventListener("resize", makeRoomForBar);
 window.addEventListener("scrollend", () => remember({ scroll: window.scrollY }));
 
-onUpdate(({ page, isUnsaved }) => {
+onUpdate(({ page, files, isUnsaved }) => {
   if (isUnsaved !== undefined) byId("unsaved").hidden = !isUnsaved;
+  if (files) noteFiles(files);
   if (page === undefined) return;
   show(page);
+  askForFiles();
   placeRemarkButton();
 });

@@ -2,7 +2,10 @@
 
 export interface Request {
   id: number;
-  /** One of the server's, `undo`, `redo` or `save`; or `show` to begin, `keep` with the drafts, `unsent` to warn. */
+  /**
+   * One of the server's, `undo`, `redo` or `save`; or `show` to begin, `keep` with the drafts, `unsent` to warn,
+   * `find` with what is `Wanted`, `open` with a link's `target`.
+   */
   command: string;
   values: object;
 }
@@ -35,7 +38,17 @@ export interface Draft {
   seen?: Seen;
 }
 
+/** The targets of the page's links, and the version that it has of each image. */
+export interface Wanted {
+  targets: string[];
+  images: Record<string, string>;
+}
+
+/** The targets that the project has. An image's data is left out if the page has that version. */
+export type Files = Record<string, { version?: string; image?: string }>;
+
 export interface Update {
+  files?: Files;
   page?: { sections: string[]; bar: string } | null;
   drafts?: Record<string, Draft>;
   isUnsaved?: boolean;

@@ -1,11 +1,14 @@
 /** Puts a new rendering in place, and leaves the reader's place, focus, folds and half-written words as they were. */
 
 import { noteButtons } from "./aiming";
-import { all, byId, closest, isInSight, marked } from "./dom";
+import { showDiagrams } from "./diagrams";
+import { all, byId, closest, marked } from "./dom";
+import { showFiles } from "./files";
 import { noteQuestion, showHeld } from "./held";
 import { drafts, keep, memory, wordsOf } from "./host";
 import type { Update } from "./messages";
 import { blockAt, placeNow } from "./places";
+import { notePlace, resumeAt } from "./scrolling";
 
 const LONGEST_ABOUT = 90;
 const sources = new WeakMap<Element, string>();
@@ -20,13 +23,22 @@ export function show(page: Update["page"]): void {
   const typedIn = keyInFocus();
   replaceChildren(byId("plan"), page.sections);
   replaceChildren(byId("bar"), [`<div>${page.bar}</div>`]);
+  showFiles();
+  showDiagrams();
   for (const [key, { words }] of drafts) if (words || key === typedIn) noteQuestion(key);
   followComment();
   restore(typedIn);
+  makeRoomForBar();
   restoreFocus();
   if (shown) restorePlace();
-  else window.scrollTo(0, memory.scroll);
+  else resumeAt(memory.scroll);
   shown = JSON.stringify(page);
+}
+
+/** It may take several rows. A box that opens in it for a moment does not move the plan. */
+export function makeRoomForBar(): void {
+  if (all("#tools form").some((form) => form.checkVisibility())) return;
+  document.documentElement.style.setProperty("--bar", `${byId("tools").offsetHeight}px`);
 }
 
 function keyInFocus(): string | undefined {
@@ -83,21 +95,6 @@ function parsed(html: string): Element {
   const element = template.content.firstElementChild ?? template;
   sources.set(element, html);
   return element;
-}
-
-/** By the box that is being typed in, or else by how far most of the blocks in sight have moved. */
-function notePlace(): () => void {
-  const typing = all("main textarea:focus").filter(isInSight);
-  const [name, anchors] = typing.length > 0 ? ["draft", typing] : ["block", all("[data-block]").filter(isInSight)];
-  const places = anchors.map((anchor) => ({ key: anchor.dataset[name], top: anchor.getBoundingClientRect().top }));
-  const isAtTop = window.scrollY === 0 && typing.length === 0;
-  return () => {
-    const shifts = places.flatMap(({ key, top }) => {
-      const anchor = marked(name, key);
-      return anchor?.checkVisibility() ? [anchor.getBoundingClientRect().top - top] : [];
-    });
-    if (!isAtTop) window.scrollBy(0, shifts.sort((a, b) => a - b)[Math.floor(shifts.length / 2)] ?? 0);
-  };
 }
 
 /** A button that has done its work may be gone, and then its thread takes the focus. */

@@ -1,8 +1,10 @@
 """Renders the parts of the page around the plan: the card, and the bar with the verdict buttons."""
 
+from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
+from workdoc_grammar.markdown.inline import Definitions
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, why_stale
@@ -13,10 +15,11 @@ from workdoc_lsp.gate.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.review.card import build_card
 from workdoc_lsp.review.overview import facts_about, standing_line
 from workdoc_lsp.review.page.blocks import ShownBlock, heading_parts
-from workdoc_lsp.review.page.markup import button, element, form, inline
+from workdoc_lsp.review.page.definitions import definitions_in
+from workdoc_lsp.review.page.markup import button, caption, element, form, inline
 
 _MOST_DUTIES = 6
-_LEAST_CONTENTS = 6
+_LEAST_CONTENTS = 3
 _FOLDED = {"decisions": "Decisions", "steps": "Steps", "files": "Files", "risks": "Risks"}
 
 
@@ -44,11 +47,14 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
         build_card(plan, situation.file_name, situation.gate),
         turn_shown(plan, is_presented=situation.is_presented),
     )
-    rows = built.intended | built.proved
+    rows, links = built.intended | built.proved, definitions_in(plan)
     facts = [*facts_about(plan, situation.gate), *filter(None, [situation.agent])]
     whose = standing_line(plan, situation.gate, is_presented=situation.is_presented)
     line = element("strong", escape(whose)) + element("span", escape(" · ".join(facts)), "facts")
-    parts = [element("div", inline(built.title), "name"), element("div", line, f"turn {turn.actor}", role="status")]
+    parts = [
+        element("div", inline(built.title, None, links), "name"),
+        element("div", line, f"turn {turn.actor}", role="status"),
+    ]
     if verdict_of(plan) == "stale":
         parts.append(element("p", escape(f"{sentence_case(why_stale(plan))}.")))
     if (gate := situation.gate) and (gate.verdict == "stop" or (gate.verdict == "ask" and not turn.for_person)):
@@ -59,23 +65,15 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
     parts.append(element("ul", "".join(_duty(duty, blocks) for duty in duties[:_MOST_DUTIES]) + more, "duties"))
     for name, label in (("intent", "Goal"), ("gate", "Gate"), ("cost", "Cost")):
         parts += [
-            element("p", element("span", label, "label") + inline(shorten(each.source, 400))) for each in rows[name][:1]
+            element("p", element("span", label, "label") + inline(shorten(each.source, 400), None, links))
+            for each in rows[name][:1]
         ]
     parts.append(_terms(plan, terms_rows(plan, situation.start), situation))
     lists = [
-        _folded(label, [inline(each.source) for each in rows[name]]) for name, label in _FOLDED.items() if rows[name]
+        _folded(label, [inline(each.source, None, links) for each in rows[name]])
+        for name, label in _FOLDED.items()
+        if rows[name]
     ]
-    headings = [
-        (each.name, *heading_parts(each.text))
-        for each in blocks
-        if each.piece.kind == "heading" and each.change != "removed"
-    ]
-    contents = [
-        _link(inline(text.lstrip("❗⚠️✅ ")), f"level-{level}", data_go_block=name)
-        for name, level, text in headings
-        if level in (2, 3)
-    ]
-    lists += [_folded("Contents", contents)] if len(contents) >= _LEAST_CONTENTS else []
     return element("header", "".join(parts) + element("div", "".join(lists), "lists"), "card")
 
 
@@ -120,8 +118,23 @@ def _arrow(sign: str, step: str, name: str) -> str:
     return element("button", sign, "quiet", type="button", **attributes)
 
 
-def bar(plan: Plan, situation: Situation, changes: int) -> str:
-    turn, parts = whose_turn(plan), []
+def _contents(blocks: list[ShownBlock]) -> str:
+    headings = [each for each in blocks if each.piece.kind == "heading" and each.change != "removed"]
+    entries = list(filter(None, (_entry(each.name, each.text, each.definitions) for each in headings)))
+    if len(entries) < _LEAST_CONTENTS:
+        return ""
+    opener = element("button", "Contents", "quiet", type="button", popovertarget="contents", data_key="contents")
+    return opener + element("nav", "".join(entries), id="contents", popover="auto", aria_label="Contents")
+
+
+@lru_cache(maxsize=8192)
+def _entry(name: str, heading: str, links: Definitions) -> str:
+    level, text = heading_parts(heading)
+    return _link(caption(text.lstrip("❗⚠️✅ "), links), f"level-{level}", data_go_block=name) if level <= 3 else ""
+
+
+def bar(plan: Plan, situation: Situation, changes: int, blocks: list[ShownBlock]) -> str:
+    turn, parts = whose_turn(plan), [_contents(blocks)]
     if changes:
         parts += [_arrow("↑", "-1", "Previous"), _arrow("↓", "1", "Next")]
     if situation.is_gone:

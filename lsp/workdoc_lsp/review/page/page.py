@@ -1,24 +1,28 @@
 """Assembles the review page, as HTML for each section, so that an editor can replace only what differs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
-from workdoc_grammar.dialects.dialect import MARKS
 from workdoc_grammar.layout.pieces import Piece, PieceKind
+from workdoc_grammar.markdown.inline import Definitions
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.queries.blocks import named_blocks
 from workdoc_grammar.queries.changes import Difference
 from workdoc_grammar.queries.proof import is_proved_here, proof_of
+from workdoc_grammar.work.evidence import Evidence
 from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.editing.actions.work import check_actions, work_actions
 from workdoc_lsp.review.page import frame, threads
-from workdoc_lsp.review.page.blocks import ShownBlock, render
+from workdoc_lsp.review.page.blocks import ShownBlock, render, runs_of, table, with_numbers
+from workdoc_lsp.review.page.definitions import definitions_in
 from workdoc_lsp.review.page.frame import Situation
+from workdoc_lsp.review.page.front_matter import with_front_matter_read
 from workdoc_lsp.review.page.markup import badge, button, element
+from workdoc_lsp.review.page.records import in_few_words
 
 _PROOFS: dict[Proof, str] = {
     "passed": "✓ Passed",
@@ -45,13 +49,13 @@ class Page(NamedTuple):
 
 
 def build_page(plan: Plan, changes: Sequence[Difference], situation: Situation) -> Page:
-    blocks = _blocks(plan, changes)
+    blocks = with_numbers(with_front_matter_read(plan, _blocks(plan, changes)))
     body = _Body(plan, situation)
     sections = [
         body.section(index, list(own)) for index, own in groupby(blocks, lambda b: plan.index_at(b.piece.start))
     ]
     shown = sum(block.change is not None for block in blocks)
-    return Page([frame.card(plan, situation, blocks), *sections], frame.bar(plan, situation, shown))
+    return Page([frame.card(plan, situation, blocks), *sections], frame.bar(plan, situation, shown, blocks))
 
 
 def _blocks(plan: Plan, changes: Sequence[Difference]) -> list[ShownBlock]:
@@ -62,15 +66,17 @@ def _blocks(plan: Plan, changes: Sequence[Difference]) -> list[ShownBlock]:
         if each.old and not each.new:
             gone[each.line].append(each.old.text)
     blocks: list[ShownBlock] = []
+    definitions, none = definitions_in(plan), Definitions()
     for name, piece, text in named_blocks(plan):
         # Above a heading, it belongs to the section before.
         line = max(piece.start - 1, 0) if piece.kind == "heading" else piece.start
         blocks += [
-            ShownBlock("", Piece(_kind_of(old), line, line, ""), old, "removed") for old in gone.pop(piece.start, [])
+            ShownBlock("", Piece(_kind_of(old), line, line, ""), old, "removed", None, definitions)
+            for old in gone.pop(piece.start, [])
         ]
         change = changed.get(piece.start)
         was = change.old.text if change and change.kind == "changed" and change.old else None
-        blocks.append(ShownBlock(name, piece, text, change and change.kind, was))
+        blocks.append(ShownBlock(name, piece, text, change and change.kind, was, definitions if "[" in text else none))
     return blocks
 
 
@@ -88,12 +94,7 @@ class _Body:
         self._plan, self._tree = plan, situation.gate and situation.gate.tree
         self._asked = asked_in(plan)
         self._steps = {step.line: step for step in [*work.steps, *work.checks]}
-        self._fields_of_todos = {
-            line for step in work.steps if step.row.is_yaml for line in range(step.line + 1, step.end)
-        }
-        self._evidence = {
-            each.line: self._evidence_class(step, each.line) for step in self._steps.values() for each in step.evidence
-        }
+        self._evidence = {each.line: (step, each) for step in self._steps.values() for each in step.evidence}
         self._with_actions = {item.line for item, is_assumed in work.decisions if is_assumed} | {
             item.line for _, item in work.unmet
         }
@@ -108,7 +109,9 @@ class _Body:
         self._below[piece.start if piece else -1].append(html)
 
     def _threads_below(self, block: ShownBlock) -> str:
-        return "" if block.change == "removed" else "".join(self._below.pop(block.piece.start, []))
+        if not self._below:
+            return ""
+        return "".join(html for line in range(block.piece.start, block.piece.end) for html in self._below.pop(line, []))
 
     def section(self, index: int, blocks: list[ShownBlock]) -> str:
         fork, start = self._plan.parts[index].fork, self._plan.starts[index]
@@ -118,35 +121,24 @@ class _Body:
             below = list(map(self._threads_below, own))
             parts.append(threads.fork_card(self._plan, fork, self._asked[fork], own, below))
             blocks = blocks[len(own) :]
-        for is_table, run in ((key, list(each)) for key, each in groupby(blocks, lambda b: b.piece.kind == "row")):
-            parts += self._table(run) if is_table else (self._block(each) + self._threads_below(each) for each in run)
+        for run in runs_of(blocks):
+            parts.append(table(run, self._block) if run[0].piece.kind == "row" else self._block(run[0]))
+            parts += map(self._threads_below, run)
         return element("section", "".join(parts))
 
-    def _table(self, rows: list[ShownBlock]) -> Iterator[str]:
-        starts = [0, *(index for index in range(1, len(rows) - 1) if rows[index + 1].is_table_rule), len(rows)]
-        for table in (rows[start:end] for start, end in pairwise(starts)):
-            has_header = len(table) > 1 and table[1].is_table_rule
-            shown = [
-                self._block(row, is_header=has_header and row is table[0]) for row in table if not row.is_table_rule
-            ]
-            yield element("div", element("table", "".join(shown)), "table")
-            yield from map(self._threads_below, table)
-
-    def _block(self, block: ShownBlock, *, is_header: bool = False) -> str:
+    def _block(self, block: ShownBlock) -> str:
         line = -1 if block.change == "removed" else block.piece.start
-        if line in self._fields_of_todos:
-            return ""
         if step := self._steps.get(line):
-            if step.row.is_yaml:
-                block = block._replace(
-                    piece=block.piece._replace(kind="item"), text=f"- [{MARKS[step.state]}] {step.text}", was=None
-                )
+            if block.number and step.number and step.number.isdecimal():  # Commands know it by this number.
+                block = block._replace(number=int(step.number))
             proof = proof_of(self._plan, step, self._tree) if is_proved_here(self._plan) else None
             kind = "check" if step.is_plan_check else f"step {step.state}"
             return render(block, classes=f"{kind} {proof or ''}", after=self._about(step, proof, block))
+        if line in self._evidence:
+            return self._record(*self._evidence[line], block)
         actions = work_actions(self._plan, line) if line in self._with_actions else {}
         after = "".join(self._act(action.title, name, block) for name, action in actions.items())
-        return render(block, classes=self._evidence.get(line, ""), after=after, is_header=is_header)
+        return render(block, after=after)
 
     def _about(self, step: Step, proof: Proof | None, block: ShownBlock) -> str:
         is_due = proof != "passed" and (proof or step.is_plan_check or step.state in ("in_progress", "done"))
@@ -154,10 +146,13 @@ class _Body:
         buttons = (self._act(_CHECK_BUTTONS[name], name, block) for name in actions)
         return (badge(_PROOFS[proof], proof) if proof else "") + "".join(buttons)
 
-    def _evidence_class(self, step: Step, line: int) -> str:
-        evidence = next(each for each in step.evidence if each.line == line)
-        verify = next((each for each in [*step.runnable, *step.by_hand] if step.latest(each) == evidence), None)
-        return f"evidence {step.state_of(verify, self._tree) if verify else 'past'}"
+    def _record(self, step: Step, evidence: Evidence, block: ShownBlock) -> str:
+        checks = [*step.runnable, *step.by_hand]
+        verify = next((each for each in checks if step.latest(each) == evidence), None)
+        state = step.state_of(verify, self._tree) if verify else "past"
+        is_plain_which = [each.command for each in step.runnable] == [evidence.record.command]
+        shown = in_few_words(block, evidence, names_command=not is_plain_which, is_outdated=state == "outdated")
+        return render(shown, classes=f"evidence {state}")
 
     @staticmethod
     def _act(title: str, action: str, block: ShownBlock) -> str:

@@ -16,7 +16,8 @@ from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.editing.actions.threads import thread_actions
 from workdoc_lsp.review.page.blocks import ShownBlock, render
-from workdoc_lsp.review.page.markup import badge, button, element, form, inline
+from workdoc_lsp.review.page.definitions import definitions_in
+from workdoc_lsp.review.page.markup import badge, button, caption, element, form, inline
 
 _STATES = {"open": "Needs you", "answered": "Waits for the agent", "working": "On hold", "settled": "Settled"}
 _SLOTS = {"input": "You", "reply": "Reply", "resolution": "Resolution"}
@@ -44,8 +45,10 @@ def _minor_actions(plan: Plan, thread: Thread, asked: str) -> str:
     return element("div", "".join(buttons), "actions") if buttons else ""
 
 
-def _option(thread: Thread, asked: str, option: Option, *, is_recommended: bool) -> str:
-    inside = element("span", escape(option.label), "letter") + element("span", inline(option.text))
+def _option(plan: Plan, thread: Thread, asked: str, option: Option, *, is_recommended: bool) -> str:
+    inside = element("span", escape(option.label), "letter") + element(
+        "span", caption(option.text, definitions_in(plan))
+    )
     inside += badge("Recommended", "quiet") if is_recommended else ""
     if option.is_blank:  # It needs the person's words, so it leads to their box.
         return element(
@@ -59,13 +62,13 @@ def fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[ShownBlock], 
     """`blocks` start with its heading. `below` has the threads under each."""
     if fork.section.comments or any(below) or any(block.change for block in blocks):
         return _fork_card(plan, fork, asked, blocks, below)
-    cards, names = _plain_cards(fork), (asked, *(block.name for block in blocks))
+    cards, names = _plain_cards(fork), (asked, definitions_in(plan), *(block.name for block in blocks))
     return cards.get(names) or cards.setdefault(names, _fork_card(plan, fork, asked, blocks, below))
 
 
 @remembered
-def _plain_cards(_: Fork) -> dict[tuple[str, ...], str]:
-    """A fork's cache of cards, by its name and its blocks' names. Without comments or changes, nothing else matters."""
+def _plain_cards(_: Fork) -> dict[tuple[object, ...], str]:
+    """A fork's cache of cards without comments or changes, by its name, the plan's links and its blocks' names."""
     return {}
 
 
@@ -79,13 +82,13 @@ def _fork_card(plan: Plan, fork: Fork, asked: str, blocks: Sequence[ShownBlock],
         line = block.piece.start if block.change != "removed" else -1
         if block.piece.kind in ("item", "heading") and (option := options.pop(line, None)):
             was = render(block._replace(change=None), classes="revised") if block.was else ""
-            body.append(block.wrap("div", _option(fork, asked, option, is_recommended=option == advised)) + was)
+            body.append(block.wrap("div", _option(plan, fork, asked, option, is_recommended=option == advised)) + was)
         elif slot := slots.get(line):
             body.append(element("div", _SLOTS[slot.kind], "speaker") if slot.source.strip() else "")
         elif block.piece.kind != "rule":
             body.append(render(block, classes="seal" if SEAL.match(block.text) else ""))
         body.append(threads)
-    body += [_option(fork, asked, option, is_recommended=option == advised) for option in options.values()]
+    body += [_option(plan, fork, asked, option, is_recommended=option == advised) for option in options.values()]
     if not is_settled:
         is_bare_advice = fork.advice and not advised and "accept" in thread_actions(fork, plan)
         body.append(_act("Accept the recommendation", asked, "accept", "option") if is_bare_advice else "")
@@ -132,7 +135,7 @@ def question_box(plan: Plan, question: Question, asked: str) -> str:
         )
     ]
     advised = recommended_option(question)
-    body += [_option(question, asked, option, is_recommended=option == advised) for option in question.options]
+    body += [_option(plan, question, asked, option, is_recommended=option == advised) for option in question.options]
     if "accept" in actions:
         body.append(
             _act(
@@ -161,7 +164,8 @@ def comment_thread(plan: Plan, comment: Comment, asked: str) -> str:
     gist = element("span", escape(comment.title), "outcome") if comment.state == "settled" else ""
     head = element("span", escape(about), "title") + gist + badge(_STATES[comment.state], comment.state)
     said = [
-        element("div", "Agent" if by_agent else "You", "speaker") + element("p", inline(text), "said")
+        element("div", "Agent" if by_agent else "You", "speaker")
+        + element("p", inline(text, None, definitions_in(plan)), "said")
         for by_agent, text in comment.said
     ]
     if comment.changes:

@@ -1,0 +1,35 @@
+/** Keeps the reader's place while what is above it changes in height. */
+
+import { all, isInSight, marked } from "./dom";
+
+/** Where the reader was before a reload, and how near to that the page is, while it is still without its pictures. */
+let resumed: { wanted: number; reached: number } | undefined;
+
+export function resumeAt(wanted: number): void {
+  window.scrollTo(0, wanted);
+  resumed = { wanted, reached: window.scrollY };
+}
+
+/** For a picture that arrives after its page. */
+export function keepingPlace(change: () => void): void {
+  const wanted = resumed?.reached === window.scrollY ? resumed.wanted : undefined;
+  const restorePlace = notePlace();
+  change();
+  if (wanted === undefined) restorePlace();
+  else resumeAt(wanted);
+}
+
+/** By the box that is being typed in, or else by how far most of the blocks in sight have moved. */
+export function notePlace(): () => void {
+  const typing = all("main textarea:focus").filter(isInSight);
+  const [name, anchors] = typing.length > 0 ? ["draft", typing] : ["block", all("[data-block]").filter(isInSight)];
+  const places = anchors.map((anchor) => ({ key: anchor.dataset[name], top: anchor.getBoundingClientRect().top }));
+  const isAtTop = window.scrollY === 0 && typing.length === 0;
+  return () => {
+    const shifts = places.flatMap(({ key, top }) => {
+      const anchor = marked(name, key);
+      return anchor?.checkVisibility() ? [anchor.getBoundingClientRect().top - top] : [];
+    });
+    if (!isAtTop) window.scrollBy(0, shifts.sort((a, b) => a - b)[Math.floor(shifts.length / 2)] ?? 0);
+  };
+}
