@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from support import EXAMPLES, ROOT, workdoc
+from support import EXAMPLES, ROOT, fork, program, sh, workdoc
 from support.code_server import open_vscode
 from workdoc_grammar.plan import parse
 
@@ -23,6 +23,26 @@ SETTINGS = {
     "workbench.tree.renderIndentGuides": "none",
     "editor.cursorBlinking": "solid",
 }
+JOBS = 'def run(job):\n    """Runs one export."""\n    return job()\n'
+TRIES = """    for tries_left in (2, 1, 0):
+        try:
+            return job()
+        except Exception:
+            if not tries_left:
+                raise
+"""
+RETRY = """# Try a failed export again
+
+## Steps
+
+- [ ] 1. Edit `jobs.py`: make `run` try again
+  - Verify: `python3 -B -c 'import jobs'`
+- [ ] 2. Create `README.md`, which says so
+  - Verify: `grep three README.md`
+
+## Forks
+
+"""
 
 
 def widen_side_bar(page, pixels):
@@ -70,6 +90,29 @@ def revised_plan(project):
     return path
 
 
+def finished_work(project):
+    """Two proved steps, a file that the plan does not name, and a comment on a line."""
+    path = project / "retry.workdoc.md"
+    (project / "jobs.py").write_text(JOBS)
+    (project / "settings.toml").write_text("[jobs]\nworkers = 2\n")
+    sh(project, "git init -q; git config user.name Ada; git add .; git commit -qm start")
+    path.write_text(RETRY + fork(1, title="How often is a failed job tried?").replace("The first way.", "Three times."))
+
+    def run(*arguments):
+        workdoc(*arguments, cwd=project)
+
+    run("answer", path, 1, "A", "--resolution", "Three times, and then `run` gives up.")
+    run("approve", path)
+    run("next", path)
+    (project / "jobs.py").write_text(JOBS.replace("    return job()\n", TRIES))
+    run("next", path)
+    (project / "README.md").write_text("A failed job is tried three times.\n")
+    (project / "settings.toml").write_text("[jobs]\nworkers = 8\n")
+    run("next", path)
+    run("comment", path, "Catch only a timeout.", "--at", "jobs.py:6")
+    return path
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     with (
@@ -95,7 +138,15 @@ def main():
         code.open(revised_plan(code.project))
         expect(code.status).to_be_visible()
         expect(code.open_review().locator("ins").first).to_be_visible()
-        shoot(code, "review", ["light", "dark"])
+        shoot(code, "review", ["dark"])
+
+        code.reset()
+        (code.bin / "git").symlink_to(program("git"))
+        code.page.set_viewport_size({"width": 860, "height": 980})
+        code.open(finished_work(code.project))
+        expect(code.status).to_be_visible()
+        expect(code.open_review().locator(".remarks")).to_be_visible()
+        shoot(code, "work", ["light", "dark"])
 
 
 if __name__ == "__main__":

@@ -23,13 +23,13 @@ export class Drafts implements Disposable {
     await this.store.update(`drafts ${uri.toString()}`, hasWords ? drafts : undefined);
   }
 
-  /** Whether a request to the server is an approval that must wait for unsent words. If so, the person is told. */
+  /** Whether a request to the server is an approval or an acceptance that must wait for unsent words. If so, the person is told. */
   holdsBack(params: unknown): boolean {
     const request = params as { arguments?: { uri?: string; action?: string }[] } | undefined;
     const { uri, action } = request?.arguments?.[0] ?? {};
-    if (action !== "approve" || !uri || Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
+    if ((action !== "approve" && action !== "close") || !uri || Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
     void window
-      .showWarningMessage("The review has words that are not sent. Send or clear them, then approve.", "Open Review")
+      .showWarningMessage("The review has words that are not sent. Send or clear them first.", "Open Review")
       .then((pressed) => pressed && commands.executeCommand("vscode.openWith", Uri.parse(uri), "workdoc.review"));
     return true;
   }

@@ -20,6 +20,8 @@ import { makeRoom } from "./room";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
 import { undoOwnSteps } from "./undo";
+import { WorkComments } from "./workComments";
+import { provideVersions } from "./workDiffs";
 
 let current: Server | undefined;
 
@@ -46,6 +48,8 @@ export function activate(context: ExtensionContext): void {
     plansView(server, log),
     mcpServers(locator),
     reviewEditor(context.extensionUri, server, states, drafts),
+    provideVersions(server),
+    new WorkComments(server, states),
     connection,
     drafts,
     places,

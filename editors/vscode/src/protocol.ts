@@ -113,7 +113,26 @@ export interface Plan {
   turn: Duty | null;
 }
 
+export interface CodeComment {
+  ref: string;
+  state: "open" | "answered" | "settled";
+  /** Counted from 1. Null once it is gone. */
+  line: number | null;
+  was: { line: number; text: string };
+  said: { byAgent: boolean; text: string }[];
+}
+
+export interface FileComments {
+  plan: string;
+  path: string;
+  comments: CodeComment[];
+}
+
 export interface CommandResults {
+  "workdoc.workPage": { sections: string[] };
+  "workdoc.workText": { text: string; isCurrent: boolean } | null;
+  "workdoc.workComments": FileComments | null;
+  "workdoc.commentOnWork": { ok: boolean };
   "workdoc.nextInput": Position | null;
   "workdoc.act": { ok: boolean };
   "workdoc.undone": boolean;

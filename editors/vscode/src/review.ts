@@ -3,15 +3,17 @@
 import { randomUUID } from "node:crypto";
 import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
 import type { Drafts } from "./drafts";
-import type { Draft, Request, Update, Wanted } from "./page/messages";
+import type { Draft, Request, Update, Wanted, WorkWanted } from "./page/messages";
 import type { PlanStates } from "./planStates";
 import { Queue } from "./queue";
 import { ReviewEdits } from "./reviewEdits";
 import { ReviewFiles } from "./reviewFiles";
+import { ReviewWork } from "./reviewWork";
 import type { Server } from "./server";
+import { openDiff, type Sides } from "./workDiffs";
 
 const VIEW_TYPE = "workdoc.review";
-const ALLOWED = ["act", "comment", "agentPass", "cancelPass"] as const;
+const ALLOWED = ["act", "comment", "commentOnWork", "agentPass", "cancelPass"] as const;
 // Whether evidence is out of date depends on files that nothing tells us about.
 const REFRESH_MS = 4000;
 
@@ -44,6 +46,7 @@ class Review {
   private readonly edits: ReviewEdits;
   private readonly files: ReviewFiles;
   private readonly actions = new Queue();
+  private readonly work: ReviewWork;
   private isRendering = false;
   private isOutdated = false;
 
@@ -56,6 +59,7 @@ class Review {
   ) {
     this.edits = ReviewEdits.of(document);
     this.files = new ReviewFiles(document, server);
+    this.work = new ReviewWork(document, server, (work) => this.post({ work }));
     const timer = setInterval(() => void this.refresh(), REFRESH_MS);
     this.listeners = Disposable.from(
       states.onChange(() => this.refresh()),
@@ -80,6 +84,7 @@ class Review {
       while (this.isOutdated && this.panel.visible) {
         this.isOutdated = false;
         this.tellIfUnsaved();
+        void this.work.refreshIfRested();
         this.post({ page: await this.server.execute("workdoc.page", this.document.uri, { git: workspace.isTrusted }) });
       }
     } catch {
@@ -94,11 +99,12 @@ class Review {
     if (command === "open") return this.files.open((values as { target: string }).target, this.panel.viewColumn);
     if (command === "find") return this.find(values as Wanted);
     if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
+    if (command === "work") return this.work.want(values as WorkWanted);
     if (command === "unsent") void window.showWarningMessage("These words are not sent. Send or clear them first.");
     if (command === "missed") void window.showWarningMessage("Not done: that has just changed or moved; read it again.");
     const isDone = await this.perform(command, values).catch(() => false);
     this.post({ answered: { id, isDone } });
-    await this.refresh();
+    await Promise.all([isDone && this.work.refresh(), this.refresh()]);
   }
 
   private async find(wanted: Wanted): Promise<void> {
@@ -112,6 +118,7 @@ class Review {
   /** Edits take turns, since each is worked out from the text that the one before it leaves. */
   private async perform(command: string, values: { action?: string }): Promise<boolean> {
     if (command === "save") return this.document.save();
+    if (command === "openDiff") await openDiff(this.server, this.document.uri, values as Sides, this.panel.viewColumn);
     if (command === "undo" || command === "redo") return this.actions.add(() => this.edits.retrace(command));
     const name = ALLOWED.find((allowed) => allowed === command);
     if (!name) return false;
@@ -122,7 +129,7 @@ class Review {
       if (needsWhy && !reveal) void window.showWarningMessage("Say why, so that the agent knows what to do.");
       return ok;
     };
-    if (name === "comment" || (name === "act" && values.action !== "verify"))
+    if (name.startsWith("comment") || (name === "act" && values.action !== "verify"))
       return this.actions.add(() => this.edits.record(run));
     // What may last for minutes starts in its turn, but holds up nothing.
     await this.actions.add(() => Promise.resolve());
@@ -149,6 +156,7 @@ function shell({ webview }: WebviewPanel, extension: Uri): string {
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="stylesheet" nonce="${nonce}" href="${resource("media/review.css")}">
+<link rel="stylesheet" nonce="${nonce}" href="${resource("media/work.css")}">
 </head>
 <body>
 <main id="plan"></main>

@@ -25,11 +25,12 @@ def is_on_work(thread: Thread | None, plan: Plan) -> TypeGuard[Comment]:
     """One on a line of code is. So is any other comment, once an approved plan has no step left."""
     if not isinstance(thread, Comment) or thread.changes:
         return False
-    return thread.at is not None or _is_over(plan)
+    return thread.at is not None or is_over(plan)
 
 
 @remembered
-def _is_over(plan: Plan) -> bool:
+def is_over(plan: Plan) -> bool:
+    """Whether it is approved, and has no step left."""
     steps = plan.work.steps
     return bool(steps) and not any(step.is_due for step in steps) and standing(plan) == "approved"
 

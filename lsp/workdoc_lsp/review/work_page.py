@@ -106,7 +106,7 @@ class WorkPage:
         if not run or not run.output.strip():
             return element("div", head, "proof")
         key = f"output {step.name} {verify.name} {state}"
-        inside = element("summary", head + element("span", "Output", "facts more-to-see"), data_key=key) + element(
+        inside = element("summary", head + element("span", "Output", "facts output"), data_key=key) + element(
             "pre", escape(run.output)
         )
         return element("details", inside, "proof", open=state == "failed" and "open", data_fold=key)

@@ -1,6 +1,5 @@
 """Renders one changed file for the review page: a line that names it, and its diff once that is wanted."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
@@ -16,7 +15,7 @@ from workdoc_lsp.vcs.diffs import DiffLine, FileDiff, texts_of
 
 _MOST_LINES = 3000
 _LONGEST_LINE = 2000
-_KINDS = {"+": "added", "-": "removed", " ": "same"}
+_KINDS = {"+": "plus", "-": "minus", " ": "same"}
 _STATES = {"open": "Needs you", "answered": "With the agent", "settled": "Settled"}
 
 
@@ -35,7 +34,7 @@ def file_fold(checkout: Checkout, file: FileDiff, key: str, comments: Sequence[C
     head += badge(counted(waiting, "comment"), "open") if waiting else ""
     sides = {"path": file.path, "oldPath": file.old_path, "before": file.before, "after": file.after}
     if not file.patch:
-        return element("div", element("div", head, "head"), "file")
+        return element("div", element("div", head, "head"), "changed-file")
     head += button(
         "Open",
         "openDiff",
@@ -48,10 +47,10 @@ def file_fold(checkout: Checkout, file: FileDiff, key: str, comments: Sequence[C
     return element(
         "details",
         element("summary", head, "head", data_key=key) + body,
-        "file",
+        "changed-file",
         open=is_open and "open",
         data_fold=key,
-        data_file=json.dumps(sides),
+        data_path=file.path,
     )
 
 

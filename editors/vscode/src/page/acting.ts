@@ -63,7 +63,12 @@ export async function submit(form: HTMLFormElement): Promise<void> {
 }
 
 function sendAsComment(key: string): Promise<void> {
-  const { place, on } = drafts.get(key) ?? {};
+  const { place, on, line } = drafts.get(key) ?? {};
+  if (line) {
+    // The file may have moved on, so the server is given the line as it was shown.
+    const seen = { path: line.path, line: line.number, content: `${"\n".repeat(line.number - 1)}${line.text}\n` };
+    return deliver(key, "commentOnWork", { ...seen, text: wordsOf(key).trim() });
+  }
   const now = placeNow(place);
   return deliver(key, "comment", { block: now?.block, on: on ?? "", text: wordsOf(key).trim() });
 }

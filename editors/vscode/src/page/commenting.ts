@@ -5,19 +5,22 @@ import { drafts, keep, wordsOf } from "./host";
 import { placeOf } from "./places";
 import { restore } from "./showing";
 import { write } from "./typing";
+import { lineAt } from "./work";
 
 function selected(): Range | undefined {
   const selection = window.getSelection();
   return selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
 }
 
-/** On the selection, or else on the block that has the focus. A comment that is half written moves there. */
-export function beginComment(): void {
+/** On a line of a diff, the selection, or else the block that has the focus. A comment that is half written moves there. */
+export function beginComment(margin?: HTMLElement): void {
   const range = selected();
+  const line = lineAt(margin ?? range?.startContainer);
   const block =
     closest(range?.startContainer ?? document.activeElement, "[data-block]") ??
     closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
-  if (block) keep("comment", { words: wordsOf("comment"), place: placeOf(block), on: range && wordsIn(range) });
+  if (line) keep("comment", { words: wordsOf("comment"), line });
+  else if (block) keep("comment", { words: wordsOf("comment"), place: placeOf(block), on: range && wordsIn(range) });
   restore();
   marked("draft", "comment")?.focus();
 }
@@ -41,7 +44,7 @@ export function keepAsComment(words: string): void {
 /** The button that floats beside a selection, or the block that has the focus. */
 export function placeRemarkButton(): void {
   const [range, button] = [selected(), byId("remark")];
-  const isOffered = closest(range?.startContainer ?? document.activeElement, "[data-block]");
+  const isOffered = closest(range?.startContainer ?? document.activeElement, "[data-block], [data-line]");
   button.hidden = !isOffered || closest(document.activeElement, "button") !== null;
   const box = (range ?? isOffered)?.getBoundingClientRect();
   if (button.hidden || !box) return;

@@ -7,6 +7,7 @@ interface Memory {
   scroll: number;
   /** The verdict whose reason is being typed. */
   revealed?: string;
+  sinceComments?: boolean;
 }
 
 declare function acquireVsCodeApi(): {

@@ -13,7 +13,7 @@ const SHORTCUTS: Record<string, () => void> = {
   n: () => toChange(1),
   p: () => toChange(-1),
   o: toQuestion,
-  c: beginComment,
+  c: () => beginComment(),
   v: () => goTo(all(".verdicts button")[0], "nearest"),
 };
 /** Shortcuts that may turn out to have begun a word, as in "please" and "no". */

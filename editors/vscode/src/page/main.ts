@@ -13,6 +13,7 @@ import "./links";
 import { enter, toChange } from "./moving";
 import { makeRoomForBar, restore, show } from "./showing";
 import { forget, write } from "./typing";
+import { askForWork, showSince, withWork } from "./work";
 
 document.addEventListener("keydown", onKey);
 document.addEventListener("pointerdown", endRun);
@@ -21,9 +22,11 @@ window.addEventListener("blur", endRun);
 document.addEventListener("click", (event) => {
   const button = closest(event.target, "button[type=button]:not([popovertarget])");
   if (!button) return;
-  const { step: by, goBlock, goThread } = button.dataset;
+  const { step: by, goBlock, goThread, since } = button.dataset;
   if (button === byId("remark")) beginComment();
   else if (button === byId("reread")) confirmComment();
+  else if (button.matches(".margin")) beginComment(button);
+  else if (since) showSince(since);
   else if (by) toChange(Number(by));
   else if (goBlock !== undefined) goTo(marked("block", goBlock), "start");
   else if (goThread) enter(marked("thread", goThread));
@@ -56,6 +59,7 @@ document.addEventListener(
   ({ target }) => {
     if (target instanceof HTMLDetailsElement)
       remember({ folds: { ...memory.folds, [target.dataset["fold"] ?? ""]: target.open } });
+    askForWork();
   },
   true,
 );
@@ -67,7 +71,9 @@ document.addEventListener("focusin", placeRemarkButton);
 window.addEventListener("resize", makeRoomForBar);
 window.addEventListener("scrollend", () => remember({ scroll: window.scrollY }));
 
-onUpdate(({ page, files, isUnsaved }) => {
+onUpdate((update) => {
+  const [{ files, isUnsaved }, page] = [update, withWork(update)];
+  askForWork();
   if (isUnsaved !== undefined) byId("unsaved").hidden = !isUnsaved;
   if (files) noteFiles(files);
   if (page === undefined) return;

@@ -27,10 +27,26 @@ export interface Seen {
   others: string[];
 }
 
+/** A line of a diff. */
+export interface CodeLine {
+  fold: string;
+  path: string;
+  number: number;
+  text: string;
+}
+
+/** How the page wants the work shown. It goes with the command `work`. */
+export interface WorkWanted {
+  folds: Record<string, boolean>;
+  sinceComments: boolean;
+}
+
 /** Words that are not sent, and what they are about. */
 export interface Draft {
   words: string;
   place?: Place;
+  /** In place of a block. */
+  line?: CodeLine;
   /** The words that a comment quotes. */
   on?: string;
   /** The words of a comment's block when it was begun, if they have changed since. */
@@ -52,5 +68,6 @@ export interface Update {
   page?: { sections: string[]; bar: string } | null;
   drafts?: Record<string, Draft>;
   isUnsaved?: boolean;
+  work?: string[];
   answered?: { id: number; isDone: boolean };
 }

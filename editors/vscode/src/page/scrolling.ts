@@ -22,7 +22,9 @@ export function keepingPlace(change: () => void): void {
 /** By the box that is being typed in, or else by how far most of the blocks in sight have moved. */
 export function notePlace(): () => void {
   const typing = all("main textarea:focus").filter(isInSight);
-  const [name, anchors] = typing.length > 0 ? ["draft", typing] : ["block", all("[data-block]").filter(isInSight)];
+  const inSight = (name: string) => [name, all(`[data-${name}]`).filter(isInSight)] as const;
+  const kinds = [["draft", typing] as const, inSight("block"), inSight("fold")]; // The work has only folds.
+  const [name, anchors] = kinds.find(([, found]) => found.length > 0) ?? ["", []];
   const places = anchors.map((anchor) => ({ key: anchor.dataset[name], top: anchor.getBoundingClientRect().top }));
   const isAtTop = window.scrollY === 0 && typing.length === 0;
   return () => {

@@ -9,6 +9,7 @@ import { drafts, keep, memory, wordsOf } from "./host";
 import type { Update } from "./messages";
 import { blockAt, placeNow } from "./places";
 import { notePlace, resumeAt } from "./scrolling";
+import { rowOf } from "./work";
 
 const LONGEST_ABOUT = 90;
 const sources = new WeakMap<Element, string>();
@@ -55,20 +56,21 @@ export function restore(typedIn = keyInFocus()): void {
     fold.open = memory.folds[fold.dataset["fold"] ?? ""] ?? fold.open;
   for (const reason of all("[data-revealed]")) reason.hidden = reason.dataset["revealed"] !== memory.revealed;
   const comment = drafts.get("comment");
-  const about = [comment?.on, comment?.place?.text].find(Boolean) ?? "";
+  const line = comment?.line;
+  const about = [comment?.on, comment?.place?.text, line && `${line.path}:${line.number} ${line.text.trim()}`].find(Boolean) ?? "";
   byId("composer").hidden = !comment;
   byId("about").textContent = `On “${about.length > LONGEST_ABOUT ? `${about.slice(0, LONGEST_ABOUT)}…` : about}”`;
   byId("reworded").hidden = comment?.was === undefined;
   byId("was").textContent = comment?.was ?? "";
   for (const block of all(".commented")) block.classList.remove("commented");
-  blockAt(comment?.place)?.classList.add("commented");
+  (rowOf(line) ?? blockAt(comment?.place))?.classList.add("commented");
 }
 
 /** A half-written comment stays with its block, and is held if that has been reworded. */
 function followComment(): void {
   const comment = drafts.get("comment");
   const place = comment && placeNow(comment.place);
-  if (!comment || !place) return;
+  if (!comment || comment.line || !place) return;
   const was = comment.was ?? comment.place?.text ?? place.text;
   keep("comment", { ...comment, place, was: gist(was) === gist(place.text) ? undefined : was });
 }

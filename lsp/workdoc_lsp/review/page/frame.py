@@ -1,5 +1,6 @@
 """Renders the parts of the page around the plan: the card, and the bar with the verdict buttons."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from workdoc_grammar.markdown.inline import Definitions
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, why_stale
+from workdoc_grammar.queries.on_work import is_over
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.gate.progress import GateView, verdict_of
 from workdoc_lsp.gate.terms_shown import MISSING, Rows, missing_from, only_differences, terms_rows
@@ -157,26 +159,26 @@ def bar(plan: Plan, situation: Situation, changes: int, blocks: list[ShownBlock]
     signed: dict[str, object] = {"version": situation.version}
     verdicts.append(_yes(plan, situation, obstacle))
     forms = []
-    has_comments = any(comment.state == "answered" for comment in plan.comments)
-    for action, title, question in (
-        ("changes", "Request changes", "What should change?"),
-        ("reject", "Reject", "Why?"),
-    ):
-        if action == "changes" and has_comments:
-            question += " Leave it empty if your comments say so."
+    for action, title, box in _objections(plan, signed):
         verdicts.append(element("button", f"{title}…", type="button", data_reveal=action, data_key=action))
-        forms.append(
-            element(
-                "div",
-                form(action, question, title, "act", {"action": action, **signed}, "why"),
-                "reason",
-                data_revealed=action,
-                hidden="hidden",
-            )
-        )
+        forms.append(element("div", box, "reason", data_revealed=action, hidden="hidden"))
     row = element("div", "".join(parts), "changes") + element("div", "".join(verdicts), "verdicts")
     missing = "" if obstacle else element("div", escape(" ".join(missing_from(plan))), "facts missing")
     return missing + element("div", row, "row") + "".join(forms)
+
+
+def _objections(plan: Plan, signed: dict[str, object]) -> Iterator[tuple[str, str, str]]:
+    """Each one's name, title and box. Changes to finished work are asked for in a comment, so the approval stands."""
+    title, question = "Request changes", "What should change?"
+    if is_over(plan):
+        line = plan.work.steps[-1].line
+        about: dict[str, object] = {"position": {"line": line}, "lineText": plan.line(line), "on": ""}
+        yield "changes", title, form("changes", "What should change in the work?", title, "comment", about)
+    else:
+        if any(comment.state == "answered" for comment in plan.comments):
+            question += " Leave it empty if your comments say so."
+        yield "changes", title, form("changes", question, title, "act", {"action": "changes", **signed}, "why")
+    yield "reject", "Reject", form("reject", "Why?", "Reject", "act", {"action": "reject", **signed}, "why")
 
 
 def _yes(plan: Plan, situation: Situation, obstacle: str | None) -> str:
