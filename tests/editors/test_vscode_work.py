@@ -75,9 +75,7 @@ def test_a_comment_on_finished_work_wakes_claude_code_and_accept_closes_the_plan
 def test_threads_in_a_changed_file_follow_their_line_while_the_plan_is_not_open(code):
     finished_work()
     code.open(code.project / "a.txt")
-    code.press("ArrowDown")
-    expect(code.editor.locator(".comment-range-glyph").first).to_be_attached()
-    code.command("Comments: Add Comment on Current Selection")
+    code.editor.locator(".comment-range-glyph").nth(1).click()
     comment_in_thread(code, "Why *five*?")
     on_disk(code.project / PLAN, "**Comment** at `a.txt:2`, on `limit = 5`: Why *five*?")
     thread = code.page.locator(".review-widget:visible")
@@ -88,6 +86,7 @@ def test_threads_in_a_changed_file_follow_their_line_while_the_plan_is_not_open(
     reply = {"op": "respond", "comment": ref, "text": "It is gone. Will that do?"}
     assert workdoc("apply", PLAN, stdin=json.dumps({"operations": [reply]})).returncode == 0
     expect(thread).to_contain_text("Needs you. Its line is gone: limit = 5")
+    code.page.screenshot(path="/tmp/thread.png")
     thread.get_by_role("button", name="Reply").click()
     comment_in_thread(code, "Yes", "Close Thread")
     expect(thread).to_contain_text("Settled")
