@@ -86,8 +86,7 @@ def test_threads_in_a_changed_file_follow_their_line_while_the_plan_is_not_open(
     reply = {"op": "respond", "comment": ref, "text": "It is gone. Will that do?"}
     assert workdoc("apply", PLAN, stdin=json.dumps({"operations": [reply]})).returncode == 0
     expect(thread).to_contain_text("Needs you. Its line is gone: limit = 5")
-    code.page.screenshot(path="/tmp/thread.png")
-    thread.get_by_role("button", name="Reply").click()
+    thread.locator(".review-thread-reply-button").click()
     comment_in_thread(code, "Yes", "Close Thread")
     expect(thread).to_contain_text("Settled")
     assert "Yes" in plan_text() and Path("a.txt").read_text() == "one\n"

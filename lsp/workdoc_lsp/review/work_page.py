@@ -11,7 +11,7 @@ from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.gate.progress import STEP_SIGNS
 from workdoc_lsp.gate.running import logged_runs
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.review.page.markup import badge, element, inline
+from workdoc_lsp.review.page.markup import badge, caption, element, inline
 from workdoc_lsp.review.work_diff import FileDiffs, StepWork, WorkDiff
 from workdoc_lsp.review.work_page_files import file_fold, size_of
 from workdoc_lsp.store.state import identity
@@ -122,5 +122,5 @@ def _decision(decision: Statement) -> str:
     words = inline(shorten(" ".join(decision.text.split()), 300))
     if not decision.fork:
         return element("p", element("span", sentence_case(decision.kind), "label") + words, "decided")
-    asked = element("button", inline(decision.fork.label), "jump", type="button", data_go_thread=decision.fork.ref)
+    asked = element("button", caption(decision.fork.label), "jump", type="button", data_go_thread=decision.fork.ref)
     return element("p", element("span", "Decided", "label") + f"{asked} {words}", "decided")
