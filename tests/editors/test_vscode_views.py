@@ -57,7 +57,7 @@ def test_marks_of_a_revision_outlast_replies_and_leave_out_answers(code):
     expect(page).to_contain_text("1 change since the draft")
     assert workdoc("changes", path).stdout.startswith("1 change since the draft.")
     page.get_by_role("button", name="Approve").click()
-    expect(page).to_contain_text("No changes since the approval")
+    expect(page).to_contain_text("No changes to the plan since the approval")
 
 
 def test_a_deleted_plan_leaves_problems_until_it_is_back(code):

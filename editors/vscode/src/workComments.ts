@@ -92,7 +92,9 @@ export class WorkComments implements Disposable {
     for (const comment of here) {
       const line = Math.min(comment.line ?? comment.was.line, document.lineCount) - 1;
       const range = new Range(line, 0, line, 0);
-      const thread = earlier?.threads.get(comment.ref) ?? this.controller.createCommentThread(document.uri, range, []);
+      // VS Code takes a thread that starts empty for a new one, and moves the focus to its box.
+      const thread =
+        earlier?.threads.get(comment.ref) ?? this.controller.createCommentThread(document.uri, range, saidIn(comment));
       threads.set(comment.ref, Object.assign(thread, { range }));
       if (JSON.stringify(this.shown.get(thread)) !== JSON.stringify(comment)) this.fill(thread, comment);
     }
@@ -112,7 +114,7 @@ export class WorkComments implements Disposable {
 
   private fill(thread: CommentThread, comment: CodeComment | undefined): void {
     const unsent = this.unsent.get(thread);
-    const said = comment?.said.map(({ byAgent, text }) => message(byAgent ? "Agent" : "You", text)) ?? [];
+    const said = comment ? saidIn(comment) : [];
     thread.comments = unsent ? [...said, message("You", unsent, "Not sent. Send again")] : said;
     if (!comment) return;
     const { state, line, was } = comment;
@@ -138,6 +140,10 @@ export class WorkComments implements Disposable {
     else this.fill(thread, comment);
     await this.refresh(document);
   }
+}
+
+function saidIn({ said }: CodeComment): Comment[] {
+  return said.map(({ byAgent, text }) => message(byAgent ? "Agent" : "You", text));
 }
 
 /** A body that is a string is shown as plain text. */

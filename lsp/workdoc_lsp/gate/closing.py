@@ -17,6 +17,7 @@ from workdoc_lsp.gate.asking import look_at_code
 from workdoc_lsp.gate.beginning import state_of
 from workdoc_lsp.gate.life import life_of
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
+from workdoc_lsp.gate.progress import what_is_wrong
 from workdoc_lsp.gate.ruling import rule_on
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.memory.finding_plans import Found
@@ -49,8 +50,7 @@ async def close(found: Found, target: Target, installed: OnlyInstalled, anyway: 
 
 
 def in_brief(objections: list[str]) -> str:
-    """The first sentence of each says what is wrong. The rest tells an agent what to do."""
-    said = [each.partition(". ")[0].rstrip(".") for each in objections]
+    said = list(map(what_is_wrong, objections))
     more = [f"and {len(said) - _MOST_WAIVED} more"] if len(said) > _MOST_WAIVED else []
     return "; ".join([*said[:_MOST_WAIVED], *more])
 

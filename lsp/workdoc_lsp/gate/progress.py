@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import is_revised, standing
@@ -14,6 +15,7 @@ from workdoc_grammar.threads.thread import STATES, State, Thread
 Life = Literal["live", "dormant", "closed"]
 GateVerdict = Literal["continue", "ask", "stop"]
 
+_SENTENCE = pattern(r"(?:“[^”]*”|`[^`]*`|(?!\. ).)*+")
 STEP_SIGNS = {"pending": "○", "in_progress": "◐", "done": "✓", "skipped": "–"}
 _STANDINGS = {
     "approved": "approved",
@@ -37,6 +39,12 @@ class GateView(NamedTuple):
     @property
     def as_json(self) -> dict[str, object]:
         return {"verdict": self.verdict, "reasons": self.reasons, "done": self.is_at_end}
+
+
+def what_is_wrong(reason: str) -> str:
+    """The first sentence of one of the gate's reasons. The rest tells an agent what to do."""
+    first = _SENTENCE.match(reason)
+    return (first[0] if first else reason).rstrip(".")
 
 
 def thread_counts(threads: Iterable[Thread]) -> dict[State, int]:

@@ -194,12 +194,9 @@ def _on_the_work(plan: Plan, turn: Turn) -> Iterator[str]:
     """A comment on the work holds only the end, since the agent must be free to do what it asks."""
     for duty in turn.duties:
         if is_on_work(comment := duty.thread, plan):
-            needs = (
-                "for the human"
-                if duty.actor == "person"
-                else "for you: deal with it, then `respond` with `workdoc apply`"
-            )
-            yield f"{sentence_case(comment.name)} (line {comment.line + 1}, ref {comment.ref}) waits {needs}."
+            advice = f"is not answered. Deal with it, then `respond` to ref {comment.ref} with `workdoc apply`"
+            needs = "waits for the human" if duty.actor == "person" else advice
+            yield f"{sentence_case(comment.name)} (line {comment.line + 1}) {needs}."
 
 
 def _unfinished(plan: Plan) -> Iterator[str]:

@@ -9,9 +9,9 @@ from workdoc_grammar.markdown.inline import Definitions
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, why_stale
-from workdoc_grammar.queries.on_work import is_over
+from workdoc_grammar.queries.on_work import is_on_work, is_over
 from workdoc_grammar.work.start import Start
-from workdoc_lsp.gate.progress import GateView, verdict_of
+from workdoc_lsp.gate.progress import GateView, verdict_of, what_is_wrong
 from workdoc_lsp.gate.terms_shown import MISSING, Rows, missing_from, only_differences, terms_rows
 from workdoc_lsp.gate.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.review.card import build_card
@@ -60,7 +60,9 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
     if verdict_of(plan) == "stale":
         parts.append(element("p", escape(f"{sentence_case(why_stale(plan))}.")))
     if (gate := situation.gate) and (gate.verdict == "stop" or (gate.verdict == "ask" and not turn.for_person)):
-        reasons = "".join(element("li", escape(shorten(each, 300))) for each in gate.reasons[:_MOST_DUTIES])
+        reasons = "".join(
+            element("li", escape(shorten(f"{what_is_wrong(each)}.", 300))) for each in gate.reasons[:_MOST_DUTIES]
+        )
         parts.append(element("ul", reasons, f"gate {gate.verdict}", aria_label=f"The gate says {gate.verdict}"))
     duties = [duty for duty in turn.for_person if duty.task is not Task.APPROVE]
     more = element("li", f"And {len(duties) - _MOST_DUTIES} more") if len(duties) > _MOST_DUTIES else ""
@@ -145,14 +147,16 @@ def bar(plan: Plan, situation: Situation, changes: int, blocks: list[ShownBlock]
         parts.append(
             element(
                 "span",
-                escape(f"{counted(changes, 'change') if changes else 'No changes'} since {situation.since}"),
+                escape(
+                    f"{counted(changes, 'change') if changes else 'No changes to the plan'} since {situation.since}"
+                ),
                 "facts",
             )
         )
     verdicts = []
     if situation.is_running:
         verdicts.append(button("Cancel pass", "cancelPass", {}, data_key="pass"))
-    elif turn.of(Task.WRITE_UP, Task.REVISE):
+    elif any(situation.agent or not is_on_work(each.thread, plan) for each in turn.of(Task.WRITE_UP, Task.REVISE)):
         title = "Retry" if situation.is_stalled else "Send to the agent" if situation.agent else "Run pass"
         verdicts.append(button(title, "agentPass", {"again": situation.is_stalled}, "primary", data_key="pass"))
     obstacle = None if awaits_approval(plan) else obstacle_to_approval(plan) or "it is approved"
