@@ -22,6 +22,7 @@ from bench.client import Client, Typist
 from bench.documents import long_plan, ordinary_page, spec_kit_tasks, task_list, workdoc
 from support import WORKDOC, claude_session, fork
 from support.editor import running_editor, until
+from support.repository import make_repository
 from workdoc_grammar.plan import parse
 from workdoc_lsp.lint.engine import RULES, run_rule
 from workdoc_lsp.server.features.diagnostics import DEBOUNCE_SECONDS
@@ -361,12 +362,38 @@ def other_views(root):
         row(label, *times)
 
 
+def work_view(root):
+    table("The work", "After every file has changed, ms", "With no change, ms", "Opening a file, ms")
+    for files in (2, 200):
+        plan = make_repository(root / str(files)) / "job.workdoc.md"
+        plan.write_text("# Job\n\n## Steps\n\n- [/] 1. Write the files\n")
+        subprocess.run([WORKDOC, "approve", plan], stdin=subprocess.DEVNULL, capture_output=True, check=True)
+        with start("workdoc", plan.parent) as client:
+            rounds = []
+            for turn in range(8):
+                for number in range(files):
+                    lines = (f"value_{line} = compute({number}, {turn})\n" for line in range(100))
+                    plan.with_name(f"f{number}.py").write_text("".join(lines))
+                rounds.append([show_work(client, plan, is_open) for is_open in (False, False, True)])
+        row(f"{files} files, {files * 100:,} lines", *map(median, zip(*rounds[1:], strict=True)))
+
+
+def show_work(client, plan, is_open):
+    folds = {"file step 1 f0.py": False, "file step 1 f1.py": is_open}
+    request = {"command": "workdoc.workPage", "arguments": [{"uri": plan.as_uri(), "folds": folds}]}
+    sent = time.perf_counter()
+    arrived, page = client.request("workspace/executeCommand", request)
+    assert ("value_99" in "".join(page["sections"])) == is_open
+    return (arrived - sent) * 1000
+
+
 if __name__ == "__main__":
     # Users' Python keeps its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     parts = (
         real_typing,
         other_views,
+        work_view,
         searching,
         typing,
         diagnostics,

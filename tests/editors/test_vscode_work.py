@@ -88,7 +88,7 @@ def test_threads_in_a_changed_file_follow_their_line_while_the_plan_is_not_open(
     expect(thread).to_contain_text("Needs you. Its line is gone: limit = 5")
     thread.locator(".review-thread-reply-button").click()
     comment_in_thread(code, "Yes", "Close Thread")
-    expect(thread).to_contain_text("Settled")
+    on_disk(code.project / PLAN, "✅ **Comment**")
     assert "Yes" in plan_text() and Path("a.txt").read_text() == "one\n"
 
 

@@ -118,7 +118,6 @@ export class WorkComments implements Disposable {
     thread.comments = unsent ? [...said, message("You", unsent, "Not sent. Send again")] : said;
     if (!comment) return;
     const { state, line, was } = comment;
-    // One that is settled while the person looks stays open, so that they see the reply.
     if (state !== "settled") thread.collapsibleState = CommentThreadCollapsibleState.Expanded;
     thread.state = state === "settled" ? CommentThreadState.Resolved : CommentThreadState.Unresolved;
     thread.label = LABELS[state] + (line === null ? `. Its line is gone: ${was.text}` : "");
