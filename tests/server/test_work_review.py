@@ -38,6 +38,7 @@ async def test_each_version_of_a_file_is_to_be_had_though_the_plan_is_not_open(e
     work = await ask(editor, "work")
     [first], [again, _] = (step["files"] for step in work["steps"][:2])
     assert (work["summary"][:15], "patch" in first, again["line"]) == ("3 files changed", False, 2)
+    assert "2. Edit" in plan_text().splitlines()[work["steps"][1]["line"] - 1]
     texts = [await ask(editor, "workText", path="a.txt", state=each["after"]) for each in (first, again)]
     assert texts == [{"text": "one\n", "isCurrent": False}, {"text": "one\nlimit = 5\n", "isCurrent": True}]
     assert await ask(editor, "workText", path="a.txt", state="HEAD:a.txt") is None
@@ -62,6 +63,14 @@ async def test_a_comment_is_saved_follows_its_line_and_begins_a_round(editor, is
     assert "a.txt (its line is gone)" in since
     assert (await ask(editor, "commentOnWork", ref=ref, close=True))["ok"]
     assert [each.state for each in parse(plan_text()).comments] == ["settled", "answered"]
+
+
+async def test_of_two_plans_that_comment_on_a_file_the_one_that_is_named_is_meant(editor):
+    finished_work()
+    assert workdoc("comment", PLAN, "Why?", "--at", "a.txt:1").returncode == 0
+    sh(Path.cwd(), f"cp {PLAN} other.workdoc.md")
+    for plan in ((Path.cwd() / name).as_uri() for name in (PLAN, "other.workdoc.md")):
+        assert (await ask(editor, "workComments", "a.txt", plan=plan))["plan"] == plan
 
 
 async def test_a_comment_in_the_plan_itself_begins_a_round(editor):

@@ -16,7 +16,10 @@ from workdoc_lsp.vcs.diffs import STATE, texts_of
 
 def describe_work(found: Found, installed: OnlyInstalled, *, since_comments: bool) -> dict[str, Any]:
     work = work_diff(found, installed, since_comments=since_comments, checkout=_checkout(found))
-    return {"root": found.workplace.root.as_uri(), "summary": work.summary, **describe_diff(work, with_patches=False)}
+    described = describe_diff(work, with_patches=False)
+    for entry, each in zip(described["steps"], work.steps, strict=True):
+        entry["line"] = each.step.line + 1
+    return {"root": found.workplace.root.as_uri(), "summary": work.summary, **described}
 
 
 def work_sections(

@@ -53,7 +53,7 @@ class WorkReview:
         return None
 
     async def comments_in(self, arguments: Arguments) -> Json | None:
-        """`uri` is a file of code. Of several plans that changed it, the one written last is meant."""
+        """`uri` is a file of code. Of several plans that changed it, `plan` is meant, or else the one written last."""
         content, file = arguments.values.get("content"), path_of(arguments.uri)
         if not file or not self._session.client.allows_git:
             return None
@@ -61,7 +61,8 @@ class WorkReview:
         founds = [(uri, self._found(path, plan)) for uri, plan in plans.items() if (path := path_of(uri))]
 
         def look() -> Json | None:
-            for uri, found in sorted(founds, key=lambda each: -_written_at(each[1].path)):
+            wanted = arguments.values.get("plan")
+            for uri, found in sorted(founds, key=lambda each: (each[0] != wanted, -_written_at(each[1].path))):
                 with suppress(WorkspaceError):
                     if name := name_in_work(found := found.as_last_worked_on(), only_installed, file):
                         comments = describe_comments(found, name, content if isinstance(content, str) else None)
