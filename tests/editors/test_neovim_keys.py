@@ -126,7 +126,7 @@ def test_list_and_new_need_no_open_plan(export):
 
 def test_completion(editor):
     complete = editor.nvim.funcs.getcompletion
-    assert complete("Workdoc re", "cmdline") == ["reject", "reopen", "resolve", "respond", "retry", "review"]
+    assert complete("Workdoc re", "cmdline") == ["reject", "reopen", "resolve", "respond", "retry", "review", "rework"]
     assert complete("Workdoc next ", "cmdline") == []
     editor.type(":Workdoc ne<Tab><Tab><CR>")
     assert complete("Workdoc choose ", "cmdline") == ["A", "B", "C"]

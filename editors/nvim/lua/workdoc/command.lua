@@ -7,6 +7,8 @@ local work = require("workdoc.work")
 
 local M = {}
 
+local NOT_IN_WORK = "This file is not a plan, and no work under way has changed it."
+
 ---@alias workdoc.Run fun(client: vim.lsp.Client, text: string, bang: boolean, has_range: boolean)
 
 ---@param action string
@@ -43,7 +45,6 @@ local IN_PLAN = {
   approve = work.verdict("approve"),
   changes = work.verdict("changes"),
   reject = work.verdict("reject"),
-  close = work.verdict("close"),
   keep = function(client)
     server.start(client, "act", { action = "keep" })
   end,
@@ -78,15 +79,56 @@ local IN_PLAN = {
 ---@type table<string, workdoc.Run>
 local IN_PROJECT = { list = lists.waiting, new = require("workdoc.new").draft, retry = require("workdoc.notices").retry }
 
-local NAMES = vim.list_extend(vim.list_extend(vim.tbl_keys(IN_PLAN), vim.tbl_keys(IN_PROJECT)), { "messages", "respond" })
+--- Those about a plan's work, from any buffer.
+---@type table<string, fun(plan: workdoc.Plan, text: string)>
+local ON_WORK = {
+  work = function(plan)
+    require("workdoc.review.list").show(plan, false)
+  end,
+  rework = function(plan)
+    require("workdoc.review.list").show(plan, true)
+  end,
+  close = function(plan, why)
+    local client = require("workdoc.review.plan").load(plan)
+    if client then
+      work.accept(client, plan.uri, why)
+    end
+  end,
+}
+
+--- What some mean in a file that the work has changed.
+---@type table<string, fun(file: workdoc.CodeFile, text: string, bang: boolean)>
+local IN_CODE = {
+  comment = function(file, text, bang)
+    require("workdoc.review.comment").add(file, text, bang)
+  end,
+  resolve = function(file)
+    require("workdoc.review.comment").close(file)
+  end,
+}
+
+local NAMES = vim.list_extend(vim.tbl_keys(vim.tbl_extend("error", IN_PLAN, IN_PROJECT, ON_WORK)), { "messages", "respond" })
 table.sort(NAMES)
+
+---@return workdoc.CodeFile?
+local function code_here()
+  local code, buf = require("workdoc.review.code"), vim.api.nvim_get_current_buf()
+  return code.known(buf) or code.look_up(buf)
+end
 
 ---@param name string?
 ---@param text string What follows the name.
 ---@param bang boolean
 ---@param has_range? boolean Whether it was given a selection.
 function M.run(name, text, bang, has_range)
-  if name == "messages" then
+  local file = IN_CODE[name] and not vim.b.workdoc_state and code_here()
+  if file then
+    IN_CODE[name](file, text, bang)
+  elseif ON_WORK[name] then
+    require("workdoc.review.plan").choose(function(plan)
+      ON_WORK[name](plan, text)
+    end)
+  elseif name == "messages" then
     messages.show_history()
   elseif name == "respond" then
     require("workdoc.questions").respond()
@@ -101,8 +143,10 @@ function M.run(name, text, bang, has_range)
     IN_PLAN[name](server.attached(), text, bang, has_range or false)
   elseif vim.bo.filetype == "markdown" then
     messages.warn("The server is not attached yet. See :checkhealth workdoc.")
+  elseif name == "comment" and text ~= "" then
+    require("workdoc.words").keep("comment", text, NOT_IN_WORK)
   else
-    messages.warn("This file is not a plan.")
+    messages.warn(IN_CODE[name] and NOT_IN_WORK or "This file is not a plan.")
   end
 end
 

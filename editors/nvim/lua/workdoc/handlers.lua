@@ -41,8 +41,13 @@ return {
     end
   end,
 
-  -- The quickfix list is a snapshot: were entries to vanish as they are answered, :cnext would skip some.
-  ["workdoc/plansChanged"] = function() end,
+  -- A quickfix list is a snapshot: were entries to vanish as they are answered, :cnext would skip some.
+  ["workdoc/plansChanged"] = function()
+    local code = package.loaded["workdoc.review.code"]
+    if code then
+      code.refresh_shown()
+    end
+  end,
 
   ["workdoc/save"] = function(_, params)
     require("workdoc.saving").save_edit(params)

@@ -1,4 +1,4 @@
---- The <Plug> mappings, and the default keys of a plan's buffer.
+--- The <Plug> mappings, and the default keys of a plan and of its work.
 local M = {}
 
 --- By subcommand: the key after <LocalLeader>, if any, and a description.
@@ -10,7 +10,7 @@ local MAPPINGS = {
   choose = { key = "c", desc = "Choose an option and go on" },
   resolve = { key = "r", desc = "Mark resolved" },
   reopen = { key = "u", desc = "Reopen the fork" },
-  comment = { key = "m", desc = "Comment on the selection or the block", takes_selection = true },
+  comment = { key = "m", desc = "Comment on the selection, the block or the line of code", takes_selection = true },
   review = { desc = "Find the decisions that the plan hides" },
   stands = { desc = "The decision stands" },
   ["accept-all"] = { desc = "Accept all remaining recommendations" },
@@ -20,6 +20,8 @@ local MAPPINGS = {
   outline = { key = "o", desc = "Outline of the plan" },
   diff = { key = "d", desc = "What the last pass changed" },
   since = { key = "v", desc = "What changed since your last verdict" },
+  work = { key = "w", desc = "List the plan's work" },
+  rework = { key = "W", desc = "List the work since your last comments" },
   retry = { desc = "Try again what last failed" },
   consent = { desc = "Answer whether the plan may go to the model" },
   respond = { key = "y", desc = "Take up what the server last asked or offered" },
@@ -53,13 +55,15 @@ end
 
 --- Leaves alone a key that is taken, and a <Plug> mapping that the user has given a key.
 ---@param buf integer
-function M.add(buf)
+---@param names? string[] Of subcommands. With none, it gets all the keys of a plan.
+function M.add(buf, names)
   if not require("workdoc.options").enabled("mappings") then
     return
   end
-  local added = {}
+  local added = vim.b[buf].workdoc_keys or {}
   vim.api.nvim_buf_call(buf, function()
-    for name, mapping in pairs(MAPPINGS) do
+    for _, name in ipairs(names or vim.tbl_keys(MAPPINGS)) do
+      local mapping = MAPPINGS[name]
       local keys = mapping.key and "<LocalLeader>" .. mapping.key
       for _, mode in ipairs(mapping.takes_selection and { "n", "x" } or { "n" }) do
         if keys and vim.fn.maparg(keys, mode) == "" and vim.fn.hasmapto(plug(name), mode) == 0 then
@@ -68,7 +72,7 @@ function M.add(buf)
         end
       end
     end
-    if vim.fn.maparg("<C-r>", "n") == "" then
+    if not names and vim.fn.maparg("<C-r>", "n") == "" then
       vim.keymap.set("n", "<C-r>", "<Cmd>lua require('workdoc.outside').redo()<CR>", { buffer = buf, desc = "Redo" })
       table.insert(added, { mode = "n", keys = "<C-r>" })
     end

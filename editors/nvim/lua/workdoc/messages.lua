@@ -6,6 +6,8 @@ local WIDEST = 78
 
 ---@type string[]
 M.history = {}
+--- How many have been shown.
+M.count = 0
 
 ---@type integer?
 local popup
@@ -60,6 +62,7 @@ end
 function M.show(text, level)
   level = level or vim.log.levels.INFO
   table.insert(M.history, text)
+  M.count = M.count + 1
   M.history = vim.list_slice(M.history, math.max(1, #M.history - KEPT + 1))
   if has_notification_plugin() then
     vim.notify(text, level, { title = "workdoc" })
@@ -82,6 +85,11 @@ end
 ---@param text string
 function M.warn(text)
   M.show(text, vim.log.levels.WARN)
+end
+
+--- For when its words are about to be shown another way.
+function M.dismiss()
+  close(popup)
 end
 
 function M.show_history()

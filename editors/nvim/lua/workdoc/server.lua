@@ -12,18 +12,26 @@ function M.attached()
   return vim.lsp.get_clients({ name = "workdoc", bufnr = 0 })[1]
 end
 
---- The current buffer's server, or else one for the working directory, started if need be.
+--- Starts a project's server, unless it runs already, and does not wait for it.
+---@param root string
+---@param on_ready? fun() Only if it had to be started.
 ---@return vim.lsp.Client?
-function M.for_project()
-  local client = M.attached()
-  if client then
-    return client
-  end
+function M.launch(root, on_ready)
   local config = vim.deepcopy(vim.lsp.config.workdoc)
-  config.root_dir = vim.fs.root(vim.fn.getcwd(), config.root_markers) or vim.fn.getcwd()
+  config.root_dir = root
+  if on_ready then
+    config.on_init = vim.list_extend({ vim.schedule_wrap(on_ready) }, vim.iter({ config.on_init }):flatten():totable())
+  end
   local can_run = type(config.cmd) ~= "table" or vim.fn.executable(config.cmd[1]) == 1
   local id = can_run and vim.lsp.start(config, { attach = false, silent = true })
-  client = id and vim.lsp.get_client_by_id(id) or nil
+  return id and vim.lsp.get_client_by_id(id) or nil
+end
+
+--- A project's server, started if need be.
+---@param root string
+---@return vim.lsp.Client?
+function M.for_root(root)
+  local client = M.launch(root)
   local function is_ready()
     return client.initialized or client:is_stopped()
   end
@@ -31,6 +39,38 @@ function M.for_project()
     return client
   end
   messages.warn("The server did not start. See :checkhealth workdoc.")
+end
+
+--- The current buffer's server, or else one for the working directory.
+---@return vim.lsp.Client?
+function M.for_project()
+  return M.attached() or M.for_root(vim.fs.root(vim.fn.getcwd(), vim.lsp.config.workdoc.root_markers) or vim.fn.getcwd())
+end
+
+--- The server of a plan that has just been loaded.
+---@param buf integer
+---@return vim.lsp.Client?
+function M.once_attached(buf)
+  local function client()
+    return vim.lsp.get_clients({ name = "workdoc", bufnr = buf })[1]
+  end
+  if not vim.wait(PATIENCE_MS, function()
+    return client() ~= nil
+  end, 10) then
+    messages.warn("The server is not attached yet. See :checkhealth workdoc.")
+  end
+  return client()
+end
+
+--- Some versions of Neovim give `vim.NIL` for a field that is null.
+---@generic T
+---@param value T
+---@return T
+function M.without_nulls(value)
+  if value == vim.NIL then
+    return nil
+  end
+  return type(value) == "table" and vim.tbl_map(M.without_nulls, value) or value
 end
 
 --- The parameters of a command at the cursor.
@@ -46,19 +86,28 @@ end
 
 --- Waits for the answer, so that keys typed ahead act on its outcome.
 ---@param client vim.lsp.Client
----@param name string
----@param extra? table
+---@param method string
+---@param params table
 ---@return any result Neovim turns false into nil.
 ---@return boolean answered
-function M.call(client, name, extra)
+function M.ask(client, method, params)
   local buf = vim.api.nvim_get_current_buf() -- Given 0, Neovim would not send the buffer's latest changes first.
-  local params = command(client, name, extra)
-  local response, reason = client:request_sync("workspace/executeCommand", params, PATIENCE_MS, buf)
+  local response, reason = client:request_sync(method, params, PATIENCE_MS, buf)
   if not response or response.err then
     messages.warn("The server did not answer: " .. (response and response.err.message or reason or "it has stopped"))
     return nil, false
   end
   return response.result, true
+end
+
+--- Asks for a command at the cursor.
+---@param client vim.lsp.Client
+---@param name string
+---@param extra? table
+---@return any result
+---@return boolean answered
+function M.call(client, name, extra)
+  return M.ask(client, "workspace/executeCommand", command(client, name, extra))
 end
 
 --- For a command that only looks. An edit may be applied while it waits, and then it is sent again.

@@ -20,6 +20,25 @@ require("workdoc.mappings").define_plugs()
 
 local group = vim.api.nvim_create_augroup("workdoc", {})
 
+--- Only a project with `.workdoc/` can have work under way. Elsewhere, nothing more is loaded or started.
+---@param buf integer
+local function follow_code(buf)
+  local path = vim.api.nvim_buf_get_name(buf)
+  local root = vim.bo[buf].buftype == "" and path ~= "" and vim.fs.root(path, { ".git", ".workdoc.toml" })
+  if root and vim.uv.fs_stat(root .. "/.workdoc") then
+    require("workdoc.review.code").follow(buf, root)
+  end
+end
+
+vim.api.nvim_create_autocmd({ "BufEnter", "BufWritePost", "FocusGained" }, {
+  group = group,
+  callback = function(args)
+    if vim.fn.win_gettype() ~= "autocmd" then
+      follow_code(args.buf)
+    end
+  end,
+})
+
 ---@param event string
 ---@param callback fun(client: vim.lsp.Client, buf: integer)
 local function on(event, callback)
@@ -37,6 +56,7 @@ end
 on("LspAttach", function(client, buf)
   require("workdoc.wire").tap(client, buf)
   require("workdoc.outside").watch(client, buf)
+  follow_code(buf)
 end)
 on("LspDetach", function(_, buf)
   require("workdoc.state").set(buf, nil)

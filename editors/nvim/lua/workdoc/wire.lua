@@ -68,7 +68,8 @@ function M.tap(client, buf)
     return notify(method, params)
   end
   client.rpc.request = function(method, params, callback, ...)
-    if method == "workspace/executeCommand" then
+    -- Threads on code are asked for in the background, and nobody waits for them.
+    if method == "workspace/executeCommand" and params.command ~= "workdoc.workComments" then
       name_unsaved(params)
       local answered = attention.requested(params.command)
       return request(method, params, function(...)

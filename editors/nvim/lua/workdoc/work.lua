@@ -10,8 +10,14 @@ local QUESTIONS = {
   close = "The gate would not continue. Why accept the work anyway? ",
 }
 
+---@alias workdoc.WhyRequest { uri: string, action: "changes"|"reject"|"close", waives: string? }
+
+--- While Accept waits for its answer, this takes the server's request for a reason.
+---@type { request: workdoc.WhyRequest? }?
+local accepting
+
 --- The server asks for a reason if it needs one, and none follows the subcommand.
----@param action "approve"|"changes"|"reject"|"close"
+---@param action "approve"|"changes"|"reject"
 ---@return workdoc.Run
 function M.verdict(action)
   return function(client, why)
@@ -25,19 +31,56 @@ function M.verdict(action)
 end
 
 ---@param client vim.lsp.Client
----@param request { uri: string, action: "changes"|"reject"|"close" }
-function M.ask_why(client, request)
-  vim.ui.input({ prompt = QUESTIONS[request.action] }, function(why)
-    if why and vim.trim(why) ~= "" then
-      server.call(client, "act", { uri = request.uri, action = request.action, why = vim.trim(why) })
-    end
-  end)
+---@param uri string Of an open plan.
+---@param why string
+function M.accept(client, uri, why)
+  if why ~= "" then
+    return M.ask_why(client, { uri = uri, action = "close" }, why)
+  end
+  local asked = {}
+  accepting = asked
+  server.call(client, "act", { uri = uri, action = "close" })
+  accepting = nil
+  if asked.request then
+    M.ask_why(client, asked.request)
+  end
+end
+
+--- It stays in view while the person types their reason.
+---@param waives string
+---@return fun() close
+local function show_waived(waives)
+  local here = vim.api.nvim_get_current_win()
+  messages.dismiss()
+  require("workdoc.scratch").open("waived", "- " .. waives:gsub("; ", "\n- "), "botright sbuffer")
+  local win = vim.api.nvim_get_current_win()
+  vim.wo[0][0].wrap, vim.wo[0][0].linebreak = true, true
+  vim.wo[0][0].winbar = "Accepting the work would waive:"
+  vim.api.nvim_win_set_height(win, vim.api.nvim_win_text_height(win, {}).all + 1)
+  vim.api.nvim_set_current_win(here)
+  vim.cmd.redraw()
+  return function()
+    pcall(vim.api.nvim_win_close, win, true)
+  end
+end
+
+---@param client vim.lsp.Client
+---@param request workdoc.WhyRequest
+---@param given? string The reason, if the person has given it already.
+function M.ask_why(client, request, given)
+  require("workdoc.words").send(request.action, QUESTIONS[request.action], given or "", function(why)
+    return (server.call(client, "act", { uri = request.uri, action = request.action, why = why }) or {}).ok
+  end, request.waives and show_waived(request.waives))
 end
 
 --- For a verdict by a lens or a code action, which nothing waits for.
 ---@param client vim.lsp.Client
----@param request { uri: string, action: "changes"|"reject"|"close" }
+---@param request workdoc.WhyRequest
 function M.want_why(client, request)
+  if accepting and request.action == "close" then
+    accepting.request = request
+    return
+  end
   local function put()
     M.ask_why(client, request)
   end

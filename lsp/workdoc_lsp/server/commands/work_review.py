@@ -59,12 +59,15 @@ class WorkReview:
             return None
         plans = {uri: plan for uri, plan in (await live_plans(self._session)).items() if _is_in_review(plan)}
         founds = [(uri, self._found(path, plan)) for uri, plan in plans.items() if (path := path_of(uri))]
+        unopened = {uri for uri in plans if not self._session.document(uri)}
 
         def look() -> Json | None:
             wanted = arguments.values.get("plan")
-            for uri, found in sorted(founds, key=lambda each: (each[0] != wanted, -_written_at(each[1].path))):
+            for uri, listed in sorted(founds, key=lambda each: (each[0] != wanted, -_written_at(each[1].path))):
                 with suppress(WorkspaceError):
-                    if name := name_in_work(found := found.as_last_worked_on(), only_installed, file):
+                    # The index hears of a write only later, and a comment must show at once.
+                    found = (plan_at(listed.path, listed.project) if uri in unopened else listed).as_last_worked_on()
+                    if _is_in_review(found.plan) and (name := name_in_work(found, only_installed, file)):
                         comments = describe_comments(found, name, content if isinstance(content, str) else None)
                         return {"plan": uri, "path": name, "comments": comments}
             return None
