@@ -102,6 +102,7 @@ def test_the_list_is_in_the_plans_order_and_each_entry_takes_the_place_of_the_la
         editor.type(keys)
         assert (sides(editor), editor.nvim.current.buffer.options["buftype"]) == (texts, kind)
         assert len(editor.nvim.windows) == 3
+    assert "workdoc://" not in editor.nvim.funcs.execute("ls")
     editor.type(":silent edit a.txt<CR>")
     editor.wait(lambda: len(editor.nvim.windows) == 2)
     editor.type(":silent edit c.txt<CR>")

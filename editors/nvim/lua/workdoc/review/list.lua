@@ -122,6 +122,7 @@ end
 function M.open_entry()
   local open = openers[vim.api.nvim_get_current_buf()]
   if open then
+    vim.bo.buflisted = false -- The jump has listed it.
     open()
   end
 end
