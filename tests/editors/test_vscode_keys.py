@@ -1,9 +1,10 @@
 """VS Code's keys and clicks for a hurried person, while the server is slow or stopped. One window serves all."""
 
+import random
 import re
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import psutil
 import pytest
@@ -415,3 +416,194 @@ def test_words_that_outran_one_jump_do_not_follow_the_next(code):
     expect(code.status).to_have_text("2 answered")
     code.save()
     until(lambda: [each.answer.text for each in forks_in(path)] == ["one", "two"])
+
+
+TWO = BACKUP + "\n" + BACKUP.replace("# Plan\n\n", "").replace("1. Keep", "2. Test")
+STALLS = [stopped_server, stopped_extensions]
+
+
+def caught_up(code):
+    """The box for a comment shows once every key before it has had its turn."""
+    code.chord("m")
+    expect(code.page.locator(".quick-input-title")).to_contain_text("Comment")
+    code.press("Escape")
+
+
+def saved_text(code, path):
+    """The mark shows that the file is from this save."""
+    caught_up(code)
+    code.press("ControlOrMeta+End")
+    code.type("QQQ")
+    expect(code.line("QQQ")).to_be_visible()
+    code.save()
+    on_disk(path, "QQQ")
+    return path.read_text("utf-8").replace("QQQ", "")
+
+
+def plan_with_a_typed_title(code):
+    """So that there is something else for an undo to take."""
+    text = fork(1) + fork(2).replace("Input\n", "Input\n\n\n")
+    path = code.open_plan("# P\n\n" + text)
+    code.press("End")
+    code.type("lan")
+    code.next_input(11)
+    return path, "# Plan\n\n" + text
+
+
+@pytest.mark.parametrize("stall", STALLS)
+@pytest.mark.parametrize("keys", [["a"], ["c", "b", "Enter"]], ids=["accept", "choose"])
+def test_undo_straight_after_settling_takes_back_just_that(code, stall, keys):
+    path, text = plan_with_a_typed_title(code)
+    with stall(code):
+        code.press("Alt+j", *keys, "ControlOrMeta+z")
+    assert saved_text(code, path) == text
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_words_after_an_early_undo_stay(code, stall):
+    path, text = plan_with_a_typed_title(code)
+    with stall(code):
+        code.press("Alt+j", "a", "ControlOrMeta+z")
+        code.type("my own")
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == ["", "my own"]
+    assert saved.replace("my own", "").split() == text.split()
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_an_early_undo_takes_the_words_after_an_accept_and_leaves_the_accept(code, stall):
+    path, _ = plan_with_a_typed_title(code)
+    with stall(code):
+        code.chord("a")
+        code.type("oops")
+        code.press("ControlOrMeta+z")
+    expect(code.line("I agree.")).to_be_visible()
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == ["I agree.", ""]
+    assert saved.startswith("# Plan\n")
+
+
+def test_escape_gives_undo_back_while_the_extension_hangs(code):
+    code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("mine")
+        code.press("ControlOrMeta+z")
+        expect(code.line("mine")).to_be_visible()
+        code.press("Escape", "ControlOrMeta+z")
+        expect(code.line("mine")).to_have_count(0)
+    code.expect_line(10)
+
+
+@pytest.mark.parametrize(
+    ("keys", "answers"),
+    [
+        ("Backspace Backspace o k", ["ok", ""]),
+        ("Delete o k", ["ok", ""]),
+        ("n o x Backspace t e", ["note", ""]),
+        ("x Backspace Backspace o k", ["ok", ""]),
+        ("a Space b a d Control+Backspace w a y", ["a way", ""]),
+        ("a Space ( b ) Enter c d", ["a (b)\ncd", ""]),
+        ("u n o Alt+j n Backspace d o s", ["uno", "dos"]),
+    ],
+)
+def test_deleting_before_a_jump_has_landed_takes_only_the_new_words(code, keys, answers):
+    path = code.open_plan(TWO)
+    code.press("End")
+    with stopped_extensions(code):
+        code.press("Alt+j", "n", *keys.split())
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == answers
+    assert saved.replace(answers[0], "", 1).replace(answers[1], "", 1).split() == TWO.split()
+    assert saved.startswith("# Plan\n\n### ")
+
+
+def test_words_that_outrun_an_accept_are_no_answer_to_its_fork(code):
+    path = code.open_plan(fork(1) + fork(2) + fork(3))
+    code.next_input(9)
+    with stopped_extensions(code):
+        code.chord("a")
+        code.type("second")
+        code.chord("n")
+        code.type("third")
+    expect(code.line("I agree.")).to_be_visible()
+    assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["I agree.", "second", "third"]
+
+
+def test_no_undo_leaves_some_early_words_where_they_fell(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("three early words")
+    expect(code.status).to_have_text("1 answered")
+    code.press("ControlOrMeta+z")
+    code.expect_dirty(False)
+    assert saved_text(code, path) == BACKUP
+
+
+def test_keys_that_fall_in_the_side_bar_after_a_click_lead_nowhere_else(code):
+    path = code.project / "clicked.workdoc.md"
+    path.write_text(f"# Clicked\n\n{fork(1, title='Near?')}{fork(2, title='The far one?')}", "utf-8")
+    code.open_plan(fork(1))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("The far one?")).to_be_visible()
+    with stopped_extensions(code):
+        code.row("The far one?").click()
+        code.press("ArrowUp", "Space")  # Letters move through the list too, but only by chance.
+    expect(code.tab).to_contain_text(path.name)
+    expect(code.editor).to_have_class(re.compile(r"\bfocused\b"))
+    code.type("far words")
+    assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["", "far words"]
+
+
+def test_typing_through_an_agents_write_stays_in_order(code):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    code.next_input(22)
+    code.type("one")
+    code.save()
+    on_disk(path, "one")
+    code.expect_dirty(False)
+    text = path.read_text("utf-8")
+    with stopped_extensions(code):
+        path.write_text(text.replace("cats", "tigers").replace("owls", "eagles"), "utf-8")
+        expect(code.line("tigers").first).to_be_visible()
+        code.type(" two")
+    caught_up(code)
+    code.type(" three")
+    assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["", "one two three", ""]
+
+
+@pytest.mark.parametrize("copied", ["pasted words", "two\nlines"])
+def test_a_paste_that_outruns_a_jump_reaches_the_fork(code, copied):
+    path = code.open_plan(BACKUP)
+    code.type(copied)
+    code.press("ControlOrMeta+Shift+Home", "ControlOrMeta+x")
+    expect(code.line("# Plan")).to_have_text("# Plan")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.press("ControlOrMeta+v")
+    saved = saved_text(code, path)
+    assert saved.startswith("# Plan\n")
+    assert parse(saved).forks[0].answer.text == copied
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hurried_keys_come_out_the_same_whenever_the_extension_gets_to_run(code, seed):
+    chance, answers = random.Random(seed), []
+    path = code.open_plan(forks_about("cats", "dogs", "owls", "bees", "elks"))
+    for _ in range(5):
+        words = ""
+        with stopped_extensions(code) if chance.random() < 0.7 else nullcontext():
+            code.chord("n")
+            for _ in range(chance.randrange(1, 4)):
+                code.type(letter := chance.choice("klmn"))
+                words += letter
+        for _ in range(8):
+            is_erasing = len(words) > 1 and chance.random() < 0.4
+            code.press("Backspace" if is_erasing else (letter := chance.choice("klmn")))
+            words = words[:-1] if is_erasing else words + letter
+        answers.append(words)
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == answers
+    assert saved.startswith("# Plan\n\n### ")

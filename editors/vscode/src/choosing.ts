@@ -29,7 +29,8 @@ export class Chooser {
     const endedBy = (key: string) => () => {
       if (this.open?.list !== list) return;
       void commands.executeCommand("setContext", "workdoc.isChoosing", false);
-      this.press(key);
+      // As the key's binding would, so that what follows has its turn.
+      void commands.executeCommand("workdoc.editor.pressWhileChoosing", key);
     };
     list.onDidAccept(endedBy("enter"));
     list.onDidHide(endedBy("escape"));

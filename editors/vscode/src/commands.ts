@@ -11,7 +11,6 @@ import { newPlan } from "./newPlan";
 import type { Places } from "./places";
 import { activePlanUri, type PlanStates } from "./planStates";
 import type { Spot } from "./protocol";
-import { Queue } from "./queue";
 import { openReview, switchTo } from "./review";
 import type { Server } from "./server";
 import { askWhy, showTerms } from "./verdicts";
@@ -30,17 +29,17 @@ export function registerCommands(
 ): Disposable {
   const lastPass = new LastPass();
   const forks = new ForkCommands(server, states, places, cursor);
-  const keys = new Queue();
+  const keys = cursor.earlyKeys;
   const inEditor = (command: EditorCommand) => () => window.activeTextEditor && command(window.activeTextEditor);
   // A key pressed early must act where the one before it leaves the cursor.
-  const inTurn = (command: EditorCommand) =>
-    inEditor((editor) => cursor.earlyKeys.during(editor, () => command(editor), (job) => keys.add(job)));
+  const inTurn = (command: EditorCommand) => inEditor((editor) => keys.inTurn(editor.document, () => command(editor)));
   // No key waits for the server's answer to an earlier one.
   const act = (action: string) => inTurn((editor) => void forks.act(editor, action).catch(() => undefined));
+  const edit = (action: string) => inTurn((editor) => void forks.edit(editor, action).catch(() => undefined));
   // These need no cursor, and so work in the review too.
   const onPlan = (command: (uri: Uri) => Thenable<unknown>) => async () => {
     const uri = activePlanUri();
-    await keys.add(() => Promise.resolve());
+    await keys.caughtUp();
     if (uri) await command(uri);
   };
 
@@ -57,10 +56,12 @@ export function registerCommands(
     pressWhileChoosing: (key: string) => inTurn(() => forks.chooser.press(key))(),
     goToThread: (uri: Uri, spot: Spot) => forks.goToThread(uri, spot),
     goToFork: (uri: Uri, number: number) => forks.goToFork(uri, number),
-    resolve: act("resolve"),
-    acceptAll: act("accept-all"),
+    resolve: edit("resolve"),
+    acceptAll: edit("accept-all"),
     comment: inEditor((editor) => inTurn(forks.commentOn(editor))()),
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
+    undoInTurn: inTurn(() => keys.undo("undo")),
+    redoInTurn: inTurn(() => keys.undo("redo")),
     redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),
@@ -95,9 +96,16 @@ export function registerCommands(
       (values[0] as unknown) === WARM_UP ? undefined : handler(...values),
     ),
   );
-  // VS Code delays the first use of each command, and the next key would overtake it.
-  const warmUps = Object.keys(handlers).map((name) => ({ command: `workdoc.editor.${name}`, args: WARM_UP }));
-  void commands.executeCommand("runCommands", { commands: [...warmUps, { command: "setSelection", args: {} }, "noop"] });
+  // VS Code delays the first use of each command, and the next key would overtake it. So no plan shows before that.
+  server.startAfter(
+    Promise.allSettled([
+      ...Object.keys(handlers).map((name) =>
+        commands.executeCommand("runCommands", { commands: [{ command: `workdoc.editor.${name}`, args: WARM_UP }] }),
+      ),
+      commands.executeCommand("setSelection", {}),
+      commands.executeCommand("noop"),
+    ]),
+  );
   return Disposable.from(
     lastPass,
     server.onAskWhy((request) => askWhy(server, request)),

@@ -1,162 +1,333 @@
 /**
- * Moves text that was typed after a jump's key, but before the cursor had jumped, to where the jump led.
+ * Gives keys the effect that they would have had if each of our commands took no time.
  *
- * An extension runs beside the editor, which does not wait for it. No key is held back: each is typed where the cursor
- * was, and one edit then moves the text. VS Code refuses that edit if more typing has overtaken it, and it is tried again.
- * No save, undo or redo is left at the text before the move.
+ * VS Code does not wait for an extension, and only the one owner of `type` can hold a letter back. So typing and
+ * deleting go ahead wherever the cursor is, and the keyboard never depends on us. No timing decides the result:
+ *
+ * - Our keys, changes of the text and moves of the cursor reach us on one channel, in the order in which they happened.
+ *   So each change is booked to the key before it, in a `Turn`.
+ * - Turns run one by one. Each ends with a single edit, which repairs the text where the typing fell, deletions too,
+ *   and writes the words where they belong. VS Code refuses that edit unless we have seen every change before it.
+ *   So a key is either in the edit, or comes after it and finds all in place.
+ * - The server is asked for its edit only after that, and Undo waits for that edit (see `holding.ts`).
  */
 
 import {
   commands,
   Disposable,
+  Position,
   Range,
+  type Selection,
   type TextDocument,
   type TextDocumentChangeEvent,
-  TextDocumentChangeReason,
-  TextDocumentSaveReason,
-  type TextDocumentWillSaveEvent,
   type TextEditor,
+  TextEditorSelectionChangeKind,
+  type TextEditorSelectionChangeEvent,
   window,
   workspace,
 } from "vscode";
+import { Holding } from "./holding";
+import { hint } from "./messages";
 import type { Spot } from "./protocol";
+import { Queue } from "./queue";
 import { insertRoom } from "./room";
-import { isOurSave, saveOurEdit } from "./saving";
+import { holdSave } from "./saving";
+import { inOrder, type Splice, spliced, Typing } from "./typing";
+import { PassedOver } from "./undo";
 
-const TRIES = 100;
 const LONGEST_KEY = 2;
-const MOST_STRAYS = 20;
+const MOST_AIMS = 20;
+const MOST_WAIT_MS = 30_000;
 
-/** All places are offsets, which are kept up with each change. */
-interface Jump {
-  editor: TextEditor;
-  isOver: boolean;
-  /** What was selected, which the first key replaces. */
-  selected: string;
-  typed: { start: number; end: number; replaced: string }[];
-  to?: { offset: number; lacks: Spot["lacks"] };
-  /** Takes the text, where the jump has opened a box. */
-  toBox?: (text: string) => void;
+/** Sends the cursor somewhere. The text may have moved by the time that it gets there. */
+export type Aim = (editor: TextEditor, to: Position) => void;
+
+class Turn extends Typing {
+  /** Without one, the words stay where they fell. */
+  goal: { aim?: Aim; lacks?: Spot["lacks"]; toBox?: (words: string) => void } | undefined;
+  hasLanded = false;
+  isOver = false;
+  /** The texts in which its words were astray. */
+  readonly strays: string[] = [];
+
+  constructor(
+    readonly document: TextDocument,
+    caret: number,
+  ) {
+    super(caret);
+  }
 }
 
 export class EarlyKeys implements Disposable {
-  private readonly jumps: Jump[] = [];
-  /** The jump whose command is running. Commands take turns. */
-  private running: Jump | undefined;
-  private moved: Promise<unknown> = Promise.resolve();
-  /** Each document's texts just before a move, with the words astray. */
-  private readonly strays = new WeakMap<TextDocument, string[]>();
+  private readonly queue = new Queue();
+  /** Those that are not over, after the last that is. */
+  private turns: Turn[] = [];
+  private running: Turn | undefined;
+  private readonly holding = new Holding(() => (this.turns = []));
+  private serverEdits: Promise<unknown> = Promise.resolve();
+  private readonly afterTurn: (() => void)[] = [];
+  private readonly passedOver = new PassedOver();
+  /** Each document's text before its next change. */
+  private readonly texts = new WeakMap<TextDocument, string>();
+  /** `editor.selection` takes a move of ours for made before it is. */
+  private readonly selections = new WeakMap<TextEditor, Selection>();
+  private readonly early = new WeakSet<TextDocumentChangeEvent>();
+  private readonly carets = new WeakMap<TextDocumentChangeEvent, Position>();
+  private ownEdit: { turn: Turn; text: string; onMade: () => void } | undefined;
+  private isUndoing = false;
   private readonly listeners = Disposable.from(
+    this.passedOver,
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
-    workspace.onDidChangeTextDocument((event) => this.passOverStray(event)),
-    workspace.onWillSaveTextDocument((event) => this.holdSave(event)),
+    window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
+    workspace.onWillSaveTextDocument((event) => {
+      if (this.waiting(event.document).length > 0) holdSave(event, this.caughtUp());
+    }),
   );
 
-  /** Call this as the key arrives. `inTurn` runs the command once those before it are done. */
-  during(editor: TextEditor, command: () => unknown, inTurn = (job: () => Promise<void>) => job()): Promise<void> {
-    const jump: Jump = { editor, isOver: false, selected: editor.document.getText(editor.selection), typed: [] };
-    this.jumps.push(jump);
-    const done = inTurn(async () => {
-      this.running = jump;
-      await command();
+  /** Call this as the key arrives. The command runs once the turns before it are over. */
+  inTurn(document: TextDocument, command: () => unknown, cursor = this.selectionIn(document)?.active): Promise<void> {
+    const turn = new Turn(document, cursor ? document.offsetAt(cursor) : 0);
+    this.waiting(document).at(-1)?.close(document.getText());
+    this.turns.push(turn);
+    this.texts.set(document, document.getText());
+    const over = this.queue.add(async () => {
+      this.running = turn;
+      try {
+        await command();
+      } finally {
+        await this.finish(turn);
+      }
     });
-    // Once VS Code has answered, it has also moved the cursor, and has reported every key before that.
-    const arrived = done.catch(() => undefined).then(() => commands.executeCommand("noop"));
-    const over = arrived.then(() => (jump.isOver = true));
-    this.moved = Promise.allSettled([this.moved, over])
-      .then(() => this.move(jump))
-      .finally(() => this.jumps.splice(this.jumps.indexOf(jump), 1));
-    return done;
+    this.holding.until(over);
+    return over;
   }
 
-  belongAt(offset: number, lacks: Spot["lacks"]): void {
-    if (this.running) this.running.to = { offset, lacks };
+  /** For the running command. */
+  belong(goal: Turn["goal"], at?: Position): void {
+    const turn = this.running;
+    if (!turn) return;
+    turn.goal = { ...turn.goal, ...goal };
+    if (at) [turn.caret, turn.hasLanded] = [turn.document.offsetAt(at), false];
   }
 
-  belongInBox(take: (text: string) => void): void {
-    if (this.running) this.running.toBox = take;
+  /** Where the running command finds the cursor, or has sent it. */
+  caretIn(document: TextDocument): Position | undefined {
+    const turn = this.running;
+    return turn?.document === document && !turn.isOver ? document.positionAt(turn.caret) : undefined;
+  }
+
+  /** Likewise, before the change that is being reported. */
+  caretBefore(event: TextDocumentChangeEvent): Position | undefined {
+    return this.carets.get(event);
+  }
+
+  /** Whether the change is typing that may yet be moved. */
+  isEarly(event: TextDocumentChangeEvent): boolean {
+    return this.early.has(event);
+  }
+
+  caughtUp(): Promise<void> {
+    return this.queue.add(() => Promise.resolve());
+  }
+
+  /** Asks the server for an edit once the running command's turn is over, so that it sees no word astray. */
+  askServer<T>(request: () => Promise<T>): Promise<T> {
+    const reply = this.running ? new Promise<void>((resolve) => this.afterTurn.push(resolve)).then(request) : request();
+    this.holding.until(inTime(reply));
+    this.serverEdits = Promise.allSettled([this.serverEdits, reply]);
+    return reply;
+  }
+
+  /** For a running command. Takes back the last thing before its key, and nothing that came after. */
+  async undo(command: "undo" | "redo"): Promise<void> {
+    const [turn, [last]] = [this.running, this.turns];
+    if (!turn) return;
+    const { document } = turn;
+    const typed = command === "undo" && last !== turn && last?.document === document ? last.repairs : [];
+    if (spliced(document.getText(), typed) !== document.getText()) {
+      turn.repairs.unshift(...typed.splice(0));
+      turn.goal ??= {};
+      return;
+    }
+    if (!(await inTime(this.serverEdits))) {
+      this.serverEdits = Promise.resolve();
+      hint("Nothing was undone, since the server has not answered.");
+      return;
+    }
+    // Later typing may lie on top. It is undone first, and written again as the turn ends.
+    const withoutLater = () => spliced(document.getText(), this.waiting(document).flatMap(({ repairs }) => repairs));
+    const before = withoutLater();
+    for (let version; version !== document.version && withoutLater() === before; ) {
+      if (window.activeTextEditor?.document !== document) return;
+      [version, this.isUndoing] = [document.version, true];
+      await commands.executeCommand(command);
+      this.isUndoing = false;
+    }
   }
 
   dispose(): void {
     this.listeners.dispose();
   }
 
-  /** VS Code waits only so long. If it has saved without the move, the save is made again. */
-  private holdSave(event: TextDocumentWillSaveEvent): void {
-    const { document } = event;
-    if (!this.jumps.some(({ editor }) => editor.document === document)) return;
-    const isManual = event.reason === TextDocumentSaveReason.Manual && !isOurSave(document);
-    const [moved, asked] = [this.moved, document.getText()];
-    event.waitUntil(moved);
-    const listener = workspace.onDidSaveTextDocument(async (saved) => {
-      if (saved !== document) return;
-      listener.dispose();
-      const before = document.getText();
-      await moved;
-      if (document.getText() === before) return;
-      // Words that were begun after the save must start no pass.
-      const isAsAsked = isManual && lettersIn(document.getText()) === lettersIn(asked);
-      await (isAsAsked ? document.save() : saveOurEdit({ uri: document.uri.toString(), version: document.version }));
-    });
+  private waiting(document: TextDocument): Turn[] {
+    return this.turns.filter((turn) => turn.document === document && !turn.isOver);
   }
 
-  /** The jump ends a step of undo, so the typing and its move are two. */
-  private passOverStray({ document, reason }: TextDocumentChangeEvent): void {
-    if (reason === undefined || window.activeTextEditor?.document !== document) return;
-    if (this.strays.get(document)?.includes(document.getText()))
-      void commands.executeCommand(reason === TextDocumentChangeReason.Undo ? "undo" : "redo");
+  private selectionIn(document: TextDocument): Selection | undefined {
+    const editor = editorOf(document);
+    return editor && (this.selections.get(editor) ?? editor.selection);
   }
 
-  private follow({ document, contentChanges, reason }: TextDocumentChangeEvent): void {
-    const jumps = this.jumps.filter(({ editor }) => editor.document === document);
-    const last = jumps.at(-1);
-    for (const { range, rangeOffset: at, rangeLength: removed, text } of last ? contentChanges : []) {
-      const shifted = (offset: number) => (offset <= at ? offset : Math.max(offset - removed, at) + text.length);
-      // What is inserted just before a key is no part of it.
-      const isPushed = (start: number) => start === at && removed === 0;
-      for (const jump of jumps) {
-        jump.typed = jump.typed.map(({ start, end, replaced }) =>
-          isPushed(start)
-            ? { start: start + text.length, end: end + text.length, replaced }
-            : { start: shifted(start), end: shifted(end), replaced },
-        );
-        if (jump.to) jump.to.offset = shifted(jump.to.offset);
+  private followCursor({ textEditor, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
+    if (!selection) return;
+    this.selections.set(textEditor, selection);
+    const turn = this.running;
+    // Someone who clicks has given up on the jump.
+    if (kind === TextEditorSelectionChangeKind.Mouse) for (const each of this.waiting(textEditor.document)) each.hasLanded = true;
+    if (turn?.document !== textEditor.document || !turn.goal?.aim || !this.isAtCaret(turn)) return;
+    turn.hasLanded = true;
+    if (!turn.goal.toBox && !turn.words && this.waiting(turn.document).every(({ repairs }) => repairs.length === 0)) this.end(turn);
+  }
+
+  private follow(event: TextDocumentChangeEvent): void {
+    const { document, contentChanges, reason } = event;
+    const turns = this.turns.filter((turn) => turn.document === document);
+    const [last, [change]] = [turns.at(-1), contentChanges];
+    if (!last || !change) return;
+    const [before, text] = [this.texts.get(document) ?? "", document.getText()];
+    this.texts.set(document, text);
+    const lines = this.caretIn(document) && before.slice(0, this.running?.caret).split("\n");
+    if (lines) this.carets.set(event, new Position(lines.length - 1, lines.at(-1)?.length ?? 0));
+    const own = this.ownEdit?.turn.document === document && this.ownEdit.text === text ? this.ownEdit : undefined;
+    const isTyping = !own && this.isTyping(event, last);
+    if (isTyping) {
+      const selection = this.selectionIn(document);
+      const isBackspace = !change.text && Boolean(selection?.isEmpty && selection.active.isEqual(change.range.end));
+      last.record(change, before, this.waiting(document).flatMap(({ repairs }) => repairs), isBackspace);
+      if (!last.isOver) this.early.add(event);
+    } else if (reason !== undefined && this.isUndoing) {
+      for (const turn of this.waiting(document).filter(({ repairs }) => repairs.length > 0)) {
+        turn.close(before);
+        turn.goal ??= {};
       }
-      const replaced = removed > 0 && last?.typed.length === 0 ? last.selected : "";
-      const isTyping = contentChanges.length === 1 && reason === undefined && removed === replaced.length;
-      const isKey = isTyping && text.length > 0 && text.length <= LONGEST_KEY;
-      const hasArrived = !last?.toBox && last?.to && document.positionAt(last.to.offset).line === range.start.line;
-      if (last && !last.isOver && isKey && !hasArrived) last.typed.push({ start: at, end: at + text.length, replaced });
+    }
+    for (const each of contentChanges) for (const turn of turns) turn.shift(each, isTyping && turn === last);
+    if (isTyping && !last.isOver && spliced(text, last.repairs) !== text) last.strays.push(text);
+    own?.onMade();
+  }
+
+  /** Other writers change whole lines, or something that is not at the cursor. */
+  private isTyping({ document, contentChanges: [change, ...more], reason }: TextDocumentChangeEvent, turn: Turn): boolean {
+    const selection = this.selectionIn(document);
+    if (!change || more.length > 0 || reason !== undefined || !selection?.intersection(change.range)) return false;
+    const { range, rangeOffset: at, rangeLength: removed, text } = change;
+    if (turn.isContinuedBy(change) && range.isSingleLine && !text.includes("\n")) return true;
+    if (turn.hasLanded && !turn.isOver && !turn.isContinuedBy(change) && at + removed !== turn.caret) return false;
+    return text.trim().length <= LONGEST_KEY && (range.end.line - range.start.line <= 1 || range.isEqual(selection));
+  }
+
+  /** Or in the words that have been typed there. */
+  private isAtCaret({ document, caret }: Turn): boolean {
+    const [selection, open] = [this.selectionIn(document), this.waiting(document).at(-1)?.open];
+    const cursor = selection?.isEmpty ? document.offsetAt(selection.active) : -1;
+    return cursor === caret || (open?.start === caret && caret < cursor && cursor <= open.end);
+  }
+
+  private async finish(turn: Turn): Promise<void> {
+    const { document } = turn;
+    try {
+      for (let aims = 0; turn.goal && !turn.isOver; ) {
+        const editor = editorOf(document);
+        if (!editor) break;
+        const mustAim = () => turn.goal?.aim && !turn.hasLanded && !this.isAtCaret(turn) && aims < MOST_AIMS;
+        if (mustAim()) turn.goal.aim?.(editor, document.positionAt(turn.caret));
+        aims++;
+        // Once VS Code has answered, it has also moved the cursor or shown the box, and reported each key before that.
+        await commands.executeCommand("noop");
+        if (!mustAim() && !(await this.move(turn, editor))) break;
+      }
+      const [first] = turn.repairs;
+      if (turn.isOver && first) await insertRoom(document, document.positionAt(first.start), turn.goal?.lacks ?? null);
+    } finally {
+      if (!turn.isOver && turn.words && turn.goal) void window.showWarningMessage(`These words have not reached their place: ${turn.words}`);
+      turn.isOver = true;
+      this.running = undefined;
+      this.turns = this.turns.slice(this.turns.indexOf(turn));
+      for (const resolve of this.afterTurn.splice(0)) resolve();
     }
   }
 
-  private async move(jump: Jump): Promise<void> {
-    const { editor, to, toBox } = jump;
-    const { document } = editor;
-    for (let tried = 0; tried < TRIES && jump.typed.length > 0 && (to ?? toBox); tried++) {
-      const ranges = jump.typed.map(({ start, end }) => new Range(document.positionAt(start), document.positionAt(end)));
-      const text = ranges.map((range) => document.getText(range)).join("");
-      const at = to && !toBox ? document.positionAt(to.offset) : undefined;
-      const stray = document.getText();
-      const isApplied = await editor.edit(
-        (edit) => {
-          ranges.forEach((range, index) => edit.replace(range, jump.typed[index]?.replaced ?? ""));
-          // Where later keys have made their own room, it is used.
-          const isSpaced = at && to?.lacks === "space" && document.lineAt(at).text[at.character] === " ";
-          if (at) edit.insert(isSpaced ? at.translate(0, 1) : at, text);
-        },
-        { undoStopBefore: false, undoStopAfter: false },
-      );
-      if (!isApplied) continue;
-      if (document.getText() !== stray)
-        this.strays.set(document, [...(this.strays.get(document) ?? []).slice(-MOST_STRAYS), stray]);
-      toBox?.(text);
-      if (at && to) await insertRoom(document, document.positionAt(to.offset), to.lacks);
-      return;
+  /** Ends the turn, unless a key overtakes the edit. False if VS Code has refused it for another reason. */
+  private async move(turn: Turn, editor: TextEditor): Promise<boolean> {
+    if (turn.isOver) return true;
+    const { document } = turn;
+    const [turns, text, version, toBox] = [this.waiting(document), document.getText(), document.version, turn.goal?.toBox];
+    const cursor = document.offsetAt(this.selectionIn(document)?.active ?? document.positionAt(0));
+    const { open } = turn;
+    // Words that were typed in the right place stay, with the cursor in them. Later turns write theirs again.
+    const kept = !toBox && open?.start === turn.caret && open.start < cursor && cursor <= open.end ? open : undefined;
+    const words = kept ? turn.words : turn.wordsIn(text);
+    const repairs = turns.flatMap((each) => each.repairs).reverse();
+    const caret = repairs.find(({ start, end }) => start < turn.caret && turn.caret <= end)?.start ?? turn.caret;
+    const splices = repairs.map((each) => (each === kept ? { ...each, end: each.start } : each));
+    const start = spliced(text.slice(0, caret), splices.filter((each) => each.start <= caret)).length;
+    splices.push({ start: caret, end: caret, text: toBox ? "" : words });
+    const changes = inOrder(splices).filter((each) => each.text || each.start < each.end);
+    const end = start + (toBox ? 0 : words.length) + (kept ? kept.end - kept.start : 0);
+    const lifted = turns.map((each) => each.wordsIn(text));
+    const onMade = () => {
+      this.ownEdit = undefined;
+      for (const [index, each] of turns.entries()) {
+        [each.words, each.repairs, each.open] = [lifted[index] ?? "", [], undefined];
+        if (changes.length > 0) this.passedOver.add(document, each.strays.splice(0));
+      }
+      if (end > start) turn.repairs = [(turn.open = { start, end, text: "" })];
+      turn.caret = end;
+      if (words) toBox?.(words);
+      this.end(turn);
+    };
+    if (changes.length === 0) onMade();
+    else {
+      this.ownEdit = { turn, text: spliced(text, changes), onMade };
+      await applyChanges(editor, changes);
+      this.ownEdit = undefined;
     }
+    return changes.length === 0 || document.version !== version;
+  }
+
+  /** The next key finds the cursor where this one has left it. */
+  private end(turn: Turn): void {
+    turn.isOver = true;
+    const [next] = this.waiting(turn.document);
+    if (next) [next.caret, next.goal] = [turn.caret, { lacks: turn.repairs.length > 0 ? null : (turn.goal?.lacks ?? null) }];
   }
 }
 
-function lettersIn(text: string): number {
-  return text.replace(/\s/g, "").length;
+function editorOf(document: TextDocument): TextEditor | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === document);
+}
+
+/** In the same step of undo as the typing. An insertion, unlike a replacement, pushes the cursor along. */
+function applyChanges(editor: TextEditor, changes: Splice[]): Thenable<boolean> {
+  const at = (offset: number) => editor.document.positionAt(offset);
+  return editor.edit(
+    (edit) => {
+      for (const { start, end, text } of changes) {
+        if (text) edit.insert(at(start), text);
+        if (start < end) edit.delete(new Range(at(start), at(end)));
+      }
+    },
+    { undoStopBefore: false, undoStopAfter: false },
+  );
+}
+
+/** False if the server seems to hang. */
+function inTime(reply: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, MOST_WAIT_MS, false);
+    void Promise.allSettled([reply]).then(() => {
+      clearTimeout(timer);
+      resolve(true);
+    });
+  });
 }

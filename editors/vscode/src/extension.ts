@@ -32,8 +32,8 @@ export function activate(context: ExtensionContext): void {
   const server = (current = new Server(locator, context.secrets, log, drafts));
   const connection = new Connection(context, locator, server, log);
   const states = new PlanStates(server);
-  const places = new Places(states);
   const cursor = new Cursor();
+  const places = new Places(states, cursor.earlyKeys);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
   };
@@ -55,7 +55,7 @@ export function activate(context: ExtensionContext): void {
     places,
     cursor,
     keepPlace(states, cursor),
-    makeRoom(places),
+    makeRoom(places, cursor.earlyKeys),
     undoOwnSteps(server, states),
     registerCommands(server, states, places, cursor, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),

@@ -39,7 +39,7 @@ export class ForkCommands implements Disposable {
     const places = await this.places.soon(editor.document);
     const place = this.at(editor, places);
     if (place?.canAccept) this.settle(editor, place, "accept");
-    else void this.act(editor, "accept", place); // The server says why not.
+    else void this.edit(editor, "accept", place); // The server says why not.
   }
 
   async choose(editor: TextEditor, hasKeys: boolean): Promise<void> {
@@ -61,6 +61,11 @@ export class ForkCommands implements Disposable {
     return (await this.server.execute("workdoc.act", editor.document.uri, values)).ok;
   }
 
+  /** For an action that only edits the plan, which Undo should wait for. */
+  edit(editor: TextEditor, action: string, place?: Spot, text?: string): Promise<boolean> {
+    return this.cursor.earlyKeys.askServer(() => this.act(editor, action, place, text));
+  }
+
   /** Reads what the comment is about at once, ahead of the next key, and gives the command that asks for its words. */
   commentOn(editor: TextEditor): () => void {
     const { document, selection } = editor;
@@ -74,25 +79,29 @@ export class ForkCommands implements Disposable {
       this.ask({
         key: `${document.uri.toString()} comment`,
         title: about ? `Comment on “${about}”` : "Comment",
-        send: async (text) => Boolean(await this.server.execute("workdoc.comment", document.uri, { ...values, text })),
+        send: (text) =>
+          this.cursor.earlyKeys.askServer(() => this.server.execute("workdoc.comment", document.uri, { ...values, text })).then(Boolean),
       });
   }
 
   /** For a row of the side bar. The plan opens with the cursor in its place, so that no key lands elsewhere. */
   async goToThread(uri: Uri, listed: Spot): Promise<void> {
-    const open = workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
-    const place = (open && this.places.now(open)?.find(({ asked }) => asked === listed.asked)) ?? listed;
-    const at = new Position(place.cursor.line, place.cursor.character);
-    const editor = await window.showTextDocument(uri, { selection: new Range(at, at) });
-    this.visited = place;
-    if (place.lacks === "place") this.askFor(editor, place);
+    const document = await workspace.openTextDocument(uri);
+    await this.cursor.earlyKeys.inTurn(document, async () => {
+      const place = () => this.places.now(document)?.find(({ asked }) => asked === listed.asked) ?? listed;
+      const at = new Position(place().cursor.line, place().cursor.character);
+      this.visit(await window.showTextDocument(document, { selection: new Range(at, at) }), place());
+    });
   }
 
   /** For the server's buttons, which name a fork by its number. */
   async goToFork(uri: Uri, number: number): Promise<void> {
-    const editor = await window.showTextDocument(uri);
-    const place = (await this.places.soon(editor.document)).find(({ title }) => title.startsWith(`${number}. `));
-    if (place) this.visit(editor, place);
+    const document = await workspace.openTextDocument(uri);
+    await this.cursor.earlyKeys.inTurn(document, async () => {
+      const editor = await window.showTextDocument(document);
+      const place = (await this.places.soon(document)).find(({ title }) => title.startsWith(`${number}. `));
+      if (place) this.visit(editor, place);
+    });
   }
 
   async foldSettled(editor: TextEditor): Promise<void> {
@@ -109,7 +118,7 @@ export class ForkCommands implements Disposable {
   /** The cursor goes on at once, and the server's edit follows. A refusal brings the cursor back. */
   private settle(editor: TextEditor, place: Place, name: string): void {
     const others = this.places.now(editor.document)?.filter(({ asked }) => asked !== place.asked) ?? [];
-    const [from, action] = [this.cursor.in(editor), this.act(editor, name, place)];
+    const [from, action] = [this.cursor.in(editor), this.edit(editor, name, place)];
     this.settling = this.places.take(editor.document, place, action).then(() => {
       editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport); // It has pushed the cursor down.
     });
@@ -155,7 +164,7 @@ export class ForkCommands implements Disposable {
     hint(`No Input is waiting for an answer. ${this.states.of(document)?.standing ?? "This is no plan"}.`);
   }
 
-  private visit(editor: TextEditor, place: Place): void {
+  private visit(editor: TextEditor, place: Spot): void {
     this.box.close();
     this.visited = place;
     this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
@@ -164,11 +173,11 @@ export class ForkCommands implements Disposable {
 
   private askFor(editor: TextEditor, place: Spot, lead = ""): void {
     const key = `${editor.document.uri.toString()} ${place.asked}`;
-    this.ask({ key, lead, title: place.title, send: (words) => this.act(editor, "say", place, words) });
+    this.ask({ key, lead, title: place.title, send: (words) => this.edit(editor, "say", place, words) });
   }
 
   private ask(asking: Asking): void {
-    this.cursor.earlyKeys.belongInBox(this.box.ask(asking));
+    this.cursor.earlyKeys.belong({ toBox: this.box.ask(asking) });
   }
 
   /** A comment inside a fork comes before the fork. */

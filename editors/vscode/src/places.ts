@@ -7,6 +7,7 @@ import {
   type TextDocumentContentChangeEvent,
   workspace,
 } from "vscode";
+import type { EarlyKeys } from "./earlyKeys";
 import type { PlanStates } from "./planStates";
 import type { Place } from "./protocol";
 
@@ -19,7 +20,10 @@ export class Places implements Disposable {
   private readonly taken = new WeakMap<TextDocument, Map<string, number>>();
   private readonly listener: Disposable;
 
-  constructor(private readonly states: PlanStates) {
+  constructor(
+    private readonly states: PlanStates,
+    private readonly earlyKeys: EarlyKeys,
+  ) {
     this.listener = workspace.onDidChangeTextDocument((event) => {
       const { document } = event;
       const known = states.of(document)?.version ?? document.version - 200;
@@ -36,7 +40,7 @@ export class Places implements Disposable {
     let places: (Place | undefined)[] = state.places.filter(({ asked }) => (taken?.get(asked) ?? 0) <= state.version);
     for (const { version, event } of this.edits.get(document) ?? []) {
       for (const change of version > state.version ? event.contentChanges : [])
-        places = places.map((place) => place && moved(place, change));
+        places = places.map((place) => place && moved(place, change, this.earlyKeys.isEarly(event)));
     }
     return places.every((place) => place !== undefined) ? places : undefined;
   }
@@ -61,8 +65,8 @@ export class Places implements Disposable {
   }
 }
 
-/** Undefined if more than typing has happened in it. */
-function moved(place: Place, { range, text }: TextDocumentContentChangeEvent): Place | undefined {
+/** Undefined if more than typing has happened in it. Early typing is meant for another place, and answers nothing. */
+function moved(place: Place, { range, text }: TextDocumentContentChangeEvent, isEarly: boolean): Place | undefined {
   const added = text.split("\n").length - 1;
   const by = added - (range.end.line - range.start.line);
   const isWholeLines = range.end.character === 0 && (text.endsWith("\n") || (!text && range.start.character === 0));
@@ -71,7 +75,7 @@ function moved(place: Place, { range, text }: TextDocumentContentChangeEvent): P
   const { line, character } = place.cursor;
   const isInside = range.start.line <= last && !(range.end.line < first || (range.end.line === first && isWholeLines));
   if (isInside && ((added > 0 && text.trim()) || range.end.line - range.start.line > 1)) return undefined;
-  const isAnswered = range.start.line === line && Boolean(text.trim()) && added === 0;
+  const isAnswered = !isEarly && range.start.line === line && Boolean(text.trim()) && added === 0;
   return {
     ...place,
     lines: [shifted(first), isInside ? last + by : shifted(last)],

@@ -18,8 +18,26 @@ export async function saveOurEdit({ uri, version }: { uri: string; version: numb
   }
 }
 
-export function isOurSave(saving: TextDocument): boolean {
-  return [...unannounced].some(({ document }) => document === saving);
+/** Until early words are in their place. VS Code waits only so long, and if it has saved without them, we save again. */
+export function holdSave(event: TextDocumentWillSaveEvent, moved: Promise<void>): void {
+  const { document } = event;
+  const isManual = event.reason === TextDocumentSaveReason.Manual && ![...unannounced].some((save) => save.document === document);
+  const asked = document.getText();
+  event.waitUntil(moved);
+  const listener = workspace.onDidSaveTextDocument(async (saved) => {
+    if (saved !== document) return;
+    listener.dispose();
+    const before = document.getText();
+    await moved;
+    if (document.getText() === before) return;
+    // Words that were begun after the save must start no pass.
+    const isAsAsked = isManual && lettersIn(document.getText()) === lettersIn(asked);
+    await (isAsAsked ? document.save() : saveOurEdit({ uri: document.uri.toString(), version: document.version }));
+  });
+}
+
+function lettersIn(text: string): number {
+  return text.replace(/\s/g, "").length;
 }
 
 /** VS Code calls a save of ours manual. It may take in typing or a formatter's work, and would then start a pass. */

@@ -41,6 +41,10 @@ export class Server {
     private readonly drafts: Drafts,
   ) {}
 
+  startAfter(work: Promise<unknown>): void {
+    void this.changes.add(() => work);
+  }
+
   /** Only the first call does anything, so a missing server is mentioned once. */
   async startOnce(): Promise<void> {
     if (!this.isWanted) await this.restart();

@@ -13,6 +13,7 @@ from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_sam
 from workdoc_lsp.store.files import read_text, replace_bytes
 
 _SAVE_SECONDS = 3
+_MOST_SAVING = 500
 
 
 class Stamp(NamedTuple):
@@ -34,7 +35,10 @@ class Disk:
         """A merge that the editor has been sent, with the stamp of the text that it brings."""
         self._editors_time: int | None = None
         """The time that the editor has for the file, where we can tell."""
+        self._announced: list[Plan] = []
+        """The buffer as each save began that has yet to be reported. Saves may overlap, and take any time."""
         self._saving: list[Plan] = []
+        """The texts that those may write."""
         self._saving_until = 0.0
         # A buffer that an editor restores with its unsaved changes differs from the file from the start.
         if (read := self.read()) and not self._agrees(*read, [opened]):
@@ -81,7 +85,16 @@ class Disk:
         return (self.is_saving or not self.has_moved_on) and not self.is_gone and same_text(self.base.text, plan.text)
 
     def will_save(self, plan: Plan) -> None:
-        self._saving, self._saving_until = [plan], time.monotonic() + _SAVE_SECONDS
+        self._announced = [*self._announced[-_MOST_SAVING:], plan]
+        self.goes_on_saving(plan)
+
+    def goes_on_saving(self, plan: Plan) -> None:
+        self._announced[-1:] = [plan]
+        self._may_write(plan)
+        self._saving_until = time.monotonic() + _SAVE_SECONDS
+
+    def _may_write(self, plan: Plan) -> None:
+        self._saving = [*self._saving[-_MOST_SAVING:], plan]
 
     def changed(self, before: Plan, plan: Plan) -> None:
         """For each single change, which may be our merge or the editor's own reloading."""
@@ -90,9 +103,10 @@ class Disk:
             self.merged()
         else:
             self.writes.follow(plan)
-        if self.is_saving:
-            self._saving.append(plan)
-        elif not was_merging and (self.has_moved_on or self.writes.undone) and self._is_reload(plan):
+        if self._announced:
+            self._may_write(plan)
+        may_be_reload = not self.is_saving and not was_merging and (self.has_moved_on or self.writes.undone)
+        if may_be_reload and self._is_reload(plan):
             self.writes.take(Write(before, plan, base if self.writes.undone else before, plan))
 
     def merged(self) -> None:
@@ -116,10 +130,13 @@ class Disk:
 
     def saved(self, plan: Plan) -> None:
         """The person may have typed on, and another program may have written since."""
-        texts, self._saving, self._saving_until = [*self._saving, plan], [], 0.0
+        texts, begun_at = [*self._saving, plan], self._announced[-1] if self._announced else plan
+        self._announced, self._saving_until = self._announced[1:], 0.0
         self.writes.saved()
         if self.has_moved_on and (read := self.read()) and not self._agrees(*read, texts):
-            self.base, self._editors_time = texts[0], None
+            self.base, self._editors_time = begun_at, None
+        written = max((index for index, each in enumerate(texts) if each is self.base), default=0)
+        self._saving = texts[written:] if self._announced else []
 
     def put_back(self, plan: Plan) -> None:
         """Writes `plan` over `base`, behind the editor's back. `admit_save` keeps it from asking about that."""
