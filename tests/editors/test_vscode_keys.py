@@ -425,7 +425,7 @@ STALLS = [stopped_server, stopped_extensions]
 def caught_up(code):
     """The box for a comment shows once every key before it has had its turn."""
     code.chord("m")
-    expect(code.page.locator(".quick-input-title")).to_contain_text("Comment")
+    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
     code.press("Escape")
 
 
@@ -577,9 +577,8 @@ def test_typing_through_an_agents_write_stays_in_order(code):
 @pytest.mark.parametrize("copied", ["pasted words", "two\nlines"])
 def test_a_paste_that_outruns_a_jump_reaches_the_fork(code, copied):
     path = code.open_plan(BACKUP)
-    code.type(copied)
-    code.press("ControlOrMeta+Shift+Home", "ControlOrMeta+x")
-    expect(code.line("# Plan")).to_have_text("# Plan")
+    code.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    code.page.evaluate("text => navigator.clipboard.writeText(text)", copied)
     with stopped_extensions(code):
         code.chord("n")
         code.press("ControlOrMeta+v")

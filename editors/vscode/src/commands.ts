@@ -1,6 +1,6 @@
 /** The extension's commands. The language client registers the server's, so these have a prefix of their own. */
 
-import { commands, Disposable, type SecretStorage, type TextEditor, type Uri, window } from "vscode";
+import { commands, Disposable, env, type SecretStorage, type TextEditor, type Uri, window } from "vscode";
 import { clearApiKey, setApiKey } from "./apiKey";
 import type { Connection } from "./connection";
 import type { Cursor } from "./cursor";
@@ -62,6 +62,7 @@ export function registerCommands(
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     undoInTurn: inTurn(() => keys.undo("undo")),
     redoInTurn: inTurn(() => keys.undo("redo")),
+    pasteInTurn: inTurn(async () => keys.write(await env.clipboard.readText())),
     redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),

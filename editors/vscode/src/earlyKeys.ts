@@ -15,6 +15,7 @@
 import {
   commands,
   Disposable,
+  EndOfLine,
   Position,
   Range,
   type Selection,
@@ -45,6 +46,7 @@ export type Aim = (editor: TextEditor, to: Position) => void;
 class Turn extends Typing {
   /** Without one, the words stay where they fell. */
   goal: { aim?: Aim; lacks?: Spot["lacks"]; toBox?: (words: string) => void } | undefined;
+  aims = 0;
   hasLanded = false;
   isOver = false;
   /** The texts in which its words were astray. */
@@ -138,6 +140,14 @@ export class EarlyKeys implements Disposable {
     return reply;
   }
 
+  /** For a running command, as if the words were typed first after its key. */
+  write(words: string): void {
+    const turn = this.running;
+    if (!turn) return;
+    turn.words = words.replace(/\r?\n/g, turn.document.eol === EndOfLine.CRLF ? "\r\n" : "\n") + turn.words;
+    turn.goal ??= {};
+  }
+
   /** For a running command. Takes back the last thing before its key, and nothing that came after. */
   async undo(command: "undo" | "redo"): Promise<void> {
     const [turn, [last]] = [this.running, this.turns];
@@ -163,6 +173,8 @@ export class EarlyKeys implements Disposable {
       await commands.executeCommand(command);
       this.isUndoing = false;
     }
+    const cursor = this.selectionIn(document)?.active;
+    if (cursor) turn.caret = document.offsetAt(cursor);
   }
 
   dispose(): void {
@@ -184,9 +196,9 @@ export class EarlyKeys implements Disposable {
     const turn = this.running;
     // Someone who clicks has given up on the jump.
     if (kind === TextEditorSelectionChangeKind.Mouse) for (const each of this.waiting(textEditor.document)) each.hasLanded = true;
-    if (turn?.document !== textEditor.document || !turn.goal?.aim || !this.isAtCaret(turn)) return;
+    if (turn?.document !== textEditor.document || turn.aims === 0 || !this.isAtCaret(turn)) return;
     turn.hasLanded = true;
-    if (!turn.goal.toBox && !turn.words && this.waiting(turn.document).every(({ repairs }) => repairs.length === 0)) this.end(turn);
+    if (!turn.goal?.toBox && !turn.words && this.waiting(turn.document).every(({ repairs }) => repairs.length === 0)) this.end(turn);
   }
 
   private follow(event: TextDocumentChangeEvent): void {
@@ -236,12 +248,14 @@ export class EarlyKeys implements Disposable {
   private async finish(turn: Turn): Promise<void> {
     const { document } = turn;
     try {
-      for (let aims = 0; turn.goal && !turn.isOver; ) {
+      while (turn.goal && !turn.isOver) {
         const editor = editorOf(document);
         if (!editor) break;
-        const mustAim = () => turn.goal?.aim && !turn.hasLanded && !this.isAtCaret(turn) && aims < MOST_AIMS;
-        if (mustAim()) turn.goal.aim?.(editor, document.positionAt(turn.caret));
-        aims++;
+        const mustAim = () => turn.goal?.aim && !turn.hasLanded && !this.isAtCaret(turn) && turn.aims < MOST_AIMS;
+        if (mustAim()) {
+          turn.aims++;
+          turn.goal.aim?.(editor, document.positionAt(turn.caret));
+        }
         // Once VS Code has answered, it has also moved the cursor or shown the box, and reported each key before that.
         await commands.executeCommand("noop");
         if (!mustAim() && !(await this.move(turn, editor))) break;

@@ -1,5 +1,5 @@
 /**
- * Keeps Undo and Redo from overtaking our keys. While either of two flags is set, they are commands of ours.
+ * Keeps Undo, Redo and Paste from overtaking our keys. While either of two flags is set, they are commands of ours.
  *
  * A key's binding sets `hasNewKey` inside VS Code, and so before the next key. One flag would not do, since we might
  * clear it just after a key that has yet to reach us. So we set `isBusy`, clear `hasNewKey`, and wait for VS Code to
@@ -26,7 +26,7 @@ export class Holding {
       this.unfinished.delete(work);
       if (this.unfinished.size > 0) return;
       void set("isBusy", false);
-      void set("isUndoHeld", false);
+      void set("isKeyHeld", false);
       this.onReleased();
     });
   }
