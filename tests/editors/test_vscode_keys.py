@@ -359,13 +359,16 @@ def test_a_refusal_leaves_the_cursor_with_someone_who_has_typed_on(code):
 
 def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_again(code):
     # The save takes some tens of milliseconds, so the letter is tried at several moments.
-    # What follows holds whether or not a save catches it.
-    for delay in range(0, 400, 20):
-        if delay:
+    # The last try waits for it, so that what follows holds on any machine.
+    for delay in (*range(0, 400, 40), None):
+        if delay != 0:
             code.reset()
         path = code.open_plan(fork(1) + fork(2).replace("Input\n", "Input\n\n\n"))
         code.chord("a")
-        time.sleep(delay / 1000)
+        if delay is None:
+            on_disk(path, "I agree.")
+        else:
+            time.sleep(delay / 1000)
         code.type("B")
         time.sleep(1)
         if forks_in(path)[1].answer.text:

@@ -82,7 +82,8 @@ export class EarlyKeys implements Disposable {
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
     window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
     workspace.onWillSaveTextDocument((event) => {
-      if (this.waiting(event.document).length > 0) holdSave(event, this.caughtUp());
+      if (this.running?.document === event.document || this.waiting(event.document).length > 0)
+        holdSave(event, this.caughtUp());
     }),
   );
 

@@ -18,7 +18,7 @@ export async function saveOurEdit({ uri, version }: { uri: string; version: numb
   }
 }
 
-/** Until early words are in their place. VS Code waits only so long, and if it has saved without them, we save again. */
+/** Until typed words have their place and their room. VS Code waits only so long, and if it saves sooner, we save again. */
 export function holdSave(event: TextDocumentWillSaveEvent, moved: Promise<void>): void {
   const { document } = event;
   const isManual = event.reason === TextDocumentSaveReason.Manual && ![...unannounced].some((save) => save.document === document);
