@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import sh, workdoc
-from support.repository import PLAN, approved, plan_text
+from support.repository import PLAN, approved, finished_work, plan_text
 from workdoc_grammar.plan import parse
 
 pytestmark = pytest.mark.usefixtures("in_repository")
@@ -50,6 +50,18 @@ def test_any_line_can_be_quoted_and_changes_nothing_else(line):
     assert comment("a.txt:2", "Two\nlines").returncode == 0
     assert [(each["line"], each["text"]) for each in listed()] == [(2, "Two\nlines")]
     assert workdoc("gate", PLAN).returncode == 0
+
+
+@pytest.mark.parametrize("place", [("--at", "a.txt:1"), ("--line", 1)])
+def test_a_branch_does_not_pass_with_a_comment_on_its_work(place):
+    sh(Path.cwd(), "git branch base")
+    finished_work()
+    sh(Path.cwd(), "git add .; git commit -qm work")
+    assert workdoc("ci", "--base", "base").returncode == 0
+    workdoc("comment", PLAN, "Not like this.", *place)
+    sh(Path.cwd(), "git commit -qam comment")
+    result = workdoc("ci", "--base", "base")
+    assert result.returncode != 0 and "Not like this" in result.stdout
 
 
 def test_a_line_of_a_deleted_file_can_be_commented_on():

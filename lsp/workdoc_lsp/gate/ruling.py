@@ -107,6 +107,7 @@ def rule_on_branch(plan: Plan, code: Code, findings: Sequence[Finding]) -> Rulin
     if ruling.verdict == "stop":
         return ruling
     reasons = [*(ruling.reasons if ruling.verdict == "ask" else []), *_skipped(plan)]
+    reasons += _on_the_work(plan, whose_turn(plan))
     needs_checks = not plan.work.next_step or any(step.state == "done" and not step.verifies for step in steps)
     reasons += _unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks if needs_checks else [])
     reasons += _drifted(find_drift(terms_of(plan), code.changes)) if code.changes else []
