@@ -82,6 +82,10 @@ def sentence_case(text: str) -> str:
     return text if _CODE_NAME.match(text) else text[:1].upper() + text[1:]
 
 
+def with_full_stop(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 def digest(text: str) -> str:
     return digest_after("")(text)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from workdoc_grammar.markdown.text import sentence_case, shorten
+from workdoc_grammar.markdown.text import sentence_case, shorten, with_full_stop
 from workdoc_grammar.queries.on_work import decisions_on
 from workdoc_grammar.queries.statements import Statement
 from workdoc_grammar.work.checks import Verify
@@ -23,7 +23,7 @@ _STATES: dict[Proof, str] = {"passed": "passed", "failed": "failed", "missing": 
 
 
 def unreadable_work(why: str) -> str:
-    return element("section", element("h2", "The work") + element("p", escape(f"{why.rstrip('.')}."), "look"), "work")
+    return element("section", element("h2", "The work") + element("p", escape(with_full_stop(why)), "look"), "work")
 
 
 class WorkPage:

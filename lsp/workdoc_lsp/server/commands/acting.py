@@ -6,6 +6,7 @@ from typing import Any
 from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
+from workdoc_grammar.markdown.text import with_full_stop
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.comments import is_proposed
 from workdoc_lsp.editing.actions.requests import (
@@ -52,7 +53,7 @@ def register(session: Session) -> None:
         try:
             return await _act(session, arguments)
         except (RefusedError, PassError, WorkspaceError) as refusal:
-            session.say(f"Not done: {str(refusal).rstrip('.')}.", types.MessageType.Warning)
+            session.say(with_full_stop(f"Not done: {refusal}"), types.MessageType.Warning)
         except asyncio.CancelledError:
             pass
         return {"ok": False}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.markdown.text import with_full_stop
 from workdoc_lsp.errors import PassError, RequestError, WorkspaceError
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.state.session import Session
@@ -32,7 +33,7 @@ def register(session: Session) -> None:
         try:
             return await (await review()).describe(Arguments(session, values))
         except WorkspaceError as error:
-            session.say(f"The work cannot be shown: {str(error).rstrip('.')}.", types.MessageType.Warning)
+            session.say(with_full_stop(f"The work cannot be shown: {error}"), types.MessageType.Warning)
             return None
 
     @session.command("workdoc.workPage")
@@ -52,7 +53,7 @@ def register(session: Session) -> None:
         try:
             return {"ok": True, "ref": await (await review()).comment(Arguments(session, values))}
         except (RefusedError, RequestError, PassError, WorkspaceError) as refusal:
-            session.say(f"Not done: {str(refusal).rstrip('.')}.", types.MessageType.Warning)
+            session.say(with_full_stop(f"Not done: {refusal}"), types.MessageType.Warning)
             return {"ok": False}
 
     async def follow_comments() -> None:

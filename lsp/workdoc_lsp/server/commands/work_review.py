@@ -79,10 +79,8 @@ class WorkReview:
         values, document, found = arguments.values, arguments.document, await self._with_work(arguments)
         require(found, "that plan has no work to comment on")
         assert found
-        target, text = (
-            EditorTarget(self._session, document) if document else found.target,
-            str(values.get("text") or ""),
-        )
+        target = EditorTarget(self._session, document) if document else found.target
+        text = str(values.get("text") or "")
         is_closing = values.get("close") is True
         require(text.strip() or (is_closing and values.get("ref")), "the comment is empty")
         before = await target.read()
@@ -90,9 +88,6 @@ class WorkReview:
             comment = await continue_thread(target, str(ref), text, close=is_closing)
         else:
             name, line, content = str(values.get("path")), values.get("line"), values.get("content")
-            if "state" in values:
-                content = (await self.text(arguments) or {}).get("text")
-                require(content is not None, f"{name} has changed since; look again")
             path, seen = found.workplace.root / name, content if isinstance(content, str) else None
             comment = await comment_on_code(target, found, path, line if isinstance(line, int) else 0, text, seen)
         after = await target.read()
