@@ -379,7 +379,7 @@ def work_view(root):
 
 
 def show_work(client, plan, is_open):
-    folds = {"file step 1 f0.py": False, "file step 1 f1.py": is_open}
+    folds = {f"file step 1 f{number}.py": is_open and number == 1 for number in range(200)}
     request = {"command": "workdoc.workPage", "arguments": [{"uri": plan.as_uri(), "folds": folds}]}
     sent = time.perf_counter()
     arrived, page = client.request("workspace/executeCommand", request)

@@ -70,7 +70,7 @@ def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     expect(code.row("rates.txt has changed")).to_be_visible()
     expect(page.locator(".gate")).to_contain_text("rates.txt has changed")
     page.get_by_role("button", name="Accept the work anyway…").click()
-    expect(code.page.locator(".quick-input-widget")).to_contain_text("rates.txt has changed")
+    expect(code.page.locator(".monaco-dialog-box")).to_contain_text("rates.txt has changed")
     code.press("Escape")
     code.command("Workdoc: Open Source")
     expect(code.status).to_have_text("Stopped by the gate")

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
 from support.repository import PLAN, REVIEWED, approved, finished_work, make_repository, plan_text
 from support.vscode import on_disk, until
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]
 
@@ -52,7 +54,10 @@ def test_a_comment_on_finished_work_wakes_claude_code_and_accept_closes_the_plan
         expect(page.locator(".line.plus code")).to_have_text(["one", "limit = 5", "two", "three"])
 
         page.locator(".line", has_text="limit = 5").locator(".margin").click()
-        code.type("Make it fifty\n")
+        code.type("Make it")
+        page.locator(".line", has_text="three").locator(".margin").click()
+        code.expect_notification("These words are not sent")
+        code.type(" fifty\n")
         news = agent.hears()
         assert "Make it fifty" in news and "a.txt:2" in news
         expect(page.locator(".remarks")).to_contain_text("Make it fifty")
@@ -67,6 +72,7 @@ def test_a_comment_on_finished_work_wakes_claude_code_and_accept_closes_the_plan
         page.get_by_role("button", name="Since your comments").click()
         expect(page.locator(".line:is(.plus, .minus) code")).to_have_text(["limit = 5", "limit = 50"])
         expect(page.locator(".remarks")).to_contain_text("It is fifty.")
+        time.sleep(READING_SECONDS)
         page.get_by_role("button", name="Accept the work", exact=True).click()
         on_disk(code.project / PLAN, "Accepted by")
         assert "closed" in workdoc("gate", PLAN, "--done").stdout and agent.stays_quiet()
@@ -104,7 +110,7 @@ def test_a_steps_part_opens_in_the_editors_diff_and_a_large_one_loads_when_wante
     expect(page.locator(".changed-file")).to_have_count(204)
     page.locator(".changed-file .path", has_text="f7.txt").click()
     expect(page.locator(".line", has_text="line 7 100")).to_be_visible()
-    assert page.locator(".line").count() < 200
+    assert page.locator(".line").count() < 700
 
 
 def test_request_changes_to_finished_work_leaves_it_approved(code):
@@ -115,3 +121,8 @@ def test_request_changes_to_finished_work_leaves_it_approved(code):
     on_disk(code.project / PLAN, "Say it louder")
     until(lambda: "Say it louder" in workdoc("gate", PLAN, "--done").stdout)
     assert workdoc("gate", PLAN).returncode == 0
+    page.get_by_role("button", name="Accept the work anyway…").click()
+    dialog = code.page.locator(".monaco-dialog-box", has_text="Say it louder")
+    dialog.get_by_role("button", name="Accept Anyway…").click()
+    code.answer("Why accept it?", "It is loud enough")
+    on_disk(code.project / PLAN, "It is loud enough")

@@ -52,6 +52,37 @@ def test_any_line_can_be_quoted_and_changes_nothing_else(line):
     assert workdoc("gate", PLAN).returncode == 0
 
 
+TOTAL, COUNT = (f"{name}() {{\n  if (!{name}s) {{\n    return 0;\n  }}\n}}\n\n" for name in ("total", "count"))
+LONG = "".join(f"end {number}\n" for number in range(20))
+
+
+@pytest.mark.parametrize(
+    ("line", "after", "now"),
+    [
+        (9, "new\n" * 9 + TOTAL + COUNT, 18),
+        (11, "new\n" * 5 + TOTAL + COUNT, 16),
+        (6, "new\n" + TOTAL + COUNT, 7),
+        (11, TOTAL + COUNT.replace("  }\n", "  }\n  if (b) {\n  }\n"), 13),
+        (11, TOTAL, None),
+        (5, TOTAL, 5),
+        (8, TOTAL + COUNT.replace("  if", "\tif"), 8),
+        (2, COUNT + TOTAL, 8),
+    ],
+)
+def test_it_follows_its_own_line_among_others_that_say_the_same(line, after, now):
+    approved()
+    Path("a.txt").write_text(TOTAL + COUNT + LONG)
+    assert comment(f"a.txt:{line}").returncode == 0
+    Path("a.txt").write_text(after + LONG)
+    assert listed()[0]["line"] == now
+
+
+def test_code_need_not_be_utf_8():
+    approved()
+    Path("a.txt").write_bytes(b"caf\xe9\n")
+    assert comment("a.txt:1").returncode == 0 and listed()[0]["line"] == 1
+
+
 @pytest.mark.parametrize("place", [("--at", "a.txt:1"), ("--line", 1)])
 def test_a_branch_does_not_pass_with_a_comment_on_its_work(place):
     sh(Path.cwd(), "git branch base")

@@ -47,6 +47,16 @@ def test_a_file_that_two_steps_changed_shows_under_each_with_its_own_part():
     assert added_by_step() == [{"a.txt": ["+one", "+more"]}, {"b.txt": ["+two"]}, {"c.txt": ["+half"]}]
 
 
+def test_a_file_can_be_seen_whole_without_what_the_person_had_already_changed():
+    Path("a.txt").write_text("mine\n")
+    approved()
+    do("true")
+    do("echo one >> a.txt")
+    do("echo two > b.txt; echo more >> a.txt")
+    assert added_by_step()[0] == {"a.txt": ["+one"]}
+    assert diff("--by-file")["rest"][0]["patch"].endswith(" mine\n+one\n+more\n")
+
+
 def test_a_step_that_was_ticked_by_hand_keeps_its_file():
     approved()
     Path(PLAN).write_text(plan_text().replace("[ ] 1.", "[x] 1.").replace("[ ] 2.", "[/] 2."), "utf-8")

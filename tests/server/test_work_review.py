@@ -58,7 +58,7 @@ async def test_a_comment_is_saved_follows_its_line_and_begins_a_round(editor, is
 
     sh(Path.cwd(), "sed -i s/5/50/ a.txt")
     assert (await ask(editor, "commentOnWork", path="c.txt", line=1, text="And this."))["ok"]
-    since = words(await page(editor, sinceComments=True))
+    since = words(await page(editor, view="comments"))
     assert "1 file changed since your comments" in since and "limit = 50" in since and "b.txt+" not in since
     assert "a.txt (its line is gone)" in since
     assert (await ask(editor, "commentOnWork", ref=ref, close=True))["ok"]
@@ -111,6 +111,27 @@ async def test_a_large_diff_sends_only_the_files_that_are_wanted(editor):
     assert "f200.txt" in html and "too large to show" in html and "line 7 " not in html
     html = await page(editor, folds={"file Not in the plan f7.txt": True})
     assert "line 7 100" in html and "line 8 " not in html
+
+
+async def test_only_the_work_that_was_seen_is_accepted(editor):
+    finished_work()
+    buffer, tree = editor.open(f"project/{PLAN}", plan_text()), re.search(r'data-tree="(\w+)"', await page(editor))[1]
+    sh(Path.cwd(), "echo 0 > rates.txt")
+    assert await buffer.command("workdoc.act", action="close", tree=tree, why="Fine.") == {"ok": False}
+    assert (await buffer.command("workdoc.act", action="close"))["needsWhy"]
+    for script in ("echo 0 > other.txt", "echo 1 > rates.txt"):
+        sh(Path.cwd(), script)
+        assert (await buffer.command("workdoc.act", action="close", why="Fine."))["needsWhy"]
+    assert "other.txt" in editor.messages[-1] and "Accepted" not in buffer.text
+    assert (await buffer.command("workdoc.act", action="close", why="Fine."))["ok"]
+
+
+async def test_a_comment_on_an_earlier_steps_part_names_its_line_as_it_is_now(editor):
+    finished_work()
+    state = (await ask(editor, "work"))["steps"][0]["files"][0]["after"]
+    sh(Path.cwd(), "sed -i '1i first' a.txt")
+    assert (await ask(editor, "commentOnWork", path="a.txt", line=1, state=state, text="Why?"))["ok"]
+    assert "at `a.txt:2`, on `one`" in plan_text()
 
 
 async def test_closed_work_takes_no_comment(editor):

@@ -159,7 +159,8 @@ export interface Notice {
 export interface WhyRequest {
   uri: string;
   action: "changes" | "reject" | "close";
-  waives?: string;
+  waives?: string[];
+  why?: string;
 }
 
 export interface Terms {

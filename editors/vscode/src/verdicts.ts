@@ -10,11 +10,14 @@ const QUESTIONS = {
   close: { title: "Accept the work anyway", prompt: "Why accept it?" },
 };
 
-export async function askWhy(server: Server, { uri, action, waives }: WhyRequest): Promise<void> {
+export async function askWhy(server: Server, { uri, action, waives, why: value }: WhyRequest): Promise<void> {
+  if (waives) {
+    const question = `${value ? "The work has changed meanwhile. " : ""}Accepting the work would waive this:`;
+    const detail = waives.map((each) => `• ${each}`).join("\n");
+    if (!(await window.showWarningMessage(question, { modal: true, detail }, "Accept Anyway…"))) return;
+  }
   const validateInput = (text: string) => (text.trim() ? undefined : "Say why, for whoever reads the plan next.");
-  const { title, prompt: question } = QUESTIONS[action];
-  const prompt = waives ? `${waives}. ${question}` : question;
-  const why = await window.showInputBox({ title, prompt, ignoreFocusOut: true, validateInput });
+  const why = await window.showInputBox({ ...QUESTIONS[action], value, ignoreFocusOut: true, validateInput });
   if (why !== undefined) await server.execute("workdoc.act", Uri.parse(uri), { action, why: why.trim() });
 }
 

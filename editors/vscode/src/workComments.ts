@@ -25,16 +25,12 @@ import { fileOf, VERSION_SCHEME } from "./workDiffs";
 const PAUSE_MS = 300;
 const LABELS = { open: "Needs you", answered: "With the agent", settled: "Settled" };
 
-/** A file that a plan's work has changed, with its threads by their refs. */
-interface Reviewed {
-  plan: string;
-  path: string;
-  threads: Map<string, CommentThread>;
-}
-
 export class WorkComments implements Disposable {
   private readonly controller = comments.createCommentController("workdoc", "Workdoc");
-  private readonly reviewed = new Map<string, Reviewed>();
+  /** Each file that a plan's work has changed, with its threads by their refs. */
+  private readonly reviewed = new Map<string, Map<string, CommentThread>>();
+  /** A thread may be sent after its file has left the work, as when the agent restores it. */
+  private readonly lastReviewed = new Map<string, FileComments>();
   private readonly shown = new WeakMap<CommentThread, CodeComment>();
   /** Words that did not reach the plan. VS Code has emptied their box by then. */
   private readonly unsent = new WeakMap<CommentThread, string>();
@@ -94,12 +90,13 @@ export class WorkComments implements Disposable {
       const range = new Range(line, 0, line, 0);
       // VS Code takes a thread that starts empty for a new one, and moves the focus to its box.
       const thread =
-        earlier?.threads.get(comment.ref) ?? this.controller.createCommentThread(document.uri, range, saidIn(comment));
+        earlier?.get(comment.ref) ?? this.controller.createCommentThread(document.uri, range, saidIn(comment));
       threads.set(comment.ref, Object.assign(thread, { range }));
       if (JSON.stringify(this.shown.get(thread)) !== JSON.stringify(comment)) this.fill(thread, comment);
     }
-    for (const [ref, thread] of earlier?.threads ?? []) if (!threads.has(ref)) thread.dispose();
-    if (found) this.reviewed.set(key, { plan: found.plan, path: found.path, threads });
+    for (const [ref, thread] of earlier ?? []) if (!threads.has(ref)) thread.dispose();
+    if (found) this.lastReviewed.set(key, found);
+    if (found) this.reviewed.set(key, threads);
     else this.reviewed.delete(key);
     if (Boolean(found) !== Boolean(earlier)) this.offerLines();
   }
@@ -127,7 +124,7 @@ export class WorkComments implements Disposable {
 
   private async send({ thread, text: typed }: CommentReply, close: boolean): Promise<void> {
     const text = [this.unsent.get(thread), typed.trim()].filter(Boolean).join("\n");
-    const [file, comment] = [this.reviewed.get(thread.uri.toString()), this.shown.get(thread)];
+    const [file, comment] = [this.lastReviewed.get(thread.uri.toString()), this.shown.get(thread)];
     if (!text && !close) return;
     const document = await workspace.openTextDocument(thread.uri);
     const line = (thread.range?.end.line ?? 0) + 1;

@@ -28,8 +28,13 @@ from workdoc_lsp.vcs.git import signature
 _MOST_WAIVED = 10
 
 
-async def close(found: Found, target: Target, installed: OnlyInstalled, anyway: str = "") -> list[str]:
-    """Returns the gate's reasons against it. If there are any, nothing is written, unless it is done `anyway`."""
+async def close(
+    found: Found, target: Target, installed: OnlyInstalled, anyway: str = "", shown: list[str] | None = None
+) -> list[str]:
+    """Returns the gate's reasons against it. If there are any, nothing is written, unless it is done `anyway`.
+
+    Where the person was `shown` some reasons, it waives no others.
+    """
     if standing(found.plan) == "rejected":
         return []
     objections, acceptance = await asyncio.to_thread(_weigh, found._replace(plan=_reopened(found.plan)), installed)
@@ -37,9 +42,9 @@ async def close(found: Found, target: Target, installed: OnlyInstalled, anyway: 
     earlier = found.plan.work.record.acceptance if is_accepted(found.plan) else None
     if earlier and (not acceptance.changed or acceptance.changed == earlier.changed):
         return []
-    if objections and not anyway.strip():
+    if objections and (not anyway.strip() or shown not in (None, objections)):
         return objections
-    waived = f"{anyway.strip()} ({in_brief(objections)})" if objections else ""
+    waived = f"{anyway.strip()} ({_in_brief(objections)})" if objections else ""
 
     def accept(plan: Plan) -> Plan:
         require(plan.text == found.plan.text, "the plan changed meanwhile; read it and try again")
@@ -49,7 +54,7 @@ async def close(found: Found, target: Target, installed: OnlyInstalled, anyway: 
     return objections
 
 
-def in_brief(objections: list[str]) -> str:
+def _in_brief(objections: list[str]) -> str:
     said = list(map(what_is_wrong, objections))
     more = [f"and {len(said) - _MOST_WAIVED} more"] if len(said) > _MOST_WAIVED else []
     return "; ".join([*said[:_MOST_WAIVED], *more])

@@ -89,8 +89,8 @@ def rule_on(
         if each.code in unread and each.severity == "warning"
     ]
     if done:
-        reasons += _on_the_work(plan, turn)
         reasons += [*_unfinished(plan), *_unproved(plan, code.tree or UNKNOWN_TREE, plan.work.checks), *_drifted(drift)]
+        reasons += _on_the_work(plan, turn)
     if reasons:
         return Ruling("stop" if stops else "ask", reasons)
     reasons = [_way_on(step, done=done)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workdoc_grammar.edits.comments import add_comment_on_code
 from workdoc_grammar.errors import require
-from workdoc_grammar.markdown.text import counted, split_lines
+from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.terms import is_accepted
 from workdoc_grammar.threads.code_places import CodePlace, quoted
@@ -14,9 +14,9 @@ from workdoc_grammar.threads.comments import Comment
 from workdoc_lsp.errors import RequestError, WorkspaceError
 from workdoc_lsp.gate.measuring import measure
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.store.files import is_there, read_text, real_path
-from workdoc_lsp.store.project import Project
-from workdoc_lsp.store.secrets import is_secret, redact
+from workdoc_lsp.review.following_lines import code_in, line_in, line_now, lines_of, pin
+from workdoc_lsp.store.files import is_there, real_path
+from workdoc_lsp.store.secrets import is_secret
 from workdoc_lsp.store.target import Target
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout
@@ -43,14 +43,15 @@ def _place(found: Found, path: Path, line: int, content: str | None) -> CodePlac
         raise RequestError(f"{path}: outside the plan's project, which is {project.root}")
     name = project.name_of(path)
     if content is None:
-        content = (not is_there(path) and _deleted_text(found, name)) or read_text(path)
-    lines = _lines(content)
+        content = (not is_there(path) and _deleted_text(found, name)) or code_in(path)
+    lines = lines_of(content)
     if not 0 < line <= len(lines):
         raise RequestError(f"There is no line {line}; {name} has {counted(len(lines), 'line')}.")
     # The plan is committed, and sent to models.
     is_private = is_secret(Path(name)) or git.ignored(project.root, [name])
-    place = CodePlace(name, line, "" if is_private else quoted(lines[line - 1]))
-    return place._replace(line=line_now(project, place) or line)
+    return (
+        CodePlace(name, line, "") if is_private else pin(found, CodePlace(name, line, quoted(lines[line - 1])), content)
+    )
 
 
 def _deleted_text(found: Found, name: str) -> str | None:
@@ -66,28 +67,10 @@ def describe_comments(found: Found, name: str, content: str | None) -> list[dict
         {
             "ref": each.ref,
             "state": each.state,
-            "line": line_now(found.workplace, at) if content is None else line_in(content, at),
+            "line": line_now(found, at) if content is None else line_in(found, at, content),
             "was": {"line": at.line, "text": at.quote},
             "said": [{"byAgent": by_agent, "text": text} for by_agent, text in each.said],
         }
         for each in found.plan.comments
         if (at := each.at) and at.path == name
     ]
-
-
-def line_now(project: Project, place: CodePlace) -> int | None:
-    """None if that line is gone."""
-    with suppress(WorkspaceError, ValueError):
-        if project.holds(real_path(project.root / place.path)):
-            return line_in(read_text(project.root / place.path), place)
-    return None
-
-
-def line_in(content: str, place: CodePlace) -> int | None:
-    """One that quotes nothing cannot be followed."""
-    lines = _lines(content)
-    return place.line_in(lines) if place.quote else place.line if place.line <= len(lines) else None
-
-
-def _lines(content: str) -> list[str]:
-    return split_lines(redact(content))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.on_work import is_on_work
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.gate.measuring import measure
 from workdoc_lsp.gate.step_marks import Changed, as_changed, keep_changed, start_key
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.state import Store, identity, plan_store, texts_in
@@ -28,7 +29,7 @@ def note_round(found: Found, *, runs_filters: bool = True) -> None:
             if waiting - known:
                 store.update(lambda _: {"comments": sorted(known | waiting)})
         elif checkout.is_repository:
-            files = keep_changed(found, checkout)
+            files = keep_changed(checkout, measure(found, checkout, lambda *_: []))
             store.update(lambda _: {"start": start_key(found), "comments": sorted(waiting), "files": files})
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.plan import Plan
@@ -15,14 +15,16 @@ from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.errors import RequestError
 from workdoc_lsp.gate.drift import find_drift
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
-from workdoc_lsp.gate.step_marks import Changed, StepMark, marks_of, step_key
+from workdoc_lsp.gate.step_marks import Changed, StepMark, already_changed, marks_of, step_key
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.review.code_comments import line_now
+from workdoc_lsp.review.following_lines import line_now
 from workdoc_lsp.review.rounds import last_round
 from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.diffs import FileDiff, compare
 
 FileDiffs = list[FileDiff]
+View = Literal["steps", "files", "comments"]
+"""Each step's own part of each file; each file whole; or only what has changed since the last round of comments."""
 _States = tuple[str | None, str | None]
 """A file's state before and after. None where it is not there."""
 
@@ -51,6 +53,11 @@ class WorkDiff(NamedTuple):
     """The unsettled comments on code, each with the line that it is now about, or None if that is gone."""
     has_round: bool = False
     """Whether it can be asked what has changed since the last round of comments."""
+    view: View = "steps"
+
+    @property
+    def rest_title(self) -> str:
+        return "In the plan" if self.view == "files" else "In no step"
 
     @property
     def files(self) -> FileDiffs:
@@ -66,21 +73,24 @@ def work_diff(
     installed: OnlyInstalled,
     step_name: str | None = None,
     *,
-    since_comments: bool = False,
+    view: View = "steps",
     checkout: Checkout | None = None,
 ) -> WorkDiff:
-    """With a `step_name`, it has only that step. With no round of comments, `since_comments` changes nothing."""
+    """With a `step_name`, it has only that step. With no round of comments, that view is the one by step."""
     plan, checkout = found.plan, checkout or Checkout(found.workplace)
     changes = measure(found, checkout, installed)
     drift, marks, commented = find_drift(terms_of(plan), changes), marks_of(found), last_round(found)
-    whole = {name: (changes.before.get(name), checkout.now.files.get(name)) for name in changes.changed}
+    began = {**changes.before, **already_changed(found, changes.before)}
+    whole = {name: (began.get(name), checkout.now.files.get(name)) for name in changes.changed}
+    view = "steps" if view == "comments" and commented is None else view
     parts: dict[Step | None, dict[str, _States]] = defaultdict(dict)
     for name in whole.keys() - {*drift.forbidden, *drift.unplanned, *changes.exempt}:
-        for step, (old, new) in _parts_of(name, whole[name], plan.work.steps, marks):
+        by_step = _parts_of(name, changes.before.get(name), whole[name], plan.work.steps, marks)
+        for step, (old, new) in [(None, whole[name])] if view == "files" else by_step:
             parts[step][name] = parts[step].get(name, (old,))[0], new
     outside = [{name: whole[name] for name in each} for each in (drift.forbidden, drift.unplanned)]
     since = changes.since
-    if since_comments and commented is not None:
+    if view == "comments" and commented is not None:
         since, outside = "your comments", [_since(commented, each) for each in outside]
         undone = {name: (None, checkout.now.files.get(name)) for name in commented.keys() - whole.keys()}
         # A file goes under the last step that changed it.
@@ -103,13 +113,11 @@ def work_diff(
     if step_name:
         if len(named := plan.work.steps.named(step_name)) != 1:
             raise RequestError(f"There is no step {step_name}, or there are several.")
-        return WorkDiff(since, [], [], [work_of(named[0])], [], [])
+        return WorkDiff(f"{since}, by {named[0].name}", [], [], [work_of(named[0])], [], [])
     protected, unplanned = map(diffs, outside)
-    comments = [
-        (each, line_now(found.workplace, each.at)) for each in plan.comments if each.at and each.state != "settled"
-    ]
+    comments = [(each, line_now(found, each.at)) for each in plan.comments if each.at and each.state != "settled"]
     steps = list(map(work_of, plan.work.steps))
-    return WorkDiff(since, protected, unplanned, steps, diffs(parts[None]), comments, commented is not None)
+    return WorkDiff(since, protected, unplanned, steps, diffs(parts[None]), comments, commented is not None, view)
 
 
 def _since(commented: Changed, files: Mapping[str, _States]) -> dict[str, _States]:
@@ -119,18 +127,17 @@ def _since(commented: Changed, files: Mapping[str, _States]) -> dict[str, _State
 
 
 def _parts_of(
-    name: str, whole: _States, steps: Sequence[Step], marks: Sequence[StepMark]
+    name: str, base: str | None, whole: _States, steps: Sequence[Step], marks: Sequence[StepMark]
 ) -> Iterator[tuple[Step | None, _States]]:
     """Each change of one file, with the step that made it. A mark is no use once the trunk has changed the file."""
-    base, now = whole
+    old, now = whole
     usable = marks if all(mark.files.get(name, [base])[0] == base for mark in marks) else []
     by_key = {step_key(step): step for step in steps}
     in_hand = next((step for step in steps if step.state == "in_progress"), None) if usable or not marks else None
-    moments = [(by_key.get(mark.step or ""), mark.files.get(name, [base, base])[1]) for mark in usable]
+    moments = [(by_key.get(mark.step or ""), mark.files.get(name, [base, old])[1]) for mark in usable]
     naming = [step for step in steps if any(is_planned_as(each, name) for each in step.named_files)]
     # A step that was ticked by hand has no mark, so its work would seem to be the next one's.
     unmarked = [step for step in naming if step.state == "done" and all(step != owner for owner, _ in moments)]
-    old = base
     for owner, new in [*moments, (in_hand, now)]:
         if new != old:
             yield from ((each, (old, new)) for each in _owners(owner, naming, unmarked))

@@ -12,13 +12,14 @@ from workdoc_lsp.gate.progress import STEP_SIGNS
 from workdoc_lsp.gate.running import logged_runs
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.review.page.markup import badge, caption, element, inline
-from workdoc_lsp.review.work_diff import FileDiffs, StepWork, WorkDiff
+from workdoc_lsp.review.work_diff import FileDiffs, StepWork, View, WorkDiff
 from workdoc_lsp.review.work_page_files import file_fold, size_of
 from workdoc_lsp.store.state import identity
 from workdoc_lsp.vcs.checkout import Checkout
 
 _MOST_LINES_UNASKED = 400
 _MOST_FILES_UNASKED = 10
+_VIEWS: dict[View, str] = {"steps": "By step", "files": "By file", "comments": "Since your comments"}
 _STATES: dict[Proof, str] = {"passed": "passed", "failed": "failed", "missing": "not run", "outdated": "out of date"}
 
 
@@ -27,46 +28,43 @@ def unreadable_work(why: str) -> str:
 
 
 class WorkPage:
-    """`folds` says which files the person has opened or closed. A small diff is open from the start."""
+    """`folds` says which files the person has opened or closed. The first few short ones are open from the start."""
 
     def __init__(self, found: Found, checkout: Checkout, work: WorkDiff, folds: Mapping[str, object]) -> None:
         self._plan, self._checkout, self._work, self._folds = found.plan, checkout, work, folds
         self._runs = logged_runs(identity(found.path))
-        files = work.files
-        self._is_small = len(files) <= _MOST_FILES_UNASKED and sum(map(size_of, files)) <= _MOST_LINES_UNASKED
+        self._found, self._files_left, self._lines_left = found, _MOST_FILES_UNASKED, _MOST_LINES_UNASKED
 
-    def sections(self, *, since_comments: bool) -> list[str]:
+    def sections(self) -> list[str]:
         """Each is one element, so that the page replaces only those that differ."""
         work = self._work
         if not work.files and not work.comments and all(each.step.state == "pending" for each in work.steps):
             return []
-        parts = [self._head(since_comments=since_comments), *self._to_look_at()]
+        parts = [self._head(), *self._to_look_at()]
         parts += self._group("Protected, and changed", work.protected, "failed")
         parts += self._group("Not in the plan", work.unplanned, "outdated")
         for each in work.steps:
-            if each.files or not (since_comments or each.step.state == "pending"):
+            if each.files or (work.view == "steps" and each.step.state != "pending"):
                 parts += [self._step(each), *self._files(f"step {each.name}", each.files)]
-        parts += self._group("In no step", work.rest)
-        if not since_comments and (checks := "".join(map(self._checks, self._plan.work.checks))):
+        parts += self._group(work.rest_title, work.rest)
+        if work.view == "steps" and (checks := "".join(map(self._checks, self._plan.work.checks))):
             parts.append(element("h3", "The plan’s own checks") + checks)
         return [element("section", part, "work") for part in [*parts, element("h2", "The plan", "end")]]
 
-    def _head(self, *, since_comments: bool) -> str:
-        switch = "".join(
-            element(
-                "button",
-                title,
-                "quiet",
-                type="button",
-                data_since=since,
-                data_key=f"since {since}",
-                aria_pressed=str((since == "comments") == since_comments).lower(),
-            )
-            for since, title in (("start", "All the work"), ("comments", "Since your comments"))
-            if self._work.has_round
-        )
+    def _head(self) -> str:
+        def choice(view: View) -> str:
+            pressed = str(view == self._work.view).lower()
+            marks = {"data_view": view, "data_key": f"view {view}", "aria_pressed": pressed}
+            return element("button", _VIEWS[view], "quiet", type="button", **marks)
+
+        switch = "".join(choice(view) for view in _VIEWS if view != "comments" or self._work.has_round)
         facts = element("span", escape(self._work.summary), "facts")
-        return element("div", element("h2", "The work") + facts + element("span", switch, "switch"), "title")
+        return element(
+            "div",
+            element("h2", "The work") + facts + element("span", switch, "switch"),
+            "title",
+            data_tree=self._checkout.tree,
+        )
 
     def _to_look_at(self) -> list[str]:
         items = [escape(f"{sentence_case(each.step.name)} {each.remark}.") for each in self._work.steps if each.remark]
@@ -114,8 +112,12 @@ class WorkPage:
     def _files(self, group: str, files: FileDiffs) -> Iterator[str]:
         for file in files:
             key = f"file {group} {file.path}"
-            comments = [each for each in self._plan.comments if each.at and each.at.path == file.path]
-            yield file_fold(self._checkout, file, key, comments, is_open=bool(self._folds.get(key, self._is_small)))
+            is_short = self._files_left > 0 and 0 < size_of(file) <= self._lines_left
+            self._files_left, self._lines_left = (
+                self._files_left - is_short,
+                self._lines_left - is_short * size_of(file),
+            )
+            yield file_fold(self._found, self._checkout, file, key, is_open=bool(self._folds.get(key, is_short)))
 
 
 def _decision(decision: Statement) -> str:

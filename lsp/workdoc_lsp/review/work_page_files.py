@@ -7,7 +7,8 @@ from itertools import islice
 
 from workdoc_grammar.markdown.text import counted
 from workdoc_grammar.threads.comments import Comment
-from workdoc_lsp.review.code_comments import line_in
+from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.review.following_lines import line_in
 from workdoc_lsp.review.page.highlighting import highlighted_lines
 from workdoc_lsp.review.page.markup import badge, button, element, inline
 from workdoc_lsp.vcs.checkout import Checkout
@@ -23,8 +24,8 @@ def size_of(file: FileDiff) -> int:
     return file.patch.count("\n")
 
 
-def file_fold(checkout: Checkout, file: FileDiff, key: str, comments: Sequence[Comment], *, is_open: bool) -> str:
-    """`comments` are those about this file."""
+def file_fold(found: Found, checkout: Checkout, file: FileDiff, key: str, *, is_open: bool) -> str:
+    comments = [each for each in found.plan.comments if each.at and each.at.path == file.path]
     status = f"renamed from {file.old_path}" if file.old_path else "" if file.status == "changed" else file.status
     facts = " · ".join(filter(None, [status, file.note]))
     counts = (("+", "more", file.count("+")), ("−", "less", file.count("-")))
@@ -43,7 +44,7 @@ def file_fold(checkout: Checkout, file: FileDiff, key: str, comments: Sequence[C
         data_key=f"{key} open",
         title="Open in the editor’s diff",
     )
-    body = _diff(checkout, file, comments) if is_open else element("p", "Loading…", "facts")
+    body = _diff(found, checkout, file, comments) if is_open else element("p", "Loading…", "facts")
     return element(
         "details",
         element("summary", head, "head", data_key=key) + body,
@@ -51,20 +52,20 @@ def file_fold(checkout: Checkout, file: FileDiff, key: str, comments: Sequence[C
         open=is_open and "open",
         data_fold=key,
         data_path=file.path,
+        data_before=file.before,
+        data_after=file.after,
     )
 
 
-def _diff(checkout: Checkout, file: FileDiff, comments: Sequence[Comment]) -> str:
-    if not (texts := _texts(checkout.root, file)):
-        states = [(file.old_path or file.path, file.before), (file.path, file.after)]
-        read = iter(texts_of(checkout, [(name, state) for name, state in states if state]))
-        texts[:] = [(state and next(read)) or "" for _, state in states]
-    before, after = texts
+def _diff(found: Found, checkout: Checkout, file: FileDiff, comments: Sequence[Comment]) -> str:
+    states = [(file.old_path or file.path, file.before), (file.path, file.after)]
+    read = iter(texts_of(checkout, [(name, state) for name, state in states if state]))
+    before, after = ((state and next(read)) or "" for _, state in states)
     below: dict[tuple[bool, int], str] = {}
     for comment in comments:
         assert comment.at
-        now = line_in(after, comment.at)
-        place = (True, now) if now else (False, line_in(before, comment.at) or 0)
+        now = line_in(found, comment.at, after)
+        place = (True, now) if now else (False, line_in(found, comment.at, before) or 0)
         below[place] = below.get(place, "") + _thread(comment)
     rows = _rows(file, before, after)
     shown = "".join(
@@ -73,12 +74,6 @@ def _diff(checkout: Checkout, file: FileDiff, comments: Sequence[Comment]) -> st
     )
     rest = element("p", "The rest is too long to show here. Open it in the editor.", "facts")
     return element("div", shown, "diff") + (rest if len(rows) == _MOST_LINES else "")
-
-
-@lru_cache(maxsize=256)
-def _texts(*_: object) -> list[str]:
-    """Room for a file's text on each side."""
-    return []
 
 
 @lru_cache(maxsize=256)

@@ -7,29 +7,32 @@ from typing import Any
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.review.work_diff import describe_diff, work_diff
+from workdoc_lsp.review.work_diff import View, describe_diff, work_diff
 from workdoc_lsp.review.work_page import WorkPage, unreadable_work
 from workdoc_lsp.store.files import real_path
 from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.diffs import STATE, texts_of
 
 
-def describe_work(found: Found, installed: OnlyInstalled, *, since_comments: bool) -> dict[str, Any]:
-    work = work_diff(found, installed, since_comments=since_comments, checkout=_checkout(found))
+def describe_work(found: Found, installed: OnlyInstalled, view: View) -> dict[str, Any]:
+    work = work_diff(found, installed, view=view, checkout=_checkout(found))
     described = describe_diff(work, with_patches=False)
     for entry, each in zip(described["steps"], work.steps, strict=True):
         entry["line"] = each.step.line + 1
     return {"root": found.workplace.root.as_uri(), "summary": work.summary, **described}
 
 
-def work_sections(
-    found: Found, installed: OnlyInstalled, folds: Mapping[str, object], *, since_comments: bool
-) -> list[str]:
+def work_sections(found: Found, installed: OnlyInstalled, folds: Mapping[str, object], view: View) -> list[str]:
     try:
-        work = work_diff(found, installed, since_comments=since_comments, checkout=(checkout := _checkout(found)))
-        return WorkPage(found, checkout, work, folds).sections(since_comments=since_comments and work.has_round)
+        work = work_diff(found, installed, view=view, checkout=(checkout := _checkout(found)))
+        return WorkPage(found, checkout, work, folds).sections()
     except WorkspaceError as error:
         return [unreadable_work(str(error))] if found.plan.work.start else []
+
+
+def tree_shown(found: Found) -> str:
+    """Names the code as a view would show it now."""
+    return _checkout(found).tree
 
 
 def version_of(found: Found, name: str, state: str) -> dict[str, Any] | None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 LockPurpose = Literal["write", "pass", "record", "open", "wait"]
-Topic = Literal["", "allowance", "answers", "mail", "next", "round", "seat", "steps", "ties", "workplace"]
+Topic = Literal["", "allowance", "answers", "lines", "mail", "next", "round", "seat", "steps", "ties", "workplace"]
 """Each has files of its own in a plan's state."""
 
 _IGNORE_ALL = b"# Local state of workdoc. Safe to delete.\n*\n"

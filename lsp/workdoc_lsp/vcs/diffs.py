@@ -103,11 +103,19 @@ def _compare(checkout: Checkout, before: Files, after: Files) -> list[FileDiff]:
 
 def texts_of(checkout: Checkout, states: Sequence[tuple[str, str]]) -> list[str | None]:
     """For each file's name and `STATE`. None if that text is too large, or no longer to be had."""
-    with _contents(checkout, states) as (private, _, readable):
-        return [
-            private("cat-file", "blob", _id(state)).decode("utf-8-sig", "replace") if state in readable else None
-            for _, state in states
-        ]
+    texts = [_text(checkout.root, state) for _, state in states]
+    if not all(texts):
+        with _contents(checkout, states) as (private, _, readable):
+            for (_, state), text in zip(states, texts, strict=True):
+                if state in readable:
+                    text[:] = [private("cat-file", "blob", _id(state)).decode("utf-8-sig", "replace")]
+    return [text[0] if text else None for text in texts]
+
+
+@lru_cache(maxsize=256)
+def _text(*_: object) -> list[str]:
+    """Room for one text. The person may comment on what they were shown after the file has moved on."""
+    return []
 
 
 @contextmanager

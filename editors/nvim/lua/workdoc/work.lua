@@ -10,7 +10,7 @@ local QUESTIONS = {
   close = "The gate would not continue. Why accept the work anyway? ",
 }
 
----@alias workdoc.WhyRequest { uri: string, action: "changes"|"reject"|"close", waives: string? }
+---@alias workdoc.WhyRequest { uri: string, action: "changes"|"reject"|"close", waives: string[]? }
 
 --- While Accept waits for its answer, this takes the server's request for a reason.
 ---@type { request: workdoc.WhyRequest? }?
@@ -47,12 +47,12 @@ function M.accept(client, uri, why)
 end
 
 --- It stays in view while the person types their reason.
----@param waives string
+---@param waives string[]
 ---@return fun() close
 local function show_waived(waives)
   local here = vim.api.nvim_get_current_win()
   messages.dismiss()
-  require("workdoc.scratch").open("waived", "- " .. waives:gsub("; ", "\n- "), "botright sbuffer")
+  require("workdoc.scratch").open("waived", "- " .. table.concat(waives, "\n- "), "botright sbuffer")
   local win = vim.api.nvim_get_current_win()
   vim.wo[0][0].wrap, vim.wo[0][0].linebreak = true, true
   vim.wo[0][0].winbar = "Accepting the work would waive:"

@@ -6,6 +6,7 @@ import { drafts, keep, memory, remember, send, wordsOf } from "./host";
 import { blockAt, placeNow } from "./places";
 import { restore } from "./showing";
 import { forget, write } from "./typing";
+import { treeSeen } from "./work";
 
 function valuesOf(element: HTMLElement): object {
   return JSON.parse(element.dataset["arguments"] ?? "{}") as object;
@@ -40,11 +41,11 @@ export async function press(button: HTMLElement): Promise<void> {
     restore();
     goTo(box, "nearest");
   } else if (command) {
-    await send(command, valuesOf(button));
+    await send(command, { ...valuesOf(button), tree: signs && treeSeen() });
   }
 }
 
-function pointOut(box: HTMLElement): void {
+export function pointOut(box: HTMLElement): void {
   if (closest(box, "[data-revealed]")) remember({ revealed: box.dataset["draft"] });
   restore();
   goTo(box, "nearest");
@@ -65,8 +66,7 @@ export async function submit(form: HTMLFormElement): Promise<void> {
 function sendAsComment(key: string): Promise<void> {
   const { place, on, line } = drafts.get(key) ?? {};
   if (line) {
-    // The file may have moved on, so the server is given the line as it was shown.
-    const seen = { path: line.path, line: line.number, content: `${"\n".repeat(line.number - 1)}${line.text}\n` };
+    const seen = { path: line.path, line: line.number, state: line.state };
     return deliver(key, "commentOnWork", { ...seen, text: wordsOf(key).trim() });
   }
   const now = placeNow(place);

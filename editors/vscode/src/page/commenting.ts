@@ -1,5 +1,6 @@
 /** Beginning a comment, on a selection or a block. */
 
+import { pointOut } from "./acting";
 import { all, byId, closest, isInSight, marked, wordsIn } from "./dom";
 import { drafts, keep, wordsOf } from "./host";
 import { placeOf } from "./places";
@@ -12,13 +13,17 @@ function selected(): Range | undefined {
   return selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
 }
 
-/** On a line of a diff, the selection, or else the block that has the focus. A comment that is half written moves there. */
+/** On a line of a diff, the selection, or else the block that has the focus. */
 export function beginComment(margin?: HTMLElement): void {
   const range = selected();
   const line = lineAt(margin ?? range?.startContainer);
   const block =
     closest(range?.startContainer ?? document.activeElement, "[data-block]") ??
     closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
+  // Half-written words may move to another block, or to their own line in a newer version. On other code they would mislead.
+  const [begun, box] = [drafts.get("comment"), marked("draft", "comment")];
+  const isOtherCode = begun?.line?.path !== line?.path || begun?.line?.text !== line?.text;
+  if (box && begun?.words.trim() && isOtherCode && (line ?? block)) return pointOut(box);
   if (line) keep("comment", { words: wordsOf("comment"), line });
   else if (block) keep("comment", { words: wordsOf("comment"), place: placeOf(block), on: range && wordsIn(range) });
   restore();

@@ -7,7 +7,8 @@ interface Memory {
   scroll: number;
   /** The verdict whose reason is being typed. */
   revealed?: string;
-  sinceComments?: boolean;
+  /** Of the work. */
+  view?: string;
 }
 
 declare function acquireVsCodeApi(): {

@@ -13,7 +13,7 @@ import "./links";
 import { enter, toChange } from "./moving";
 import { makeRoomForBar, restore, show } from "./showing";
 import { forget, write } from "./typing";
-import { askForWork, showSince, withWork } from "./work";
+import { askForWork, noteTree, showView, withWork } from "./work";
 
 document.addEventListener("keydown", onKey);
 document.addEventListener("pointerdown", endRun);
@@ -22,11 +22,11 @@ window.addEventListener("blur", endRun);
 document.addEventListener("click", (event) => {
   const button = closest(event.target, "button[type=button]:not([popovertarget])");
   if (!button) return;
-  const { step: by, goBlock, goThread, since } = button.dataset;
+  const { step: by, goBlock, goThread, view } = button.dataset;
   if (button === byId("remark")) beginComment();
   else if (button === byId("reread")) confirmComment();
   else if (button.matches(".margin")) beginComment(button);
-  else if (since) showSince(since);
+  else if (view) showView(view);
   else if (by) toChange(Number(by));
   else if (goBlock !== undefined) goTo(marked("block", goBlock), "start");
   else if (goThread) enter(marked("thread", goThread));
@@ -78,6 +78,7 @@ onUpdate((update) => {
   if (files) noteFiles(files);
   if (page === undefined) return;
   show(page);
+  noteTree();
   askForFiles();
   placeRemarkButton();
 });

@@ -31,6 +31,8 @@ export interface Seen {
 export interface CodeLine {
   fold: string;
   path: string;
+  /** The version of the file that has it. */
+  state: string;
   number: number;
   text: string;
 }
@@ -38,7 +40,7 @@ export interface CodeLine {
 /** How the page wants the work shown. It goes with the command `work`. */
 export interface WorkWanted {
   folds: Record<string, boolean>;
-  sinceComments: boolean;
+  view: string;
 }
 
 /** Words that are not sent, and what they are about. */

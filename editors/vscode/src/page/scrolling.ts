@@ -2,25 +2,32 @@
 
 import { all, isInSight, marked } from "./dom";
 
-/** Where the reader was before a reload, and how near to that the page is, while it is still without its pictures. */
-let resumed: { wanted: number; reached: number } | undefined;
+const ARRIVING_MS = 10_000;
+
+/** Where the reader was before a reload, and how near to that the page is, while its work and pictures are on their way. */
+let resumed: { wanted: number; reached: number; until: number } | undefined;
 
 export function resumeAt(wanted: number): void {
+  resumed = { wanted, reached: 0, until: Date.now() + ARRIVING_MS };
+  scrollAgain(wanted);
+}
+
+function scrollAgain(wanted: number): void {
   window.scrollTo(0, wanted);
-  resumed = { wanted, reached: window.scrollY };
+  if (resumed) resumed.reached = window.scrollY;
 }
 
 /** For a picture that arrives after its page. */
 export function keepingPlace(change: () => void): void {
-  const wanted = resumed?.reached === window.scrollY ? resumed.wanted : undefined;
   const restorePlace = notePlace();
   change();
-  if (wanted === undefined) restorePlace();
-  else resumeAt(wanted);
+  restorePlace();
 }
 
 /** By the box that is being typed in, or else by how far most of the blocks in sight have moved. */
 export function notePlace(): () => void {
+  const { wanted = 0, reached } = resumed ?? {};
+  if (reached === window.scrollY && Date.now() < (resumed?.until ?? 0)) return () => scrollAgain(wanted);
   const typing = all("main textarea:focus").filter(isInSight);
   const inSight = (name: string) => [name, all(`[data-${name}]`).filter(isInSight)] as const;
   const kinds = [["draft", typing] as const, inSight("block"), inSight("fold")]; // The work has only folds.

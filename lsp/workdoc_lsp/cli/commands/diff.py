@@ -9,7 +9,7 @@ from workdoc_grammar.markdown.text import one_line, sentence_case
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.terminal import paint, safe, show_json, show_paged
-from workdoc_lsp.review.work_diff import FileDiffs, WorkDiff, describe_diff, work_diff
+from workdoc_lsp.review.work_diff import FileDiffs, View, WorkDiff, describe_diff, work_diff
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -17,14 +17,22 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.command("diff")
 @click.argument("file", type=PATH)
 @click.option("--step", "number", metavar="N", help="Show only this step's part.")
-@click.option("--since-comments", is_flag=True, help="Show only what has changed since your last round of comments.")
+@click.option("--by-file", "view", flag_value="files", help="Show each file whole, whichever steps changed it.")
+@click.option(
+    "--since-comments",
+    "view",
+    flag_value="comments",
+    help="Show only what has changed since your last round of comments.",
+)
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
-def diff(file: Path, number: str | None, since_comments: bool, form: str) -> None:
+def diff(file: Path, number: str | None, view: View | None, form: str) -> None:
     """Show the work that was done for a plan, by step.
 
     Whatever needs a look comes first: changes outside the plan, and steps that are skipped or not proved by a command.
     """
-    work = work_diff(one_plan(file), only_installed, number, since_comments=since_comments)
+    if number and view == "files":
+        raise click.UsageError("Give --step or --by-file, not both.")
+    work = work_diff(one_plan(file), only_installed, number, view=view or "steps")
     if form == "json":
         show_json(describe_diff(work))
     else:
@@ -40,7 +48,7 @@ def _lines(work: WorkDiff) -> Iterator[str]:
         yield paint(f"{where}: {one_line(comment.text)} (ref {comment.ref})", fg="yellow")
     yield from _group("Protected, and changed", work.protected, "red")
     yield from _group("Not in the plan", work.unplanned, "yellow")
-    for step, name, proof, _, files in work.steps:
+    for step, name, proof, _, files in work.steps if work.view != "files" else ():
         facts = [
             step.state.replace("_", " "),
             *(["proved"] if proof == "passed" else []),
@@ -48,7 +56,7 @@ def _lines(work: WorkDiff) -> Iterator[str]:
         ]
         yield "\n" + paint(f"Step {name}. {step.title} ({', '.join(facts)})", bold=True)
         yield from _files(files)
-    yield from _group("In no step", work.rest)
+    yield from _group(work.rest_title, work.rest)
 
 
 def _group(title: str, files: FileDiffs, colour: str | None = None) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.inline import Definitions
 from workdoc_grammar.markdown.text import counted, sentence_case, shorten
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, why_stale
+from workdoc_grammar.queries.approval import awaits_approval, obstacle_to_approval, skipped_unseen, why_stale
 from workdoc_grammar.queries.on_work import is_on_work, is_over
 from workdoc_grammar.work.start import Start
 from workdoc_lsp.gate.progress import GateView, verdict_of, what_is_wrong
@@ -143,7 +143,7 @@ def bar(plan: Plan, situation: Situation, changes: int, blocks: list[ShownBlock]
         parts += [_arrow("↑", "-1", "Previous"), _arrow("↓", "1", "Next")]
     if situation.is_gone:
         parts.append(element("strong", "The file has been moved or deleted."))
-    elif situation.since:
+    elif situation.since and (changes or not skipped_unseen(plan)):
         parts.append(
             element(
                 "span",

@@ -77,7 +77,8 @@ async def _act(session: Session, arguments: Arguments) -> Json:
     if name == "close":
         from workdoc_lsp.server.commands.verdicts import accept_work
 
-        return await accept_work(session, document, str(arguments.values.get("why") or ""), tell=may_reveal)
+        why, tree = str(arguments.values.get("why") or ""), arguments.values.get("tree")
+        return await accept_work(session, document, why, tree, tell=may_reveal)
     if name == "accept" and is_proposed(amendment := aim.thread_in(document.plan)):
         from workdoc_lsp.server.commands.verdicts import accept_as_seen
 

@@ -1,6 +1,7 @@
 """Shows a plan's terms in the editor, and records the person's verdict on the plan or its work."""
 
 import asyncio
+from contextlib import suppress
 
 from lsprotocol import types
 
@@ -11,9 +12,12 @@ from workdoc_grammar.threads.thread import Cursor
 from workdoc_grammar.work.approvals import Verdict
 from workdoc_lsp.agents.setup import only_installed
 from workdoc_lsp.editing.actions.requests import reason_in_comments
-from workdoc_lsp.gate.closing import close, in_brief
+from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.gate.closing import close
+from workdoc_lsp.gate.progress import what_is_wrong
 from workdoc_lsp.gate.verdicts import accept_amendment, give_verdict, terms_to_show
 from workdoc_lsp.memory.finding_plans import Found
+from workdoc_lsp.review.work_views import tree_shown
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
@@ -56,20 +60,31 @@ def _require_current(document: Document) -> None:
     require(not is_behind, "the plan has changed on disk; read it and try again")
 
 
-async def accept_work(session: Session, document: Document, anyway: str, *, tell: bool) -> Json:
-    """Where the gate would not continue, the person is told why, and may give a reason to accept it all the same."""
+async def accept_work(session: Session, document: Document, anyway: str, tree: object, *, tell: bool) -> Json:
+    """Where the gate would not continue, the person is told why, and may give a reason to accept it all the same.
+
+    Only what they saw is accepted: the `tree` that their view showed, and the reasons that they were last told.
+    """
     require(document.path, "save the plan first")
     assert document.path
-    target, found = EditorTarget(session, document), Found(document.path, document.plan, document.project)
+    target = EditorTarget(session, document)
     if session.client.notifications:
         require(await target.save(), "the plan could not be saved")
-    objections = await close(found.as_last_worked_on(), target, only_installed, anyway)
-    if not objections or anyway.strip():
+    found, now = Found(document.path, document.plan, document.project).as_last_worked_on(), None
+    with suppress(WorkspaceError):  # The gate says so.
+        now = await asyncio.to_thread(tree_shown, found)
+    require(tree in (None, now), "the work has just changed; look at it again")
+    told, document.waivers_shown = document.waivers_shown if anyway.strip() else None, None
+    shown = told and (told[1] if told[0] == now else [])
+    objections = await close(found, target, only_installed, anyway, shown)
+    if not objections or (anyway.strip() and shown in (None, objections)):
         session.say(f"{target.name} is closed.")
         return {"ok": True}
-    session.say(f"{target.name} is not closed. {in_brief(objections)}.", types.MessageType.Warning)
+    document.waivers_shown, waives = (now, objections), list(map(what_is_wrong, objections))
+    news = "The work has changed meanwhile. " if told else ""
+    session.say(f"{target.name} is not closed. {news}{'; '.join(waives)}.", types.MessageType.Warning)
     if tell and session.client.prompts:
-        session.tell("workdoc/askWhy", {"uri": document.uri, "action": "close", "waives": in_brief(objections)})
+        session.tell("workdoc/askWhy", {"uri": document.uri, "action": "close", "waives": waives, "why": anyway})
     return {"ok": False, "needsWhy": True}
 
 

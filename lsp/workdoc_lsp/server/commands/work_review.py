@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 from workdoc_grammar.errors import require
 from workdoc_grammar.plan import Plan
@@ -15,6 +16,7 @@ from workdoc_lsp.handover.mailbox import note_pressed
 from workdoc_lsp.memory.finding_plans import Found, plan_at
 from workdoc_lsp.review.code_comments import comment_on_code, describe_comments
 from workdoc_lsp.review.rounds import note_round, waiting_comments
+from workdoc_lsp.review.work_diff import View
 from workdoc_lsp.review.work_views import describe_work, name_in_work, version_of, work_sections
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.editor.target import EditorTarget
@@ -34,15 +36,14 @@ class WorkReview:
         """The comments of each open plan that were last noted."""
 
     async def describe(self, arguments: Arguments) -> Json | None:
-        found, since = await self._with_work(arguments), bool(arguments.values.get("sinceComments"))
-        return await asyncio.to_thread(describe_work, found, only_installed, since_comments=since) if found else None
+        found = await self._with_work(arguments)
+        return await asyncio.to_thread(describe_work, found, only_installed, _view(arguments)) if found else None
 
     async def page(self, arguments: Arguments) -> list[str]:
-        folds, since = arguments.values.get("folds"), bool(arguments.values.get("sinceComments"))
+        folds = given if isinstance(given := arguments.values.get("folds"), dict) else {}
         with suppress(WorkspaceError):
             if found := await self._with_work(arguments):
-                folds = folds if isinstance(folds, dict) else {}
-                return await asyncio.to_thread(work_sections, found, only_installed, folds, since_comments=since)
+                return await asyncio.to_thread(work_sections, found, only_installed, folds, _view(arguments))
         return []
 
     async def text(self, arguments: Arguments) -> Json | None:
@@ -88,6 +89,9 @@ class WorkReview:
             comment = await continue_thread(target, str(ref), text, close=is_closing)
         else:
             name, line, content = str(values.get("path")), values.get("line"), values.get("content")
+            if "state" in values:
+                content = (await self.text(arguments) or {}).get("text")
+                require(content is not None, f"{name} has changed since; choose the line again")
             path, seen = found.workplace.root / name, content if isinstance(content, str) else None
             comment = await comment_on_code(target, found, path, line if isinstance(line, int) else 0, text, seen)
         after = await target.read()
@@ -118,6 +122,10 @@ class WorkReview:
 
     def _found(self, path: Path, plan: Plan) -> Found:
         return Found(path, plan, self._session.project_of(path))
+
+
+def _view(arguments: Arguments) -> View:
+    return next((each for each in get_args(View) if each == arguments.values.get("view")), "steps")
 
 
 def _is_in_review(plan: Plan) -> bool:

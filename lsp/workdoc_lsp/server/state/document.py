@@ -82,6 +82,8 @@ class Document:
         """A text that we asked to have saved, and what the editor wrote, having taken in some typing."""
         self.with_room: Plan | None = None
         """A saved text plus an empty place to type that we added. It is saved only along with the next edit."""
+        self.waivers_shown: tuple[str | None, list[str]] | None = None
+        """The code's tree, and the gate's reasons against accepting it, as the person was last told them."""
         self.start_shown: tuple[Plan, Start | None] | None = None
         """Where the work would begin, as it was shown among the terms of that text."""
         self.expected: list[Expected] = []

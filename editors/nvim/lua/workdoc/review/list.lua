@@ -162,7 +162,7 @@ end
 ---@param since_comments boolean
 function M.show(plan, since_comments)
   local earlier = messages.count
-  local work = server.call(plan.client, "work", { uri = plan.uri, sinceComments = since_comments })
+  local work = server.call(plan.client, "work", { uri = plan.uri, view = since_comments and "comments" or "steps" })
   if not work then
     return messages.count == earlier and messages.show("This plan's work has not begun.")
   elseif since_comments and not work.has_round then
