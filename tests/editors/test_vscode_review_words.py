@@ -274,6 +274,19 @@ def test_an_answer_that_is_undone_and_typed_again_reaches_the_same_fork(code):
     assert [each.answer.text for each in forks_in(path)] == ["only on Fridays", ""]
 
 
+def test_a_correction_typed_straight_after_an_undo_reaches_no_other_fork(code):
+    path, page = review(code, fork(1), BACKUP)
+    code.type("ob\n")
+    expect(page.locator(".fork.open")).to_have_count(1)
+    code.press("ControlOrMeta+z")
+    code.type("oa")
+    box = page.locator(".fork.open > form:not(.held) textarea")
+    expect(box).to_have_count(2)
+    expect(box.first).to_have_value("a")
+    code.press("Enter")
+    until(lambda: settled(path) == ["A", None])
+
+
 def test_approve_in_the_instant_after_a_change_is_refused(code):
     path, page = review(code, "## Steps\n\n- [ ] 1. Copy the table\n")
     page.get_by_role("button", name="Approve").focus()

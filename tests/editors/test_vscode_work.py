@@ -57,7 +57,7 @@ def test_a_comment_on_finished_work_wakes_claude_code_and_accept_closes_the_plan
         code.type("Make it")
         page.locator(".line", has_text="three").locator(".margin").click()
         code.expect_notification("These words are not sent")
-        code.type(" fifty\n")
+        page.locator("#composer textarea").press_sequentially(" fifty\n")
         news = agent.hears()
         assert "Make it fifty" in news and "a.txt:2" in news
         expect(page.locator(".remarks")).to_contain_text("Make it fifty")

@@ -6,6 +6,7 @@ import { drafts, keep, memory, remember, send, wordsOf } from "./host";
 import { blockAt, placeNow } from "./places";
 import { restore } from "./showing";
 import { forget, write } from "./typing";
+import { sendEdit } from "./undoing";
 import { treeSeen } from "./work";
 
 function valuesOf(element: HTMLElement): object {
@@ -41,7 +42,8 @@ export async function press(button: HTMLElement): Promise<void> {
     restore();
     goTo(box, "nearest");
   } else if (command) {
-    await send(command, { ...valuesOf(button), tree: signs && treeSeen() });
+    const values = { ...valuesOf(button), tree: signs && treeSeen() };
+    await (command === "act" ? sendEdit(key, command, values) : send(command, values));
   }
 }
 
@@ -93,7 +95,7 @@ async function deliver(key: string, command: string, values: object): Promise<vo
   leave(key);
   forget(key);
   restore();
-  if ((await send(command, values)) || !draft) return;
+  if ((await sendEdit(key, command, values)) || !draft) return;
   keep(key, { ...draft, words: draft.words + wordsOf(key) });
   if (marked("revealed", key)) remember({ revealed: key });
   restore();

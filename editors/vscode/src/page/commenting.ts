@@ -23,7 +23,10 @@ export function beginComment(margin?: HTMLElement): void {
   // Half-written words may move to another block, or to their own line in a newer version. On other code they would mislead.
   const [begun, box] = [drafts.get("comment"), marked("draft", "comment")];
   const isOtherCode = begun?.line?.path !== line?.path || begun?.line?.text !== line?.text;
-  if (box && begun?.words.trim() && isOtherCode && (line ?? block)) return pointOut(box);
+  if (box && begun?.words.trim() && isOtherCode && (line ?? block)) {
+    pointOut(box);
+    return;
+  }
   if (line) keep("comment", { words: wordsOf("comment"), line });
   else if (block) keep("comment", { words: wordsOf("comment"), place: placeOf(block), on: range && wordsIn(range) });
   restore();

@@ -7,6 +7,8 @@ interface Memory {
   scroll: number;
   /** The verdict whose reason is being typed. */
   revealed?: string;
+  /** The thread of each action that can be undone, oldest first. */
+  actedOn?: string[];
   /** Of the work. */
   view?: string;
 }

@@ -3,9 +3,10 @@
 import { leave, optionNamed, submit } from "./acting";
 import { beginComment, keepAsComment } from "./commenting";
 import { all, closest, goTo } from "./dom";
-import { memory, send } from "./host";
-import { noteClosedQuestions, toBlock, toChange, toQuestion } from "./moving";
+import { memory } from "./host";
+import { toBlock, toChange, toQuestion } from "./moving";
 import { forget, retrace } from "./typing";
+import { retraceEdit } from "./undoing";
 
 const SHORTCUTS: Record<string, () => void> = {
   j: () => toBlock(1),
@@ -52,10 +53,7 @@ function undoOrRedo(event: KeyboardEvent, box: HTMLTextAreaElement | undefined):
   event.stopPropagation();
   const way = letter === "Y" || event.shiftKey ? "redo" : "undo";
   if (box) retrace(box, way);
-  else {
-    noteClosedQuestions();
-    void send(way);
-  }
+  else void retraceEdit(way);
 }
 
 function typeOutsideBox(event: KeyboardEvent, before: string, start: string): void {

@@ -1,11 +1,13 @@
 /** Going to the next block, change or open question. */
 
-import { all, closest, goTo, isInSight } from "./dom";
+import { all, closest, goTo, isInSight, marked } from "./dom";
 import { boxOf } from "./held";
+import { keep, wordsOf } from "./host";
+import { restore } from "./showing";
+import { takeUndone } from "./undoing";
 
 /** The last place that was jumped to, since a button in the bar takes the focus from it. */
 let last: HTMLElement | undefined;
-let closed: (string | undefined)[] = [];
 
 function step(targets: HTMLElement[], by: number): HTMLElement | undefined {
   const focused = closest(document.activeElement, "main .block, main .thread");
@@ -37,14 +39,13 @@ export function toChange(by: number): void {
   goTo(step(all("main .change"), by));
 }
 
-/** Call this before an undo. The next question is then the one that it opens again. */
-export function noteClosedQuestions(): void {
-  closed = all("main .thread:not(.open)").map((thread) => thread.dataset["asked"]);
-}
-
 export function toQuestion(): void {
-  const open = all("main .thread.open");
-  const reopened = open.find((thread) => closed.includes(thread.dataset["asked"]));
-  closed = [];
-  enter(reopened ?? step(open, 1));
+  const asked = takeUndone();
+  const undone = marked("asked", asked);
+  if (asked && undone && !boxOf(undone)) {
+    // It is still shown as settled. Words are held below it, and move to its box once it has one.
+    keep(asked, { words: wordsOf(asked) });
+    restore(asked);
+    goTo(marked("draft", asked));
+  } else enter(undone ?? step(all("main .thread.open"), 1));
 }
