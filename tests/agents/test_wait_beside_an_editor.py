@@ -133,13 +133,13 @@ async def test_wakes_count_towards_the_hourly_cap_but_a_verdict_does_not(open_pl
     buffer = await open_plan(passesPerHour=1)
     waiter = await wait(buffer)
     buffer.answer(1, "A")
-    await buffer.symbols()  # Or the server finds the save on disk before it hears of the typing.
+    await buffer.editor.sync()  # Or the server finds the save on disk before it hears of the typing.
     buffer.save()
     assert await news(waiter)
     await until(lambda: buffer.editor.agent_of(buffer) == "working")
     waiter = await wait(buffer)
     buffer.answer(2, "A")
-    await buffer.symbols()
+    await buffer.editor.sync()
     buffer.save()
     await until(lambda: any("this hour" in message for message in buffer.editor.messages))
     assert await stays_asleep(waiter)

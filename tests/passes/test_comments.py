@@ -74,6 +74,7 @@ async def test_comment_save_revision_changes_approval(editor, api, name):
     buffer.undo()
     assert buffer.text == asked
     buffer.reload(revised)
+    await editor.sync()  # Or the server finds the save on disk before it hears of the change.
     buffer.save()
     assert await editor.stays_quiet()
     assert await buffer.diagnostics() == []
