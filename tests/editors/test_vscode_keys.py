@@ -246,11 +246,12 @@ def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):
     with stopped_extensions(code):
         code.chord("m")
         code.type("too long")
-    expect(code.page.locator(".quick-input-box input")).to_have_value("too long")
+    expect(code.page.locator(".quick-input-message")).to_contain_text("follows “too long”")
+    code.type(" by far")
     code.press("Enter")
     expect(code.line("Comment")).to_be_visible()
     code.save()
-    on_disk(path, "# Plan\n\n> ❗ **Comment:** too long\n")
+    on_disk(path, "# Plan\n\n> ❗ **Comment:** too long by far\n")
 
 
 def test_one_undo_takes_back_one_of_two_typed_answers(code):
@@ -462,6 +463,39 @@ def test_undo_straight_after_settling_takes_back_just_that(code, stall, keys):
     assert saved_text(code, path) == text
 
 
+@pytest.mark.parametrize("stall", [*STALLS, None])
+def test_a_choice_after_undoing_an_accept_is_for_the_same_fork(code, stall):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    if not stall:
+        code.chord("a")
+        on_disk(path, "I agree.")
+    with stall(code) if stall else nullcontext():
+        code.press(*(["Alt+j", "a"] if stall else []), "ControlOrMeta+z", "Alt+j", "c", "b", "Enter")
+    expect(code.line(re.compile("^B$"))).to_be_visible()
+    assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["B", ""]
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_words_after_undoing_two_accepts_go_to_the_first_fork(code, stall):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    with stall(code):
+        code.press("Alt+j", "a", "Alt+j", "a", "ControlOrMeta+z", "ControlOrMeta+z")
+        code.type("no")
+    assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["no", "", ""]
+
+
+@pytest.mark.parametrize("stall", [stopped_extensions, nullcontext])
+def test_an_answer_below_a_comment_is_no_part_of_it(code, stall):
+    path = code.open_plan(fork(1).replace("Input\n", "Input\n\n> ❗ **Comment:** why this one\n"))
+    with stall(code):
+        code.chord("n")
+        code.type("my own")
+    expect(code.status).to_have_text("2 answered")
+    assert "why this one\n\nmy own\n\n---" in saved_text(code, path)
+
+
 @pytest.mark.parametrize("stall", STALLS)
 def test_words_after_an_early_undo_stay(code, stall):
     path, text = plan_with_a_typed_title(code)
@@ -469,7 +503,7 @@ def test_words_after_an_early_undo_stay(code, stall):
         code.press("Alt+j", "a", "ControlOrMeta+z")
         code.type("my own")
     saved = saved_text(code, path)
-    assert [each.answer.text for each in parse(saved).forks] == ["", "my own"]
+    assert [each.answer.text for each in parse(saved).forks] == ["my own", ""]
     assert saved.replace("my own", "").split() == text.split()
 
 

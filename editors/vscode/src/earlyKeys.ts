@@ -36,7 +36,7 @@ import { holdSave } from "./saving";
 import { inOrder, type Splice, spliced, Typing } from "./typing";
 import { PassedOver } from "./undo";
 
-const LONGEST_KEY = 2;
+export const LONGEST_KEY = 2;
 const MOST_AIMS = 20;
 const MOST_WAIT_MS = 30_000;
 
@@ -76,7 +76,8 @@ export class EarlyKeys implements Disposable {
   private readonly early = new WeakSet<TextDocumentChangeEvent>();
   private readonly carets = new WeakMap<TextDocumentChangeEvent, Position>();
   private ownEdit: { turn: Turn; text: string; onMade: () => void } | undefined;
-  private isUndoing = false;
+  /** Whether an undo or a redo that is being reported is that of the running command. */
+  isUndoing = false;
   private readonly listeners = Disposable.from(
     this.passedOver,
     workspace.onDidChangeTextDocument((event) => this.follow(event)),

@@ -1,6 +1,17 @@
 /** Moving between threads, and acting on the one at the cursor. No move waits for the server. */
 
-import { commands, type Disposable, Position, Range, type TextEditor, TextEditorRevealType, type Uri, window, workspace } from "vscode";
+import {
+  commands,
+  type Disposable,
+  Position,
+  Range,
+  type TextDocument,
+  type TextEditor,
+  TextEditorRevealType,
+  type Uri,
+  window,
+  workspace,
+} from "vscode";
 import { Chooser } from "./choosing";
 import type { Cursor } from "./cursor";
 import { noteLines } from "./keepingPlace";
@@ -8,6 +19,7 @@ import { hint } from "./messages";
 import type { Places } from "./places";
 import type { PlanStates } from "./planStates";
 import type { Option, Place, Spot } from "./protocol";
+import { Reopenings } from "./reopening";
 import type { Server } from "./server";
 import { type Asking, WordsBox } from "./wordsBox";
 
@@ -17,7 +29,11 @@ const TYPING_ON_MS = 400;
 
 export class ForkCommands implements Disposable {
   readonly chooser = new Chooser();
-  private readonly box = new WordsBox();
+  private readonly box = new WordsBox(() => this.cursor.earlyKeys.caughtUp());
+  private readonly reopenings = new Reopenings((document, place) => this.returnTo(document, place));
+  /** The thread that an Undo in turn has reopened. */
+  private reopened: { document: TextDocument; place: Place } | undefined;
+  private undos = 0;
   /** The thread that was last gone to. One line may hold several. */
   private visited: Spot | undefined;
   private settling = Promise.resolve();
@@ -51,6 +67,19 @@ export class ForkCommands implements Disposable {
       else if (place) this.settle(editor, place, `choose ${letter}`);
     };
     this.chooser.begin(place?.options ?? [], chosen, hasKeys);
+  }
+
+  /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */
+  undoInTurn(editor: TextEditor, command: "undo" | "redo"): Promise<void> {
+    const [{ document }, keys, own] = [editor, this.cursor.earlyKeys, ++this.undos];
+    return keys.inTurn(document, async () => {
+      const [earlier, version] = [this.reopened, document.version];
+      await keys.undo(command);
+      if (this.reopened === earlier && version !== document.version) this.reopened = undefined;
+      if (own !== this.undos) return;
+      if (this.reopened?.document === document) this.jumpBack(editor, this.reopened.place);
+      this.reopened = undefined;
+    });
   }
 
   /** On the thread or the step at the cursor. */
@@ -113,12 +142,29 @@ export class ForkCommands implements Disposable {
 
   dispose(): void {
     this.box.close();
+    this.reopenings.dispose();
+  }
+
+  /** The next key after Undo is meant for the thread that it has reopened. */
+  private returnTo(document: TextDocument, place: Place): void {
+    const [editor, keys] = [window.activeTextEditor, this.cursor.earlyKeys];
+    this.places.putBack(document, place);
+    if (keys.isUndoing) this.reopened = { document, place };
+    else if (editor?.document === document) void keys.inTurn(document, () => this.jumpBack(editor, place));
+  }
+
+  /** It opens no box, which would take the next Undo. */
+  private jumpBack(editor: TextEditor, reopened: Place): void {
+    const place = this.places.now(editor.document)?.find(({ asked }) => asked === reopened.asked) ?? reopened;
+    this.moves++;
+    this.visit(editor, { ...place, lacks: place.lacks === "place" ? null : place.lacks });
   }
 
   /** The cursor goes on at once, and the server's edit follows. A refusal brings the cursor back. */
   private settle(editor: TextEditor, place: Place, name: string): void {
     const others = this.places.now(editor.document)?.filter(({ asked }) => asked !== place.asked) ?? [];
     const [from, action] = [this.cursor.in(editor), this.edit(editor, name, place)];
+    this.reopenings.note(editor.document, place, action);
     this.settling = this.places.take(editor.document, place, action).then(() => {
       editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport); // It has pushed the cursor down.
     });

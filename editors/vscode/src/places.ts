@@ -18,6 +18,8 @@ export class Places implements Disposable {
   private readonly edits = new WeakMap<TextDocument, { version: number; event: TextDocumentChangeEvent }[]>();
   /** By name, the threads that have been acted on, each with the version that has the result once that is known. */
   private readonly taken = new WeakMap<TextDocument, Map<string, number>>();
+  /** By the undo that brought it back, a thread of which the server has yet to tell. */
+  private readonly reopened = new WeakMap<TextDocumentChangeEvent, Place>();
   private readonly listener: Disposable;
 
   constructor(
@@ -39,8 +41,12 @@ export class Places implements Disposable {
     const taken = this.taken.get(document);
     let places: (Place | undefined)[] = state.places.filter(({ asked }) => (taken?.get(asked) ?? 0) <= state.version);
     for (const { version, event } of this.edits.get(document) ?? []) {
-      for (const change of version > state.version ? event.contentChanges : [])
+      if (version <= state.version) continue;
+      const back = this.reopened.get(event);
+      if (back) places = places.filter((place) => place?.asked !== back.asked);
+      for (const change of event.contentChanges)
         places = places.map((place) => place && moved(place, change, this.earlyKeys.isEarly(event)));
+      if (back && (taken?.get(back.asked) ?? 0) <= version) places.push(back);
     }
     return places.every((place) => place !== undefined) ? places : undefined;
   }
@@ -58,6 +64,12 @@ export class Places implements Disposable {
     this.taken.set(document, taken.set(asked, Infinity));
     if (await action.catch(() => false)) taken.set(asked, document.version);
     else taken.delete(asked);
+  }
+
+  /** The last change has unsettled this thread again. */
+  putBack(document: TextDocument, place: Place): void {
+    const last = this.edits.get(document)?.at(-1);
+    if (last) this.reopened.set(last.event, place);
   }
 
   dispose(): void {

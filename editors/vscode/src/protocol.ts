@@ -47,7 +47,7 @@ export interface Spot {
   title: string;
   cursor: Position;
   /** What words that were typed at the cursor would lack. */
-  lacks: "space" | "line" | "place" | null;
+  lacks: "space" | "line" | "gap" | "place" | null;
 }
 
 export interface Place extends Spot {

@@ -17,7 +17,7 @@ export function makeRoom(places: Places, earlyKeys: EarlyKeys): Disposable {
     if (!change || !isTyping || making || earlyKeys.isEarly(event)) return;
     const at = change.range.start;
     const place = places.now(document)?.find(({ cursor }) => cursor.line === at.line && cursor.character === at.character);
-    if (place?.lacks !== "space" && place?.lacks !== "line") return;
+    if (!place?.lacks || place.lacks === "place") return;
     making = { document, done: insertRoom(document, at, place.lacks).finally(() => (making = undefined)) };
   }
 
@@ -31,15 +31,17 @@ export function makeRoom(places: Places, earlyKeys: EarlyKeys): Disposable {
 
 /** VS Code refuses an edit that more typing has overtaken, so it is tried again. */
 export async function insertRoom(document: TextDocument, typed: Position, lacks: Spot["lacks"]): Promise<void> {
-  if (lacks !== "space" && lacks !== "line") return;
-  const at = lacks === "space" ? typed : new Position(typed.line + 1, 0);
+  if (!lacks || lacks === "place") return;
+  const below = new Position(typed.line + 1, 0);
+  const spots = { space: [typed], line: [below], gap: [typed.with({ character: 0 }), below] }[lacks];
   const isText = ({ line, character }: Position) => line < document.lineCount && /^\S/.test(document.lineAt(line).text.slice(character));
-  const isLacking = () => isText(typed) && isText(at);
+  const isLacking = () => isText(typed) && spots.some(isText);
   const lines = document.lineCount;
   for (let tried = 0; tried < TRIES && document.lineCount === lines && isLacking(); tried++) {
     const editor = window.activeTextEditor;
     if (editor?.document !== document) return;
     const options = { undoStopBefore: false, undoStopAfter: false };
-    if (await editor.edit((edit) => edit.insert(at, lacks === "space" ? " " : "\n"), options)) return;
+    const room = lacks === "space" ? " " : "\n";
+    if (await editor.edit((edit) => spots.filter(isText).forEach((at) => edit.insert(at, room)), options)) return;
   }
 }

@@ -15,8 +15,12 @@ export interface Asking {
 export class WordsBox {
   private readonly drafts = new Map<string, string>();
   private box: InputBox | undefined;
+  private hasWords = () => false;
 
-  /** Gives a function that takes words which were typed before the box appeared. */
+  /** `caughtUp` waits until the words that were typed before the box appeared have been handed over. */
+  constructor(private readonly caughtUp: () => Promise<void>) {}
+
+  /** Gives a function that takes those words. Writing them into the box would overwrite what is being typed there. */
   ask(asking: Asking): (early: string) => void {
     this.close();
     const { key, title, lead = "" } = asking;
@@ -25,13 +29,19 @@ export class WordsBox {
     box.value = this.drafts.get(key) ?? lead;
     box.valueSelection = [box.value.length, box.value.length];
     box.ignoreFocusOut = box.value !== lead;
-    box.onDidChangeValue((words) => {
-      this.drafts.set(key, words);
-      box.ignoreFocusOut = words !== lead;
-    });
+    const opening = box.value;
+    let early = "";
+    const whole = () => (box.value.startsWith(opening) ? opening + early + box.value.slice(opening.length) : early + box.value);
+    const keep = () => {
+      this.drafts.set(key, whole());
+      if (this.box === box) box.ignoreFocusOut = whole() !== lead;
+    };
+    this.hasWords = () => Boolean(whole());
+    box.onDidChangeValue(keep);
     box.onDidAccept(async () => {
-      const words = box.value;
       this.close();
+      await this.caughtUp();
+      const words = whole();
       if (words.trim() === lead.trim()) return;
       if (await asking.send(words).catch(() => false)) this.drafts.delete(key);
       else if (!this.box) this.ask(asking);
@@ -41,17 +51,16 @@ export class WordsBox {
     });
     void commands.executeCommand("setContext", "workdoc.isAsking", true);
     box.show();
-    const opening = box.value;
-    return (early) => {
-      const words = opening + early + box.value.slice(opening.length);
-      this.drafts.set(key, words);
-      if (this.box === box) [box.value, box.valueSelection] = [words, [words.length, words.length]];
+    return (words) => {
+      early += words.replace(/\r?\n/g, " ");
+      keep();
+      if (this.box === box) box.prompt = withoutLinks(withoutIcons(`What you type here follows “${early}”`));
     };
   }
 
   /** False if it is open and holds words. */
   closeIfUnused(): boolean {
-    if (!this.box?.value) this.close();
+    if (!this.hasWords()) this.close();
     return !this.box;
   }
 

@@ -49,14 +49,16 @@ def _after_a_space(plan: Plan, cursor: Cursor) -> tuple[Plan, Cursor]:
     return replace_columns(plan, cursor.line, (cursor.column,) * 2, " "), cursor._replace(column=cursor.column + 1)
 
 
-def _in_fork(plan: Plan, fork: Fork) -> tuple[Plan, Cursor]:
-    after = plan if fork.live_input else forks.add_input(plan, fork)
-    fork = changed_fork(plan, after, fork)
+def _in_fork(plan: Plan, asked: Fork) -> tuple[Plan, Cursor]:
+    after = plan if asked.live_input else forks.add_input(plan, asked)
+    fork = changed_fork(plan, after, asked)
     line, column, _ = cursor = fork.cursor(after)
     if column and fork.live_input and not fork.live_input.level:
         return _after_a_space(after, cursor)
     if column:  # The heading has no line below it.
         after, line = put_lines(after, line + 1, ""), line + 1
+    if changed_fork(plan, after, asked).is_below_comment(after, line):
+        after, line = put_lines(after, line, ""), line + 1
     if bare(after.line(line + 1)).strip():  # Words directly above `---` would be a heading.
         after = put_lines(after, line + 1, "")
     return after, Cursor(line, 0)

@@ -13,11 +13,11 @@ from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.editing.actions.threads import thread_actions
 
-Lack = Literal["space", "line", "place"]
+Lack = Literal["space", "line", "gap", "place"]
 
 
 def lacks(plan: Plan, thread: Thread) -> Lack | None:
-    """What must be inserted before typing at the thread's cursor: a space, a line below, or a whole slot."""
+    """What must be inserted before typing at the thread's cursor: a space, a line below, a gap, or a whole slot."""
     line, column, is_in_slot = thread.cursor(plan)
     slot = thread.live_input if isinstance(thread, Fork) else None
     is_below_reply = isinstance(thread, Comment) and thread.said and thread.said[-1].by_agent
@@ -27,6 +27,8 @@ def lacks(plan: Plan, thread: Thread) -> Lack | None:
         return None
     if column:
         return None if plan.line(line)[column - 1] == " " else "space"
+    if isinstance(thread, Fork) and thread.is_below_comment(plan, line):
+        return "gap"
     return "line" if bare(plan.line(line + 1)).strip() else None
 
 

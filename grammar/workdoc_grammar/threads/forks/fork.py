@@ -248,6 +248,10 @@ class Fork:
             stops.append(Stop(cursor, min(at + slot.line, cursor.line - 1), at + slot.end))
         return stops
 
+    def is_below_comment(self, plan: PlanLines, line: int) -> bool:
+        """Whether words on that line of the plan would become part of a comment."""
+        return line - 1 - plan.line_of(self) in self.section.comment_lines
+
     def _cursor_in(self, slot: Slot, plan: PlanLines) -> Cursor:
         """The end of the slot's text; in an empty slot, the blank line below its heading."""
         at, lines = plan.line_of(self), self.section.lines
@@ -258,6 +262,8 @@ class Fork:
             line = written[-1]
         elif written:
             line = written[-1] + 1
+            if line + 1 < slot.end and self.is_below_comment(plan, at + line):
+                line += 1
         elif slot.end == slot.body or slot.text:
             ends_file = at + slot.end == plan.line_count and lines[-1] != bare(lines[-1])
             line = slot.body if ends_file and not slot.text else slot.body - 1

@@ -81,6 +81,12 @@ class ActionRequest(NamedTuple):
     """The person's words: an answer, or what qualifies their choice."""
     asked: str | None = None
     """The name, from `asked_in`, of the question that the person saw."""
+    shown: Fork | None = None
+    """The fork as it was when its lens was pressed."""
+
+    def is_typed_in(self, plan: Plan) -> bool:
+        now = self.shown and self.thread_in(plan)
+        return bool(self.shown and isinstance(now, Fork) and now.section.lines != self.shown.section.lines)
 
     def thread_in(self, plan: Plan) -> Thread | None:
         if self.asked:

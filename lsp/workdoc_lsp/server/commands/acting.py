@@ -8,7 +8,9 @@ from lsprotocol import types
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.text import with_full_stop
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.threads.comments import is_proposed
+from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.editing.actions.requests import (
     ActionRequest,
     find_action,
@@ -101,6 +103,8 @@ async def _act(session: Session, arguments: Arguments) -> Json:
         if may_reveal:  # Nobody reads the result of a lens.
             session.tell("workdoc/askWhy", {"uri": document.uri, "action": name})
         return {"ok": False, "needsWhy": True}
+    if "question" in arguments.values and isinstance(fork := aim.thread_in(document.plan), Fork):  # A fork's lens.
+        aim = aim._replace(asked=asked_in(document.plan)[fork], shown=fork)
     async with document.acting:
         action, after = await _perform(session, document, aim, name, may_reveal=may_reveal)
     if action.cursor:
@@ -119,5 +123,5 @@ async def _perform(
             return action, await perform(session, document, action, may_reveal=may_reveal)
         except OutdatedEditError:
             await asyncio.sleep(_TYPING_PAUSE_SECONDS)
-            if not aim.asked or document.plan is before:
+            if not aim.asked or document.plan is before or aim.is_typed_in(document.plan):
                 raise

@@ -78,6 +78,8 @@ class Document:
         self.saves_asked: list[tuple[Plan, bool]] = []
         """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
         self.save_asked_at = 0.0
+        self._answered: Plan | None = None
+        """The last of those that it has saved."""
         self.overtaken: tuple[Plan, Plan] | None = None
         """A text that we asked to have saved, and what the editor wrote, having taken in some typing."""
         self.with_room: Plan | None = None
@@ -180,7 +182,12 @@ class Document:
         for index, (plan, _) in reversed(list(enumerate(self.saves_asked))):
             if self.disk and same_text(plan.text, self.disk.base.text):
                 answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]
+                self._answered = plan
                 return answered
+        # Of two saves that overlap, both may find the later text on disk. The requests after it still stand.
+        is_repeated = self._answered and self.disk and same_text(self._answered.text, self.disk.base.text)
+        if is_repeated and self.saves_asked and not self.save_is_explicit:
+            return None
         asked, self.saves_asked = self.saves_asked, []
         is_ours = not self.save_is_explicit and time.monotonic() < self.save_asked_at + _OUR_SAVE_SECONDS
         # The text that we asked for lacks any outside write that was merged in since.

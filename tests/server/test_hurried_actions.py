@@ -1,0 +1,45 @@
+"""Actions that typing, a comment or one of our own saves gets in the way of."""
+
+import pytest
+
+from support import fork
+from workdoc_grammar.plan import parse
+
+COMMENT = "> ❗ **Comment:** why this one\n"
+
+
+async def test_a_lens_is_tried_again_after_typing_elsewhere(editor):
+    plan = editor.open("a.workdoc.md", "# Plan\n\n" + fork(1))
+    editor.before_edit.append(lambda: plan.type("\n\nA note.", after="# Plan"))
+    assert (await plan.click("Accept A"))["ok"]
+    assert parse(plan.text).forks[0].state == "settled" and "A note." in plan.text
+
+
+@pytest.mark.parametrize("title", ["B: The second way.", "Close undecided"])
+async def test_a_lens_gives_way_to_typing_in_its_own_fork(editor, title):
+    plan = editor.open("a.workdoc.md", fork(1))
+    editor.before_edit.append(lambda: plan.answer(1, "only on"))
+    assert not (await plan.click(title))["ok"]
+    [typed_in] = parse(plan.text).forks
+    assert (typed_in.state, typed_in.answer.text) == ("answered", "only on")
+
+
+@pytest.mark.parametrize("blanks", range(4))
+async def test_the_place_below_a_comment_is_set_apart_from_it(editor, blanks):
+    plan = editor.open("a.workdoc.md", fork(1).replace("Input\n\n", "Input\n\n" + COMMENT + "\n" * blanks))
+    line = (await plan.command("workdoc.nextInput"))["line"]
+    lines = plan.text.split("\n")
+    assert lines[line - 2 : line + 3] == [COMMENT.strip(), "", "", "", "---"]
+
+
+async def test_a_save_that_is_reported_twice_does_not_stop_the_next(start_editor):
+    editor, asked = await start_editor(options={"notifications": True}), []
+    editor.client.feature("workdoc/save")(lambda params: asked.append(params.version))
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2) + fork(3))
+    await plan.command("workdoc.act", action="accept", ref="1")
+    plan.autosave()
+    await plan.command("workdoc.act", action="accept", ref="2")
+    plan.report_save_again()
+    await plan.command("workdoc.act", action="accept", ref="3")
+    await editor.sync()
+    assert asked[-1] == plan.version
