@@ -69,6 +69,8 @@ def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     (code.project / "rates.txt").write_text("0\n")
     expect(code.row("rates.txt has changed")).to_be_visible()
     expect(page.locator(".gate")).to_contain_text("rates.txt has changed")
+    expect(page).to_contain_text("Protected, and changed")
+    time.sleep(READING_SECONDS)
     page.get_by_role("button", name="Accept the work anyway…").click()
     expect(code.page.locator(".monaco-dialog-box")).to_contain_text("rates.txt has changed")
     code.press("Escape")
