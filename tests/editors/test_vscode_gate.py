@@ -43,6 +43,7 @@ def code(tmp_path):
 
 def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     path = code.open_plan(PLAN)
+    code.lens("Approve").wait_for()  # VS Code asks for lenses only while the text has the focus.
     code.command("Workdoc: Focus on Plans View")
     code.lens("Approve").click()
     code.approve_terms("$ grep -q move job.sh", "rates.txt", "Step 2 has no check but the plan’s own.")
