@@ -123,6 +123,7 @@ def test_accepted_work_is_folded_away_with_the_dormant_plans(code):
     (code.project / "archive").mkdir()
     (code.project / "archive/old.workdoc.md").write_text("# Old idea\n\n" + fork(1), "utf-8")
     path = code.open_plan(PLAN.partition("- [ ] 2.")[0])
+    code.lens("Approve").wait_for()
     code.command("Workdoc: Focus on Plans View")
     folded = code.row("Dormant and closed")
     expect(folded).to_contain_text("(1)")
@@ -144,6 +145,8 @@ def test_accepted_work_is_folded_away_with_the_dormant_plans(code):
 
     unfinished = code.open_plan(PLAN.replace("# Archive", "# Unfinished"))
     code.command("Workdoc: Accept the Work and Close the Plan")
-    code.answer("Step 2 is pending", "Not needed")
+    dialog = code.page.locator(".monaco-dialog-box", has_text="Step 2 is pending")
+    dialog.get_by_role("button", name="Accept Anyway…").click()
+    code.answer("Why accept it?", "Not needed")
     on_disk(unfinished, "Waived: “Not needed (")
     expect(folded).to_contain_text("(3)")
