@@ -64,6 +64,7 @@ def test_undo_takes_back_the_typing_and_leaves_the_agents_write(editor, path, ke
 
 def test_undo_passes_over_a_reload(editor, path):
     editor.type("ggA of mine<Esc>:w<CR>")
+    editor.type(":Workdoc card<CR>q")  # The server has then heard of the save.
     write(editor, path, NOTED.replace("# Plan", "# Plan of mine"), "agent's")
     editor.type("u")
     editor.wait(lambda: editor.text == NOTED)
@@ -109,7 +110,7 @@ def test_a_save_follows_a_plan_that_was_moved(editor, path):
     editor.type("\\nimy words<Esc>")
     moved = path.rename(path.with_name("moved.workdoc.md"))
     editor.type(":w<CR>")
-    editor.wait(lambda: editor.nvim.current.buffer.name == str(moved))
+    editor.wait(lambda: editor.nvim.funcs.expand("%:p") == str(moved))
     assert "my words" in editor.text and "my words" in moved.read_text("utf-8") and not path.exists()
 
 

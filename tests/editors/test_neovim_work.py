@@ -115,7 +115,7 @@ def test_a_plan_of_plan_mode_is_kept_in_the_project(editor, plan, home):
     path = approved_in_plan_mode(home, plan.parent)
     editor.open(path)
     editor.type(":Workdoc keep<CR>")
-    editor.wait(lambda: editor.nvim.current.buffer.name.endswith("/plans/cache-the-prices.md"))
+    editor.wait(lambda: editor.nvim.funcs.expand("%:p").endswith("/plans/cache-the-prices.md"))
     assert "Approved by" in editor.text and not path.exists()
 
 

@@ -188,12 +188,12 @@ def test_a_step_that_was_ticked_in_haste_is_still_proved():
 
 def test_advice_names_the_plan_wherever_it_is_asked_for():
     approved(STEPS.replace("[ ]", "[x]"))
-    assert f"`workdoc verify ../{PLAN} 1`" in workdoc("status", cwd="vendor").stdout
+    assert f"`workdoc verify ../{PLAN} 1`" in workdoc("status", "..", cwd="vendor").stdout
     for said in (workdoc("gate", PLAN, "--done").stdout, workdoc("step", PLAN, 1, "done").stdout, go(code=1)):
         assert f"`workdoc verify {PLAN} 1`" in said
 
 
-def test_status_in_a_subfolder_lists_the_projects_plans():
+def test_status_in_a_subfolder_says_how_to_list_the_projects_plans():
     approved()
-    assert f"Job  ../{PLAN}" in workdoc("status", cwd="vendor").stdout
+    assert "`workdoc status ..`" in workdoc("status", cwd="vendor").stdout
     assert "No plans found" in workdoc("status", ".", cwd="vendor").stdout

@@ -31,10 +31,10 @@ _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a p
 def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists_all: bool) -> None:
     """List live plans and what waits for whom, those that need you first, then the newest.
 
-    A PATH is a file or a folder. The default is the project that you are in. JSON lists every plan, with its life.
+    A PATH is a file or a folder. The default is the current folder. JSON lists every plan, with its life.
     """
     search, overview = finder(spares_plans=True), Overview()
-    plans = [found.as_last_worked_on() for found in search.plans(paths or [_project_folder()], read_standard_input)]
+    plans = [found.as_last_worked_on() for found in search.plans(paths, read_standard_input)]
     if style == "json":
         show_json([overview.as_json(found, is_named=found.path in paths) | _local(found) for found in plans])
     elif plans:
@@ -53,14 +53,15 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists
             blocks.append(paint(f"{counts}, which `workdoc status --all` lists.", dim=True))
         show("\n\n".join(blocks))
     elif not search.had_errors:
-        show("No plans found.")
+        show(safe("No plans found." + ("" if paths else _way_to_project())))
     context.exit(UNREADABLE if search.had_errors else 0)
 
 
-def _project_folder() -> Path:
-    """Or the current folder, where the project would be all of the user's home."""
+def _way_to_project() -> str:
+    """For someone in a subfolder."""
     root = projects_from_here().current.root
-    return Path() if Path.home().is_relative_to(root) else Path(os.path.relpath(root))
+    is_above = not Path.home().is_relative_to(root) and (name := os.path.relpath(root)) != "."
+    return f" `workdoc status {name}` looks in the whole project." if is_above else ""
 
 
 def _local(found: Found) -> dict[str, object]:
