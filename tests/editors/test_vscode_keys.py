@@ -439,8 +439,13 @@ def saved_text(code, path):
     code.press("ControlOrMeta+End")
     code.type("QQQ")
     expect(code.line("QQQ")).to_be_visible()
-    code.save()
-    on_disk(path, "QQQ")
+
+    def is_saved():
+        code.save()  # VS Code drops a save that is asked for during one of ours.
+        time.sleep(0.5)
+        return "QQQ" in path.read_text("utf-8")
+
+    until(is_saved)
     return path.read_text("utf-8").replace("QQQ", "")
 
 
@@ -590,6 +595,7 @@ def test_keys_that_fall_in_the_side_bar_after_a_click_lead_nowhere_else(code):
     expect(code.tab).to_contain_text(path.name)
     expect(code.editor).to_have_class(re.compile(r"\bfocused\b"))
     code.type("far words")
+    expect(code.status).to_contain_text("1 answered")  # The chords work only once it is known as a plan.
     assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["", "far words"]
 
 
