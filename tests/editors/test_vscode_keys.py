@@ -487,7 +487,9 @@ def test_words_after_undoing_two_accepts_go_to_the_first_fork(code, stall):
     code.next_input(11)
     with stall(code):
         code.press("Alt+j", "a", "Alt+j", "a", "ControlOrMeta+z", "ControlOrMeta+z")
-        code.type("no")
+    caught_up(code)
+    code.expect_line(11)
+    code.type("no")
     assert [each.answer.text for each in parse(saved_text(code, path)).forks] == ["no", "", ""]
 
 
