@@ -40,7 +40,7 @@ def mark(found: Found, step: Step | None) -> None:
         if (start := found.plan.work.start) and (checkout := Checkout(found.workplace)).is_repository:
             changes = measure(found, checkout, lambda *_: [])
             record: dict[str, object] = {"start": start_key(found)}
-            if _store(found).recall().get("start") != start_key(found):
+            if not record_of_work(found, _store(found)):
                 differs = differing(dict(changes.before), checkout.now.files) if start.changed else []
                 others = [name for name in differs if name not in changes.changed and not checkout.is_plan(name)]
                 record["already"] = _keep(checkout, changes, others[:_MOST_KEPT_OF_OTHERS])
@@ -62,20 +62,24 @@ def _keep(checkout: Checkout, changes: Changes, names: list[str]) -> Changed:
 
 def already_changed(found: Found, base: Mapping[str, str]) -> Files:
     """How the files stood that someone had changed before the first step. That much is not the work's."""
-    record = _store(found).recall()
     with suppress(TypeError, ValueError, KeyError):
-        files = as_changed(record["already"]) if record["start"] == start_key(found) else {}
+        files = as_changed(record_of_work(found, _store(found))["already"])
         return {name: new for name, (old, new) in files.items() if new and old == base.get(name)}
     return {}
 
 
 def marks_of(found: Found) -> list[StepMark]:
     """Oldest first."""
-    record = _store(found).recall()
     with suppress(TypeError, ValueError, KeyError):
-        marks = record["marks"] if record["start"] == start_key(found) else []
+        marks = record_of_work(found, _store(found))["marks"]
         return [StepMark(step and str(step), as_changed(files)) for step, files in marks]
     return []
+
+
+def record_of_work(found: Found, store: Store) -> dict[str, Any]:
+    """What the store holds, or nothing if that is about work that began elsewhere."""
+    record = store.recall()
+    return record if record.get("start") == start_key(found) else {}
 
 
 def as_changed(stored: Any) -> Changed:

@@ -6,7 +6,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.on_work import is_on_work
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.measuring import measure
-from workdoc_lsp.gate.step_marks import Changed, as_changed, keep_changed, start_key
+from workdoc_lsp.gate.step_marks import Changed, as_changed, keep_changed, record_of_work, start_key
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.state import Store, identity, plan_store, texts_in
 from workdoc_lsp.vcs.checkout import Checkout
@@ -34,9 +34,8 @@ def note_round(found: Found, *, runs_filters: bool = True) -> None:
 
 
 def last_round(found: Found) -> Changed | None:
-    record = _store(found).recall()
     with suppress(TypeError, ValueError, KeyError):
-        return as_changed(record["files"]) if record["start"] == start_key(found) else None
+        return as_changed(record_of_work(found, _store(found))["files"])
     return None
 
 
