@@ -14,7 +14,7 @@ from workdoc_lsp.agents.setup import SetupFile, setup_files
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.passes.backends.command import CommandBackend
 from workdoc_lsp.passes.backends.selection import choose_backend, how_to_get_a_model
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.store.programs import find_program
 from workdoc_lsp.store.project import SETTINGS_FILE, Project
 from workdoc_lsp.store.secrets import redact
 from workdoc_lsp.store.settings import AgentSettings, Settings, toml_key

@@ -20,6 +20,8 @@ from statistics import median, quantiles
 
 from bench.client import Client, Typist
 from bench.documents import long_plan, ordinary_page, spec_kit_tasks, task_list, workdoc
+from bench.long_history import long_history
+from bench.tables import row, table
 from support import WORKDOC, claude_session, fork
 from support.editor import running_editor, until
 from support.repository import make_repository
@@ -47,20 +49,6 @@ def start(name, root, command=None):
 def open_plan(client, root, forks):
     path, text = root / "plan.workdoc.md", workdoc(forks)
     return Typist(client, path, text)
-
-
-def shown(cell):
-    return (f"{cell:.3g}" if cell < 100 else f"{cell:.0f}") if isinstance(cell, float) else str(cell)
-
-
-def row(*cells):
-    print(f"| {' | '.join(map(shown, cells))} |", flush=True)
-
-
-def table(*names):
-    print()
-    row(*names)
-    row(*["---"] * len(names))
 
 
 def typing(root):
@@ -395,6 +383,7 @@ if __name__ == "__main__":
         other_views,
         work_view,
         searching,
+        long_history,
         typing,
         diagnostics,
         launch,

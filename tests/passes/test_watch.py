@@ -16,7 +16,7 @@ from watchdog.events import EventsLostEvent
 
 from support import WORKDOC, fork
 from support.editor import running_editor, until
-from workdoc_lsp.memory.index import PlanIndex
+from workdoc_lsp.memory.watched_plans import WatchedPlans
 from workdoc_lsp.store import watching
 from workdoc_lsp.store.state import identity, is_locked
 
@@ -189,7 +189,7 @@ async def test_lost_events_are_made_up_for(remedy, tmp_path, plan, monkeypatch):
     if remedy == "polling":
         monkeypatch.setattr(watching, "MAX_WATCHES", 0)
         monkeypatch.setattr(watching, "POLL_SECONDS", 0.05)
-    index, scans = PlanIndex(tmp_path, lambda: None), threading.Semaphore(0)
+    index, scans = WatchedPlans(tmp_path, lambda: None), threading.Semaphore(0)
     watcher, scan = index.watcher, index.watcher._scan
     monkeypatch.setattr(watcher, "on_any_event", lambda event: None)
     monkeypatch.setattr(watcher, "_scan", lambda touched: (scan(touched), scans.release()))

@@ -42,7 +42,9 @@ def sh(folder, script):
 
 def unsealed(text):
     """Without the dated line that ends each Resolution, for comparing with a text that is written out."""
-    return re.sub(r"(\r\n|\r|\n)\1\*Settled on \d{4}-\d\d-\d\d \([0-9a-f]{6}\)(?:, but changed since)?\.\*", "", text)
+    return re.sub(
+        r"(\r\n|\r|\n)\1\*Settled on \d{4}-\d\d-\d\d (?:by \w+ )?\([0-9a-f]{6}\)(?:, but changed since)?\.\*", "", text
+    )
 
 
 def fork(number, answer="", *, marker="❗", resolution="", title=None):

@@ -14,6 +14,7 @@ import type { Spot } from "./protocol";
 import { openReview, switchTo } from "./review";
 import type { Server } from "./server";
 import { askWhy, showTerms } from "./verdicts";
+import { searchDecisions, whyHere } from "./why";
 
 const WARM_UP = "warm up";
 
@@ -86,6 +87,8 @@ export function registerCommands(
     },
     showLastPass: inEditor((editor) => lastPass.show(server, editor)),
     newPlan: () => newPlan(server),
+    why: () => whyHere(server),
+    searchDecisions: () => searchDecisions(server),
     connect: () => connection.connect(),
     disconnect: () => connection.disconnect(),
     setApiKey: () => setApiKey(secrets),

@@ -146,6 +146,24 @@ export interface CommandResults {
   "workdoc.cancelPass": boolean;
   "workdoc.lastPass": { before: string; after: string } | null;
   "workdoc.newPlan": { uri: string } | null;
+  "workdoc.why": { decisions: Decision[]; remark: string };
+}
+
+/** As `workdoc why --format json` has it, so its line counts from 1. */
+export interface Decision {
+  uri: string;
+  plan: string;
+  plan_title: string;
+  line: number;
+  title: string;
+  decision: string;
+  words: string | null;
+  turned_down: string[];
+  by: string | null;
+  date: string | null;
+  approved: boolean | null;
+  superseded_by: string | null;
+  madeLine: boolean;
 }
 
 export interface Notice {

@@ -53,6 +53,10 @@ class Dialect:
     fingerprint: Fingerprint | None = None
     beside: tuple[str, str] | None = None
     """The name of a file that is its plan, and that of the file which must lie beside it."""
+    folder: str | None = None
+    """A pattern for the folder whose documents are one piece of work: one has the decisions, and another the files."""
+    notes: str | None = None
+    """The name of a file in that folder which is no plan, but records decisions."""
     marks: Mapping[StepState, str] = field(default_factory=lambda: MARKS)
     """The checkbox marks that the tool understands, and so the only ones that we write."""
     also_reads: Mapping[str, StepState] = field(default_factory=lambda: {"~": "in_progress"})

@@ -27,6 +27,8 @@ TOOLS = (
         path=r"/specs/\d{3,}-[^/]+/(?:spec|plan|tasks)\.md$",
         fingerprint=Fingerprint(("specification:",), title=r"Feature Specification:(?!.*\[FEATURE)"),
         marks=_TICKS,
+        folder=r".*/",
+        notes="research.md",
         tags=f"P{digits}",
         also_reads=_USUAL,
         steps=_ONLY_BOXES,
@@ -35,6 +37,7 @@ TOOLS = (
         "kiro",
         "Kiro",
         path=r"/\.kiro/specs/",
+        folder=r".*?specs/[^/]+/",
         marks={**_TICKS, "in_progress": "-"},
         also_reads={},
         steps=_ONLY_BOXES,
@@ -44,6 +47,7 @@ TOOLS = (
         "openspec",
         "OpenSpec",
         path=r"/openspec/changes/[^/]+/",
+        folder=r".*?changes/(?:archive/)?[^/]+/",
         marks=_TICKS,
         also_reads={},
         tags="",
@@ -111,6 +115,7 @@ TOOLS = (
         "Antigravity",
         path=r"/\.gemini/antigravity/brain/[^/]+/(?:implementation_plan|task)\.md$",
         beside=("task.md", "implementation_plan.md"),
+        folder=r".*/",
         fingerprint=Fingerprint(
             (), headings=frozenset({"proposed changes", "verification plan"}), is_named_as_plan=True
         ),

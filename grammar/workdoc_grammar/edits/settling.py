@@ -19,7 +19,14 @@ from workdoc_grammar.queries.statements import (
 )
 from workdoc_grammar.threads.forks.fork import NO_DECISION, Fork
 from workdoc_grammar.threads.options import Option, leading_name, option_named, without_name
-from workdoc_grammar.threads.supersession import ALL_STAND, Supersession, mark_columns, split_marks
+from workdoc_grammar.threads.supersession import (
+    ALL_STAND,
+    Supersession,
+    earlier_plans_in,
+    mark_columns,
+    split_marks,
+    supersedes_earlier,
+)
 
 
 def settle(plan: Plan, fork: Fork, option: Option | None, text: str) -> Plan:
@@ -44,10 +51,21 @@ def overrule(plan: Plan, fork: Fork, losers: Sequence[Side]) -> Plan:
         for winner in winners:
             if is_answer_of(side, winner):
                 plan = _restore_resolution(plan, winner)
-        if loser := statement_of(plan, side):
+        if side.earlier_plan:
+            plan = _supersede_earlier(plan, plan.forks[index], side.earlier_plan)
+        elif loser := statement_of(plan, side):
             for_answer = any(is_answer_of(winner, side) for winner in winners)
             plan = supersede(plan, loser, by=plan.forks[index], in_favour_of_answer=for_answer)
     return plan
+
+
+def _supersede_earlier(plan: Plan, by: Fork, plan_name: str) -> Plan:
+    """The earlier plan is history, so only this one says so."""
+    if not by.resolution or plan_name in earlier_plans_in(by.resolution.text):
+        return plan
+    after = insert_paragraphs(plan, plan.line_of(by) + by.resolution.end, supersedes_earlier(plan_name))
+    require(changed_fork(plan, after, by).resolution)
+    return after
 
 
 def let_all_stand(plan: Plan, fork: Fork) -> Plan:

@@ -13,7 +13,7 @@ from workdoc_grammar.queries.clashes import losers_under, statement_of
 from workdoc_grammar.queries.statements import Side, quoted_sides
 from workdoc_grammar.threads.forks.fork import Fork, Slot
 from workdoc_grammar.threads.options import leading_name
-from workdoc_grammar.threads.supersession import is_superseded, split_marks, supersessions_in
+from workdoc_grammar.threads.supersession import earlier_plans_in, is_superseded, split_marks, supersessions_in
 
 
 class MarkedStatement(NamedTuple):
@@ -98,6 +98,17 @@ def _of_contradiction(plan: Plan, by: Fork, sides: list[Side], marks: list[Marke
     return None
 
 
+def overruled_elsewhere(plan: Plan, by: Fork) -> list[Side]:
+    """The decisions of earlier plans that a fork supersedes, for as long as what won still stands."""
+    names = earlier_plans_in(by.resolution.text) if by.resolution and by.state == "settled" else []
+    sides = quoted_sides(by) if names and not by.superseded else []
+    for side in sides:
+        fork = next((each for each in plan.forks if sentence_case(each.name) == side.place), None)
+        if _has_changed(plan, fork, side) if fork else not _is_written(plan, side):
+            return []
+    return [side for side in sides if side.earlier_plan in names]
+
+
 def _is_marked(side: Side, mark: MarkedStatement) -> bool:
     if mark.fork:
         return sentence_case(mark.fork.name) == side.place
@@ -127,7 +138,7 @@ def _decided(fork: Fork, resolution: Slot) -> str:
 
 def _is_written(plan: Plan, side: Side) -> bool:
     """Whether words from outside the forks are still there, and in force."""
-    if statement_of(plan, side):
+    if side.earlier_plan or statement_of(plan, side):
         return True
     quote = comparable(side.quote)
     notes = (row.full_text for part in plan.parts if part.fork for row in part.rows)

@@ -12,6 +12,7 @@ from workdoc_grammar.work.file_entries import FileEntry
 from workdoc_grammar.work.step import Step
 
 _OF_ANSWER = "'s answer"
+_OF_EARLIER_PLAN = "The decision in `"
 
 
 class Statement(NamedTuple):
@@ -115,8 +116,18 @@ class Side(NamedTuple):
         """The same for an answer and for the Resolution that it becomes."""
         return self.label.removesuffix(_OF_ANSWER)
 
+    @property
+    def earlier_plan(self) -> str | None:
+        """The name of the plan that it is from, if that is another."""
+        return self.label[len(_OF_EARLIER_PLAN) : -1] if self.label.startswith(_OF_EARLIER_PLAN) else None
+
     def is_of(self, statement: Statement) -> bool:
         return self.place == side_of(statement).place and comparable(self.quote) in comparable(statement.text)
+
+
+def earlier_side(plan_name: str, quote: str) -> Side:
+    """Its label has no fork's number, which would be read as one of this plan's."""
+    return Side(f"{_OF_EARLIER_PLAN}{plan_name}`", quote)
 
 
 def is_answer_of(answer: Side, other: Side) -> bool:

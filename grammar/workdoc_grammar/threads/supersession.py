@@ -11,7 +11,12 @@ _MARK = pattern(r"(?:^|(?<=[\s(*_]))(?P<answer>Answer )?superseded by fork (?P<n
 ALL_STAND = "Both sides stand."
 """Below the Resolution of a contradiction's fork that overrules nothing."""
 
-_ANY_MARK = pattern(r"[*_]*(?:(?:Answer )?superseded\s+by\s+fork\s+\d{1,6}\b|Both\s+sides\s+stand)\.?[*_]*", re.I)
+_OF_EARLIER = r"Supersedes\s+the\s+decision\s+in\s+`([^`]+)`"
+_ANY_MARK = pattern(
+    r"[*_]*(?:(?:Answer )?superseded\s+by\s+fork\s+\d{1,6}\b|Both\s+sides\s+stand"
+    r"|Supersedes\s+the\s+decision\s+in\s+`[^`]+`)\.?[*_]*",
+    re.I,
+)
 
 
 class Supersession(NamedTuple):
@@ -29,6 +34,15 @@ class Supersession(NamedTuple):
 
 def supersessions_in(text: str) -> list[Supersession]:
     return [Supersession(int(mark["number"]), bool(mark["answer"])) for mark in _MARK.finditer(text)]
+
+
+def supersedes_earlier(plan_name: str) -> str:
+    """Below the Resolution of a contradiction's fork that overrules a decision of an earlier plan."""
+    return f"Supersedes the decision in `{plan_name}`."
+
+
+def earlier_plans_in(text: str) -> list[str]:
+    return [" ".join(name.split()) for name in re.findall(_OF_EARLIER, text)]
 
 
 def is_superseded(text: str) -> bool:

@@ -34,12 +34,16 @@ class Decision(NamedTuple):
         return Decision(self.item.moved(by), self.is_assumed)
 
 
+def is_confirmed(text: str) -> bool:
+    return _CONFIRMED.search(text) is not None
+
+
 def read_decisions(rows: Passage, opener: Row) -> list[Decision]:
     items = read_items(rows, opener)
     items = [item for item in items if item.row is not opener] or items
     decisions = []
     for item, all_assumed in zip(items, _framed_as_assumed([opener, *rows], items), strict=True):
-        is_closed = item.is_ticked or _CONFIRMED.search(item.text) or is_superseded(item.text)
+        is_closed = item.is_ticked or is_confirmed(item.text) or is_superseded(item.text)
         decisions.append(Decision(item, bool(all_assumed or _ASSUMED.search(item.text)) and not is_closed))
     return decisions
 

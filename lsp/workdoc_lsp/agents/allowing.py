@@ -13,7 +13,7 @@ from workdoc_lsp.store.project import is_in_agents_folder, kept_as
 from workdoc_lsp.store.settings import load_settings
 from workdoc_lsp.store.worktrees import repository_of
 
-_READING = ("status", "check", "show", "gate", "changes", "drift", "diff", "wait")
+_READING = ("status", "check", "show", "gate", "changes", "drift", "diff", "why", "wait")
 _WRITING = ("step", "apply")
 _RUNNING = ("next", "verify")
 

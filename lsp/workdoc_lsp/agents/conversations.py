@@ -39,7 +39,8 @@ class Conversation:
     """One conversation's flags, and digests of the person's messages in it.
 
     The flags are `tied` to some plan, `running` a workdoc command, `presenting` a plan to leave plan mode, `cleared`
-    if it took the place of one that was presenting, and `failed` once a hook has reported a failure.
+    if it took the place of one that was presenting, `indexed` if its project had an index when it began, and `failed`
+    once a hook has reported a failure.
     """
 
     def __init__(self, name: str) -> None:
@@ -80,6 +81,9 @@ class Conversation:
 
     def note_scheduled(self, prompt: str) -> None:
         self._append("scheduled", f"{self.digest(prompt)}\n")
+
+    def note_told(self, keys: list[str]) -> None:
+        self._append("told", "".join(f"{key}\n" for key in keys))
 
     def note_prompt(self, prompt: str) -> None:
         """A prompt that the agent scheduled for itself is not the person's."""

@@ -27,6 +27,13 @@ class Edits:
         """Each file's name, which may be relative to the event's folder, with what would become of it."""
 
 
+class Reads:
+    """A tool call that reads a file."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+
+
 class ShellLine:
     """A tool call that runs a line in a shell."""
 
@@ -71,7 +78,7 @@ class Scheduling:
         self.prompt = prompt
 
 
-ToolCall = Edits | ShellLine | McpCall | Answers | PlanExit | Scheduling
+ToolCall = Edits | Reads | ShellLine | McpCall | Answers | PlanExit | Scheduling
 
 
 class Event:
@@ -88,11 +95,14 @@ class Event:
         prompt: str | None = None,
         in_plan_mode: bool = False,
         follows: Literal["latest", "ended"] | None = None,
+        subagent: str = "",
     ) -> None:
         self.kind, self.conversation, self.folder, self.transcript = kind, conversation, folder or ".", transcript
         self.tool, self.in_plan_mode = tool, in_plan_mode
         self.prompt = prompt
         """What the person typed. None if the prompt came from the agent's own machinery."""
+        self.subagent = subagent
+        """A subagent shares its conversation's plans, but not what that has been told."""
         self.follows = follows
         """For a start: it takes the place of the latest conversation in this process, or only if that has `ended`."""
 
@@ -100,5 +110,7 @@ class Event:
 class Reply:
     """What a hook says to an event."""
 
-    def __init__(self, kind: ReplyKind, text: str = "") -> None:
+    def __init__(self, kind: ReplyKind, text: str = "", context: str = "") -> None:
         self.kind, self.text = kind, text
+        self.context = context
+        """For the model, beside a decision on a tool call."""

@@ -3,11 +3,13 @@
 import json
 import sys
 from contextlib import suppress
+from functools import partial
 
 from workdoc_lsp.agents.adapters import adapter_for
 from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.conversations import Conversation, forget_old
-from workdoc_lsp.agents.events import Edits, Event, PlanExit, Reply, Scheduling, ShellLine
+from workdoc_lsp.agents.events import Edits, Event, PlanExit, Reads, Reply, Scheduling, ShellLine
+from workdoc_lsp.agents.shaped_files import untold_files
 
 _SIGNATURE = "[workdoc]"  # Our own wakes may arrive as prompts.
 
@@ -23,15 +25,24 @@ def serve(*, in_background: bool) -> int:
         return 0
     conversation = Conversation(event.conversation)
     try:
-        if _is_idle(event, conversation):
+        is_idle, shaped = _is_idle(event, conversation), _shaped(adapter, event, conversation)
+        if is_idle and not shaped:
             return 0
         from workdoc_lsp.agents.twin_hooks import is_taken_by_a_twin
 
         if is_taken_by_a_twin(conversation, sent + b"in the background" * in_background):
             return 0
+        tell = partial(_tell, event, conversation, shaped)
+        if is_idle:
+            return adapter.send(Reply("context", said)) if (said := tell()) else 0
+        if _is_for_the_guard(event, conversation):  # It comes before each edit, and needs none of the waiting.
+            from workdoc_lsp.agents.tool_calls import judge_tool, ties_of, with_context
+
+            reply = with_context(judge_tool(adapter, event, ties_of(adapter, event)), tell)
+            return adapter.send(reply) if reply else 0
         from workdoc_lsp.agents.hook_events import respond
 
-        return respond(adapter, event, in_background=in_background)
+        return respond(adapter, event, tell, in_background=in_background)
     except KeyboardInterrupt:
         return 0
     except Exception as error:
@@ -40,7 +51,32 @@ def serve(*, in_background: bool) -> int:
         return 0
 
 
+def _shaped(adapter: Adapter, event: Event, conversation: Conversation) -> list[tuple[str, str]]:
+    """Earlier decisions are a help, so no failure to find them stops a tool."""
+    with suppress(Exception):
+        return untold_files(event, conversation) if event.kind == adapter.hears_of_files else []
+    return []
+
+
+def _tell(event: Event, conversation: Conversation, shaped: list[tuple[str, str]]) -> str:
+    with suppress(Exception):
+        if shaped:
+            from workdoc_lsp.agents.telling import earlier_decisions
+
+            return earlier_decisions(event, conversation, shaped)
+    return ""
+
+
+def _is_for_the_guard(event: Event, conversation: Conversation) -> bool:
+    is_about_plan_mode = (
+        isinstance(event.tool, PlanExit) or conversation.has("presenting") or conversation.has("cleared")
+    )
+    return event.kind == "before-tool" and not is_about_plan_mode
+
+
 def _is_idle(event: Event, conversation: Conversation) -> bool:
+    if isinstance(event.tool, Reads):
+        return True
     if event.kind == "prompt":
         conversation.mark("running", is_set=False)
         conversation.mark("cleared", is_set=False)  # After a yes, the agent goes on with no prompt.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.agents.conversations import forget_old
-from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply, ShellLine
+from workdoc_lsp.agents.events import Answers, Event, PlanExit, Reply
 from workdoc_lsp.agents.guard import Guard
 from workdoc_lsp.agents.plan_mode import (
     after_plan_mode,
@@ -18,10 +18,8 @@ from workdoc_lsp.agents.plan_mode import (
     terms_for_dialog,
 )
 from workdoc_lsp.agents.program_link import lead_agent_to_link
-from workdoc_lsp.agents.quotes import Quotes
 from workdoc_lsp.agents.succession import hand_on, succeed
-from workdoc_lsp.agents.ties import Ties
-from workdoc_lsp.agents.tool_calls import calls_by, edits_by
+from workdoc_lsp.agents.tool_calls import calls_by, edits_by, judge_tool, ties_of, with_context
 from workdoc_lsp.agents.turn_ends import (
     inherited_plans,
     reminder,
@@ -30,19 +28,20 @@ from workdoc_lsp.agents.turn_ends import (
     unfinished_plans,
     wait_after_turn,
 )
-from workdoc_lsp.handover.holder import Agent
-from workdoc_lsp.store.files import real_path
-from workdoc_lsp.store.processes import is_running, run_until_ended
+from workdoc_lsp.store.files import is_there
+from workdoc_lsp.store.index_file import index_path
+from workdoc_lsp.store.processes import run_until_ended
+from workdoc_lsp.store.programs import is_running
 
 
-def respond(adapter: Adapter, event: Event, *, in_background: bool) -> int:
+def respond(adapter: Adapter, event: Event, earlier_decisions: Callable[[], str], *, in_background: bool) -> int:
     """Returns the hook's exit code."""
     handler = _Handler(adapter, event)
     if event.kind not in ("start", "end"):  # A successor must learn that a plan was being presented.
         handler.end_presentation()
     if in_background:
         handler.wait_in_background()
-    elif reply := _BY_KIND.get(event.kind, lambda _: None)(handler):
+    elif reply := with_context(_BY_KIND.get(event.kind, lambda _: None)(handler), earlier_decisions):
         handler.send(reply)
     return handler.exit_code
 
@@ -52,8 +51,8 @@ class _Handler:
 
     def __init__(self, adapter: Adapter, event: Event) -> None:
         self._adapter, self._event = adapter, event
-        self._folder = real_path(Path(event.folder))
-        self._ties = Ties(Agent(adapter.name, event.conversation, adapter.pid()), self._folder)
+        self._ties = ties_of(adapter, event)
+        self._folder = self._ties.folder
         self._parent = os.getppid()
         self.exit_code = 0
 
@@ -77,6 +76,7 @@ class _Handler:
         if was_presenting := bool(earlier and earlier.has("presenting")):
             ties.conversation.mark("cleared")
         plans = inherited_plans(ties, was_presenting=was_presenting) if earlier else unfinished_plans(ties)
+        ties.conversation.mark("indexed", is_set=is_there(Path(index_path(str(ties.projects.current.root)))))
         lines = "\n".join(filter(None, [lead_agent_to_link(self._adapter), plans]))
         return Reply("context", lines) if lines else None
 
@@ -85,17 +85,7 @@ class _Handler:
         if isinstance(event.tool, PlanExit):
             terms = terms_for_dialog(ties, ties.located(event.tool.file))
             return Reply("ask", terms) if terms else None
-        quotes = Quotes(ties.conversation, event.transcript, self._adapter.typed_as)
-        guard = Guard(ties, quotes, in_plan_mode=event.in_plan_mode)
-        edits = edits_by(event.tool, self._folder)
-        objection = guard.judge_edits(edits) if edits else guard.judge_calls(calls_by(event.tool, self._folder))
-        if objection:
-            return Reply("refuse" if objection.kind == "refuse" else "ask", objection.reason)
-        if isinstance(event.tool, ShellLine):
-            from workdoc_lsp.agents.allowing import needs_no_prompt  # It loads the shell's parser.
-
-            return Reply("allow") if needs_no_prompt(event.tool, ties, in_plan_mode=event.in_plan_mode) else None
-        return None
+        return judge_tool(self._adapter, event, ties)
 
     def dialog(self) -> Reply | None:
         if not isinstance(tool := self._event.tool, PlanExit):

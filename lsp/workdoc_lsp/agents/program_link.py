@@ -10,7 +10,7 @@ from pathlib import Path
 from workdoc_lsp.agents.adapters.adapter import Adapter
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.files import real_path
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.store.programs import find_program
 
 LINK_FOLDER = ".local/share/workdoc/bin"
 """Under the home folder on every system, since committed hooks name it. The VS Code extension does too."""

@@ -12,6 +12,7 @@ from workdoc_lsp.agents.dialog_answers import with_answer
 from workdoc_lsp.agents.events import Question
 from workdoc_lsp.agents.ties import Ties
 from workdoc_lsp.errors import PassError, WorkspaceError
+from workdoc_lsp.memory.deciders import naming_deciders
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.passes.seen_answers import SeenAnswers
@@ -58,7 +59,8 @@ async def _record(ties: Ties, found: Found, questions: Sequence[Question]) -> st
     lines, is_changed = [], False
     for question in questions:
         try:
-            before, after = await target.commit(partial(with_answer, question=question), "Record an answer")
+            change = naming_deciders(partial(with_answer, question=question), found.path)
+            before, after = await target.commit(change, "Record an answer")
         except (RefusedError, PassError, WorkspaceError) as error:
             why = str(error).rstrip(".")
             lines.append(

@@ -19,6 +19,8 @@ from workdoc_lsp.handover.holder import HolderRecord
 from workdoc_lsp.handover.invitations import offer
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.memory.finding_plans import Finder, Found
+from workdoc_lsp.memory.indexing import NotIndexedError, without_waiting
+from workdoc_lsp.memory.survey import survey
 from workdoc_lsp.store.files import is_there
 from workdoc_lsp.store.project import project_note
 from workdoc_lsp.store.settings import load_settings
@@ -148,14 +150,17 @@ def inherited_plans(ties: Ties, *, was_presenting: bool) -> str:
 
 
 def unfinished_plans(ties: Ties) -> str | None:
-    """A few lines for a new conversation, the newest plan first."""
+    """A few lines for a new conversation, the newest plan first. It also brings the index up to date."""
     project = ties.projects.current
     own = [path for adapter in ADAPTERS for path in adapter.plans_kept_apart() if is_there(project_note(path))]
     places = [path for path in own if ties.projects.of(path).root == project.root]
     places += [] if Path.home().is_relative_to(project.root) else [project.root]
-    plans = list(Finder(ties.projects, lambda _: None, spares_plans=True).plans(places, str)) if places else []
-    overview = Overview()
-    plans = [found for found in plans if overview.life(found) == "live"]
+    finder, overview = Finder(ties.projects, lambda _: None, spares_plans=True), Overview()
+    try:
+        surveyed = survey(finder, places, str, without_waiting(project)) if places else []
+    except NotIndexedError:
+        return f"{SIGNATURE} If the user's task may have an unfinished plan, `workdoc status` lists those."
+    plans = [each.found for each in surveyed if overview.life(each) == "live"]
     plans.sort(key=lambda found: -found.path.stat().st_mtime)
     lines = [line for found in plans if (line := whose_turn_line(found.plan, shlex.quote(ties.name_of(found.path))))]
     if not lines:

@@ -37,8 +37,8 @@ async def spinner(destination: str | None) -> AsyncIterator[Callable[[str], None
 
 def finish(report: Report, *, err: bool = False) -> NoReturn:
     show(safe(report.summary), err=err)
-    if report.advice:
-        show(safe(report.advice), err=True)
+    for line in report.advice.splitlines():
+        show(safe(line), err=True)
     for problem in (*report.warnings, *report.refusals):
         complain(problem)
     raise click.exceptions.Exit(FAILED if report.refusals else 0)

@@ -38,6 +38,7 @@ COMMANDS = {
     "gate": "gate",
     "close": "close",
     "ci": "ci",
+    "why": "why",
     "wait": "wait",
     "untie": "wait",
     "keep": "keep",

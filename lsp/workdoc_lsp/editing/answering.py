@@ -15,6 +15,7 @@ from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.editing.actions.accepting import accept_all, left_alone
+from workdoc_lsp.memory.deciders import naming_deciders
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.passes.seen_answers import SeenAnswers
 from workdoc_lsp.store.target import Target
@@ -39,7 +40,7 @@ async def answer(target: Target, name: str, text: str, write_up: WriteUp | None 
             return answer_question(plan, thread, text)
         return _answer_fork(plan, find_fork(plan, name), text, write_up)
 
-    before, after = await target.commit(change, "Answer")
+    before, after = await target.commit(naming_deciders(change, target.path), "Answer")
     thread = find_thread(before, name)
     if write_up:
         _written_up(target, after.forks[before.forks.index(find_fork(before, name))])
@@ -56,14 +57,15 @@ async def record_decision(target: Target, title: str, text: str, write_up: Write
         plan = add_fork(plan, Draft(title))
         return _answer_fork(plan, plan.forks[-1], text, write_up or WriteUp(text))
 
-    fork = (await target.commit(change, "Record a decision")).after.forks[-1]
+    fork = (await target.commit(naming_deciders(change, target.path), "Record a decision")).after.forks[-1]
     _written_up(target, fork)
     return fork
 
 
 async def accept_remaining(target: Target) -> tuple[list[Thread], str]:
     """The threads that were settled on their recommendations, and why others were not."""
-    before, after = await target.commit(lambda plan: accept_all(plan, History(target.key, plan)), "Accept all")
+    change = naming_deciders(lambda plan: accept_all(plan, History(target.key, plan)), target.path)
+    before, after = await target.commit(change, "Accept all")
     accepted = [old for old, new in zip(before.threads, after.threads, strict=True) if old.state != new.state]
     return accepted, left_alone(before, History(target.key, before))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError
@@ -22,6 +23,9 @@ from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.store.project import Project
 from workdoc_lsp.vcs import git
 from workdoc_lsp.vcs.checkout import Checkout
+
+if TYPE_CHECKING:
+    from workdoc_lsp.memory.survey import Surveyed
 
 _MOST_NAMED = 10
 _UNTRUSTED = "The code is not looked at until you trust this workspace."
@@ -58,7 +62,7 @@ class GateViewer:
             self._checkouts[project.root] = Checkout(project, runs_filters=self._runs_filters)
         return self._checkouts.get(project.root)
 
-    def life(self, found: Found, *, has_agent: bool = False) -> Life:
+    def life(self, found: "Found | Surveyed", *, has_agent: bool = False) -> Life:
         return life_of(found, self._checkout_of(found.project), has_agent=has_agent)
 
     def view(self, found: Found, findings: Sequence[Finding] | None = None) -> GateView | None:

@@ -3,33 +3,34 @@
 import re
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.approval import standing
 from workdoc_grammar.queries.proof import is_proved_here
-from workdoc_grammar.queries.terms import is_accepted
+from workdoc_grammar.queries.summary import stage_of
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.progress import Life
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.memory.finding_plans import STDIN, Found
 from workdoc_lsp.vcs.checkout import RECENT_DAYS, Checkout
 
+if TYPE_CHECKING:
+    from workdoc_lsp.memory.survey import Surveyed
+
 _ARCHIVED = re.compile(r"(?:^|/)archived?/", re.I)
 
 
 def is_closed(plan: Plan) -> bool:
-    return is_accepted(plan) or standing(plan) == "rejected"
+    return stage_of(plan) == "closed"
 
 
 def is_under_way(plan: Plan) -> bool:
-    """Whether it was approved, in any format, and has steps left."""
-    last = plan.work.approvals[-1] if plan.work.approvals else None
-    return bool(last and last.verdict == "approved" and last.digest and plan.work.first_due)
+    return stage_of(plan) == "under way"
 
 
-def life_of(found: Found, checkout: Checkout | None, *, has_agent: bool = False) -> Life:
+def life_of(found: "Found | Surveyed", checkout: Checkout | None, *, has_agent: bool = False) -> Life:
     """`checkout` is that in which the plan lies. With none, or where git fails, it is live unless it is closed."""
-    if is_closed(found.plan):
+    if found.stage == "closed":
         return "closed"
     if has_agent or not checkout or found.path == STDIN:
         return "live"
@@ -37,14 +38,11 @@ def life_of(found: Found, checkout: Checkout | None, *, has_agent: bool = False)
     if name and _ARCHIVED.search(name):
         return "dormant"
     with suppress(WorkspaceError, OSError):
-        if is_under_way(found.plan):
+        if found.stage == "under way":
             return "live"
         if name and checkout.head and name in checkout.now.files:
-            return (
-                "live"
-                if _is_changed_lately(name, checkout) and not _has_landed(found.plan, name, checkout)
-                else "dormant"
-            )
+            is_live = _is_changed_lately(name, checkout) and not _has_landed(found.plan, name, checkout)
+            return "live" if is_live else "dormant"
         return "live" if time.time() - found.path.stat().st_mtime < RECENT_DAYS * 86400 else "dormant"
     return "live"
 

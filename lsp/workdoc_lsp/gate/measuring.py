@@ -103,7 +103,7 @@ def _us(plan: Plan, names: list[str], root: Path) -> Us:
         return [(step.state, [each.record for each in step.evidence]) for step in steps if step.state != "pending"]
 
     signers = {each.signer for each in plan.work.approvals if each.signer}
-    return Us(signers or {git.git(root, "config", "user.name") or ""}, names, progress_in)
+    return Us(signers or {git.configured_name(root)}, names, progress_in)
 
 
 def names_of(found: Found) -> list[str]:

@@ -37,7 +37,7 @@ class OtherPlan(NamedTuple):
 def other_plans(checkout: Checkout, own: Sequence[str], path: Path) -> Iterator[OtherPlan]:
     """`own` are the names in the project of the plan at `path`."""
     project = checkout.project
-    texts = {project.root / name: name for name in filter(checkout.is_plan, checkout.now.files) if name not in own}
+    texts = {project.root / name: name for name in checkout.plans if name not in own}
     kept_apart = (each for each in (claude_folder() / "plans").glob("*.md") if project_note(each).exists())
     texts |= {each: str(each) for each in kept_apart if each != path and Projects([]).of(each).root == project.root}
     for file, name in texts.items():

@@ -1,5 +1,6 @@
 """Matches a project's files against those that a plan's terms protect, or let it change."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -55,6 +56,8 @@ def _spelled(entries: Sequence[FileEntry]) -> set[str]:
 
 def _unmatched(entry: FileEntry, known: Collection[str]) -> str | None:
     """In `{a,b}.py`, each of the two must be there."""
+    leads = tuple(re.split(r"[*?[]", each)[0] for name in entry.names for each in spellings(name))
+    known = [path for path in known if path.startswith(leads)]
     if not any(map(entry.covers, known)):
         return entry.names[0]
     plain = [each for each in spellings(entry.names[0]) if "{" in entry.names[0] and "*" not in entry.names[0]]

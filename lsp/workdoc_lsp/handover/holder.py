@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from workdoc_lsp.store.programs import is_running
 from workdoc_lsp.store.state import identity, plan_store
 
 if TYPE_CHECKING:
@@ -132,8 +133,6 @@ def _is_leased(record: dict[str, Any]) -> bool:
     until, pid = record.get("until"), record.get("pid")
     if not isinstance(until, int | float) or not 0 < until - time.time() <= LEASE_SECONDS:
         return False
-    from workdoc_lsp.store.processes import is_running  # It brings asyncio, which `status` has no need of.
-
     # A process in a container cannot be seen from outside it.
     can_see = type(pid) is int and 0 < pid < 2**31 and record.get("host") == _host()
     return not can_see or is_running(record["pid"])

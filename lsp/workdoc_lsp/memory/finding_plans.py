@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from workdoc_grammar.plan import Plan, parse
 from workdoc_grammar.queries.detection import Place
 from workdoc_grammar.queries.screening import plan_in
+from workdoc_grammar.queries.summary import Stage, stage_of
 from workdoc_lsp.errors import NotTextError, WorkspaceError
 from workdoc_lsp.lint.checking import check_in, settings_warnings
 from workdoc_lsp.lint.earlier import unread
@@ -33,6 +34,10 @@ class Found(NamedTuple):
     project: Project
     worktree: Project | None = None
     """The project in the worktree where the command or the agent works."""
+
+    @property
+    def stage(self) -> Stage:
+        return stage_of(self.plan)
 
     @property
     def workplace(self) -> Project:
@@ -111,7 +116,7 @@ class Finder:
         self.had_errors = False
         self.passed_over: list[Path] = []
         """Files named outright that are not plans."""
-        self._projects, self._complain = projects, complain
+        self.projects, self._complain = projects, complain
         self._announced: set[Path] = set()
 
     def one_plan(self, path: Path) -> Found:
@@ -119,18 +124,18 @@ class Finder:
         if kept := kept_as(path):
             self._complain(f"{path} is now {kept}.")
             path = kept
-        return _found(path, read_plan(path).plan, self.project_of(path)).worked_on_in(self._projects.working)
+        return _found(path, read_plan(path).plan, self.project_of(path)).worked_on_in(self.projects.working)
 
     def project_of(self, path: Path) -> Project:
-        return self._announce(self._projects.of(path).require_valid())
+        return self.announced(self.projects.of(path).require_valid())
 
     def project_in(self, folder: Path) -> Project:
-        return self._announce(self._projects.at(folder).require_valid())
+        return self.announced(self.projects.at(folder).require_valid())
 
     def plans(self, paths: Sequence[Path], read_stdin: Callable[[], str]) -> Iterator[Found]:
         """The plans among the files and under the folders in `paths`. `STDIN` stands for what `read_stdin` gives."""
         for path in dict.fromkeys(self._files(paths or [Path()])):
-            project = self._announce(self._projects.of(path))
+            project = self.announced(self.projects.of(path))
             try:
                 if path == STDIN:
                     plan = project.recogniser(None)(parse(read_stdin()))
@@ -140,7 +145,7 @@ class Finder:
                 self.fail(error)
                 continue
             if plan:
-                yield Found(path, plan, project).worked_on_in(self._projects.working)
+                yield Found(path, plan, project).worked_on_in(self.projects.working)
             elif path in paths:
                 self.passed_over.append(path)
 
@@ -161,7 +166,8 @@ class Finder:
         self.had_errors = True
         self._complain(str(error))
 
-    def _announce(self, project: Project) -> Project:
+    def announced(self, project: Project) -> Project:
+        """Says once what is wrong with its settings."""
         if project.root not in self._announced:
             self._announced.add(project.root)
             if project.error:
@@ -172,19 +178,19 @@ class Finder:
 
     def _files(self, paths: Sequence[Path]) -> Iterator[Path]:
         for path in paths:
-            if path == STDIN or not _is_folder(path):
+            if path == STDIN or not is_folder(path):
                 yield path
                 continue
             from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES, Ignores
 
             top = path.resolve()
             files = Ignores(
-                self._announce(self._projects.at(path)).root, self.fail, spares_plans=self._spares_plans
+                self.announced(self.projects.at(path)).root, self.fail, spares_plans=self._spares_plans
             ).files(top, MARKDOWN_SUFFIXES)
             yield from (path.joinpath(*file.parts[len(top.parts) :]) for file in files)
 
 
-def _is_folder(path: Path) -> bool:
+def is_folder(path: Path) -> bool:
     try:
         return path.is_dir()
     except OSError:

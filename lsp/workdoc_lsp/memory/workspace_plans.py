@@ -9,16 +9,16 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.store.files import real_path
 
 if TYPE_CHECKING:
-    from workdoc_lsp.memory.index import PlanIndex
+    from workdoc_lsp.memory.watched_plans import WatchedPlans
 
 
 class WorkspacePlans:
-    """Holds a `PlanIndex` for each workspace folder, started on first use."""
+    """Holds a `WatchedPlans` for each workspace folder, started on first use."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         """`on_change` is called from another thread."""
         self._on_change = on_change
-        self._indexes: dict[Path, PlanIndex] = {}
+        self._indexes: dict[Path, WatchedPlans] = {}
         self._starting = asyncio.Lock()
 
     async def under(self, folders: list[Path], leaving_out: Iterable[Path]) -> dict[Path, Plan]:
@@ -36,12 +36,12 @@ class WorkspacePlans:
         }
 
     def _follow(self, folders: list[Path]) -> None:
-        from workdoc_lsp.memory.index import PlanIndex  # It brings watchdog, which is slow to load.
+        from workdoc_lsp.memory.watched_plans import WatchedPlans  # It brings watchdog, which is slow to load.
 
         indexes = dict(self._indexes)
         for folder in indexes.keys() - folders:
             indexes.pop(folder).watcher.stop()
         for folder in folders - indexes.keys():
-            indexes[folder] = PlanIndex(real_path(folder), self._on_change, folders[0])
+            indexes[folder] = WatchedPlans(real_path(folder), self._on_change, folders[0])
             indexes[folder].watcher.start()
         self._indexes = indexes

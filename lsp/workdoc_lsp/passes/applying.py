@@ -19,7 +19,7 @@ from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.passes.operations.asking import MAX_NEW_FORKS, NoRoomError, list_unopened
 from workdoc_lsp.passes.operations.operation import Effect, Operation, Requested
 from workdoc_lsp.passes.operations.reading import MalformedError, read_operation
-from workdoc_lsp.passes.operations.rebasing import REQUEST, DiffLines, OvertakenError, Rebase
+from workdoc_lsp.passes.operations.rebasing import REQUEST, DiffLines, FindEarlier, OvertakenError, Rebase
 from workdoc_lsp.passes.operations.revising import ChangedMeanwhileError
 from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.upkeep import do_upkeep
@@ -80,12 +80,13 @@ def apply_operations(
     purpose: Purpose = "pass",
     read: Plan | None = None,
     diff_lines: DiffLines = dict,
+    find_earlier: FindEarlier = lambda *_: None,
 ) -> Outcome:
     """Each operation applies whole or not at all, and a refusal does not stop the others.
 
     `read` is the plan as a model last saw it.
     """
-    rebase, outcome = Rebase(snapshot, current, off_limits, read, diff_lines), Outcome(current)
+    rebase, outcome = Rebase(snapshot, current, off_limits, read, diff_lines, find_earlier), Outcome(current)
     unopened: dict[str, Refusal] = {}
     for refusal, operation in sorted(_read_all(operations, outcome), key=lambda pair: pair[1].comes_last):
         try:
@@ -117,6 +118,7 @@ def apply_for(request: Request, current: Plan, operations: Sequence[object]) -> 
         purpose=request.purpose,
         read=request.read,
         diff_lines=request.diff_lines,
+        find_earlier=request.find_earlier,
     )
     if request.purpose not in _ONLY:
         outcome.plan = do_upkeep(outcome.plan, [each for each in snapshot.threads if each not in unsaved], outcome.done)

@@ -265,7 +265,9 @@ class Coordinator:
                 return None
             saved_keys = set(map(said_key, saved.plan.threads))
             unsaved = {thread for thread in snapshot.threads if said_key(thread) not in saved_keys}
-            return Request(snapshot, self._target.name, project, unsaved=unsaved, read=saved.opened)
+            return Request(
+                snapshot, self._target.name, project, unsaved=unsaved, read=saved.opened, path=self._target.path
+            )
 
         return await asyncio.to_thread(triage)
 

@@ -91,8 +91,10 @@ async def draft_plan(
     name = project.name_of(path)
     start = _opening(path, task, with_task=bool(backend.destination))
     if backend.destination:
-        proposal = await backend.propose(Request(start, path.name, project, on_progress, purpose="draft"))
-        outcome = apply_operations(start, start, proposal.operations)
+        proposal = await backend.propose(request := Request(start, path.name, project, on_progress, purpose="draft"))
+        outcome = await asyncio.to_thread(
+            apply_operations, start, start, proposal.operations, find_earlier=request.find_earlier
+        )
         if outcome.plan.text == start.text:
             why = "".join(f" {refusal.for_person}" for refusal in outcome.refused[:1])
             raise PassError(f"The model drafted nothing, so {name} was not written.{why} Try again.")

@@ -78,4 +78,5 @@ def _purpose(is_review: bool) -> Purpose:
 
 
 async def apply_reply(found: Found, reply: str, author: str, diff_lines: DiffLines) -> Report:
-    return await apply_given(found.target, operations_in_text(reply, author), diff_lines)
+    request = Request(found.plan, found.path.name, found.project, diff_lines=diff_lines, path=found.path)
+    return await apply_given(found.target, operations_in_text(reply, author), request)

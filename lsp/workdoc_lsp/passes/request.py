@@ -1,9 +1,11 @@
 """The input of a pass."""
 
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.statements import Side, earlier_side
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.passes.operations.rebasing import DiffLines
 from workdoc_lsp.store.project import Project
@@ -26,3 +28,11 @@ class Request(NamedTuple):
     diff: str = ""
     """For an audit: the work, or one part of it."""
     diff_lines: DiffLines = dict
+    path: Path | None = None
+    """The plan's file, so that its own decisions are not taken for earlier ones."""
+
+    def find_earlier(self, quote: str, within: str | None) -> Side | None:
+        from workdoc_lsp.memory.precedents import precedent_quoted  # Slow to load, and seldom needed.
+
+        found = precedent_quoted(self.project, self.path, quote, within)
+        return earlier_side(found.plan, quote) if found else None

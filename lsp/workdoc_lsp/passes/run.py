@@ -13,11 +13,13 @@ from workdoc_lsp.gate.terms_shown import missing_from
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import said_key
+from workdoc_lsp.memory.deciders import with_deciders
 from workdoc_lsp.memory.history import History
 from workdoc_lsp.passes.applying import Outcome, apply_for, apply_operations
 from workdoc_lsp.passes.backends.backend import Backend, Proposal
 from workdoc_lsp.passes.backends.selection import how_to_get_a_model
-from workdoc_lsp.passes.operations.rebasing import DiffLines
+from workdoc_lsp.passes.operations.operation import Effect
+from workdoc_lsp.passes.prompts.build import earlier_decisions
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.passes.request import Purpose, Request
 from workdoc_lsp.passes.saved_answers import SavedAnswers, ask_moved_again
@@ -33,6 +35,7 @@ _LABEL = "workdoc pass"
 _LOCK_POLL_SECONDS = 0.05
 _FORGOTTEN = "the pass is not on record"
 _APPLY_WAIT_SECONDS = 30
+_HEED_THEM = "Ask none of these again. If the plan goes against one of the person's, add a `contradiction`."
 
 
 @asynccontextmanager
@@ -55,8 +58,9 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
 
     def change(current: Plan) -> Plan:
         refuse_conflict(target, current)
-        outcomes.append(apply(current))
-        return outcomes[-1].plan
+        outcomes.append(outcome := apply(current))
+        outcome.plan = with_deciders(current, outcome.plan, target.path)
+        return outcome.plan
 
     return (await target.commit(change, _LABEL)).before, outcomes[-1]
 
@@ -137,12 +141,17 @@ async def preview_pass(target: Target, backend: Backend, request: Request) -> Re
     return report_on(request.plan, outcome, by_rules=not backend.destination, usage=proposal.usage.sentence)
 
 
-async def apply_given(target: Target, operations: list[object], diff_lines: DiffLines) -> Report:
+async def apply_given(target: Target, operations: list[object], request: Request) -> Report:
     """Applies operations that a coding agent made. The forks that they change count as seen by a model."""
 
     def apply(current: Plan) -> Outcome:
         outcome = apply_operations(
-            current, current, operations, read=_last_read(target, current), diff_lines=diff_lines
+            current,
+            current,
+            operations,
+            read=_last_read(target, current),
+            diff_lines=request.diff_lines,
+            find_earlier=request.find_earlier,
         )
         outcome.plan = ask_about_lapses(outcome.plan, outcome.done)
         Mailbox(target.key).note_own(current, outcome.plan)
@@ -154,8 +163,11 @@ async def apply_given(target: Target, operations: list[object], diff_lines: Diff
         # After a refusal its author may try again, and must still find the person's remarks new.
         with after_writing(target.name, _FORGOTTEN, is_written=outcome.plan is not before):
             _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
+    is_wider = Effect.OPENED in outcome.done or Effect.PLANNED in outcome.done
+    earlier = await asyncio.to_thread(earlier_decisions, request._replace(plan=outcome.plan)) if is_wider else ""
+    advice = "\n".join(filter(None, [earlier and f"{earlier}\n{_HEED_THEM}", _before_approval(outcome.plan)]))
     return report_on(before, outcome, by_rules=False)._replace(
-        refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings), advice=_before_approval(outcome.plan)
+        refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings), advice=advice
     )
 
 
@@ -172,8 +184,8 @@ def _before_approval(plan: Plan) -> str:
 
 
 def with_history(target: Target, request: Request) -> Request:
-    """Sets `request.read` to the plan as a model last saw it. If no model has, the caller's value stays."""
-    return request._replace(read=_last_read(target, request.plan) or request.read)
+    """Sets the plan's path, and the plan as a model last saw it. If no model has, the caller's value stays."""
+    return request._replace(read=_last_read(target, request.plan) or request.read, path=request.path or target.path)
 
 
 def _last_read(target: Target, plan: Plan) -> Plan | None:

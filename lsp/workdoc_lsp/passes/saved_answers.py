@@ -1,6 +1,7 @@
 """Detects a question that changed after it was answered, so that the answer is not settled against it."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from workdoc_grammar.edits.asking_again import ask_again, why_asked_again
 from workdoc_grammar.plan import Plan
@@ -8,7 +9,9 @@ from workdoc_grammar.queries.asked import SeenQuestions, unsettled_answers
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.state import plan_store, texts_in
-from workdoc_lsp.store.target import Target
+
+if TYPE_CHECKING:
+    from workdoc_lsp.store.target import Target  # It brings asyncio, which the guard does without.
 
 
 class SavedAnswers:
@@ -34,7 +37,7 @@ class SavedAnswers:
                 self._store.update(lambda _: record)
 
 
-async def ask_moved_again(target: Target, plan: Plan) -> tuple[Plan, str]:
+async def ask_moved_again(target: "Target", plan: Plan) -> tuple[Plan, str]:
     """Asks again each question that changed under its answer.
 
     Call it before settling any answer. Returns the new plan, and what to tell the person.

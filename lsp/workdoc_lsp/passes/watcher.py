@@ -12,7 +12,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.gate.turn import Task, whose_turn
-from workdoc_lsp.memory.index import IndexedPlan, PlanIndex
+from workdoc_lsp.memory.watched_plans import ParsedPlan, WatchedPlans
 from workdoc_lsp.passes.backends.selection import choose_backend
 from workdoc_lsp.passes.coordinator import Coordinator
 from workdoc_lsp.passes.report import Report
@@ -33,7 +33,7 @@ OnResult = Callable[[Path, Report | PassError], None]
 class WatchedPlan:
     """One watched plan, and the `Host` of its coordinator."""
 
-    def __init__(self, path: Path, entry: IndexedPlan, settings: AgentSettings, on_result: OnResult) -> None:
+    def __init__(self, path: Path, entry: ParsedPlan, settings: AgentSettings, on_result: OnResult) -> None:
         self.path, self.entry = path, entry
         self.changed_at: float | None = time.monotonic()
         """None once the change has been handed to the coordinator."""
@@ -105,7 +105,7 @@ class Watcher:
         self.quiet_seconds = quiet_seconds
         self._on_result, self._say = on_result, say
         folders = {path if path.is_dir() else path.parent for path in self._paths}
-        self._indexes = [PlanIndex(folder, lambda: None, here) for folder in folders]
+        self._indexes = [WatchedPlans(folder, lambda: None, here) for folder in folders]
         self._backend = choose_backend(settings)
         # Starting the watcher is consent for the projects that are there. The first scan adds any nested ones.
         self._consent = Consent(self._backend)
@@ -168,7 +168,7 @@ class Watcher:
     def _is_wanted(self, path: Path) -> bool:
         return any(path.is_relative_to(wanted) for wanted in self._paths)
 
-    def _follow(self, path: Path, entry: IndexedPlan) -> WatchedPlan:
+    def _follow(self, path: Path, entry: ParsedPlan) -> WatchedPlan:
         if path not in self._known:
             self._known[path] = WatchedPlan(path, entry, self._settings, self._on_result)
         watched = self._known[path]

@@ -65,6 +65,7 @@ class Audit:
         require_sendable(found.target, found.project)
         refuse_conflict(found.target, found.plan)
         bare = Request(found.plan, found.path.name, found.workplace, purpose="audit", diff_lines=self.diff_lines)
+        bare = bare._replace(path=found.workplace.root / found.project.name_of(found.path))
         room = int(settings.max_prompt_tokens * _SHARE_OF_LIMIT - build_prompt(bare).tokens) * BYTES_PER_TOKEN
         if room < _LEAST_ROOM:
             raise PassError(f"{bare.name} leaves no room for its diff. Raise agent.maxPromptTokens.")

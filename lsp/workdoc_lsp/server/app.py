@@ -13,6 +13,7 @@ from workdoc_lsp.server.commands import (
     new_plan,
     review_page,
     run_pass,
+    why,
     work,
 )
 from workdoc_lsp.server.features import (
@@ -31,6 +32,7 @@ from workdoc_lsp.server.features import (
     own_edits,
     references,
     surroundings,
+    user_names,
     workspace_plans,
 )
 from workdoc_lsp.server.state.session import Session
@@ -40,6 +42,7 @@ _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
     *(agents, follow_disk, own_edits, overtaken_saves, surroundings, review_page, gate_views, locating, work),
+    *(user_names, why),
 )
 
 

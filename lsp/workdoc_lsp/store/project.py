@@ -99,6 +99,11 @@ class Project:
         """`recognised`, bound to the file at `path`, or to no file."""
         return partial(recognised, place=self.place_of(path) if path else Place())
 
+    @property
+    def how_it_finds_plans(self) -> str:
+        """Differs whenever `place_of` may."""
+        return ascii((self.root, self.include, self.exclude, self.require_approval, self._claudes_folder))
+
     def place_of(self, path: Path) -> Place:
         return self._place_by_name(path)._replace(needs_approval=self.require_approval)
 

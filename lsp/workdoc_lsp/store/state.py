@@ -69,6 +69,9 @@ class Store(NamedTuple):
             if not suffix.endswith("lock") and (text := self.text(suffix)) is not None:
                 other.keep_text(suffix, text, like=path)
 
+    def made_folder(self) -> Path:
+        return self._writable("json").parent
+
     def subfolder(self, name: str) -> Path:
         """A folder among its files, made if need be."""
         path = self._writable("json").with_name(name)

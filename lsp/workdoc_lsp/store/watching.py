@@ -105,16 +105,16 @@ class FolderWatcher(events.FileSystemEventHandler):
                 self._scan(touched)
                 rest = (time.monotonic() - started) * 10
             else:
-                kept = (self._ignores.files_among(path.parent, [path.name], MARKDOWN_SUFFIXES) for path in touched)
-                self._on_change({path for found in kept for path in found}, False)
+                self._on_change(set(filter(self._ignores.shows, touched)), False)
 
     def _scan(self, touched: set[Path]) -> None:
         self._ignores = Ignores(self._root, spares_plans=True)
         files: set[Path] = set()
         subfolders: dict[Path, list[Path]] = {}
         mixed: set[Path] = set()
-        for folder, names in self._ignores.walk(self._top):
-            files.update(self._ignores.files_among(folder, names, MARKDOWN_SUFFIXES))
+        for entered in self._ignores.walk(self._top):
+            folder = Path(entered.lead)
+            files.update(folder / name for name in self._ignores.names_in(entered, MARKDOWN_SUFFIXES))
             subfolders.setdefault(folder.parent, []).append(folder)
         for folder in self._ignores.left_out:
             if folder.name not in _HARMLESS:

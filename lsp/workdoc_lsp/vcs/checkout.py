@@ -1,7 +1,7 @@
 """`Checkout`: one look at a project's files and history, in which each answer is worked out once."""
 
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from workdoc_grammar.queries.detection import Place
@@ -9,11 +9,14 @@ from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.work.evidence import TREE_DIGITS
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.files import decode, read_text
+from workdoc_lsp.store.index import with_index
+from workdoc_lsp.store.markdown_files import MarkdownFiles
 from workdoc_lsp.store.project import STATE_FOLDER, Project
 from workdoc_lsp.store.state import Store
 from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
 from workdoc_lsp.vcs import git, snapshots
 from workdoc_lsp.vcs.snapshots import Files, Snapshot
+from workdoc_lsp.vcs.tree_ids import remembered_tree_id
 from workdoc_lsp.vcs.trunk import Trunk, find_trunk, trunk_at
 
 RECENT_DAYS = 14
@@ -26,6 +29,7 @@ class Checkout:
     def __init__(self, project: Project, *, runs_filters: bool = True) -> None:
         self.project, self.root, self.runs_filters = project, project.root, runs_filters
         self._at: dict[str, Files] = {}
+        self._first_listed: tuple[str, Files] | None = None
 
     @cached_property
     def is_repository(self) -> bool:
@@ -65,18 +69,30 @@ class Checkout:
 
     def at(self, commit: str) -> Files:
         if commit not in self._at:
-            self._at[commit] = snapshots.files_at(self.root, commit)
+            if self._first_listed:
+                entries = snapshots.entries_beside(self.root, commit, *self._first_listed)
+            else:
+                self._first_listed = commit, (entries := snapshots.entries_at(self.root, commit))
+            self._at[commit] = snapshots.with_submodules(self.root, entries)
         return self._at[commit]
+
+    @cached_property
+    def plans(self) -> list[str]:
+        names = [name for name in self.now.files if name.lower().endswith(MARKDOWN_SUFFIXES)]
+        return with_index(self.root, lambda index: list(MarkdownFiles(index, self.project).plans_among(names)))
 
     @cached_property
     def code(self) -> Files:
         """All files but plans, which change whenever something is recorded."""
-        return {name: state for name, state in self.now.files.items() if not self.is_plan(name)}
+        files = dict(self.now.files)
+        for name in self.plans:
+            del files[name]
+        return files
 
     @cached_property
     def tree(self) -> str:
         """Names the code in a run's record. Committing or cloning the same files does not change it."""
-        return _tree_of(frozenset(self.code.items()))
+        return with_index(self.root, partial(remembered_tree_id, self.code))[:TREE_DIGITS]
 
     def is_plan(self, name: str) -> bool:
         path = self.root / name
@@ -115,6 +131,10 @@ class CommittedCheckout(Checkout):
     def text_of(self, name: str) -> str:
         return decode(self.root / name, git.run(self.root, "cat-file", "blob", self.now.files[name].partition(" ")[2]))
 
+    @cached_property
+    def plans(self) -> list[str]:
+        return list(filter(self.is_plan, self.now.files))
+
     def is_plan(self, name: str) -> bool:
         if not name.lower().endswith(MARKDOWN_SUFFIXES) or name not in self.now.files:
             return False
@@ -123,11 +143,6 @@ class CommittedCheckout(Checkout):
         with suppress(WorkspaceError):
             return plan_in(self.text_of(name), self.project.place_of(self.root / name)) is not None
         return False
-
-
-@lru_cache(maxsize=2)
-def _tree_of(files: frozenset[tuple[str, str]]) -> str:
-    return snapshots.write_tree(dict(files))[:TREE_DIGITS]
 
 
 @lru_cache(maxsize=8192)

@@ -12,7 +12,7 @@ from pathlib import Path
 from workdoc_grammar.edits.approvals import Signature
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.files import is_there
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.store.programs import find_program
 
 _UNDER_WAY = ("rebase-merge", "rebase-apply", "sequencer", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 # Git sets these for its hooks. They would mislead a call in a submodule or another worktree.
@@ -51,7 +51,7 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str | None:
 
 def split(output: bytes) -> list[str]:
     """The entries of output that was asked for with `-z`."""
-    return [os.fsdecode(entry) for entry in output.split(b"\0") if entry]
+    return list(filter(None, os.fsdecode(output).split("\0")))
 
 
 def joined(entries: Iterable[str]) -> bytes:
@@ -85,9 +85,13 @@ def signature(folder: Path) -> Signature:
     return Signature(_user_name(folder), today, commit_named(folder))
 
 
+def configured_name(folder: Path) -> str:
+    return (git(folder, "config", "user.name") or "").strip()
+
+
 def _user_name(folder: Path) -> str:
     try:
-        return (git(folder, "config", "user.name") or "").strip() or getpass.getuser()
+        return configured_name(folder) or getpass.getuser()
     except (KeyError, OSError, ImportError) as error:  # Which of them depends on the system and on Python's version.
         raise WorkspaceError("there is no name to sign with; set one with `git config user.name NAME`") from error
 

@@ -3,8 +3,10 @@
 The files of a submodule are listed in its place. A snapshot has only names and ids, and copies no content.
 """
 
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
@@ -22,7 +24,7 @@ from workdoc_lsp.vcs.git import empty_repository, git, is_checkout, joined, run,
 Files = dict[str, str]
 """For each file's name, its mode and the id of its content."""
 
-_SUBMODULE = "160000"
+_SUBMODULE = "160000 "
 _MOST_WITHOUT_REPOSITORY = 20_000
 _SHA256_DIGITS = 64
 _SHA256_CONFIG = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
@@ -47,8 +49,9 @@ def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
         if is_there(index):
             shutil.copy2(index, scratch / "index")  # With its time, by which git knows what it may skip.
         private = _with_private_index(folder, scratch, runs_filters=runs_filters)
-        staged, nested = _update(folder, private)
-        snapshot = Snapshot(_listing(private("ls-files", "--stage", "-z")), staged, [])
+        staged, changed, nested = _compare_with_disk(folder, private)
+        (scratch / "index").unlink(missing_ok=True)
+        snapshot = Snapshot(_as_on_disk(folder, private, staged, changed), staged, [])
     for name in nested:
         if is_linked_worktree(folder / name) and name not in staged:  # Another agent's, as in .claude/worktrees.
             continue
@@ -63,7 +66,7 @@ def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
 
 
 def _with_private_index(folder: Path, scratch: Path, objects: Path | None = None, *, runs_filters: bool) -> _Git:
-    settings = ["core.splitIndex=false", "index.sparse=false", f"lfs.storage={scratch}"]
+    settings = ["core.splitIndex=false", "core.ignoreStat=false", "index.sparse=false", f"lfs.storage={scratch}"]
     settings += [] if runs_filters else _without_filters(folder)
     variables = {"GIT_INDEX_FILE": str(scratch / "index")} | ({"GIT_OBJECT_DIRECTORY": str(objects)} if objects else {})
     return partial(run, folder, *(word for each in settings for word in ("-c", each)), variables=variables)
@@ -76,24 +79,35 @@ def copy_contents(folder: Path, names: Iterable[str], objects: Path, *, runs_fil
         private("update-index", "--add", "--remove", "-z", "--stdin", stdin=joined(names))
 
 
-def _update(folder: Path, private: _Git) -> tuple[Files, set[str]]:
-    """Brings the private index up to the disk. Gives what it held, and the repositories inside this one."""
-    entries = split(private("ls-files", "--stage", "-v", "-z"))
-    staged = _listing(joined(entry[2:] for entry in entries))
+def _compare_with_disk(folder: Path, private: _Git) -> tuple[Files, set[str], set[str]]:
+    """What the index holds, the files that may differ from that, and the repositories inside this one."""
+    differ = partial(private, "diff-files", "--name-only", "--relative", "--ignore-submodules=dirty", "-z")
+    with ThreadPoolExecutor() as pool:  # Each of these looks at every file.
+        modified, new = pool.submit(differ), pool.submit(private, "ls-files", "--others", "--exclude-standard", "-z")
+        entries = split(private("ls-files", "--stage", "-v", "-z"))
+        staged, found = _staged(entries), split(modified.result() + new.result())
     # These tags say that git was told not to look at a file. What a sparse checkout leaves out has not changed.
     tags = {entry.partition("\t")[2]: entry[0] for entry in entries if entry[0] in "hsS"}
-    overlooked = [name for name, tag in tags.items() if tag == "h" or is_there(folder / name)]
-    for flag in ("--no-assume-unchanged", "--no-skip-worktree") if overlooked else ():
-        private("update-index", flag, "-z", "--stdin", stdin=joined(overlooked))
-    found = split(private("ls-files", "--modified", "--others", "--exclude-standard", "-z"))
-    names = {name.rstrip("/") for name in found if not _is_ours(name)}
-    nested = {name for name, state in staged.items() if state.startswith(_SUBMODULE) and (folder / name).is_dir()}
-    nested |= {name.rstrip("/") for name in found if name.endswith("/") and not _is_ours(name)}
-    present = {name for name in names - nested if _is_file(folder, name)}
-    if gone := names - nested - present:
-        private("update-index", "--force-remove", "-z", "--stdin", stdin=joined(gone))
-    _add(private, present)
-    return staged, nested
+    if overlooked := [name for name, tag in tags.items() if tag == "h" or is_there(folder / name)]:
+        for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
+            private("update-index", flag, "-z", "--stdin", stdin=joined(overlooked))
+        found += split(differ())
+    found = [name for name in found if not _is_ours(name)]
+    nested = {name for name in _submodules(staged) if (folder / name).is_dir()}
+    nested |= {name.rstrip("/") for name in found if name.endswith("/")}
+    return staged, {name.rstrip("/") for name in found} - nested, nested
+
+
+def _as_on_disk(folder: Path, private: _Git, staged: Files, changed: set[str]) -> Files:
+    """Hashes the changed files in an empty index. Git takes a file's mode and line ends from its earlier entry."""
+    files = dict(staged)
+    present = {name for name in changed if _is_file(folder, name)}
+    if known := present & staged.keys():
+        lead = os.fsdecode(private("rev-parse", "--show-prefix")).removesuffix("\n")
+        private("update-index", "-z", "--index-info", stdin=joined(f"{staged[name]}\t{lead}{name}" for name in known))
+    for name in changed:
+        files.pop(name, None)
+    return files | _hashed(private, present)
 
 
 def _is_file(folder: Path, name: str) -> bool:
@@ -101,9 +115,11 @@ def _is_file(folder: Path, name: str) -> bool:
     return (path.is_symlink() or path.is_file()) and real_path(path.parent) == real_path(folder) / Path(name).parent
 
 
-def _add(private: _Git, names: set[str]) -> None:
-    if names:
-        private("update-index", "--add", "--replace", "--info-only", "-z", "--stdin", stdin=joined(names))
+def _hashed(private: _Git, names: set[str]) -> Files:
+    if not names:
+        return {}
+    private("update-index", "--add", "--replace", "--info-only", "-z", "--stdin", stdin=joined(names))
+    return _staged(split(private("ls-files", "--stage", "-v", "-z")))
 
 
 def _without_filters(folder: Path) -> Iterator[str]:
@@ -127,18 +143,41 @@ def take_loose_snapshot(folder: Path) -> Snapshot:
     names = (path.relative_to(folder).as_posix() for path in paths)
     with empty_repository() as scratch:
         private = partial(run, folder, f"--git-dir={scratch}", f"--work-tree={folder}")
-        _add(private, {name for name in names if _is_file(folder, name) and not _is_ours(name)})
-        files = _listing(private("ls-files", "--stage", "-z"))
+        files = _hashed(private, {name for name in names if _is_file(folder, name) and not _is_ours(name)})
     return Snapshot(files, files, [])
 
 
-def files_at(folder: Path, commit: str) -> Files:
-    files = _listing(run(folder, "ls-tree", "-r", "-z", "--end-of-options", commit))
-    for name, state in list(files.items()):
-        if state.startswith(_SUBMODULE) and is_checkout(folder / name):
-            with suppress(WorkspaceError):  # It lacks that commit, so all its files count as changed.
-                _put_in_place(files, name, files_at(folder / name, state.partition(" ")[2]))
+def entries_at(folder: Path, commit: str) -> Files:
+    """A submodule is one entry."""
+    return _in_tree(run(folder, "ls-tree", "-r", "-z", "--end-of-options", commit))
+
+
+def entries_beside(folder: Path, commit: str, known_commit: str, known: Files) -> Files:
+    """Like `entries_at`, at the cost of what differs from a commit whose entries are known."""
+    options = ("-r", "-z", "--no-renames", "--relative", "--ignore-submodules=none", "--end-of-options")
+    fields, entries = split(run(folder, "diff-tree", *options, known_commit, commit, "--")), dict(known)
+    for facts, name in zip(fields[::2], fields[1::2], strict=True):
+        _, mode, _, content, status = facts.split()
+        if status == "D" or _is_ours(name):
+            entries.pop(name, None)
+        else:
+            entries[name] = f"{mode} {content}"
+    return entries
+
+
+def with_submodules(folder: Path, entries: Files) -> Files:
+    """With the files of each submodule that is checked out, in its place."""
+    files = dict(entries)
+    for name in (name for name in _submodules(entries) if is_checkout(folder / name)):
+        with suppress(WorkspaceError):  # It lacks that commit, so all its files count as changed.
+            inner = entries_at(folder / name, entries[name].partition(" ")[2])
+            _put_in_place(files, name, with_submodules(folder / name, inner))
     return files
+
+
+def _submodules(files: Files) -> list[str]:
+    has_any = _SUBMODULE in "".join(files.values())  # Much quicker, and most have none.
+    return [name for name, state in files.items() if state.startswith(_SUBMODULE)] if has_any else []
 
 
 def write_tree(files: Files, objects: Path | None = None, an_id: str = "") -> str:
@@ -152,7 +191,7 @@ def write_tree(files: Files, objects: Path | None = None, an_id: str = "") -> st
 def read_tree(tree: str, objects: Path) -> Files | None:
     """None if `objects` lacks it."""
     with suppress(WorkspaceError), empty_repository() as scratch:
-        return _listing(in_scratch(scratch, objects, tree)("ls-tree", "-r", "-z", tree))
+        return _in_tree(in_scratch(scratch, objects, tree)("ls-tree", "-r", "-z", tree))
     return None
 
 
@@ -168,14 +207,21 @@ def differing(one: Files, other: Files) -> list[str]:
     return sorted({name for name, _ in one.items() ^ other.items()})
 
 
-def _listing(output: bytes) -> Files:
-    """From `ls-files --stage` or `ls-tree`."""
-    files = {}
-    for entry in split(output):
-        facts, _, name = entry.partition("\t")
-        mode, second, third = facts.split()
-        if not _is_ours(name):
-            files[name] = f"{mode} {max(second, third, key=len)}"
+def _staged(entries: list[str]) -> Files:
+    """From `ls-files --stage -v`, whose columns have fixed widths."""
+    tab = entries[0].index("\t") if entries else 0
+    return _without_ours({entry[tab + 1 :]: entry[2 : tab - 2] for entry in entries})
+
+
+def _in_tree(output: bytes) -> Files:
+    """From `ls-tree`."""
+    entries = (entry.partition("\t") for entry in split(output))
+    return _without_ours({name: facts[:6] + facts[facts.rindex(" ") :] for facts, _, name in entries})
+
+
+def _without_ours(files: Files) -> Files:
+    for name in [name for name in files if STATE_FOLDER in name and _is_ours(name)]:
+        del files[name]
     return files
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.store.programs import find_program
 from workdoc_lsp.store.walk import NEVER_ENTERED, Ignores
 from workdoc_lsp.vcs.git import empty_repository, is_checkout, run, split
 

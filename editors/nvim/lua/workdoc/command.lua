@@ -77,7 +77,12 @@ local IN_PLAN = {
 
 --- Those that work from any buffer.
 ---@type table<string, workdoc.Run>
-local IN_PROJECT = { list = lists.waiting, new = require("workdoc.new").draft, retry = require("workdoc.notices").retry }
+local IN_PROJECT = {
+  list = lists.waiting,
+  new = require("workdoc.new").draft,
+  retry = require("workdoc.notices").retry,
+  why = require("workdoc.why").show,
+}
 
 --- Those about a plan's work, from any buffer.
 ---@type table<string, fun(plan: workdoc.Plan, text: string)>

@@ -1,16 +1,17 @@
-"""The seal, `*Settled on DATE (digest).*`, which shows whether a settled Input or Resolution has changed."""
+"""The seal, `*Settled on DATE by NAME (digest).*`: who decided, and whether the Input or Resolution has changed."""
 
 import re
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.patterns import pattern
-from workdoc_grammar.markdown.text import digest, today
+from workdoc_grammar.markdown.text import digest, one_line, today
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.threads.answers import spoken
 from workdoc_grammar.threads.supersession import split_marks
 
 SEAL = pattern(
-    r"^ {0,3}[*_]*Settled\s+on\s+\d{4}-\d\d-\d\d\s+\\?\((?P<digest>[0-9a-f]{6})\\?\)"
+    r"^ {0,3}[*_]*Settled\s+on\s+(?P<date>\d{4}-\d\d-\d\d)(?:\s+by\s+(?P<by>[^()*]{1,100}?))?"
+    r"\s+\\?\((?P<digest>[0-9a-f]{6})\\?\)"
     r"(?P<changed>(?:,\s+but\s+changed\s+since)?)\.?[*_]*",
     re.M,
 )
@@ -31,6 +32,8 @@ class Sealed(NamedTuple):
     below: str
     """What the person typed below the last seal."""
     says_changed: bool = False
+    date: str = ""
+    by: str = ""
 
     def holds_for(self, answer: str) -> bool:
         return not self.below and self.recorded == seal_digest(answer, self.above)
@@ -47,7 +50,9 @@ def unseal(source: str) -> Sealed | None:
     _, marks = split_marks(source[seals[0].end() :])
     decision = "\n\n".join([source[: seals[0].start()].strip("\n"), *marks]).strip("\n")
     below, _ = split_marks(source[seals[-1].end() :])
-    return Sealed(decision, seals[-1]["digest"], source[: seals[-1].start()], spoken(below), bool(seals[-1]["changed"]))
+    last, by = seals[-1], one_line(seals[-1]["by"] or "").replace("\\", "")
+    above = source[: last.start()]
+    return Sealed(decision, last["digest"], above, spoken(below), bool(last["changed"]), last["date"], by)
 
 
 def seal_digest(answer: str, resolution: str) -> str:

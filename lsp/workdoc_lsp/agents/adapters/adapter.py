@@ -51,6 +51,8 @@ class Adapter(ABC):
     waits_in: ClassVar[Literal["stop-hook", "background-hook", "command"]]
     """Where it can wait for the person while its chat stays usable. The command is `workdoc wait`, which we
     tell it to run in the background."""
+    hears_of_files: ClassVar[Literal["before-tool", "after-tool"]] = "after-tool"
+    """When it is told of the decisions behind a file that it reads or writes."""
     how_to_run_in_background: ClassVar[str] = "in the background"
 
     @classmethod

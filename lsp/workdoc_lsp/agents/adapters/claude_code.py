@@ -26,6 +26,7 @@ from workdoc_lsp.agents.events import (
     McpCall,
     PlanExit,
     Question,
+    Reads,
     Reply,
     Scheduling,
     ShellLine,
@@ -68,13 +69,14 @@ class ClaudeCode(Adapter):
         Hook("SessionStart", _SUCCESSORS, {"asyncRewake": True, "timeout": WEEK_SECONDS}, " --background"),
         Hook("UserPromptSubmit"),
         Hook("SessionEnd"),
-        Hook("PreToolUse", f"^(Write|Edit|MultiEdit|NotebookEdit|{_SHELLS}|{_SCHEDULERS}|{_OUR_TOOLS})$"),
+        Hook("PreToolUse", f"^(Read|Write|Edit|MultiEdit|NotebookEdit|{_SHELLS}|{_SCHEDULERS}|{_OUR_TOOLS})$"),
         Hook("PreToolUse", "ExitPlanMode"),
         Hook("PostToolUse", f"^(Write|{_SHELLS}|ExitPlanMode|AskUserQuestion|{_OUR_TOOLS})$"),
         Hook("PermissionRequest", "ExitPlanMode", {"timeout": WEEK_SECONDS}),
         Hook("Stop", settings={"asyncRewake": True, "timeout": WEEK_SECONDS}),
     )
     waits_in = "stop-hook"
+    hears_of_files = "before-tool"
 
     @classmethod
     def skills_folder(cls, root: Path | None) -> Path:
@@ -125,11 +127,14 @@ class ClaudeCode(Adapter):
             prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
             in_plan_mode=fields.get("permission_mode") == "plan",
             follows="latest" if fields.get("source") in _SUCCESSORS.split("|") else None,
+            subagent=text_at(fields, "agent_id"),
         )
 
     def _tool(self) -> ToolCall | None:
         name, given = text_at(self._fields, "tool_name"), table_at(self._fields, "tool_input")
         result, file = table_at(self._fields, "tool_response"), text_at(given, "file_path")
+        if name == "Read":
+            return Reads(file)
         if name == "Write":
             return Edits((file, lambda _: text_at(given, "content")))
         if name in ("Edit", "MultiEdit"):
@@ -168,6 +173,8 @@ class ClaudeCode(Adapter):
             output = {"permissionDecision": decision, "permissionDecisionReason": reply.text}
             if self._fields.get("tool_name") == "ExitPlanMode":  # Its dialog shows the reason only with the input.
                 output["updatedInput"] = given
+            if reply.context:
+                output["additionalContext"] = reply.context
         return print_json({"hookSpecificOutput": {"hookEventName": event, **output}})
 
     def is_one_run(self) -> bool:

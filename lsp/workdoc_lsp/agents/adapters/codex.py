@@ -98,6 +98,7 @@ class Codex(Adapter):
             # Notifications come in a tag, and a subagent's prompts from the agent.
             prompt=None if prompt.lstrip().startswith("<") or fields.get("agent_id") else prompt,
             follows="latest" if fields.get("source") in ("clear", "fork") else None,
+            subagent=text_at(fields, "agent_id"),
         )
 
     def _tool(self) -> ToolCall | None:

@@ -22,7 +22,7 @@ from workdoc_lsp.agents.adapters.adapter import (
     user_folder,
 )
 from workdoc_lsp.agents.conversations import Conversation
-from workdoc_lsp.agents.events import Edits, Event, McpCall, Reply, ShellLine, ToolCall
+from workdoc_lsp.agents.events import Edits, Event, McpCall, Reads, Reply, ShellLine, ToolCall
 from workdoc_lsp.agents.patches import edits_in_patch
 
 TYPE_CHECKING = False
@@ -52,7 +52,7 @@ class Copilot(Adapter):
         Hook("userPromptSubmitted"),
         Hook("sessionEnd"),
         Hook("preToolUse", _TOOLS),
-        Hook("postToolUse", _TOOLS),
+        Hook("postToolUse", f"view|{_TOOLS}"),
         Hook("agentStop", settings={"timeout": ONE_RUN_SECONDS + 60}),
     )
     waits_in = "command"
@@ -93,6 +93,7 @@ class Copilot(Adapter):
             tool=self._tool(),
             prompt=None if prompt.lstrip().startswith("<") else prompt,  # Notifications come in a tag.
             follows="ended" if fields.get("source") == "new" else None,  # It can have several at once.
+            subagent=text_at(fields, "sessionId") if parent else "",
         )
 
     def _tool(self) -> ToolCall | None:
@@ -101,8 +102,10 @@ class Copilot(Adapter):
             return edits_in_patch(text_at(given, "input") or text_at(given, "patch"))
         if name in ("bash", "powershell"):
             return ShellLine(text_at(given, "command"), "bash" if name == "bash" else "powershell")
+        if "view" in (name, given.get("command")):
+            return Reads(text_at(given, "path"))
         if name in ("create", "edit", "str_replace_editor"):
-            return None if given.get("command") == "view" else Edits((text_at(given, "path"), partial(_edited, given)))
+            return Edits((text_at(given, "path"), partial(_edited, given)))
         return McpCall(name.rpartition("-")[2], given) if "workdoc" in name else None
 
     def _arguments(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from workdoc_lsp.cli.plans import PATH, one_plan
 from workdoc_lsp.cli.running import run_async
 from workdoc_lsp.cli.terminal import FAILED, safe, show
 from workdoc_lsp.gate.closing import close
+from workdoc_lsp.memory.indexing import remember
 
 
 @click.command("close")
@@ -36,4 +37,5 @@ def close_plans(context: click.Context, files: tuple[Path, ...], anyway: str | N
             show(safe(f"{found.path} is closed{', with this waived:' if objections else '.'}"))
         for reason in objections:
             show(safe(f"- {reason}"))
+        remember(found.project)
     context.exit(FAILED if is_refused else 0)

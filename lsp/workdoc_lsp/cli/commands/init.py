@@ -9,7 +9,7 @@ from workdoc_lsp.agents.installing import install, remove
 from workdoc_lsp.agents.program_link import link_path
 from workdoc_lsp.cli.terminal import complain, safe, show
 from workdoc_lsp.memory.finding_plans import projects_from_here
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.store.programs import find_program
 
 _SAID = {
     "there": "Already there: {what}, in {name}",

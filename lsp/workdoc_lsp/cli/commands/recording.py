@@ -15,6 +15,7 @@ from workdoc_lsp.cli.terminal import FAILED, complain, safe, show
 from workdoc_lsp.cli.terms import show_terms
 from workdoc_lsp.gate.steps import move_step
 from workdoc_lsp.gate.verdicts import give_verdict, terms_to_show
+from workdoc_lsp.memory.indexing import remember
 
 
 @click.command("approve")
@@ -49,6 +50,7 @@ def approve(file: Path, changes: str | None, reject: str | None, note: str | Non
     why, is_person = why or note or "", not is_agents_command()
     plan = run_async(give_verdict(target, found.workplace, verdict, why, seen, start=start, were_terms_shown=is_person))
     show(safe(plan.work.approvals[-1].text))
+    remember(found.project)
 
 
 class _StateChoice(click.Choice[str]):

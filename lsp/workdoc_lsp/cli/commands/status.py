@@ -11,11 +11,13 @@ import click
 from workdoc_grammar.markdown.text import counted, listed, shorten
 from workdoc_lsp.agents.overview import Overview
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
+from workdoc_lsp.cli.progress import indexing_progress
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
 from workdoc_lsp.gate.progress import GateView, Life
 from workdoc_lsp.gate.turn import Duty, Task, Turn, turn_shown
 from workdoc_lsp.handover.holder import holder_of, is_presented
 from workdoc_lsp.memory.finding_plans import Found, projects_from_here
+from workdoc_lsp.memory.survey import survey
 from workdoc_lsp.review.overview import facts_about
 
 _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
@@ -34,20 +36,21 @@ def status(context: click.Context, paths: tuple[Path, ...], style: str, *, lists
     A PATH is a file or a folder. The default is the current folder. JSON lists every plan, with its life.
     """
     search, overview = finder(spares_plans=True), Overview()
-    plans = [found.as_last_worked_on() for found in search.plans(paths, read_standard_input)]
+    with indexing_progress() as on_progress:
+        plans = survey(search, paths, read_standard_input, on_progress)
     if style == "json":
-        show_json([overview.as_json(found, is_named=found.path in paths) | _local(found) for found in plans])
+        show_json(overview.as_json(plans, paths))
     elif plans:
-        lives = {found.path: overview.life(found) for found in plans}
-        plans.sort(key=lambda each: (lives[each.path] != "live", not _turn(each).for_person, -_changed_at(each.path)))
-        blocks, folded = [], Counter[str]()
-        for found in plans:
+        lives = {each.path: overview.life(each) for each in plans}
+        wanted = [each for each in plans if lists_all or lives[each.path] == "live" or each.path in paths]
+        folded = Counter[str](lives[path] for path in lives.keys() - {each.path for each in wanted})
+        shown, blocks = [each.found.as_last_worked_on() for each in wanted], []
+        shown.sort(key=lambda each: (lives[each.path] != "live", not _turn(each).for_person, -_changed_at(each.path)))
+        for found in shown:
             if (life := lives[found.path]) == "live" or found.path in paths:
                 blocks.append("\n".join([*_about(found, life, gate := overview.gate(found)), *_waits(found, gate)]))
-            elif lists_all:
-                blocks.append("\n".join(_about(found, life, None)))
             else:
-                folded[life] += 1
+                blocks.append("\n".join(_about(found, life, None)))
         if folded:
             counts = listed([counted(count, f"{life} plan") for life, count in sorted(folded.items(), reverse=True)])
             blocks.append(paint(f"{counts}, which `workdoc status --all` lists.", dim=True))
@@ -62,10 +65,6 @@ def _way_to_project() -> str:
     root = projects_from_here().current.root
     is_above = not Path.home().is_relative_to(root) and (name := os.path.relpath(root)) != "."
     return f" `workdoc status {name}` looks in the whole project." if is_above else ""
-
-
-def _local(found: Found) -> dict[str, object]:
-    return {"unread": found.unread_edits, "agent": (holder := holder_of(found.path)) and holder.as_json}
 
 
 def _turn(found: Found) -> Turn:

@@ -19,7 +19,8 @@ from workdoc_lsp.passes.backends.mending import to_mend
 from workdoc_lsp.passes.operations.schema import operations_in_text
 from workdoc_lsp.passes.prompts.build import Prompt, sendable_prompt
 from workdoc_lsp.passes.request import Request
-from workdoc_lsp.store.processes import Finished, find_program, run_process, without_relative_paths
+from workdoc_lsp.store.processes import Finished, run_process
+from workdoc_lsp.store.programs import find_program, without_relative_paths
 from workdoc_lsp.store.secrets import redact
 from workdoc_lsp.store.settings import AgentSettings
 

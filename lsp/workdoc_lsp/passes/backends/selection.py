@@ -8,7 +8,7 @@ from workdoc_lsp.passes.backends import presets
 from workdoc_lsp.passes.backends.backend import Backend
 from workdoc_lsp.passes.backends.command import CommandBackend, own_command
 from workdoc_lsp.passes.backends.rules import RulesBackend
-from workdoc_lsp.store.processes import find_program
+from workdoc_lsp.store.programs import find_program
 from workdoc_lsp.store.settings import AgentSettings
 
 _PROGRAMS = {"claude": presets.claude, "codex": presets.codex, "command": own_command}

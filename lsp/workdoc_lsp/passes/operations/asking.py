@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from workdoc_grammar.edits.comments import add_remark
 from workdoc_grammar.edits.new_forks import Draft, add_fork
+from workdoc_grammar.edits.settling import stands
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.inline import comparable, plain
 from workdoc_grammar.markdown.text import shorten
@@ -76,11 +77,13 @@ class Contradiction(Ask):
 
     quotes: list[str] = field(default_factory=list)
     forks: list[ThreadName | None] = field(default_factory=list)
-    """Where each quote is from, for words that stand in more than one place."""
+    """Where each quote is from: a fork, for words that stand in more than one place, or an earlier plan's path."""
     gives_up: list[str | None] = field(default_factory=list)
     """For each option, the quote that it overrules, so that choosing it marks the loser with no model."""
 
     def _options(self, sides: list[Side]) -> list[str]:
+        if not self.options and any(side.earlier_plan for side in sides):
+            return [*(stands(side, sides) for side in sides), "Both stand."]
         options = []
         for text, quote in zip_longest(self.options, self.gives_up[: len(self.options)]):
             lost = [side for side in sides if quote and comparable(side.quote) == comparable(quote)]
@@ -91,8 +94,9 @@ class Contradiction(Ask):
     def _sides(self, plan: Plan, rebase: Rebase) -> list[Side]:
         require(len(self.quotes) >= 2, "a contradiction needs a quote from each side")
         sources = zip_longest(self.quotes, self.forks[: len(self.quotes)])
-        sides = [Side(rebase.quoted(plan, quote, within).label, quote) for quote, within in sources]
+        sides = [rebase.side(plan, quote, within) for quote, within in sources]
         require(len(set(sides)) == len(sides), "its quotes are the same")
+        require(not all(side.earlier_plan for side in sides), "one of its quotes must be from this plan")
         return sides
 
 

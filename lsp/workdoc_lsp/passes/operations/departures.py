@@ -35,15 +35,16 @@ class Departure(Operation):
             len(plan.comments) - len(rebase.start.comments) < MAX_REMARKS,
             f"a pass starts at most {MAX_REMARKS} threads",
         )
-        require(
-            spans := find_all(plan, self.quote), f"“{shorten(self.quote)}” is not in the plan; quote its words exactly"
-        )
+        spans = find_all(plan, self.quote)
+        earlier = None if spans else rebase.find_earlier(self.quote, None)
+        require(spans or earlier, f"“{shorten(self.quote)}” is not in the plan; quote its words exactly")
         code = rebase.diff_lines().get((self.path, self.line))
         require(code is not None, f"{shorten(self.path)}:{self.line} is no place in the diff")
         place = CodePlace(self.path, self.line, quoted(code or ""))
-        lead = f"The plan says “{shorten(one_line(plain(text_in(plan, spans[0]))), _LONGEST_QUOTE)}”."
+        source, words = (earlier.label, earlier.quote) if earlier else ("The plan", text_in(plan, spans[0]))
+        lead = f"{source} says “{shorten(one_line(plain(words)), _LONGEST_QUOTE)}”."
         after, added = add_comment_on_code(plan, place, f"{lead} {self.text}", by_agent=True)
-        earlier = (each for each in plan.comments if each.at and each.at._replace(line=self.line) == place)
+        there = (each for each in plan.comments if each.at and each.at._replace(line=self.line) == place)
         # The person may have closed it, and another audit must not ask again.
-        is_known = any(each.said[0].text.startswith(added.said[0].text[: len(lead)]) for each in earlier if each.said)
+        is_known = any(each.said[0].text.startswith(added.said[0].text[: len(lead)]) for each in there if each.said)
         return Applied(plan if is_known else after, Effect.REMARKED, f"{self.path}:{self.line}")

@@ -8,10 +8,18 @@ from workdoc_grammar.edits import forks, settling
 from workdoc_grammar.edits.options import add_option
 from workdoc_grammar.edits.questions import reply_to_question
 from workdoc_grammar.errors import require
+from workdoc_grammar.markdown.inline import comparable
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.lookup import ThreadName, find_thread, names_fork
-from workdoc_grammar.queries.statements import Statement, answer_statement, resolution_statement, step_statement
+from workdoc_grammar.queries.statements import (
+    Side,
+    Statement,
+    answer_statement,
+    quoted_sides,
+    resolution_statement,
+    step_statement,
+)
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.supersession import is_superseded
@@ -124,10 +132,18 @@ def _superseding(plan: Plan, rebase: Rebase, losers: list[ThreadName], winner: T
     if not losers:
         return settling.let_all_stand(plan, rebase.fork(plan, winner))
     for name in losers:
-        loser = _loser(plan, rebase, name)
-        if loser and not is_superseded(plan.line(loser.end - 1)):
+        if earlier := [side for side in quoted_sides(rebase.fork(plan, winner)) if _is_earlier(side, str(name))]:
+            plan = settling.overrule(plan, rebase.fork(plan, winner), earlier)
+        elif (loser := _loser(plan, rebase, name)) and not is_superseded(plan.line(loser.end - 1)):
             plan = settling.supersede(plan, loser, by=rebase.fork(plan, winner))
     return plan
+
+
+def _is_earlier(side: Side, name: str) -> bool:
+    """Whether `name` is a quote of that decision of an earlier plan, or that plan's path."""
+    quote, given = (f" {comparable(each)} " for each in (side.quote, name))
+    is_quote = not name.isdecimal() and bool(given.strip()) and (quote in given or given in quote)
+    return side.earlier_plan is not None and (is_quote or name.startswith(side.earlier_plan))
 
 
 def _loser(plan: Plan, rebase: Rebase, name: ThreadName) -> Statement | None:

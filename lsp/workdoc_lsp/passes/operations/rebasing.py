@@ -5,6 +5,7 @@ from functools import cached_property
 
 from workdoc_grammar.edits.steps import find_step
 from workdoc_grammar.errors import RefusedError, require
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import Span, shorten
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
@@ -13,7 +14,7 @@ from workdoc_grammar.queries.changes import Asker, added_spans, unread_edits
 from workdoc_grammar.queries.lookup import ThreadName, find_fork, find_thread, names_thread
 from workdoc_grammar.queries.quotes import find_quote
 from workdoc_grammar.queries.search import find_all, text_in
-from workdoc_grammar.queries.statements import Statement
+from workdoc_grammar.queries.statements import Side, Statement
 from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.questions.question import Question
@@ -22,8 +23,13 @@ from workdoc_grammar.work.step import Step
 
 DiffLines = Callable[[], Mapping[tuple[str, int], str]]
 """Gives the text at each place of the work's diff, by file and line. It is asked only if an operation needs it."""
+FindEarlier = Callable[[str, str | None], Side | None]
+"""Given a quote, and perhaps another plan's name, the standing decision of an earlier plan that has those words."""
 REQUEST = "changes"
 """The name by which operations refer to a request for changes."""
+
+
+_PLAN_NAME = pattern(r"(?i)(?:\./)?(.+\.(?:md|markdown))(?::\d+)?")
 
 
 class OvertakenError(Exception):
@@ -37,9 +43,15 @@ class Rebase:
     """Maps the forks, comments, steps and quotes of a snapshot to those of the current text."""
 
     def __init__(
-        self, snapshot: Plan, start: Plan, off_limits: Collection[Thread], read: Plan | None, diff_lines: DiffLines
+        self,
+        snapshot: Plan,
+        start: Plan,
+        off_limits: Collection[Thread],
+        read: Plan | None,
+        diff_lines: DiffLines,
+        find_earlier: FindEarlier,
     ) -> None:
-        self.diff_lines = diff_lines
+        self.diff_lines, self.find_earlier = diff_lines, find_earlier
         self.snapshot, self._off_limits, self._read = snapshot, off_limits, read
         self.start = start
         """The current text, before the first operation."""
@@ -96,6 +108,21 @@ class Rebase:
             # It may quote a Resolution that this very pass wrote.
             return find_quote(plan, quote)
         return find_quote(plan, quote, original and self._now(plan, original))
+
+    def side(self, plan: Plan, quote: str, within: ThreadName | None) -> Side:
+        """One side of a contradiction. Words of an option that lost here may be what an earlier plan decided."""
+        if isinstance(within, str) and (named := _PLAN_NAME.fullmatch(within)):
+            if not (earlier := self.find_earlier(quote, named[1])):
+                raise RefusedError(f"the quote “{shorten(quote)}” is in no standing decision of {shorten(within)}")
+            return earlier
+        try:
+            statement = self.quoted(plan, quote, within)
+        except RefusedError:
+            if earlier := self.find_earlier(quote, None):
+                return earlier
+            raise
+        is_loose = statement.kind == "text" and statement.fork and within is None
+        return (self.find_earlier(quote, None) if is_loose else None) or Side(statement.label, quote)
 
     def asker(self, name: ThreadName) -> Asker:
         """The thread, remark or request that a `for` names. Refused unless the person really said something there."""

@@ -8,6 +8,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from workdoc_lsp.editing.actions.requests import offers_at
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.server.features.diagnostics import to_diagnostic
+from workdoc_lsp.server.features.user_names import as_users
 from workdoc_lsp.server.state.document import Expected
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -31,6 +32,7 @@ def register(session: Session) -> None:
         if not (offers := await document.analysis.use(lambda found: offers_at(plan, found, line, end, column))):
             return raw([])  # The editor asks again about the newer text.
         edits, requests = offers
+        edits = [offer._replace(result=as_users(document, plan, offer.result)) for offer in edits]
         offered = [Expected(document.plan, offer.result, offer.action) for offer in edits]
         document.expected = [*document.expected, *offered][-_MOST_EXPECTED:]
         for offer in edits:

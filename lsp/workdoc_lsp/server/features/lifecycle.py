@@ -10,7 +10,7 @@ from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.capabilities import read_client
 from workdoc_lsp.server.wire.positions import Positions
 from workdoc_lsp.store.files import TOO_LARGE
-from workdoc_lsp.store.processes import is_running
+from workdoc_lsp.store.programs import is_running
 
 _EDITOR_CHECK_SECONDS = 1
 _REOPEN_SECONDS = 2

@@ -10,6 +10,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.gate.turn import Task, whose_turn
 from workdoc_lsp.lint.action import Action
+from workdoc_lsp.server.features.user_names import as_users
 from workdoc_lsp.server.state.document import Document, Expected, document_key
 from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.state.session import Session
@@ -37,7 +38,8 @@ class OutdatedEditError(RefusedError):
 
 
 async def perform(session: Session, document: Document, action: Action, *, may_reveal: bool = True) -> Plan:
-    before, after = document.plan, action.run()
+    before = document.plan
+    after = as_users(document, before, action.run())
     if after is not before:
         document.expected = [Expected(before, after, action._replace(cursor=None))]
         if not await session.apply_edit(document, after, action.title):

@@ -1,10 +1,12 @@
-"""Hover, definition and references, for "fork 3" and for option letters."""
+"""Hover, definition and references, for "fork 3" and for option letters, and the hover of a superseded decision."""
+
+import asyncio
 
 from lsprotocol import types
 
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.queries.mentions import Mention, mention_at, mentions_of
-from workdoc_lsp.editing.hover import describe_mention
+from workdoc_lsp.editing.hover import describe_mention, describe_supersession
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -23,10 +25,13 @@ def register(session: Session) -> None:
         return {"uri": document.uri, "range": session.positions.range(document.plan, span)}
 
     @session.feature(types.TEXT_DOCUMENT_HOVER)
-    def hover(params: types.HoverParams) -> Raw:
+    async def hover(params: types.HoverParams) -> Raw:
         found = find(params)
         if not found or found[1].is_definition:
-            return raw(None)
+            said = await asyncio.to_thread(
+                _superseded, session.plan_document(params.text_document.uri), params.position.line
+            )
+            return raw({"contents": {"kind": "markdown", "value": said}} if said else None)
         document, mention = found
         contents = {"kind": "markdown", "value": describe_mention(mention)}
         return raw({"contents": contents, "range": session.positions.range(document.plan, mention.span)})
@@ -48,3 +53,12 @@ def register(session: Session) -> None:
         return raw(
             [location(document, m.span) for m in mentions if params.context.include_declaration or not m.is_definition]
         )
+
+
+def _superseded(document: Document | None, line: int) -> str | None:
+    if not document or not document.path:
+        return None
+    from workdoc_lsp.memory.why import superseding  # Slow to load.
+
+    later = superseding(document.project, document.path, document.plan, line)
+    return later and describe_supersession(later.plan, document.project.root, later.decided)

@@ -97,6 +97,7 @@ class Document:
         self.watchers: list[Callable[[Plan], None]] = []
         """Called after each single change, before the next."""
         self.is_plan = False
+        self.user_name: str | None = None
         self.disk: Disk | None = None
         """For a plan that has a file."""
         self._reload: _Reload | None = None
