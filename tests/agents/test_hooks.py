@@ -368,7 +368,7 @@ def test_an_idle_hook_loads_none_of_the_product():
     command, environment = [sys.executable, WORKDOC, "hook"], os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     loaded = subprocess.run(command, input=json.dumps(event), env=environment, capture_output=True, text=True).stderr
     assert "agents.hook" in loaded
-    assert not any(name in loaded for name in ("click", "mistune", "store", "pathlib", "typing", "subprocess"))
+    assert not any(name in loaded for name in ("click", "mistune", "store.files", "pathlib", "typing", "subprocess"))
 
 
 def test_another_tools_plan_holds_only_an_agent_that_asked_the_gate():

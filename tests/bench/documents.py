@@ -98,3 +98,27 @@ def ordinary_page(seed):
         ]
         parts += ["\n", *(f"- The **{_words(pick)}** comes first.\n" for _ in range(6)), "\n```sh\nmake run\n```\n"]
     return "".join(parts)
+
+
+def mixed_page(seed):
+    """A manual's page, a changelog, a README with badges and tables, or a guide with emoji, of 2 to 50 KB."""
+    pick, size = random.Random(seed).choice, 1 + seed % 9
+    kinds = (
+        lambda n: ordinary_page(seed + n).partition("\n")[2],
+        lambda n: (
+            f"\n## [1.{n}.0](releases/{n}) (2025-01-01)\n\n### ⚠ BREAKING CHANGES\n\n"
+            + "".join(f"* **{_words(pick)}:** plan the next action ([#{m}](pull/{m}))\n" for m in range(40))
+        ),
+        lambda n: (
+            f"\n## The {_words(pick)}\n\n[![build](b{n}.svg)](ci) <!-- badges -->\n\n| Input | Meaning |\n| --- | --- |\n"
+            + "".join(
+                f"| `{pick(_THINGS.split())}` | The {_words(pick)} has an [answer](a{m}.md) |\n" for m in range(30)
+            )
+        ),
+        lambda n: (
+            f"\n## ✅ Checkpoint {n}\n\n"
+            + "".join(f"- [ ] Check the {_words(pick)} for evidence\n" for _ in range(20))
+            + '\n```yaml\ninput:\n  plan: { name: "a" }\n```\n'
+        ),
+    )
+    return f"# The {_words(pick)}\n" + "".join(map(kinds[seed % 4], range(size)))

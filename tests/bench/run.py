@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bench.client import Client, Typist
-from bench.documents import long_plan, ordinary_page, spec_kit_tasks, task_list, workdoc
+from bench.documents import long_plan, mixed_page, spec_kit_tasks, task_list, workdoc
 from bench.long_history import long_history
 from bench.tables import row, table
 from support import WORKDOC, claude_session, fork
@@ -103,19 +103,28 @@ def slow_keys(server, root, path, text, lead):
 
 
 def searching(root):
-    for index in range(1000):
-        (root / f"docs{index % 20}").mkdir(exist_ok=True)
-        (root / f"docs{index % 20}" / f"p{index}.md").write_text(ordinary_page(index))
-    runs = {"workdoc": [WORKDOC, "status"], "rumdl": [SERVERS["rumdl"][0], "check", "--no-cache"]}
-    samples = {name: [] for name in runs}
-    for _ in range(7):
-        for name, command in runs.items():
-            started = time.perf_counter()
-            subprocess.run(command, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            samples[name].append((time.perf_counter() - started) * 1000)
-    ours, theirs = map(median, samples.values())
-    table("Among 1,000 ordinary files", "`workdoc status`, ms", "`rumdl check --no-cache`, ms", "× rumdl")
-    row("5 KB each", ours, theirs, ours / theirs)
+    """`WORKDOC_BENCH_PAGES` may name a folder of real Markdown files, whose copies are then searched too."""
+    real = [each.read_text("utf-8") for each in sorted(Path(os.environ.get("WORKDOC_BENCH_PAGES", root)).glob("*.md"))]
+    runs = [[WORKDOC, "status"], [SERVERS["rumdl"][0], "check", "--no-cache"], [SERVERS["rumdl"][0], "check"]]
+    names = ("`status`, first run, ms", "`status`, ms", "`rumdl check --no-cache`, ms", "`rumdl check`, cached, ms")
+    table("Among 1,000 ordinary files", *names)
+    pages = {"Generated": mixed_page} | (
+        {"Real": lambda index: f"{real[index % len(real)]}\n{index}\n"} if real else {}
+    )
+    for label, page in pages.items():
+        for index in range(1000):
+            (path := root / label / f"docs{index % 20}" / f"p{index}.md").parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(page(index), "utf-8")
+        subprocess.run(["git", "init", "-q"], cwd=root / label, check=True)
+        time.sleep(2)  # The index does not rely on the times of a file that was just written.
+        samples = [[run_time(command, root / label) for command in runs] for _ in range(6)]
+        row(label, samples[0][0], *map(median, zip(*samples[1:], strict=True)))
+
+
+def run_time(command, folder):
+    started = time.perf_counter()
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return (time.perf_counter() - started) * 1000
 
 
 def diagnostics(root):
@@ -351,7 +360,7 @@ def other_views(root):
 
 
 def work_view(root):
-    table("The work", "After every file has changed, ms", "With no change, ms", "Opening a file, ms")
+    table("The work", "Opening, ms", "The whole list, ms", "With no change, ms", "Opening a file, ms")
     for files in (2, 200):
         plan = make_repository(root / str(files)) / "job.workdoc.md"
         plan.write_text("# Job\n\n## Steps\n\n- [/] 1. Write the files\n")
@@ -362,13 +371,14 @@ def work_view(root):
                 for number in range(files):
                     lines = (f"value_{line} = compute({number}, {turn})\n" for line in range(100))
                     plan.with_name(f"f{number}.py").write_text("".join(lines))
-                rounds.append([show_work(client, plan, is_open) for is_open in (False, False, True)])
+                opening = show_work(client, plan, False, opening=True)
+                rounds.append([opening, *(show_work(client, plan, is_open) for is_open in (False, False, True))])
         row(f"{files} files, {files * 100:,} lines", *map(median, zip(*rounds[1:], strict=True)))
 
 
-def show_work(client, plan, is_open):
+def show_work(client, plan, is_open, **more):
     folds = {f"file step 1 f{number}.py": is_open and number == 1 for number in range(200)}
-    request = {"command": "workdoc.workPage", "arguments": [{"uri": plan.as_uri(), "folds": folds}]}
+    request = {"command": "workdoc.workPage", "arguments": [{"uri": plan.as_uri(), "folds": folds, **more}]}
     sent = time.perf_counter()
     arrived, page = client.request("workspace/executeCommand", request)
     assert ("value_99" in "".join(page["sections"])) == is_open

@@ -2,11 +2,13 @@
 
 import json
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
 
 from support import fork, workdoc
+from support.history import DECISION, decide_on_queue
 from support.neovim import Neovim
 from support.views import CHECKPOINT, DRAFT, PRESENTED, apply, presenting, revise_then_talk
 from support.vscode import GatedAgent
@@ -191,3 +193,16 @@ def test_lenses_stay_on_their_lines(editor, open_plan, are_on_for_all):
     editor.wait(lambda: "Fast." in editor.text and "Why?" in editor.text and below_lenses() == ["### ❗"] * 5)
     editor.type("gg/Question 1<CR>dd")
     editor.wait(lambda: below_lenses() == ["### ❗"] * 4)
+
+
+@pytest.mark.usefixtures("in_repository")
+def test_why_lists_a_source_files_decisions_and_leads_to_their_plan():
+    decide_on_queue()
+    with Neovim(Path.cwd()) as editor:
+        editor.type(":edit jobs.py<CR>j:Workdoc why<CR>")
+        editor.wait(lambda: "Turned down: Jobs wait in a Redis list." in editor.screen)
+        assert f"{DECISION} (this line, Ada" in editor.text
+        editor.type("<CR>")
+        editor.wait(lambda: "Where do jobs wait?" in editor.heading)
+        editor.type(":Workdoc why kafka<CR>")
+        editor.wait_for_message("No decision is about")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from support import WORKDOC, fork, workdoc
 from support.code_server import open_vscode
+from support.history import DECISION, plan
 from support.messages_api import KEY, failure, messages_api, submit
 from support.views import CHECKPOINT, DRAFT, PRESENTED, apply, presenting, revise_then_talk
 from support.vscode import on_disk, until
@@ -137,3 +138,16 @@ def test_a_rejected_key_offers_to_set_one(code, api):
     expect(code.status).to_be_visible()
     code.command("Workdoc: Run Pass")
     on_disk(path, "Slowly.")
+
+
+def test_why_lists_a_source_files_decisions_and_opens_their_plan(code):
+    path, source = code.project / "queue.workdoc.md", code.project / "jobs.py"
+    path.write_text(plan("Queue exports", "Where do jobs wait?", [DECISION, "In Redis."], "jobs.py"), "utf-8")
+    source.write_text("table = 1\n")
+    assert workdoc("accept", path).returncode == 0
+    code.open(source)
+    code.command("Workdoc: Why Is This Here?")
+    expect(code.page.locator(".quick-input-list")).to_contain_text("Turned down: In Redis.")
+    code.press("Enter")
+    expect(code.line("Where do jobs wait?")).to_be_visible()
+    code.expect_line(5)

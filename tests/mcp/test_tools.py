@@ -26,7 +26,7 @@ async def test_a_plan_is_carried_through_its_tools_and_none_leaves_the_project(t
             return result.structured_content or result.content[0].text
 
         names = {tool.name for tool in (await client.list_tools()).tools}
-        assert names == {"status", "prompt", "apply", "answer", "next", "step", "gate", "changes", "wait"}
+        assert names == {"status", "prompt", "apply", "answer", "next", "step", "gate", "changes", "why", "wait"}
         assert [plan["path"] for plan in (await call("status", file=None))["plans"]] == ["a.workdoc.md"]
         assert (await call("gate"))["verdict"] == "ask"
         assert await call("answer", fork=1, text="slowly") == "Fork 1 is answered."

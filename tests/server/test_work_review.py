@@ -140,3 +140,13 @@ async def test_closed_work_takes_no_comment(editor):
     assert await ask(editor, "commentOnWork", path="a.txt", line=1, text="Late.") == {"ok": False}
     assert await ask(editor, "workComments", "a.txt") is None
     assert workdoc("comment", PLAN, "Late.", "--at", "a.txt:1").returncode == 1
+
+
+async def test_a_page_that_opens_on_large_work_gets_its_first_files_and_then_the_rest(editor):
+    finished_work()
+    sh(Path.cwd(), "for n in $(seq 10 39); do echo $n > new$n.txt; done")
+    first, whole = await ask(editor, "workPage", opening=True), await ask(editor, "workPage")
+    assert (first["isPartial"], whole["isPartial"]) == (True, False)
+    assert "33 files changed" in first["sections"][0] and "Loading 23 more files" in first["sections"][-2]
+    assert first["sections"][:-2] == whole["sections"][: len(first["sections"]) - 2]
+    assert "new39.txt" in "".join(whole["sections"]) and "No change" not in "".join(first["sections"])

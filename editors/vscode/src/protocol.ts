@@ -129,7 +129,7 @@ export interface FileComments {
 }
 
 export interface CommandResults {
-  "workdoc.workPage": { sections: string[] };
+  "workdoc.workPage": { sections: string[]; isPartial?: boolean };
   "workdoc.workText": { text: string; isCurrent: boolean } | null;
   "workdoc.workComments": FileComments | null;
   "workdoc.commentOnWork": { ok: boolean };

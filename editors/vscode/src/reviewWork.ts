@@ -11,6 +11,7 @@ export class ReviewWork {
   private wanted: WorkWanted | undefined;
   private isRendering = false;
   private isOutdated = false;
+  private isOpening = true;
   private restsUntil = 0;
 
   constructor(
@@ -38,7 +39,11 @@ export class ReviewWork {
       while (this.isOutdated) {
         const started = Date.now();
         this.isOutdated = false;
-        this.show((await this.server.execute("workdoc.workPage", this.document.uri, this.wanted)).sections);
+        const wanted = { ...this.wanted, opening: this.isOpening };
+        const { sections, isPartial } = await this.server.execute("workdoc.workPage", this.document.uri, wanted);
+        this.isOpening = false;
+        this.show(sections);
+        if (isPartial) this.isOutdated = true;
         this.restsUntil = Date.now() + Math.max(LEAST_REST_MS, REST_PER_WORK * (Date.now() - started));
       }
     } catch {

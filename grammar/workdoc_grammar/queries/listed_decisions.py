@@ -21,6 +21,7 @@ _CHOICE = pattern(_LABEL.format("decision|choice|chosen|what|approach"), re.I)
 _ALTERNATIVES = pattern(
     r"(?:^|(?<=\s))" + _LABEL.format(r"(?:rejected )?alternatives?(?: considered| rejected)?|rejected"), re.I
 )
+_REASON = pattern(_LABEL.format("rationale|reason|why"), re.I)
 _BYLINE = pattern(r"\s" + _LABEL.format("date/author|date|author") + ".*", re.I)
 _SERIAL = pattern(r"(?:(?:Decision|ADR|[A-Z]{1,3})[ -]?\d*|\d+)[.:)]\s+|(?:Decision |[A-Z]{1,3}-?)\d+ [—–-] ")
 _DATED = pattern(r"\W{0,3}\d{4}-\d\d-\d\d[^:\n]{0,30}:[*_]*\s+")
@@ -90,10 +91,13 @@ def _of_item(item: Item, below: list[Row]) -> Listed:
     dated = _DATED.match(item.text)
     item = item._replace(text=item.text[dated.end() if dated else 0 :])
     labelled = _DECISION.match(item.text)
-    text, *rest = _ALTERNATIVES.split(_BYLINE.sub("", item.text[labelled.end() if labelled else 0 :]), maxsplit=1)
+    said = " ".join(
+        [item.text[labelled.end() if labelled else 0 :], *(row.full_text for row in below if _REASON.match(row.text))]
+    )
+    text, *rest = _ALTERNATIVES.split(_BYLINE.sub("", said), maxsplit=1)
     lead = re.match(r"\*\*(.{3,100}?)[:.]?\*\*", text)
     title = lead[1] if lead else shorten(re.split(r"(?<=[.;:])\s", text, maxsplit=1)[0].rstrip(".;:"), 80)
-    return Listed(item.line, item.end, title, text, [*filter(None, rest), *_alternatives(below)])
+    return Listed(item.line, item.end, title, text, list(filter(None, rest)) or _alternatives(below))
 
 
 def _of_heading(heading: Row, body: list[Row]) -> Listed:

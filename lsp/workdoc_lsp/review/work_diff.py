@@ -1,7 +1,6 @@
 """The work's diff in the order of its plan: what is outside the terms, then each step's own part."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from workdoc_grammar.markdown.text import counted
@@ -13,7 +12,7 @@ from workdoc_grammar.threads.comments import Comment
 from workdoc_grammar.work.globs import is_planned_as
 from workdoc_grammar.work.step import Proof, Step
 from workdoc_lsp.errors import RequestError
-from workdoc_lsp.gate.drift import find_drift
+from workdoc_lsp.gate.drift import Changes, find_drift
 from workdoc_lsp.gate.measuring import OnlyInstalled, measure
 from workdoc_lsp.gate.step_marks import Changed, StepMark, already_changed, marks_of, step_key
 from workdoc_lsp.memory.finding_plans import Found
@@ -27,6 +26,9 @@ View = Literal["steps", "files", "comments"]
 """Each step's own part of each file; each file whole; or only what has changed since the last round of comments."""
 _States = tuple[str | None, str | None]
 """A file's state before and after. None where it is not there."""
+_Group = Step | Literal["protected", "unplanned"] | None
+_Groups = dict[_Group, dict[str, _States]]
+"""In the order in which they are shown. None is for the files of no step."""
 
 
 class StepWork(NamedTuple):
@@ -54,6 +56,8 @@ class WorkDiff(NamedTuple):
     has_round: bool = False
     """Whether it can be asked what has changed since the last round of comments."""
     view: View = "steps"
+    unread: Collection[str] = ()
+    """The files beyond the first few, where only those were asked for."""
 
     @property
     def rest_title(self) -> str:
@@ -65,7 +69,7 @@ class WorkDiff(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return f"{counted(len({each.path for each in self.files}), 'file')} changed since {self.since}"
+        return f"{counted(len({*self.unread, *(each.path for each in self.files)}), 'file')} changed since {self.since}"
 
 
 def work_diff(
@@ -75,31 +79,19 @@ def work_diff(
     *,
     view: View = "steps",
     checkout: Checkout | None = None,
+    most_files: int | None = None,
 ) -> WorkDiff:
     """With a `step_name`, it has only that step. With no round of comments, that view is the one by step."""
-    plan, checkout = found.plan, checkout or Checkout(found.workplace)
-    changes = measure(found, checkout, installed)
-    drift, marks, commented = find_drift(terms_of(plan), changes), marks_of(found), last_round(found)
-    began = {**changes.before, **already_changed(found, changes.before)}
-    whole = {name: (began.get(name), checkout.now.files.get(name)) for name in changes.changed}
+    plan, checkout, commented = found.plan, checkout or Checkout(found.workplace), last_round(found)
     view = "steps" if view == "comments" and commented is None else view
-    parts: dict[Step | None, dict[str, _States]] = defaultdict(dict)
-    for name in whole.keys() - {*drift.forbidden, *drift.unplanned, *changes.exempt}:
-        by_step = _parts_of(name, changes.before.get(name), whole[name], plan.work.steps, marks)
-        for step, (old, new) in [(None, whole[name])] if view == "files" else by_step:
-            parts[step][name] = parts[step].get(name, (old,))[0], new
-    outside = [{name: whole[name] for name in each} for each in (drift.forbidden, drift.unplanned)]
-    since = changes.since
+    changes = measure(found, checkout, installed)
+    groups, since = _grouped(found, changes, checkout.now.files, is_by_step=view != "files"), changes.since
     if view == "comments" and commented is not None:
-        since, outside = "your comments", [_since(commented, each) for each in outside]
-        undone = {name: (None, checkout.now.files.get(name)) for name in commented.keys() - whole.keys()}
-        # A file goes under the last step that changed it.
-        owners = {name: step for step in [None, *plan.work.steps] for name in parts[step]}
-        parts = defaultdict(dict)
-        for name, states in _since(commented, {name: whole[name] for name in owners} | undone).items():
-            parts[owners.get(name)][name] = states
+        groups, since = _since_round(groups, commented, checkout.now.files), "your comments"
+    groups, unread = _first_of(groups, most_files)
 
-    def diffs(states: dict[str, _States]) -> FileDiffs:
+    def diffs(group: _Group) -> FileDiffs:
+        states = groups[group]
         before, after = ({name: state for name, pair in states.items() if (state := pair[side])} for side in (0, 1))
         unseen = [FileDiff(name, "changed", note="git ignores it") for name, pair in states.items() if not any(pair)]
         return [*compare(checkout, before, after), *unseen]
@@ -108,16 +100,55 @@ def work_diff(
 
     def work_of(step: Step) -> StepWork:
         name, proof = plan.work.steps.name_of(step), proof_of(plan, step, tree)
-        return StepWork(step, name, proof, _remark(plan, step, proof), diffs(parts[step]))
+        return StepWork(step, name, proof, _remark(plan, step, proof), diffs(step))
 
     if step_name:
         if len(named := plan.work.steps.named(step_name)) != 1:
             raise RequestError(f"There is no step {step_name}, or there are several.")
         return WorkDiff(f"{since}, by {named[0].name}", [], [], [work_of(named[0])], [], [])
-    protected, unplanned = map(diffs, outside)
     comments = [(each, line_now(found, each.at)) for each in plan.comments if each.at and each.state != "settled"]
-    steps = list(map(work_of, plan.work.steps))
-    return WorkDiff(since, protected, unplanned, steps, diffs(parts[None]), comments, commented is not None, view)
+    steps, has_round = list(map(work_of, plan.work.steps)), commented is not None
+    return WorkDiff(
+        since, diffs("protected"), diffs("unplanned"), steps, diffs(None), comments, has_round, view, unread
+    )
+
+
+def _grouped(found: Found, changes: Changes, now: Mapping[str, str], *, is_by_step: bool) -> _Groups:
+    steps, drift, marks = found.plan.work.steps, find_drift(terms_of(found.plan), changes), marks_of(found)
+    began = {**changes.before, **already_changed(found, changes.before)}
+    whole = {name: (began.get(name), now.get(name)) for name in changes.changed}
+    groups: _Groups = {
+        "protected": {name: whole[name] for name in drift.forbidden},
+        "unplanned": {name: whole[name] for name in drift.unplanned},
+        **{step: {} for step in steps},
+        None: {},
+    }
+    for name in sorted(whole.keys() - {*drift.forbidden, *drift.unplanned, *changes.exempt}):
+        parts = _parts_of(name, changes.before.get(name), whole[name], steps, marks)
+        for step, (old, new) in parts if is_by_step else [(None, whole[name])]:
+            groups[step][name] = groups[step].get(name, (old,))[0], new
+    return groups
+
+
+def _since_round(groups: _Groups, commented: Changed, now: Mapping[str, str]) -> _Groups:
+    """Each file goes whole under the last step that changed it."""
+    in_order = [None, *(group for group in groups if group)]
+    owners = {name: group for group in in_order for name in groups[group]}
+    first = {name: old for group in reversed(groups) for name, (old, _) in groups[group].items()}
+    whole = {name: (first.get(name), now.get(name)) for name in [*owners, *commented]}
+    regrouped: _Groups = {group: {} for group in groups}
+    for name, states in _since(commented, whole).items():
+        regrouped[owners.get(name)][name] = states
+    return regrouped
+
+
+def _first_of(groups: _Groups, most: int | None) -> tuple[_Groups, set[str]]:
+    """With the names of the files that are left out."""
+    entries = [(group, name) for group, files in groups.items() for name in files]
+    first: _Groups = {group: {} for group in groups}
+    for group, name in entries[:most]:
+        first[group][name] = groups[group][name]
+    return first, {name for _, name in entries[len(entries[:most]) :]}
 
 
 def _since(commented: Changed, files: Mapping[str, _States]) -> dict[str, _States]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from workdoc_grammar.markdown.text import sentence_case, shorten, with_full_stop
+from workdoc_grammar.markdown.text import counted, sentence_case, shorten, with_full_stop
 from workdoc_grammar.queries.on_work import decisions_on
 from workdoc_grammar.queries.statements import Statement
 from workdoc_grammar.work.checks import Verify
@@ -44,10 +44,12 @@ class WorkPage:
         parts += self._group("Protected, and changed", work.protected, "failed")
         parts += self._group("Not in the plan", work.unplanned, "outdated")
         for each in work.steps:
-            if each.files or (work.view == "steps" and each.step.state != "pending"):
+            if each.files or (work.view == "steps" and each.step.state != "pending" and not work.unread):
                 parts += [self._step(each), *self._files(f"step {each.name}", each.files)]
         parts += self._group(work.rest_title, work.rest)
-        if work.view == "steps" and (checks := "".join(map(self._checks, self._plan.work.checks))):
+        if work.unread:
+            parts.append(element("p", f"Loading {counted(len(work.unread), 'more file')}…", "facts"))
+        elif work.view == "steps" and (checks := "".join(map(self._checks, self._plan.work.checks))):
             parts.append(element("h3", "The plan’s own checks") + checks)
         return [element("section", part, "work") for part in [*parts, element("h2", "The plan", "end")]]
 

@@ -13,6 +13,8 @@ from workdoc_lsp.store.files import real_path
 from workdoc_lsp.vcs.checkout import Checkout
 from workdoc_lsp.vcs.diffs import STATE, texts_of
 
+_FIRST_FILES = 10
+
 
 def describe_work(found: Found, installed: OnlyInstalled, view: View) -> dict[str, Any]:
     work = work_diff(found, installed, view=view, checkout=_checkout(found))
@@ -22,12 +24,16 @@ def describe_work(found: Found, installed: OnlyInstalled, view: View) -> dict[st
     return {"root": found.workplace.root.as_uri(), "summary": work.summary, **described}
 
 
-def work_sections(found: Found, installed: OnlyInstalled, folds: Mapping[str, object], view: View) -> list[str]:
+def work_page(
+    found: Found, installed: OnlyInstalled, folds: Mapping[str, object], view: View, *, is_opening: bool = False
+) -> dict[str, Any]:
+    """A page that `is_opening` gets only the first files, so that large work shows as soon as small."""
     try:
-        work = work_diff(found, installed, view=view, checkout=(checkout := _checkout(found)))
-        return WorkPage(found, checkout, work, folds).sections()
+        checkout, most_files = _checkout(found), _FIRST_FILES if is_opening else None
+        work = work_diff(found, installed, view=view, checkout=checkout, most_files=most_files)
+        return {"sections": WorkPage(found, checkout, work, folds).sections(), "isPartial": bool(work.unread)}
     except WorkspaceError as error:
-        return [unreadable_work(str(error))] if found.plan.work.start else []
+        return {"sections": [unreadable_work(str(error))] if found.plan.work.start else []}
 
 
 def tree_shown(found: Found) -> str:

@@ -36,6 +36,7 @@ end
 ---@param words string If empty, the question is about the cursor's place.
 function M.show(client, words)
   local text = vim.bo.modified and table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), "\n") .. "\n" or nil
+  attention.requested("workdoc.why")
   server.start(client, "why", { words = words, line = vim.fn.line(".") - 1, text = text }, function(answer)
     answer = server.without_nulls(answer)
     if #answer.decisions == 0 then

@@ -38,7 +38,7 @@ def register(session: Session) -> None:
 
     @session.command("workdoc.workPage")
     async def work_page(*values: Any) -> Json:
-        return {"sections": await (await review()).page(Arguments(session, values))}
+        return await (await review()).page(Arguments(session, values))
 
     @session.command("workdoc.workText")
     async def work_text(*values: Any) -> Json | None:

@@ -17,7 +17,7 @@ from workdoc_lsp.memory.finding_plans import Found, plan_at
 from workdoc_lsp.review.code_comments import comment_on_code, describe_comments
 from workdoc_lsp.review.rounds import note_round, waiting_comments
 from workdoc_lsp.review.work_diff import View
-from workdoc_lsp.review.work_views import describe_work, name_in_work, version_of, work_sections
+from workdoc_lsp.review.work_views import describe_work, name_in_work, version_of, work_page
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.features.workspace_plans import live_plans
@@ -39,12 +39,13 @@ class WorkReview:
         found = await self._with_work(arguments)
         return await asyncio.to_thread(describe_work, found, only_installed, _view(arguments)) if found else None
 
-    async def page(self, arguments: Arguments) -> list[str]:
+    async def page(self, arguments: Arguments) -> Json:
         folds = given if isinstance(given := arguments.values.get("folds"), dict) else {}
         with suppress(WorkspaceError):
             if found := await self._with_work(arguments):
-                return await asyncio.to_thread(work_sections, found, only_installed, folds, _view(arguments))
-        return []
+                view, is_opening = _view(arguments), arguments.values.get("opening") is True
+                return await asyncio.to_thread(work_page, found, only_installed, folds, view, is_opening=is_opening)
+        return {"sections": []}
 
     async def text(self, arguments: Arguments) -> Json | None:
         name, state = (str(arguments.values.get(each)) for each in ("path", "state"))
