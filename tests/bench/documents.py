@@ -110,7 +110,7 @@ def mixed_page(seed):
             + "".join(f"* **{_words(pick)}:** plan the next action ([#{m}](pull/{m}))\n" for m in range(40))
         ),
         lambda n: (
-            f"\n## The {_words(pick)}\n\n[![build](b{n}.svg)](ci) <!-- badges -->\n\n| Input | Meaning |\n| --- | --- |\n"
+            f"\n## The {_words(pick)}\n\n[![ci](b{n}.svg)](ci) <!-- badge -->\n\n| Input | Meaning |\n| --- | --- |\n"
             + "".join(
                 f"| `{pick(_THINGS.split())}` | The {_words(pick)} has an [answer](a{m}.md) |\n" for m in range(30)
             )

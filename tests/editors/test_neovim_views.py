@@ -200,7 +200,7 @@ def test_why_lists_a_source_files_decisions_and_leads_to_their_plan():
     decide_on_queue()
     with Neovim(Path.cwd()) as editor:
         editor.type(":edit jobs.py<CR>j:Workdoc why<CR>")
-        editor.wait(lambda: "Turned down: Jobs wait in a Redis list." in editor.screen)
+        editor.wait(lambda: "Turned down: Jobs wait in a Redis list." in editor.text)
         assert f"{DECISION} (this line, Ada" in editor.text
         editor.type("<CR>")
         editor.wait(lambda: "Where do jobs wait?" in editor.heading)

@@ -50,7 +50,7 @@ function M.show(client, words)
     if not attention.may_move() then
       return messages.show("The decisions are in the quickfix list.")
     end
-    vim.cmd("botright copen " .. math.min(#items, 12))
+    vim.cmd("botright copen " .. math.min(2 * #items, 12))
   end)
 end
 
