@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import fork
-from workdoc_grammar.edits.asking_again import merge_answers
+from support import fork, forks_about
+from workdoc_grammar.edits import settling
+from workdoc_grammar.edits.asking_again import ask_again, merge_answers
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries import merge as merging
 
@@ -49,3 +51,24 @@ def test_a_fork_whose_title_is_reworded_is_asked_again_and_not_doubled():
     theirs = fork(1, title="Where do the cached pages live between two runs, and who clears them?")
     merged, _, moved = merge_answers(*map(parse, (base, ours, theirs)))
     assert moved == list(merged.forks) and merged.forks[0].title.startswith("Where do")
+
+
+def merged_with_an_accept(theirs):
+    base = parse(forks_about("cats", "dogs"))
+    merged, clashes, moved = merge_answers(base, settling.accept(base, base.forks[0]), parse(theirs))
+    assert not clashes
+    return [(each.number, each.title, each.state) for each in ask_again(merged, moved).forks]
+
+
+def test_a_fork_that_we_settled_and_they_renumbered_stands_once():
+    assert merged_with_an_accept(forks_about("bees", "cats", "dogs")) == [
+        (1, "About bees?", "open"),
+        (2, "About cats?", "settled"),
+        (3, "About dogs?", "open"),
+    ]
+
+
+@pytest.mark.parametrize(("old", "new"), [("cats", "tigers"), ("A. It is simpler", "B. It scales")])
+def test_a_fork_that_we_settled_and_they_changed_is_asked_again(old, new):
+    forks = merged_with_an_accept(forks_about("cats", "dogs").replace(old, new, 1))
+    assert [(number, state) for number, _, state in forks] == [(1, "open"), (2, "open")]

@@ -45,13 +45,21 @@ def merge_answers(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, list[int]
     """Returns the merged plan, its clashing lines, and the threads that `ours` answered and `theirs` changed."""
     merged = merge(base, ours, theirs)
     plan = ours.with_text(merged.text)
-    saved = {(as_asked(each), each.answer.text) for each in base.work.questions}
+    saved = {(as_asked(each), each.answer.text) for each in _settling(base) + _settled_forks(theirs)}
 
     def waiting(text: Plan) -> list[Thread]:
-        """The unsettled answers. An answer to another tool's question settles it, so it counts while unsaved."""
-        typed = [each for each in text.work.questions if (as_asked(each), each.answer.text) not in saved]
+        """The unsettled answers. One that settles its question as it is given counts while it is unsaved."""
+        typed = [each for each in _settling(text) if (as_asked(each), each.answer.text) not in saved]
         return list(dict.fromkeys([*unsettled_answers(text), *(each for each in typed if each.answer.text)]))
 
     withdrawn = set(map(as_asked, base.threads)) - set(map(as_asked, theirs.threads))
     moved = SeenQuestions.of(ours, waiting(ours)).moved_in(plan, answered := waiting(plan))
     return plan, merged.clashes, [each for each in answered if each in moved or as_asked(each) in withdrawn]
+
+
+def _settling(plan: Plan) -> list[Thread]:
+    return [*plan.work.questions, *_settled_forks(plan)]
+
+
+def _settled_forks(plan: Plan) -> list[Thread]:
+    return [each for each in plan.forks if each.state == "settled"]

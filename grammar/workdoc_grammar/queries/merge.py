@@ -52,7 +52,7 @@ def merge(base: Plan, ours: Plan, theirs: Plan) -> Merged:
         if index in theirs_for:
             hunks = hunks + _hunks(lines, theirs_for[index], is_ours=False)
             hunks += [_Hunk(len(lines), len(lines), added[index], False)] if added[index] else []
-            lines, own = _joined(lines, hunks)
+            lines, own = _joined(lines, _with_one_heading(lines, hunks) if base.parts[index].fork else hunks)
         else:
             lines, own = (kept := _applied(lines, 0, len(lines), hunks) if hunks else []), [0] if kept else []
         clashes += [len(result) + line for line in own]
@@ -148,6 +148,20 @@ def _hunks(old: list[str], new: list[str], *, is_ours: bool) -> list[_Hunk]:
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     changes = SequenceMatcher(None, old, new, autojunk=len(old) > _MOST_LINES_COMPARED_IN_FULL).get_opcodes()
     return [_Hunk(head + start, head + end, new[a:b], is_ours) for tag, start, end, a, b in changes if tag != "equal"]
+
+
+def _with_one_heading(old: list[str], hunks: list[_Hunk]) -> list[_Hunk]:
+    """Two headings would make two forks, so they are joined word by word: our marker, say, with their number."""
+    both = [hunk for hunk in hunks if hunk.start == 0 < hunk.end and hunk.lines]
+    if len(both) < 2:
+        return hunks
+    words = old[0].split(" ")
+    changes = [each for hunk in both for each in _hunks(words, hunk.lines[0].split(" "), is_ours=hunk.is_ours)]
+    heading, clashes = _joined(words, changes)
+    if clashes:
+        return hunks
+    below = [_Hunk(1, hunk.end, hunk.lines[1:], hunk.is_ours) for hunk in both if hunk.end > 1 or hunk.lines[1:]]
+    return [_Hunk(0, 1, [" ".join(heading)], True), *below, *(hunk for hunk in hunks if hunk not in both)]
 
 
 def _joined(old: list[str], hunks: list[_Hunk]) -> tuple[list[str], list[int]]:
