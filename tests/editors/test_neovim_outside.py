@@ -1,7 +1,9 @@
 """Neovim while another program changes the plan: answers stay with their questions, and `u` takes only the user's."""
 
 import time
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from support import fork, forks_about
@@ -68,6 +70,37 @@ def test_undo_passes_over_a_reload(editor, path):
     write(editor, path, NOTED.replace("# Plan", "# Plan of mine"), "agent's")
     editor.type("u")
     editor.wait(lambda: editor.text == NOTED)
+
+
+@contextmanager
+def stopped_server(editor):
+    [server] = [each for each in psutil.Process(editor.nvim.funcs.getpid()).children() if "serve" in each.cmdline()]
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()
+
+
+def test_a_write_before_the_server_has_heard_of_a_save_raises_no_prompt_at_the_next(editor, path):
+    with stopped_server(editor):
+        editor.type("ggA of mine<Esc>:w<CR>")
+        path.write_text(NOTED.replace("# Plan", "# Plan of mine"), "utf-8")
+        editor.type("10Gimy words<Esc>")
+    editor.wait(lambda: "agent's" in editor.text)
+    editor.type(":w<CR>")
+    assert path.read_text("utf-8") == editor.text
+    assert all(editor.text.count(words) == 1 for words in ("of mine", "my words", "agent's"))
+
+
+def test_our_own_save_gives_way_to_a_write_that_overtakes_it(editor, path):
+    overtake = "call writefile(readfile(@%) + ['', 'Late words.'], @%)"
+    editor.type("ggA of mine<Esc>:w<CR>")
+    editor.nvim.command(f"autocmd BufWritePre <buffer> ++once {overtake}")
+    editor.type("\\n:Workdoc choose a<CR>")
+    editor.wait(lambda: "Late words." in editor.text and "✅ 1." in editor.text)
+    editor.type(":w<CR>")
+    assert path.read_text("utf-8") == editor.text
 
 
 def test_deleting_what_the_agent_wrote_is_no_undo(editor, path):

@@ -7,17 +7,50 @@ local M = {}
 --- Neovim has finished with the last key, so whatever runs now was started by a timer or a job.
 local is_idle = false
 local is_saving_for_server = false
+--- By buffer: its file's time as Neovim last wrote it, unless it has been read since. Neovim does not tell its own.
+---@type table<integer, string>
+local written_at = {}
+
+--- In nanoseconds, which are too many for a number.
+---@param buf integer
+---@return string?
+local function file_time(buf)
+  local status = vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf))
+  return status and ("%d%09d"):format(status.mtime.sec, status.mtime.nsec) or nil
+end
 
 function M.watch()
+  local group = vim.api.nvim_create_augroup("workdoc.saving", {})
   vim.on_key(function()
     is_idle = false
   end, vim.api.nvim_create_namespace("workdoc.saving"))
   vim.api.nvim_create_autocmd("SafeState", {
-    group = vim.api.nvim_create_augroup("workdoc.saving", {}),
+    group = group,
     callback = function()
       is_idle = true
     end,
   })
+  vim.api.nvim_create_autocmd("BufWritePost", {
+    group = group,
+    callback = function(args)
+      if not vim.bo[args.buf].modified and args.match == vim.api.nvim_buf_get_name(args.buf) then
+        written_at[args.buf] = file_time(args.buf)
+      end
+    end,
+  })
+  vim.api.nvim_create_autocmd({ "BufReadPost", "BufUnload", "BufFilePost" }, {
+    group = group,
+    callback = function(args)
+      written_at[args.buf] = nil
+    end,
+  })
+end
+
+--- Another program may write before the server has looked, which then cannot tell what time Neovim expects.
+---@param uri string
+---@return string?
+function M.expected_time(uri)
+  return written_at[versions.buffer(uri)]
 end
 
 --- To be asked during BufWritePre. Neovim itself calls every save manual.
@@ -35,13 +68,27 @@ function M.save_edit(document)
   if not buf then
     return
   end
+  local is_overtaken = false
   is_saving_for_server = true
+  -- This runs after the server has had its say. Nobody asked for this save, so it must not ask them anything.
+  local guard = vim.api.nvim_create_autocmd("BufWritePre", {
+    buffer = buf,
+    callback = function()
+      if written_at[buf] and written_at[buf] ~= (file_time(buf) or written_at[buf]) then
+        is_overtaken = true
+        error("overtaken")
+      end
+    end,
+  })
   vim.api.nvim_buf_call(buf, function()
     local saved, reason = pcall(vim.api.nvim_command, "silent lockmarks update")
-    if not saved then
+    if is_overtaken then
+      messages.warn("The edit is not saved yet, since another program has just written the file.")
+    elseif not saved then
       messages.warn("The edit is not saved: " .. tostring(reason):gsub("^.-Vim%(%a+%):", ""))
     end
   end)
+  pcall(vim.api.nvim_del_autocmd, guard) -- It has gone if the buffer has.
   is_saving_for_server = false
 end
 

@@ -64,6 +64,10 @@ function M.tap(client, buf)
     if is_abandoned_save(method, params) then
       return true
     end
+    local modified = method == "textDocument/willSave" and saving.expected_time(params.textDocument.uri)
+    if modified then
+      notify("workdoc/fileTime", { uri = params.textDocument.uri, modified = modified })
+    end
     correct(method, params)
     return notify(method, params)
   end

@@ -18,6 +18,8 @@ _UNDO_PAUSE_ROUNDS = 4
 """What was undone comes back only at a pause, so that the person can go on undoing."""
 _RETRY_ROUNDS = 30
 _REARM_SECONDS = 3.5
+_MOST_DIGITS = 19
+"""Of a time in nanoseconds."""
 
 
 def register(session: Session) -> None:
@@ -36,6 +38,12 @@ def register(session: Session) -> None:
             disk.goes_on_saving(document.plan)
         if admitted := disk.admit_save():
             asyncio.get_running_loop().call_later(_REARM_SECONDS, disk.rearm, admitted)
+
+    @session.feature("workdoc/fileTime")
+    def file_time(params: Any) -> None:
+        document, modified = session.document(str(getattr(params, "uri", ""))), str(getattr(params, "modified", ""))
+        if document and document.disk and modified.isdecimal() and len(modified) <= _MOST_DIGITS:
+            document.disk.editors_time = int(modified)
 
     @session.command("workdoc.undone")
     def undone(*values: Any) -> bool:

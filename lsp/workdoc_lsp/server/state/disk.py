@@ -33,8 +33,8 @@ class Disk:
         self.moved_to: Path | None = None
         self.incoming: tuple[Write, Stamp | None] | None = None
         """A merge that the editor has been sent, with the stamp of the text that it brings."""
-        self._editors_time: int | None = None
-        """The time that the editor has for the file, where we can tell."""
+        self.editors_time: int | None = None
+        """The time that the editor has for the file, where it has said or we can tell."""
         self._announced: list[Plan] = []
         """The buffer as each save began that has yet to be reported. Saves may overlap, and take any time."""
         self._saving: list[Plan] = []
@@ -134,7 +134,7 @@ class Disk:
         self._announced, self._saving_until = self._announced[1:], 0.0
         self.writes.saved()
         if self.has_moved_on and (read := self.read()) and not self._agrees(*read, texts):
-            self.base, self._editors_time = begun_at, None
+            self.base, self.editors_time = begun_at, None
         written = max((index for index, each in enumerate(texts) if each is self.base), default=0)
         self._saving = texts[written:] if self._announced else []
 
@@ -149,7 +149,7 @@ class Disk:
 
     def _agrees(self, stamp: Stamp, text: str, plans: list[Plan]) -> bool:
         if same := next((plan for plan in reversed(plans) if same_text(text, plan.text)), None):
-            self.known, self.base, self._editors_time = stamp, same, stamp.modified
+            self.known, self.base, self.editors_time = stamp, same, stamp.modified
         return same is not None
 
     def admit_save(self) -> Stamp | None:
@@ -157,7 +157,7 @@ class Disk:
 
         The editor would ask which side to discard, going by the file's time. So that is put back, and given.
         """
-        known, wanted = self.known, self._editors_time
+        known, wanted = self.known, self.editors_time
         if known and wanted and wanted != known.modified and self.stamp() == known and not self.writes.undone:
             self._set_time(known, wanted)
             return self.known
