@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from support import fork
 from support.code_server import open_vscode
+from support.hurry import stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
@@ -285,6 +286,21 @@ def test_a_correction_typed_straight_after_an_undo_reaches_no_other_fork(code):
     expect(box.first).to_have_value("a")
     code.press("Enter")
     until(lambda: settled(path) == ["A", None])
+
+
+def test_a_verify_is_nothing_to_undo(code):
+    _, page = review(code, fork(1), BACKUP, "## Steps\n\n- [x] 1. Copy the table\n  - Verify: `true`\n")
+    code.type("ob\n")
+    expect(page.locator(".fork.open")).to_have_count(1)
+    page.get_by_role("button", name="Verify").click()
+    code.choose("$ true", "Cancel")
+    page.locator(".card .name").click()
+    with stopped_server(code):
+        code.press("ControlOrMeta+z")
+        code.type("oa")
+    box = page.locator(".fork.open > form:not(.held) textarea")
+    expect(box).to_have_count(2)
+    expect(box.first).to_have_value("a")
 
 
 def test_approve_in_the_instant_after_a_change_is_refused(code):

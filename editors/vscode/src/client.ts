@@ -1,6 +1,6 @@
 /** The language client's configuration. */
 
-import { commands, type LogOutputChannel, Uri, workspace } from "vscode";
+import { commands, type LogOutputChannel, Uri, window, workspace } from "vscode";
 import {
   type Executable,
   LanguageClient,
@@ -15,6 +15,15 @@ import { withTrueReason } from "./saving";
 import { forcedAgentSettings, serverSettings } from "./settings";
 
 export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
+
+interface Pressed {
+  uri?: string;
+  fork?: number;
+  /** Only a fork's lens has one. */
+  question?: string;
+  position?: { line: number };
+  action?: string;
+}
 
 export function createClient(executable: Executable, log: LogOutputChannel, drafts: Drafts): LanguageClient {
   const client = new LanguageClient("workdoc", "workdoc", executable, {
@@ -34,12 +43,15 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
       sendRequest: (type, params, token, next) =>
         drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, withUnsaved(params), token),
       willSave: (event, next) => next(withTrueReason(event)),
-      // The server's lenses and buttons that only move the cursor.
+      // The server's lenses and buttons that move the cursor.
       executeCommand: (command, values, next) => {
-        const { uri, fork } = (values[0] ?? {}) as { uri?: string; fork?: number };
+        const { uri, fork, question, position, action } = (values[0] ?? {}) as Pressed;
         if (command === "workdoc.nextInput") return commands.executeCommand("workdoc.editor.nextInput");
         if (uri && fork) return commands.executeCommand("workdoc.editor.goToFork", Uri.parse(uri), fork);
-        return next(command, values) as unknown;
+        const askServer = () => next(command, values) as unknown;
+        const isInActive = uri && Uri.parse(uri).toString() === window.activeTextEditor?.document.uri.toString();
+        if (!isInActive || !question) return askServer();
+        return commands.executeCommand("workdoc.editor.pressLens", question, position?.line, action, askServer);
       },
       workspace: { configuration: ({ items }) => items.map(serverSettings) },
     },

@@ -12,6 +12,7 @@ import type { Places } from "./places";
 import { activePlanUri, type PlanStates } from "./planStates";
 import type { Spot } from "./protocol";
 import { openReview, switchTo } from "./review";
+import { saveAfterOurs } from "./saving";
 import type { Server } from "./server";
 import { askWhy, showTerms } from "./verdicts";
 import { searchDecisions, whyHere } from "./why";
@@ -56,6 +57,9 @@ export function registerCommands(
     choose: (hasKeys?: unknown) => inTurn((editor) => forks.choose(editor, hasKeys === true))(),
     pressWhileChoosing: (key: string) => inTurn(() => forks.chooser.press(key))(),
     goToThread: (uri: Uri, spot: Spot) => forks.goToThread(uri, spot),
+    followRow: (uri: Uri, spot: Spot) => forks.followRow(uri, spot),
+    pressLens: (question: string, line: number, action: string, askServer: () => unknown) =>
+      inTurn((editor) => forks.pressLens(editor, question, line, action) || void askServer())(),
     goToFork: (uri: Uri, number: number) => forks.goToFork(uri, number),
     resolve: edit("resolve"),
     acceptAll: edit("accept-all"),
@@ -64,6 +68,7 @@ export function registerCommands(
     undoInTurn: inEditor((editor) => forks.undoInTurn(editor, "undo")),
     redoInTurn: inEditor((editor) => forks.undoInTurn(editor, "redo")),
     pasteInTurn: inTurn(async () => keys.write(await env.clipboard.readText())),
+    saveAfterOurs: inEditor((editor) => saveAfterOurs(editor.document)),
     redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),

@@ -10,6 +10,7 @@
  *   and writes the words where they belong. VS Code refuses that edit unless we have seen every change before it.
  *   So a key is either in the edit, or comes after it and finds all in place.
  * - The server is asked for its edit only after that, and Undo waits for that edit (see `holding.ts`).
+ * - An undo ends at a text that the person made, by VS Code's own steps or else by such an edit (see `detours.ts`).
  */
 
 import {
@@ -21,20 +22,22 @@ import {
   type Selection,
   type TextDocument,
   type TextDocumentChangeEvent,
+  TextDocumentChangeReason,
   type TextEditor,
   TextEditorSelectionChangeKind,
   type TextEditorSelectionChangeEvent,
   window,
   workspace,
 } from "vscode";
+import { Detours } from "./detours";
 import { Holding } from "./holding";
 import { hint } from "./messages";
 import type { Spot } from "./protocol";
 import { Queue } from "./queue";
 import { insertRoom } from "./room";
 import { holdSave } from "./saving";
-import { inOrder, type Splice, spliced, Typing } from "./typing";
-import { PassedOver } from "./undo";
+import { inOrder, offsetAfter, offsetBefore, type Splice, spliced, splicesTo } from "./splices";
+import { Typing } from "./typing";
 
 export const LONGEST_KEY = 2;
 const MOST_AIMS = 20;
@@ -42,6 +45,11 @@ const MOST_WAIT_MS = 30_000;
 
 /** Sends the cursor somewhere. The text may have moved by the time that it gets there. */
 export type Aim = (editor: TextEditor, to: Position) => void;
+
+interface Landing {
+  at: Position;
+  lacks: Spot["lacks"];
+}
 
 class Turn extends Typing {
   /** Without one, the words stay where they fell. */
@@ -51,6 +59,8 @@ class Turn extends Typing {
   isOver = false;
   /** The texts in which its words were astray. */
   readonly strays: string[] = [];
+  /** Those in which they have stood in their place. */
+  readonly placed: string[] = [];
 
   constructor(
     readonly document: TextDocument,
@@ -68,18 +78,19 @@ export class EarlyKeys implements Disposable {
   private readonly holding = new Holding(() => (this.turns = []));
   private serverEdits: Promise<unknown> = Promise.resolve();
   private readonly afterTurn: (() => void)[] = [];
-  private readonly passedOver = new PassedOver();
+  private readonly detours = new WeakMap<TextDocument, Detours>();
   /** Each document's text before its next change. */
   private readonly texts = new WeakMap<TextDocument, string>();
   /** `editor.selection` takes a move of ours for made before it is. */
   private readonly selections = new WeakMap<TextEditor, Selection>();
   private readonly early = new WeakSet<TextDocumentChangeEvent>();
   private readonly carets = new WeakMap<TextDocumentChangeEvent, Position>();
-  private ownEdit: { turn: Turn; text: string; onMade: () => void } | undefined;
+  private ownEdit: { turn: Turn; text: string; onMade?: () => void } | undefined;
   /** Whether an undo or a redo that is being reported is that of the running command. */
   isUndoing = false;
+  /** The text that the last of those has left. */
+  private undoneTo: string | undefined;
   private readonly listeners = Disposable.from(
-    this.passedOver,
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
     window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
     workspace.onWillSaveTextDocument((event) => {
@@ -91,7 +102,8 @@ export class EarlyKeys implements Disposable {
   /** Call this as the key arrives. The command runs once the turns before it are over. */
   inTurn(document: TextDocument, command: () => unknown, cursor = this.selectionIn(document)?.active): Promise<void> {
     const turn = new Turn(document, cursor ? document.offsetAt(cursor) : 0);
-    this.waiting(document).at(-1)?.close(document.getText());
+    this.waiting(document).at(-1)?.leave(document.getText());
+    this.detoursOf(document).endWord();
     this.turns.push(turn);
     this.texts.set(document, document.getText());
     const over = this.queue.add(async () => {
@@ -150,33 +162,32 @@ export class EarlyKeys implements Disposable {
     turn.goal ??= {};
   }
 
-  /** For a running command. Takes back the last thing before its key, and nothing that came after. */
-  async undo(command: "undo" | "redo"): Promise<void> {
-    const [turn, [last]] = [this.running, this.turns];
-    if (!turn) return;
+  /**
+   * For a running command. Takes back the last thing before its key, and nothing that came after.
+   * Gives where the cursor should go, unless it is there. `lacks` is that of its present place.
+   */
+  async undo(command: "undo" | "redo", lacks: Spot["lacks"] = null): Promise<Landing | undefined> {
+    const turn = this.running;
+    if (!turn) return undefined;
     const { document } = turn;
-    const typed = command === "undo" && last !== turn && last?.document === document ? last.repairs : [];
-    if (spliced(document.getText(), typed) !== document.getText()) {
-      turn.repairs.unshift(...typed.splice(0));
-      turn.goal ??= {};
-      return;
-    }
+    const detours = this.detoursOf(document);
     if (!(await inTime(this.serverEdits))) {
       this.serverEdits = Promise.resolve();
       hint("Nothing was undone, since the server has not answered.");
-      return;
+      return undefined;
     }
-    // Later typing may lie on top. It is undone first, and written again as the turn ends.
-    const withoutLater = () => spliced(document.getText(), this.waiting(document).flatMap(({ repairs }) => repairs));
-    const before = withoutLater();
-    for (let version; version !== document.version && withoutLater() === before; ) {
-      if (window.activeTextEditor?.document !== document) return;
-      [version, this.isUndoing] = [document.version, true];
-      await commands.executeCommand(command);
-      this.isUndoing = false;
-    }
-    const cursor = this.selectionIn(document)?.active;
-    if (cursor) turn.caret = document.offsetAt(cursor);
+    if (command === "undo") this.noteWordsOnTop(document);
+    const text = this.trueText(document);
+    const caret = offsetAfter(this.astray(document), turn.caret);
+    const redo = command === "redo" ? detours.takeRedo(text) : undefined;
+    await this.retrace(turn, command);
+    if (command === "undo" && this.trueText(document) !== text)
+      detours.noteUndo({ text, caret, lacks }, this.trueText(document));
+    if (turn.words || this.astray(document).length > 0 || this.waiting(document).length > 1) turn.goal ??= {};
+    if (turn.goal) turn.goal.lacks = redo?.lacks ?? null;
+    if (!redo || this.trueText(document) === redo.text) return undefined;
+    await this.rewrite(turn, redo.text);
+    return { at: document.positionAt(offsetBefore(this.astray(document), redo.caret)), lacks: redo.lacks };
   }
 
   dispose(): void {
@@ -185,6 +196,83 @@ export class EarlyKeys implements Disposable {
 
   private waiting(document: TextDocument): Turn[] {
     return this.turns.filter((turn) => turn.document === document && !turn.isOver);
+  }
+
+  private detoursOf(document: TextDocument): Detours {
+    const detours = this.detours.get(document) ?? new Detours(document);
+    this.detours.set(document, detours);
+    return detours;
+  }
+
+  private astray(document: TextDocument): Splice[] {
+    return this.waiting(document).flatMap(({ repairs }) => repairs);
+  }
+
+  /** Without the typing that has yet to have its turn. */
+  private trueText(document: TextDocument): string {
+    return spliced(document.getText(), this.astray(document));
+  }
+
+  /** Notes that the next undo is for the words of the last turn, wherever they lie on VS Code's stack. */
+  private noteWordsOnTop(document: TextDocument): void {
+    const last = this.turns.findLast((turn) => turn.document === document && turn.isOver);
+    if (!last) return;
+    const [text, detours] = [this.trueText(document), this.detoursOf(document)];
+    const withoutWords = spliced(document.getText(), [...last.repairs, ...this.astray(document)]);
+    if (withoutWords === text) return;
+    for (const below of last.placed.splice(0).filter((each) => each !== text)) detours.note(below, { isPassed: true });
+    detours.note(text, { withoutWords });
+  }
+
+  /** Later typing may lie on top. It is undone first, and written again as the turn ends. */
+  private async retrace(turn: Turn, command: "undo" | "redo"): Promise<void> {
+    const { document } = turn;
+    const [detours, before] = [this.detoursOf(document), this.trueText(document)];
+    const isOnItsWay = () =>
+      this.trueText(document) === before || detours.at(this.trueText(document)).isPassed || this.isAtPassedText(turn);
+    for (let version; version !== document.version && isOnItsWay() && window.activeTextEditor?.document === document; ) {
+      const text = this.trueText(document);
+      const { withoutWords = before } = detours.at(text);
+      if (command === "undo" && withoutWords !== before) {
+        await this.rewrite(turn, withoutWords);
+        detours.note(text, { isPassed: true });
+        return;
+      }
+      [version, this.isUndoing] = [document.version, true];
+      await commands.executeCommand(command);
+      this.isUndoing = false;
+      const cursor = version === document.version ? undefined : this.selectionIn(document)?.active;
+      if (cursor) turn.caret = document.offsetAt(cursor);
+    }
+  }
+
+  /** Not by typing that has come since the last step. */
+  private isAtPassedText({ document }: Turn): boolean {
+    return this.undoneTo === document.getText() && Boolean(this.detoursOf(document).at(this.undoneTo).isPassed);
+  }
+
+  /** In a step of undo of its own. It lifts out all typing that has yet to have its turn. */
+  private async rewrite(turn: Turn, wanted: string): Promise<void> {
+    const { document } = turn;
+    const known = this.detoursOf(document).at(wanted); // That text may also lie lower on the stack.
+    for (let version; version !== document.version && this.trueText(document) !== wanted; ) {
+      const editor = editorOf(document);
+      if (!editor) return;
+      [version, this.ownEdit] = [document.version, { turn, text: wanted }];
+      await applyChanges(editor, splicesTo(wanted, document.getText(), this.astray(document)), true);
+      this.ownEdit = undefined;
+    }
+    this.detoursOf(document).note(wanted, known);
+  }
+
+  /** Before `shift`, for a change that takes the waiting turns' words out of `text`. Each turn writes its own again. */
+  private lift(document: TextDocument, text: string): void {
+    for (const turn of this.waiting(document)) {
+      turn.close(text);
+      turn.repairs = [];
+      turn.strays.length = 0;
+      if (turn.words) turn.goal ??= {};
+    }
   }
 
   private selectionIn(document: TextDocument): Selection | undefined {
@@ -207,7 +295,14 @@ export class EarlyKeys implements Disposable {
     const { document, contentChanges, reason } = event;
     const turns = this.turns.filter((turn) => turn.document === document);
     const [last, [change]] = [turns.at(-1), contentChanges];
-    if (!last || !change) return;
+    if (!change) return;
+    if (reason !== undefined) this.detours.get(document)?.endWord();
+    if (reason !== undefined && !this.isUndoing) this.goPastDetour(event);
+    if (!last) {
+      this.detours.get(document)?.dropRedos();
+      if (reason === undefined) this.detours.get(document)?.follow(event, this.isRoom(event));
+      return;
+    }
     const [before, text] = [this.texts.get(document) ?? "", document.getText()];
     this.texts.set(document, text);
     const lines = this.caretIn(document) && before.slice(0, this.running?.caret).split("\n");
@@ -217,17 +312,35 @@ export class EarlyKeys implements Disposable {
     if (isTyping) {
       const selection = this.selectionIn(document);
       const isBackspace = !change.text && Boolean(selection?.isEmpty && selection.active.isEqual(change.range.end));
-      last.record(change, before, this.waiting(document).flatMap(({ repairs }) => repairs), isBackspace);
+      last.record(change, before, this.astray(document), isBackspace);
       if (!last.isOver) this.early.add(event);
-    } else if (reason !== undefined && this.isUndoing) {
-      for (const turn of this.waiting(document).filter(({ repairs }) => repairs.length > 0)) {
-        turn.close(before);
-        turn.goal ??= {};
-      }
     }
+    const [detours, isRetraced] = [this.detoursOf(document), reason !== undefined && this.isUndoing];
+    if (isRetraced || own) this.lift(document, before);
     for (const each of contentChanges) for (const turn of turns) turn.shift(each, isTyping && turn === last);
-    if (isTyping && !last.isOver && spliced(text, last.repairs) !== text) last.strays.push(text);
-    own?.onMade();
+    if (isRetraced && this.running) this.running.repairs = structuredClone(detours.at((this.undoneTo = text)).repairs ?? []);
+    own?.onMade?.();
+    if (reason !== undefined) return;
+    if (!own && !this.early.has(event)) detours.dropRedos();
+    detours.follow(event, !isTyping);
+    if (this.trueText(document) !== text) {
+      detours.note(text, { isPassed: isTyping, repairs: structuredClone(this.astray(document)) });
+      last.strays.push(text);
+    }
+    if (!isTyping && !own && !this.isRoom(event)) this.noteWordsOnTop(document);
+    const over = turns.findLast(({ isOver }) => isOver);
+    if (over?.repairs.length) over.placed.push(this.trueText(document));
+  }
+
+  /** For an undo or a redo that had no turn, such as the menu's. */
+  private goPastDetour({ document, reason }: TextDocumentChangeEvent): void {
+    if (!this.detours.get(document)?.at(document.getText()).isPassed) return;
+    queueMicrotask(() => void this.inTurn(document, () => this.undo(reason === TextDocumentChangeReason.Undo ? "undo" : "redo")));
+  }
+
+  private isRoom({ document, contentChanges }: TextDocumentChangeEvent): boolean {
+    const selection = this.selectionIn(document);
+    return contentChanges.every(({ range, text }) => range.isEmpty && !text.trim() && !selection?.intersection(range));
   }
 
   /** Other writers change whole lines, or something that is not at the cursor. */
@@ -266,6 +379,7 @@ export class EarlyKeys implements Disposable {
       if (turn.isOver && first) await insertRoom(document, document.positionAt(first.start), turn.goal?.lacks ?? null);
     } finally {
       if (!turn.isOver && turn.words && turn.goal) void window.showWarningMessage(`These words have not reached their place: ${turn.words}`);
+      for (const text of turn.strays) this.detoursOf(document).forget(text); // Its words were in their place after all.
       turn.isOver = true;
       this.running = undefined;
       this.turns = this.turns.slice(this.turns.indexOf(turn));
@@ -290,14 +404,10 @@ export class EarlyKeys implements Disposable {
     splices.push({ start: caret, end: caret, text: toBox ? "" : words });
     const changes = inOrder(splices).filter((each) => each.text || each.start < each.end);
     const end = start + (toBox ? 0 : words.length) + (kept ? kept.end - kept.start : 0);
-    const lifted = turns.map((each) => each.wordsIn(text));
     const onMade = () => {
       this.ownEdit = undefined;
-      for (const [index, each] of turns.entries()) {
-        [each.words, each.repairs, each.open] = [lifted[index] ?? "", [], undefined];
-        if (changes.length > 0) this.passedOver.add(document, each.strays.splice(0));
-      }
-      if (end > start) turn.repairs = [(turn.open = { start, end, text: "" })];
+      turn.open = end > start ? { start, end, text: "" } : undefined;
+      turn.repairs = turn.open ? [turn.open] : [];
       turn.caret = end;
       if (words) toBox?.(words);
       this.end(turn);
@@ -305,7 +415,7 @@ export class EarlyKeys implements Disposable {
     if (changes.length === 0) onMade();
     else {
       this.ownEdit = { turn, text: spliced(text, changes), onMade };
-      await applyChanges(editor, changes);
+      await applyChanges(editor, changes, false);
       this.ownEdit = undefined;
     }
     return changes.length === 0 || document.version !== version;
@@ -324,7 +434,7 @@ function editorOf(document: TextDocument): TextEditor | undefined {
 }
 
 /** In the same step of undo as the typing. An insertion, unlike a replacement, pushes the cursor along. */
-function applyChanges(editor: TextEditor, changes: Splice[]): Thenable<boolean> {
+function applyChanges(editor: TextEditor, changes: Splice[], undoStopAfter: boolean): Thenable<boolean> {
   const at = (offset: number) => editor.document.positionAt(offset);
   return editor.edit(
     (edit) => {
@@ -333,7 +443,7 @@ function applyChanges(editor: TextEditor, changes: Splice[]): Thenable<boolean> 
         if (start < end) edit.delete(new Range(at(start), at(end)));
       }
     },
-    { undoStopBefore: false, undoStopAfter: false },
+    { undoStopBefore: false, undoStopAfter },
   );
 }
 

@@ -74,7 +74,9 @@ export class ForkCommands implements Disposable {
     const [{ document }, keys, own] = [editor, this.cursor.earlyKeys, ++this.undos];
     return keys.inTurn(document, async () => {
       const [earlier, version] = [this.reopened, document.version];
-      await keys.undo(command);
+      const lacks = this.at(editor, this.places.now(document) ?? [])?.lacks;
+      const to = await keys.undo(command, lacks === "line" ? lacks : null);
+      if (to) this.cursor.jump(editor, to.at, to.lacks);
       if (this.reopened === earlier && version !== document.version) this.reopened = undefined;
       if (own !== this.undos) return;
       if (this.reopened?.document === document) this.jumpBack(editor, this.reopened.place);
@@ -113,14 +115,33 @@ export class ForkCommands implements Disposable {
       });
   }
 
-  /** For a row of the side bar. The plan opens with the cursor in its place, so that no key lands elsewhere. */
+  /** For a lens that settles a fork, which does what the key would do there. */
+  pressLens(editor: TextEditor, question: string, line: number, action: string): boolean {
+    const same = this.places.now(editor.document)?.filter(({ asked }) => asked.startsWith(`${question}-`)) ?? [];
+    const place = same.length === 1 ? same[0] : same.find(({ lines }) => lines[0] === line);
+    const isOption = place?.options.some(({ letter, isBlank }) => action === `choose ${letter}` && !isBlank);
+    if (!place || !(isOption || (action === "accept" && place.canAccept))) return false;
+    this.settle(editor, place, action);
+    return true;
+  }
+
+  /** For a row of the side bar whose plan is not loaded, or whose words go into a box. */
   async goToThread(uri: Uri, listed: Spot): Promise<void> {
     const document = await workspace.openTextDocument(uri);
     await this.cursor.earlyKeys.inTurn(document, async () => {
-      const place = () => this.places.now(document)?.find(({ asked }) => asked === listed.asked) ?? listed;
-      const at = new Position(place().cursor.line, place().cursor.character);
-      this.visit(await window.showTextDocument(document, { selection: new Range(at, at) }), place());
+      const { line, character } = this.spotNow(document, listed).cursor;
+      const editor = await window.showTextDocument(document, { selection: new Range(line, character, line, character) });
+      this.visit(editor, this.spotNow(document, listed));
     });
+  }
+
+  /** For any other row. VS Code goes to its place by itself, but an open plan may have changed since it was listed. */
+  async followRow(uri: Uri, listed: Spot): Promise<void> {
+    const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
+    if (!document) return;
+    await this.cursor.earlyKeys.inTurn(document, async () =>
+      this.visit(await window.showTextDocument(document), this.spotNow(document, listed)),
+    );
   }
 
   /** For the server's buttons, which name a fork by its number. */
@@ -143,6 +164,10 @@ export class ForkCommands implements Disposable {
   dispose(): void {
     this.box.close();
     this.reopenings.dispose();
+  }
+
+  private spotNow(document: TextDocument, listed: Spot): Spot {
+    return this.places.now(document)?.find(({ asked }) => asked === listed.asked) ?? listed;
   }
 
   /** The next key after Undo is meant for the thread that it has reopened. */

@@ -5,7 +5,9 @@
  * clear it just after a key that has yet to reach us. So we set `isBusy`, clear `hasNewKey`, and wait for VS Code to
  * answer. Each key from before the clearing has arrived by then, and each later one has set the flag again.
  *
- * Should we never answer, Escape clears both inside VS Code.
+ * Undo stays ours after that, by `ownsUndo`, since only we know which of VS Code's steps were the person's.
+ *
+ * Should we never answer, Escape clears them all inside VS Code.
  */
 
 import { commands } from "vscode";
@@ -15,12 +17,13 @@ export class Holding {
 
   constructor(private readonly onReleased: () => void) {
     // A run of the extension that crashed may have left them set.
-    for (const flag of ["hasNewKey", "isBusy", "isChoosing", "isAsking"]) void set(flag, false);
+    for (const flag of ["hasNewKey", "isBusy", "ownsUndo", "hasUndone", "isSaving", "isChoosing", "isAsking"]) void set(flag, false);
   }
 
   until(work: Promise<unknown>): void {
     this.unfinished.add(work);
     void set("isBusy", true);
+    void set("ownsUndo", true);
     const cleared = set("hasNewKey", false);
     void Promise.allSettled([work, cleared]).then(() => {
       this.unfinished.delete(work);

@@ -34,6 +34,9 @@ const VERDICTS: Record<Verdict, string> = {
 };
 
 export class Row extends TreeItem {
+  /** The open thread that it leads to, with no help from the extension. */
+  thread?: [Uri, Spot];
+
   constructor(
     label: string,
     readonly children: Row[] = [],
@@ -146,7 +149,15 @@ function commentRow(plan: Plan, comment: Comment, icon: ThemeIcon): Row {
 function leadingToThread(row: Row, plan: Plan, { state, line, asked, cursor, lacks }: Fork | Comment): Row {
   if (state !== "open") return leadingTo(row, plan, { line, character: 0 });
   const spot: Spot = { asked, cursor, lacks, title: row.label as string };
-  row.command = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), spot] };
+  const isLoaded = workspace.textDocuments.some(({ uri }) => uri.toString() === Uri.parse(plan.uri).toString());
+  if (lacks === "place" || !isLoaded) {
+    row.command = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), spot] };
+    return row;
+  }
+  // VS Code runs this command at once, so the next key is not lost in the list.
+  const options = { selection: new Range(cursor.line, cursor.character, cursor.line, cursor.character), preserveFocus: false };
+  row.command = { title: "Answer", command: "vscode.open", arguments: [Uri.parse(plan.uri), options] };
+  row.thread = [Uri.parse(plan.uri), spot];
   return row;
 }
 

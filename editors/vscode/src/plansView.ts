@@ -1,6 +1,6 @@
 /** The side bar's list of plans, with a badge for what waits for the human. */
 
-import { Disposable, EventEmitter, type LogOutputChannel, window } from "vscode";
+import { commands, Disposable, EventEmitter, type LogOutputChannel, Uri, window, workspace } from "vscode";
 import { planRow, quietRows, type Row } from "./planItems";
 import type { Plan } from "./protocol";
 import type { Server } from "./server";
@@ -51,8 +51,14 @@ export function plansView(server: Server, log: LogOutputChannel): Disposable {
     changed.fire();
   }
 
-  const listener = server.onPlansChanged(() => {
-    refresh().catch((error: unknown) => log.warn(`The plans could not be listed: ${String(error)}`));
+  const relist = () => void refresh().catch((error: unknown) => log.warn(`The plans could not be listed: ${String(error)}`));
+  const listener = server.onPlansChanged(relist);
+  // The rows of a plan that is loaded have a quicker command.
+  const openings = workspace.onDidOpenTextDocument(({ uri }) => {
+    if ([...known.keys()].some((listed) => Uri.parse(listed).toString() === uri.toString())) relist();
   });
-  return Disposable.from(view, changed, listener);
+  const clicks = view.onDidChangeSelection(({ selection: [row] }) => {
+    if (row?.thread) void commands.executeCommand("workdoc.editor.followRow", ...row.thread);
+  });
+  return Disposable.from(view, changed, listener, openings, clicks);
 }

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { commands, Disposable, type TextDocument, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
 import type { Drafts } from "./drafts";
-import type { Draft, Request, Update, Wanted, WorkWanted } from "./page/messages";
+import { type Draft, isUndoable, type Request, type Update, type Wanted, type WorkWanted } from "./page/messages";
 import type { PlanStates } from "./planStates";
 import { Queue } from "./queue";
 import { ReviewEdits } from "./reviewEdits";
@@ -129,8 +129,7 @@ class Review {
       if (needsWhy && !reveal) void window.showWarningMessage("Say why, so that the agent knows what to do.");
       return ok;
     };
-    if (name.startsWith("comment") || (name === "act" && values.action !== "verify"))
-      return this.actions.add(() => this.edits.record(run));
+    if (isUndoable(name, values)) return this.actions.add(() => this.edits.record(run));
     // What may last for minutes starts in its turn, but holds up nothing.
     await this.actions.add(() => Promise.resolve());
     return run();

@@ -1,7 +1,7 @@
 /** Saves what the person does in the review, and takes it back without touching what anyone else wrote since. */
 
 import { Range, type TextDocument, window, workspace, WorkspaceEdit } from "vscode";
-import { saveOurEdit } from "./saving";
+import { saveQuietly } from "./saving";
 
 interface Change {
   before: string;
@@ -60,10 +60,9 @@ export class ReviewEdits {
 
   /** Never a file that has been moved or deleted, which a save would bring back. */
   private async save(): Promise<void> {
-    const { uri } = this.document;
     try {
-      await workspace.fs.stat(uri);
-      await saveOurEdit({ uri: uri.toString(), version: this.document.version });
+      await workspace.fs.stat(this.document.uri);
+      await saveQuietly(this.document);
     } catch {
       // The page says that it is not saved.
     }

@@ -1,14 +1,26 @@
 /** Keeps the file on disk current after the server edited a clean buffer. */
 
-import { type TextDocument, TextDocumentSaveReason, type TextDocumentWillSaveEvent, TabInputText, Uri, window, workspace } from "vscode";
+import { commands, type TextDocument, TextDocumentSaveReason, type TextDocumentWillSaveEvent, TabInputText, Uri, window, workspace } from "vscode";
 
 const unannounced = new Set<{ document: TextDocument }>();
+const underWay = new Set<Thenable<unknown>>();
+let ended = 0;
+/** The documents whose last save to begin was the person's own. */
+const savedByPerson = new WeakSet<TextDocument>();
 
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   const wanted = Uri.parse(uri).toString();
   const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
   // `isDirty` is false after a save, even where an edit came during it.
-  if (document?.version !== version) return;
+  if (document?.version === version) await whileSaving(document, async () => document.version === version && saveUnasked(document));
+}
+
+/** Whatever it holds by then. It starts no pass. */
+export function saveQuietly(document: TextDocument): Promise<void> {
+  return whileSaving(document, () => saveUnasked(document));
+}
+
+async function saveUnasked(document: TextDocument): Promise<void> {
   const save = { document };
   unannounced.add(save);
   try {
@@ -16,6 +28,38 @@ export async function saveOurEdit({ uri, version }: { uri: string; version: numb
   } finally {
     unannounced.delete(save);
   }
+}
+
+/** Once VS Code has set the flag, it has reported each key before that. So no save of the person's is taken for ours. */
+async function whileSaving(document: TextDocument, save: () => Thenable<unknown>): Promise<void> {
+  const saved = commands.executeCommand("setContext", "workdoc.isSaving", true).then(() => {
+    savedByPerson.delete(document);
+    return save();
+  });
+  underWay.add(saved);
+  try {
+    await saved;
+  } finally {
+    underWay.delete(saved);
+    ended++;
+    if (underWay.size === 0) void commands.executeCommand("setContext", "workdoc.isSaving", false);
+  }
+}
+
+export function ourSaves(): { begun: number; ended: number } {
+  return { begun: ended + underWay.size, ended };
+}
+
+/** VS Code drops a save that is asked for during another, or takes it for the same. So while `isSaving`, the key tells us too. */
+export async function saveAfterOurs(document: TextDocument): Promise<void> {
+  if (savedByPerson.has(document) && underWay.size === 0) return;
+  const asked = lettersIn(document.getText());
+  while (underWay.size > 0) await Promise.allSettled(underWay);
+  // Words that were begun after the key must start no pass.
+  if (lettersIn(document.getText()) !== asked) await saveQuietly(document);
+  // Unlike `save`, the command works where nothing is left to write.
+  else if (window.activeTextEditor?.document === document) await commands.executeCommand("workbench.action.files.save");
+  else await document.save();
 }
 
 /** Until typed words have their place and their room. VS Code waits only so long, and if it saves sooner, we save again. */
@@ -32,7 +76,7 @@ export function holdSave(event: TextDocumentWillSaveEvent, moved: Promise<void>)
     if (document.getText() === before) return;
     // Words that were begun after the save must start no pass.
     const isAsAsked = isManual && lettersIn(document.getText()) === lettersIn(asked);
-    await (isAsAsked ? document.save() : saveOurEdit({ uri: document.uri.toString(), version: document.version }));
+    await (isAsAsked ? whileSaving(document, () => document.save()) : saveQuietly(document));
   });
 }
 
@@ -43,6 +87,7 @@ function lettersIn(text: string): number {
 /** VS Code calls a save of ours manual. It may take in typing or a formatter's work, and would then start a pass. */
 export function withTrueReason(event: TextDocumentWillSaveEvent): TextDocumentWillSaveEvent {
   const ours = [...unannounced].find(({ document }) => document === event.document);
+  if (!ours && event.reason === TextDocumentSaveReason.Manual) savedByPerson.add(event.document);
   return ours && unannounced.delete(ours) ? { ...event, reason: TextDocumentSaveReason.AfterDelay } : event;
 }
 

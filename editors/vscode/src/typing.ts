@@ -1,14 +1,11 @@
 /** What was typed between one of our keys and the next: the words, and what they did to the text where they fell. */
 
 import type { TextDocumentContentChangeEvent } from "vscode";
+import type { Splice } from "./splices";
+
+const CLOSED_BY_ITSELF = /^(\(\)|\[\]|\{\}|<>|""|''|``)$/;
 
 /** All places are offsets, which are kept up with each change. */
-export interface Splice {
-  start: number;
-  end: number;
-  text: string;
-}
-
 export class Typing {
   /** The changes that would put the text back as it was. */
   repairs: Splice[] = [];
@@ -16,6 +13,8 @@ export class Typing {
   open: Splice | undefined;
   /** The words before those. */
   words = "";
+  /** What the editor has added after the cursor to close brackets. It would let the person type over that, but only there. */
+  private closers = "";
 
   /** `caret` is where the words belong. */
   constructor(public caret: number) {}
@@ -34,6 +33,8 @@ export class Typing {
     if (!this.isContinuedBy(change)) this.close(before);
     if (!this.open) this.repairs.push((this.open = { start: end, end, text: "" }));
     const { open } = this;
+    if (CLOSED_BY_ITSELF.test(change.text) && start === end) this.closers = change.text.slice(1) + this.closers;
+    else if (end > Math.max(start, open.end - this.closers.length)) this.closers = this.closers.slice(1);
     if (isBackspace && start < open.start) this.words = this.words.replace(/\r\n$|[^]$/u, "");
     open.text = original(start, open.start) + open.text + original(open.end, end);
     open.start = Math.min(open.start, start);
@@ -49,25 +50,20 @@ export class Typing {
     if (this.caret > at) this.caret = beyond(this.caret);
   }
 
+  /** Without brackets that the person has yet to close, since they will type those again. */
   wordsIn(text: string): string {
-    return this.words + (this.open ? text.slice(this.open.start, this.open.end) : "");
+    const last = this.open ? text.slice(this.open.start, this.open.end) : "";
+    return this.words + (last.endsWith(this.closers) ? last.slice(0, last.length - this.closers.length) : last);
   }
 
   /** From now on the words so far are safe from what happens to the text. */
   close(text: string): void {
-    this.words = this.wordsIn(text);
-    this.open = undefined;
+    [this.words, this.open, this.closers] = [this.wordsIn(text), undefined, ""];
   }
-}
 
-/** Sorted, and cut so that none overlaps another. Those at one place stay in their order. */
-export function inOrder(splices: Splice[]): Splice[] {
-  let reached = 0;
-  return splices
-    .toSorted((one, other) => one.start - other.start)
-    .map(({ start, end, text }) => ({ start: Math.max(start, reached), end: (reached = Math.max(end, reached)), text }));
-}
-
-export function spliced(text: string, splices: Splice[]): string {
-  return inOrder(splices).reduceRight((sum, each) => sum.slice(0, each.start) + each.text + sum.slice(each.end), text);
+  /** The person has gone on, and leaves the closing of brackets to the editor. */
+  leave(text: string): void {
+    this.closers = "";
+    this.close(text);
+  }
 }

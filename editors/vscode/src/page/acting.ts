@@ -3,6 +3,7 @@
 import { closest, goTo, marked } from "./dom";
 import { boxOf, noteQuestion } from "./held";
 import { drafts, keep, memory, remember, send, wordsOf } from "./host";
+import { isUndoable } from "./messages";
 import { blockAt, placeNow } from "./places";
 import { restore } from "./showing";
 import { forget, write } from "./typing";
@@ -43,7 +44,7 @@ export async function press(button: HTMLElement): Promise<void> {
     goTo(box, "nearest");
   } else if (command) {
     const values = { ...valuesOf(button), tree: signs && treeSeen() };
-    await (command === "act" ? sendEdit(key, command, values) : send(command, values));
+    await (isUndoable(command, values) ? sendEdit(key, command, values) : send(command, values));
   }
 }
 

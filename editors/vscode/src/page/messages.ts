@@ -73,3 +73,8 @@ export interface Update {
   work?: string[];
   answered?: { id: number; isDone: boolean };
 }
+
+/** Whether Undo in the page takes it back. Verify runs something, and its record stays. */
+export function isUndoable(command: string, values: object): boolean {
+  return command.startsWith("comment") || (command === "act" && (values as { action?: string }).action !== "verify");
+}

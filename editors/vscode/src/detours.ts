@@ -1,0 +1,86 @@
+/**
+ * Where VS Code's steps of undo differ from the person's.
+ *
+ * Words that fell astray, and an edit of ours in the middle of typing, leave texts on its stack that the person never
+ * made. An undo always comes back to an earlier text, so each is known again by its text alone.
+ */
+
+import { commands, type TextDocument, type TextDocumentChangeEvent } from "vscode";
+import type { Spot } from "./protocol";
+import { ourSaves } from "./saving";
+import type { Splice } from "./splices";
+
+const MOST_KEPT = 200;
+
+export interface Detour {
+  /** No undo or redo stops here. */
+  isPassed?: boolean;
+  /** What takes out the words that are astray in it. */
+  repairs?: Splice[];
+  /** What an undo should make of it, where the person's last words lie below an edit of the server's. */
+  withoutWords?: string;
+}
+
+/** The text and the cursor from before an undo. A single early letter empties VS Code's own list of redos. */
+export interface Undone {
+  text: string;
+  caret: number;
+  lacks: Spot["lacks"];
+}
+
+export class Detours {
+  private readonly known = new Map<string, Detour>();
+  private undone: (Undone & { left: string })[] = [];
+  /** The text after the last letter, and after each edit of ours since. */
+  private sinceLetter: string[] = [];
+  private savesAtLetter = 0;
+
+  constructor(private readonly document: TextDocument) {}
+
+  at(text: string): Detour {
+    return this.known.get(text) ?? {};
+  }
+
+  note(text: string, detour: Detour): void {
+    this.known.set(text, { ...this.at(text), ...detour });
+    for (const oldest of [...this.known.keys()].slice(0, -MOST_KEPT)) this.known.delete(oldest);
+  }
+
+  forget(text: string): void {
+    this.known.delete(text);
+  }
+
+  /** For each change that is no undo or redo. VS Code ends a step at an edit or a save of ours, even inside a word. */
+  follow({ contentChanges: [change, ...more] }: TextDocumentChangeEvent, isOurs: boolean): void {
+    const [text, since, saves] = [this.document.getText(), this.sinceLetter, ourSaves()];
+    const isLetter = !isOurs && more.length === 0 && change?.rangeLength === 0 && /^\S$/u.test(change.text);
+    const wasInterrupted = since.length > 1 || saves.begun > this.savesAtLetter;
+    if (isLetter && wasInterrupted && since.at(-1)?.[change.rangeOffset - 1]?.trim())
+      for (const each of since) this.note(each, { isPassed: true });
+    this.forget(text);
+    if (!isOurs) [this.sinceLetter, this.savesAtLetter] = [isLetter ? [text] : [], saves.ended];
+    else if (since.length > 0) since.push(text);
+  }
+
+  endWord(): void {
+    this.sinceLetter = [];
+  }
+
+  noteUndo(undone: Undone, left: string): void {
+    this.undone = [...this.undone.slice(-MOST_KEPT), { ...undone, left }];
+    offerRedo(true);
+  }
+
+  takeRedo(text: string): Undone | undefined {
+    return this.undone.at(-1)?.left === text ? this.undone.pop() : undefined;
+  }
+
+  /** Once the person, or another program, has changed the text. */
+  dropRedos(): void {
+    if (this.undone.splice(0).length > 0) offerRedo(false);
+  }
+}
+
+function offerRedo(isOffered: boolean): void {
+  void commands.executeCommand("setContext", "workdoc.hasUndone", isOffered);
+}

@@ -1,0 +1,107 @@
+"""What is typed in VS Code straight after a click in the side bar or on a lens."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, forks_about
+from support.code_server import open_vscode
+from support.hurry import forks_in, saved_answers, stopped_extensions, stopped_server
+from support.vscode import on_disk
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+LISTED = "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n"
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    with open_vscode(tmp_path_factory.mktemp("clicks")) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+def test_words_after_a_click_in_the_side_bar_go_to_that_fork(code):
+    path = code.project / "clicked.workdoc.md"
+    path.write_text(f"# Clicked\n\n{fork(1)}{fork(2, title='The far one?')}", "utf-8")
+    code.open_plan(fork(1))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("The far one?")).to_be_visible()
+    with stopped_server(code):
+        code.row("The far one?").click()
+        expect(code.tab).to_contain_text(path.name)
+        code.type("far words")
+    code.save()
+    on_disk(path, "far words")
+    assert forks_in(path)[1].answer.text == "far words"
+
+
+def test_looking_at_another_tools_question_writes_nothing(code):
+    path = code.project / "plans" / "listed.md"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(LISTED, "utf-8")
+    code.open_plan(fork(1))
+    code.command("Workdoc: Focus on Plans View")
+    code.row("Which store?").click()
+    code.answer("Which store?", "", key="Alt+j")
+    code.press("n")
+    code.answer("Which region?", "North")
+    on_disk(path, "North")
+    assert path.read_text("utf-8") == f"{LISTED}  - **Answer:** North\n"
+    path.unlink()
+
+
+def test_keys_that_fall_in_the_side_bar_after_a_click_lead_nowhere_else(code):
+    path = code.project / "unloaded.workdoc.md"  # The keys would not fall there if VS Code had it already.
+    path.write_text(f"# Clicked\n\n{fork(1, title='Near?')}{fork(2, title='The distant one?')}", "utf-8")
+    code.open_plan(fork(1))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("The distant one?")).to_be_visible()
+    with stopped_extensions(code):
+        code.row("The distant one?").click()
+        code.press("ArrowUp", "Space")  # Letters move through the list too, but only by chance.
+    expect(code.tab).to_contain_text(path.name)
+    expect(code.editor).to_have_class(re.compile(r"\bfocused\b"))
+    code.type("far words")
+    expect(code.status).to_contain_text("1 answered")  # The chords work only once it is known as a plan.
+    assert saved_answers(code, path) == ["", "far words"]
+
+
+def test_a_row_gives_the_plan_the_keys_with_no_word_from_the_extension(code):
+    path = code.open_plan(forks_about("cats", "yaks", "owls"))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("About yaks?")).to_be_visible()
+    with stopped_extensions(code):
+        code.row("About yaks?").click()
+        code.type("for yaks")
+    assert saved_answers(code, path) == ["", "for yaks", ""]
+
+
+def test_a_row_that_is_out_of_date_still_leads_to_its_fork(code):
+    path = code.open_plan(forks_about("cats", "elks", "owls"))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("About elks?")).to_be_visible()
+    code.line("# Plan").click()
+    with stopped_server(code):
+        code.press("End", "Enter", "Enter", "Enter")
+        code.row("About elks?").click()
+        code.type("for elks")
+    assert saved_answers(code, path) == ["", "for elks", ""]
+
+
+@pytest.mark.parametrize("stall", [stopped_server, stopped_extensions])
+@pytest.mark.parametrize(("lens", "answer"), [("Accept A", "I agree."), ("B: The second", "B")])
+def test_words_after_a_lens_go_to_the_next_fork(code, stall, lens, answer):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    expect(code.lens(lens)).to_have_count(3)
+    with stall(code):
+        code.lens(lens).nth(1).click()
+        code.type("for owls")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    assert saved_answers(code, path) == ["", answer, "for owls"]

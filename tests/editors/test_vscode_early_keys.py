@@ -1,0 +1,169 @@
+"""What is typed in VS Code before a jump has landed reaches the place that it was meant for."""
+
+import random
+from contextlib import nullcontext
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, forks_about
+from support.code_server import open_vscode
+from support.hurry import (
+    BACKUP,
+    TWO,
+    forks_in,
+    saved_answers,
+    saved_text,
+    stopped_extensions,
+)
+from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    with open_vscode(tmp_path_factory.mktemp("early_keys")) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+def test_keys_that_outrun_the_extension_reach_their_forks(code):
+    text = forks_about("cats", "dogs", "owls")
+    path = code.open_plan(text)
+    with stopped_extensions(code):
+        for words in ("first one", "second"):
+            code.chord("n")
+            code.type(words)
+    expect(code.status).to_have_text("1 open · 2 answered")
+    code.type(" and more")
+    code.save()
+    on_disk(path, "and more")
+    assert [each.answer.text for each in forks_in(path)] == ["first one", "second and more", ""]
+    assert path.read_text("utf-8").startswith("# Plan\n\n### ")
+
+
+def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):
+    path = code.open_plan(BACKUP)
+    code.press("End", "Control+Shift+ArrowLeft")
+    with stopped_extensions(code):
+        code.chord("m")
+        code.type("too long")
+    expect(code.page.locator(".quick-input-message")).to_contain_text("follows “too long”")
+    code.type(" by far")
+    code.press("Enter")
+    expect(code.line("Comment")).to_be_visible()
+    code.save()
+    on_disk(path, "# Plan\n\n> ❗ **Comment:** too long by far\n")
+
+
+def test_words_that_outran_one_jump_do_not_follow_the_next(code):
+    path = code.open_plan(BACKUP + BACKUP.replace("# Plan", "").replace("1. Keep", "2. Test"))
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("one")
+        code.press(*["ArrowDown"] * 9)  # As if the cursor had jumped, and the words were yet to follow.
+        code.chord("n")
+        code.type("two")
+    code.expect_line(22)
+    expect(code.line("# Plan")).to_have_text("# Plan")
+    expect(code.status).to_have_text("2 answered")
+    code.save()
+    until(lambda: [each.answer.text for each in forks_in(path)] == ["one", "two"])
+
+
+@pytest.mark.parametrize("stall", [stopped_extensions, nullcontext])
+def test_an_answer_below_a_comment_is_no_part_of_it(code, stall):
+    path = code.open_plan(fork(1).replace("Input\n", "Input\n\n> ❗ **Comment:** why this one\n"))
+    with stall(code):
+        code.chord("n")
+        code.type("my own")
+    expect(code.status).to_have_text("2 answered")
+    assert "why this one\n\nmy own\n\n---" in saved_text(code, path)
+
+
+@pytest.mark.parametrize(
+    ("keys", "answers"),
+    [
+        ("Backspace Backspace o k", ["ok", ""]),
+        ("Delete o k", ["ok", ""]),
+        ("n o x Backspace t e", ["note", ""]),
+        ("x Backspace Backspace o k", ["ok", ""]),
+        ("a Space b a d Control+Backspace w a y", ["a way", ""]),
+        ("a Space ( b ) Enter c d", ["a (b)\ncd", ""]),
+        ("u n o Alt+j n Backspace d o s", ["uno", "dos"]),
+    ],
+)
+def test_deleting_before_a_jump_has_landed_takes_only_the_new_words(code, keys, answers):
+    path = code.open_plan(TWO)
+    code.press("End")
+    with stopped_extensions(code):
+        code.press("Alt+j", "n", *keys.split())
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == answers
+    assert saved.replace(answers[0], "", 1).replace(answers[1], "", 1).split() == TWO.split()
+    assert saved.startswith("# Plan\n\n### ")
+
+
+def test_words_that_outrun_an_accept_are_no_answer_to_its_fork(code):
+    path = code.open_plan(fork(1) + fork(2) + fork(3))
+    code.next_input(9)
+    with stopped_extensions(code):
+        code.chord("a")
+        code.type("second")
+        code.chord("n")
+        code.type("third")
+    expect(code.line("I agree.")).to_be_visible()
+    assert saved_answers(code, path) == ["I agree.", "second", "third"]
+
+
+@pytest.mark.parametrize("copied", ["pasted words", "two\nlines"])
+def test_a_paste_that_outruns_a_jump_reaches_the_fork(code, copied):
+    path = code.open_plan(BACKUP)
+    code.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    code.page.evaluate("text => navigator.clipboard.writeText(text)", copied)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.press("ControlOrMeta+v")
+    saved = saved_text(code, path)
+    assert saved.startswith("# Plan\n")
+    assert parse(saved).forks[0].answer.text == copied
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hurried_keys_come_out_the_same_whenever_the_extension_gets_to_run(code, seed):
+    chance, answers = random.Random(seed), []
+    path = code.open_plan(forks_about("cats", "dogs", "owls", "bees", "elks"))
+    for _ in range(5):
+        words = ""
+        with stopped_extensions(code) if chance.random() < 0.7 else nullcontext():
+            code.chord("n")
+            for _ in range(chance.randrange(1, 4)):
+                code.type(letter := chance.choice("klmn"))
+                words += letter
+        for _ in range(8):
+            is_erasing = len(words) > 1 and chance.random() < 0.4
+            code.press("Backspace" if is_erasing else (letter := chance.choice("klmn")))
+            words = words[:-1] if is_erasing else words + letter
+        answers.append(words)
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == answers
+    assert saved.startswith("# Plan\n\n### ")
+
+
+@pytest.mark.parametrize(("early", "late"), [("x (y", ") z"), ("x (", "y) z"), ("x ([y]", ") z"), ("x (y)", " z")])
+def test_a_bracket_that_closed_itself_before_a_jump_is_closed_once(code, early, late):
+    path = code.open_plan(TWO)
+    code.press("End")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type(early)
+    expect(code.status).to_have_text("1 open · 1 answered")
+    code.type(late)
+    assert saved_answers(code, path) == [early + late, ""]

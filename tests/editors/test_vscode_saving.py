@@ -1,0 +1,208 @@
+"""Saves in VS Code, beside typing, our own saves and another program's writes."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, forks_about
+from support.code_server import open_vscode
+from support.hurry import BACKUP, SWAPPED, caught_up, forks_in, saved_answers, saved_text, stopped_extensions
+from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    with open_vscode(tmp_path_factory.mktemp("saving")) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+@pytest.mark.parametrize("written", [SWAPPED, "# Plan\n\n" + fork(1, title="Drop the table?")])
+def test_an_unsaved_answer_is_not_settled_on_another_question(code, written):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("A")
+    code.expect_dirty()
+    path.write_text(written, "utf-8")
+    expect(code.line("changed or removed")).to_be_visible()
+    code.save()
+    on_disk(path, "changed or removed")
+    code.lens("My answer stands").wait_for()
+    assert {each.state for each in forks_in(path)} == {"open"}
+    code.lens("My answer stands").click()
+    on_disk(path, "**A.** No.\n\n*Settled" if written == SWAPPED else "**A.** Yes.\n\n*Settled")
+
+
+def test_a_save_straight_after_a_write_of_the_same_size_keeps_both(code):
+    path = code.open_plan(BACKUP + "\nOld note.\n")
+    code.next_input(10)
+    code.type("my words")
+    code.expect_dirty()
+    path.write_text(BACKUP + "\nNew note.\n", "utf-8")
+    code.press("ControlOrMeta+s")
+    on_disk(path, "my words")
+    assert "New note." in path.read_text("utf-8")
+
+
+def test_a_save_follows_a_plan_that_was_moved(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("my words")
+    moved = path.rename(code.project / "moved.workdoc.md")
+    code.save()
+    on_disk(moved, "my words")
+    expect(code.page.locator(".tab")).to_have_text(["moved.workdoc.md"])
+    assert not path.exists()
+
+
+def test_a_stash_and_its_pop_double_no_line(code):
+    noted = BACKUP + "\nA note.\n"
+    path = code.open_plan(noted.replace("# Plan", "# Stashed"))
+    code.line("A note.").click()
+    code.press("End")
+    code.type(" And more")
+    path.write_text(BACKUP, "utf-8")
+    expect(code.line(re.compile("^#.Plan$"))).to_be_visible()
+    path.write_text(noted.replace("# Plan", "# Stashed"), "utf-8")
+    expect(code.line("Stashed")).to_be_visible()
+    code.save()
+    on_disk(path, "And more")
+    assert path.read_text("utf-8") == BACKUP.replace("# Plan", "# Stashed") + "\nA note. And more\n"
+
+
+@pytest.mark.parametrize("unsaved", ["", "Mine"])
+def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(code, unsaved):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.press("End")
+    code.type(unsaved)
+    code.next_input(11)
+    code.next_input(22)
+    path.write_text(forks_about("cats", "bees", "dogs", "owls"), "utf-8")
+    expect(code.status).to_have_text("4 open")
+    code.type("mine")
+    expect(code.status).to_have_text("3 open · 1 answered")
+    code.save()
+    on_disk(path, "mine")
+    assert [each.title for each in forks_in(path) if each.answer.text] == ["About dogs?"]
+
+
+def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):
+    path = code.open_plan(BACKUP.replace("Input\n\n\n", "Input\n\nonly on Fridays\n"))
+    path.write_text(BACKUP + "\nThe agent's work.\n", "utf-8")
+    code.choose("without your words “only on Fridays”", "Put Them Back")
+    on_disk(path, "only on Fridays")
+    assert "The agent's work." in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("unsaved", ["", "Mine"])
+def test_keys_for_a_fork_that_was_removed_reach_no_other(code, unsaved):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.press("End")
+    code.type(unsaved)
+    code.next_input(11)
+    code.next_input(22)
+    path.write_text(text := forks_about("cats", "owls"), "utf-8")
+    code.expect_line(2)
+    code.chord("a")
+    code.type("B")
+    code.save()
+    on_disk(path, "\nB\n" + text.removeprefix("# Plan\n\n"))
+    code.expect_notification("was removed")
+
+
+def test_deleting_the_heading_of_a_fork_leaves_the_cursor_there(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.line("About dogs").click()
+    code.press("ControlOrMeta+Shift+k")
+    expect(code.status).not_to_have_text("2 open")
+    code.type("here")
+    code.save()
+    on_disk(path, "---\n\nhere\n")
+
+
+def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_again(code):
+    # The save takes some tens of milliseconds, so the letter is tried at several moments.
+    # The last try waits for it, so that what follows holds on any machine.
+    for delay in (*range(0, 400, 40), None):
+        if delay != 0:
+            code.reset()
+        path = code.open_plan(fork(1) + fork(2).replace("Input\n", "Input\n\n\n"))
+        code.chord("a")
+        if delay is None:
+            on_disk(path, "I agree.")
+        else:
+            time.sleep(delay / 1000)
+        code.type("B")
+        time.sleep(1)
+        if forks_in(path)[1].answer.text:
+            break
+    code.type(", but never on Fridays")
+    until(lambda: [each.answer.text for each in forks_in(path)] == ["I agree.", ""])
+    code.expect_dirty()
+    code.save()
+    on_disk(path, "B, but never on Fridays")
+
+
+def test_a_save_that_outruns_a_jump_is_made_again_with_the_words_in_place(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("B")
+        code.save()
+        on_disk(path, "B# Plan")
+    on_disk(path, "✅ 1.")
+    assert path.read_text("utf-8").startswith("# Plan")
+
+
+def test_typing_through_an_agents_write_stays_in_order(code):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    code.next_input(22)
+    code.type("one")
+    code.save()
+    on_disk(path, "one")
+    code.expect_dirty(False)
+    text = path.read_text("utf-8")
+    with stopped_extensions(code):
+        path.write_text(text.replace("cats", "tigers").replace("owls", "eagles"), "utf-8")
+        expect(code.line("tigers").first).to_be_visible()
+        code.type(" two")
+    caught_up(code)
+    code.type(" three")
+    assert saved_answers(code, path) == ["", "one two three", ""]
+
+
+def test_an_accept_that_meets_a_write_which_renumbers_its_fork_settles_it_once(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.press("End")
+    code.type("s")  # So the write is merged, as it is where it comes just before the Accept's own save.
+    code.next_input(11)
+    code.chord("a")
+    expect(code.line("I agree.")).to_be_visible()
+    path.write_text(forks_about("bees", "cats", "dogs"), "utf-8")
+    expect(code.line("About bees")).to_be_visible()
+    forks = parse(saved_text(code, path)).forks
+    assert [(each.number, each.state) for each in forks] == [(1, "open"), (2, "settled"), (3, "open")]
+
+
+def test_a_save_that_falls_during_ours_is_made_and_counts(code):
+    # Our save takes some tens of milliseconds, so the keys are tried at several moments.
+    for delay in range(0, 200, 25):
+        if delay:
+            code.reset()
+        path = code.open_plan(fork(1) + fork(2).replace("Input\n", "Input\n\n\n"))
+        code.chord("a")
+        code.page.wait_for_function("document.querySelector('.view-lines').textContent.includes('agree.')")
+        time.sleep(delay / 1000)
+        code.press("B", "ControlOrMeta+s")
+        on_disk(path, "✅ 2.")

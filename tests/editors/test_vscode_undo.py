@@ -1,0 +1,250 @@
+"""Undo and Redo in VS Code take back the person's last step, whole, however soon they come."""
+
+import re
+from contextlib import nullcontext
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, forks_about
+from support.code_server import open_vscode
+from support.hurry import BACKUP, caught_up, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
+from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+STALLS = [stopped_server, stopped_extensions]
+
+
+@pytest.fixture(scope="module")
+def window(tmp_path_factory):
+    with open_vscode(tmp_path_factory.mktemp("undo")) as window:
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    window.reset()
+    return window
+
+
+def plan_with_a_typed_title(code):
+    """So that there is something else for an undo to take."""
+    text = fork(1) + fork(2).replace("Input\n", "Input\n\n\n")
+    path = code.open_plan("# P\n\n" + text)
+    code.press("End")
+    code.type("lan")
+    code.next_input(11)
+    return path, "# Plan\n\n" + text
+
+
+def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(code):
+    text = fork(1) + fork(2)
+    path = code.open_plan(text)
+    code.chord("a")
+    on_disk(path, "✅ 1.")
+    code.expect_dirty(False)
+    code.press("ControlOrMeta+z")
+    expect(code.status).to_have_text("2 open")
+    code.press("ControlOrMeta+Home")
+    code.expect_line(1)
+    code.next_input(9)
+    code.type("B")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    code.press("ControlOrMeta+z", "ControlOrMeta+s")
+    until(lambda: path.read_text("utf-8") == text)
+
+
+@pytest.mark.parametrize("presses", [1, 2])
+def test_undo_takes_back_the_typing_and_leaves_the_agents_write(code, presses):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("Z")
+    code.expect_dirty()
+    path.write_text(BACKUP + "\nThe agent's work.\n", "utf-8")
+    expect(code.line("agent's")).to_be_visible()
+    code.press(*["ControlOrMeta+z"] * presses)
+    expect(code.status).to_have_text("1 open")
+    if presses == 2:
+        code.press("ControlOrMeta+s")
+    expect(code.line("agent's")).to_be_visible()
+    code.expect_dirty(False)
+    assert path.read_text("utf-8") == BACKUP + "\nThe agent's work.\n"
+    until(lambda: code.press("ControlOrMeta+y") or code.line(re.compile("^Z$")).count())
+    code.save()
+    on_disk(path, "\nZ\n")
+    assert "The agent's work." in path.read_text("utf-8")
+
+
+def test_one_undo_takes_back_one_of_two_typed_answers(code):
+    code.open_plan(BACKUP + BACKUP.replace("# Plan", "").replace("1. Keep", "2. Test"))
+    for line, letter in ((10, "A"), (22, "B")):
+        code.next_input(line)
+        code.type(letter)
+    expect(code.status).to_have_text("2 answered")
+    code.press("ControlOrMeta+z")
+    expect(code.status).to_have_text("1 open · 1 answered")
+
+
+def test_undo_takes_back_words_that_outran_a_jump_in_one_step(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("mine")
+    expect(code.status).to_have_text("1 answered")
+    code.press("ControlOrMeta+z")
+    code.expect_dirty(False)
+    code.press("ControlOrMeta+y")
+    expect(code.status).to_have_text("1 answered")
+    code.save()
+    on_disk(path, "# Plan\n\n### ❗ 1.")
+    until(lambda: forks_in(path)[0].answer.text == "mine")
+
+
+@pytest.mark.parametrize("stall", STALLS)
+@pytest.mark.parametrize("keys", [["a"], ["c", "b", "Enter"]], ids=["accept", "choose"])
+def test_undo_straight_after_settling_takes_back_just_that(code, stall, keys):
+    path, text = plan_with_a_typed_title(code)
+    with stall(code):
+        code.press("Alt+j", *keys, "ControlOrMeta+z")
+    assert saved_text(code, path) == text
+
+
+@pytest.mark.parametrize("stall", [*STALLS, None])
+def test_a_choice_after_undoing_an_accept_is_for_the_same_fork(code, stall):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    if not stall:
+        code.chord("a")
+        on_disk(path, "I agree.")
+    with stall(code) if stall else nullcontext():
+        code.press(*(["Alt+j", "a"] if stall else []), "ControlOrMeta+z", "Alt+j", "c", "b", "Enter")
+    expect(code.line(re.compile("^B$"))).to_be_visible()
+    assert saved_answers(code, path) == ["B", ""]
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_words_after_undoing_two_accepts_go_to_the_first_fork(code, stall):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    with stall(code):
+        code.press("Alt+j", "a", "Alt+j", "a", "ControlOrMeta+z", "ControlOrMeta+z")
+    caught_up(code)
+    code.expect_line(11)
+    code.type("no")
+    assert saved_answers(code, path) == ["no", "", ""]
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_words_after_an_early_undo_stay(code, stall):
+    path, text = plan_with_a_typed_title(code)
+    with stall(code):
+        code.press("Alt+j", "a", "ControlOrMeta+z")
+        code.type("my own")
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == ["my own", ""]
+    assert saved.replace("my own", "").split() == text.split()
+
+
+@pytest.mark.parametrize("stall", STALLS)
+def test_an_early_undo_takes_the_words_after_an_accept_and_leaves_the_accept(code, stall):
+    path, _ = plan_with_a_typed_title(code)
+    with stall(code):
+        code.chord("a")
+        code.type("oops")
+        code.press("ControlOrMeta+z")
+    expect(code.line("I agree.")).to_be_visible()
+    saved = saved_text(code, path)
+    assert [each.answer.text for each in parse(saved).forks] == ["I agree.", ""]
+    assert saved.startswith("# Plan\n")
+
+
+def test_escape_gives_undo_back_while_the_extension_hangs(code):
+    code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("mine")
+        code.press("ControlOrMeta+z")
+        expect(code.line("mine")).to_be_visible()
+        code.press("Escape", "ControlOrMeta+z")
+        expect(code.line("mine")).to_have_count(0)
+    code.expect_line(10)
+
+
+def test_no_undo_leaves_some_early_words_where_they_fell(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("three early words")
+    expect(code.status).to_have_text("1 answered")
+    code.press("ControlOrMeta+z")
+    code.expect_dirty(False)
+    assert saved_text(code, path) == BACKUP
+
+
+@pytest.mark.parametrize("rest", ["rds", ""], ids=["inside the word", "after it"])
+def test_undo_takes_a_whole_word_in_which_the_accept_arrived_and_then_the_accept(code, rest):
+    path = code.open_plan(text := forks_about("cats", "dogs"))
+    code.next_input(11)
+    with stopped_server(code):
+        code.chord("a")
+        code.expect_line(22)
+        code.type("wo")
+        expect(code.line(re.compile("^wo$"))).to_be_visible()
+    expect(code.status).to_have_text("1 answered")
+    code.type(rest)
+    caught_up(code)
+    code.press("ControlOrMeta+z")
+    expect(code.status).to_have_text("1 open")
+    code.press("ControlOrMeta+y")
+    expect(code.line(re.compile(f"^wo{rest}$"))).to_be_visible()
+    code.press("ControlOrMeta+z", "ControlOrMeta+z")
+    assert saved_text(code, path) == text
+
+
+def test_undo_takes_a_whole_word_for_which_room_was_made(code):
+    path = code.open_plan(text := forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.type("w")
+    expect(code.editor.locator(".view-line")).to_have_count(text.count("\n") + 2)
+    code.type("ords")
+    code.press("ControlOrMeta+z")
+    assert saved_text(code, path) == text
+
+
+@pytest.mark.parametrize("stall", [*STALLS, nullcontext])
+def test_words_after_an_undo_and_a_redo_keep_the_accept(code, stall):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    with stall(code):
+        code.press("Alt+j", "a", "ControlOrMeta+z", "ControlOrMeta+y")
+        code.type("my own")
+    assert saved_answers(code, path) == ["I agree.", "my own"]
+
+
+@pytest.mark.parametrize("stall", [*STALLS, nullcontext])
+@pytest.mark.parametrize("are_settled", [False, True])
+def test_words_straight_after_two_undos_leave_no_accept(code, stall, are_settled):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    accepts = ["Alt+j", "a", "Alt+j", "a"]
+    if are_settled:
+        code.press(*accepts)
+        expect(code.status).to_have_text("1 open")
+    with stall(code):
+        code.press(*([] if are_settled else accepts), "ControlOrMeta+z", "ControlOrMeta+z")
+        code.type("no, not")
+    code.page.keyboard.type(" this way at all", delay=20)
+    assert saved_answers(code, path) == ["no, not this way at all", "", ""]
+
+
+@pytest.mark.parametrize("pause", [0, 15, 40, 80])
+def test_typing_that_goes_on_while_two_undos_are_made_leaves_no_accept(code, pause):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    code.press("Alt+j", "a", "Alt+j", "a")
+    expect(code.status).to_have_text("1 open")
+    for key in ["ControlOrMeta+z", "ControlOrMeta+z", *"no, not this way"]:
+        code.page.keyboard.press(key, delay=pause)
+    assert saved_answers(code, path) == ["no, not this way", "", ""]

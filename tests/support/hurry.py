@@ -1,0 +1,60 @@
+"""For the tests of a hurried person in VS Code, whose keys outrun the server or the extension."""
+
+from contextlib import contextmanager
+
+import psutil
+from playwright.sync_api import expect
+
+from support.vscode import on_disk
+from workdoc_grammar.plan import parse
+
+BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
+SWAPPED = BACKUP.replace("Yes.", "?!").replace("No.", "Yes.").replace("?!", "No.")
+TWO = BACKUP + "\n" + BACKUP.replace("# Plan\n\n", "").replace("1. Keep", "2. Test")
+
+
+@contextmanager
+def stopped_server(code):
+    server = psutil.Process(code.servers()[0]["pid"])
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()
+
+
+@contextmanager
+def stopped_extensions(code):
+    """The editor goes on taking keys, as it does while a slow machine keeps the extension waiting."""
+    host = psutil.Process(code.servers()[0]["pid"]).parent()
+    host.suspend()
+    try:
+        yield
+    finally:
+        host.resume()
+
+
+def forks_in(path):
+    return parse(path.read_text("utf-8")).forks
+
+
+def caught_up(code):
+    """The box for a comment shows once every key before it has had its turn."""
+    code.chord("m")
+    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+    code.press("Escape")
+
+
+def saved_text(code, path):
+    """The mark shows that the file is from this save."""
+    caught_up(code)
+    code.press("ControlOrMeta+End")
+    code.type("QQQ")
+    expect(code.line("QQQ")).to_be_visible()
+    code.save()
+    on_disk(path, "QQQ")
+    return path.read_text("utf-8").replace("QQQ", "")
+
+
+def saved_answers(code, path):
+    return [each.answer.text for each in parse(saved_text(code, path)).forks]
