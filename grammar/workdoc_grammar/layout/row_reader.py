@@ -77,6 +77,8 @@ def read_rows(section: Section, first: int) -> Passage:
 
 def _gate_lines(section: Section) -> Iterator[Row]:
     """Only a fence or a comment, of either kind, hides a gate. A quote, an indent, front matter or a fork does not."""
+    if "gate" not in (words := "".join(section.lines).lower()) and "approval" not in words:
+        return
     hiding = (block for block in section.blocks if block.kind in ("fence", "comment"))
     hidden = {line for block in hiding for line in range(block.start, block.end)}.union(section.comment_lines)
     for line, text in enumerate(section.lines):
@@ -270,6 +272,7 @@ def _mark(box: Match | None) -> str | None:
     return (normal(box["inside"]).strip() or " ") if box else None
 
 
+@lru_cache(maxsize=1024)  # Most keystrokes move no line.
 def _row(line: int, source: str, *, is_in_table: bool) -> Row:
     return _read_line(source, is_in_table).moved(line)
 

@@ -100,7 +100,7 @@ def _read_slots(section: Section, rules: list[int]) -> tuple[Slot, ...]:
     labels = [
         _Opening(slot_kind(label[2]), line, line + 1, text[label.end() :], None)
         for line, text in section.prose(section.headings[0].end)
-        if (label := SLOT_LABEL.match(text))
+        if _may_be_label(text) and (label := SLOT_LABEL.match(text))
     ]
     if labels:
         openings = _with_labels(openings, labels, rules)
@@ -112,6 +112,11 @@ def _read_slots(section: Section, rules: list[int]) -> tuple[Slot, ...]:
         sealed = unseal(source) if kind == "resolution" else None
         slots.append(Slot(kind, line, min(body, end), end, sealed.decision if sealed else source, level, sealed))
     return tuple(slots)
+
+
+def _may_be_label(text: str) -> bool:
+    """Much quicker than the pattern, which every line of a section meets at every keystroke."""
+    return text.lstrip(" ")[:1] in "*_\\" or not text.isascii()
 
 
 def _with_labels(headings: list[_Opening], labels: list[_Opening], rules: list[int]) -> list[_Opening]:

@@ -6,6 +6,7 @@ import logging
 from collections import deque
 from collections.abc import Generator
 from contextlib import suppress
+from contextvars import copy_context
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -95,7 +96,14 @@ class Protocol(LanguageServerProtocol):
 
     def _handled(self, message: dict[str, Any]) -> bool:
         try:
-            self.handle_message(self.structure_message({"jsonrpc": self.VERSION, **message}))
+            structured = self.structure_message({"jsonrpc": self.VERSION, **message})
+            # pygls tells the kinds of message apart by runtime protocols, at a tenth of the cost of a keystroke.
+            if "method" not in message:
+                self.handle_message(structured)
+            elif "id" in message:
+                copy_context().run(self._handle_request, structured.id, structured.method, structured.params)
+            else:
+                copy_context().run(self._handle_notification, structured.method, structured.params)
         except JsonRpcException:  # pygls has logged it.
             return False
         except Exception:
