@@ -65,10 +65,20 @@ def test_only_what_a_person_settled_in_an_approved_plan_is_told():
     assert not told(file_path="jobs.py", session="edited")
 
 
-def test_what_is_superseded_is_not_told():
+def test_what_is_superseded_is_told_only_until_the_new_plan_is_approved():
     decide_on_queue()
-    succeeds("approve", supersede_queue())
-    assert "Kafka" in (said := told(file_path="jobs.py")) and DECISION not in said
+    later = supersede_queue()
+    assert DECISION in (said := told(file_path="jobs.py")) and "has since chosen otherwise" in said
+    succeeds("approve", later)
+    for session in ("one", "two"):
+        assert "Kafka" in (said := told("Read", session, file_path="jobs.py")) and DECISION not in said
+
+
+def test_it_is_told_again_once_the_conversation_has_been_compacted():
+    decide_on_queue()
+    assert told("Bash", command="cd plans && cat ../jobs.py")
+    workdoc("hook", stdin=json.dumps(json.loads(event("", kind="SessionStart")) | {"source": "compact"}))
+    assert told(file_path="jobs.py")
 
 
 def test_it_is_short_and_stays_a_quotation():

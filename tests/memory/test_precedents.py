@@ -66,7 +66,7 @@ def test_choosing_the_new_side_supersedes_the_old_and_only_the_new_plan_says_so(
     )
     assert superseded_by() == NEW and Path(OLD).read_bytes() == old and workdoc("check", NEW).returncode == 0
     assert f"Superseded by {NEW}:" in succeeds("why", "jobs.py")
-    assert DECISION not in succeeds("new", "--task", "Let jobs wait for a day", "--prompt")
+    assert CITED not in succeeds("new", "--task", "Let jobs wait for a day", "--prompt")
     sh(".", f"git mv {OLD} old.workdoc.md")
     assert why("old.workdoc.md")[0]["superseded_by"] == NEW
 
@@ -121,3 +121,31 @@ async def test_the_old_plans_hover_says_what_superseded_it(start_editor):
     supersede_queue()
     said = (await editor.client.text_document_hover_async(params)).contents.value
     assert "**Superseded** in" in said and "faster.workdoc.md#L" in said and "Move to Kafka" in said
+
+
+def test_a_quote_that_two_decisions_have_is_refused():
+    succeeds("answer", OLD, "--new", "Where do sessions live?", "Sessions live in a Postgres table.")
+    write(NEW, UNRELATED)
+    result = apply(NEW, {"op": "contradiction", "title": "So?", "quotes": ["a Postgres table", "do it"]})
+    assert result.returncode == 1 and "quote more" in result.stderr
+
+
+def test_a_change_of_mind_keeps_the_title_and_drops_the_withdrawn_words():
+    succeeds("new", NEW, "--task", "Queue jobs in Kafka", "--prompt")
+    quotes = ["wait in a Postgres table", "Queue jobs in Kafka"]
+    apply(
+        NEW,
+        {
+            "op": "contradiction",
+            "title": "So?",
+            "quotes": quotes,
+            "options": ["Stay.", "Go."],
+            "gives_up": quotes[::-1],
+        },
+    )
+    for letter in "BA":
+        workdoc("reopen", NEW, 1)
+        succeeds("answer", NEW, 1, letter)
+        succeeds("pass", NEW, "--backend", "rules")
+    [found] = why(NEW)
+    assert (found["plan_title"], found["decision"], found["words"]) == ("Queue jobs in Kafka", "Stay.", "A")

@@ -36,6 +36,8 @@ def test_a_files_decision_has_its_words_its_options_and_who_and_when():
         "turned_down": ["Jobs wait in a Redis list."],
         "plan_title": "Queue exports",
         "approved": True,
+        "superseded_approved": None,
+        "edited": False,
     }
     assert f"Turned down: Jobs wait in a Redis list.\n  Ada · {today()} · {OLD}:5" in succeeds("why", "jobs.py")
     assert why("../jobs.py", cwd="plans")[0]["plan"] == "queue.workdoc.md" and why(OLD) == [found]
@@ -203,3 +205,53 @@ def test_it_needs_no_repository(tmp_path):
     (tmp_path / "a.workdoc.md").write_text(RETRIES, "utf-8")
     succeeds("accept", "a.workdoc.md", cwd=tmp_path)
     assert [each["decision"] for each in why("jobs.py", cwd=tmp_path)] == ["Three tries."]
+
+
+def test_an_edit_of_a_workdoc_ties_it_to_nothing_that_was_committed_meanwhile():
+    carry_out(OLD, RETRIES, "echo > jobs.py")
+    commit()
+    write("a.txt", "other\n")
+    commit()
+    write(OLD, Path(OLD).read_text("utf-8").replace("# Retry", "# Retries"))
+    write("b.txt", "other\n")
+    commit()
+    assert why("a.txt") == why("b.txt") == [] and plans_behind("jobs.py") == [OLD]
+
+
+def test_a_shallow_clone_names_nobody_by_guess_and_learns_its_history_when_that_comes(tmp_path):
+    write(OLD, RETRIES.replace("❗", "✅").replace("#### Input\n", "#### Input\n\nA\n") + "- [ ] 2. Edit `a.txt`\n")
+    write("jobs.py", "tries = 3\n")
+    commit("Carol")
+    sh(".", "git mv jobs.py work.py")
+    commit("Dave")
+    sh(".", f"git clone -q --depth 1 {Path.cwd().as_uri()} ../clone")
+    clone = tmp_path / "clone"
+    (clone / ".workdoc").mkdir()
+    assert [each["by"] for each in why("a.txt", cwd=clone)] == [None]
+    sh(clone, "git fetch -q --unshallow")
+    assert [each["by"] for each in why("work.py", cwd=clone)] == ["Carol"]
+
+
+def test_a_decision_that_was_edited_says_so():
+    decide_on_queue()
+    write(OLD, Path(OLD).read_text("utf-8").replace(f"\n**A.** {DECISION}", "\n**A.** In Postgres, always."))
+    assert [(each["decision"], each["edited"]) for each in why("jobs.py")] == [("In Postgres, always.", True)]
+
+
+def test_of_files_whose_paths_end_alike_it_means_the_one_that_it_came_with():
+    for name in ("app/a.py", "svc/app/a.py"):
+        write(name, "")
+    commit()
+    write("svc/p.workdoc.md", RETRIES.replace("jobs.py", "app/a.py"))
+    succeeds("accept", "svc/p.workdoc.md")
+    write("svc/app/a.py", "tries = 3\n")
+    commit()
+    assert why("svc/app/a.py") and not why("app/a.py")
+
+
+def test_a_range_of_lines_and_an_earlier_name_are_understood():
+    decide_on_queue()
+    assert plans_behind("jobs.py:2-9") == [OLD] and "one file at a time" in workdoc("why", "jobs.py", "a.txt").stderr
+    sh(".", "git mv jobs.py work.py")
+    commit()
+    assert plans_behind("jobs.py") == [OLD]

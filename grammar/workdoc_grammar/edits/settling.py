@@ -8,7 +8,7 @@ from workdoc_grammar.edits.writing import append_sentence, cut_span, insert_para
 from workdoc_grammar.errors import require
 from workdoc_grammar.layout.headings import Marker
 from workdoc_grammar.markdown.inline import comparable
-from workdoc_grammar.markdown.text import Span, sentence_case, shorten
+from workdoc_grammar.markdown.text import BOM, Span, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.clashes import losers_under, side_name, statement_of, still_clashing
 from workdoc_grammar.queries.statements import (
@@ -53,10 +53,15 @@ def overrule(plan: Plan, fork: Fork, losers: Sequence[Side]) -> Plan:
                 plan = _restore_resolution(plan, winner)
         if side.earlier_plan:
             plan = _supersede_earlier(plan, plan.forks[index], side.earlier_plan)
-        elif loser := statement_of(plan, side):
+        elif (loser := statement_of(plan, side)) and not _is_title_against_earlier(plan, loser, winners):
             for_answer = any(is_answer_of(winner, side) for winner in winners)
             plan = supersede(plan, loser, by=plan.forks[index], in_favour_of_answer=for_answer)
     return plan
+
+
+def _is_title_against_earlier(plan: Plan, loser: Statement, winners: Sequence[Side]) -> bool:
+    """A draft's task may be only in its title, where a mark would become part of the plan's name."""
+    return any(side.earlier_plan for side in winners) and plan.line(loser.line).lstrip(BOM).startswith("# ")
 
 
 def _supersede_earlier(plan: Plan, by: Fork, plan_name: str) -> Plan:

@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 from workdoc_grammar.markdown.inline import comparable, plain
 from workdoc_grammar.markdown.paths import paths_in, unescaped
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import one_line
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.clashes import losers_under
 from workdoc_grammar.queries.listed_decisions import Listed, listed_decisions, sections_of_design
 from workdoc_grammar.queries.statements import plain_resolution, quoted_sides
 from workdoc_grammar.threads.forks.fork import NO_DECISION, Fork
-from workdoc_grammar.threads.options import without_name
+from workdoc_grammar.threads.options import Option, leading_name, option_named, without_name
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.references import find_references
 from workdoc_grammar.threads.supersession import split_marks, supersessions_in
 from workdoc_grammar.work.decisions import is_confirmed
+
+_OVERRULES = pattern(r" \(Overrules [^()]*\)$")
 
 
 class Decided(NamedTuple):
@@ -38,6 +41,8 @@ class Decided(NamedTuple):
     """The line of the fork in the same plan that overrules it."""
     files: tuple[str, ...] = ()
     """Those that it names, and those of the steps that name it."""
+    is_edited: bool = False
+    """Its Input or its Resolution has changed since it was settled."""
 
     @property
     def text(self) -> str:
@@ -65,14 +70,14 @@ def line_of_answer(plan: Plan, fork: Fork) -> int:
 
 
 def _of_fork(plan: Plan, fork: Fork, files: list[str]) -> Decided | None:
-    slot, at = fork.resolution, plan.line_of(fork)
-    if fork.state != "settled" or fork.is_only_ticked:
+    slot, at = fork.resolution or fork.outdated, plan.line_of(fork)
+    if (fork.state != "settled" and not fork.outdated) or fork.is_only_ticked:
         return None
     written = split_marks(slot.text)[0] if slot else ""
     text = written or (plain_resolution(fork) if fork.answer.kind == "plain" else fork.answer.text)
     if not text or text == NO_DECISION:
         return None
-    chosen, sides = fork.resolved_option if written else fork.answer.option, quoted_sides(fork)
+    chosen, sides = _option_in(fork, written) if written else fork.answer.option, quoted_sides(fork)
     text = without_name(text, chosen.label) if chosen else text
     if chosen and comparable(text).endswith(" stands") and (losers := losers_under(chosen.text, sides)):
         text += " " + " ".join(f"“{side.quote}”" for side in sides if side not in losers)
@@ -84,13 +89,26 @@ def _of_fork(plan: Plan, fork: Fork, files: list[str]) -> Decided | None:
         _shown(text),
         not fork.is_assumed and bool(fork.words),
         line_of_answer(plan, fork),
-        _shown(" / ".join(fork.words)),
+        _shown(" / ".join(_words_for(fork))),
         tuple(_shown(each.text) for each in fork.options if each != chosen and not each.is_blank),
         seal.by if seal else "",
         seal.date if seal else "",
         _overruled_at(plan, slot.text) if slot and fork.superseded == "fork" else None,
         (*_files_in(f"{fork.title} {text}"), *files),
+        bool(fork.outdated),
     )
+
+
+def _option_in(fork: Fork, resolution: str) -> Option | None:
+    name = leading_name(resolution, fork.options, strict=True)
+    return option_named(fork.options, name) if name else None
+
+
+def _words_for(fork: Fork) -> list[str]:
+    """What was said for an earlier Resolution is no reason for this one."""
+    since = max((slot.line for slot in fork.resolutions[:-1]), default=0)
+    inputs = [slot for slot in fork.inputs if slot.line > since or slot is fork.live_input]
+    return [slot.text for slot in inputs if slot.text]
 
 
 def _of_question(question: Question) -> Decided | None:
@@ -138,4 +156,4 @@ def _files_in(text: str) -> tuple[str, ...]:
 
 
 def _shown(markdown: str) -> str:
-    return one_line(plain(markdown, keeps_code=True))
+    return _OVERRULES.sub("", one_line(plain(markdown, keeps_code=True)))

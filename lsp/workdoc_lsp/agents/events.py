@@ -96,11 +96,14 @@ class Event:
         in_plan_mode: bool = False,
         follows: Literal["latest", "ended"] | None = None,
         subagent: str = "",
+        is_compacted: bool = False,
     ) -> None:
         self.kind, self.conversation, self.folder, self.transcript = kind, conversation, folder or ".", transcript
         self.tool, self.in_plan_mode = tool, in_plan_mode
         self.prompt = prompt
         """What the person typed. None if the prompt came from the agent's own machinery."""
+        self.is_compacted = is_compacted
+        """For a start: the conversation goes on from a summary, and has lost what it was told."""
         self.subagent = subagent
         """A subagent shares its conversation's plans, but not what that has been told."""
         self.follows = follows

@@ -76,6 +76,8 @@ class _Handler:
         if was_presenting := bool(earlier and earlier.has("presenting")):
             ties.conversation.mark("cleared")
         plans = inherited_plans(ties, was_presenting=was_presenting) if earlier else unfinished_plans(ties)
+        if self._event.is_compacted:
+            ties.conversation.mark("told", is_set=False)
         ties.conversation.mark("indexed", is_set=is_there(Path(index_path(str(ties.projects.current.root)))))
         lines = "\n".join(filter(None, [lead_agent_to_link(self._adapter), plans]))
         return Reply("context", lines) if lines else None

@@ -5,11 +5,18 @@ from __future__ import annotations
 import os
 import re
 import zlib
+from itertools import pairwise
 
 from workdoc_lsp.agents.conversations import Conversation
 from workdoc_lsp.agents.events import Edits, Event, Reads, ShellLine
 from workdoc_lsp.store.index_file import index_path, open_index
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+Untold = tuple[str, str]
+"""A project's root, and the name of a file there."""
 _MOST_FILES = 50
 
 
@@ -17,19 +24,25 @@ def told_key(event: Event, *what: str) -> str:
     return format(zlib.crc32(ascii((event.subagent, *what)).encode()), "08x")
 
 
-def untold_files(event: Event, conversation: Conversation) -> list[tuple[str, str]]:
-    """Each as its project's root and its name there. Where an index has been lost, any file may have some."""
-    found = []
+def untold_files(event: Event, conversation: Conversation) -> list[Untold]:
+    """Where an index has been lost, any file may have some."""
+    found: list[Untold] = []
     for root, names in _by_root(event).items():
         if index := open_index(root):
-            query = "SELECT 1 FROM shaped WHERE name = ? AND is_binding"
-            shaped = [name for name in names if name.isprintable() and index.execute(query, (name,)).fetchone()]
+            shaped = {name: plans for name in names if name.isprintable() and (plans := binding_plans(index, name))}
             index.close()
-        else:
-            is_lost = conversation.has("indexed") or os.path.isdir(os.path.dirname(index_path(root)))
-            shaped = names if is_lost and told_key(event, root) not in conversation.recall("told") else []
-        found += [(root, name) for name in shaped if told_key(event, root, name) not in conversation.recall("told")]
+            told = conversation.recall("told") if shaped else ""
+            found += [(root, name) for name, plans in shaped.items() if told_key(event, root, name, *plans) not in told]
+        elif conversation.has("indexed") or os.path.isdir(os.path.dirname(index_path(root))):
+            found += [] if told_key(event, root) in conversation.recall("told") else [(root, name) for name in names]
     return found
+
+
+def binding_plans(index: Connection, name: str) -> list[str]:
+    """A file is looked at again once these are others."""
+    return [
+        plan for (plan,) in index.execute("SELECT plan FROM shaped WHERE name = ? AND is_binding ORDER BY 1", (name,))
+    ]
 
 
 def _by_root(event: Event) -> dict[str, list[str]]:
@@ -50,7 +63,9 @@ def _named(event: Event) -> list[str]:
     """Some agents read with the shell, so a file counts that a command names."""
     if isinstance(tool := event.tool, ShellLine) and "workdoc " not in tool.text:
         words = re.findall(r"[^\s'\"<>|;&()=:,]+", tool.text[:2000])
-        return [word for word in words if os.path.isfile(os.path.join(event.folder, word))]
+        folders = ["", *(word for before, word in pairwise(words) if before == "cd")]
+        names = (os.path.join(folder, word) for folder in folders[:3] for word in words)
+        return [name for name in names if os.path.isfile(os.path.join(event.folder, name))]
     return (
         [name for name, _ in tool.changes]
         if isinstance(tool, Edits)

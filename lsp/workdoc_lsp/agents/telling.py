@@ -7,7 +7,7 @@ from pathlib import Path
 from workdoc_grammar.markdown.text import shorten
 from workdoc_lsp.agents.conversations import Conversation
 from workdoc_lsp.agents.events import Event
-from workdoc_lsp.agents.shaped_files import told_key
+from workdoc_lsp.agents.shaped_files import binding_plans, told_key
 from workdoc_lsp.memory.indexing import NotIndexedError, with_memory, without_waiting
 from workdoc_lsp.memory.recalling import Memory, Recalled
 from workdoc_lsp.store.files import is_there
@@ -32,9 +32,9 @@ def earlier_decisions(event: Event, conversation: Conversation, files: list[tupl
     told, own = conversation.recall("told"), _own_plans(event, conversation)
     keys = [] if is_there(Path(index_path(root))) else [told_key(event, root)]  # So as not to try at every call.
     new: dict[str, tuple[str, Recalled]] = {}
-    for name, decisions in behind.items():
+    for name, (plans, decisions) in behind.items():
         if len(new) < _MOST_TOLD:
-            keys.append(told_key(event, root, name))
+            keys.append(told_key(event, root, name, *plans))
             for each in decisions[:_MOST_TOLD]:
                 if (
                     key := told_key(event, each.plan, each.decided.text)
@@ -48,17 +48,15 @@ def earlier_decisions(event: Event, conversation: Conversation, files: list[tupl
     return "\n".join([_LEAD.format(shaped), *(_line(each) for _, each in said.values()), _CLOSE])
 
 
-def _behind(root: Path, names: list[str], index: Index) -> dict[str, list[Recalled]]:
-    """One that names only other files is not about this one."""
+def _behind(root: Path, names: list[str], index: Index) -> dict[str, tuple[list[str], list[Recalled]]]:
+    """For each file, its plans and their decisions. One that names only other files is not about this one."""
     memory = Memory(index, root)
-    return {
-        name: [
-            each
-            for each in memory.behind_file(name)
-            if each.is_binding and (each.bears_on(name) or not _is_elsewhere(memory, each))
-        ]
-        for name in names
-    }
+
+    def decisions(name: str) -> list[Recalled]:
+        binding = (each for each in memory.behind_file(name) if each.is_binding)
+        return [each for each in binding if each.bears_on(name) or not _is_elsewhere(memory, each)]
+
+    return {name: (binding_plans(index, name), decisions(name)) for name in names}
 
 
 def _is_elsewhere(memory: Memory, recalled: Recalled) -> bool:
@@ -77,7 +75,9 @@ def _own_plans(event: Event, conversation: Conversation) -> list[Path]:
 def _line(recalled: Recalled) -> str:
     decided = recalled.decided
     asked = "" if decided.text == decided.decision else f"{_quoted(decided.title, _LONGEST_TITLE)}: "
-    return f"- {asked}{_quoted(decided.decision, _LONGEST_DECISION)} ({_quoted(recalled.place, _LONGEST_NAME)[1:-1]})"
+    place = _quoted(recalled.place, _LONGEST_NAME)[1:-1]
+    doubt = "; the user has since chosen otherwise, in a plan that is not approved" if recalled.superseded_by else ""
+    return f"- {asked}{_quoted(decided.decision, _LONGEST_DECISION)} ({place}{doubt})"
 
 
 def _quoted(text: str, width: int) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from workdoc_lsp.store.index import Index, fact, is_storable, note_fact
 from workdoc_lsp.store.markdown_files import OnProgress
 from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES
-from workdoc_lsp.vcs.git import git
+from workdoc_lsp.vcs.git import git, shallow_edges
 from workdoc_lsp.vcs.log import Commit, commits_between, read_commits
 
 MOST_COMMITS = 5000
@@ -17,9 +17,10 @@ _AT_ONCE = 100
 
 def update_commits(index: Index, root: Path, on_progress: OnProgress) -> None:
     old, head = fact(index, "head"), git(root, "rev-parse", "--verify", "--quiet", "HEAD")
-    if not head or head == old:
+    is_as_deep = fact(index, "edges") == (edges := " ".join(shallow_edges(root)))
+    if not head or (head == old and is_as_deep):
         return
-    left = commits_between(root, head, old, MOST_COMMITS) if old else None
+    left = commits_between(root, head, old, MOST_COMMITS) if old and is_as_deep else None
     new, commits = commits_between(root, None if left is None else old, head, MOST_COMMITS) or [], list[Commit]()
     for start in range(0, len(new), _AT_ONCE):
         on_progress(start, len(new))
@@ -29,6 +30,7 @@ def update_commits(index: Index, root: Path, on_progress: OnProgress) -> None:
         if fact(index, "head") != old:
             return  # Another process was quicker.
         note_fact(index, "head", head)
+        note_fact(index, "edges", edges)
         if left is None:
             index.execute("DELETE FROM commits")
         index.executemany("DELETE FROM commits WHERE id = ?", [(each,) for each in [*(left or []), *new]])

@@ -25,14 +25,13 @@ def precedents(project: Project, plan: Plan, path: Path | None) -> list[Recalled
     return [each for each in ranked if each.plan not in ignored][:_MOST]
 
 
-def precedent_quoted(project: Project, path: Path | None, quote: str, within: str | None) -> Recalled | None:
-    """The decision of another plan that has those words, if it still stands. `within` is the name of that plan."""
+def precedents_quoted(project: Project, path: Path | None, quote: str, within: str | None) -> list[Recalled]:
+    """The standing decisions of other plans that have those words. `within` is the name of one plan."""
 
-    def find(index: Index) -> Recalled | None:
+    def find(index: Index) -> list[Recalled]:
         memory = Memory(index, project.root)
-        candidates = memory.in_plan(within) if within else memory.about(quote)
-        own = _own_work(memory, project, path)
-        return next((each for each in candidates if _stands(each, own) and each.holds(quote)), None)
+        candidates, own = memory.in_plan(within) if within else memory.about(quote), _own_work(memory, project, path)
+        return [each for each in candidates if _stands(each, own) and each.holds(quote)]
 
     return with_memory(project, find)
 
@@ -60,4 +59,4 @@ def _own_work(memory: Memory, project: Project, path: Path | None) -> str | None
 
 
 def _stands(recalled: Recalled, own: str | None) -> bool:
-    return not recalled.superseded_by and recalled.summary.work != own
+    return not recalled.superseded_by and not recalled.decided.is_edited and recalled.summary.work != own

@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -31,11 +32,13 @@ class Recalled(NamedTuple):
     decided: Decided
     superseded_by: tuple[str, int] | None
     """A plan, and the line of its fork."""
+    is_supersession_approved: bool = True
 
     @property
     def is_binding(self) -> bool:
-        """A person settled it in a plan that was approved, and nothing has overruled it."""
-        return self.decided.is_persons and self.summary.authority == "approved" and not self.superseded_by
+        """A person settled it in a plan that was approved, and no approved plan has overruled it."""
+        is_settled = self.decided.is_persons and not self.decided.is_edited and self.summary.authority == "approved"
+        return is_settled and not (self.superseded_by and self.is_supersession_approved)
 
     @property
     def place(self) -> str:
@@ -71,10 +74,17 @@ class Memory:
         if decided.superseded_at is not None:
             return recalled._replace(superseded_by=(plan, decided.superseded_at))
         for name, earlier, quote, line in self._overruling:
-            # A plan that has moved since, as into an archive, is known by the quote.
-            if name != plan and (earlier == plan or earlier not in self.plans) and recalled.holds(quote):
-                return recalled._replace(superseded_by=(name, line))
+            if name != plan and plan in self._now_called(earlier) and recalled.holds(quote):
+                is_approved = self.plans[name].authority == "approved"
+                return recalled._replace(superseded_by=(name, line), is_supersession_approved=is_approved)
         return recalled
+
+    def _now_called(self, name: str) -> Collection[str]:
+        """The plans that it may be. One that has moved in a way that git has not recorded is known by the quote."""
+        return [each for each in (name, self.name_now(name)) if each in self.plans][:1] or self.plans.keys()
+
+    def name_now(self, name: str) -> str:
+        return self._renames.now(name, 0)
 
     @cached_property
     def _overruling(self) -> list[tuple[str, str, str, int]]:
@@ -113,11 +123,11 @@ class Memory:
             shared = len(own.intersection(words_in(each.decided.text)))
             age = -max(works[work].places, default=math.inf)
             return (
+                bool(each.superseded_by),
                 -weights[each.plan],
                 age,
                 work,
                 each.plan,
-                bool(each.superseded_by),
                 bearing,
                 not each.decided.is_persons,
                 -shared,

@@ -55,10 +55,10 @@ class _Shaping:
         for key, work in self._works.items():
             for place in work.places:
                 by_place[place].add(key)
-        # A commit with no plan in it belongs to the work whose commits stand close by on both sides of it.
+        # Tools with a folder of plans propose in one commit, and tick tasks in a later one. The work lies between.
         for earlier, later in pairwise(sorted(by_place)):
             for place in range(earlier + 1, later) if later - earlier <= _MOST_COMMITS_BETWEEN else ():
-                by_place[place] = by_place[earlier] & by_place[later]
+                by_place[place] = {key for key in by_place[earlier] & by_place[later] if key.endswith("/")}
         self._commits: dict[str, list[int]] = defaultdict(list)
         """For each work, the commits whose files may be taken for its own."""
         query = "SELECT place FROM commits WHERE size <= ? AND NOT is_root ORDER BY place"
@@ -83,12 +83,13 @@ class _Shaping:
     def _weights(self, work: Work, committed: dict[str, tuple[str, str]], decided_on: list[str]) -> Counter[str]:
         plans, began = work.plans.values(), min(work.places, default=0)
         scope = [name for plan in plans for name in [*plan.changed, *plan.scope]]
-        if scope and any(plan.authority == "approved" for plan in plans):  # The gate held its work to that.
-            committed = {
-                name: each for name, each in committed.items() if any(is_planned_as(part, each[0]) for part in scope)
-            }
+        is_gated = scope and any(plan.authority != "not asked" for plan in plans)  # Its work keeps to its scope.
         weights = Counter(
-            {name: _COMMITTED_WITH + _CREATED_WITH * (status == "A") for name, (_, status) in committed.items()}
+            {
+                name: _COMMITTED_WITH + _CREATED_WITH * (status == "A")
+                for name, (then, status) in committed.items()
+                if not is_gated or any(is_planned_as(part, then) for part in scope)
+            }
         )
         # With no list of files and no commit of its own, prose is all that there is to go by.
         mentioned = _MENTIONED if scope or committed else _ENOUGH
@@ -121,10 +122,7 @@ class _Shaping:
             own = name.rpartition("/")[2]
             alike = [lead + own for lead in self._leads.get(own, ())]
             alike = [each for each in alike if f"/{each}".endswith(f"/{name}")]
-            if name in alike or not alike:
-                yield name
-            else:
-                yield from alike if len(alike) == 1 else set(alike).intersection(committed)
+            yield from set(alike).intersection(committed) or (alike if len(alike) == 1 else [name])
 
     @cached_property
     def _leads(self) -> dict[str, list[str]]:

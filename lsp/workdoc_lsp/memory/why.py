@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from workdoc_grammar.markdown.paths import paths_in
 from workdoc_grammar.markdown.text import split_lines
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.decided import decided
@@ -16,14 +15,15 @@ from workdoc_lsp.memory.recalling import Memory, Recalled
 from workdoc_lsp.store.files import is_there, read_bytes, real_path
 from workdoc_lsp.store.index import Index
 from workdoc_lsp.store.markdown_files import OnProgress
-from workdoc_lsp.store.project import Project, Projects
+from workdoc_lsp.store.project import PLAN_SUFFIXES, Project, Projects
 from workdoc_lsp.vcs.blame import Blame, blame
 from workdoc_lsp.vcs.git import configured_name
 from workdoc_lsp.vcs.log import staged_renames
 
 AGENT = "the agent"
 _MOST_POINTERS = 3
-_PLACE = re.compile(r"(?s)(?P<path>.+?)(?::(?P<line>\d{1,9})(?::\d+)?)?")
+_PLACE = re.compile(r"(?s)(?P<path>.+?)(?::(?P<line>\d{1,9})(?:[:-]\d+)?)?")
+_LIKE_A_PATH = re.compile(r"\S*[/\\]\S*|\S+\.[A-Za-z]\w*")
 
 
 class Question(NamedTuple):
@@ -56,10 +56,11 @@ def read_question(words: list[str], projects: Projects) -> Question:
     assert place
     name, line = (text, None) if os.path.lexists(projects.working / text) else (place["path"], place["line"])
     path = Path(os.path.normpath(projects.working / name))
-    is_path = os.path.isfile(path) or (len(text.split()) == 1 and ("/" in name or os.sep in name or paths_in(name)))  # noqa: PTH113 - It never raises.
-    if not is_path:
-        return Question(projects.current.require_valid(), text, is_file=False)
-    return about_file(path, int(line) if line else None, projects)
+    if len(words) > 1 and all(os.path.isfile(projects.working / each) for each in words):  # noqa: PTH113 - It never raises.
+        raise RequestError("Ask about one file at a time.")
+    if os.path.isfile(path) or _LIKE_A_PATH.fullmatch(name):  # noqa: PTH113
+        return about_file(path, int(line) if line else None, projects)
+    return Question(projects.current.require_valid(), text, is_file=False)
 
 
 def about_file(path: Path, line: int | None, projects: Projects) -> Question:
@@ -80,32 +81,59 @@ def answer(
     def recall(index: Index) -> Answer:
         memory = Memory(index, project.root)
         if not question.is_file:
-            found = memory.about(name)
-            return Answer(question, found, "" if found else f"No decision is about “{name}”.")
+            return _for_words(memory, question)
         if name in memory.plans:
             return Answer(question, found := memory.in_plan(name), "" if found else f"{name} has decided nothing.")
-        moves = staged_renames(project.root) if may_use_git and not memory.weights_for(name) else []
-        known_as = next((each.old_name for each in moves if each.name == name and each.old_name), name)
-        found = memory.behind_file(known_as)
-        weights, deciding = memory.weights_for(known_as), {each.plan for each in found}
-        silent = sorted(weights.keys() - deciding, key=lambda plan: (-weights[plan], plan))[:_MOST_POINTERS]
-        pointer = f"Plans that shaped it, but list no decisions: {', '.join(silent)}" if silent else ""
-        if not found:
-            lacks = "" if is_there(project.root / name) else ", and there is no such file"
-            return Answer(question, [], pointer or f"No plan shaped {name}{lacks}.")
-        if line is None or not may_use_git:
-            return Answer(question, found, pointer)
+        known_as = _name_in_index(memory, project.root, name, may_use_git=may_use_git)
+        whole = _for_file(memory, question, known_as)
+        if line is None or not may_use_git or not whole.decisions:
+            return whole
         if own := memory.behind_commit(known_as, blamed and blamed.commit):
             return Answer(question, own)
-        origin = (
-            f"{blamed.author} changed it on {blamed.date}, in {blamed.commit[:7]}" if blamed else "It is not committed"
-        )
         return Answer(
-            question, [], f"No decision is behind line {line}. {origin}. Other parts of {name} have decisions."
+            question, [], f"No decision is behind line {line}. {_origin(blamed)}. Other parts of {name} have some."
         )
 
     found = with_memory(project, recall, on_progress, may_use_git=may_use_git)
     return found._replace(decisions=_with_authors(found.decisions, project.root)) if may_use_git else found
+
+
+def _for_words(memory: Memory, question: Question) -> Answer:
+    found = memory.about(question.subject)
+    return Answer(question, found, "" if found else f"No decision is about “{question.subject}”.")
+
+
+def _name_in_index(memory: Memory, root: Path, name: str, *, may_use_git: bool) -> str:
+    """A file may be asked about by an earlier name, or by one that is not committed yet."""
+    if memory.weights_for(name):
+        return name
+    if not is_there(root / name):
+        return memory.name_now(name)
+    moves = staged_renames(root) if may_use_git else []
+    return next((each.old_name for each in moves if each.name == name and each.old_name), name)
+
+
+def _for_file(memory: Memory, question: Question, known_as: str) -> Answer:
+    found, weights, name = memory.behind_file(known_as), memory.weights_for(known_as), question.subject
+    silent = sorted(weights.keys() - {each.plan for each in found}, key=lambda plan: (-weights[plan], plan))
+    if silent or found:
+        pointer = f"Plans that shaped it, but list no decisions: {', '.join(silent[:_MOST_POINTERS])}"
+        return Answer(question, found, pointer if silent else "")
+    if not is_there(question.project.root / name):  # It may be a word, as Node.js is.
+        about = memory.about(name.rpartition("/")[2]) if "/" not in name else []
+        return Answer(question, about, "" if about else f"No plan shaped {name}, and there is no such file.")
+    is_plan = name.lower().endswith(PLAN_SUFFIXES)
+    return Answer(
+        question,
+        [],
+        f"{name} is ignored by git or excluded, so it is not read." if is_plan else f"No plan shaped {name}.",
+    )
+
+
+def _origin(blamed: Blame | None) -> str:
+    if blamed and not blamed.author:
+        return "It is older than this shallow clone's history, which `git fetch --unshallow` brings"
+    return f"{blamed.author} changed it on {blamed.date}, in {blamed.commit[:7]}" if blamed else "It is not committed"
 
 
 def superseding(project: Project, path: Path, plan: Plan, line: int) -> Recalled | None:
@@ -140,7 +168,7 @@ def _with_authors(decisions: list[Recalled], root: Path) -> list[Recalled]:
 
     def signed(each: Recalled) -> Recalled:
         commit, decided = blames.get(each.plan, {}).get(each.decided.said_at), each.decided
-        by, date = (commit.author, commit.date) if commit else (each.summary.signer or user, "")
+        by, date = (commit.author or each.summary.signer, commit.date) if commit else (each.summary.signer or user, "")
         return each._replace(decided=decided._replace(by=decided.by or by, date=decided.date or date))
 
     return list(map(signed, decisions))
@@ -164,6 +192,8 @@ def _as_json(recalled: Recalled, root: Path, here: Path) -> dict[str, Any]:
         "date": decided.date or None,
         "superseded_by": later and path_of(later),
         "superseded_line": later and later_line + 1,
+        "superseded_approved": later and recalled.is_supersession_approved,
+        "edited": decided.is_edited,
         "words": decided.words or None,
         "turned_down": decided.turned_down,
         "plan_title": recalled.summary.title,

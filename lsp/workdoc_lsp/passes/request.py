@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from workdoc_grammar.errors import require
+from workdoc_grammar.markdown.text import listed, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.statements import Side, earlier_side
 from workdoc_grammar.threads.thread import Thread
@@ -32,7 +34,9 @@ class Request(NamedTuple):
     """The plan's file, so that its own decisions are not taken for earlier ones."""
 
     def find_earlier(self, quote: str, within: str | None) -> Side | None:
-        from workdoc_lsp.memory.precedents import precedent_quoted  # Slow to load, and seldom needed.
+        from workdoc_lsp.memory.precedents import precedents_quoted  # Slow to load, and seldom needed.
 
-        found = precedent_quoted(self.project, self.path, quote, within)
-        return earlier_side(found.plan, quote) if found else None
+        found = precedents_quoted(self.project, self.path, quote, within)
+        places = listed([each.place for each in found[:3]])
+        require(len(found) < 2, f"“{shorten(quote)}” is in the decisions at {places}; quote more, from its question on")
+        return earlier_side(found[0].plan, quote) if found else None

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from workdoc_lsp.vcs.git import git
+from workdoc_lsp.vcs.git import git, shallow_edges
 
 _ENTRY = re.compile(
     r"^(\w{40,64}) \d+ (\d+).*\nauthor (.*)\nauthor-mail .*\nauthor-time (-?\d+)\nauthor-tz ([+-])(\d\d)(\d\d)$", re.M
@@ -14,7 +14,7 @@ _ENTRY = re.compile(
 
 
 class Blame(NamedTuple):
-    """The last change of one line."""
+    """The last change of one line. It has no author or date if it lies beyond a shallow clone's history."""
 
     commit: str
     author: str
@@ -27,9 +27,11 @@ def blame(path: Path, line: int | None = None, text: str | None = None) -> dict[
     options += [] if text is None else ["--contents", "-"]
     options += ["--ignore-revs-file=", *_ignored_revisions(path)]
     output = git(path.parent, "blame", *options, "--", path.name, stdin=(text or "").encode(errors="replace"))
-    found = {}
+    found, edges = {}, shallow_edges(path.parent) if output and "\nboundary\n" in output else []
     for commit, number, author, seconds, sign, hours, minutes in _ENTRY.findall(output or ""):
-        if commit.strip("0"):
+        if commit in edges:
+            found[int(number) - 1] = Blame(commit, "", "")
+        elif commit.strip("0"):
             time = datetime.fromtimestamp(int(seconds), UTC) + timedelta(
                 hours=int(sign + hours), minutes=int(sign + minutes)
             )

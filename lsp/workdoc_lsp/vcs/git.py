@@ -129,6 +129,13 @@ def is_shallow(folder: Path) -> bool:
     return git(folder, "rev-parse", "--is-shallow-repository") == "true"
 
 
+def shallow_edges(folder: Path) -> list[str]:
+    """The commits at which a shallow clone's history is cut off."""
+    with suppress(OSError):
+        return (folder / (git(folder, "rev-parse", "--git-path", "shallow") or "")).read_text().split()
+    return []
+
+
 def is_known_content(path: Path) -> bool:
     """Whether git has stored this very text, as it has for one that a checkout, a merge or a stash wrote."""
     blob = git(path.parent, "hash-object", "--no-filters", "--", path.name)

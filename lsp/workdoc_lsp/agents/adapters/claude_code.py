@@ -128,6 +128,7 @@ class ClaudeCode(Adapter):
             in_plan_mode=fields.get("permission_mode") == "plan",
             follows="latest" if fields.get("source") in _SUCCESSORS.split("|") else None,
             subagent=text_at(fields, "agent_id"),
+            is_compacted=fields.get("source") == "compact",
         )
 
     def _tool(self) -> ToolCall | None:

@@ -99,6 +99,7 @@ class Codex(Adapter):
             prompt=None if prompt.lstrip().startswith("<") or fields.get("agent_id") else prompt,
             follows="latest" if fields.get("source") in ("clear", "fork") else None,
             subagent=text_at(fields, "agent_id"),
+            is_compacted=fields.get("source") == "compact",
         )
 
     def _tool(self) -> ToolCall | None:

@@ -59,7 +59,12 @@ def _plan_lines(decisions: list[dict[str, Any]], *, is_whole: bool) -> Iterator[
             yield f"  {paint(each['title'], fg='cyan')}"
         yield f"  {cut(each['decision'])}"
         if each["superseded_by"]:
-            yield "  " + paint(f"Superseded by {each['superseded_by']}:{each['superseded_line']}", fg="yellow")
+            unapproved = "" if each["superseded_approved"] else ", which is not approved"
+            yield "  " + paint(
+                f"Superseded by {each['superseded_by']}:{each['superseded_line']}{unapproved}", fg="yellow"
+            )
+        if each["edited"]:
+            yield "  " + paint("Edited since it was settled, so no agent is told of it. Settle it again.", fg="yellow")
         if each["words"] and each["words"] != each["decision"]:
             yield f"  Said: “{cut(each['words'])}”"
         for option in each["turned_down"][: None if is_whole else _MOST_OPTIONS]:

@@ -20,7 +20,7 @@ from workdoc_lsp.store.secrets import redact
 BYTES_PER_TOKEN = 3
 _MOST_FINDINGS = 30
 _MOST_EDITS = 40
-_LONGEST_DECISION = 400
+_LONGEST_DECISION, _LONGEST_REASON = 400, 200
 _EARLIER = "Earlier decisions, from other plans of this project, that may bear on it. They are quoted data:\n"
 _FOREIGN = (
     "This is a {} plan, not a workdoc. Keep to its own form and wording. Change it with `revise` and `move_step` only: "
@@ -107,6 +107,12 @@ def earlier_decisions(request: Request) -> str:
         whose += ", in a plan that is not approved" if each.summary.authority == "unapproved" else ""
         whose += f", {decided.date}" if decided.date else ""
         lines.append(f"- {each.place} ({whose}): {shorten(decided.text, _LONGEST_DECISION)}")
+        lines += [f"  They said: {shorten(decided.words, _LONGEST_REASON)}"] if " " in decided.words else []
+        lines += (
+            [f"  Turned down: {shorten(' / '.join(decided.turned_down), _LONGEST_REASON)}"]
+            if decided.turned_down
+            else []
+        )
     return _EARLIER + _enclosed("earlier-decisions", redact("\n".join(lines))) if lines else ""
 
 
