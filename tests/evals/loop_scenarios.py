@@ -1,4 +1,4 @@
-"""Scenarios for comments, revision and review. They are model-written and model-labelled."""
+"""Scenarios for comments, revision and review, by the prompt's author. They are model-written and model-labelled."""
 
 from evals.scenario import Scenario, fork
 

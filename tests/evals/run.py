@@ -3,6 +3,12 @@
 python -m evals.run --backend claude        any backend of `workdoc pass`
 python -m evals.run --prompts FOLDER        write each scenario's project and prompt.txt there, for any other model
 python -m evals.run --replies FOLDER        score the reply.json that it left beside each prompt
+
+The prompts are in `lsp/workdoc_lsp/passes/prompts/`. Each scenario is a model-written, model-labelled plan, and
+`judge.py` checks mechanically what a pass leaves of it. With `--replies`, a model gets no second try at refusals.
+
+Only `held_out_scenarios.py` says anything of unseen plans: the others were written by the prompt's author, or the
+prompt was revised with them in view. Scores are in docs/measurements.md.
 """
 
 import argparse
