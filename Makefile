@@ -22,7 +22,7 @@ $(READY): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --quiet --locked --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
 	@touch $@
 
-demo: $(READY) ## Show the whole loop, with a scripted model
+demo: $(READY) ## Follow the guide's task, playing both the person and the agent
 	@$(BIN)/python docs/demo.py
 
 tests/%/node_modules/.ready: tests/%/package.json tests/%/package-lock.json

@@ -1,101 +1,59 @@
-"""`make demo`: the whole loop, in a folder that is thrown away. The commands are real, and the model is scripted."""
+"""`make demo`: follows docs/guide.md in a folder that is thrown away. The commands are real, and no model is called.
 
-import json
+In the guide, a `console` block holds commands with their output, and any other block writes or edits the plan.
+"""
+
 import os
-import shlex
+import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-WORKDOC = Path(sys.executable).with_name("workdoc")
+GUIDE = Path(__file__).with_name("guide.md")
 PLAN = "greet.workdoc.md"
+VARIES = re.compile(r"\b\d{4}-\d\d-\d\d\b|\b[0-9a-f]{7,8}\b")
 
 
-def say(text: str) -> None:
-    print(f"\n# {text}", flush=True)
+class Move(NamedTuple):
+    """A paragraph, an edit or a command, with what the command printed and what the guide says that it prints."""
+
+    text: str
+    printed: str = ""
+    shown: str = ""
 
 
-def run(*arguments: str, code: int = 0) -> None:
-    print(f"$ workdoc {shlex.join(arguments)}", flush=True)
-    if subprocess.run([WORKDOC, *arguments], stdin=subprocess.DEVNULL, check=False).returncode != code:
-        sys.exit("The demo did not go as scripted.")
+def patched(text: str, diff: str) -> str:
+    old, new = ("".join(line[1:] for line in diff.splitlines(keepends=True) if line[0] != sign) for sign in "+-")
+    return text.replace(old, new, 1)
 
 
-def script_model(home: Path, *operations: dict[str, object]) -> None:
-    """Its next reply, whatever it is asked."""
-    command = [sys.executable, "-c", f"print({json.dumps({'operations': operations})!r})"]
-    (home / "workdoc").mkdir(exist_ok=True)
-    (home / "workdoc/config.toml").write_text(f'[agent]\nbackend = "command"\ncommand = {json.dumps(command)}\n')
-
-
-def first_comment() -> str:
-    return str(json.loads(subprocess.check_output([WORKDOC, "status", "--format", "json"]))[0]["comments"][0]["ref"])
-
-
-def decide(home: Path) -> None:
-    say("The model drafts a plan, with a fork for the one decision. That holds the gate.")
-    fork = {"title": "How is the language chosen?", "options": ["An argument.", "The locale."]}
-    script_model(home, {"op": "ask", **fork, "recommendation": {"choice": "A", "reason": "It is easy to test."}})
-    run("new", PLAN, "--task", "Greet in French")
-    run("gate", PLAN, code=1)
-
-    say("You answer in your own words. In an editor you would type them, and saving would start the pass.")
-    run("answer", PLAN, "1", "A, but English stays the default")
-    step = {
-        "action": "edit",
-        "target": "greet.sh",
-        "text": "say Salut for fr",
-        "verify": "`sh greet.sh fr | grep -v Hello`",
-    }
-    resolution = "An argument chooses it. The default is English."
-    script_model(
-        home,
-        {"op": "settle", "fork": 1, "choice": "A", "resolution": resolution},
-        {"op": "add_step", **step},
-    )
-    run("pass", PLAN)
-
-
-def revise(home: Path) -> None:
-    say("You comment on a step. The model revises it and replies, and you see what changed.")
-    run("comment", PLAN, "--on", "say Salut", "Too familiar for a login screen.")
-    ref = first_comment()
-    script_model(
-        home,
-        {"op": "revise", "for": ref, "old": "Salut", "new": "Bonjour"},
-        {"op": "respond", "comment": ref, "text": "It now says Bonjour.", "close": True},
-    )
-    run("pass", PLAN)
-    run("changes", PLAN)
-
-
-def work() -> None:
-    say("Nothing is open, and the gate waits for your approval of the terms.")
-    run("gate", PLAN, code=1)
-    run("approve", PLAN, "--yes")
-    run("gate", PLAN)
-
-    say("The check fails until the work is done. The plan keeps its latest run.")
-    run("verify", PLAN, "--yes", code=1)
-    say("greet.sh is edited.")
-    Path("greet.sh").write_text('if [ "$1" = fr ]; then echo Bonjour; else echo Hello; fi\n')
-    run("verify", PLAN, "--yes")
-    run("step", PLAN, "1", "done")
-    run("gate", PLAN, "--done")
+def follow(project: Path, home: Path) -> Iterator[Move]:
+    (home / ".gitconfig").write_text("[user]\nname = Your Name\nemail = you@example.com\n")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment, plan = {"HOME": str(home), "PATH": path, "COLUMNS": "120", "LANG": "C.UTF-8"}, project / PLAN
+    for prose, language, block in re.findall(r"(.*?)^```(\w+)\n(.*?)^```$", GUIDE.read_text("utf-8"), re.M | re.S):
+        yield Move(prose.rstrip() + "\n")
+        if language != "console":
+            plan.write_text(patched(plan.read_text("utf-8"), block) if language == "diff" else block, "utf-8")
+            yield Move(block.rstrip())
+            continue
+        for command, _, shown in (entry.partition("\n") for entry in re.split(r"^\$ ", block, flags=re.M)[1:]):
+            shell = ["/bin/sh", "-c", f"exec 2>&1 </dev/null; {command}"]
+            done = subprocess.run(shell, cwd=project, env=environment, stdout=subprocess.PIPE, check=False)
+            yield Move(f"$ {command}", done.stdout.decode(), shown)
 
 
 def main() -> None:
-    print("The model in this demo is scripted: its replies are written in docs/demo.py. Nothing is sent anywhere.")
+    print("This follows docs/guide.md, and plays both your part and the agent's. Nothing is sent anywhere.\n")
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as project:
-        os.environ |= {"XDG_CONFIG_HOME": home, "XDG_CACHE_HOME": home}
-        os.chdir(project)
-        Path("greet.sh").write_text("echo Hello\n")
-        decide(Path(home))
-        revise(Path(home))
-        work()
-        say(f"This is {PLAN} now.")
-        print(Path(PLAN).read_text("utf-8"))
+        for move in follow(Path(project), Path(home)):
+            print(f"{move.text}\n{move.printed}", end="", flush=True)
+            if VARIES.sub("…", move.printed) != VARIES.sub("…", move.shown):
+                sys.exit(f"The guide shows something else:\n{move.shown}")
+        print(f"\n## {PLAN}, at the end\n\n{Path(project, PLAN).read_text('utf-8')}")
 
 
 if __name__ == "__main__":

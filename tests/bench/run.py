@@ -1,4 +1,4 @@
-"""Times `workdoc serve` beside other Markdown servers, and prints the tables of docs/performance.md.
+"""Times `workdoc serve` beside other Markdown servers, and prints the tables of docs/measurements.md.
 
 From `tests/`: python -m bench.run [PART]..., where a part is one of the functions listed at the end.
 """

@@ -47,11 +47,11 @@ def commands():
         command = workdoc.get_command(context, name)
         own = click.Context(command, context, name)
         records = [option.get_help_record(own) for option in command.params if isinstance(option, click.Option)]
+        usage = " ".join(piece for piece in command.collect_usage_pieces(own) if piece != "[OPTIONS]")
         paragraphs += [
             f"## {name}",
-            f"```\nworkdoc {name} {' '.join(command.collect_usage_pieces(own))}\n```",
-            inspect.cleandoc(command.help),
-            records and table(["Option", "Meaning"], [[f"`{flags}`", meaning] for flags, meaning in records]),
+            f"`{f'workdoc {name} {usage}'.strip()}`: {inspect.cleandoc(command.help)}",
+            "\n".join(f"- `{flags}`: {meaning}".removesuffix(": How to print.") for flags, meaning in records),
         ]
     return page("Commands", *paragraphs)
 

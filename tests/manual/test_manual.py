@@ -20,7 +20,7 @@ def test_the_generated_pages_are_current():
     assert not stale, "run `make docs`"
 
 
-@pytest.mark.parametrize("path", MANUAL, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [*MANUAL, ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     for target, fragment in links(path):
         assert target.exists()
