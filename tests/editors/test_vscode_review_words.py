@@ -289,11 +289,13 @@ def test_a_correction_typed_straight_after_an_undo_reaches_no_other_fork(code):
 
 
 def test_a_verify_is_nothing_to_undo(code):
-    _, page = review(code, fork(1), BACKUP, "## Steps\n\n- [x] 1. Copy the table\n  - Verify: `true`\n")
+    path, page = review(code, fork(1), BACKUP, "## Steps\n\n- [x] 1. Copy the table\n  - Verify: `true`\n")
     code.type("ob\n")
     expect(page.locator(".fork.open")).to_have_count(1)
     page.get_by_role("button", name="Verify").click()
-    code.choose("$ true", "Cancel")
+    code.choose("$ true", "Run")
+    on_disk(path, "Evidence")
+    expect(page.get_by_role("button", name="Verify")).to_have_count(0)
     page.locator(".card .name").click()
     with stopped_server(code):
         code.press("ControlOrMeta+z")
