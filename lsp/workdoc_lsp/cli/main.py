@@ -102,8 +102,8 @@ class _Commands(click.Group):
 def workdoc() -> None:
     """Settle a plan with a coding agent, in one Markdown file.
 
-    A workdoc has one fork for each decision. Type your answers under its Input headings, in any order, and run a
-    pass: it writes up what you answered and asks what follows.
+    A workdoc has one fork for each decision. Type your answers under its Input headings, in any order, and save.
+    Your agent writes them up and asks what follows. With no agent, `workdoc pass` does that.
     """
     if click.get_current_context().invoked_subcommand != "serve":  # Its standard error is a log, for tracebacks.
         log_in_one_line()

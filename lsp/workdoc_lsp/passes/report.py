@@ -131,7 +131,8 @@ def _where_it_stands(plan: Plan, turn: Turn) -> str:
 def describe_effect(effect: Effect, names: list[str]) -> str:
     if effect is Effect.OPENED:  # "Opened 6" would read as a count.
         return f"{effect} {'fork' if len(names) == 1 else 'forks'} {_names(names)}."
-    return f"{effect} {_names(names)}."
+    said = f"{effect} {_names(names)}"
+    return said if said.endswith(".”") else f"{said}."
 
 
 def _names(names: list[str]) -> str:

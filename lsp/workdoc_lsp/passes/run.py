@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.changes import unread_edits
 from workdoc_grammar.queries.conflicts import conflict_lines
+from workdoc_grammar.queries.on_work import is_over
+from workdoc_grammar.queries.terms import is_accepted
 from workdoc_lsp.errors import PassError
 from workdoc_lsp.gate.terms_shown import missing_from
 from workdoc_lsp.gate.turn import Task, whose_turn
@@ -165,14 +167,16 @@ async def apply_given(target: Target, operations: list[object], request: Request
             _remember(target, before, outcome, None if outcome.refused else outcome.plan, "pass", by_model=True)
     is_wider = Effect.OPENED in outcome.done or Effect.PLANNED in outcome.done
     earlier = await asyncio.to_thread(earlier_decisions, request._replace(plan=outcome.plan)) if is_wider else ""
-    advice = "\n".join(filter(None, [earlier and f"{earlier}\n{_HEED_THEM}", _before_approval(outcome.plan)]))
+    advice = "\n".join(filter(None, [earlier and f"{earlier}\n{_HEED_THEM}", _what_next(outcome.plan)]))
     return report_on(before, outcome, by_rules=False)._replace(
         refusals=tuple(outcome.refusals), warnings=tuple(outcome.warnings), advice=advice
     )
 
 
-def _before_approval(plan: Plan) -> str:
-    """So that the agent asks for approval once, and needs no other command to learn what the terms lack."""
+def _what_next(plan: Plan) -> str:
+    """So that the agent asks for approval once, knowing what the terms lack, and checks the work that it has redone."""
+    if is_over(plan) and not is_accepted(plan) and plan.is_settled:
+        return "If you changed the code, run `workdoc next` on this plan again."
     if not (plan.work.steps and whose_turn(plan).of(Task.APPROVE)):
         return ""
     missing = " ".join(missing_from(plan))

@@ -32,10 +32,12 @@ def close_plans(context: click.Context, files: tuple[Path, ...], anyway: str | N
         objections = run_async(close(found, AuthoredTarget(found), only_installed, anyway or ""))
         if objections and not anyway:
             is_refused = True
-            show(safe(f"{found.path} is not closed. `--anyway WHY` would waive this:"))
+            show(safe(f"{found.path} is not closed, because the gate says:"))
         else:
             show(safe(f"{found.path} is closed{', with this waived:' if objections else '.'}"))
         for reason in objections:
             show(safe(f"- {reason}"))
+        if objections and not anyway:
+            show("Have the agent finish that, or accept the work as it is with `--anyway WHY`.")
         remember(found.project)
     context.exit(FAILED if is_refused else 0)

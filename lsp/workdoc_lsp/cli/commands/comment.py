@@ -47,5 +47,5 @@ def comment(
     else:
         added = run_async(commenting.continue_thread(target, thread, text, close=close))
     note_round(reread(found).as_last_worked_on())
-    state = "is closed" if close else "waits for the agent" if added.at else "waits for a pass"
-    show(safe(f"Comment {added.ref}, on line {added.line + 1}, {state}."))
+    state = "is closed" if close else "waits for the agent" if added.at else "waits for the agent, or `workdoc pass`"
+    show(safe(f"Comment {added.ref}, on line {added.line + 1} of the plan, {state}."))

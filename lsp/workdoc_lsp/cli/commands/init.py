@@ -42,7 +42,7 @@ def init(user: bool, force: bool, only_upgrade: bool, is_removal: bool) -> None:
         name = f"{'' if root else '~/'}{path.relative_to(base).as_posix()}" if base in path.parents else path
         show(safe(_SAID[outcome].format(what=what, name=name)))
     if any(result.outcome in ("added", "upgraded") for result in results):
-        show("Start your agent anew, and ask it for a workdoc. Codex first asks you to trust the hooks.")
+        show('Restart your agent, and say "Plan this in a workdoc: ...". Codex first asks you to trust the hooks.')
     if root and not is_removal and not find_program("workdoc") and not link_path().is_file():
         complain("`workdoc` is not on PATH, so the hooks will do nothing. `workdoc init --user` lets them find it.")
 

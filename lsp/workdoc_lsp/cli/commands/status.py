@@ -13,6 +13,7 @@ from workdoc_lsp.agents.overview import Overview
 from workdoc_lsp.cli.plans import PATH, finder, read_standard_input
 from workdoc_lsp.cli.progress import indexing_progress
 from workdoc_lsp.cli.terminal import UNREADABLE, paint, safe, show, show_json
+from workdoc_lsp.gate.advice import with_path
 from workdoc_lsp.gate.progress import GateView, Life
 from workdoc_lsp.gate.turn import Duty, Task, Turn, turn_shown
 from workdoc_lsp.handover.holder import holder_of, is_presented
@@ -20,6 +21,7 @@ from workdoc_lsp.memory.finding_plans import Found, projects_from_here
 from workdoc_lsp.memory.survey import survey
 from workdoc_lsp.review.overview import facts_about
 
+_YOU = "you"
 _WAITS_FOR = {Task.WRITE_UP: "a pass", Task.HELD: "the agent", Task.REVISE: "a pass"}
 
 
@@ -88,10 +90,13 @@ def _about(found: Found, life: Life, gate: GateView | None) -> list[str]:
 
 def _waits(found: Found, gate: GateView | None) -> list[str]:
     turn, holder = _turn(found), holder_of(found.path)
-    lines = [_line("you", "yellow", duty) for duty in turn.for_person]
+    lines = [_line(_YOU, "yellow", duty) for duty in turn.for_person]
     lines += [_line("the agent" if holder else _WAITS_FOR[duty.task], "cyan", duty) for duty in turn.of(*_WAITS_FOR)]
     if gate and gate.verdict != "continue" and (gate.verdict == "stop" or not turn.for_person):
         lines.append(f"  {paint(f'gate says {gate.verdict:<9}', fg='red')}  {safe(shorten(gate.reasons[0], 200))}")
+    if gate and gate.is_at_end and gate.verdict == "continue":
+        advice = with_path("Review with `workdoc diff FILE`, and accept with `workdoc close FILE`", found.path)
+        lines.append(f"  {paint(f'waits for {_YOU:<9}', fg='yellow')}  {safe(advice)}")
     return lines
 
 

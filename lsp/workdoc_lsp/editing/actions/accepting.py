@@ -7,6 +7,7 @@ from workdoc_grammar.edits.asking_again import earlier_answer
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.on_work import is_over
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.forks.strays import find_strays
 from workdoc_grammar.threads.thread import Thread
@@ -28,7 +29,9 @@ def accept_all(plan: Plan, earlier: Earlier | None = None) -> Plan:
         with suppress(RefusedError):
             if accept := thread_actions(after.threads[index], after).get("accept"):
                 after = accept.run()
-    require(after is not plan, left_alone(plan, earlier) or "no unanswered fork has a recommendation to accept")
+    instead = "; to accept the work, use `workdoc close`" if is_over(plan) else ""
+    nothing = f"no unanswered fork has a recommendation to accept{instead}"
+    require(after is not plan, left_alone(plan, earlier) or nothing)
     return after
 
 

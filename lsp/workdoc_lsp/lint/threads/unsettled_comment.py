@@ -18,7 +18,7 @@ def check(plan: Plan) -> Iterator[Finding]:
         elif comment.state == "open":
             yield Finding(place, "The agent waits for you in this thread. Type below its Reply, or close the thread.")
         elif comment.state == "answered":
-            message = f"{sentence_case(comment.name)} waits for the agent. Save, or run a pass, with a model."
+            message = f"{sentence_case(comment.name)} waits for the agent. Save to send it."
             yield Finding(place, message, "information")
 
 
