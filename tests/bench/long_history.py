@@ -68,6 +68,9 @@ def make_project(root, files, plans):
     (root / "job.workdoc.md").write_text(PLAN)
     for command in ("approve", "next"):
         run(root, [WORKDOC, command, "job.workdoc.md"])
+    for number in range(3):  # The work so far.
+        (root / source_name(0)).write_text(f"draft = {number}\n")
+        subprocess.run(["git", "commit", "-qam", "Count"], cwd=root, check=True)
     return root
 
 
@@ -86,6 +89,8 @@ def tool_call(name, **given):
 
 def long_history(root):
     projects = [make_project(root / "tiny", 20, 1), make_project(root / "large", 50_000, 300)]
+    for each in projects:
+        (each / ".workdoc/index.sqlite").unlink(missing_ok=True)
     first_runs = [run(each, [WORKDOC, "why", source_name(10)])[0] for each in projects]
     hook, edits = [WORKDOC, "hook"], count()
 
@@ -115,6 +120,6 @@ def long_history(root):
     timed("`gate --done`", [WORKDOC, "gate", "job.workdoc.md", "--done"], says="continue")
     timed("`why` for a file", [WORKDOC, "why", source_name(10)], says="plans/0.workdoc.md")
     timed("`why` for a line", [WORKDOC, "why", f"{source_name(10)}:1"], says="plans/0.workdoc.md")
-    timed("`why` for words", [WORKDOC, "why", "where state is kept"], says=".workdoc.md")
+    timed("`why` for words", [WORKDOC, "why", "where to keep the state"], says=".workdoc.md")
     table("With no index", "Tiny, ms", "Large, ms")
     row("`why`", *first_runs)

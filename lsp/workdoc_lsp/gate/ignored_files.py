@@ -6,11 +6,13 @@ The record is in `.workdoc/`, which git ignores. Its digests are salted, and as 
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from workdoc_grammar.markdown.paths import folders_above
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.terms import terms_of
@@ -128,10 +130,17 @@ def _present(protection: Protection, checkout: Checkout) -> set[str]:
             for each in spelled
         )
 
-    root = checkout.root
-    ignored = (lead + name for lead in checkout.repositories for name in git.ignored_entries(root / lead))
+    root, places = checkout.root, {_tracked_above(each, checkout) for each in spelled}
+    within = [] if "" in places or checkout.now.submodules else sorted(places)
+    ignored = (lead + name for lead in checkout.repositories for name in git.ignored_entries(root / lead, within))
     tops = filter(is_meant, ignored)
     return {name for top in tops for name in _files(root, top) if protection.forbids(name)}
+
+
+def _tracked_above(spelled: str, checkout: Checkout) -> str:
+    """The nearest folder around a name that git has files in, or "". Nothing outside it need be searched."""
+    folders = reversed(folders_above(re.split(r"[*?[]", spelled)[0]))
+    return next((each for each in folders if any(name.startswith(each) for name in checkout.now.staged)), "")
 
 
 def _files(root: Path, name: str) -> Iterator[str]:

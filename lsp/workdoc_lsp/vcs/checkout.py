@@ -29,7 +29,6 @@ class Checkout:
     def __init__(self, project: Project, *, runs_filters: bool = True) -> None:
         self.project, self.root, self.runs_filters = project, project.root, runs_filters
         self._at: dict[str, Files] = {}
-        self._first_listed: tuple[str, Files] | None = None
 
     @cached_property
     def is_repository(self) -> bool:
@@ -46,7 +45,7 @@ class Checkout:
     @cached_property
     def now(self) -> Snapshot:
         if self.is_repository:
-            return snapshots.take_snapshot(self.root, runs_filters=self.runs_filters)
+            return snapshots.take_snapshot(self.root, self.head, runs_filters=self.runs_filters)
         return snapshots.take_loose_snapshot(self.root)
 
     @cached_property
@@ -67,12 +66,18 @@ class Checkout:
         """What leads from the root to the names of its own files, and to those of each submodule."""
         return ["", *(f"{name}/" for name in self.now.submodules)] if self.is_repository else []
 
+    @cached_property
+    def _at_head(self) -> tuple[str, Files]:
+        """Every other commit is read by how it differs from this one."""
+        head, known = str(self.head), self.now.at_head
+        return head, snapshots.entries_at(self.root, head) if known is None else known
+
     def at(self, commit: str) -> Files:
+        if not self.head:  # On a branch that has no commit yet.
+            return snapshots.with_submodules(self.root, snapshots.entries_at(self.root, commit))
         if commit not in self._at:
-            if self._first_listed:
-                entries = snapshots.entries_beside(self.root, commit, *self._first_listed)
-            else:
-                self._first_listed = commit, (entries := snapshots.entries_at(self.root, commit))
+            head, at_head = self._at_head
+            entries = at_head if commit == head else snapshots.entries_beside(self.root, commit, head, at_head)
             self._at[commit] = snapshots.with_submodules(self.root, entries)
         return self._at[commit]
 
@@ -125,6 +130,7 @@ class CommittedCheckout(Checkout):
     def __init__(self, project: Project, commit: str, base: str) -> None:
         super().__init__(project)
         self.is_repository, self.head, self.trunk = True, commit, trunk_at(project.root, commit, base)
+        self._at_head = commit, snapshots.entries_at(project.root, commit)
         self.now = Snapshot(self.at(commit), self.at(commit), [])
         self._on_disk = Checkout(project)
 

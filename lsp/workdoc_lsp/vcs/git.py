@@ -102,10 +102,13 @@ def ignored(folder: Path, names: Sequence[str]) -> set[str]:
     return set((git(folder, "check-ignore", "-z", "--stdin", stdin=inside) or "").split("\0")) - {""}
 
 
-def ignored_entries(folder: Path) -> list[str]:
+def ignored_entries(folder: Path, within: Iterable[str] = ()) -> list[str]:
     """The ignored files and folders that are there, without what those folders hold."""
-    options = ("--others", "--ignored", "--exclude-standard", "--directory", "-z")
-    return [name.rstrip("/") for name in split(run(folder, "ls-files", *options))]
+    options = ("--others", "--ignored", "--exclude-standard", "--directory", "-z", "--")
+    return [
+        name.rstrip("/")
+        for name in split(run(folder, "ls-files", *options, *(f":(literal,icase){each}" for each in within)))
+    ]
 
 
 def unmerged_files(folder: Path) -> list[str]:

@@ -28,6 +28,7 @@ _SUBMODULE = "160000 "
 _MOST_WITHOUT_REPOSITORY = 20_000
 _SHA256_DIGITS = 64
 _SHA256_CONFIG = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
+_RAW = ("-z", "--no-renames", "--relative", "--ignore-submodules=none", "--end-of-options")
 _Git = Callable[..., bytes]
 
 
@@ -40,9 +41,11 @@ class Snapshot(NamedTuple):
     """As they are in the user's index."""
     submodules: list[str]
     """Those that are checked out, at any depth."""
+    at_head: Files | None = None
+    """The entries of the commit that it was told is checked out, where the index shows them."""
 
 
-def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
+def take_snapshot(folder: Path, head: str | None = None, *, runs_filters: bool = True) -> Snapshot:
     """In a repository. Without `runs_filters`, git starts no program that the repository's own settings name."""
     with empty_repository() as scratch:
         index = folder / run(folder, "rev-parse", "--git-path", "index").decode().rstrip("\n")
@@ -50,8 +53,10 @@ def take_snapshot(folder: Path, *, runs_filters: bool = True) -> Snapshot:
             shutil.copy2(index, scratch / "index")  # With its time, by which git knows what it may skip.
         private = _with_private_index(folder, scratch, runs_filters=runs_filters)
         staged, changed, nested = _compare_with_disk(folder, private)
+        # Much quicker than to list the commit.
+        at_head = _differing_by(private("diff-index", "--cached", "-R", *_RAW, head, "--"), staged) if head else None
         (scratch / "index").unlink(missing_ok=True)
-        snapshot = Snapshot(_as_on_disk(folder, private, staged, changed), staged, [])
+        snapshot = Snapshot(_as_on_disk(folder, private, staged, changed), staged, [], at_head)
     for name in nested:
         if is_linked_worktree(folder / name) and name not in staged:  # Another agent's, as in .claude/worktrees.
             continue
@@ -154,10 +159,16 @@ def entries_at(folder: Path, commit: str) -> Files:
 
 def entries_beside(folder: Path, commit: str, known_commit: str, known: Files) -> Files:
     """Like `entries_at`, at the cost of what differs from a commit whose entries are known."""
-    options = ("-r", "-z", "--no-renames", "--relative", "--ignore-submodules=none", "--end-of-options")
-    fields, entries = split(run(folder, "diff-tree", *options, known_commit, commit, "--")), dict(known)
+    return _differing_by(run(folder, "diff-tree", "-r", *_RAW, known_commit, commit, "--"), known) or {}
+
+
+def _differing_by(raw_diff: bytes, known: Files) -> Files | None:
+    """The other side of a diff. None if it has a merge conflict."""
+    fields, entries = split(raw_diff), dict(known)
     for facts, name in zip(fields[::2], fields[1::2], strict=True):
         _, mode, _, content, status = facts.split()
+        if status == "U":
+            return None
         if status == "D" or _is_ours(name):
             entries.pop(name, None)
         else:

@@ -97,11 +97,16 @@ def _read_slots(section: Section, rules: list[int]) -> tuple[Slot, ...]:
         for heading in section.headings
         if heading.slot
     ]
+    # Much quicker than the pattern, which every line of a section would meet at every keystroke.
+    written = "".join(section.lines)
+    has_bold = "**" in written or "__" in written or "\\" in written or not written.isascii()
     labels = [
         _Opening(slot_kind(label[2]), line, line + 1, text[label.end() :], None)
-        for line, text in section.prose(section.headings[0].end)
-        if _may_be_label(text) and (label := SLOT_LABEL.match(text))
+        for line, text in (section.prose(section.headings[0].end) if has_bold else ())
+        if (label := SLOT_LABEL.match(text))
     ]
+    if not labels and not openings:
+        return ()
     if labels:
         openings = _with_labels(openings, labels, rules)
     stops = sorted([*rules, *(opening.line for opening in openings), len(section.lines)])
@@ -112,11 +117,6 @@ def _read_slots(section: Section, rules: list[int]) -> tuple[Slot, ...]:
         sealed = unseal(source) if kind == "resolution" else None
         slots.append(Slot(kind, line, min(body, end), end, sealed.decision if sealed else source, level, sealed))
     return tuple(slots)
-
-
-def _may_be_label(text: str) -> bool:
-    """Much quicker than the pattern, which every line of a section meets at every keystroke."""
-    return text.lstrip(" ")[:1] in "*_\\" or not text.isascii()
 
 
 def _with_labels(headings: list[_Opening], labels: list[_Opening], rules: list[int]) -> list[_Opening]:

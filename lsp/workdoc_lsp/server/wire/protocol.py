@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 from collections import deque
-from collections.abc import Generator
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property
@@ -12,7 +11,10 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.protocol import LanguageServerProtocol
+
+_TEXT_CHANGES = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE)
+"""These go past pygls, whose own buffer miscounts lines and copies the whole file at each change."""
 
 
 class Raw(NamedTuple):
@@ -100,6 +102,8 @@ class Protocol(LanguageServerProtocol):
             # pygls tells the kinds of message apart by runtime protocols, at a tenth of the cost of a keystroke.
             if "method" not in message:
                 self.handle_message(structured)
+            elif structured.method in _TEXT_CHANGES and "id" not in message:
+                self.fm.features[structured.method](structured.params)
             elif "id" in message:
                 copy_context().run(self._handle_request, structured.id, structured.method, structured.params)
             else:
@@ -113,14 +117,6 @@ class Protocol(LanguageServerProtocol):
 
     def _refuse(self, number: object, code: types.ErrorCodes, why: str) -> None:
         self._write(json.dumps({"jsonrpc": "2.0", "id": number, "error": {"code": code.value, "message": why}}))
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
-    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> Generator[Any, Any, None]:
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_OPEN], (params,), None
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Generator[Any, Any, None]:
-        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
     def _check_handler_result(self, future: Any) -> None:
         super()._check_handler_result(future)
