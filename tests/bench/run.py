@@ -52,7 +52,15 @@ def open_plan(client, root, forks):
 
 
 def typing(root):
-    table("Forks", "Size", "workdoc, ms", "rumdl, ms", "Marksman, ms", "× rumdl", "workdoc, MB", "rumdl, MB")
+    table(
+        "Forks",
+        "Size",
+        "workdoc, ms",
+        *(f"{name}, ms" for name in list(SERVERS)[1:]),
+        "× rumdl",
+        "workdoc, MB",
+        "rumdl, MB",
+    )
     for forks, keys in ((50, 60), (500, 40), (5000, 16)):
         times, memory = {}, {}
         for name in SERVERS if forks < 5000 else ("workdoc", "rumdl"):
@@ -205,6 +213,8 @@ def commands(root):
 
 
 def agents(root):
+    (root / ".workdoc").mkdir()
+    subprocess.run([WORKDOC, "status"], cwd=root, capture_output=True, check=True)  # The hook looks in the index.
     edit = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": str(root / "a.py")}}
     event = json.dumps({**claude_session("bench"), "cwd": str(root), **edit}).encode()
     runs = {'python -c "import json"': [sys.executable, "-c", "import json"], "workdoc hook": [WORKDOC, "hook"]}

@@ -18,6 +18,7 @@ from support import ROOT
 from support.awkward import FILLERS, PLACES, REPEATS, long_line, repeated
 from support.reading import read_in_every_way
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.changes import differences
 from workdoc_grammar.queries.detection import place_of, recognised
 from workdoc_lsp.review.overview import describe
 
@@ -81,3 +82,13 @@ def run_group(group, factor=1):
 
 if __name__ == "__main__":
     run_group(sys.argv[1], *map(int, sys.argv[2:]))
+
+
+def test_long_plans_differ_in_just_the_blocks_that_changed():
+    text = "".join(f"## Part {number}\n\nThe same.\n\nValue {number} is low.\n\n" for number in range(800))
+    later = text.replace("Value 1 is low", "Value 1 is high").replace("Value 798 is low.\n\n", "")
+    found = differences(parse(text), parse(later))
+    assert [(each.kind, each.block.text) for each in found] == [
+        ("changed", "Value 1 is high."),
+        ("removed", "Value 798 is low."),
+    ]

@@ -1,13 +1,14 @@
 """Adds to a new seal the name of whoever decided."""
 
-import re
+from string import punctuation
 
-from workdoc_grammar.edits.writing import replace_columns
+from workdoc_grammar.markdown.text import one_line, split_lines
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.forks.seal import SEAL
 
 _LONGEST_NAME = 60
+_MARKUP = set(punctuation) - set("'-.@_")
 
 
 def newly_settled(before: Plan, after: Plan) -> list[Fork]:
@@ -18,15 +19,17 @@ def newly_settled(before: Plan, after: Plan) -> list[Fork]:
 
 
 def name_deciders(plan: Plan, names: dict[Fork, str]) -> Plan:
-    """A name keeps only what no parser or formatter could take for markup."""
-    places = {fork: plan.line_of(fork) for fork in names}
+    lines = split_lines(plan.text) if names else []
     for fork, given in names.items():
-        name, slot = (
-            " ".join(re.findall(r"[^\s!-&(-,/:-?\[-^`{-~]+", given))[:_LONGEST_NAME].strip(" _"),
-            fork.resolution,
-        )
-        lines = fork.section.prose(slot.body, slot.end) if slot and name.isprintable() and name else ()
-        for line, seal in [(line, seal) for line, text in lines if (seal := SEAL.match(text))][-1:]:
-            if not seal["by"]:
-                plan = replace_columns(plan, places[fork] + line, (seal.end("date"),) * 2, f" by {name}")
-    return plan
+        slot, name = fork.resolution, _as_plain_name(given)
+        prose = fork.section.prose(slot.body, slot.end) if slot and name else ()
+        for line, seal in [(line, seal) for line, text in prose if (seal := SEAL.match(text))][-1:]:
+            at, end = plan.line_of(fork) + line, seal.end("date")
+            lines[at] = lines[at] if seal["by"] else f"{lines[at][:end]} by {name}{lines[at][end:]}"
+    return plan.with_text("".join(lines)) if lines else plan
+
+
+def _as_plain_name(name: str) -> str:
+    """Without what a parser or a formatter could take for markup."""
+    kept = (letter if letter.isprintable() and letter not in _MARKUP else " " for letter in name)
+    return one_line("".join(kept))[:_LONGEST_NAME].strip(" _")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from workdoc_grammar.markdown.inline import comparable
@@ -15,6 +16,7 @@ from workdoc_grammar.queries.fingerprint import content_digest
 
 _LEAST_LIKENESS = 0.4
 _MOST_PAIRS = 2500
+_MANY_BLOCKS = 2000
 _LIST_MARKS = pattern(r"^(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})\s+)+")
 _STEP_NUMBER = pattern(r"(?<=[sS]tep)\d+")
 
@@ -76,9 +78,7 @@ def differences(before: Plan, after: Plan) -> list[Difference]:
     """The blocks that differ, in the order of `after`."""
     same = list(_equal_parts(before, after))
     old, new = contents(before, {index for index, _ in same}), contents(after, {index for _, index in same})
-    # A block that only follows a renumbering is still the same block, so it anchors the comparison.
-    one, other = ([_STEP_NUMBER.sub("", block.key) for block in blocks] for blocks in (old, new))
-    opcodes = SequenceMatcher(None, one, other, autojunk=len(old) > 2000).get_opcodes()
+    opcodes = list(_opcodes(old, new))
     kept = [pair for tag, a, b, c, d in opcodes if tag == "equal" for pair in zip(old[a:b], new[c:d], strict=True)]
     runs = [(old[a:b], new[c:d], c) for tag, a, b, c, d in opcodes if tag != "equal"]
     gone: dict[str, list[Content]] = {}
@@ -98,6 +98,19 @@ def differences(before: Plan, after: Plan) -> list[Difference]:
         line = new[min(place, len(new) - 1)].line if new else 0
         found += _paired([b for b in removed if id(b) not in moved], [b for b in added if id(b) not in moved], line)
     return sorted(found, key=lambda difference: (difference.line, difference.new is not None))
+
+
+def _opcodes(old: list[Content], new: list[Content]) -> Iterator[tuple[str, int, int, int, int]]:
+    """As difflib gives them. It is slow on long texts, so those go section by section if they have the same ones."""
+    sections = [[list(own) for _, own in groupby(blocks, lambda block: block.heading)] for blocks in (old, new)]
+    was, now = ([own[0].heading for own in each] for each in sections)
+    at, new_at = 0, 0
+    for pair in zip(*sections, strict=True) if len(old) > _MANY_BLOCKS and was == now else [(old, new)]:
+        # A block that only follows a renumbering is still the same block, so it anchors the comparison.
+        one, other = ([_STEP_NUMBER.sub("", block.key) for block in blocks] for blocks in pair)
+        for tag, a, b, c, d in SequenceMatcher(None, one, other, autojunk=len(one) > _MANY_BLOCKS).get_opcodes():
+            yield tag, at + a, at + b, new_at + c, new_at + d
+        at, new_at = at + len(one), new_at + len(other)
 
 
 def unread_edits(read: Plan, now: Plan) -> list[Difference]:
