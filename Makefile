@@ -43,7 +43,7 @@ lint: $(READY) ## Run Ruff, mypy and import-linter
 docs: $(READY) ## Remake the manual's pages for diagnostics, commands and settings, and the plug-in
 	cd tests && ../$(BIN)/python -m manual.generate
 
-bench: $(READY) ## Time the server beside rumdl, and beside Marksman if it is on PATH
+bench: $(READY) ## Time the server and the commands, beside rumdl, and Marksman if it is on PATH
 	cd tests && ../$(UV) run --quiet --no-sync --with rumdl python -m bench.run
 
 $(NODE_READY): $(VSCODE)/package.json $(VSCODE)/package-lock.json

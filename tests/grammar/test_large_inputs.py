@@ -80,10 +80,6 @@ def run_group(group, factor=1):
         describe(recognised(plan, place_of(".claude/plans/a.md")), "a.md", 1)
 
 
-if __name__ == "__main__":
-    run_group(sys.argv[1], *map(int, sys.argv[2:]))
-
-
 def test_long_plans_differ_in_just_the_blocks_that_changed():
     text = "".join(f"## Part {number}\n\nThe same.\n\nValue {number} is low.\n\n" for number in range(800))
     later = text.replace("Value 1 is low", "Value 1 is high").replace("Value 798 is low.\n\n", "")
@@ -92,3 +88,7 @@ def test_long_plans_differ_in_just_the_blocks_that_changed():
         ("changed", "Value 1 is high."),
         ("removed", "Value 798 is low."),
     ]
+
+
+if __name__ == "__main__":
+    run_group(sys.argv[1], *map(int, sys.argv[2:]))
