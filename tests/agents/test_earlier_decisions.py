@@ -11,6 +11,7 @@ import pytest
 
 from support import WORKDOC, claude_session, sh, workdoc
 from support.history import DECISION, OLD, carry_out, commit, decide_on_queue, plan, succeeds, supersede_queue, write
+from support.repository import make_repository
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -112,3 +113,12 @@ def test_it_comes_with_the_guards_yes_but_not_its_no_nor_from_the_agents_own_pla
         succeeds(command, own)
     assert DECISION in (said := told("Edit", file_path="jobs.py")) and "Three tries" not in said
     assert reply("Bash", command="workdoc why jobs.py")["permissionDecision"] == "allow"
+
+
+def test_another_project_that_it_only_reads_is_left_as_it_is(tmp_path):
+    decide_on_queue()
+    other = make_repository(tmp_path / "other")
+    for number in range(60):
+        (other / f"{number}.md").write_text("# Notes\n")
+    reply("", kind="SessionStart")
+    assert not told(file_path=str(other / "a.txt")) and not (other / ".workdoc").exists()

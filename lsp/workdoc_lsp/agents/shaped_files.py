@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Untold = tuple[str, str]
 """A project's root, and the name of a file there."""
 _MOST_FILES = 50
+_SIGNS_OF_A_ROOT = (".git", ".workdoc.toml", ".workdoc/index.sqlite")
 
 
 def told_key(event: Event, *what: str) -> str:
@@ -33,16 +34,21 @@ def untold_files(event: Event, conversation: Conversation) -> list[Untold]:
             index.close()
             told = conversation.recall("told") if shaped else ""
             found += [(root, name) for name, plans in shaped.items() if told_key(event, root, name, *plans) not in told]
-        elif conversation.has("indexed") or os.path.isdir(os.path.dirname(index_path(root))):
-            found += [] if told_key(event, root) in conversation.recall("told") else [(root, name) for name in names]
+        elif _has_lost_index(root, event, conversation) and told_key(event, root) not in conversation.recall("told"):
+            found += [(root, name) for name in names]
     return found
+
+
+def _has_lost_index(root: str, event: Event, conversation: Conversation) -> bool:
+    """Another project that the agent only looks into is given no `.workdoc/`."""
+    is_own = f"{os.path.realpath(event.folder)}{os.sep}".startswith(root + os.sep)
+    return os.path.isdir(os.path.dirname(index_path(root))) or (is_own and conversation.has("indexed"))
 
 
 def binding_plans(index: Connection, name: str) -> list[str]:
     """A file is looked at again once these are others."""
-    return [
-        plan for (plan,) in index.execute("SELECT plan FROM shaped WHERE name = ? AND is_binding ORDER BY 1", (name,))
-    ]
+    found = index.execute("SELECT plan FROM shaped WHERE name = ? AND is_binding ORDER BY plan", (name,))
+    return [plan for (plan,) in found]
 
 
 def _by_root(event: Event) -> dict[str, list[str]]:
@@ -51,9 +57,7 @@ def _by_root(event: Event) -> dict[str, list[str]]:
         path = root = os.path.realpath(os.path.join(event.folder, name))
         while root != (above := os.path.dirname(root)):
             root = above
-            if any(
-                os.path.exists(os.path.join(root, sign)) for sign in (".git", ".workdoc.toml", ".workdoc/index.sqlite")
-            ):
+            if any(os.path.exists(os.path.join(root, sign)) for sign in _SIGNS_OF_A_ROOT):
                 roots.setdefault(root, []).append(os.path.relpath(path, root).replace(os.sep, "/"))
                 break
     return roots
@@ -66,10 +70,6 @@ def _named(event: Event) -> list[str]:
         folders = ["", *(word for before, word in pairwise(words) if before == "cd")]
         names = (os.path.join(folder, word) for folder in folders[:3] for word in words)
         return [name for name in names if os.path.isfile(os.path.join(event.folder, name))]
-    return (
-        [name for name, _ in tool.changes]
-        if isinstance(tool, Edits)
-        else [tool.file]
-        if isinstance(tool, Reads)
-        else []
-    )
+    if isinstance(tool, Edits):
+        return [name for name, _ in tool.changes]
+    return [tool.file] if isinstance(tool, Reads) else []

@@ -36,9 +36,8 @@ def earlier_decisions(event: Event, conversation: Conversation, files: list[tupl
         if len(new) < _MOST_TOLD:
             keys.append(told_key(event, root, name, *plans))
             for each in decisions[:_MOST_TOLD]:
-                if (
-                    key := told_key(event, each.plan, each.decided.text)
-                ) not in told and project.root / each.plan not in own:
+                key = told_key(event, each.plan, each.decided.text)
+                if key not in told and project.root / each.plan not in own:
                     new.setdefault(key, (name, each))
     said = dict(list(new.items())[:_MOST_TOLD])
     conversation.note_told([*keys, *said])
