@@ -37,6 +37,7 @@ def told(*arguments, **given):
         ("Read", {"file_path": "jobs.py"}),
         ("Edit", {"file_path": "jobs.py"}),
         ("Bash", {"command": "sed -n 1,9p jobs.py"}),
+        ("Bash", {"command": "cat *.py"}),
     ],
 )
 def test_it_is_told_once_in_a_conversation_and_not_refused(tool, given):

@@ -132,6 +132,13 @@ def test_completion(editor):
     assert complete("Workdoc choose ", "cmdline") == ["A", "B", "C"]
 
 
+def test_every_subcommand_has_a_plug_mapping(export):
+    with Neovim(export.parent) as editor:
+        names = editor.nvim.funcs.getcompletion("Workdoc ", "cmdline")
+        assert "why" in names
+        assert [name for name in names if not editor.nvim.funcs.maparg(f"<Plug>(workdoc-{name})")] == []
+
+
 def test_keys_exist_only_in_plans_and_take_none_of_the_users(export):
     init = ENABLE + 'vim.keymap.set("n", "\\\\a", "mine")\nvim.keymap.set("n", "<F5>", "<Plug>(workdoc-pass)")'
     with Neovim(export.parent, init) as editor:

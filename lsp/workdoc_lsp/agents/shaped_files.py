@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import zlib
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from workdoc_lsp.agents.conversations import Conversation
 from workdoc_lsp.agents.events import Edits, Event, Reads, ShellLine
@@ -68,8 +68,18 @@ def _named(event: Event) -> list[str]:
     if isinstance(tool := event.tool, ShellLine) and "workdoc " not in tool.text:
         words = re.findall(r"[^\s'\"<>|;&()=:,]+", tool.text[:2000])
         folders = ["", *(word for before, word in pairwise(words) if before == "cd")]
-        names = (os.path.join(folder, word) for folder in folders[:3] for word in words)
+        paths = (os.path.join(folder, word) for folder in folders[:3] for word in words)
+        names = (name for path in paths for name in _expanded(path, event.folder))
         return [name for name in names if os.path.isfile(os.path.join(event.folder, name))]
     if isinstance(tool, Edits):
         return [name for name, _ in tool.changes]
     return [tool.file] if isinstance(tool, Reads) else []
+
+
+def _expanded(path: str, folder: str) -> list[str]:
+    """As a shell would, where only the last part has a star, so that one folder is read at most."""
+    if "*" not in path or "*" in os.path.dirname(path):
+        return [path]
+    from glob import iglob  # Seldom needed.
+
+    return list(islice(iglob(path, root_dir=folder), _MOST_FILES))  # noqa: PTH207 - pathlib is slow to load.

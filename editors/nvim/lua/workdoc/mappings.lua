@@ -36,6 +36,9 @@ local MAPPINGS = {
   verify = { desc = "Verify the step" },
   check = { desc = "Say how the step's check by hand went" },
   card = { desc = "Show the plan's card" },
+  keep = { desc = "Move the plan-mode plan into the project" },
+  why = { desc = "List the decisions behind this line and file" },
+  messages = { desc = "Show the server's last messages" },
 }
 
 ---@param name string
