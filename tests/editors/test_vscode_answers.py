@@ -5,23 +5,10 @@ from playwright.sync_api import expect
 
 from support import fork, workdoc
 from support.answers import SPEC, WON
-from support.code_server import open_vscode
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("answers")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 def go_to_end_of(code, path, start, below=0):

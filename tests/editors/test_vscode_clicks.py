@@ -6,25 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.code_server import open_vscode
 from support.hurry import forks_in, saved_answers, stopped_extensions, stopped_server
 from support.vscode import on_disk
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
 LISTED = "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n"
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("clicks")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 def test_words_after_a_click_in_the_side_bar_go_to_that_fork(code):

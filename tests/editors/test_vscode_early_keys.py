@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.code_server import open_vscode
 from support.hurry import (
     BACKUP,
     TWO,
@@ -20,18 +19,6 @@ from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("early_keys")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 def test_keys_that_outrun_the_extension_reach_their_forks(code):

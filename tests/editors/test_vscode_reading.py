@@ -7,25 +7,12 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from support.code_server import open_vscode
 from support.vscode import on_disk, until
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="20">{}</svg>'
 FILLER = "".join(f"Paragraph {number}.\n\n" for number in range(60))
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("reading")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 @pytest.fixture

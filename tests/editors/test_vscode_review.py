@@ -29,12 +29,6 @@ def window(tmp_path_factory):
         yield window
 
 
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs tmux")
 def test_a_claude_code_plan_goes_through_the_review_alone(code, monkeypatch):
     home = code.folder / "home"

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork
-from support.code_server import open_vscode
 from support.hurry import stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
@@ -15,18 +14,6 @@ from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
 BACKUP = fork(2, title="Keep a backup?")
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("words")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 def review(code, *forks):

@@ -7,24 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.code_server import open_vscode
 from support.hurry import BACKUP, SWAPPED, caught_up, forks_in, saved_answers, saved_text, stopped_extensions
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("saving")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 @pytest.mark.parametrize("written", [SWAPPED, "# Plan\n\n" + fork(1, title="Drop the table?")])

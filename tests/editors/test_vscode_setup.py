@@ -22,12 +22,6 @@ def window(tmp_path_factory):
         yield window
 
 
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
-
-
 def storage(code):
     return code.folder / "data/User/globalStorage/workdoc.workdoc"
 

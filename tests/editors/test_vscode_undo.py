@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.code_server import open_vscode
 from support.hurry import BACKUP, caught_up, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
@@ -15,18 +14,6 @@ from workdoc_grammar.plan import parse
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
 STALLS = [stopped_server, stopped_extensions]
-
-
-@pytest.fixture(scope="module")
-def window(tmp_path_factory):
-    with open_vscode(tmp_path_factory.mktemp("undo")) as window:
-        yield window
-
-
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
 
 
 def plan_with_a_typed_title(code):

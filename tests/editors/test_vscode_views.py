@@ -36,12 +36,6 @@ def window(tmp_path_factory, api):
         yield window
 
 
-@pytest.fixture
-def code(window):
-    window.reset()
-    return window
-
-
 def side_bar(code):
     code.command("Workdoc: Focus on Plans View")
 

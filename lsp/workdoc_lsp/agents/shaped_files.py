@@ -82,4 +82,4 @@ def _expanded(path: str, folder: str) -> list[str]:
         return [path]
     from glob import iglob  # Seldom needed.
 
-    return list(islice(iglob(path, root_dir=folder), _MOST_FILES))  # noqa: PTH207 - pathlib is slow to load.
+    return list(islice(iglob(path, root_dir=folder), _MOST_FILES))
