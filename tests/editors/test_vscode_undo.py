@@ -235,3 +235,17 @@ def test_typing_that_goes_on_while_two_undos_are_made_leaves_no_accept(code, pau
     for key in ["ControlOrMeta+z", "ControlOrMeta+z", *"no, not this way"]:
         code.page.keyboard.press(key, delay=pause)
     assert saved_answers(code, path) == ["no, not this way", "", ""]
+
+
+def test_undo_passes_over_words_that_fell_in_the_text_and_went_into_a_box(code):
+    path = code.open_plan(text := forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.chord("a")
+    on_disk(path, "I agree.")
+    code.press("ControlOrMeta+Home", "End")
+    with stopped_extensions(code):
+        code.chord("m")
+        code.type("hm")
+    expect(code.page.locator(".quick-input-message")).to_contain_text("follows “hm”")
+    code.press("Escape", "ControlOrMeta+z")
+    assert saved_text(code, path) == text

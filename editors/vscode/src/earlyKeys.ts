@@ -41,6 +41,8 @@ import { Typing } from "./typing";
 
 export const LONGEST_KEY = 2;
 const MOST_AIMS = 20;
+/** Typing that we take out again leaves a step that changes nothing. Undoing it looks just like having nothing to undo. */
+const MOST_EMPTY_STEPS = 8;
 const MOST_WAIT_MS = 30_000;
 
 /** Sends the cursor somewhere. The text may have moved by the time that it gets there. */
@@ -230,19 +232,20 @@ export class EarlyKeys implements Disposable {
     const [detours, before] = [this.detoursOf(document), this.trueText(document)];
     const isOnItsWay = () =>
       this.trueText(document) === before || detours.at(this.trueText(document)).isPassed || this.isAtPassedText(turn);
-    for (let version; version !== document.version && isOnItsWay() && window.activeTextEditor?.document === document; ) {
-      const text = this.trueText(document);
+    for (let empty = 0; empty <= MOST_EMPTY_STEPS && isOnItsWay() && window.activeTextEditor?.document === document; ) {
+      const [text, version] = [this.trueText(document), document.version];
       const { withoutWords = before } = detours.at(text);
       if (command === "undo" && withoutWords !== before) {
         await this.rewrite(turn, withoutWords);
         detours.note(text, { isPassed: true });
         return;
       }
-      [version, this.isUndoing] = [document.version, true];
+      this.isUndoing = true;
       await commands.executeCommand(command);
       this.isUndoing = false;
-      const cursor = version === document.version ? undefined : this.selectionIn(document)?.active;
-      if (cursor) turn.caret = document.offsetAt(cursor);
+      const cursor = this.selectionIn(document)?.active;
+      if (version === document.version) empty++;
+      else if (cursor) turn.caret = document.offsetAt(cursor);
     }
   }
 
