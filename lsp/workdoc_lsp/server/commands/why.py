@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from workdoc_lsp.errors import WorkspaceError
+from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.state.document import path_of
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -13,7 +14,7 @@ from workdoc_lsp.store.project import Projects
 def register(session: Session) -> None:
     @session.command("workdoc.why")
     async def why(*values: Any) -> Json:
-        given = values[0] if values and isinstance(values[0], dict) else {}
+        given = Arguments(session, values).values
         try:
             return await asyncio.to_thread(_answer, session, given)
         except WorkspaceError as error:
@@ -25,7 +26,7 @@ def _answer(session: Session, given: Json) -> Json:
     from workdoc_lsp.memory.why import Question, about_file, answer  # Slow to load.
 
     folders, may_use_git = session.folders, session.client.allows_git
-    projects, path = Projects(folders, folders[0] if folders else None), path_of(str(given.get("uri")))
+    projects, path = Projects(folders, folders[0] if folders else None), path_of(given["uri"])
     line, text = given.get("line"), given.get("text")
     if given.get("words") or not path:
         question = Question(
