@@ -132,6 +132,8 @@ def amend_installed(then):
     for event, more in (("PreToolUse", "Monitor|CronCreate|ScheduleWakeup"), ("PostToolUse", "Monitor")):
         group = then[".claude/settings.json"][event][0]
         group["matcher"] = group["matcher"].replace("PowerShell", f"PowerShell|{more}")
+    before_tools = then[".claude/settings.json"]["PreToolUse"][0]
+    before_tools["matcher"] = before_tools["matcher"].replace("(Write", "(Read|Write")
     waiting = {"type": "command", "command": "workdoc hook --background", "asyncRewake": True, "timeout": 604800}
     then[".claude/settings.json"]["SessionStart"].append({"matcher": "clear|fork", "hooks": [waiting]})
     then[".codex/hooks.json"]["Interrupt"] = [{"hooks": [{"type": "command", "command": "workdoc hook"}]}]

@@ -90,7 +90,8 @@ def operations(folder):
 
 
 def _command_of(key):
-    return key["args"]["commands"][-1]["command"] if key["command"] == "runCommands" else key["command"]
+    last = key["args"]["commands"][-1] if key["command"] == "runCommands" else key
+    return last if isinstance(last, str) else last["command"]
 
 
 def editors(_folder):
