@@ -46,7 +46,8 @@ def read_commits(root: Path, ids: list[str]) -> Iterator[Commit]:
 
 
 def staged_renames(root: Path) -> list[Change]:
-    output = git(root, "diff-index", "--cached", "-M", "--name-status", "--diff-filter=R", "--relative", "-z", "HEAD")
+    options = ("--cached", "-M", "--name-status", "--diff-filter=R", "--relative", "-z")
+    output = git(root, "diff-index", *options, "HEAD", "--", ".")
     return list(_changes(list(filter(None, (output or "").split("\0")))))
 
 

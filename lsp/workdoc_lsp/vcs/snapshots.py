@@ -53,8 +53,9 @@ def take_snapshot(folder: Path, head: str | None = None, *, runs_filters: bool =
             shutil.copy2(index, scratch / "index")  # With its time, by which git knows what it may skip.
         private = _with_private_index(folder, scratch, runs_filters=runs_filters)
         staged, changed, nested = _compare_with_disk(folder, private)
-        # Much quicker than to list the commit.
-        at_head = _differing_by(private("diff-index", "--cached", "-R", *_RAW, head, "--"), staged) if head else None
+        # Much quicker than to list the commit. Without the dot, a conflict above the folder crashes git 2.39.
+        index_against = partial(private, "diff-index", "--cached", "-R", *_RAW)
+        at_head = _differing_by(index_against(head, "--", "."), staged) if head else None
         (scratch / "index").unlink(missing_ok=True)
         snapshot = Snapshot(_as_on_disk(folder, private, staged, changed), staged, [], at_head)
     for name in nested:
