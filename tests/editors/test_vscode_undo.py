@@ -1,6 +1,7 @@
 """Undo and Redo in VS Code take back the person's last step, whole, however soon they come."""
 
 import re
+import time
 from contextlib import nullcontext
 
 import pytest
@@ -10,6 +11,7 @@ from support import fork, forks_about
 from support.hurry import BACKUP, caught_up, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -249,3 +251,38 @@ def test_undo_passes_over_words_that_fell_in_the_text_and_went_into_a_box(code):
     expect(code.page.locator(".quick-input-message")).to_contain_text("follows “hm”")
     code.press("Escape", "ControlOrMeta+z")
     assert saved_text(code, path) == text
+
+
+def answer_under_an_agents_write(code, words):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type(words)
+    code.expect_dirty()
+    path.write_text(BACKUP.replace("# Plan", "# Plan\n\nThe agent's work."), "utf-8")
+    expect(code.line("agent's")).to_be_visible()
+    time.sleep(READING_SECONDS)
+    return path
+
+
+@pytest.mark.parametrize("stall", [*STALLS, nullcontext])
+def test_words_straight_after_an_undo_that_passes_over_the_agents_write(code, stall):
+    path = answer_under_an_agents_write(code, "second one")
+    with stall(code):
+        for key in ["ControlOrMeta+z", *" try"]:
+            code.page.keyboard.press(key, delay=40)
+    caught_up(code)
+    expect(code.line("agent's")).to_be_visible()
+    code.press("ControlOrMeta+y")  # Typing has left nothing to redo.
+    assert saved_answers(code, path) == ["second try"]
+    assert "The agent's work." in path.read_text("utf-8")
+
+
+def test_an_undo_too_many_leaves_the_redos(code):
+    path = answer_under_an_agents_write(code, "hmm maybe")
+    for _ in range(3):
+        code.press("ControlOrMeta+z")
+        caught_up(code)
+        expect(code.line("agent's")).to_be_visible()
+    expect(code.line("hmm")).to_have_count(0)
+    until(lambda: code.press("ControlOrMeta+y") or code.line("maybe").count())
+    assert saved_answers(code, path) == ["hmm maybe"]

@@ -92,6 +92,7 @@ export class EarlyKeys implements Disposable {
   isUndoing = false;
   /** The text that the last of those has left. */
   private undoneTo: string | undefined;
+  private isStepPassed = Promise.resolve(false);
   private readonly listeners = Disposable.from(
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
     window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
@@ -192,6 +193,11 @@ export class EarlyKeys implements Disposable {
     return { at: document.positionAt(offsetBefore(this.astray(document), redo.caret)), lacks: redo.lacks };
   }
 
+  /** For the step that the running command has just undone. */
+  passOverIf(isPassed: Promise<boolean>): void {
+    this.isStepPassed = isPassed;
+  }
+
   dispose(): void {
     this.listeners.dispose();
   }
@@ -230,8 +236,9 @@ export class EarlyKeys implements Disposable {
   private async retrace(turn: Turn, command: "undo" | "redo"): Promise<void> {
     const { document } = turn;
     const [detours, before] = [this.detoursOf(document), this.trueText(document)];
+    let passed = before;
     const isOnItsWay = () =>
-      this.trueText(document) === before || detours.at(this.trueText(document)).isPassed || this.isAtPassedText(turn);
+      this.trueText(document) === passed || detours.at(this.trueText(document)).isPassed || this.isAtPassedText(turn);
     for (let empty = 0; empty <= MOST_EMPTY_STEPS && isOnItsWay() && window.activeTextEditor?.document === document; ) {
       const [text, version] = [this.trueText(document), document.version];
       const { withoutWords = before } = detours.at(text);
@@ -240,12 +247,13 @@ export class EarlyKeys implements Disposable {
         detours.note(text, { isPassed: true });
         return;
       }
-      this.isUndoing = true;
+      [this.isUndoing, this.isStepPassed] = [true, Promise.resolve(false)];
       await commands.executeCommand(command);
       this.isUndoing = false;
       const cursor = this.selectionIn(document)?.active;
       if (version === document.version) empty++;
       else if (cursor) turn.caret = document.offsetAt(cursor);
+      if (await this.isStepPassed) passed = this.trueText(document);
     }
   }
 
@@ -451,7 +459,7 @@ function applyChanges(editor: TextEditor, changes: Splice[], undoStopAfter: bool
 }
 
 /** False if the server seems to hang. */
-function inTime(reply: Promise<unknown>): Promise<boolean> {
+export function inTime(reply: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, MOST_WAIT_MS, false);
     void Promise.allSettled([reply]).then(() => {

@@ -56,7 +56,7 @@ export function activate(context: ExtensionContext): void {
     cursor,
     keepPlace(states, cursor),
     makeRoom(places, cursor.earlyKeys),
-    undoOwnSteps(server, states),
+    undoOwnSteps(server, states, cursor.earlyKeys),
     registerCommands(server, states, places, cursor, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),

@@ -1,16 +1,27 @@
 /** Lets Undo pass over another program's write, which VS Code takes for a step of the person's. */
 
-import { commands, type Disposable, TextDocumentChangeReason, workspace } from "vscode";
-import { activePlanUri, type PlanStates } from "./planStates";
+import { type Disposable, type TextDocumentChangeEvent, TextDocumentChangeReason, window, workspace } from "vscode";
+import { type EarlyKeys, inTime } from "./earlyKeys";
+import type { PlanStates } from "./planStates";
 import type { Server } from "./server";
 
-/** The server puts the other program's change back afterwards. */
-export function undoOwnSteps(server: Server, states: PlanStates): Disposable {
-  return workspace.onDidChangeTextDocument(async ({ document, reason }) => {
-    if (reason !== TextDocumentChangeReason.Undo || !states.of(document)) return;
-    const { version, uri } = document;
-    const wasOutsideWrite = await server.execute("workdoc.undone", uri).catch(() => false);
-    if (wasOutsideWrite && document.version === version && activePlanUri()?.toString() === uri.toString())
-      await commands.executeCommand("undo");
+/** Only the server knows such a step, and it puts the change back afterwards. Waiting for it takes a turn, so that no letter is undone. */
+export function undoOwnSteps(server: Server, states: PlanStates, keys: EarlyKeys): Disposable {
+  return workspace.onDidChangeTextDocument(async (event) => {
+    const { document, reason, contentChanges } = event;
+    if (reason !== TextDocumentChangeReason.Undo || contentChanges.length === 0 || !states.of(document)) return;
+    const version = document.version;
+    const reply = server.execute("workdoc.undone", document.uri, { isOneStep: true }).catch(() => false);
+    const wasOutsideWrite = inTime(reply).then((hasReplied) => hasReplied && reply);
+    const goOn = () => keys.inTurn(document, async () => (await wasOutsideWrite) && keys.undo("undo"));
+    if (looksLikeTyping(event)) {
+      if ((await wasOutsideWrite) && document.version === version) await goOn();
+    } else if (keys.isUndoing) keys.passOverIf(wasOutsideWrite);
+    else await goOn();
   });
+}
+
+/** No key waits for the server after such a step. */
+function looksLikeTyping({ contentChanges: [change, ...more] }: TextDocumentChangeEvent): boolean {
+  return more.length === 0 && Boolean(change?.range.isSingleLine && window.activeTextEditor?.selection.intersection(change.range));
 }

@@ -48,8 +48,10 @@ def register(session: Session) -> None:
     @session.command("workdoc.undone")
     def undone(*values: Any) -> bool:
         """Whether the editor should undo once more, to reach the person's own last step."""
-        document = Arguments(session, values).document
-        return bool(document and document.disk and document.disk.writes.was_undo(document.plan))
+        arguments = Arguments(session, values)
+        if not (document := arguments.document) or not document.disk:
+            return False
+        return document.disk.writes.was_undo(document.plan, is_one_step=arguments.values.get("isOneStep") is True)
 
     @session.command("workdoc.redo")
     async def redo(*values: Any) -> bool:

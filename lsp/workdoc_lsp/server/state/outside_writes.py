@@ -55,12 +55,16 @@ class OutsideWrites:
         self._removed: list[Write] = []
         """Those that are gone from the buffer, by an undo or else on purpose."""
         self._removed_at = 0.0
+        self._undone_to: list[Plan] = []
+        """Where each undo since the last write has led."""
         self._redos: list[tuple[Plan, Plan]] = []
 
     def take(self, write: Write) -> None:
         """It has all that was undone in it. Putting that back has emptied the editor's own list of redos."""
-        if self.undone:
+        has_typed_on = not any(is_same(write.before, each) for each in self._undone_to)
+        if self.undone and not has_typed_on and not is_same(write.after, self.undone[0].after):
             self._redos = [*self._redos[-_MOST_KEPT:], (write.after, self.undone[0].after)]
+        self._undone_to = []
         self.taken, self.undone, self._removed = [*self.taken[-_MOST_KEPT:], write], [], []
         self._unsaved += 1
         self.unchecked.append(write)
@@ -97,9 +101,13 @@ class OutsideWrites:
         """Whether the buffer may need a change although the file has had none."""
         return bool(self.undone or self.typed_over)
 
-    def was_undo(self, plan: Plan) -> bool:
-        """The editor says so of its last change. True if that took back an outside write, and nothing else."""
-        is_only_write = bool(self._removed) and is_same(plan, self._removed[-1].before)
+    def was_undo(self, plan: Plan, *, is_one_step: bool = False) -> bool:
+        """The editor says so of its last change. True if that took back an outside write, and nothing else.
+
+        Where it reports each step by itself, whatever else has changed since is typing.
+        """
+        is_only_write = bool(self._removed) and (is_one_step or is_same(plan, self._removed[-1].before))
+        self._undone_to = [*self._undone_to[-_MOST_KEPT:], plan]
         self.undone, self._removed = self.undone + self._removed, []
         return is_only_write
 
