@@ -52,6 +52,18 @@ def test_a_save_follows_a_plan_that_was_moved(code):
     assert not path.exists()
 
 
+def test_so_it_does_where_the_plan_has_no_title_and_has_changed(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("my words")
+    moved = path.rename(code.project / "rewritten.workdoc.md")
+    moved.write_text(BACKUP + "\nA note.\n", "utf-8")
+    code.save()
+    on_disk(moved, "my words")
+    until(lambda: not path.exists())
+    assert "A note." in moved.read_text("utf-8")
+
+
 def test_a_stash_and_its_pop_double_no_line(code):
     noted = BACKUP + "\nA note.\n"
     path = code.open_plan(noted.replace("# Plan", "# Stashed"))

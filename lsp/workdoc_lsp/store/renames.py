@@ -11,12 +11,12 @@ from workdoc_lsp.store.walk import MARKDOWN_SUFFIXES, Ignores
 
 
 def find_renamed(project: Project, plan: Plan, inode: int) -> Path | None:
-    """Finds the plan by its inode. The text or title must match too, since systems reuse freed inodes."""
+    """Finds the plan by its inode. Its text, title or a question must match too, as systems reuse inodes."""
     for path in Ignores(project.root, spares_plans=True).files(project.root, MARKDOWN_SUFFIXES):
         with suppress(OSError, WorkspaceError):
             if path.stat().st_ino == inode:
                 found = read_plan(path).plan.in_dialect(plan.dialect)
-                if _lines(found) == _lines(plan) or (plan.title and found.title == plan.title):
+                if _lines(found) == _lines(plan) or _names(found) & _names(plan):
                     return path
     return None
 
@@ -28,6 +28,10 @@ def remove_duplicate(path: Path, plan: Plan) -> bool:
             path.unlink()
             return True
     return False
+
+
+def _names(plan: Plan) -> set[str]:
+    return {plan.title, *(fork.title for fork in plan.forks)} - {""}
 
 
 def _lines(plan: Plan) -> list[str]:
