@@ -187,6 +187,16 @@ def test_a_letter_after_o_chooses_and_words_after_it_press_nothing(code):
     assert (forks_in(path)[2].answer.text, "Comment" in path.read_text("utf-8")) == ("a bit of both", False)
 
 
+@pytest.mark.parametrize("words", ["but only on Fridays", "only on Fridays", "no wait, A", "or maybe not"])
+def test_an_afterthought_is_a_comment_on_the_fork_that_was_just_answered(code, words):
+    path, page = review(code, fork(1), fork(2))
+    code.type("oB\n")
+    expect(page.locator(".fork.settled")).to_have_count(1)
+    code.type(f"{words}\n")
+    on_disk(path, f"Question 1?\n\n> ❗ **Comment:** {words}\n")
+    assert forks_in(path)[1].answer.text == ""
+
+
 @pytest.mark.parametrize("verdict", ["Request changes…", "Reject…"])
 def test_approve_waits_for_an_objection_that_is_not_sent(code, verdict):
     path, page = review(code, "## Steps\n\n- [ ] 1. Do it\n")

@@ -3,6 +3,7 @@
 import { pointOut } from "./acting";
 import { all, byId, closest, isInSight, marked, wordsIn } from "./dom";
 import { drafts, keep, wordsOf } from "./host";
+import type { Place } from "./messages";
 import { placeOf } from "./places";
 import { restore } from "./showing";
 import { write } from "./typing";
@@ -13,13 +14,21 @@ function selected(): Range | undefined {
   return selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
 }
 
+/** A thread that has the focus counts as its heading. */
+function focusedBlock(node: Node | null = document.activeElement): HTMLElement | null | undefined {
+  return closest(node, "[data-block]") ?? closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
+}
+
+/** What words are about that are typed outside any box. */
+export function placeInView(): Place | undefined {
+  return placeOf(focusedBlock() ?? all("[data-block]").find(isInSight));
+}
+
 /** On a line of a diff, the selection, or else the block that has the focus. */
 export function beginComment(margin?: HTMLElement): void {
   const range = selected();
   const line = lineAt(margin ?? range?.startContainer);
-  const block =
-    closest(range?.startContainer ?? document.activeElement, "[data-block]") ??
-    closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
+  const block = focusedBlock(range?.startContainer);
   // Half-written words may move to another block, or to their own line in a newer version. On other code they would mislead.
   const [begun, box] = [drafts.get("comment"), marked("draft", "comment")];
   const isOtherCode = begun?.line?.path !== line?.path || begun?.line?.text !== line?.text;
@@ -41,9 +50,8 @@ export function confirmComment(): void {
 }
 
 /** Words that were typed outside any box are kept, and press no button. */
-export function keepAsComment(words: string): void {
-  const block = closest(document.activeElement, "[data-block]") ?? all("[data-block]").find(isInSight);
-  if (!drafts.has("comment")) keep("comment", { words: "", place: placeOf(block) });
+export function keepAsComment(words: string, place: Place | undefined): void {
+  if (!drafts.has("comment")) keep("comment", { words: "", place });
   write("comment", wordsOf("comment") + words);
   restore();
   marked("draft", "comment")?.focus();

@@ -1,9 +1,10 @@
 /** What each key does. That depends on the keys before it, and never on how fast they came. */
 
 import { leave, optionNamed, submit } from "./acting";
-import { beginComment, keepAsComment } from "./commenting";
+import { beginComment, keepAsComment, placeInView } from "./commenting";
 import { all, closest, goTo } from "./dom";
 import { memory } from "./host";
+import type { Place } from "./messages";
 import { toBlock, toChange, toQuestion } from "./moving";
 import { forget, retrace } from "./typing";
 import { retraceEdit } from "./undoing";
@@ -20,8 +21,13 @@ const SHORTCUTS: Record<string, () => void> = {
 /** Shortcuts that may turn out to have begun a word, as in "please" and "no". */
 const WORD_START = /^([jk]|([npv]|kn)o?)$/i;
 
-/** The shortcuts since the last click or other key. */
+/** An afterthought, where O and then an answer would give a word that does not exist. */
+const WORD_WITH_O = /^o(nly|nce|k|kay|r|h|ops|therwise)[ ,.!]$/i;
+
+/** The shortcuts since the last click or other key, with the letters after an O. */
 let run = "";
+/** Where the person was before those. */
+let origin: Place | undefined;
 
 export function endRun(): void {
   run = "";
@@ -41,6 +47,7 @@ export function onKey(event: KeyboardEvent): void {
   } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
     if (!box) typeOutsideBox(event, before, start);
     else if (/o$/i.test(start)) typeAfterO(event, box, start);
+    else if (/^o[a-z]*$/i.test(before)) spellAfterO(event, box, before + event.key);
   }
 }
 
@@ -60,10 +67,11 @@ function typeOutsideBox(event: KeyboardEvent, before: string, start: string): vo
   if (event.key === " " && !/o$/i.test(start)) return;
   event.preventDefault();
   const shortcut = SHORTCUTS[event.key.toLowerCase()];
+  if (!start) origin = placeInView();
   if (shortcut) {
     run = before + event.key;
     shortcut();
-  } else keepAsComment(start + event.key);
+  } else keepAsComment(start + event.key, origin);
 }
 
 /** In "no cloud" the O was no shortcut, and "cloud" is no answer. */
@@ -74,7 +82,17 @@ function typeAfterO(event: KeyboardEvent, box: HTMLTextAreaElement, start: strin
     run = start;
     return;
   }
+  takeForComment(event, box, start + words);
+}
+
+function spellAfterO(event: KeyboardEvent, box: HTMLTextAreaElement, word: string): void {
+  if (box.value + event.key !== word.slice(1)) return;
+  if (WORD_WITH_O.test(word) && !optionNamed(box, box.value)) takeForComment(event, box, word);
+  else run = word;
+}
+
+function takeForComment(event: KeyboardEvent, box: HTMLTextAreaElement, words: string): void {
   event.preventDefault();
   forget(box.dataset["draft"] ?? "");
-  keepAsComment(start + words);
+  keepAsComment(words, origin);
 }
