@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from support import fork
-from support.hurry import BACKUP, SWAPPED, forks_in, stopped_server
+from support import fork, forks_about
+from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, stopped_server
 from support.vscode import on_disk, until
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -97,3 +97,30 @@ def test_a_refusal_leaves_the_cursor_with_someone_who_has_typed_on(code):
     code.expect_notification("that question has changed")
     time.sleep(1)
     code.expect_line(22)
+
+
+def test_resolve_waits_out_typing_in_the_next_fork(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.type("my own")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    with stopped_server(code):
+        code.press("Alt+j", "r", "Alt+j", "n")
+        expect(code.page.locator('[id="status.editor.selection"]')).not_to_contain_text("Ln 11,")
+        code.type("next")
+    expect(code.status).to_have_text("1 answered")
+    assert saved_answers(code, path) == ["my own", "next"]
+
+
+def test_a_comment_on_a_line_that_was_reworded_is_asked_for_again(code):
+    path = code.open_plan(text := "# Plan\n\nKept for a week.\n\n" + fork(1))
+    code.press("ArrowDown", "ArrowDown", "Alt+j", "m")
+    title = code.page.locator(".quick-input-title")
+    expect(title).to_contain_text("a week")
+    code.type("too short")
+    path.write_text(text.replace("week", "month"), "utf-8")
+    expect(code.line("month")).to_be_visible()
+    code.press("Enter")
+    expect(title).to_contain_text("a month")
+    code.press("Enter")
+    on_disk(path, "a month.\n\n> ❗ **Comment:** too short\n")

@@ -37,7 +37,6 @@ export function registerCommands(
   const inTurn = (command: EditorCommand) => inEditor((editor) => keys.inTurn(editor.document, () => command(editor)));
   // No key waits for the server's answer to an earlier one.
   const act = (action: string) => inTurn((editor) => void forks.act(editor, action).catch(() => undefined));
-  const edit = (action: string) => inTurn((editor) => void forks.edit(editor, action).catch(() => undefined));
   // These need no cursor, and so work in the review too.
   const onPlan = (command: (uri: Uri) => Thenable<unknown>) => async () => {
     const uri = activePlanUri();
@@ -61,8 +60,8 @@ export function registerCommands(
     pressLens: (question: string, line: number, action: string, askServer: () => unknown) =>
       inTurn((editor) => forks.pressLens(editor, question, line, action) || void askServer())(),
     goToFork: (uri: Uri, number: number) => forks.goToFork(uri, number),
-    resolve: edit("resolve"),
-    acceptAll: edit("accept-all"),
+    resolve: inTurn((editor) => forks.resolve(editor)),
+    acceptAll: inTurn((editor) => void forks.edit(editor, "accept-all").catch(() => undefined)),
     comment: inEditor((editor) => inTurn(forks.commentOn(editor))()),
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     undoInTurn: inEditor((editor) => forks.undoInTurn(editor, "undo")),

@@ -58,6 +58,11 @@ export class ForkCommands implements Disposable {
     else void this.edit(editor, "accept", place); // The server says why not.
   }
 
+  /** It names the thread, so that the server can wait out typing in another. */
+  resolve(editor: TextEditor): void {
+    void this.edit(editor, "resolve", this.at(editor, this.places.now(editor.document) ?? [])).catch(() => undefined);
+  }
+
   async choose(editor: TextEditor, hasKeys: boolean): Promise<void> {
     const place = this.at(editor, await this.places.soon(editor.document));
     this.box.close();
@@ -102,17 +107,8 @@ export class ForkCommands implements Disposable {
     const { document, selection } = editor;
     const end = selection.isEmpty ? this.cursor.in(editor) : selection.end;
     const last = end.character === 0 && !selection.isSingleLine ? end.line - 1 : end.line;
-    const [on, lineText] = [document.getText(selection), document.lineAt(last).text];
-    const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
-    // The plan may change while the words are typed, so the server is told what stood on the line.
-    const values = { position: { line: last }, lineText, on };
-    return () =>
-      this.ask({
-        key: `${document.uri.toString()} comment`,
-        title: about ? `Comment on “${about}”` : "Comment",
-        send: (text) =>
-          this.cursor.earlyKeys.askServer(() => this.server.execute("workdoc.comment", document.uri, { ...values, text })).then(Boolean),
-      });
+    const asking = this.askingForComment(document, last, document.getText(selection));
+    return () => this.ask(asking);
   }
 
   /** For a lens that settles a fork, which does what the key would do there. */
@@ -240,6 +236,21 @@ export class ForkCommands implements Disposable {
     this.visited = place;
     this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
     if (place.lacks === "place") this.askFor(editor, place);
+  }
+
+  private askingForComment(document: TextDocument, line: number, on = ""): Asking {
+    const [lineText, find] = [document.lineAt(line).text, noteLines(document)];
+    const lineNow = () => Math.min(find(line) ?? (find(line - 1) ?? line - 1) + 1, document.lineCount - 1);
+    const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
+    // The plan may change while the words are typed, so the server is told what stood on the line.
+    const values = { position: { line }, lineText, on };
+    return {
+      key: `${document.uri.toString()} comment`,
+      title: about ? `Comment on “${about}”` : "Comment",
+      send: (text) =>
+        this.cursor.earlyKeys.askServer(() => this.server.execute("workdoc.comment", document.uri, { ...values, text })).then(Boolean),
+      again: () => this.askingForComment(document, lineNow(), document.lineAt(lineNow()).text === lineText ? on : ""),
+    };
   }
 
   private askFor(editor: TextEditor, place: Spot, lead = ""): void {

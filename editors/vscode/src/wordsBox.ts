@@ -10,6 +10,8 @@ export interface Asking {
   lead?: string;
   /** Whether the words have reached the plan. */
   send: (words: string) => Promise<boolean>;
+  /** What to ask if they have not, since what they were about may have changed. */
+  again?: () => Asking;
 }
 
 export class WordsBox {
@@ -44,7 +46,7 @@ export class WordsBox {
       const words = whole();
       if (words.trim() === lead.trim()) return;
       if (await asking.send(words).catch(() => false)) this.drafts.delete(key);
-      else if (!this.box) this.ask(asking);
+      else if (!this.box) this.ask(asking.again?.() ?? asking);
     });
     box.onDidHide(() => {
       if (this.box === box) this.close();

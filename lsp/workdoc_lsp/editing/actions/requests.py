@@ -15,6 +15,7 @@ from workdoc_grammar.queries.asked import as_asked, find_asked
 from workdoc_grammar.queries.lookup import find_thread
 from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.forks.strays import find_strays
 from workdoc_grammar.threads.questions.question import Question
 from workdoc_grammar.threads.thread import Thread
 from workdoc_grammar.work.approvals import Verdict
@@ -109,6 +110,8 @@ def find_action(plan: Plan, request: ActionRequest, name: str, key: str) -> Acti
         return action
     if thread and name == "accept" and thread.state == "answered":
         raise RefusedError(f"{thread.name} has an answer of yours, which the recommendation would overrule")
+    if isinstance(thread, Fork) and name == "accept" and thread.state == "open" and find_strays(thread):
+        raise RefusedError(f"{thread.name} has words of yours outside its Input; move them there, or delete them")
     if thread:
         lacks = "" if thread.state == "settled" else f" and has nothing to {name}"
         raise RefusedError(f"{thread.name} is {thread.state}{lacks}")
