@@ -78,3 +78,9 @@ async def test_a_command_without_its_object_says_what_it_takes(editor):
         for arguments in ([], ["a.md"], [{"uri": 1}]):
             with pytest.raises(JsonRpcInvalidParams, match="takes one object"):
                 await editor.command(command, *arguments)
+
+
+async def test_accept_says_that_words_outside_the_input_hold_it_back(editor):
+    buffer = editor.open("a.md", fork(1).replace("It is simpler.\n", "It is simpler.\n\nNo, B.\n"))
+    result = await buffer.command("workdoc.act", action="accept", position={"line": 0, "character": 0})
+    assert not result["ok"] and "outside its Input" in await editor.message()
