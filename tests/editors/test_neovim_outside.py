@@ -45,6 +45,16 @@ def test_an_unsaved_answer_is_not_settled_on_swapped_options(editor, path):
     editor.wait(lambda: "**A.** No.\n\n*Settled" in path.read_text("utf-8"))
 
 
+def test_nor_on_options_that_are_swapped_back(editor, path):
+    write(editor, path, SWAPPED, "**A.** No.")
+    time.sleep(READING_SECONDS)
+    editor.type("\\niA<Esc>")
+    write(editor, path, BACKUP, "**A.** Yes.")
+    editor.type(":checktime<CR>:w<CR>")
+    editor.wait_for_message("Fork 1 changed under your answer")
+    assert parse(editor.text).forks[0].state == "open"
+
+
 def test_a_saved_answer_that_waits_is_not_settled_on_swapped_options(editor, path):
     editor.type("\\niA<Esc>")
     editor.nvim.command("write")  # A remote call is an autosave.

@@ -10,6 +10,7 @@ from support import fork, forks_about
 from support.hurry import BACKUP, SWAPPED, caught_up, forks_in, saved_answers, saved_text, stopped_extensions
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -62,6 +63,20 @@ def test_so_it_does_where_the_plan_has_no_title_and_has_changed(code):
     on_disk(moved, "my words")
     until(lambda: not path.exists())
     assert "A note." in moved.read_text("utf-8")
+
+
+def test_an_unsaved_answer_is_not_settled_on_options_that_are_swapped_back(code):
+    path = code.open_plan(BACKUP)
+    path.write_text(SWAPPED, "utf-8")
+    expect(code.line(re.compile("A.*No"))).to_be_visible()
+    time.sleep(READING_SECONDS)
+    code.next_input(10)
+    code.type("B")
+    path.write_text(BACKUP, "utf-8")
+    expect(code.line(re.compile("A.*Yes"))).to_be_visible()
+    code.save()
+    code.expect_notification("Fork 1 changed under your answer")
+    assert forks_in(path)[0].state == "open"
 
 
 def test_a_stash_and_its_pop_double_no_line(code):

@@ -8,7 +8,6 @@ from lsprotocol import types
 
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.merge import merge
 from workdoc_lsp.editing.lost_words import describe_loss, lost_words, restored
 from workdoc_lsp.editing.merging import merge_with_disk, with_unread_asked_again
 from workdoc_lsp.errors import PassError, WorkspaceError
@@ -82,7 +81,7 @@ class _Intake:
         stamp, theirs = (self._news[0], base.with_text(self._news[1])) if self._news else (disk.known, base)
         if self._news:
             for write in [] if self._undone else disk.writes.taken_back_by(theirs, base):
-                plan, base = plan.with_text(merge(write.after, plan, write.before).text), write.base
+                plan, base = self._merged(write.after, plan, write.before), write.base
             plan = self._merged(base, plan, theirs)
         plan = buffer if same_text(plan.text, buffer.text) else plan
         disk.incoming = Write(buffer, plan, self._undone[-1].base if self._undone else self._base, theirs), stamp
