@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from support import fork, forks_about
 from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, stopped_server
 from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
@@ -124,3 +125,17 @@ def test_a_comment_on_a_line_that_was_reworded_is_asked_for_again(code):
     expect(title).to_contain_text("a month")
     code.press("Enter")
     on_disk(path, "a month.\n\n> ❗ **Comment:** too short\n")
+
+
+def test_approve_waits_for_a_comment_that_was_left_in_its_box(code):
+    path = code.open_plan("# Plan\n\n## Steps\n\n- [ ] 1. Export nightly\n")
+    code.chord("m")
+    expect(code.page.locator(".quick-input-title")).to_contain_text("Comment")
+    code.type("no, weekly")
+    code.press("Escape")
+    code.command("Workdoc: Approve Plan")
+    code.choose("You have not sent “no, weekly”", "Discard")
+    assert parse(path.read_text("utf-8")).work.approvals == []
+    code.command("Workdoc: Approve Plan")
+    code.approve_terms("Export nightly")
+    on_disk(path, "Approved")

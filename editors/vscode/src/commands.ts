@@ -4,6 +4,7 @@ import { commands, Disposable, env, type SecretStorage, type TextEditor, type Ur
 import { clearApiKey, setApiKey } from "./apiKey";
 import type { Connection } from "./connection";
 import type { Cursor } from "./cursor";
+import type { Drafts } from "./drafts";
 import { ForkCommands } from "./forkCommands";
 import { LastPass } from "./lastPass";
 import { hint } from "./messages";
@@ -26,11 +27,12 @@ export function registerCommands(
   states: PlanStates,
   places: Places,
   cursor: Cursor,
+  drafts: Drafts,
   secrets: SecretStorage,
   connection: Connection,
 ): Disposable {
   const lastPass = new LastPass();
-  const forks = new ForkCommands(server, states, places, cursor);
+  const forks = new ForkCommands(server, states, places, cursor, drafts);
   const keys = cursor.earlyKeys;
   const inEditor = (command: EditorCommand) => () => window.activeTextEditor && command(window.activeTextEditor);
   // A key pressed early must act where the one before it leaves the cursor.

@@ -1,9 +1,18 @@
-/** Half-written words in a review, which outlast its tab and follow a plan that is renamed. */
+/** Half-written words. Those in a review outlast its tab, and follow a plan that is renamed. */
 
 import { commands, type Disposable, type Memento, Uri, window, workspace } from "vscode";
 import type { Draft } from "./page/messages";
+import { withoutLinks } from "./text";
+
+/** What was left in a box over the text editor. */
+export interface BoxDraft {
+  words: string;
+  show: () => void;
+}
 
 export class Drafts implements Disposable {
+  /** Each key starts with its plan's URI and a space. */
+  readonly inBoxes = new Map<string, BoxDraft>();
   private readonly renames = workspace.onDidRenameFiles(async ({ files }) => {
     for (const { oldUri, newUri } of files)
       await Promise.all([this.keep(newUri, this.of(oldUri)), this.keep(oldUri, {})]);
@@ -27,7 +36,10 @@ export class Drafts implements Disposable {
   holdsBack(params: unknown): boolean {
     const request = params as { arguments?: { uri?: string; action?: string }[] } | undefined;
     const { uri, action } = request?.arguments?.[0] ?? {};
-    if ((action !== "approve" && action !== "close") || !uri || Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
+    if ((action !== "approve" && action !== "close") || !uri) return false;
+    const inBox = [...this.inBoxes].find(([key]) => key.startsWith(`${Uri.parse(uri).toString()} `));
+    if (inBox) void this.offer(...inBox);
+    if (inBox || Object.keys(this.of(Uri.parse(uri))).length === 0) return Boolean(inBox);
     void window
       .showWarningMessage("The review has words that are not sent. Send or clear them first.", "Open Review")
       .then((pressed) => pressed && commands.executeCommand("vscode.openWith", Uri.parse(uri), "workdoc.review"));
@@ -36,5 +48,11 @@ export class Drafts implements Disposable {
 
   dispose(): void {
     this.renames.dispose();
+  }
+
+  private async offer(key: string, { words, show }: BoxDraft): Promise<void> {
+    const pressed = await window.showWarningMessage(withoutLinks(`You have not sent “${words}”. Send or discard it first.`), "Show", "Discard");
+    if (pressed === "Show") show();
+    if (pressed === "Discard") this.inBoxes.delete(key);
   }
 }

@@ -57,7 +57,7 @@ export function activate(context: ExtensionContext): void {
     keepPlace(states, cursor),
     makeRoom(places, cursor.earlyKeys),
     undoOwnSteps(server, states, cursor.earlyKeys),
-    registerCommands(server, states, places, cursor, context.secrets, connection),
+    registerCommands(server, states, places, cursor, drafts, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),
     context.secrets.onDidChange(() => server.restartIfWanted()),

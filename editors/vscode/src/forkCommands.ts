@@ -14,6 +14,7 @@ import {
 } from "vscode";
 import { Chooser } from "./choosing";
 import type { Cursor } from "./cursor";
+import type { Drafts } from "./drafts";
 import { noteLines } from "./keepingPlace";
 import { hint } from "./messages";
 import type { Places } from "./places";
@@ -29,7 +30,7 @@ const TYPING_ON_MS = 400;
 
 export class ForkCommands implements Disposable {
   readonly chooser = new Chooser();
-  private readonly box = new WordsBox(() => this.cursor.earlyKeys.caughtUp());
+  private readonly box: WordsBox;
   private readonly reopenings = new Reopenings((document, place) => this.returnTo(document, place));
   /** The thread that an Undo in turn has reopened. */
   private reopened: { document: TextDocument; place: Place } | undefined;
@@ -45,7 +46,10 @@ export class ForkCommands implements Disposable {
     private readonly states: PlanStates,
     private readonly places: Places,
     private readonly cursor: Cursor,
-  ) {}
+    drafts: Drafts,
+  ) {
+    this.box = new WordsBox(drafts.inBoxes, () => cursor.earlyKeys.caughtUp());
+  }
 
   async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {
     this.goOn(editor, await this.places.soon(editor.document), to);

@@ -1,6 +1,7 @@
 /** Takes words for which the plan has no place yet. Nothing is written until they are sent, and none is lost. */
 
 import { commands, type InputBox, window } from "vscode";
+import type { BoxDraft } from "./drafts";
 import { withoutIcons, withoutLinks } from "./text";
 
 export interface Asking {
@@ -15,12 +16,14 @@ export interface Asking {
 }
 
 export class WordsBox {
-  private readonly drafts = new Map<string, string>();
   private box: InputBox | undefined;
   private hasWords = () => false;
 
   /** `caughtUp` waits until the words that were typed before the box appeared have been handed over. */
-  constructor(private readonly caughtUp: () => Promise<void>) {}
+  constructor(
+    private readonly drafts: Map<string, BoxDraft>,
+    private readonly caughtUp: () => Promise<void>,
+  ) {}
 
   /** Gives a function that takes those words. Writing them into the box would overwrite what is being typed there. */
   ask(asking: Asking): (early: string) => void {
@@ -28,14 +31,15 @@ export class WordsBox {
     const { key, title, lead = "" } = asking;
     const box = (this.box = window.createInputBox());
     box.title = withoutLinks(withoutIcons(title));
-    box.value = this.drafts.get(key) ?? lead;
+    box.value = this.drafts.get(key)?.words ?? lead;
     box.valueSelection = [box.value.length, box.value.length];
     box.ignoreFocusOut = box.value !== lead;
     const opening = box.value;
     let early = "";
     const whole = () => (box.value.startsWith(opening) ? opening + early + box.value.slice(opening.length) : early + box.value);
     const keep = () => {
-      this.drafts.set(key, whole());
+      if (whole().trim() === lead.trim()) this.drafts.delete(key);
+      else this.drafts.set(key, { words: whole(), show: () => this.ask(asking) });
       if (this.box === box) box.ignoreFocusOut = whole() !== lead;
     };
     this.hasWords = () => Boolean(whole());

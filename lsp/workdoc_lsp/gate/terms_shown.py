@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from workdoc_grammar.markdown.inline import plain
-from workdoc_grammar.markdown.text import listed, one_line, sentence_case
+from workdoc_grammar.markdown.text import listed, one_line, sentence_case, shorten
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.terms import Terms, terms_of
 from workdoc_grammar.queries.unread import unread_in
+from workdoc_grammar.work.approvals import said_in, says_something
 from workdoc_grammar.work.start import Start
 from workdoc_grammar.work.step import Step
 
@@ -18,6 +19,7 @@ MISSING = "missing"
 _LISTS_OF_FILES = ("must change", "may change", "protected", "already changed")
 _INDENT = "   "
 _MOST_NAMED = 12
+_LONGEST_QUOTE = 200
 
 
 def terms_rows(plan: Plan, start: Start | None = None, more_missing: Sequence[str] = ()) -> Rows:
@@ -78,6 +80,15 @@ def missing_from(plan: Plan) -> Iterator[str]:
     if lines := [str(each.line + 1) for each in unread_in(plan)]:
         which = f"Line {lines[0]} looks" if len(lines) == 1 else f"Lines {_some(lines)} look"
         yield f"{which} like a step, a check or a question that is not read."
+    if words := _said_under_approval(plan):
+        yield f"Under Approval, “{shorten(words, _LONGEST_QUOTE)}” is not read as a verdict or a term."
+
+
+def _said_under_approval(plan: Plan) -> str:
+    """What follows the last verdict, such as a condition, which signing would pass over."""
+    judged = max((line for each in plan.work.approvals for line in each.lines), default=-1)
+    rows = (row for region in plan.work.regions if region.label == "approval" for row in said_in(region))
+    return one_line(" ".join(plain(row.full_text) for row in rows if row.line > judged and says_something(row)))
 
 
 def _some(names: Sequence[str]) -> str:
