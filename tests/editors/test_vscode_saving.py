@@ -61,8 +61,8 @@ def test_so_it_does_where_the_plan_has_no_title_and_has_changed(code):
     moved.write_text(BACKUP + "\nA note.\n", "utf-8")
     code.save()
     on_disk(moved, "my words")
-    until(lambda: not path.exists())
-    assert "A note." in moved.read_text("utf-8")
+    expect(code.page.locator(".tab")).to_have_text([moved.name])
+    assert not path.exists() and "A note." in moved.read_text("utf-8")
 
 
 def test_an_unsaved_answer_is_not_settled_on_options_that_are_swapped_back(code):
