@@ -178,6 +178,8 @@ def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
     code.command("Notifications: Clear All Notifications")
     code.open(path)
     code.save()
+    # The list may still draw the one that was cleared, whose button does nothing.
+    expect(code.page.locator(".notification-toast", has_text="Fork 1 still waits")).to_be_visible()
     agent.release(SETTLE, {"op": "ask", "title": "What else?", "options": ["X", "Y"]})
     code.choose("Fork 1 still waits for a pass.", "Retry")
     code.choose("Opened fork 2", "Go to fork 2")

@@ -103,8 +103,15 @@ class VSCode:
                 self._choice(label).wait_for(timeout=5000)
                 return True
 
-        until(is_listed)
-        self.pick(label)
+        def is_picked():
+            until(is_listed)
+            try:
+                self._choice(label).click(timeout=10_000)
+            except PlaywrightTimeoutError as error:  # An editor that takes the focus closes the list.
+                return "performing click action" in str(error)
+            return True
+
+        until(is_picked)
 
     def _choice(self, label):
         return self._picker.locator(".monaco-list-row .label-name", has_text=label).first
