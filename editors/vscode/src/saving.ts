@@ -9,6 +9,8 @@ let ended = 0;
 const savedByPerson = new WeakSet<TextDocument>();
 
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
+  // One that VS Code has queued behind another may begin so late that it passes for the person's.
+  while (underWay.size > 0) await Promise.allSettled(underWay);
   const wanted = Uri.parse(uri).toString();
   const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
   // `isDirty` is false after a save, even where an edit came during it.
