@@ -38,8 +38,11 @@ export class Drafts implements Disposable {
     const { uri, action } = request?.arguments?.[0] ?? {};
     if ((action !== "approve" && action !== "close") || !uri) return false;
     const inBox = [...this.inBoxes].find(([key]) => key.startsWith(`${Uri.parse(uri).toString()} `));
-    if (inBox) void this.offer(...inBox);
-    if (inBox || Object.keys(this.of(Uri.parse(uri))).length === 0) return Boolean(inBox);
+    if (inBox) {
+      void this.offer(...inBox);
+      return true;
+    }
+    if (Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
     void window
       .showWarningMessage("The review has words that are not sent. Send or clear them first.", "Open Review")
       .then((pressed) => pressed && commands.executeCommand("vscode.openWith", Uri.parse(uri), "workdoc.review"));
