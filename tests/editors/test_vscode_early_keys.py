@@ -1,7 +1,7 @@
 """What is typed in VS Code before a jump has landed reaches the place that it was meant for."""
 
 import random
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +11,7 @@ from support.hurry import (
     BACKUP,
     TWO,
     forks_in,
+    held_reports,
     saved_answers,
     saved_text,
     stopped_extensions,
@@ -48,6 +49,50 @@ def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):
     expect(code.line("Comment")).to_be_visible()
     code.save()
     on_disk(path, "# Plan\n\n> ❗ **Comment:** too long by far\n")
+
+
+@pytest.mark.parametrize("early", ["", "too long"])
+def test_words_after_a_box_is_dismissed_stay_where_they_are_typed(code, early):
+    path = code.open_plan(BACKUP)
+    code.press("End")
+    with ExitStack() as wire:
+        with stopped_extensions(code):
+            code.chord("m")
+            code.type(early)
+            wire.enter_context(held_reports(code))
+        expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+        code.press("Escape", "ControlOrMeta+End")
+        code.type("last words")
+    assert saved_text(code, path) == BACKUP + "last words"
+
+
+def test_words_that_follow_enter_in_a_box_are_not_lost_in_it(code):
+    path = code.open_plan(BACKUP)
+    code.chord("m")
+    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+    code.type("too long")
+    with stopped_extensions(code):
+        code.press("Enter")
+        code.chord("n")
+        code.type("my own")
+    expect(code.line("too long")).to_be_visible()
+    saved = saved_text(code, path)
+    assert saved.startswith("# Plan\n\n> ❗ **Comment:** too long\n")
+    assert parse(saved).forks[0].answer.text == "my own"
+
+
+def test_words_that_follow_a_jump_out_of_a_box_are_not_lost_in_it(code):
+    path = code.open_plan(BACKUP)
+    code.chord("m")
+    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+    code.type("too long")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("my own")
+    expect(code.page.locator(".statusbar")).to_contain_text("kept, but not sent")
+    assert saved_answers(code, path) == ["my own"]
+    code.chord("m")
+    expect(code.page.locator(".quick-input-box input")).to_have_value("too long")
 
 
 def test_words_that_outran_one_jump_do_not_follow_the_next(code):

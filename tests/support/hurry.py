@@ -11,6 +11,13 @@ from workdoc_grammar.plan import parse
 BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
 SWAPPED = BACKUP.replace("Yes.", "?!").replace("No.", "Yes.").replace("?!", "No.")
 TWO = BACKUP + "\n" + BACKUP.replace("# Plan\n\n", "").replace("1. Keep", "2. Test")
+_HOLD = """async () => {
+    await new Promise((sent) => setTimeout(sent, 100));
+    const [send, held] = [WebSocket.prototype.send, []];
+    WebSocket.prototype.send = function (data) { held.push(() => send.call(this, data)); };
+    window.release = () => { WebSocket.prototype.send = send; held.forEach((each) => each()); };
+}"""
+_RELEASE = "() => { release(); return new Promise((sent) => setTimeout(sent, 100)); }"
 
 
 @contextmanager
@@ -32,6 +39,17 @@ def stopped_extensions(code):
         yield
     finally:
         host.resume()
+
+
+@contextmanager
+def held_reports(code):
+    """The editor hears the extension, which hears nothing in return, and then all at once."""
+    code.page.evaluate(_HOLD)
+    try:
+        yield
+    finally:
+        with stopped_extensions(code):
+            code.page.evaluate(_RELEASE)
 
 
 def forks_in(path):

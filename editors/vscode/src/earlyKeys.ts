@@ -38,6 +38,7 @@ import { insertRoom } from "./room";
 import { holdSave } from "./saving";
 import { inOrder, offsetAfter, offsetBefore, type Splice, spliced, splicesTo } from "./splices";
 import { Typing } from "./typing";
+import type { Box } from "./wordsBox";
 
 export const LONGEST_KEY = 2;
 const MOST_AIMS = 20;
@@ -55,7 +56,7 @@ interface Landing {
 
 class Turn extends Typing {
   /** Without one, the words stay where they fell. */
-  goal: { aim?: Aim; lacks?: Spot["lacks"]; toBox?: (words: string) => void } | undefined;
+  goal: { aim?: Aim; lacks?: Spot["lacks"]; toBox?: Box } | undefined;
   aims = 0;
   hasLanded = false;
   isOver = false;
@@ -358,6 +359,7 @@ export class EarlyKeys implements Disposable {
   private isTyping({ document, contentChanges: [change, ...more], reason }: TextDocumentChangeEvent, turn: Turn): boolean {
     const selection = this.selectionIn(document);
     if (!change || more.length > 0 || reason !== undefined || !selection?.intersection(change.range)) return false;
+    if (!turn.isOver && turn.goal?.toBox?.isOpen() === false) return false; // The person has left the box.
     const { range, rangeOffset: at, rangeLength: removed, text } = change;
     if (turn.isContinuedBy(change) && range.isSingleLine && !text.includes("\n")) return true;
     if (turn.hasLanded && !turn.isOver && !turn.isContinuedBy(change) && at + removed !== turn.caret) return false;
@@ -420,7 +422,7 @@ export class EarlyKeys implements Disposable {
       turn.open = end > start ? { start, end, text: "" } : undefined;
       turn.repairs = turn.open ? [turn.open] : [];
       turn.caret = end;
-      if (words) toBox?.(words);
+      if (words) toBox?.take(words);
       this.end(turn);
     };
     if (changes.length === 0) onMade();

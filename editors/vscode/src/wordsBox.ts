@@ -1,7 +1,12 @@
-/** Takes words for which the plan has no place yet. Nothing is written until they are sent, and none is lost. */
+/**
+ * Takes words for which the plan has no place yet. Nothing is written until they are sent, and none is lost.
+ *
+ * The bindings of keys that leave the box close it inside VS Code. Until we heard of them, it would take the next words.
+ */
 
 import { commands, type InputBox, window } from "vscode";
 import type { BoxDraft } from "./drafts";
+import { hint } from "./messages";
 import { withoutIcons, withoutLinks } from "./text";
 
 export interface Asking {
@@ -15,6 +20,12 @@ export interface Asking {
   again?: () => Asking;
 }
 
+export interface Box {
+  /** For words that were typed before it appeared. Writing them into it would overwrite what is being typed there. */
+  take: (early: string) => void;
+  isOpen: () => boolean;
+}
+
 export class WordsBox {
   private box: InputBox | undefined;
   private hasWords = () => false;
@@ -25,8 +36,7 @@ export class WordsBox {
     private readonly caughtUp: () => Promise<void>,
   ) {}
 
-  /** Gives a function that takes those words. Writing them into the box would overwrite what is being typed there. */
-  ask(asking: Asking): (early: string) => void {
+  ask(asking: Asking): Box {
     this.close();
     const { key, title, lead = "" } = asking;
     const box = (this.box = window.createInputBox());
@@ -45,6 +55,7 @@ export class WordsBox {
     this.hasWords = () => Boolean(whole());
     box.onDidChangeValue(keep);
     box.onDidAccept(async () => {
+      this.hasWords = () => false;
       this.close();
       await this.caughtUp();
       const words = whole();
@@ -57,11 +68,13 @@ export class WordsBox {
     });
     void commands.executeCommand("setContext", "workdoc.isAsking", true);
     box.show();
-    return (words) => {
+    const isOpen = () => this.box === box;
+    const take = (words: string) => {
       early += words.replace(/\r?\n/g, " ");
       keep();
-      if (this.box === box) box.prompt = withoutLinks(withoutIcons(`What you type here follows “${early}”`));
+      if (isOpen()) box.prompt = withoutLinks(withoutIcons(`What you type here follows “${early}”`));
     };
+    return { take, isOpen };
   }
 
   /** False if it is open and holds words. */
@@ -75,6 +88,7 @@ export class WordsBox {
     if (!box) return;
     this.box = undefined;
     box.dispose();
+    if (this.hasWords()) hint("Your words are kept, but not sent. Open their box again, and press Enter.");
     void commands.executeCommand("setContext", "workdoc.isAsking", false);
   }
 }

@@ -26,10 +26,8 @@ from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.gate_views import gate_views
 from workdoc_lsp.server.features.own_edits import OutdatedEditError, perform
 from workdoc_lsp.server.state.document import Document, document_key, file_name
-from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.state.session import TYPING_PAUSE_SECONDS, Session
 from workdoc_lsp.server.wire.positions import Json
-
-_TYPING_PAUSE_SECONDS = 0.25
 
 
 def register(session: Session) -> None:
@@ -122,6 +120,6 @@ async def _perform(
         try:
             return action, await perform(session, document, action, may_reveal=may_reveal)
         except OutdatedEditError:
-            await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+            await asyncio.sleep(TYPING_PAUSE_SECONDS)
             if not aim.asked or document.plan is before or aim.is_typed_in(document.plan):
                 raise

@@ -9,13 +9,12 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.outside_writes import same_text
-from workdoc_lsp.server.state.session import TAKES_NO_EDITS, Session
+from workdoc_lsp.server.state.session import TAKES_NO_EDITS, TYPING_PAUSE_SECONDS, Session
 from workdoc_lsp.store.files import TOO_LARGE
 from workdoc_lsp.store.target import Change, Committed, FileTarget
 
 _REFUSALS_OF_ONE_VERSION = 3
 _CONFIRMATION_SECONDS = 2.0
-_TYPING_PAUSE_SECONDS = 0.25
 _SAVE_SECONDS = 2.0
 _SAVE_POLL_SECONDS = 0.02
 
@@ -65,7 +64,7 @@ class EditorTarget:
             can_save = self._may_save and after is not before and self._session.client.notifications
             was_clean = can_save and (document.is_clean_at(before) or await self._is_on_disk(before))
             if document.plan is not before or self._session.document(self._uri) is not document:
-                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+                await asyncio.sleep(TYPING_PAUSE_SECONDS)
                 continue
             if after is before:
                 return Committed(before, after)
@@ -116,7 +115,7 @@ class EditorTarget:
                 if not changed.is_set() and not self._session.client.versioned_edits:
                     # With no version to check, the editor would apply a second try on top of the first.
                     raise PassError(f"The editor did not confirm the edit. Check {self.name} before another.")
-            await _wait(arrived, _TYPING_PAUSE_SECONDS)
+            await _wait(arrived, TYPING_PAUSE_SECONDS)
         finally:
             document.watchers.remove(watch)
         return arrived.is_set()

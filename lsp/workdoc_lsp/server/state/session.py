@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from workdoc_lsp.handover.holder import Holder
 
 _MOST_SAVES_ASKED = 20
+TYPING_PAUSE_SECONDS = 0.25
+"""How long an edit that typing has overtaken waits before it is tried again."""
 TAKES_NO_EDITS = "this editor takes no edits from a server; use its code actions, or the `workdoc` command"
 
 
