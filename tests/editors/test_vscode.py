@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from support import EXAMPLES, fork
 from support.code_server import open_vscode
+from support.hurry import stopped_server
 from support.vscode import GatedAgent, on_disk, until
 from workdoc_grammar.plan import parse
 
@@ -199,6 +200,21 @@ def test_ten_forks_from_the_keyboard(code):
     for _ in range(9):
         code.chord("a")
     expect(code.status).to_have_text("10 settled")
+
+
+def test_a_save_that_waits_too_long_for_our_keys_still_counts_as_the_persons(code, agent):
+    path = code.open_plan(plan(fork(1), fork(2), fork(3)))
+    code.next_input(answer_line(path, 1))
+    code.chord("a")
+    on_disk(path, "I agree.")
+    code.type("The later one")
+    code.chord("n")
+    with stopped_server(code):
+        code.chord("a")
+        code.press("ControlOrMeta+z")  # It waits for the server, and the save waits for it.
+        code.save()
+        on_disk(path, "The later one")
+    until(lambda: agent.calls(path))
 
 
 def test_resolve_and_fold(code):

@@ -61,3 +61,11 @@ def test_going_back_to_an_earlier_save_is_news(path, disk):
         disk.saved(plan)
     path.write_text(LONGER.text, "utf-8")
     assert disk.news()[1] == LONGER.text
+
+
+def test_a_save_that_was_never_announced(path, disk):
+    disk.changed(BEGUN, LONGER)
+    path.write_text(LONGER.text, "utf-8")
+    disk.changed(LONGER, WHOLE)
+    disk.saved(WHOLE)
+    assert (disk.news(), disk.base) == (None, LONGER)

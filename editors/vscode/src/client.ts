@@ -11,7 +11,7 @@ import {
 import type { Drafts } from "./drafts";
 import { showMessage, showNotice } from "./messages";
 import { noticeNotification } from "./protocol";
-import { withTrueReason } from "./saving";
+import { beforeSave, withTrueReason } from "./saving";
 import { forcedAgentSettings, serverSettings } from "./settings";
 
 export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
@@ -43,6 +43,7 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
       sendRequest: (type, params, token, next) =>
         drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, withUnsaved(params), token),
       willSave: (event, next) => next(withTrueReason(event)),
+      willSaveWaitUntil: (event, next) => beforeSave(event, () => next(event)),
       // The server's lenses and buttons that move the cursor.
       executeCommand: (command, values, next) => {
         const { uri, fork, question, position, action } = (values[0] ?? {}) as Pressed;

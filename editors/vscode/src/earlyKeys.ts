@@ -35,16 +35,16 @@ import { hint } from "./messages";
 import type { Spot } from "./protocol";
 import { Queue } from "./queue";
 import { insertRoom } from "./room";
-import { holdSave } from "./saving";
+import { holdSaves } from "./saving";
 import { inOrder, offsetAfter, offsetBefore, type Splice, spliced, splicesTo } from "./splices";
 import { Typing } from "./typing";
+import { inTime } from "./waiting";
 import type { Box } from "./wordsBox";
 
 export const LONGEST_KEY = 2;
 const MOST_AIMS = 20;
 /** Typing that we take out again leaves a step that changes nothing. Undoing it looks just like having nothing to undo. */
 const MOST_EMPTY_STEPS = 8;
-const MOST_WAIT_MS = 30_000;
 
 /** Sends the cursor somewhere. The text may have moved by the time that it gets there. */
 export type Aim = (editor: TextEditor, to: Position) => void;
@@ -97,10 +97,7 @@ export class EarlyKeys implements Disposable {
   private readonly listeners = Disposable.from(
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
     window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
-    workspace.onWillSaveTextDocument((event) => {
-      if (this.running?.document === event.document || this.waiting(event.document).length > 0)
-        holdSave(event, this.caughtUp());
-    }),
+    holdSaves((document) => (this.running?.document === document || this.waiting(document).length > 0 ? this.caughtUp() : undefined)),
   );
 
   /** Call this as the key arrives. The command runs once the turns before it are over. */
@@ -458,15 +455,4 @@ function applyChanges(editor: TextEditor, changes: Splice[], undoStopAfter: bool
     },
     { undoStopBefore: false, undoStopAfter },
   );
-}
-
-/** False if the server seems to hang. */
-export function inTime(reply: Promise<unknown>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, MOST_WAIT_MS, false);
-    void Promise.allSettled([reply]).then(() => {
-      clearTimeout(timer);
-      resolve(true);
-    });
-  });
 }

@@ -4,7 +4,7 @@ import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, 
 import type { EarlyKeys } from "./earlyKeys";
 import type { Places } from "./places";
 import type { Spot } from "./protocol";
-import { holdSave } from "./saving";
+import { holdSaves } from "./saving";
 
 const TRIES = 50;
 
@@ -23,9 +23,7 @@ export function makeRoom(places: Places, earlyKeys: EarlyKeys): Disposable {
 
   return Disposable.from(
     workspace.onDidChangeTextDocument(onChange),
-    workspace.onWillSaveTextDocument((event) => {
-      if (making?.document === event.document) holdSave(event, making.done);
-    }),
+    holdSaves((document) => (making?.document === document ? making.done : undefined)),
   );
 }
 

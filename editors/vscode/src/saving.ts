@@ -1,7 +1,24 @@
 /** Keeps the file on disk current after the server edited a clean buffer. */
 
-import { commands, type TextDocument, TextDocumentSaveReason, type TextDocumentWillSaveEvent, TabInputText, Uri, window, workspace } from "vscode";
+import {
+  commands,
+  Disposable,
+  TabInputText,
+  type TextDocument,
+  TextDocumentSaveReason,
+  type TextDocumentWillSaveEvent,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
+import { inTime } from "./waiting";
 
+/** VS Code allows 1,500. */
+const MOST_HOLD_MS = 1350;
+
+type Hold = (document: TextDocument) => Promise<void> | undefined;
+
+const holds = new Set<Hold>();
 const unannounced = new Set<{ document: TextDocument }>();
 const underWay = new Set<Thenable<unknown>>();
 let ended = 0;
@@ -64,12 +81,28 @@ export async function saveAfterOurs(document: TextDocument): Promise<void> {
   else await document.save();
 }
 
-/** Until typed words have their place and their room. VS Code waits only so long, and if it saves sooner, we save again. */
-export function holdSave(event: TextDocumentWillSaveEvent, moved: Promise<void>): void {
-  const { document } = event;
-  const isManual = event.reason === TextDocumentSaveReason.Manual && ![...unannounced].some((save) => save.document === document);
+/** `hold` gives the work that a save should wait for, if there is any: typed words must have their place and their room. */
+export function holdSaves(hold: Hold): Disposable {
+  holds.add(hold);
+  return new Disposable(() => holds.delete(hold));
+}
+
+/**
+ * Waits for the holds, then for the server. It is our one wait in a save, and comes after the server has been told.
+ *
+ * Once a listener has run out of time, VS Code tells no later one of that save. After four, it never calls that one again.
+ */
+export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: () => Thenable<unknown>): Promise<[]> {
+  const work = [...holds].flatMap((hold) => hold(event.document) ?? []);
+  const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
+  if (work.length > 0) saveAgainIfOvertaken(event, moved);
+  if (await inTime(moved, MOST_HOLD_MS)) await inTime(Promise.resolve(askServer()), deadline - Date.now());
+  return [];
+}
+
+function saveAgainIfOvertaken({ document, reason }: TextDocumentWillSaveEvent, moved: Promise<unknown>): void {
+  const isManual = reason === TextDocumentSaveReason.Manual && savedByPerson.has(document);
   const asked = document.getText();
-  event.waitUntil(moved);
   const listener = workspace.onDidSaveTextDocument(async (saved) => {
     if (saved !== document) return;
     listener.dispose();

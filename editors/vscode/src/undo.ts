@@ -1,9 +1,10 @@
 /** Lets Undo pass over another program's write, which VS Code takes for a step of the person's. */
 
 import { type Disposable, type TextDocumentChangeEvent, TextDocumentChangeReason, window, workspace } from "vscode";
-import { type EarlyKeys, inTime } from "./earlyKeys";
+import type { EarlyKeys } from "./earlyKeys";
 import type { PlanStates } from "./planStates";
 import type { Server } from "./server";
+import { inTime } from "./waiting";
 
 /** Only the server knows such a step, and it puts the change back afterwards. Waiting for it takes a turn, so that no letter is undone. */
 export function undoOwnSteps(server: Server, states: PlanStates, keys: EarlyKeys): Disposable {

@@ -35,7 +35,7 @@ def register(session: Session) -> None:
             await (await _load("moves")).look_for(document, disk)
         elif disk.has_moved_on or disk.writes.needs_edit:
             await (await _load("following")).take_in(session, document, disk)
-            disk.goes_on_saving(document.plan)
+        disk.goes_on_saving(document.plan)
         if admitted := disk.admit_save():
             asyncio.get_running_loop().call_later(_REARM_SECONDS, disk.rearm, admitted)
 

@@ -3,6 +3,7 @@
 import codecs
 import os
 import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from workdoc_lsp.store.files import read_text, replace_bytes
 
 _SAVE_SECONDS = 3
 _MOST_SAVING = 500
+_MOST_UNSAVED = 50
 
 
 class Stamp(NamedTuple):
@@ -40,6 +42,8 @@ class Disk:
         self._saving: list[Plan] = []
         """The texts that those may write."""
         self._saving_until = 0.0
+        self._unsaved: deque[Plan] = deque(maxlen=_MOST_UNSAVED)
+        """The buffer's last texts. VS Code announces no save while another extension is slow, and it may write any."""
         # A buffer that an editor restores with its unsaved changes differs from the file from the start.
         if (read := self.read()) and not self._agrees(*read, [opened]):
             self.known, self.base = read[0], opened.with_text(read[1])
@@ -103,6 +107,7 @@ class Disk:
             self.merged()
         else:
             self.writes.follow(plan)
+        self._unsaved.append(before)
         if self._announced:
             self._may_write(plan)
         may_be_reload = not self.is_saving and not was_merging and (self.has_moved_on or self.writes.undone)
@@ -130,7 +135,9 @@ class Disk:
 
     def saved(self, plan: Plan) -> None:
         """The person may have typed on, and another program may have written since."""
-        texts, begun_at = [*self._saving, plan], self._announced[-1] if self._announced else plan
+        texts = [*(self._saving if self._announced else self._unsaved), plan]
+        begun_at = self._announced[-1] if self._announced else plan
+        self._unsaved.clear()
         self._announced, self._saving_until = self._announced[1:], 0.0
         self.writes.saved()
         if self.has_moved_on and (read := self.read()) and not self._agrees(*read, texts):
