@@ -12,6 +12,7 @@ from support.hurry import (
     TWO,
     forks_in,
     held_reports,
+    open_comment_box,
     saved_answers,
     saved_text,
     stopped_extensions,
@@ -68,8 +69,7 @@ def test_words_after_a_box_is_dismissed_stay_where_they_are_typed(code, early):
 
 def test_words_that_follow_enter_in_a_box_are_not_lost_in_it(code):
     path = code.open_plan(BACKUP)
-    code.chord("m")
-    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+    open_comment_box(code)
     code.type("too long")
     with stopped_extensions(code):
         code.press("Enter")
@@ -83,15 +83,14 @@ def test_words_that_follow_enter_in_a_box_are_not_lost_in_it(code):
 
 def test_words_that_follow_a_jump_out_of_a_box_are_not_lost_in_it(code):
     path = code.open_plan(BACKUP)
-    code.chord("m")
-    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+    open_comment_box(code)
     code.type("too long")
     with stopped_extensions(code):
         code.chord("n")
         code.type("my own")
     expect(code.page.locator(".statusbar")).to_contain_text("kept, but not sent")
     assert saved_answers(code, path) == ["my own"]
-    code.chord("m")
+    open_comment_box(code)
     expect(code.page.locator(".quick-input-box input")).to_have_value("too long")
 
 

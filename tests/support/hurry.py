@@ -56,10 +56,14 @@ def forks_in(path):
     return parse(path.read_text("utf-8")).forks
 
 
-def caught_up(code):
-    """The box for a comment shows once every key before it has had its turn."""
+def open_comment_box(code):
     code.chord("m")
     expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
+
+
+def caught_up(code):
+    """The box for a comment shows once every key before it has had its turn."""
+    open_comment_box(code)
     code.press("Escape")
 
 

@@ -2,13 +2,17 @@
 
 import { commands, type Disposable, type Position, Selection, type TextEditor, TextEditorRevealType, window } from "vscode";
 import { EarlyKeys } from "./earlyKeys";
+import { Ledger } from "./ledger";
 import type { Spot } from "./protocol";
+import { Retracer } from "./retracing";
 
 export class Cursor implements Disposable {
-  readonly earlyKeys = new EarlyKeys();
+  readonly ledger = new Ledger();
+  readonly earlyKeys = new EarlyKeys(this.ledger);
+  readonly retracer = new Retracer(this.ledger, this.earlyKeys);
 
   in(editor: TextEditor): Position {
-    return this.earlyKeys.caretIn(editor.document) ?? editor.selection.active;
+    return this.ledger.caretIn(editor.document) ?? editor.selection.active;
   }
 
   /** For the person's own jump, by a command that has its turn. */
@@ -19,14 +23,14 @@ export class Cursor implements Disposable {
 
   /** For an editor that may lack the focus. A jump that is under way goes there instead. */
   place(editor: TextEditor, to: Position): void {
-    const isJumping = this.earlyKeys.caretIn(editor.document) !== undefined;
+    const isJumping = this.ledger.caretIn(editor.document) !== undefined;
     if (isJumping) this.earlyKeys.belong({ aim: select }, to);
     else void this.earlyKeys.inTurn(editor.document, () => this.earlyKeys.belong({ aim: select }), to);
     reveal(editor, to);
   }
 
   dispose(): void {
-    this.earlyKeys.dispose();
+    for (const part of [this.retracer, this.earlyKeys, this.ledger]) part.dispose();
   }
 }
 

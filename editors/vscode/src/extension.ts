@@ -33,7 +33,7 @@ export function activate(context: ExtensionContext): void {
   const connection = new Connection(context, locator, server, log);
   const states = new PlanStates(server);
   const cursor = new Cursor();
-  const places = new Places(states, cursor.earlyKeys);
+  const places = new Places(states, cursor.ledger);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();
   };
@@ -55,8 +55,8 @@ export function activate(context: ExtensionContext): void {
     places,
     cursor,
     keepPlace(states, cursor),
-    makeRoom(places, cursor.earlyKeys),
-    undoOwnSteps(server, states, cursor.earlyKeys),
+    makeRoom(places, cursor.ledger),
+    undoOwnSteps(server, states, cursor),
     registerCommands(server, states, places, cursor, drafts, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidGrantWorkspaceTrust(() => server.restartIfWanted()),

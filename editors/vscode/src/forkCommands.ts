@@ -84,7 +84,7 @@ export class ForkCommands implements Disposable {
     return keys.inTurn(document, async () => {
       const [earlier, version] = [this.reopened, document.version];
       const lacks = this.at(editor, this.places.now(document) ?? [])?.lacks;
-      const to = await keys.undo(command, lacks === "line" ? lacks : null);
+      const to = await this.cursor.retracer.undo(command, lacks === "line" ? lacks : null);
       if (to) this.cursor.jump(editor, to.at, to.lacks);
       if (this.reopened === earlier && version !== document.version) this.reopened = undefined;
       if (own !== this.undos) return;
@@ -174,7 +174,7 @@ export class ForkCommands implements Disposable {
   private returnTo(document: TextDocument, place: Place): void {
     const [editor, keys] = [window.activeTextEditor, this.cursor.earlyKeys];
     this.places.putBack(document, place);
-    if (keys.isUndoing) this.reopened = { document, place };
+    if (this.cursor.ledger.isUndoing) this.reopened = { document, place };
     else if (editor?.document === document) void keys.inTurn(document, () => this.jumpBack(editor, place));
   }
 

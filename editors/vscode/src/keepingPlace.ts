@@ -28,7 +28,7 @@ export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
     );
     if (reason !== undefined || !touchesHeadings || !states.of(document)) return;
     for (const editor of window.visibleTextEditors.filter((each) => each.document === document)) {
-      const at = cursor.earlyKeys.caretBefore(event) ?? editor.selection.active;
+      const at = cursor.ledger.caretBefore(event) ?? editor.selection.active;
       const isPaste = contentChanges.length === 1 && first.range.isEmpty && first.range.start.isEqual(at);
       if (isPaste || !editor.selection.isEmpty || editor.selections.length > 1) continue;
       let shifted = at.line;

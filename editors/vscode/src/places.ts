@@ -7,7 +7,7 @@ import {
   type TextDocumentContentChangeEvent,
   workspace,
 } from "vscode";
-import type { EarlyKeys } from "./earlyKeys";
+import type { Ledger } from "./ledger";
 import type { PlanStates } from "./planStates";
 import type { Place } from "./protocol";
 
@@ -24,7 +24,7 @@ export class Places implements Disposable {
 
   constructor(
     private readonly states: PlanStates,
-    private readonly earlyKeys: EarlyKeys,
+    private readonly ledger: Ledger,
   ) {
     this.listener = workspace.onDidChangeTextDocument((event) => {
       const { document } = event;
@@ -45,7 +45,7 @@ export class Places implements Disposable {
       const back = this.reopened.get(event);
       if (back) places = places.filter((place) => place?.asked !== back.asked);
       for (const change of event.contentChanges)
-        places = places.map((place) => place && moved(place, change, this.earlyKeys.isEarly(event)));
+        places = places.map((place) => place && moved(place, change, this.ledger.isEarly(event)));
       if (back && (taken?.get(back.asked) ?? 0) <= version) places.push(back);
     }
     return places.every((place) => place !== undefined) ? places : undefined;

@@ -1,7 +1,7 @@
 /** Notices when Undo takes back an Accept or a Choose, and says where that thread is now. */
 
 import { type Disposable, type TextDocument, type TextDocumentChangeEvent, TextDocumentChangeReason, workspace } from "vscode";
-import { LONGEST_KEY } from "./earlyKeys";
+import { LONGEST_KEY } from "./ledger";
 import { noteLines } from "./keepingPlace";
 import type { Place } from "./protocol";
 

@@ -1,20 +1,20 @@
 /** Makes room for an answer as it is typed, in the same step of undo. Going to an Input writes nothing. */
 
 import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, window, workspace } from "vscode";
-import type { EarlyKeys } from "./earlyKeys";
+import type { Ledger } from "./ledger";
 import type { Places } from "./places";
 import type { Spot } from "./protocol";
 import { holdSaves } from "./saving";
 
 const TRIES = 50;
 
-export function makeRoom(places: Places, earlyKeys: EarlyKeys): Disposable {
+export function makeRoom(places: Places, ledger: Ledger): Disposable {
   let making: { document: TextDocument; done: Promise<void> } | undefined;
 
   function onChange(event: TextDocumentChangeEvent): void {
     const { document, contentChanges: [change, ...more], reason } = event;
     const isTyping = change?.text.trim() && !change.text.includes("\n") && more.length === 0 && reason === undefined;
-    if (!change || !isTyping || making || earlyKeys.isEarly(event)) return;
+    if (!change || !isTyping || making || ledger.isEarly(event)) return;
     const at = change.range.start;
     const place = places.now(document)?.find(({ cursor }) => cursor.line === at.line && cursor.character === at.character);
     if (!place?.lacks || place.lacks === "place") return;

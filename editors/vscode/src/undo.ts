@@ -1,23 +1,23 @@
 /** Lets Undo pass over another program's write, which VS Code takes for a step of the person's. */
 
 import { type Disposable, type TextDocumentChangeEvent, TextDocumentChangeReason, window, workspace } from "vscode";
-import type { EarlyKeys } from "./earlyKeys";
+import type { Cursor } from "./cursor";
 import type { PlanStates } from "./planStates";
 import type { Server } from "./server";
 import { inTime } from "./waiting";
 
 /** Only the server knows such a step, and it puts the change back afterwards. Waiting for it takes a turn, so that no letter is undone. */
-export function undoOwnSteps(server: Server, states: PlanStates, keys: EarlyKeys): Disposable {
+export function undoOwnSteps(server: Server, states: PlanStates, { earlyKeys, ledger, retracer }: Cursor): Disposable {
   return workspace.onDidChangeTextDocument(async (event) => {
     const { document, reason, contentChanges } = event;
     if (reason !== TextDocumentChangeReason.Undo || contentChanges.length === 0 || !states.of(document)) return;
     const version = document.version;
     const reply = server.execute("workdoc.undone", document.uri, { isOneStep: true }).catch(() => false);
     const wasOutsideWrite = inTime(reply).then((hasReplied) => hasReplied && reply);
-    const goOn = () => keys.inTurn(document, async () => (await wasOutsideWrite) && keys.undo("undo"));
+    const goOn = () => earlyKeys.inTurn(document, async () => (await wasOutsideWrite) && retracer.undo("undo"));
     if (looksLikeTyping(event)) {
       if ((await wasOutsideWrite) && document.version === version) await goOn();
-    } else if (keys.isUndoing) keys.passOverIf(wasOutsideWrite);
+    } else if (ledger.isUndoing) retracer.passOverIf(wasOutsideWrite);
     else await goOn();
   });
 }

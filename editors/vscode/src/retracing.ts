@@ -1,0 +1,117 @@
+/** Undo and Redo in turn. Each ends at a text that the person made, by VS Code's own steps or else by an edit (see `detours.ts`). */
+
+import { commands, type Disposable, type Position, type TextDocumentChangeEvent, TextDocumentChangeReason, window, workspace } from "vscode";
+import type { EarlyKeys } from "./earlyKeys";
+import { editorOf, type Ledger, type Turn } from "./ledger";
+import { hint } from "./messages";
+import type { Spot } from "./protocol";
+import { offsetAfter, offsetBefore, splicesTo } from "./splices";
+
+/** Typing that we take out again leaves a step that changes nothing. Undoing it looks just like having nothing to undo. */
+const MOST_EMPTY_STEPS = 8;
+
+interface Landing {
+  at: Position;
+  lacks: Spot["lacks"];
+}
+
+export class Retracer implements Disposable {
+  private isStepPassed = Promise.resolve(false);
+  private readonly listener = workspace.onDidChangeTextDocument((event) => this.goPastDetour(event));
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly keys: EarlyKeys,
+  ) {}
+
+  /**
+   * For a running command. Takes back the last thing before its key, and nothing that came after.
+   * Gives where the cursor should go, unless it is there. `lacks` is that of its present place.
+   */
+  async undo(command: "undo" | "redo", lacks: Spot["lacks"] = null): Promise<Landing | undefined> {
+    const { ledger } = this;
+    const turn = ledger.running;
+    if (!turn) return undefined;
+    const { document } = turn;
+    const detours = ledger.detoursOf(document);
+    if (!(await this.keys.hasServerAnswered())) {
+      hint("Nothing was undone, since the server has not answered.");
+      return undefined;
+    }
+    if (command === "undo") ledger.noteWordsOnTop(document);
+    const text = ledger.trueText(document);
+    const caret = offsetAfter(ledger.astray(document), turn.caret);
+    const redo = command === "redo" ? detours.takeRedo(text) : undefined;
+    await this.retrace(turn, command);
+    if (command === "undo" && ledger.trueText(document) !== text)
+      detours.noteUndo({ text, caret, lacks }, ledger.trueText(document));
+    if (turn.words || ledger.astray(document).length > 0 || ledger.waiting(document).length > 1) turn.goal ??= {};
+    if (turn.goal) turn.goal.lacks = redo?.lacks ?? null;
+    if (!redo || ledger.trueText(document) === redo.text) return undefined;
+    await this.rewrite(turn, redo.text);
+    return { at: document.positionAt(offsetBefore(ledger.astray(document), redo.caret)), lacks: redo.lacks };
+  }
+
+  /** For the step that the running command has just undone. */
+  passOverIf(isPassed: Promise<boolean>): void {
+    this.isStepPassed = isPassed;
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+
+  /** Later typing may lie on top. It is undone first, and written again as the turn ends. */
+  private async retrace(turn: Turn, command: "undo" | "redo"): Promise<void> {
+    const { ledger } = this;
+    const { document } = turn;
+    const [detours, before] = [ledger.detoursOf(document), ledger.trueText(document)];
+    let passed = before;
+    const isOnItsWay = () =>
+      ledger.trueText(document) === passed || detours.at(ledger.trueText(document)).isPassed || this.isAtPassedText(turn);
+    for (let empty = 0; empty <= MOST_EMPTY_STEPS && isOnItsWay() && window.activeTextEditor?.document === document; ) {
+      const [text, version] = [ledger.trueText(document), document.version];
+      const { withoutWords = before } = detours.at(text);
+      if (command === "undo" && withoutWords !== before) {
+        await this.rewrite(turn, withoutWords);
+        detours.note(text, { isPassed: true });
+        return;
+      }
+      [ledger.isUndoing, this.isStepPassed] = [true, Promise.resolve(false)];
+      await commands.executeCommand(command);
+      ledger.isUndoing = false;
+      const cursor = ledger.selectionIn(document)?.active;
+      if (version === document.version) empty++;
+      else if (cursor) turn.caret = document.offsetAt(cursor);
+      if (await this.isStepPassed) passed = ledger.trueText(document);
+    }
+  }
+
+  /** Not by typing that has come since the last step. */
+  private isAtPassedText({ document }: Turn): boolean {
+    const { ledger } = this;
+    return ledger.undoneTo === document.getText() && Boolean(ledger.detoursOf(document).at(ledger.undoneTo).isPassed);
+  }
+
+  /** In a step of undo of its own. It lifts out all typing that has yet to have its turn. */
+  private async rewrite(turn: Turn, wanted: string): Promise<void> {
+    const { ledger } = this;
+    const { document } = turn;
+    const known = ledger.detoursOf(document).at(wanted); // That text may also lie lower on the stack.
+    for (let version; version !== document.version && ledger.trueText(document) !== wanted; ) {
+      const editor = editorOf(document);
+      if (!editor) return;
+      version = document.version;
+      await ledger.edit(editor, splicesTo(wanted, document.getText(), ledger.astray(document)), { turn, text: wanted }, true);
+    }
+    ledger.detoursOf(document).note(wanted, known);
+  }
+
+  /** For an undo or a redo that had no turn, such as the menu's. */
+  private goPastDetour({ document, reason, contentChanges }: TextDocumentChangeEvent): void {
+    const { ledger } = this;
+    if (reason === undefined || contentChanges.length === 0 || ledger.isUndoing) return;
+    if (!ledger.detoursOf(document).at(document.getText()).isPassed) return;
+    queueMicrotask(() => void this.keys.inTurn(document, () => this.undo(reason === TextDocumentChangeReason.Undo ? "undo" : "redo")));
+  }
+}
