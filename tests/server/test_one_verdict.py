@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import sh, workdoc
+from support import fork, sh, workdoc
 from support.editor import PATIENCE_SECONDS, until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
@@ -106,3 +106,9 @@ async def test_a_rejected_plan_offers_no_start(editor, plan):
     await buffer.command("workdoc.act", action="reject", why="No")
     assert "Start" not in await buffer.lenses() and "Start step 1" not in await buffer.actions("Saw")
     assert (await listed(editor))["standing"] == "Rejected"
+
+
+@pytest.mark.parametrize(("last", "standing"), [("", "Your turn: answer"), ("Later", "The agent’s turn: write up")])
+async def test_it_is_the_persons_turn_until_their_last_answer(editor, plan, last, standing):
+    editor.open(plan, fork(1, "My own way") + fork(2, last))
+    assert (await listed(editor))["standing"] == standing

@@ -39,7 +39,7 @@ _IF_OURS = "If you changed it, restore it or ask for an amendment. If you did no
 _IF_NEEDLESS = "Change it, or ask the human to skip the step or to run `workdoc close --anyway`."
 _THREAD_NEEDS = {
     Task.ANSWER: "waits for the human's answer",
-    Task.WRITE_UP: "waits for the agent: write it up with `workdoc apply`, or run `workdoc pass`",
+    Task.WRITE_UP: "waits for the agent. Write it up with `workdoc apply`, or run `workdoc pass`",
     Task.HELD: "is with the agent, or on hold: settle it first",
 }
 _UNCONFIRMED = "was settled with no answer from the human. Ask them to confirm it in its Input, or to approve the plan"

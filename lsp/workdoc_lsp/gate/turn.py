@@ -81,6 +81,12 @@ class Turn(NamedTuple):
         return self.next.actor if self.next else None
 
     @property
+    def headline(self) -> Duty | None:
+        """What the person is told. It is their turn while a question waits, whatever the agent has to write up."""
+        questions = [duty for duty in self.of(Task.ANSWER) if not duty.can_wait]
+        return questions[0] if questions and self.next else self.next
+
+    @property
     def for_person(self) -> list[Duty]:
         return [duty for duty in self.duties if duty.actor == "person"]
 

@@ -147,7 +147,7 @@ def standing_line(plan: Plan, gate: GateView | None = None, *, is_presented: boo
         return "Rejected"
     if is_accepted(plan):
         return "Accepted"
-    duty = turn_shown(plan, is_presented=is_presented).next
+    duty = turn_shown(plan, is_presented=is_presented).headline
     if gate and gate.verdict == "stop" and not (duty and duty.task in (Task.UNSTICK, Task.ANSWER)):
         return "Stopped by the gate"
     if gate and gate.verdict == "ask" and duty and duty.task is Task.STEP:

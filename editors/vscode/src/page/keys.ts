@@ -66,7 +66,7 @@ function undoOrRedo(event: KeyboardEvent, box: HTMLTextAreaElement | undefined):
 function typeOutsideBox(event: KeyboardEvent, before: string, start: string): void {
   if (event.key === " " && !/o$/i.test(start)) return;
   event.preventDefault();
-  const shortcut = SHORTCUTS[event.key.toLowerCase()];
+  const shortcut = event.shiftKey && event.key === "C" ? undefined : SHORTCUTS[event.key.toLowerCase()]; // As in "Can we".
   if (!start) origin = placeInView();
   if (shortcut) {
     run = before + event.key;

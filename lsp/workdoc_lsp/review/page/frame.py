@@ -55,7 +55,7 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
     line = element("strong", escape(whose)) + element("span", escape(" · ".join(facts)), "facts")
     parts = [
         element("div", inline(built.title, None, links), "name"),
-        element("div", line, f"turn {turn.actor}", role="status"),
+        element("div", line, f"turn {turn.headline and turn.headline.actor}", role="status"),
     ]
     if verdict_of(plan) == "stale":
         parts.append(element("p", escape(f"{sentence_case(why_stale(plan))}.")))
