@@ -139,9 +139,13 @@ export class ForkCommands implements Disposable {
   async followRow(uri: Uri, listed: Spot): Promise<void> {
     const document = workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
     if (!document) return;
-    await this.cursor.earlyKeys.inTurn(document, async () =>
-      this.visit(await window.showTextDocument(document), this.spotNow(document, listed)),
-    );
+    await this.cursor.earlyKeys.inTurn(document, async () => {
+      // At once: words that fall into the question make it another to the server.
+      const spot = this.spotNow(document, listed);
+      this.cursor.earlyKeys.belong({}, new Position(spot.cursor.line, spot.cursor.character));
+      const editor = await window.showTextDocument(document);
+      this.visit(editor, { ...spot, cursor: this.cursor.in(editor) });
+    });
   }
 
   /** For the server's buttons, which name a fork by its number. */
