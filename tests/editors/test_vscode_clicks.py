@@ -1,12 +1,13 @@
 """What is typed in VS Code straight after a click in the side bar or on a lens."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.hurry import forks_in, saved_answers, stopped_extensions, stopped_server
+from support.hurry import forks_in, held_reports, saved_answers, stopped_extensions, stopped_server
 from support.vscode import on_disk
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
@@ -80,6 +81,42 @@ def test_a_row_that_is_out_of_date_still_leads_to_its_fork(code):
         code.row("About elks?").click()
         code.type("for elks")
     assert saved_answers(code, path) == ["", "for elks", ""]
+
+
+@pytest.mark.parametrize("moving", [[], ["End", "Enter", "Enter", "Enter"]])
+def test_words_that_the_server_reads_before_a_click_has_landed_stay_in_order(code, moving):
+    path = code.open_plan(forks_about("cats", f"{len(moving)} emus", "owls"))
+    code.command("Workdoc: Focus on Plans View")
+    expect(row := code.row(f"About {len(moving)} emus?")).to_be_visible()
+    code.line("# Plan").click()
+    with ExitStack() as wire:
+        with stopped_extensions(code):
+            code.press(*moving)
+            row.click()
+            code.type("B")
+            wire.enter_context(held_reports(code))
+        code.page.wait_for_timeout(1000)
+        code.type(", typed")
+    code.type(" ahead")
+    assert saved_answers(code, path) == ["", "B, typed ahead", ""]
+
+
+def test_rows_hold_still_while_their_forks_are_answered_and_settled(code):
+    path = code.open_plan(forks_about("cats", "gnus", "hens"))
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("About hens?")).to_be_visible()
+    aimed = code.row("About hens?").bounding_box()
+    code.row("About gnus?").click()
+    code.type("my own")
+    expect(code.row("About gnus?")).to_contain_text("answered")
+    code.lens("Accept A").first.click()
+    expect(code.row("Questions")).to_contain_text("1 open")
+    code.page.mouse.click(aimed["x"] + aimed["width"] / 2, aimed["y"] + aimed["height"] / 2)
+    code.type("for hens")
+    expect(code.row("About hens?")).to_contain_text("answered")
+    code.row("About gnus?").click()
+    code.type(" way")
+    assert saved_answers(code, path) == ["I agree.", "my own way", "for hens"]
 
 
 @pytest.mark.parametrize("stall", [stopped_server, stopped_extensions])

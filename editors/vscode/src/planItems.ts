@@ -4,12 +4,12 @@ import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, 
 import type { Position } from "vscode-languageclient/node";
 import type { Comment, Fork, ForkState, Plan, Spot, Step, StepState, Verdict } from "./protocol";
 
-const STATES: { state: ForkState; label: string; icon: ThemeIcon }[] = [
-  { state: "open", label: "Open", icon: icon("circle-large-outline", "editorWarning.foreground") },
-  { state: "answered", label: "Answered", icon: icon("comment", "charts.blue") },
-  { state: "working", label: "Working", icon: icon("watch", "charts.purple") },
-  { state: "settled", label: "Settled", icon: icon("pass", "charts.green") },
-];
+const THREAD_ICONS: Record<ForkState, ThemeIcon> = {
+  open: icon("circle-large-outline", "editorWarning.foreground"),
+  answered: icon("comment", "charts.blue"),
+  working: icon("watch", "charts.purple"),
+  settled: icon("pass", "charts.green"),
+};
 
 const STEP_ICONS: Record<StepState, ThemeIcon> = {
   pending: icon("circle-large-outline", "descriptionForeground"),
@@ -34,7 +34,7 @@ const VERDICTS: Record<Verdict, string> = {
 };
 
 export class Row extends TreeItem {
-  /** The open thread that it leads to, with no help from the extension. */
+  /** The unsettled thread that it leads to, with no help from the extension. */
   thread?: [Uri, Spot];
 
   constructor(
@@ -48,12 +48,16 @@ export class Row extends TreeItem {
   }
 }
 
-export function planRow(plan: Plan): Row {
-  const forkGroups = STATES.flatMap(({ state, label, icon }) => {
-    const forks = plan.forks.filter((fork) => fork.state === state).map((fork) => forkRow(plan, fork, icon));
-    const comments = plan.comments.filter((each) => each.state === state).map((each) => commentRow(plan, each, icon));
-    return group(plan, label, [...forks, ...comments], state !== "settled");
-  });
+/** `inHand` names the threads that keep their row even if they are settled, so that no other moves under the pointer. */
+export function planRow(plan: Plan, inHand: Set<string>): Row {
+  const threads = [...plan.forks, ...plan.comments];
+  const rowOf = (thread: Fork | Comment) => ("text" in thread ? commentRow(plan, thread) : forkRow(plan, thread));
+  const isInHand = ({ asked, state }: Fork | Comment) => state !== "settled" || inHand.has(asked);
+  const open = `${threads.filter(({ state }) => state === "open").length} open`;
+  const forkGroups = [
+    ...group(plan, "Questions", threads.filter(isInHand).map(rowOf), true, open),
+    ...group(plan, "Settled", threads.filter((each) => !isInHand(each)).map(rowOf), false),
+  ];
   const groups = [...waitingGroup(plan), ...gateGroup(plan), ...forkGroups, ...stepGroups(plan)];
   const row = new Row(plan.title, groups, plan.waiting.length > 0 || isUnfinished(plan));
   row.id = plan.uri;
@@ -132,22 +136,26 @@ function numbered({ number, title }: Fork | Step): string {
   return number === null ? title : `${number}. ${title}`;
 }
 
-function forkRow(plan: Plan, fork: Fork, icon: ThemeIcon): Row {
+function forkRow(plan: Plan, fork: Fork): Row {
   const row = new Row(numbered(fork));
-  row.iconPath = icon;
-  row.description = fork.choice ?? undefined;
+  row.iconPath = THREAD_ICONS[fork.state];
+  row.description = [fork.choice, isWithAgent(fork) && fork.state].filter(Boolean).join(" · ");
   return leadingToThread(row, plan, fork);
 }
 
-function commentRow(plan: Plan, comment: Comment, icon: ThemeIcon): Row {
+function commentRow(plan: Plan, comment: Comment): Row {
   const row = new Row(comment.text.split("\n", 1)[0] || "(empty)");
-  row.iconPath = icon;
-  row.description = "comment";
+  row.iconPath = THREAD_ICONS[comment.state];
+  row.description = isWithAgent(comment) ? "comment · for the agent" : "comment";
   return leadingToThread(row, plan, comment);
 }
 
+function isWithAgent({ state }: Fork | Comment): boolean {
+  return state === "answered" || state === "working";
+}
+
 function leadingToThread(row: Row, plan: Plan, { state, line, asked, cursor, lacks }: Fork | Comment): Row {
-  if (state !== "open") return leadingTo(row, plan, { line, character: 0 });
+  if (state === "settled") return leadingTo(row, plan, { line, character: 0 });
   const spot: Spot = { asked, cursor, lacks, title: row.label as string };
   const isLoaded = workspace.textDocuments.some(({ uri }) => uri.toString() === Uri.parse(plan.uri).toString());
   if (lacks === "place" || !isLoaded) {

@@ -9,12 +9,17 @@ interface Known {
   waiting: Set<string>;
   /** The number of the listing that last brought something new for the human. */
   askedAt: number;
+  /** The threads that have been unsettled since the plan last had none open. */
+  inHand: Set<string>;
 }
 
 function follow(plan: Plan, known: Known | undefined, listing: number): Known {
   const waiting = new Set(plan.waiting.map(({ text }) => text));
   const isSame = known && [...waiting].every((text) => known.waiting.has(text));
-  return { waiting, askedAt: isSame ? known.askedAt : listing };
+  const threads = [...plan.forks, ...plan.comments];
+  const unsettled = threads.filter(({ state }) => state !== "settled").map(({ asked }) => asked);
+  const earlier = known && threads.some(({ state }) => state === "open") ? known.inHand : [];
+  return { waiting, askedAt: isSame ? known.askedAt : listing, inHand: new Set([...earlier, ...unsettled]) };
 }
 
 /** VS Code keeps a row folded for as long as its id lasts. `reveal` would unfold it too, but opens the side bar. */
@@ -42,9 +47,10 @@ export function plansView(server: Server, log: LogOutputChannel): Disposable {
     const request = ++latest;
     const plans = await server.plans();
     if (request !== latest) return;
-    known = new Map(plans.map((plan) => [plan.uri, follow(plan, known.get(plan.uri), request)]));
-    const live = plans.filter(({ life }) => life === "live");
-    rows = live.map((plan) => renamed(planRow(plan), known.get(plan.uri)?.askedAt ?? 0));
+    const followed = plans.map((plan) => [plan, follow(plan, known.get(plan.uri), request)] as const);
+    known = new Map(followed.map(([{ uri }, now]) => [uri, now]));
+    const live = followed.filter(([{ life }]) => life === "live");
+    rows = live.map(([plan, { inHand, askedAt }]) => renamed(planRow(plan, inHand), askedAt));
     rows.push(...quietRows(plans.filter(({ life }) => life !== "live")));
     const value = plans.reduce((sum, plan) => sum + plan.waiting.length, 0);
     view.badge = { value, tooltip: `${value} waiting for you` };

@@ -1,9 +1,15 @@
 """Merges the person's version of a plan with the one that another program wrote to disk."""
 
+from contextlib import suppress
+
 from workdoc_grammar.edits.asking_again import ask_again, merge_answers, why_asked_again
+from workdoc_grammar.edits.forks import renumber
+from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import answered_unread, as_asked
+from workdoc_grammar.threads.forks.fork import Fork
+from workdoc_grammar.threads.thread import Thread
 
 _MOST_NAMED = 5
 
@@ -14,7 +20,20 @@ def merge_with_disk(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
     # Asking again adds lines, so the numbers would be wrong.
     where = f", at line {listed([str(line + 1) for line in clashes[:_MOST_NAMED]])}" if clashes and not moved else ""
     clash = f"It changed on disk where you were typing. Both versions are kept{where}." if clashes else ""
+    plan, moved = _numbered_apart(plan, moved, theirs)
     return ask_again(plan, moved), f"{why_asked_again(moved)} {clash}".strip()
+
+
+def _numbered_apart(plan: Plan, moved: list[Thread], theirs: Plan) -> tuple[Plan, list[Thread]]:
+    """A fork that stays only for the answer in it leaves its number to the one that now has it on disk."""
+    indexes, on_disk = [plan.threads.index(each) for each in moved], set(map(as_asked, theirs.forks))
+    for index in indexes:
+        fork = plan.threads[index]
+        if isinstance(fork, Fork) and fork.number is not None and as_asked(fork) not in on_disk:
+            is_shared = sum(each.number == fork.number for each in plan.forks) > 1
+            with suppress(RefusedError):
+                plan = renumber(plan, fork) if is_shared else plan
+    return plan, [plan.threads[index] for index in indexes]
 
 
 def with_unread_asked_again(plan: Plan, before: Plan, changed: Plan, typed_in: Plan) -> tuple[Plan, str]:
