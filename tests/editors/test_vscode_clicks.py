@@ -94,10 +94,11 @@ def test_words_that_the_server_reads_before_a_click_has_landed_stay_in_order(cod
             code.press(*moving)
             row.click()
             code.type("B")
-            wire.enter_context(held_reports(code))
-        code.page.wait_for_timeout(1000)
-        code.type(", typed")
-    code.type(" ahead")
+            send_held = wire.enter_context(held_reports(code))
+        for words in (",", " typed", " ahead"):
+            code.page.wait_for_timeout(700)  # The server reads what it has been sent.
+            code.type(words)
+            send_held()
     assert saved_answers(code, path) == ["", "B, typed ahead", ""]
 
 

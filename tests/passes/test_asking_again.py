@@ -64,3 +64,11 @@ def test_an_unsaved_answer_to_another_tools_question_is_asked_again(text, answer
     )
     assert answer in plan.text and CHANGED in plan.text and "changed under your answer" in warning
     assert {each.state for each in plan.threads} == {"open"}
+
+
+def test_a_removed_fork_that_stays_for_its_answer_takes_a_free_number():
+    first, last = fork(1, title="Cache?"), fork(3, title="Logs?")
+    base, ours = (first + fork(2, answer, title="Queue?") + last for answer in ("", "We have one"))
+    plan, warning = merge_with_disk(*map(parse, [base, ours, first + fork(2, title="Logs?")]))
+    assert [(each.number, each.title) for each in plan.forks] == [(1, "Cache?"), (3, "Queue?"), (2, "Logs?")]
+    assert "We have one" in plan.text and warning.startswith("Fork 3 changed")

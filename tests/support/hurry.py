@@ -43,10 +43,16 @@ def stopped_extensions(code):
 
 @contextmanager
 def held_reports(code):
-    """The editor hears the extension, which hears nothing in return, and then all at once."""
+    """The editor hears the extension, which hears nothing back. Gives a function that sends all so far."""
+
+    def send_held():
+        with stopped_extensions(code):
+            code.page.evaluate(_RELEASE)
+            code.page.evaluate(_HOLD)
+
     code.page.evaluate(_HOLD)
     try:
-        yield
+        yield send_held
     finally:
         with stopped_extensions(code):
             code.page.evaluate(_RELEASE)

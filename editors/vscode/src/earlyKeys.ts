@@ -66,7 +66,11 @@ export class EarlyKeys implements Disposable {
     const turn = this.ledger.running;
     if (!turn) return;
     turn.goal = { ...turn.goal, ...goal };
-    if (at) [turn.caret, turn.hasLanded] = [turn.document.offsetAt(at), false];
+    if (!at) return;
+    // The server may have read the first of these words already, and name a place among them.
+    const offset = turn.document.offsetAt(at);
+    turn.caret = turn.repairs.find(({ start, end }) => start < offset && offset <= end)?.start ?? offset;
+    turn.hasLanded = false;
   }
 
   caughtUp(): Promise<void> {
