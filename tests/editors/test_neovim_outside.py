@@ -183,6 +183,19 @@ def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(editor, path, u
     assert [each.title for each in parse(editor.text).forks if each.answer.text] == ["About dogs?"]
 
 
+@pytest.mark.parametrize("unsaved", ["", "ggA of mine<Esc>"])
+@pytest.mark.parametrize("back", [":buffer #<CR>", "<C-^>", ":edit a.workdoc.md<CR>"])
+def test_so_it_does_while_the_buffer_is_hidden(editor, path, unsaved, back):
+    write(editor, path, forks_about("cats", "dogs", "owls"), "owls")
+    editor.type(f"{unsaved}gg\\n\\n:edit other.txt<CR>")
+    path.write_text(forks_about("cats", "bees", "dogs", "owls"), "utf-8")
+    time.sleep(1)  # The server may bring it in meanwhile, or afterwards.
+    editor.type(back)
+    editor.wait(lambda: "bees" in editor.text)
+    editor.type("imine<Esc>")
+    assert [each.title for each in parse(editor.text).forks if each.answer.text] == ["About dogs?"]
+
+
 def test_an_answer_typed_in_the_instant_after_a_swap_is_asked_again(editor, path):
     editor.type("\\n")
     path.write_text(SWAPPED, "utf-8")

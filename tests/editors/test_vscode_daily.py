@@ -254,7 +254,7 @@ def test_the_verdict_lenses_ask_why_unless_comments_say(code):
 def test_rows_and_findings_follow_the_disk(code):
     path = open_at(code, "my café.workdoc.md", "## Steps\n\n- [ ] 1. Edit `src/new.py`\n  - Verify: `true`\n")
     side_bar(code)
-    expect(code.row("my café.workdoc.mdmy café")).to_have_count(1)
+    expect(code.row("my café")).to_have_text("my café.workdoc.md")
     expect(code.editor.locator(".squiggly-warning")).to_have_count(1)
     (code.project / "src").mkdir()
     (code.project / "src/new.py").touch()

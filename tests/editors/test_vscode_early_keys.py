@@ -88,9 +88,9 @@ def test_words_that_follow_a_jump_out_of_a_box_are_not_lost_in_it(code):
     with stopped_extensions(code):
         code.chord("n")
         code.type("my own")
-    expect(code.page.locator(".statusbar")).to_contain_text("kept, but not sent")
     assert saved_answers(code, path) == ["my own"]
-    open_comment_box(code)
+    code.choose("not sent “too long”", "Show")
+    expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
     expect(code.page.locator(".quick-input-box input")).to_have_value("too long")
 
 

@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -108,6 +109,36 @@ def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(code, unsaved):
     code.save()
     on_disk(path, "mine")
     assert [each.title for each in forks_in(path) if each.answer.text] == ["About dogs?"]
+
+
+@pytest.mark.parametrize("stall", [nullcontext, stopped_extensions])
+@pytest.mark.parametrize("unsaved", ["", "B one"])
+def test_so_it_does_while_the_tab_is_hidden(code, unsaved, stall):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    code.next_input(22)
+    code.type(unsaved)
+    code.press("ControlOrMeta+k", "Enter")  # Keeps the tab open.
+    code.open_plan(fork(1))
+    path.write_text(forks_about("cats", "yaks", "dogs", "owls"), "utf-8")
+    code.command("Workdoc: Focus on Plans View")
+    expect(code.row("About yaks?")).to_be_visible()
+    time.sleep(READING_SECONDS)
+    with stall(code):
+        code.page.locator(".tab", has_text=path.name).click()
+        expect(code.line("yaks")).to_be_visible()
+        code.type("more")
+    expect(code.status).to_have_text("3 open · 1 answered")
+    assert saved_answers(code, path) == ["", "", f"{unsaved}more", ""]
+
+
+def test_the_cursor_stays_on_a_listed_question_that_is_renumbered(code):
+    listed = "# Cache\n\n## Open questions\n\n1. {}\n2. {}\n{}"
+    path = code.open_plan(listed.format("Which region?", "How long?", ""))
+    code.line("Which region?").click()
+    path.write_text(listed.format("Who pays?", "Which region?", "3. How long?\n"), "utf-8")
+    expect(code.status).to_have_text("3 open")
+    code.expect_line(6)
 
 
 def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):

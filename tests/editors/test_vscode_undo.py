@@ -286,3 +286,20 @@ def test_an_undo_too_many_leaves_the_redos(code):
     expect(code.line("hmm")).to_have_count(0)
     until(lambda: code.press("ControlOrMeta+y") or code.line("maybe").count())
     assert saved_answers(code, path) == ["hmm maybe"]
+
+
+def test_each_redo_brings_back_one_of_two_undos_past_a_write(code):
+    path = code.open_plan(forks_about("cats", "dogs", "owls", "bees"))
+    code.next_input(11)
+    code.press(*["Alt+j", "a"] * 3)
+    until(lambda: path.read_text("utf-8").count("✅") == 3)
+    code.expect_dirty(False)
+    path.write_text(path.read_text("utf-8") + "The agent's work.\n", "utf-8")
+    expect(code.line("agent's")).to_be_visible()
+    code.press("ControlOrMeta+z", "ControlOrMeta+z")
+    expect(code.status).to_have_text("3 open")
+    for left in (2, 1):
+        time.sleep(2)  # The write is put back at a pause.
+        code.press("ControlOrMeta+y")
+        expect(code.status).to_have_text(f"{left} open")
+    assert "The agent's work." in saved_text(code, path)

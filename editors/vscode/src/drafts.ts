@@ -37,9 +37,9 @@ export class Drafts implements Disposable {
     const request = params as { arguments?: { uri?: string; action?: string }[] } | undefined;
     const { uri, action } = request?.arguments?.[0] ?? {};
     if ((action !== "approve" && action !== "close") || !uri) return false;
-    const inBox = [...this.inBoxes].find(([key]) => key.startsWith(`${Uri.parse(uri).toString()} `));
+    const inBox = [...this.inBoxes.keys()].find((key) => key.startsWith(`${Uri.parse(uri).toString()} `));
     if (inBox) {
-      void this.offer(...inBox);
+      void this.offer(inBox);
       return true;
     }
     if (Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
@@ -49,13 +49,17 @@ export class Drafts implements Disposable {
     return true;
   }
 
-  dispose(): void {
-    this.renames.dispose();
+  /** Tells of the words that are left in a box, if there are any. */
+  async offer(key: string): Promise<void> {
+    const draft = this.inBoxes.get(key);
+    if (!draft) return;
+    const text = withoutLinks(`You have not sent “${draft.words}”. Send or discard it before you approve.`);
+    const pressed = await window.showWarningMessage(text, "Show", "Discard");
+    if (pressed === "Show") this.inBoxes.get(key)?.show();
+    if (pressed === "Discard" && this.inBoxes.get(key) === draft) this.inBoxes.delete(key);
   }
 
-  private async offer(key: string, { words, show }: BoxDraft): Promise<void> {
-    const pressed = await window.showWarningMessage(withoutLinks(`You have not sent “${words}”. Send or discard it first.`), "Show", "Discard");
-    if (pressed === "Show") show();
-    if (pressed === "Discard") this.inBoxes.delete(key);
+  dispose(): void {
+    this.renames.dispose();
   }
 }

@@ -8,7 +8,7 @@ import { contextKeys } from "./contextKeys";
 import { Cursor } from "./cursor";
 import { Drafts } from "./drafts";
 import { highlights } from "./highlights";
-import { keepPlace } from "./keepingPlace";
+import { keepPlace, keepPlaceWhileHidden } from "./keepingPlace";
 import { Locator } from "./locator";
 import { mcpServers } from "./mcp";
 import { outlineRefresh } from "./outline";
@@ -55,6 +55,7 @@ export function activate(context: ExtensionContext): void {
     places,
     cursor,
     keepPlace(states, cursor),
+    keepPlaceWhileHidden(states, cursor),
     makeRoom(places, cursor.ledger),
     undoOwnSteps(server, states, cursor),
     registerCommands(server, states, places, cursor, drafts, context.secrets, connection),

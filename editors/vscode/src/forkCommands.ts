@@ -48,7 +48,7 @@ export class ForkCommands implements Disposable {
     private readonly cursor: Cursor,
     drafts: Drafts,
   ) {
-    this.box = new WordsBox(drafts.inBoxes, () => cursor.earlyKeys.caughtUp());
+    this.box = new WordsBox(drafts, () => cursor.earlyKeys.caughtUp());
   }
 
   async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {

@@ -1,16 +1,27 @@
 /** Keeps the cursor in its fork when another program rewrites the plan. VS Code would keep it on its line number. */
 
-import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, window, workspace } from "vscode";
+import {
+  Disposable,
+  Position,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  type TextEditor,
+  TextEditorSelectionChangeKind,
+  window,
+  workspace,
+} from "vscode";
 import type { Cursor } from "./cursor";
 import type { PlanStates } from "./planStates";
 
 const HEADING = /^#+ /m;
+const HEADING_OR_ITEM = /^(#+|[-*+]|\d+[.)]) /m;
+const ITEM_NUMBER = /^\d+[.)] /;
 const NUMBERED = /^(#+ )[^\p{L}\p{N}]*\d+\.\s*/u;
 
 export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
   const texts = new WeakMap<TextDocument, string[]>();
   const remember = (document: TextDocument) => {
-    if (document.languageId === "markdown") texts.set(document, document.getText().split(/\r?\n/));
+    if (document.languageId === "markdown") texts.set(document, linesOf(document));
   };
 
   function onChange(event: TextDocumentChangeEvent): void {
@@ -23,10 +34,10 @@ export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
       return;
     }
     remember(document);
-    const touchesHeadings = contentChanges.some(
-      ({ range, text }) => HEADING.test(text) || HEADING.test(old.slice(range.start.line, range.end.line).join("\n")),
+    const touchesQuestions = contentChanges.some(({ range, text }) =>
+      HEADING_OR_ITEM.test([text, ...old.slice(range.start.line, range.end.line)].join("\n")),
     );
-    if (reason !== undefined || !touchesHeadings || !states.of(document)) return;
+    if (reason !== undefined || !touchesQuestions || !states.of(document)) return;
     for (const editor of window.visibleTextEditors.filter((each) => each.document === document)) {
       const at = cursor.ledger.caretBefore(event) ?? editor.selection.active;
       const isPaste = contentChanges.length === 1 && first.range.isEmpty && first.range.start.isEqual(at);
@@ -41,10 +52,7 @@ export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
       if (line !== undefined && line !== shifted) cursor.place(editor, document.validatePosition(new Position(line, at.character)));
       // With nothing selected, the person's own keys take out a line at most.
       const isRewrite = contentChanges.some(({ range }) => range.end.line - range.start.line > 1) || contentChanges.length > 2;
-      if (line === undefined && isRewrite && lostItsFork(old, now, at.line)) {
-        cursor.place(editor, new Position(harmlessLine(now), 0));
-        void window.showWarningMessage("The fork at the cursor was removed or replaced, so the cursor has left it.");
-      }
+      if (line === undefined && isRewrite && lostItsFork(old, now, at.line)) leaveFork(cursor, editor);
     }
   }
 
@@ -52,8 +60,50 @@ export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
   return Disposable.from(workspace.onDidOpenTextDocument(remember), workspace.onDidChangeTextDocument(onChange));
 }
 
+/** For a tab that is hidden or closed, VS Code keeps only a line number. It goes there just after the editor shows. */
+export function keepPlaceWhileHidden(states: PlanStates, cursor: Cursor): Disposable {
+  const left = new Map<string, { at: Position; lines: string[] }>();
+  const returning = new WeakSet<TextEditor>();
+  let visible = window.visibleTextEditors;
+
+  function goBack(editor: TextEditor): void {
+    const { document } = editor;
+    const [place, now] = [left.get(document.uri.toString()), linesOf(document)];
+    // Otherwise it was opened at some other place, or one of our jumps is under way.
+    if (!place || !editor.selection.active.isEqual(document.validatePosition(place.at)) || cursor.ledger.waiting(document).length > 0) return;
+    returning.delete(editor);
+    const line = sameLine(place.lines, now, place.at.line);
+    if (line === undefined && lostItsFork(place.lines, now, place.at.line)) leaveFork(cursor, editor);
+    if (line !== undefined && line !== place.at.line) cursor.place(editor, document.validatePosition(place.at.with({ line })));
+  }
+
+  return Disposable.from(
+    window.onDidChangeVisibleTextEditors((editors) => {
+      for (const { document, selection } of visible.filter((each) => !editors.includes(each) && states.of(each.document)))
+        left.set(document.uri.toString(), { at: selection.active, lines: linesOf(document) });
+      for (const editor of editors.filter((each) => !visible.includes(each) && left.has(each.document.uri.toString()))) {
+        returning.add(editor);
+        goBack(editor);
+      }
+      visible = editors;
+    }),
+    window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      if (returning.delete(textEditor) && kind !== TextEditorSelectionChangeKind.Mouse) goBack(textEditor);
+    }),
+  );
+}
+
+function leaveFork(cursor: Cursor, editor: TextEditor): void {
+  cursor.place(editor, new Position(harmlessLine(linesOf(editor.document)), 0));
+  void window.showWarningMessage("The fork at the cursor was removed or replaced, so the cursor has left it.");
+}
+
+function linesOf(document: TextDocument): string[] {
+  return document.getText().split(/\r?\n/);
+}
+
 function unnumbered(text: string): string {
-  return text.replace(NUMBERED, "$1").trim();
+  return text.replace(NUMBERED, "$1").replace(ITEM_NUMBER, "- ").trim();
 }
 
 function lostItsFork(before: string[], after: string[], line: number): boolean {
@@ -69,9 +119,9 @@ function harmlessLine(lines: string[]): number {
 
 /** Gives a function that finds a line of the present text again, if it still stands and reads the same. */
 export function noteLines(document: TextDocument): (line: number) => number | undefined {
-  const [version, old] = [document.version, document.getText().split(/\r?\n/)];
+  const [version, old] = [document.version, linesOf(document)];
   return (line) => {
-    const now = document.getText().split(/\r?\n/);
+    const now = linesOf(document);
     const found = document.version === version ? line : sameLine(old, now, line);
     return found !== undefined && unnumbered(now[found] ?? "") === unnumbered(old[line] ?? "") ? found : undefined;
   };

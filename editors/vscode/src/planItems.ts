@@ -62,7 +62,7 @@ export function planRow(plan: Plan, inHand: Set<string>): Row {
   const row = new Row(plan.title, groups, plan.waiting.length > 0 || isUnfinished(plan));
   row.id = plan.uri;
   const path = workspace.asRelativePath(Uri.parse(plan.uri));
-  row.description = plan.verdict ? `${VERDICTS[plan.verdict]} · ${path}` : path;
+  row.description = [plan.verdict && VERDICTS[plan.verdict], path !== plan.title && path].filter(Boolean).join(" · ");
   row.tooltip = `${plan.title}\n${row.description}`;
   return leadingTo(row, plan);
 }

@@ -12,7 +12,9 @@ export function undoOwnSteps(server: Server, states: PlanStates, { earlyKeys, le
     const { document, reason, contentChanges } = event;
     if (reason !== TextDocumentChangeReason.Undo || contentChanges.length === 0 || !states.of(document)) return;
     const version = document.version;
-    const reply = server.execute("workdoc.undone", document.uri, { isOneStep: true }).catch(() => false);
+    const { isPassed, repairs } = ledger.detoursOf(document).at(document.getText());
+    const stopsAt = isPassed || repairs ? undefined : version; // Redo must not lead to a text that the person never made.
+    const reply = server.execute("workdoc.undone", document.uri, { isOneStep: true, stopsAt }).catch(() => false);
     const wasOutsideWrite = inTime(reply).then((hasReplied) => hasReplied && reply);
     const goOn = () => earlyKeys.inTurn(document, async () => (await wasOutsideWrite) && retracer.undo("undo"));
     if (looksLikeTyping(event)) {

@@ -5,8 +5,7 @@
  */
 
 import { commands, type InputBox, window } from "vscode";
-import type { BoxDraft } from "./drafts";
-import { hint } from "./messages";
+import type { Drafts } from "./drafts";
 import { withoutIcons, withoutLinks } from "./text";
 
 export interface Asking {
@@ -29,10 +28,12 @@ export interface Box {
 export class WordsBox {
   private box: InputBox | undefined;
   private hasWords = () => false;
+  /** The key of the box's words, until Enter. */
+  private unsent: string | undefined;
 
   /** `caughtUp` waits until the words that were typed before the box appeared have been handed over. */
   constructor(
-    private readonly drafts: Map<string, BoxDraft>,
+    private readonly drafts: Drafts,
     private readonly caughtUp: () => Promise<void>,
   ) {}
 
@@ -41,26 +42,26 @@ export class WordsBox {
     const { key, title, lead = "" } = asking;
     const box = (this.box = window.createInputBox());
     box.title = withoutLinks(withoutIcons(title));
-    box.value = this.drafts.get(key)?.words ?? lead;
+    box.value = this.drafts.inBoxes.get(key)?.words ?? lead;
     box.valueSelection = [box.value.length, box.value.length];
     box.ignoreFocusOut = box.value !== lead;
     const opening = box.value;
     let early = "";
     const whole = () => (box.value.startsWith(opening) ? opening + early + box.value.slice(opening.length) : early + box.value);
     const keep = () => {
-      if (whole().trim() === lead.trim()) this.drafts.delete(key);
-      else this.drafts.set(key, { words: whole(), show: () => this.ask(asking) });
+      if (whole().trim() === lead.trim()) this.drafts.inBoxes.delete(key);
+      else this.drafts.inBoxes.set(key, { words: whole(), show: () => this.ask(asking) });
       if (this.box === box) box.ignoreFocusOut = whole() !== lead;
     };
-    this.hasWords = () => Boolean(whole());
+    [this.hasWords, this.unsent] = [() => Boolean(whole()), key];
     box.onDidChangeValue(keep);
     box.onDidAccept(async () => {
-      this.hasWords = () => false;
+      this.unsent = undefined;
       this.close();
       await this.caughtUp();
       const words = whole();
       if (words.trim() === lead.trim()) return;
-      if (await asking.send(words).catch(() => false)) this.drafts.delete(key);
+      if (await asking.send(words).catch(() => false)) this.drafts.inBoxes.delete(key);
       else if (!this.box) this.ask(asking.again?.() ?? asking);
     });
     box.onDidHide(() => {
@@ -88,7 +89,7 @@ export class WordsBox {
     if (!box) return;
     this.box = undefined;
     box.dispose();
-    if (this.hasWords()) hint("Your words are kept, but not sent. Open their box again, and press Enter.");
+    if (this.unsent) void this.drafts.offer(this.unsent);
     void commands.executeCommand("setContext", "workdoc.isAsking", false);
   }
 }

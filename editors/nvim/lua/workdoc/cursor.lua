@@ -84,27 +84,66 @@ function M.note()
   end
 end
 
+--- Gives a function that takes a window's cursor to the same place in the text as it is by then.
+---@param buf integer
+---@param place integer[]
+---@return fun(win: integer)
+local function way_back(buf, place)
+  local old = unnumbered(buf)
+  local heading = old[fork_row(buf, place[1])]
+  return function(win)
+    local new = unnumbered(buf)
+    if not vim.api.nvim_win_is_valid(win) or vim.deep_equal(old, new) then
+      return
+    end
+    local row = same_row(old, new, place[1])
+    if row and new[row] == old[place[1]] and row ~= vim.api.nvim_win_get_cursor(win)[1] then
+      vim.api.nvim_win_set_cursor(win, { row, place[2] })
+    elseif not row and heading and not vim.list_contains(new, heading) then
+      vim.api.nvim_win_set_cursor(win, { harmless_row(new), 0 })
+      messages.warn("The fork at the cursor was removed or replaced, so the cursor has left it.")
+    end
+  end
+end
+
 --- Call this before the text changes, and what it gives afterwards.
 ---@param buf integer
 ---@return fun()
 function M.keep(buf)
-  local old, places, headings = unnumbered(buf), {}, {}
+  local ways = {}
   for _, win in ipairs(vim.fn.win_findbuf(buf)) do
-    places[win] = vim.api.nvim_win_get_cursor(win)
-    headings[win] = old[fork_row(buf, places[win][1])]
+    ways[win] = way_back(buf, vim.api.nvim_win_get_cursor(win))
   end
   return function()
-    local new = unnumbered(buf)
-    for win, place in pairs(places) do
-      local row = vim.api.nvim_win_is_valid(win) and same_row(old, new, place[1])
-      if row and new[row] == old[place[1]] and row ~= vim.api.nvim_win_get_cursor(win)[1] then
-        vim.api.nvim_win_set_cursor(win, { row, place[2] })
-      elseif row == nil and headings[win] and not vim.list_contains(new, headings[win]) then
-        vim.api.nvim_win_set_cursor(win, { harmless_row(new), 0 })
-        messages.warn("The fork at the cursor was removed or replaced, so the cursor has left it.")
-      end
+    for win, go_back in pairs(ways) do
+      go_back(win)
     end
   end
+end
+
+--- For a buffer that no window shows, Neovim keeps only a row.
+---@param buf integer
+---@param group integer
+function M.keep_while_hidden(buf, group)
+  local go_back
+  vim.api.nvim_create_autocmd("BufWinLeave", {
+    group = group,
+    buffer = buf,
+    callback = function()
+      local win = vim.b[buf].workdoc_state and vim.fn.win_findbuf(buf)[1]
+      go_back = win and way_back(buf, vim.api.nvim_win_get_cursor(win))
+    end,
+  })
+  vim.api.nvim_create_autocmd("BufWinEnter", {
+    group = group,
+    buffer = buf,
+    callback = function()
+      if go_back then
+        go_back(vim.api.nvim_get_current_win())
+      end
+      go_back = nil
+    end,
+  })
 end
 
 return M

@@ -21,6 +21,7 @@ end
 ---@param buf integer
 function M.watch(client, buf)
   local group = vim.api.nvim_create_augroup("workdoc.outside." .. buf, {})
+  cursor.keep_while_hidden(buf, group)
   vim.api.nvim_create_autocmd("TextChanged", {
     group = group,
     buffer = buf,

@@ -51,7 +51,9 @@ def register(session: Session) -> None:
         arguments = Arguments(session, values)
         if not (document := arguments.document) or not document.disk:
             return False
-        return document.disk.writes.was_undo(document.plan, is_one_step=arguments.values.get("isOneStep") is True)
+        is_one_step = arguments.values.get("isOneStep") is True
+        is_stop = not is_one_step or arguments.values.get("stopsAt") == document.version
+        return document.disk.writes.was_undo(document.plan, is_one_step=is_one_step, is_stop=is_stop)
 
     @session.command("workdoc.redo")
     async def redo(*values: Any) -> bool:

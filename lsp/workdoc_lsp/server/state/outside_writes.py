@@ -2,12 +2,14 @@
 
 import time
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import swapped_in
 from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_grammar.queries.merge import merge
 
 _MOST_KEPT = 50
 _REPORT_SECONDS = 2
@@ -57,20 +59,33 @@ class OutsideWrites:
         self._removed_at = 0.0
         self._undone_to: list[Plan] = []
         """Where each undo since the last write has led."""
+        self._stops: list[Plan] = []
+        """Those of them that lack a write, and that the person had made."""
         self._redos: list[tuple[Plan, Plan]] = []
 
     def take(self, write: Write) -> None:
         """It has all that was undone in it. Putting that back has emptied the editor's own list of redos."""
         has_typed_on = not any(is_same(write.before, each) for each in self._undone_to)
         if self.undone and not has_typed_on and not is_same(write.after, self.undone[0].after):
-            self._redos = [*self._redos[-_MOST_KEPT:], (write.after, self.undone[0].after)]
-        self._undone_to = []
+            self._redos = [*self._redos[-_MOST_KEPT:], *pairwise(self._way_back(write))]
+        self._undone_to, self._stops = [], []
         self.taken, self.undone, self._removed = [*self.taken[-_MOST_KEPT:], write], [], []
         self._unsaved += 1
         self.unchecked.append(write)
         self.typed_over, self.taken_at = None, time.monotonic()
         self._recent = [each for each in self._recent if each[0] > self.taken_at]
         self._recent.append((self.taken_at + READING_SECONDS, write))
+
+    def _way_back(self, write: Write) -> list[Plan]:
+        """The texts that one redo after another should give: each that an undo stopped at, with the write in it."""
+        way, end = [write.after], self.undone[0].after
+        for stop in reversed(self._stops):
+            merged = merge(write.before, stop, write.after)
+            if not merged.clashes and not any(
+                same_text(merged.text, each.text) for each in (*way, end)
+            ):
+                way.append(stop.with_text(merged.text))
+        return [*way, end]
 
     def unread(self) -> set[str]:
         """The questions that took another's place too lately for the person to have read them."""
@@ -101,7 +116,7 @@ class OutsideWrites:
         """Whether the buffer may need a change although the file has had none."""
         return bool(self.undone or self.typed_over)
 
-    def was_undo(self, plan: Plan, *, is_one_step: bool = False) -> bool:
+    def was_undo(self, plan: Plan, *, is_one_step: bool = False, is_stop: bool = True) -> bool:
         """The editor says so of its last change. True if that took back an outside write, and nothing else.
 
         Where it reports each step by itself, whatever else has changed since is typing.
@@ -109,6 +124,8 @@ class OutsideWrites:
         is_only_write = bool(self._removed) and (is_one_step or is_same(plan, self._removed[-1].before))
         self._undone_to = [*self._undone_to[-_MOST_KEPT:], plan]
         self.undone, self._removed = self.undone + self._removed, []
+        if self.undone and is_stop:
+            self._stops = [*self._stops[-_MOST_KEPT:], plan]
         return is_only_write
 
     def redo_from(self, plan: Plan) -> Plan | None:
