@@ -1,9 +1,13 @@
 """Actions that typing, a comment or one of our own saves gets in the way of."""
 
+import asyncio
+
 import pytest
 
 from support import fork
+from support.editor import until
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.asked import asked_in
 
 COMMENT = "> ❗ **Comment:** why this one\n"
 
@@ -43,3 +47,15 @@ async def test_a_save_that_is_reported_twice_does_not_stop_the_next(start_editor
     await plan.command("workdoc.act", action="accept", ref="3")
     await editor.sync()
     assert asked[-1] == plan.version
+
+
+async def test_accepts_in_a_row_are_saved_where_a_reply_overtakes_its_change(start_editor, monkeypatch):
+    editor, asked = await start_editor(options={"notifications": True}), []
+    editor.client.feature("workdoc/save")(lambda params: asked.append(params.version))
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2) + fork(3))
+    later, report = asyncio.get_running_loop().call_later, editor.client.text_document_did_change
+    monkeypatch.setattr(editor.client, "text_document_did_change", lambda params: later(0.1, report, params))
+    names = asked_in(parse(plan.text)).values()
+    await asyncio.gather(*(plan.command("workdoc.act", action="accept", asked=name) for name in names))
+    await until(lambda: asked[-1:] == [plan.version])
+    assert parse(plan.text).is_settled

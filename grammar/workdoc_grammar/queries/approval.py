@@ -119,7 +119,8 @@ def obstacle_to_approval(plan: Plan) -> str | None:
         which = f"fork {forks[0]} is" if len(forks) == 1 else f"forks {listed(forks[:10])} are"
         return f"{which} not settled, so there is no whole plan to approve"
     if comment := next((thread for thread in unsettled if thread.kind == "comment"), None):
-        closing = f"let the agent answer it, or close it with `workdoc comment --thread {comment.ref} --close`"
+        command = f"`workdoc comment --thread {comment.ref} --close`"
+        closing = f"let the agent answer it, or close it in your editor or with {command}"
         way_on = "accept or decline it" if comment in proposed(plan) else closing
         return f"{comment.name} on line {plan.line_of(comment) + 1} is not settled; {way_on}"
     if unsettled:

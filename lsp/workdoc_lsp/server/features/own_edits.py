@@ -1,6 +1,7 @@
 """Applies an action's edit in the editor, then moves the cursor, and saves if the plan had no unsaved changes."""
 
 import asyncio
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.store.settings import load_settings
 
+_REPORT_SECONDS = 2
+_POLL_SECONDS = 0.005
 _PIECES_SECONDS = 1
 """An editor may report one edit as several changes."""
 
@@ -44,9 +47,17 @@ async def perform(session: Session, document: Document, action: Action, *, may_r
         document.expected = [Expected(before, after, action._replace(cursor=None))]
         if not await session.apply_edit(document, after, action.title):
             raise OutdatedEditError("the text changed meanwhile; try again")
+        await _reported(document, before)
     if action.cursor and may_reveal:
         session.point_to(document.uri, after, action.cursor(after), reveal=True)
     return after
+
+
+async def _reported(document: Document, before: Plan) -> None:
+    """The editor's reply may overtake its report of the change. The next action must not start from the old text."""
+    deadline = time.monotonic() + _REPORT_SECONDS
+    while document.plan is before and time.monotonic() < deadline:  # noqa: ASYNC110
+        await asyncio.sleep(_POLL_SECONDS)
 
 
 def _see_through(session: Session, document: Document, done: Expected) -> None:

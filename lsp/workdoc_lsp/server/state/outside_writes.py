@@ -81,9 +81,7 @@ class OutsideWrites:
         way, end = [write.after], self.undone[0].after
         for stop in reversed(self._stops):
             merged = merge(write.before, stop, write.after)
-            if not merged.clashes and not any(
-                same_text(merged.text, each.text) for each in (*way, end)
-            ):
+            if not merged.clashes and not any(same_text(merged.text, each.text) for each in (*way, end)):
                 way.append(stop.with_text(merged.text))
         return [*way, end]
 
