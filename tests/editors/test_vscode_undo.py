@@ -303,3 +303,22 @@ def test_each_redo_brings_back_one_of_two_undos_past_a_write(code):
         code.press("ControlOrMeta+y")
         expect(code.status).to_have_text(f"{left} open")
     assert "The agent's work." in saved_text(code, path)
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+@pytest.mark.parametrize("early", ["w", "wrong"])
+def test_undo_spares_the_answer_that_early_words_first_fell_into(code, early, is_written):
+    path = code.open_plan(forks_about("cats", "dogs", "owls").replace("Input\n", "Input\n\n\n"))
+    code.next_input(12)
+    code.type("B")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type(early)
+    expect(code.status).to_have_text("1 open · 2 answered")
+    code.type("wrong".removeprefix(early))
+    if is_written:
+        path.write_text(path.read_text("utf-8").replace("# Plan", "# The agent's plan"), "utf-8")
+        expect(code.line("agent's")).to_be_visible()
+    time.sleep(READING_SECONDS)
+    code.press("ControlOrMeta+z")
+    assert saved_answers(code, path) == ["B", "", ""]

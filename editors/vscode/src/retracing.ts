@@ -67,12 +67,14 @@ export class Retracer implements Disposable {
     const { document } = turn;
     const [detours, before] = [ledger.detoursOf(document), ledger.trueText(document)];
     let passed = before;
-    const isOnItsWay = () =>
-      ledger.trueText(document) === passed || detours.at(ledger.trueText(document)).isPassed || this.isAtPassedText(turn);
+    /** The first text on the way that the person made, though words are astray in it. */
+    let reached: string | undefined;
+    const isStop = () => ledger.trueText(document) !== passed && !detours.at(ledger.trueText(document)).isPassed;
+    const isOnItsWay = () => !isStop() || this.isAtPassedText(turn);
     for (let empty = 0; empty <= MOST_EMPTY_STEPS && isOnItsWay() && window.activeTextEditor?.document === document; ) {
       const [text, version] = [ledger.trueText(document), document.version];
       const { withoutWords = before } = detours.at(text);
-      if (command === "undo" && withoutWords !== before) {
+      if (command === "undo" && withoutWords !== before && reached === undefined) {
         await this.rewrite(turn, withoutWords);
         detours.note(text, { isPassed: true });
         return;
@@ -83,8 +85,11 @@ export class Retracer implements Disposable {
       const cursor = ledger.selectionIn(document)?.active;
       if (version === document.version) empty++;
       else if (cursor) turn.caret = document.offsetAt(cursor);
-      if (await this.isStepPassed) passed = ledger.trueText(document);
+      if (await this.isStepPassed) [passed, reached] = [ledger.trueText(document), undefined];
+      else if (isStop()) reached ??= ledger.trueText(document);
     }
+    // Early words may share a step with the answer that they fell into.
+    if (command === "undo" && reached !== undefined) await this.rewrite(turn, reached);
   }
 
   /** Not by typing that has come since the last step. */
