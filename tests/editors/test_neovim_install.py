@@ -31,7 +31,7 @@ def test_installed_by_path_and_configured(export):
         assert editor.nvim.funcs.maparg("\\n") == ""
         editor.type("\\j")
         assert "3." in editor.heading
-        assert "answer · 1 open · 3 answered · 1 settled" in editor.screen
+        assert "write up · 1 open · 3 answered · 1 settled" in editor.screen
         assert "Accept B" not in editor.screen
 
 

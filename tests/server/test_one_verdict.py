@@ -109,6 +109,6 @@ async def test_a_rejected_plan_offers_no_start(editor, plan):
 
 
 @pytest.mark.parametrize(("last", "standing"), [("", "Your turn: answer"), ("Later", "The agent’s turn: write up")])
-async def test_it_is_the_persons_turn_until_their_last_answer(editor, plan, last, standing):
-    editor.open(plan, fork(1, "My own way") + fork(2, last))
-    assert (await listed(editor))["standing"] == standing
+async def test_the_review_gives_the_person_the_turn_until_their_last_answer(editor, plan, last, standing):
+    buffer = editor.open(plan, fork(1, "My own way") + fork(2, last))
+    assert f"<strong>{standing}</strong>" in json.dumps(await buffer.command("workdoc.page"), ensure_ascii=False)

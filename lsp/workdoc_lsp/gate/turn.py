@@ -82,7 +82,7 @@ class Turn(NamedTuple):
 
     @property
     def headline(self) -> Duty | None:
-        """What the person is told. It is their turn while a question waits, whatever the agent has to write up."""
+        """For the review: it is the person's turn while a question waits, whatever the agent has to write up."""
         questions = [duty for duty in self.of(Task.ANSWER) if not duty.can_wait]
         return questions[0] if questions and self.next else self.next
 

@@ -147,19 +147,23 @@ def standing_line(plan: Plan, gate: GateView | None = None, *, is_presented: boo
         return "Rejected"
     if is_accepted(plan):
         return "Accepted"
-    duty = turn_shown(plan, is_presented=is_presented).headline
+    duty = turn_shown(plan, is_presented=is_presented).next
     if gate and gate.verdict == "stop" and not (duty and duty.task in (Task.UNSTICK, Task.ANSWER)):
         return "Stopped by the gate"
     if gate and gate.verdict == "ask" and duty and duty.task is Task.STEP:
         return "Held by the gate"
     if duty:
-        task = Task.CONFIRM if duty.thread and duty.thread.state == "settled" else duty.task
-        return f"{'Your' if duty.actor == 'person' else 'The agent’s'} turn: {_TO_DO[task]}"
+        return turn_in_words(duty)
     if not plan.work.steps:
         return sentence_case(verdict_in_words(plan)) or "Nothing waits"
     if gate and gate.is_at_end:
         return "Finished" if gate.verdict == "continue" else "Not done: the gate asks"
     return "Checking the work" if is_proved_here(plan) else "All ticked, not checked"
+
+
+def turn_in_words(duty: Duty) -> str:
+    task = Task.CONFIRM if duty.thread and duty.thread.state == "settled" else duty.task
+    return f"{'Your' if duty.actor == 'person' else 'The agent’s'} turn: {_TO_DO[task]}"
 
 
 def facts_about(plan: Plan, gate: GateView | None = None) -> list[str]:

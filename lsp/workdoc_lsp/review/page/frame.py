@@ -15,7 +15,7 @@ from workdoc_lsp.gate.progress import GateView, verdict_of, what_is_wrong
 from workdoc_lsp.gate.terms_shown import MISSING, Rows, missing_from, only_differences, terms_rows
 from workdoc_lsp.gate.turn import Duty, Task, turn_shown, whose_turn
 from workdoc_lsp.review.card import build_card
-from workdoc_lsp.review.overview import facts_about, standing_line
+from workdoc_lsp.review.overview import facts_about, standing_line, turn_in_words
 from workdoc_lsp.review.page.blocks import ShownBlock, heading_parts
 from workdoc_lsp.review.page.definitions import definitions_in
 from workdoc_lsp.review.page.markup import button, caption, element, form, inline
@@ -52,6 +52,8 @@ def card(plan: Plan, situation: Situation, blocks: list[ShownBlock]) -> str:
     rows, links = built.intended | built.proved, definitions_in(plan)
     facts = [*facts_about(plan, situation.gate), *filter(None, [situation.agent])]
     whose = standing_line(plan, situation.gate, is_presented=situation.is_presented)
+    if turn.headline and turn.headline is not turn.next:
+        whose = turn_in_words(turn.headline)
     line = element("strong", escape(whose)) + element("span", escape(" · ".join(facts)), "facts")
     parts = [
         element("div", inline(built.title, None, links), "name"),
