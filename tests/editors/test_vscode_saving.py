@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.hurry import BACKUP, SWAPPED, caught_up, forks_in, saved_answers, saved_text, stopped_extensions
+from support.hurry import BACKUP, SWAPPED, TWO, caught_up, forks_in, saved_answers, saved_text, stopped_extensions
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
@@ -251,3 +251,28 @@ def test_a_save_that_falls_during_ours_is_made_and_counts(code):
         time.sleep(delay / 1000)
         code.press("B", "ControlOrMeta+s")
         on_disk(path, "✅ 2.")
+
+
+@pytest.mark.parametrize("when", ["before", "during", "after"])
+def test_a_write_is_kept_though_the_window_reloads_with_unsaved_words(code, when):
+    def write(moment):
+        if moment == when:
+            path.write_text(TWO.replace("# Plan", "# Work" if when == "during" else "# Work, longer"), "utf-8")
+            if when == "before":
+                expect(code.line("# Work")).to_be_visible()
+
+    path = code.open_plan(TWO)
+    code.next_input(10)
+    code.type("my own")
+    write("before")
+    time.sleep(3)  # VS Code backs the buffer up at a pause.
+    address = code.page.url
+    code.page.goto("about:blank")
+    write("during")
+    code.page.goto(address)
+    expect(code.status).to_have_text("1 open · 1 answered")
+    write("after")
+    expect(code.line("# Work")).to_be_visible()
+    code.line("# Work").click()
+    assert saved_answers(code, path) == ["my own", ""]
+    assert path.read_text("utf-8").startswith("# Work")

@@ -32,6 +32,7 @@ from workdoc_lsp.server.features import (
     own_edits,
     references,
     surroundings,
+    unsaved_buffers,
     user_names,
     workspace_plans,
 )
@@ -42,7 +43,7 @@ _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
     *(agents, follow_disk, own_edits, overtaken_saves, surroundings, review_page, gate_views, locating, work),
-    *(user_names, why),
+    *(unsaved_buffers, user_names, why),
 )
 
 

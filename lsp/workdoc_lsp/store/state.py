@@ -62,6 +62,10 @@ class Store(NamedTuple):
             path.chmod(stat.S_IMODE(status.st_mode) & 0o666 | 0o600)
         replace_bytes(path, text.encode(errors="replace"))
 
+    def drop_text(self, suffix: str) -> None:
+        if not self.folder.is_symlink():
+            self._path(suffix).unlink(missing_ok=True)
+
     def copy_to(self, other: "Store") -> None:
         """Copies its record and its texts. A lock belongs to a process, and stays."""
         for path in self.folder.glob(self._path("*").name):

@@ -12,14 +12,13 @@ from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.store.last_base import as_time
 
 _POLL_SECONDS = 0.1
 _UNDO_PAUSE_ROUNDS = 4
 """What was undone comes back only at a pause, so that the person can go on undoing."""
 _RETRY_ROUNDS = 30
 _REARM_SECONDS = 3.5
-_MOST_DIGITS = 19
-"""Of a time in nanoseconds."""
 
 
 def register(session: Session) -> None:
@@ -42,8 +41,8 @@ def register(session: Session) -> None:
     @session.feature("workdoc/fileTime")
     def file_time(params: Any) -> None:
         document, modified = session.document(str(getattr(params, "uri", ""))), str(getattr(params, "modified", ""))
-        if document and document.disk and modified.isdecimal() and len(modified) <= _MOST_DIGITS:
-            document.disk.editors_time = int(modified)
+        if document and document.disk and (time := as_time(modified)) is not None:
+            document.disk.editors_time = time
 
     @session.command("workdoc.undone")
     def undone(*values: Any) -> bool:

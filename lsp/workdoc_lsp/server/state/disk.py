@@ -12,6 +12,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_same, same_text
 from workdoc_lsp.store.files import read_text, replace_bytes
+from workdoc_lsp.store.last_base import recall_base
 
 _SAVE_SECONDS = 3
 _MOST_SAVING = 500
@@ -22,6 +23,10 @@ class Stamp(NamedTuple):
     modified: int
     size: int
     inode: int
+
+
+_EARLIER = Stamp(0, 0, 0)
+"""Stands for a stamp that the file no longer has."""
 
 
 class Disk:
@@ -46,7 +51,8 @@ class Disk:
         """The buffer's last texts. VS Code announces no save while another extension is slow, and it may write any."""
         # A buffer that an editor restores with its unsaved changes differs from the file from the start.
         if (read := self.read()) and not self._agrees(*read, [opened]):
-            self.known, self.base = read[0], opened.with_text(read[1])
+            text, self.editors_time = recall_base(path) or (read[1], None)
+            self.known, self.base = read[0] if same_text(text, read[1]) else _EARLIER, opened.with_text(text)
 
     def stamp(self) -> Stamp | None:
         with suppress(OSError):
