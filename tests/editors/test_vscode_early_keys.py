@@ -92,6 +92,8 @@ def test_words_that_follow_a_jump_out_of_a_box_are_not_lost_in_it(code):
     code.choose("not sent “too long”", "Show")
     expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
     expect(code.page.locator(".quick-input-box input")).to_have_value("too long")
+    code.answer("Comment", "too long by far")
+    expect(code.line("too long by far")).to_be_visible()
 
 
 def test_words_that_outran_one_jump_do_not_follow_the_next(code):

@@ -95,20 +95,22 @@ export function holdSaves(hold: Hold): Disposable {
 export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: () => Thenable<unknown>): Promise<[]> {
   const work = [...holds].flatMap((hold) => hold(event.document) ?? []);
   const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
-  if (work.length > 0) saveAgainIfOvertaken(event, moved);
-  if (await inTime(moved, MOST_HOLD_MS)) await inTime(Promise.resolve(askServer()), deadline - Date.now());
+  const isInTime = inTime(moved, MOST_HOLD_MS);
+  if (work.length > 0) saveAgainIfOvertaken(event, moved, isInTime);
+  if (await isInTime) await inTime(Promise.resolve(askServer()), deadline - Date.now());
   return [];
 }
 
-function saveAgainIfOvertaken({ document, reason }: TextDocumentWillSaveEvent, moved: Promise<unknown>): void {
+function saveAgainIfOvertaken({ document, reason }: TextDocumentWillSaveEvent, moved: Promise<unknown>, isInTime: Promise<boolean>): void {
   const isManual = reason === TextDocumentSaveReason.Manual && savedByPerson.has(document);
   const asked = document.getText();
   const listener = workspace.onDidSaveTextDocument(async (saved) => {
     if (saved !== document) return;
     listener.dispose();
-    const before = document.getText();
+    const reported = document.getText();
     await moved;
-    if (document.getText() === before) return;
+    // A late edit may have come after the writing, and yet before its report.
+    if (document.getText() === ((await isInTime) ? reported : asked)) return;
     // Words that were begun after the save must start no pass.
     const isAsAsked = isManual && lettersIn(document.getText()) === lettersIn(asked);
     await (isAsAsked ? whileSaving(document, () => document.save()) : saveQuietly(document));
