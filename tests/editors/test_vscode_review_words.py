@@ -327,3 +327,15 @@ def test_a_comment_on_words_that_changed_waits_until_it_is_confirmed(code):
     page.get_by_role("button", name="Use for the new text").click()
     code.press("Enter")
     on_disk(path, "Some other claim.\n\n> ❗ **Comment:** That is fine")
+
+
+def test_the_rest_of_an_answer_reaches_its_box_after_a_look_at_another_tab(code):
+    path, page = review(code, fork(1))
+    code.type("oB but only")
+    code.command("View: Keep Editor")
+    code.open_plan(fork(1))
+    code.page.locator(".tab", has_text=path.name).click()
+    expect(page.locator(".thread textarea")).to_be_focused()
+    code.type(" in prod")
+    code.press("Enter")
+    on_disk(path, "B but only in prod")

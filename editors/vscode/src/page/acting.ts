@@ -109,6 +109,7 @@ export function leave(key: string): void {
   const thread = closest(marked("draft", key), ".thread");
   const heir = thread?.querySelector<HTMLElement>(":scope > summary") ?? thread;
   (heir ?? marked("key", key) ?? blockAt(drafts.get(key)?.place))?.focus({ preventScroll: true });
+  remember({ typedIn: undefined });
   if (key === memory.revealed) remember({ revealed: undefined });
   if (!wordsOf(key).trim()) forget(key);
   restore();

@@ -9,6 +9,8 @@ interface Memory {
   revealed?: string;
   /** The thread of each action that can be undone, oldest first. */
   actedOn?: string[];
+  /** The box that has the focus, or had it when the page lost it. */
+  typedIn?: string;
   /** Of the work. */
   view?: string;
 }

@@ -6,6 +6,7 @@ import { all, closest, goTo } from "./dom";
 import { memory } from "./host";
 import type { Place } from "./messages";
 import { toBlock, toChange, toQuestion } from "./moving";
+import { returnToBox } from "./showing";
 import { forget, retrace } from "./typing";
 import { retraceEdit } from "./undoing";
 
@@ -35,7 +36,7 @@ export function endRun(): void {
 
 export function onKey(event: KeyboardEvent): void {
   if (event.isComposing || event.altKey || event.key === "Shift") return;
-  const box = event.target instanceof HTMLTextAreaElement ? event.target : undefined;
+  const box = event.target instanceof HTMLTextAreaElement ? event.target : returnToBox();
   const before = run;
   const start = WORD_START.test(before) ? before : "";
   endRun();

@@ -11,13 +11,15 @@ import { memory, onUpdate, remember, send } from "./host";
 import { endRun, onKey } from "./keys";
 import "./links";
 import { enter, toChange } from "./moving";
-import { makeRoomForBar, restore, show } from "./showing";
+import { makeRoomForBar, restore, returnToBox, show } from "./showing";
 import { forget, write } from "./typing";
 import { askForWork, noteTree, showView, withWork } from "./work";
 
 document.addEventListener("keydown", onKey);
 document.addEventListener("pointerdown", endRun);
+document.addEventListener("pointerdown", ({ target }) => closest(target, "textarea") ?? remember({ typedIn: undefined }));
 window.addEventListener("blur", endRun);
+window.addEventListener("focus", returnToBox);
 
 document.addEventListener("click", (event) => {
   const button = closest(event.target, "button[type=button]:not([popovertarget])");
@@ -51,7 +53,9 @@ document.addEventListener("input", (event) => {
 });
 
 document.addEventListener("focusin", ({ target }) => {
-  if (target instanceof HTMLTextAreaElement) noteQuestion(target.dataset["draft"] ?? "");
+  const typedIn = target instanceof HTMLTextAreaElement ? (target.dataset["draft"] ?? "") : undefined;
+  remember({ typedIn });
+  if (typedIn !== undefined) noteQuestion(typedIn);
 });
 
 document.addEventListener(

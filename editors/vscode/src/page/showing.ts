@@ -42,6 +42,14 @@ export function makeRoomForBar(): void {
   document.documentElement.style.setProperty("--bar", `${byId("tools").offsetHeight}px`);
 }
 
+/** A page that is hidden or reloaded loses its focus. The rest of a half-written answer must not become a comment. */
+export function returnToBox(): HTMLTextAreaElement | undefined {
+  const box = document.activeElement === document.body && wordsOf(memory.typedIn) ? marked("draft", memory.typedIn) : undefined;
+  if (!(box instanceof HTMLTextAreaElement) || !box.checkVisibility()) return undefined;
+  box.focus({ preventScroll: true });
+  return box;
+}
+
 function keyInFocus(): string | undefined {
   return closest(document.activeElement, "textarea")?.dataset["draft"];
 }
