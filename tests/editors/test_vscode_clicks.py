@@ -130,3 +130,13 @@ def test_words_after_a_lens_go_to_the_next_fork(code, stall, lens, answer):
         code.type("for owls")
     expect(code.status).to_have_text("1 open · 1 answered")
     assert saved_answers(code, path) == ["", answer, "for owls"]
+
+
+@pytest.mark.parametrize("lens", ["Request changes", "Reject"])
+def test_a_verdicts_reason_waits_for_no_server(code, lens):
+    path = code.open_plan("# Plan\n\n## Steps\n\n- [ ] 1. Saw\n")
+    expect(code.lens(lens)).to_be_visible()
+    with stopped_server(code):
+        code.lens(lens).click()
+        code.answer("What should change?" if lens == "Request changes" else "Why?", "needs tests")
+    on_disk(path, ": needs tests")

@@ -248,6 +248,7 @@ def test_the_verdict_lenses_ask_why_unless_comments_say(code):
     workdoc("comment", path, "Less glue", "--on", "Glue")
     expect(code.line("Less glue")).to_be_visible()
     code.lens("Request changes").click()
+    code.answer("What should change?", "")
     on_disk(path, "): see the comments")
 
 

@@ -51,6 +51,8 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
         if (uri && fork) return commands.executeCommand("workdoc.editor.goToFork", Uri.parse(uri), fork);
         const askServer = () => next(command, values) as unknown;
         const isInActive = uri && Uri.parse(uri).toString() === window.activeTextEditor?.document.uri.toString();
+        if (isInActive && action === "changes") return commands.executeCommand("workdoc.editor.requestChanges");
+        if (isInActive && action === "reject") return commands.executeCommand("workdoc.editor.reject");
         if (!isInActive || !question) return askServer();
         return commands.executeCommand("workdoc.editor.pressLens", question, position?.line, action, askServer);
       },

@@ -15,7 +15,7 @@ import type { Spot } from "./protocol";
 import { openReview, switchTo } from "./review";
 import { saveAfterOurs } from "./saving";
 import type { Server } from "./server";
-import { askWhy, showTerms } from "./verdicts";
+import { askWhy, giveReason, showTerms } from "./verdicts";
 import { searchDecisions, whyHere } from "./why";
 
 const WARM_UP = "warm up";
@@ -72,8 +72,8 @@ export function registerCommands(
     saveAfterOurs: inEditor((editor) => saveAfterOurs(editor.document)),
     redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
-    requestChanges: onPlan((uri) => server.execute("workdoc.act", uri, { action: "changes" })),
-    reject: onPlan((uri) => server.execute("workdoc.act", uri, { action: "reject" })),
+    requestChanges: onPlan((uri) => giveReason(server, uri, "changes")),
+    reject: onPlan((uri) => giveReason(server, uri, "reject")),
     close: onPlan((uri) => server.execute("workdoc.act", uri, { action: "close" })),
     keep: onPlan((uri) => server.execute("workdoc.act", uri, { action: "keep" })),
     consent: onPlan((uri) => server.execute("workdoc.consent", uri)),

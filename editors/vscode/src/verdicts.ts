@@ -16,9 +16,22 @@ export async function askWhy(server: Server, { uri, action, waives, why: value }
     const detail = waives.map((each) => `• ${each}`).join("\n");
     if (!(await window.showWarningMessage(question, { modal: true, detail }, "Accept Anyway…"))) return;
   }
-  const validateInput = (text: string) => (text.trim() ? undefined : "Say why, for whoever reads the plan next.");
-  const why = await window.showInputBox({ ...QUESTIONS[action], value, ignoreFocusOut: true, validateInput });
+  const why = await window.showInputBox({ ...QUESTIONS[action], value, ignoreFocusOut: true, validateInput: requireReason });
   if (why !== undefined) await server.execute("workdoc.act", Uri.parse(uri), { action, why: why.trim() });
+}
+
+/** The box opens at once. While the server worked out whether to ask, the reason's first words would fall into the plan. */
+export async function giveReason(server: Server, uri: Uri, action: "changes" | "reject", value = ""): Promise<void> {
+  const placeHolder = action === "changes" ? "Leave this empty if your comments say it" : "";
+  const validateInput = action === "reject" ? requireReason : undefined;
+  const why = (await window.showInputBox({ ...QUESTIONS[action], value, placeHolder, ignoreFocusOut: true, validateInput }))?.trim();
+  if (why === undefined) return;
+  const { ok } = await server.execute("workdoc.act", uri, { action, why });
+  if (!ok && why) await giveReason(server, uri, action, why);
+}
+
+function requireReason(text: string): string | undefined {
+  return text.trim() ? undefined : "Say why, for whoever reads the plan next.";
 }
 
 export async function showTerms(server: Server, { uri, version, text, why }: Terms): Promise<void> {
