@@ -266,10 +266,10 @@ def test_a_write_is_kept_though_the_window_reloads_with_unsaved_words(code, when
     code.type("my own")
     write("before")
     time.sleep(3)  # VS Code backs the buffer up at a pause.
-    address = code.page.url
-    code.page.goto("about:blank")
+    with code.page.expect_navigation(wait_until="commit"):
+        code.command("Developer: Reload Window")
     write("during")
-    code.page.goto(address)
+    code.expect_dirty()
     expect(code.status).to_have_text("1 open · 1 answered")
     write("after")
     expect(code.line("# Work")).to_be_visible()
