@@ -269,7 +269,7 @@ def test_a_write_is_kept_though_the_window_reloads_with_unsaved_words(code, when
     with code.page.expect_navigation(wait_until="commit"):
         code.command("Developer: Reload Window")
     write("during")
-    code.expect_dirty()
+    code.page.locator(".tab.dirty", has_text=path.name).click()  # VS Code may come back with an earlier tab on top.
     expect(code.status).to_have_text("1 open · 1 answered")
     write("after")
     expect(code.line("# Work")).to_be_visible()
