@@ -27,7 +27,7 @@ import { editorOf, type Ledger, type Turn } from "./ledger";
 import { Queue } from "./queue";
 import { insertRoom } from "./room";
 import { holdSaves } from "./saving";
-import { inOrder, spliced } from "./splices";
+import { inOrder, type Splice, spliced } from "./splices";
 import { inTime } from "./waiting";
 
 const MOST_AIMS = 20;
@@ -68,8 +68,7 @@ export class EarlyKeys implements Disposable {
     turn.goal = { ...turn.goal, ...goal };
     if (!at) return;
     // The server may have read the first of these words already, and name a place among them.
-    const offset = turn.document.offsetAt(at);
-    turn.caret = turn.repairs.find(({ start, end }) => start < offset && offset <= end)?.start ?? offset;
+    turn.caret = beforeWords(turn.repairs, turn.document.offsetAt(at));
     turn.hasLanded = false;
   }
 
@@ -159,7 +158,7 @@ export class EarlyKeys implements Disposable {
     const kept = !toBox && open?.start === turn.caret && open.start < cursor && cursor <= open.end ? open : undefined;
     const words = kept ? turn.words : turn.wordsIn(text);
     const repairs = turns.flatMap((each) => each.repairs).reverse();
-    const caret = repairs.find(({ start, end }) => start < turn.caret && turn.caret <= end)?.start ?? turn.caret;
+    const caret = beforeWords(repairs, turn.caret);
     const splices = repairs.map((each) => (each === kept ? { ...each, end: each.start } : each));
     const start = spliced(text.slice(0, caret), splices.filter((each) => each.start <= caret)).length;
     splices.push({ start: caret, end: caret, text: toBox ? "" : words });
@@ -183,4 +182,9 @@ export class EarlyKeys implements Disposable {
     const [next] = this.ledger.waiting(turn.document);
     if (next) [next.caret, next.goal] = [turn.caret, { lacks: turn.repairs.length > 0 ? null : (turn.goal?.lacks ?? null) }];
   }
+}
+
+/** A place among typed words, or at their end, stands for their start. */
+function beforeWords(repairs: Splice[], offset: number): number {
+  return repairs.find(({ start, end }) => start < offset && offset <= end)?.start ?? offset;
 }

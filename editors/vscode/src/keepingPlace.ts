@@ -68,10 +68,11 @@ export function keepPlaceWhileHidden(states: PlanStates, cursor: Cursor): Dispos
 
   function goBack(editor: TextEditor): void {
     const { document } = editor;
-    const [place, now] = [left.get(document.uri.toString()), linesOf(document)];
+    const place = left.get(document.uri.toString());
     // Otherwise it was opened at some other place, or one of our jumps is under way.
     if (!place || !editor.selection.active.isEqual(document.validatePosition(place.at)) || cursor.ledger.waiting(document).length > 0) return;
     returning.delete(editor);
+    const now = linesOf(document);
     const line = sameLine(place.lines, now, place.at.line);
     if (line === undefined && lostItsFork(place.lines, now, place.at.line)) leaveFork(cursor, editor);
     if (line !== undefined && line !== place.at.line) cursor.place(editor, document.validatePosition(place.at.with({ line })));

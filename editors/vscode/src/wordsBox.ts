@@ -47,11 +47,12 @@ export class WordsBox {
     box.ignoreFocusOut = box.value !== lead;
     const opening = box.value;
     let early = "";
+    const isOpen = () => this.box === box;
     const whole = () => (box.value.startsWith(opening) ? opening + early + box.value.slice(opening.length) : early + box.value);
     const keep = () => {
       if (whole().trim() === lead.trim()) this.drafts.inBoxes.delete(key);
       else this.drafts.inBoxes.set(key, { words: whole(), show: () => this.ask(asking) });
-      if (this.box === box) box.ignoreFocusOut = whole() !== lead;
+      if (isOpen()) box.ignoreFocusOut = whole() !== lead;
     };
     [this.hasWords, this.unsent] = [() => Boolean(whole()), key];
     box.onDidChangeValue(keep);
@@ -65,11 +66,10 @@ export class WordsBox {
       else if (!this.box) this.ask(asking.again?.() ?? asking);
     });
     box.onDidHide(() => {
-      if (this.box === box) this.close();
+      if (isOpen()) this.close();
     });
     void commands.executeCommand("setContext", "workdoc.isAsking", true);
     box.show();
-    const isOpen = () => this.box === box;
     const take = (words: string) => {
       early += words.replace(/\r?\n/g, " ");
       keep();

@@ -26,6 +26,8 @@ def merge_with_disk(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
 
 def _numbered_apart(plan: Plan, moved: list[Thread], theirs: Plan) -> tuple[Plan, list[Thread]]:
     """A fork that stays only for the answer in it leaves its number to the one that now has it on disk."""
+    if not moved:
+        return plan, moved
     indexes, on_disk = [plan.threads.index(each) for each in moved], set(map(as_asked, theirs.forks))
     for index in indexes:
         fork = plan.threads[index]
