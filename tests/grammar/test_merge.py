@@ -53,6 +53,25 @@ def test_a_fork_whose_title_is_reworded_is_asked_again_and_not_doubled():
     assert moved == list(merged.forks) and merged.forks[0].title.startswith("Where do")
 
 
+def brief_fork(title, first, second, answer=""):
+    return fork(1, answer, title=title).replace("The first way", first).replace("The second way", second)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "titles"),
+    [
+        (("Keep a backup?", "Yes", "No"), ("Delete old logs?", "Yes", "No"), ["Keep a backup?", "Delete old logs?"]),
+        (("Cache?", "Memory", "Redis"), ("Auth?", "Cookie", "Token"), ["Cache?", "Auth?"]),
+        (("Cache?", "Memory", "Redis"), ("Which cache?", "Memory", "Redis"), ["Which cache?"]),
+    ],
+)
+def test_an_answer_stays_under_its_own_question_when_an_unrelated_one_takes_the_place(old, new, titles):
+    texts = brief_fork(*old), brief_fork(*old, "mine"), brief_fork(*new)
+    merged, _, moved = merge_answers(*(parse("# Plan\n\n" + text) for text in texts))
+    assert sorted(each.title for each in merged.forks) == sorted(titles)
+    assert [(each.title, each.answer.text) for each in moved] == [(titles[0], "mine")]
+
+
 def merged_with_an_accept(theirs):
     base = parse(forks_about("cats", "dogs"))
     merged, clashes, moved = merge_answers(base, settling.accept(base, base.forks[0]), parse(theirs))

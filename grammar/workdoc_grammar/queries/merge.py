@@ -1,5 +1,6 @@
 """Joins two texts of a plan that began as one. Neither side loses a line, and ours stay in their own section."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
@@ -10,6 +11,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import as_asked
 
 _LEAST_LIKENESS = 0.6
+_WORD = re.compile(r"\w+")
 _MOST_PAIRS = 2500
 _MOST_LINES_COMPARED_IN_FULL = 2000
 
@@ -114,9 +116,9 @@ def _by_title(plan: Plan) -> list[Hashable]:
 
 
 def _by_options(plan: Plan) -> list[Hashable]:
-    """Finds a fork whose title has been reworded."""
-    options = {plan.index_at(plan.line_of(fork)): tuple(each.text for each in fork.options) for fork in plan.forks}
-    return [options.get(index) or None for index in range(len(plan.parts))]
+    """Finds a fork whose title has been reworded. Single words, such as Yes and No, could answer any question."""
+    options = (tuple(each.text for each in part.fork.options) if part.fork else () for part in plan.parts)
+    return [texts if any(" " in text for text in texts) else None for texts in options]
 
 
 def _by_place(plan: Plan) -> list[Hashable]:
@@ -136,8 +138,10 @@ def _alike(base: Plan, theirs: Plan, partners: dict[int, int]) -> Iterator[tuple
 
 
 def _words(plan: Plan, index: int) -> set[str]:
-    """Without headings' signs, bullets, letters and labels, which all forks share."""
-    return {word for line in plan.parts[index].section.lines for word in line.split() if word[0].isalnum()} - {"Input"}
+    """Of a fork, only those of its question and options: the rest reads much the same in every fork."""
+    part = plan.parts[index]
+    texts = [part.fork.title, *(each.text for each in part.fork.options)] if part.fork else part.section.lines
+    return {word for text in texts for word in _WORD.findall(text.casefold())}
 
 
 def _hunks(old: list[str], new: list[str], *, is_ours: bool) -> list[_Hunk]:
