@@ -92,6 +92,30 @@ def test_a_condition_goes_with_the_option_that_is_pressed(code):
     expect(page.locator(".fork textarea")).to_have_value("")
 
 
+def test_undoing_an_option_gives_its_condition_back_to_the_box(code):
+    path, page = review(code, fork(1))
+    box = page.locator(".fork textarea")
+    box.click()
+    code.type("only after a backup")
+    page.locator(".option", has_text="The second way").click()
+    on_disk(path, "B: only after a backup")
+    code.press("ControlOrMeta+z")
+    until(lambda: "backup" not in path.read_text("utf-8"))
+    expect(box).to_have_value("only after a backup")
+    code.press("ControlOrMeta+Shift+z")
+    on_disk(path, "B: only after a backup")
+    expect(box).to_have_value("")
+
+
+def test_saving_from_a_box_says_that_its_words_are_not_sent(code):
+    _, page = review(code, fork(1))
+    page.locator(".fork textarea").click()
+    code.type("my own")
+    code.save()
+    code.expect_notification("These words are not sent")
+    page.locator(".fork textarea").fill("")
+
+
 def test_a_half_written_comment_stays_with_its_block_through_a_closed_tab(code):
     path, page = review(code, fork(1), BACKUP)
     page.locator(".fork p", has_text="It is simpler").last.click()

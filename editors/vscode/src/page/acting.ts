@@ -38,13 +38,13 @@ export async function press(button: HTMLElement): Promise<void> {
     marked("draft", reveal)?.focus();
   } else if (takesWords) {
     const text = optionNamed(box, box.value) ? "" : box.value;
-    if (command) return deliver(key, command, { ...valuesOf(button), text: text.trim() });
+    if (command) return deliver(key, command, { ...valuesOf(button), text: text.trim() }, text);
     write(key, `${begin}${text}`);
     restore();
     goTo(box, "nearest");
   } else if (command) {
     const values = { ...valuesOf(button), tree: signs && treeSeen() };
-    await (isUndoable(command, values) ? sendEdit(key, command, values) : send(command, values));
+    await (isUndoable(command, values) ? sendEdit({ asked: key }, command, values) : send(command, values));
   }
 }
 
@@ -91,12 +91,12 @@ async function release(button: HTMLElement, decision: string): Promise<void> {
 }
 
 /** The words leave their box at once, so that they are not sent twice, and come back unless they reach the plan. */
-async function deliver(key: string, command: string, values: object): Promise<void> {
+async function deliver(key: string, command: string, values: object, condition?: string): Promise<void> {
   const draft = drafts.get(key);
   leave(key);
   forget(key);
   restore();
-  if ((await sendEdit(key, command, values)) || !draft) return;
+  if ((await sendEdit({ asked: key, condition }, command, values)) || !draft) return;
   keep(key, { ...draft, words: draft.words + wordsOf(key) });
   if (marked("revealed", key)) remember({ revealed: key });
   restore();

@@ -2,13 +2,20 @@
 
 import type { Draft, Request, Update } from "./messages";
 
+export interface Edit {
+  /** Its thread, if it has one. */
+  asked: string;
+  /** The words that an option took along from the thread's box. */
+  condition?: string;
+}
+
 interface Memory {
   folds: Record<string, boolean>;
   scroll: number;
   /** The verdict whose reason is being typed. */
   revealed?: string;
-  /** The thread of each action that can be undone, oldest first. */
-  actedOn?: string[];
+  /** Those that can be undone, oldest first. */
+  edits?: Edit[];
   /** The box that has the focus, or had it when the page lost it. */
   typedIn?: string;
   /** Of the work. */

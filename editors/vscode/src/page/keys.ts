@@ -1,6 +1,6 @@
 /** What each key does. That depends on the keys before it, and never on how fast they came. */
 
-import { leave, optionNamed, submit } from "./acting";
+import { leave, optionNamed, pointOut, submit } from "./acting";
 import { beginComment, keepAsComment, placeInView } from "./commenting";
 import { all, closest, goTo } from "./dom";
 import { memory } from "./host";
@@ -40,7 +40,7 @@ export function onKey(event: KeyboardEvent): void {
   const before = run;
   const start = WORD_START.test(before) ? before : "";
   endRun();
-  if (event.ctrlKey || event.metaKey) undoOrRedo(event, box);
+  if (event.ctrlKey || event.metaKey) withControl(event, box);
   if (event.key === "Escape") leave(box?.dataset["draft"] ?? memory.revealed ?? "comment");
   else if (box?.form && event.key === "Enter" && !event.shiftKey) {
     event.preventDefault();
@@ -52,11 +52,12 @@ export function onKey(event: KeyboardEvent): void {
   }
 }
 
-/** VS Code must not hear of the key: it would undo the file's last change, whoever made that. */
-function undoOrRedo(event: KeyboardEvent, box: HTMLTextAreaElement | undefined): void {
+function withControl(event: KeyboardEvent, box: HTMLTextAreaElement | undefined): void {
   // A layout without Latin letters has these shortcuts where QWERTY does.
   const letter = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+  if (letter === "S" && box?.value.trim()) pointOut(box); // Saving leaves them out.
   if (letter !== "Z" && letter !== "Y") return;
+  // VS Code must not hear of the key: it would undo the file's last change, whoever made that.
   event.preventDefault();
   event.stopPropagation();
   const way = letter === "Y" || event.shiftKey ? "redo" : "undo";
