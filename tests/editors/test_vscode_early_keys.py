@@ -96,6 +96,17 @@ def test_words_that_follow_a_jump_out_of_a_box_are_not_lost_in_it(code):
     expect(code.line("too long by far")).to_be_visible()
 
 
+def test_words_that_follow_a_choice_made_from_a_box_are_not_lost_in_it(code):
+    path = code.open_plan(TWO)
+    code.next_input(10)
+    open_comment_box(code)
+    with stopped_extensions(code):
+        code.press("Alt+j", "c", "b", "Enter")
+        code.type("my own")
+    expect(code.status).to_have_text("1 answered")
+    assert saved_answers(code, path) == ["B", "my own"]
+
+
 def test_words_that_outran_one_jump_do_not_follow_the_next(code):
     path = code.open_plan(BACKUP + BACKUP.replace("# Plan", "").replace("1. Keep", "2. Test"))
     with stopped_extensions(code):

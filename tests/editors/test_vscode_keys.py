@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, stopped_server
+from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, saved_text, stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
@@ -82,6 +82,20 @@ def test_accept_in_the_instant_after_a_change_is_refused(code):
     code.expect_notification("has just changed")
     code.expect_line(9)
     assert forks_in(path)[0].state == "open"
+
+
+def test_words_after_a_refused_accept_reach_the_next_fork_however_late_the_server_is(code):
+    path = code.open_plan(text := forks_about("cats", "dogs"))
+    code.next_input(11)
+    with stopped_server(code):
+        path.write_text(text.replace("A. It is simpler.", "B.\nIt scales.", 1), "utf-8")
+        code.line("It scales").wait_for()
+        code.chord("a")
+        code.type("for dogs")
+    saved = parse(saved_text(code, path)).forks
+    code.expect_notification("changed")
+    assert [each.state for each in saved] == ["open", "answered"]
+    assert [[slot.text for slot in each.inputs if slot.text] for each in saved] == [[], ["for dogs"]]
 
 
 def test_a_refusal_leaves_the_cursor_with_someone_who_has_typed_on(code):

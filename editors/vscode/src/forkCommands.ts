@@ -55,11 +55,11 @@ export class ForkCommands implements Disposable {
     this.goOn(editor, await this.places.soon(editor.document), to);
   }
 
+  /** It goes on even where it will be refused: the words that follow the key are meant for the next fork. */
   async accept(editor: TextEditor): Promise<void> {
-    const places = await this.places.soon(editor.document);
-    const place = this.at(editor, places);
-    if (place?.canAccept) this.settle(editor, place, "accept");
-    else void this.edit(editor, "accept", place); // The server says why not.
+    const place = this.at(editor, await this.places.soon(editor.document));
+    if (place) this.settle(editor, place, "accept");
+    else void this.edit(editor, "accept"); // The server says why not.
   }
 
   /** It names the thread, so that the server can wait out typing in another. */
@@ -120,7 +120,7 @@ export class ForkCommands implements Disposable {
     const same = this.places.now(editor.document)?.filter(({ asked }) => asked.startsWith(`${question}-`)) ?? [];
     const place = same.length === 1 ? same[0] : same.find(({ lines }) => lines[0] === line);
     const isOption = place?.options.some(({ letter, isBlank }) => action === `choose ${letter}` && !isBlank);
-    if (!place || !(isOption || (action === "accept" && place.canAccept))) return false;
+    if (!place || !(isOption || action === "accept")) return false;
     this.settle(editor, place, action);
     return true;
   }

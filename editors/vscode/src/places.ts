@@ -93,6 +93,5 @@ function moved(place: Place, { range, text }: TextDocumentContentChangeEvent, is
     lines: [shifted(first), isInside ? last + by : shifted(last)],
     cursor: { line: range.start.line === line && !text.trim() ? line : shifted(line), character },
     isOpen: place.isOpen && !isAnswered,
-    canAccept: place.canAccept && !isAnswered,
   };
 }

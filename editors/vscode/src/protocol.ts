@@ -53,7 +53,6 @@ export interface Spot {
 export interface Place extends Spot {
   lines: [number, number];
   isOpen: boolean;
-  canAccept: boolean;
   options: Option[];
 }
 
