@@ -173,7 +173,7 @@ def test_the_cursor_is_where_another_tools_answer_goes(code, way):
         side_bar(code)
         code.row("Which store?").click()
     elif way == "lens":
-        code.lens("Add a place for the answer").click()
+        code.press_lens("Add a place for the answer")
     else:
         code.chord("n")
     if way == "key":
@@ -189,7 +189,7 @@ def test_the_cursor_is_where_another_tools_answer_goes(code, way):
 
 def test_other_leaves_a_place_to_describe_it(code):
     path = open_at(code, "aidlc-docs/other.md", TAGGED)
-    code.lens("X: Other").click()
+    code.press_lens("X: Other")
     code.expect_line(10)
     expect(code.status).to_have_text("1 open")
     code.type("a tape")
@@ -205,10 +205,10 @@ def test_two_markers_on_one_line_have_a_row_and_a_lens_each(code):
     side_bar(code)  # Only now, since an editor without the focus asks for no lenses.
     for title in ("which method?", "how long?"):
         expect(code.row(title)).to_have_count(1)
-    code.lens("how long?").click()
+    code.press_lens("how long?")
     code.expect_line(7)
     code.type("a day")
-    code.lens("Use the answer to “how long?”").click()
+    code.press_lens("Use the answer to “how long?”")
     expect(code.line("which method?] for a day")).to_be_visible()
     code.save()
     path.unlink()
@@ -216,14 +216,14 @@ def test_two_markers_on_one_line_have_a_row_and_a_lens_each(code):
 
 def test_our_edits_reach_the_disk_and_a_failed_check_shows(code):
     path = code.open_plan(STEPS.format("echo first; echo second; false"))
-    code.lens("Start").click()
+    code.press_lens("Start")
     on_disk(path, "[/] 1.")
-    code.lens("Approve").click()
+    code.press_lens("Approve")
     code.approve_terms("Step 2 has no check.")
     on_disk(path, "Approved by Ada")
-    code.lens("Mark done").click()
+    code.press_lens("Mark done")
     on_disk(path, "[x] 1.")
-    code.lens("Verify").click()
+    code.press_lens("Verify")
     code.choose("$ echo first", "Run")
     on_disk(path, "Evidence: failed")
     code.choose("Step 1 failed", "Show Output")
@@ -238,16 +238,16 @@ def test_our_edits_reach_the_disk_and_a_failed_check_shows(code):
 
 def test_the_verdict_lenses_ask_why_unless_comments_say(code):
     path = code.open_plan(STEPS.format("true"))
-    code.lens("Request changes").click()
+    code.press_lens("Request changes")
     code.answer("What should change?", "Less glue", key="Escape")
-    code.lens("Reject").click()
+    code.press_lens("Reject")
     code.answer("Why?", "Too late")
     on_disk(path, "Too late")
     expect(code.status).to_have_text("Rejected")
     assert "Changes requested" not in path.read_text("utf-8")
     workdoc("comment", path, "Less glue", "--on", "Glue")
     expect(code.line("Less glue")).to_be_visible()
-    code.lens("Request changes").click()
+    code.press_lens("Request changes")
     code.answer("What should change?", "")
     on_disk(path, "): see the comments")
 

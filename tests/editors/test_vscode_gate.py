@@ -43,9 +43,8 @@ def code(tmp_path):
 
 def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     path = code.open_plan(PLAN)
-    code.lens("Approve").wait_for()  # VS Code asks for lenses only while the text has the focus.
     code.command("Workdoc: Focus on Plans View")
-    code.lens("Approve").click()
+    code.press_lens("Approve")
     code.approve_terms("$ grep -q move job.sh", "rates.txt", "Step 2 has no check but the plan’s own.")
     on_disk(path, "Terms: ")
 
@@ -81,7 +80,7 @@ def test_every_view_follows_the_gate_from_the_terms_to_the_end(code):
     code.open(code.project / "job.sh")
     code.type("unsaved")
     code.open(path)
-    code.lens("Verify").click()
+    code.press_lens("Verify")
     code.expect_notification("job.sh has unsaved changes")
 
 
@@ -91,7 +90,7 @@ def test_an_amendment_takes_one_key_in_the_text_and_in_the_page(code):
         assert workdoc("apply", path.name, stdin=given, cwd=code.project).returncode == 0
 
     path = code.open_plan(PLAN)
-    code.lens("Approve").click()
+    code.press_lens("Approve")
     code.approve_terms("rates.txt")
     on_disk(path, "Terms: ")
     propose(step=1, allow=["rates.txt"])
@@ -113,7 +112,7 @@ def test_a_plan_of_plan_mode_is_kept_in_the_project(code, monkeypatch):
     monkeypatch.setenv("HOME", str(code.folder / "home"))
     path = approved_in_plan_mode(code.folder / "home", code.project)
     code.open(path)
-    code.lens("Keep in the project").click()
+    code.press_lens("Keep in the project")
     code.expect_notification("The plan is now plans/cache-the-prices.md")
     expect(code.tab).to_contain_text("cache-the-prices.md")
     assert not path.exists()
@@ -123,7 +122,6 @@ def test_accepted_work_is_folded_away_with_the_dormant_plans(code):
     (code.project / "archive").mkdir()
     (code.project / "archive/old.workdoc.md").write_text("# Old idea\n\n" + fork(1), "utf-8")
     path = code.open_plan(PLAN.partition("- [ ] 2.")[0])
-    code.lens("Approve").wait_for()
     code.command("Workdoc: Focus on Plans View")
     folded = code.row("Dormant and closed")
     expect(folded).to_contain_text("(1)")
@@ -134,7 +132,7 @@ def test_accepted_work_is_folded_away_with_the_dormant_plans(code):
     for command in ("verify FILE 1 --yes", "step FILE 1 done"):
         assert workdoc(*command.replace("FILE", path.name).split(), cwd=code.project).returncode == 0
     expect(code.row("Steps")).to_contain_text("1 of 1 done")
-    code.lens("Accept the work").click()
+    code.press_lens("Accept the work")
     on_disk(path, "Accepted by ")
     expect(folded).to_contain_text("(2)")
     expect(code.status).to_have_text("Accepted")

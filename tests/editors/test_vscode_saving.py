@@ -28,7 +28,7 @@ def test_an_unsaved_answer_is_not_settled_on_another_question(code, written):
     on_disk(path, "changed or removed")
     code.lens("My answer stands").wait_for()
     assert {each.state for each in forks_in(path)} == {"open"}
-    code.lens("My answer stands").click()
+    code.press_lens("My answer stands")
     on_disk(path, "**A.** No.\n\n*Settled" if written == SWAPPED else "**A.** Yes.\n\n*Settled")
 
 

@@ -226,6 +226,19 @@ class VSCode:
     def lens(self, text):
         return self.editor.locator(".codelens-decoration a", has_text=text)
 
+    def press_lens(self, text):
+        """VS Code drops a request for lenses when the text loses the focus, and asks again when it has it back."""
+
+        def is_shown():
+            with suppress(PlaywrightTimeoutError):
+                self.lens(text).wait_for(timeout=10_000)
+                return True
+            self.command("View: Focus Active Editor Group")
+            return False
+
+        until(is_shown)
+        self.lens(text).click()
+
     def reset(self):
         """Closes every editor, unsaved or not, and every notification."""
         self.press("Escape")
