@@ -65,6 +65,12 @@ def test_a_saved_answer_that_waits_is_not_settled_on_swapped_options(editor, pat
     assert parse(editor.text).forks[0].state == "open"
 
 
+def test_an_answer_that_was_saved_elsewhere_is_asked_again_as_its_options_are_swapped(editor, path):
+    write(editor, path, BACKUP.replace("Input\n\n\n", "Input\n\nA if cheap\n"), "if cheap")
+    write(editor, path, SWAPPED.replace("Input\n\n\n", "Input\n\nA if cheap\n"), "changed or removed")
+    editor.wait(lambda: parse(path.read_text("utf-8")).forks[0].state == "open")
+
+
 @pytest.mark.parametrize("keys", ["u", "uu", "uu:w<CR>"])
 def test_undo_takes_back_the_typing_and_leaves_the_agents_write(editor, path, keys):
     editor.type("\\niZ<Esc>")
@@ -206,6 +212,7 @@ def test_an_answer_typed_in_the_instant_after_a_swap_is_asked_again(editor, path
 
 def test_words_that_a_write_from_an_older_copy_drops_are_offered_back(editor, path):
     editor.type("\\nionly on Fridays<Esc>ggo<CR>> Comment: a shorter title<Esc>:w<CR>")
+    editor.wait_for_message("needs a model")  # Until the server has seen the save, it keeps the words unasked.
     write(editor, path, NOTED, "agent's")
     editor.wait_for_message("without your words “only on Fridays” and “a shorter title”")
     editor.nvim.input(":Workdoc respond<CR>")

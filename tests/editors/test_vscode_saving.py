@@ -7,8 +7,18 @@ from contextlib import nullcontext
 import pytest
 from playwright.sync_api import expect
 
-from support import fork, forks_about
-from support.hurry import BACKUP, SWAPPED, TWO, caught_up, forks_in, saved_answers, saved_text, stopped_extensions
+from support import fork, forks_about, workdoc
+from support.hurry import (
+    BACKUP,
+    SWAPPED,
+    TWO,
+    caught_up,
+    forks_in,
+    saved_answers,
+    saved_text,
+    stopped_extensions,
+    stopped_server,
+)
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
@@ -30,6 +40,48 @@ def test_an_unsaved_answer_is_not_settled_on_another_question(code, written):
     assert {each.state for each in forks_in(path)} == {"open"}
     code.press_lens("My answer stands")
     on_disk(path, "**A.** No.\n\n*Settled" if written == SWAPPED else "**A.** Yes.\n\n*Settled")
+
+
+@pytest.mark.parametrize("then", ["waits", "saves", "undoes", "reopens"])
+def test_a_saved_answer_is_asked_again_when_its_options_are_swapped(code, then):
+    answered, swapped = (text.replace("Input\n\n\n", "Input\n\nA\n") for text in (BACKUP, SWAPPED))
+    path = code.open_plan(answered)
+    if then == "reopens":
+        assert workdoc("answer", path, 1, "if it is cheap").returncode == 0
+        code.command("View: Close Editor")
+        swapped = path.read_text("utf-8").replace("Yes.", "Never.")
+    with stopped_server(code) if then == "saves" else nullcontext():
+        path.write_text(swapped, "utf-8")
+        if then == "reopens":
+            code.open(path)
+        elif then == "saves":
+            code.line(re.compile("A.*No")).wait_for()
+            code.save()
+    on_disk(path, "changed or removed")
+    if then == "undoes":
+        code.press("ControlOrMeta+z")
+        caught_up(code)
+        code.save()
+        time.sleep(READING_SECONDS)
+    expect(code.status).to_have_text("1 open")
+    assert [each.state for each in parse(saved_text(code, path)).forks] == ["open"]
+
+
+def test_redo_after_a_save_brings_an_answer_back_only_as_history(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("A")
+    path.write_text(SWAPPED, "utf-8")
+    expect(code.line("changed or removed")).to_be_visible()
+    code.press("ControlOrMeta+z")
+    expect(code.line("changed or removed")).to_have_count(0)
+    code.save()
+    expect(code.line(re.compile("A.*No"))).to_be_visible()
+    code.expect_dirty(False)
+    time.sleep(READING_SECONDS)
+    code.press("ControlOrMeta+y")
+    expect(code.line("changed or removed")).to_be_visible()
+    assert [each.state for each in parse(saved_text(code, path)).forks] == ["open"]
 
 
 def test_a_save_straight_after_a_write_of_the_same_size_keeps_both(code):

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from lsprotocol import types
 
 from support import fork
 from support.editor import until
@@ -59,3 +60,21 @@ async def test_accepts_in_a_row_are_saved_where_a_reply_overtakes_its_change(sta
     await asyncio.gather(*(plan.command("workdoc.act", action="accept", asked=name) for name in names))
     await until(lambda: asked[-1:] == [plan.version])
     assert parse(plan.text).is_settled
+
+
+@pytest.mark.parametrize("is_taken_in", [False, True])
+async def test_a_choice_that_lands_during_a_save_is_saved_and_the_save_still_counts(start_editor, is_taken_in):
+    editor, asked = await start_editor(options={"notifications": True}), []
+    editor.client.feature("workdoc/save")(lambda params: asked.append(params.version))
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2))
+    plan.answer(2, "A")
+    before = plan.text
+    editor.client.text_document_will_save(
+        types.WillSaveTextDocumentParams(plan.id, types.TextDocumentSaveReason.Manual)
+    )
+    await plan.command("workdoc.act", action="choose B", ref="1")
+    await editor.sync()
+    assert asked == [plan.version]
+    plan.path.write_text(plan.text if is_taken_in else before, "utf-8")
+    editor.client.text_document_did_save(types.DidSaveTextDocumentParams(plan.id))
+    await until(lambda: parse(plan.text).is_settled)

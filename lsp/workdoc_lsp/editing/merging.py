@@ -7,7 +7,7 @@ from workdoc_grammar.edits.forks import renumber
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import listed
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.asked import answered_unread, as_asked
+from workdoc_grammar.queries.asked import answered_unread, as_asked, unsettled_answers
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_grammar.threads.thread import Thread
 
@@ -22,6 +22,12 @@ def merge_with_disk(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
     clash = f"It changed on disk where you were typing. Both versions are kept{where}." if clashes else ""
     plan, moved = _numbered_apart(plan, moved, theirs)
     return ask_again(plan, moved), f"{why_asked_again(moved)} {clash}".strip()
+
+
+def merge_cleanly(base: Plan, ours: Plan, theirs: Plan) -> Plan | None:
+    """None if both changed the same text."""
+    plan, clashes, moved = merge_answers(base, ours, theirs)
+    return None if clashes else ask_again(*_numbered_apart(plan, moved, theirs))
 
 
 def _numbered_apart(plan: Plan, moved: list[Thread], theirs: Plan) -> tuple[Plan, list[Thread]]:
@@ -47,3 +53,9 @@ def with_unread_asked_again(plan: Plan, before: Plan, changed: Plan, typed_in: P
         if as_asked(each) in names and not (each.kind == "fork" and each.state == "settled")
     ]
     return ask_again(plan, unread), why_asked_again(unread)
+
+
+def with_moved_asked_again(plan: Plan, moved: set[tuple[str, str]]) -> tuple[Plan, str]:
+    """Hands back each question that still has the answer which it was paired with in `moved`."""
+    found = [each for each in unsettled_answers(plan) if (as_asked(each), each.answer.text) in moved] if moved else []
+    return ask_again(plan, found), why_asked_again(found)

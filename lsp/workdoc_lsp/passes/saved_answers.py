@@ -1,6 +1,7 @@
 """Detects a question that changed after it was answered, so that the answer is not settled against it."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workdoc_grammar.edits.asking_again import ask_again, why_asked_again
@@ -8,7 +9,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import SeenQuestions, unsettled_answers
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.errors import WorkspaceError
-from workdoc_lsp.store.state import plan_store, texts_in
+from workdoc_lsp.store.state import identity, plan_store, texts_in
 
 if TYPE_CHECKING:
     from workdoc_lsp.store.target import Target  # It brings asyncio, which the guard does without.
@@ -20,11 +21,16 @@ class SavedAnswers:
     def __init__(self, key: str) -> None:
         self._store = plan_store(key, "answers")
 
+    @classmethod
+    def of_file(cls, path: Path) -> "SavedAnswers":
+        return cls(identity(path))
+
     def moved_in(self, plan: Plan) -> list[Thread]:
         """The threads whose question has changed since their answer was noted."""
         record = self._store.recall()
         answers = list(zip(texts_in(record, "asked"), texts_in(record, "said"), strict=False))
-        return SeenQuestions(set(texts_in(record, "questions")), answers).moved_in(plan, unsettled_answers(plan))
+        seen = SeenQuestions(set(texts_in(record, "questions")), answers)
+        return seen.moved_in(plan, unsettled_answers(plan)) if answers else []
 
     def note(self, plan: Plan, *, edited_from: Plan | None = None) -> None:
         """Records the answers. One whose question has changed keeps its old record, unless the person changed it."""
@@ -35,6 +41,12 @@ class SavedAnswers:
         if kept != record and (said or kept) and not self.moved_in(edited_from or plan):
             with suppress(WorkspaceError):  # Where nothing can be kept, no pass can run either.
                 self._store.update(lambda _: record)
+
+    def note_if_moved(self, before: Plan, after: Plan) -> None:
+        """For an editor that sees a write. It may be the first to know of the answers, and otherwise only looks."""
+        answered = unsettled_answers(before)
+        if answered and SeenQuestions.of(before, answered).moved_in(after, unsettled_answers(after)):
+            self.note(before)
 
 
 async def ask_moved_again(target: "Target", plan: Plan) -> tuple[Plan, str]:

@@ -26,6 +26,7 @@ from workdoc_lsp.server.features import (
     lenses,
     lifecycle,
     links,
+    moved_answers,
     open_locks,
     outline,
     overtaken_saves,
@@ -43,7 +44,7 @@ _FEATURES = (
     *(lifecycle, diagnostics, outline, code_actions, navigation, run_pass),
     *(acting, comment, lenses, references, completion, folding, links, workspace_plans, new_plan, open_locks),
     *(agents, follow_disk, own_edits, overtaken_saves, surroundings, review_page, gate_views, locating, work),
-    *(unsaved_buffers, user_names, why),
+    *(moved_answers, unsaved_buffers, user_names, why),
 )
 
 

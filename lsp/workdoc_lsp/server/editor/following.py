@@ -9,12 +9,12 @@ from lsprotocol import types
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.editing.lost_words import describe_loss, lost_words, restored
-from workdoc_lsp.editing.merging import merge_with_disk, with_unread_asked_again
+from workdoc_lsp.editing.merging import merge_with_disk, with_moved_asked_again, with_unread_asked_again
 from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk, Stamp
 from workdoc_lsp.server.state.document import Document, file_name
-from workdoc_lsp.server.state.outside_writes import Write, same_text
+from workdoc_lsp.server.state.outside_writes import Write, is_same, same_text
 from workdoc_lsp.server.state.session import Session
 
 _RELOAD_SECONDS = 2.0
@@ -30,8 +30,12 @@ async def follow(session: Session, document: Document, disk: Disk) -> None:
         session.tell("workdoc/reload", session.identify(document))
         while document.plan is plan and session.document(document.uri) is document and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
-    if not disk.is_saving and await take_in(session, document, disk) and disk.holds(document.plan):
-        session.ask_to_save(document)  # Our edit has marked it as changed.
+    only_asks = disk.writes.must_ask
+    if not disk.is_saving and await take_in(session, document, disk):
+        last = disk.writes.taken[-1:] if only_asks else []
+        is_all_ours = any(disk.holds(each.before) and is_same(each.after, document.plan) for each in last)
+        if is_all_ours or disk.holds(document.plan):
+            session.ask_to_save(document)  # Our edit has marked it as changed.
 
 
 async def take_in(session: Session, document: Document, disk: Disk) -> bool:
@@ -83,6 +87,9 @@ class _Intake:
             for write in [] if self._undone else disk.writes.taken_back_by(theirs, base):
                 plan, base = self._merged(write.after, plan, write.before), write.base
             plan = self._merged(base, plan, theirs)
+        if disk.writes.must_ask or self._undone:
+            plan, warning = with_moved_asked_again(plan, disk.writes.moved)
+            self.warnings += filter(None, [warning])
         plan = buffer if same_text(plan.text, buffer.text) else plan
         disk.incoming = Write(buffer, plan, self._undone[-1].base if self._undone else self._base, theirs), stamp
         return plan

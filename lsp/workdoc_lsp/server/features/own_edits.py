@@ -72,7 +72,9 @@ def _see_through(session: Session, document: Document, done: Expected) -> None:
     turn = whose_turn(done.after)
     is_last = whose_turn(done.before).actor == "person" and turn.actor != "person" and not turn.of(Task.WRITE_UP)
     counts = is_last and bool(session.holders.get(document_key(document.uri)))
-    session.ask_to_save(document, counts=counts)
+    # The person's own save may take this edit in, and would then pass for ours.
+    joins_a_save = bool(document.disk and document.disk.is_saving and document.save_is_explicit)
+    session.ask_to_save(document, counts=counts or joins_a_save)
     if document.path and not counts:
         session.start(asyncio.to_thread(_note_pressed, session.editor_settings, document.path, done))
 

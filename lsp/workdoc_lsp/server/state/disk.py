@@ -94,6 +94,9 @@ class Disk:
     def holds(self, plan: Plan) -> bool:
         return (self.is_saving or not self.has_moved_on) and not self.is_gone and same_text(self.base.text, plan.text)
 
+    def is_about_to_hold(self, plan: Plan) -> bool:
+        return self.is_saving and bool(self._announced) and is_same(self._announced[-1], plan)
+
     def will_save(self, plan: Plan) -> None:
         self._announced = [*self._announced[-_MOST_SAVING:], plan]
         self.goes_on_saving(plan)
@@ -123,7 +126,7 @@ class Disk:
     def merged(self) -> None:
         if self.incoming:
             (write, self.known), self.incoming = self.incoming, None
-            self.base, self.writes.typed_over = write.theirs, None
+            self.base, self.writes.typed_over, self.writes.must_ask = write.theirs, None, False
             if write.after is not write.before or self.writes.undone:
                 self.writes.take(write)
 

@@ -171,9 +171,10 @@ class Document:
         return Found(self.path, self.plan, self.project).as_last_worked_on().workplace if self.path else self.project
 
     def is_clean_at(self, plan: Plan) -> bool:
-        """Whether it holds nothing of the person's that is not on disk, or on its way there at our request."""
+        """Whether it holds nothing of the person's that is not on disk, or on its way there."""
         is_asked = any(asked is plan for asked, _ in self.saves_asked)
-        return is_asked or plan is self.with_room or bool(self.disk and self.disk.holds(plan))
+        is_saved = self.disk and (self.disk.holds(plan) or self.disk.is_about_to_hold(plan))
+        return is_asked or plan is self.with_room or bool(is_saved)
 
     def saved(self) -> tuple[Plan, bool] | None:
         """Notes a save, and returns the request of ours that it answers, if any. The person may have typed on since."""

@@ -9,7 +9,7 @@ from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import swapped_in
 from workdoc_grammar.queries.fingerprint import content_digest
-from workdoc_grammar.queries.merge import merge
+from workdoc_lsp.editing.merging import merge_cleanly
 
 _MOST_KEPT = 50
 _REPORT_SECONDS = 2
@@ -49,6 +49,9 @@ class OutsideWrites:
         """A write, and the buffer after typing that came too soon for the person to have read it."""
         self.unchecked: list[Write] = []
         """Those that have yet to be checked for words of the person's that they dropped."""
+        self.moved: set[tuple[str, str]] = set()
+        """Each question that changed under a saved answer, with that answer. An undo must not bring the two back."""
+        self.must_ask = False
         self.taken_at = 0.0
         self._recent: list[tuple[float, Write]] = []
         """Those that may be too new to have been read, each with the time when it no longer is."""
@@ -80,9 +83,9 @@ class OutsideWrites:
         """The texts that one redo after another should give: each that an undo stopped at, with the write in it."""
         way, end = [write.after], self.undone[0].after
         for stop in reversed(self._stops):
-            merged = merge(write.before, stop, write.after)
-            if not merged.clashes and not any(same_text(merged.text, each.text) for each in (*way, end)):
-                way.append(stop.with_text(merged.text))
+            merged = merge_cleanly(write.before, stop, write.after)
+            if merged and not any(same_text(merged.text, each.text) for each in (*way, end)):
+                way.append(merged)
         return [*way, end]
 
     def unread(self) -> set[str]:
@@ -109,10 +112,14 @@ class OutsideWrites:
         elif self.taken and time.monotonic() < self.taken_at + READING_SECONDS:
             self.typed_over = self.taken[-1], plan
 
+    def ask_again(self, moved: set[tuple[str, str]]) -> None:
+        self.moved |= moved
+        self.must_ask |= bool(moved)
+
     @property
     def needs_edit(self) -> bool:
         """Whether the buffer may need a change although the file has had none."""
-        return bool(self.undone or self.typed_over)
+        return bool(self.undone or self.typed_over or self.must_ask)
 
     def was_undo(self, plan: Plan, *, is_one_step: bool = False, is_stop: bool = True) -> bool:
         """The editor says so of its last change. True if that took back an outside write, and nothing else.
