@@ -194,8 +194,7 @@ def test_ten_forks_from_the_keyboard(code):
     path = code.open_plan(plan(*map(fork, range(1, 11))))
     code.chord("p")
     code.expect_line(answer_line(path, 10))
-    code.chord("c")
-    code.pick("B: The second")
+    code.press("Alt+j", "c", "b", "Enter")
     code.expect_line(answer_line(path, 1))
     for _ in range(9):
         code.chord("a")

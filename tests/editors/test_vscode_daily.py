@@ -134,8 +134,7 @@ def test_an_outside_write_joins_unsaved_typing_and_the_save_asks_nothing(code):
 def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code):
     three = fork(1).replace("The second way.", "A cache.\n- **C.** None.")
     path = code.open_plan(three + fork(2) + fork(3))
-    code.chord("c")
-    code.answer("A cache", "C")
+    code.press("Alt+j", "c", "Shift+C", "Enter")
     on_disk(path, "**C.** None.\n\n*Settled")
     expect(code.status).to_have_text("2 open")
     expect_input(code, path, 2)

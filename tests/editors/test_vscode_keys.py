@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, saved_text, stopped_server
+from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
@@ -30,20 +30,49 @@ def test_letters_choose_in_one_fork_after_another_with_no_word_from_the_server(c
     assert [each.state for each in forks_in(path)] == ["settled", "settled", "answered"]
 
 
-def test_the_list_of_options_takes_arrows_and_gives_the_keys_back(code):
-    path = code.open_plan(three(1) + three(2))
+def test_choose_takes_arrows_or_words_and_gives_the_keys_back(code):
+    path = code.open_plan(three(1) + three(2) + three(3))
     code.chord("c")
-    expect(code.page.locator(".quick-input-list")).to_contain_text("C: None.")
+    code.expect_choice("Enter chooses A: The first way. · A B C")
     code.press("ArrowDown")
-    expect(code.page.locator(".quick-input-list .focused")).to_contain_text("B: A cache.")
+    code.expect_choice("B: A cache.")
     code.press("Enter")
     on_disk(path, "**B.** A cache.\n\n*Settled")
     code.chord("c")
-    code.pick("None.")
+    code.type("first wax")
+    code.press("Backspace", "Enter")
+    on_disk(path, "**A.** The first way.\n\n*Settled")
+    code.command("Workdoc: Choose")
+    code.answer("A cache", "C")
     on_disk(path, "**C.** None.\n\n*Settled")
     code.press("ControlOrMeta+End")
     code.type("letters")
     expect(code.line("letters")).to_be_visible()
+
+
+def test_words_straight_after_a_choice_that_was_looked_at_reach_the_next_fork(code):
+    path = code.open_plan(three(1) + three(2))
+    code.chord("c")
+    code.expect_choice("A B C")
+    with stopped_extensions(code):
+        code.press("b", "Enter")
+        code.type("my own")
+    expect(code.status).to_have_text("1 answered")
+    assert saved_answers(code, path) == ["B", "my own"]
+
+
+@pytest.mark.parametrize("leave", ["jump", "click"])
+def test_a_choice_that_is_left_settles_nothing_and_gives_the_keys_back(code, leave):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.press("Alt+j", "c", "b")
+    code.expect_choice("B: The second way.")
+    if leave == "click":
+        code.line("# Plan").click()
+    code.chord("p" if leave == "click" else "n")
+    code.type("my own")
+    assert saved_answers(code, path) == ["", "my own"]
+    code.expect_notification("No option was chosen for “b”")
 
 
 def test_accept_and_choose_do_not_overrule_typed_words(code):
@@ -60,7 +89,7 @@ def test_a_refused_choice_brings_the_cursor_back_for_the_next_try(code):
     path = code.open_plan(BACKUP + "\n" + fork(2))
     code.next_input(10)
     code.chord("c")
-    expect(code.page.locator(".quick-input-list")).to_contain_text("B: No.")
+    code.expect_choice("A: Yes.")
     path.write_text(SWAPPED + "\n" + fork(2), "utf-8")
     code.lens("A: No.").wait_for()
     with stopped_server(code):
@@ -102,7 +131,7 @@ def test_a_refusal_leaves_the_cursor_with_someone_who_has_typed_on(code):
     path = code.open_plan(BACKUP + "\n" + fork(2))
     code.next_input(10)
     code.chord("c")
-    expect(code.page.locator(".quick-input-list")).to_contain_text("B: No.")
+    code.expect_choice("A: Yes.")
     path.write_text(SWAPPED + "\n" + fork(2), "utf-8")
     code.lens("A: No.").wait_for()
     with stopped_server(code):

@@ -163,6 +163,11 @@ class VSCode:
         expect(self.review.locator(".card")).to_be_visible()
         return self.review
 
+    def expect_choice(self, text):
+        """What stands beside the cursor during Choose. It is drawn by a style, and is no part of the line's text."""
+        drawn = "spans => spans.map(span => getComputedStyle(span, '::after').content).join()"
+        until(lambda: text in self.editor.locator(".view-line span[class*=ced-]").evaluate_all(drawn))
+
     def expect_line(self, number):
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {number},")
 

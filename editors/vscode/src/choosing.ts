@@ -1,70 +1,123 @@
 /**
- * The list of a thread's options.
+ * Choosing one of a thread's options.
  *
- * The key that opens it also sets `workdoc.isChoosing`, inside VS Code and so before the next key. While that is set,
- * letters, Enter and Escape are commands, which come here in order whether or not the list has appeared.
+ * The key that begins it also sets `workdoc.isChoosing`, inside VS Code and so before the next key. While that is set,
+ * letters, arrows, Enter and Escape are commands, which come here in order. The choice is shown beside the cursor:
+ * a list would take the focus, and with it any words that were typed before we closed it.
  */
 
-import { commands, type QuickPick, type QuickPickItem, window } from "vscode";
+import { commands, Disposable, Range, type TextEditor, TextEditorSelectionChangeKind, ThemeColor, window } from "vscode";
 import type { Option } from "./protocol";
-import { withoutIcons } from "./text";
+import { withoutIcons, withoutLinks } from "./text";
 
-type Item = QuickPickItem & { option: Option };
+const LONGEST_SHOWN = 50;
+const NONE = "There is no option to choose here";
+const STEPS: Record<string, number> = { down: 1, up: -1 };
 
-/** Someone who knows their letter is done by then, and the list never takes the focus. */
-const SHOW_AFTER_MS = 250;
+interface Choice {
+  editor: TextEditor;
+  options: Option[];
+  chosen: (option: Option) => void;
+  typed: string;
+  /** Among the options that fit what is typed. */
+  index: number;
+}
 
-export class Chooser {
-  private open: { list: QuickPick<Item>; items: Item[]; chosen: (option: Option) => void } | undefined;
-  private timer: ReturnType<typeof setTimeout> | undefined;
+export class Chooser implements Disposable {
+  private open: Choice | undefined;
+  private readonly prompt = window.createTextEditorDecorationType({
+    after: { color: new ThemeColor("badge.foreground"), backgroundColor: new ThemeColor("badge.background"), margin: "0 0 0 1ch" },
+  });
+  private readonly parts = Disposable.from(
+    this.prompt,
+    window.onDidChangeActiveTextEditor(() => this.cancel()),
+    window.onDidChangeTextEditorSelection(({ kind }) => kind === TextEditorSelectionChangeKind.Mouse && this.cancel()),
+  );
 
-  begin(options: Option[], chosen: (option: Option) => void, hasKeys: boolean): void {
+  begin(editor: TextEditor, line: number, options: Option[], chosen: (option: Option) => void): void {
     this.end();
-    const items = options.map((option) => ({ option, label: withoutIcons(`${option.label}: ${option.text}`) }));
-    const list = window.createQuickPick<Item>();
-    this.open = { list, items, chosen };
-    list.items = items;
-    list.placeholder = items.length > 0 ? "Choose an option, or type its letter" : "There is no option to choose here";
-    list.onDidChangeValue(() => this.narrow());
-    const endedBy = (key: string) => () => {
-      if (this.open?.list !== list) return;
-      void commands.executeCommand("setContext", "workdoc.isChoosing", false);
-      // As the key's binding would, so that what follows has its turn.
-      void commands.executeCommand("workdoc.editor.pressWhileChoosing", key);
-    };
-    list.onDidAccept(endedBy("enter"));
-    list.onDidHide(endedBy("escape"));
-    this.timer = setTimeout(() => list.show(), hasKeys ? SHOW_AFTER_MS : 0);
+    this.show((this.open = { editor, options, chosen, typed: "", index: 0 }), line);
   }
 
-  /** A letter, `enter` or `escape`. */
-  press(key: string): void {
-    if (!this.open) return;
-    const { list, chosen } = this.open;
-    if (key.length === 1) {
-      list.value += key;
-      this.narrow();
-      return;
+  /** A character, or `backspace`, `up`, `down`, `enter` or `escape`. False if no choice is under way. */
+  press(key: string, line: number): boolean {
+    const choice = this.open;
+    if (!choice) return false;
+    const [fitting, step] = [fitIn(choice), STEPS[key]];
+    const option = fitting[choice.index];
+    if (key === "enter" && option) {
+      this.close();
+      choice.chosen(option);
+    } else if (key === "enter" || key === "escape") this.end();
+    else {
+      if (step) choice.index = (choice.index + step + fitting.length) % fitting.length || 0;
+      else [choice.typed, choice.index] = [key === "backspace" ? choice.typed.slice(0, -1) : choice.typed + key, 0];
+      this.show(choice, line);
     }
-    const item = this.named() ?? (list.value.trim().length === 1 ? undefined : list.activeItems[0]);
-    this.end();
-    if (key === "enter" && item) chosen(item.option);
+    return true;
   }
 
-  /** Left to the list's own filter, a letter would match any option that has it somewhere. */
-  private narrow(): void {
-    const named = this.named();
-    if (this.open) this.open.list.items = named ? [named] : this.open.items;
+  /** With nothing chosen. Whatever was typed is told, since it may have been meant as an answer. */
+  end(): void {
+    const typed = this.open?.typed.trim();
+    if (typed) void window.showWarningMessage(`No option was chosen for “${withoutLinks(typed)}”.`);
+    this.close();
   }
 
-  private named(): Item | undefined {
-    return this.open?.items.find(({ option }) => option.letter === this.open?.list.value.trim().toUpperCase());
+  /** As the key would, so that letters which are on their way come first. */
+  cancel(): void {
+    if (!this.open) return;
+    void commands.executeCommand("setContext", "workdoc.isChoosing", false);
+    void commands.executeCommand("workdoc.editor.pressWhileChoosing", "escape");
+    if (!window.activeTextEditor) this.end();
   }
 
-  private end(): void {
-    clearTimeout(this.timer);
-    const list = this.open?.list;
+  dispose(): void {
+    this.parts.dispose();
+  }
+
+  private close(): void {
+    this.open?.editor.setDecorations(this.prompt, []);
     this.open = undefined;
-    list?.dispose();
   }
+
+  private show(choice: Choice, line: number): void {
+    const { end } = choice.editor.document.lineAt(line).range;
+    choice.editor.setDecorations(this.prompt, [{ range: new Range(end, end), renderOptions: { after: { contentText: promptFor(choice) } } }]);
+  }
+}
+
+/** For the Command Palette, where the person looks before they press. */
+export async function pickOption(options: Option[]): Promise<Option | undefined> {
+  const items = options.map((option) => ({ option, label: withoutIcons(named(option)) }));
+  const list = window.createQuickPick<(typeof items)[number]>();
+  list.items = items;
+  list.placeholder = items.length > 0 ? "Choose an option, or type its letter" : NONE;
+  // Left to the list's own filter, a letter would match any option that has it somewhere.
+  list.onDidChangeValue((typed) => (list.items = items.filter(({ option }) => fitIn({ options, typed }).includes(option))));
+  const picked = new Promise<Option | undefined>((resolve) => {
+    list.onDidAccept(() => resolve(list.activeItems[0]?.option));
+    list.onDidHide(() => resolve(undefined));
+  });
+  list.show();
+  return picked.finally(() => list.dispose());
+}
+
+/** One letter names an option. More are looked for in the options' words. */
+function fitIn({ options, typed }: Pick<Choice, "options" | "typed">): Option[] {
+  const wanted = typed.trim().toUpperCase();
+  return options.filter((option) => (wanted.length === 1 ? option.letter === wanted : named(option).toUpperCase().includes(wanted)));
+}
+
+function promptFor(choice: Choice): string {
+  if (choice.options.length === 0) return `${NONE}. Esc goes back.`;
+  const option = fitIn(choice)[choice.index];
+  const letters = choice.options.map(({ letter }) => letter).join(" ");
+  if (!option) return `No option is “${choice.typed}” · ${letters} · Esc goes back`;
+  const name = named(option);
+  return `Enter chooses ${name.length > LONGEST_SHOWN ? `${name.slice(0, LONGEST_SHOWN)}…` : name} · ${letters} or ↑↓ · Esc`;
+}
+
+function named({ label, text }: Option): string {
+  return `${label}: ${text}`;
 }

@@ -1,14 +1,16 @@
 /** The language client's configuration. */
 
-import { commands, type LogOutputChannel, Uri, window, workspace } from "vscode";
+import { CancellationTokenSource, commands, type LogOutputChannel, Uri, window, workspace } from "vscode";
 import {
   type Executable,
   LanguageClient,
   RevealOutputChannelOn,
   ShowMessageNotification,
   ShowMessageRequest,
+  TextDocumentEdit,
 } from "vscode-languageclient/node";
 import type { Drafts } from "./drafts";
+import type { EarlyKeys } from "./earlyKeys";
 import { showMessage, showNotice } from "./messages";
 import { noticeNotification } from "./protocol";
 import { beforeSave, withTrueReason } from "./saving";
@@ -25,8 +27,8 @@ interface Pressed {
   action?: string;
 }
 
-export function createClient(executable: Executable, log: LogOutputChannel, drafts: Drafts): LanguageClient {
-  const client = new LanguageClient("workdoc", "workdoc", executable, {
+export function createClient(executable: Executable, log: LogOutputChannel, drafts: Drafts, keys: EarlyKeys): LanguageClient {
+  const client: LanguageClient = new LanguageClient("workdoc", "workdoc", executable, {
     documentSelector: MARKDOWN,
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
@@ -56,7 +58,16 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
         if (!isInActive || !question) return askServer();
         return commands.executeCommand("workdoc.editor.pressLens", question, position?.line, action, askServer);
       },
-      workspace: { configuration: ({ items }) => items.map(serverSettings) },
+      workspace: {
+        configuration: ({ items }) => items.map(serverSettings),
+        handleApplyEdit: async (params, next) => {
+          for (const change of params.edit.documentChanges?.filter((each) => TextDocumentEdit.is(each)) ?? []) {
+            const ranges = change.edits.map(({ range }) => client.protocol2CodeConverter.asRange(range));
+            await keys.clearOf(Uri.parse(change.textDocument.uri).toString(), ranges);
+          }
+          return next(params, new CancellationTokenSource().token);
+        },
+      },
     },
   });
   client.onNotification(

@@ -56,7 +56,7 @@ export function registerCommands(
     previousInput: inTurn((editor) => forks.jump(editor, "previous")),
     accept: inTurn((editor) => forks.accept(editor)),
     choose: (hasKeys?: unknown) => inTurn((editor) => forks.choose(editor, hasKeys === true))(),
-    pressWhileChoosing: (key: string) => inTurn(() => forks.chooser.press(key))(),
+    pressWhileChoosing: (key: string) => inTurn((editor) => forks.pressWhileChoosing(editor, key))(),
     goToThread: (uri: Uri, spot: Spot) => forks.goToThread(uri, spot),
     followRow: (uri: Uri, spot: Spot) => forks.followRow(uri, spot),
     pressLens: (question: string, line: number, action: string, askServer: () => unknown) =>

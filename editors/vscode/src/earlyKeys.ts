@@ -16,6 +16,7 @@ import {
   Disposable,
   EndOfLine,
   type Position,
+  type Range,
   type TextDocument,
   type TextEditor,
   TextEditorSelectionChangeKind,
@@ -74,6 +75,14 @@ export class EarlyKeys implements Disposable {
 
   caughtUp(): Promise<void> {
     return this.queue.add(() => Promise.resolve());
+  }
+
+  /** For an edit of the server's. One that rewrote words which are astray would leave them there for good. */
+  async clearOf(uri: string, ranges: Range[]): Promise<void> {
+    const document = this.ledger.turns.find((turn) => turn.document.uri.toString() === uri)?.document;
+    if (!document) return;
+    const touches = ({ start, end }: Splice) => ranges.some((each) => document.offsetAt(each.start) <= end && start <= document.offsetAt(each.end));
+    if (this.ledger.astray(document).some(touches)) await inTime(this.caughtUp());
   }
 
   /** Asks the server for an edit once the running command's turn is over, so that it sees no word astray. */

@@ -29,10 +29,10 @@ export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("workdoc", { log: true });
   const locator = new Locator(context, log);
   const drafts = new Drafts(context.workspaceState);
-  const server = (current = new Server(locator, context.secrets, log, drafts));
+  const cursor = new Cursor();
+  const server = (current = new Server(locator, context.secrets, log, drafts, cursor.earlyKeys));
   const connection = new Connection(context, locator, server, log);
   const states = new PlanStates(server);
-  const cursor = new Cursor();
   const places = new Places(states, cursor.ledger);
   const startFor = (document: TextDocument) => {
     if (languages.match(MARKDOWN, document)) void server.startOnce();

@@ -12,7 +12,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { Chooser } from "./choosing";
+import { Chooser, pickOption } from "./choosing";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
 import { noteLines } from "./keepingPlace";
@@ -29,7 +29,7 @@ const LONGEST_QUOTE = 60;
 const TYPING_ON_MS = 400;
 
 export class ForkCommands implements Disposable {
-  readonly chooser = new Chooser();
+  private readonly chooser = new Chooser();
   private readonly box: WordsBox;
   private readonly reopenings = new Reopenings((document, place) => this.returnTo(document, place));
   /** The thread that an Undo in turn has reopened. */
@@ -52,11 +52,13 @@ export class ForkCommands implements Disposable {
   }
 
   async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {
+    this.chooser.end();
     this.goOn(editor, await this.places.soon(editor.document), to);
   }
 
   /** It goes on even where it will be refused: the words that follow the key are meant for the next fork. */
   async accept(editor: TextEditor): Promise<void> {
+    this.chooser.end();
     const place = this.at(editor, await this.places.soon(editor.document));
     if (place) this.settle(editor, place, "accept");
     else void this.edit(editor, "accept"); // The server says why not.
@@ -75,7 +77,14 @@ export class ForkCommands implements Disposable {
       if (place && isBlank) this.askFor(editor, place, `${label}: `);
       else if (place) this.settle(editor, place, `choose ${letter}`);
     };
-    this.chooser.begin(place?.options ?? [], chosen, hasKeys);
+    const options = place?.options ?? [];
+    if (hasKeys) this.chooser.begin(editor, this.cursor.in(editor).line, options, chosen);
+    else void pickOption(options).then((option) => option && this.cursor.earlyKeys.inTurn(editor.document, () => chosen(option)));
+  }
+
+  /** If something else has ended the choice, as a click does, a letter is typed as usual. */
+  pressWhileChoosing(editor: TextEditor, key: string): void {
+    if (!this.chooser.press(key, this.cursor.in(editor).line) && key.length === 1) this.cursor.earlyKeys.write(key);
   }
 
   /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */
@@ -117,6 +126,7 @@ export class ForkCommands implements Disposable {
 
   /** For a lens that settles a fork, which does what the key would do there. */
   pressLens(editor: TextEditor, question: string, line: number, action: string): boolean {
+    this.chooser.cancel();
     const same = this.places.now(editor.document)?.filter(({ asked }) => asked.startsWith(`${question}-`)) ?? [];
     const place = same.length === 1 ? same[0] : same.find(({ lines }) => lines[0] === line);
     const isOption = place?.options.some(({ letter, isBlank }) => action === `choose ${letter}` && !isBlank);
@@ -167,6 +177,7 @@ export class ForkCommands implements Disposable {
 
   dispose(): void {
     this.box.close();
+    this.chooser.dispose();
     this.reopenings.dispose();
   }
 

@@ -11,6 +11,7 @@ import {
 import { serverEnvironment } from "./apiKey";
 import { createClient } from "./client";
 import type { Drafts } from "./drafts";
+import type { EarlyKeys } from "./earlyKeys";
 import type { Locator } from "./locator";
 import { showFailure } from "./messages";
 import * as protocol from "./protocol";
@@ -39,6 +40,7 @@ export class Server {
     private readonly secrets: SecretStorage,
     private readonly log: LogOutputChannel,
     private readonly drafts: Drafts,
+    private readonly keys: EarlyKeys,
   ) {}
 
   startAfter(work: Promise<unknown>): void {
@@ -112,7 +114,7 @@ export class Server {
     if (!executable) return false;
     this.log.info(`Starting ${executable.command}`);
     const options = { cwd: homedir(), env: await serverEnvironment(this.secrets) };
-    const client = (this.client = createClient({ ...executable, options }, this.log, this.drafts));
+    const client = (this.client = createClient({ ...executable, options }, this.log, this.drafts, this.keys));
     client.onNotification(protocol.planStateNotification, (state) => this.planState.fire(state));
     client.onNotification(protocol.plansChangedNotification, () => this.plansChanged.fire());
     client.onNotification(protocol.askWhyNotification, (request) => this.whyAsked.fire(request));
