@@ -95,6 +95,21 @@ def test_a_save_straight_after_a_write_of_the_same_size_keeps_both(code):
     assert "New note." in path.read_text("utf-8")
 
 
+def test_so_it_does_where_the_server_is_too_late_for_the_save(code):
+    path = code.open_plan(BACKUP + "\nOld note.\n")
+    code.next_input(10)
+    code.type("my words")
+    code.expect_dirty()
+    with stopped_server(code):
+        path.write_text(BACKUP + "\nNew note.\n", "utf-8")
+        code.save()
+        expect(code.page.locator(".notification-list-item", has_text="newer")).to_be_visible()
+    expect(code.line("New note.")).to_be_visible()
+    code.save()
+    on_disk(path, "my words")
+    assert "New note." in path.read_text("utf-8")
+
+
 def test_a_save_follows_a_plan_that_was_moved(code):
     path = code.open_plan(BACKUP)
     code.next_input(10)

@@ -17,6 +17,7 @@ import { PlanStates } from "./planStates";
 import { plansView } from "./plansView";
 import { reviewEditor } from "./review";
 import { makeRoom } from "./room";
+import { watchSizes } from "./sameSize";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
 import { undoOwnSteps } from "./undo";
@@ -57,6 +58,7 @@ export function activate(context: ExtensionContext): void {
     keepPlace(states, cursor),
     keepPlaceWhileHidden(states, cursor),
     makeRoom(places, cursor.ledger),
+    watchSizes(),
     undoOwnSteps(server, states, cursor),
     registerCommands(server, states, places, cursor, drafts, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),

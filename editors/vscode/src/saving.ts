@@ -11,6 +11,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import { guardNewerFile } from "./sameSize";
 import { inTime } from "./waiting";
 
 /** VS Code allows 1,500. */
@@ -97,7 +98,8 @@ export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: ()
   const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
   const isInTime = inTime(moved, MOST_HOLD_MS);
   if (work.length > 0) saveAgainIfOvertaken(event, moved, isInTime);
-  if (await isInTime) await inTime(Promise.resolve(askServer()), deadline - Date.now());
+  const isPrepared = (await isInTime) && (await inTime(Promise.resolve(askServer()), deadline - Date.now()));
+  if (!isPrepared) guardNewerFile(event.document);
   return [];
 }
 
