@@ -60,7 +60,8 @@ def test_undo_takes_back_the_typing_and_leaves_the_agents_write(code, presses):
     expect(code.line("agent's")).to_be_visible()
     code.expect_dirty(False)
     assert path.read_text("utf-8") == BACKUP + "\nThe agent's work.\n"
-    until(lambda: code.press("ControlOrMeta+y") or code.line(re.compile("^Z$")).count())
+    code.press(*["ControlOrMeta+y"] * 3)
+    caught_up(code)
     code.save()
     on_disk(path, "\nZ\n")
     assert "The agent's work." in path.read_text("utf-8")
@@ -284,8 +285,29 @@ def test_an_undo_too_many_leaves_the_redos(code):
         caught_up(code)
         expect(code.line("agent's")).to_be_visible()
     expect(code.line("hmm")).to_have_count(0)
-    until(lambda: code.press("ControlOrMeta+y") or code.line("maybe").count())
+    code.press("ControlOrMeta+y", "ControlOrMeta+y")
     assert saved_answers(code, path) == ["hmm maybe"]
+
+
+@pytest.mark.parametrize("pause", [0.3, 0.45, 0.6, 1.5])
+@pytest.mark.parametrize("keys", [["y"], ["z", "y"]], ids=["redo", "one too many"])
+def test_one_redo_brings_the_words_back_whenever_the_write_is_put_back(code, keys, pause):
+    path = answer_under_an_agents_write(code, "hello")
+    code.press("ControlOrMeta+z")
+    expect(code.line("hello")).to_have_count(0)
+    time.sleep(pause)
+    code.press(*(f"ControlOrMeta+{key}" for key in keys))
+    expect(code.line("hello")).to_be_visible()
+    saved = saved_text(code, path)
+    assert parse(saved).forks[0].answer.text == "hello" and "agent's" in saved
+
+
+def test_undo_takes_a_whole_word_in_which_a_write_arrived(code):
+    path = answer_under_an_agents_write(code, "some")
+    code.type("where")
+    code.press("ControlOrMeta+z")
+    saved = saved_text(code, path)
+    assert parse(saved).forks[0].answer.text == "" and "agent's" in saved
 
 
 def test_each_redo_brings_back_one_of_two_undos_past_a_write(code):

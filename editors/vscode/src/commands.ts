@@ -70,7 +70,6 @@ export function registerCommands(
     redoInTurn: inEditor((editor) => forks.undoInTurn(editor, "redo")),
     pasteInTurn: inTurn(async () => keys.write(await env.clipboard.readText())),
     saveAfterOurs: inEditor((editor) => saveAfterOurs(editor.document)),
-    redo: onPlan((uri) => server.execute("workdoc.redo", uri)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => giveReason(server, uri, "changes")),
     reject: onPlan((uri) => giveReason(server, uri, "reject")),

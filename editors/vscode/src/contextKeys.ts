@@ -7,6 +7,5 @@ export function contextKeys(states: PlanStates): Disposable {
   return states.onChange(() => {
     void commands.executeCommand("setContext", "workdoc.isPlan", Boolean(states.active));
     void commands.executeCommand("setContext", "workdoc.isRunning", Boolean(states.active?.running));
-    void commands.executeCommand("setContext", "workdoc.canRedo", Boolean(states.active?.canRedo));
   });
 }

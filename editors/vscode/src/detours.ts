@@ -5,7 +5,7 @@
  * made. An undo always comes back to an earlier text, so each is known again by its text alone.
  */
 
-import { commands, type TextDocument, type TextDocumentChangeEvent } from "vscode";
+import type { TextDocument, TextDocumentChangeEvent } from "vscode";
 import type { Spot } from "./protocol";
 import { ourSaves } from "./saving";
 import type { Splice } from "./splices";
@@ -26,9 +26,13 @@ export interface Undone {
   text: string;
   caret: number;
   lacks: Spot["lacks"];
+  /** It found nothing of the person's below another program's write. */
+  wasOneTooMany: boolean;
 }
 
 export class Detours {
+  /** How often the redos have been dropped. */
+  drops = 0;
   private readonly known = new Map<string, Detour>();
   private undone: (Undone & { left: string })[] = [];
   /** The text after the last letter, and after each edit of ours since. */
@@ -68,7 +72,6 @@ export class Detours {
 
   noteUndo(undone: Undone, left: string): void {
     this.undone = [...this.undone.slice(-MOST_KEPT), { ...undone, left }];
-    offerRedo(true);
   }
 
   takeRedo(text: string): Undone | undefined {
@@ -77,10 +80,7 @@ export class Detours {
 
   /** Once the person, or another program, has changed the text. */
   dropRedos(): void {
-    if (this.undone.splice(0).length > 0) offerRedo(false);
+    this.undone = [];
+    this.drops++;
   }
-}
-
-function offerRedo(isOffered: boolean): void {
-  void commands.executeCommand("setContext", "workdoc.hasUndone", isOffered);
 }

@@ -32,6 +32,8 @@ import { inOrder, type Splice, spliced } from "./splices";
 import { inTime } from "./waiting";
 
 const MOST_AIMS = 20;
+/** A turn of Undo waits for the server's edits, so those cannot wait for it without end. */
+const MOST_CLEARING_MS = 1000;
 
 export class EarlyKeys implements Disposable {
   private readonly queue = new Queue();
@@ -82,7 +84,7 @@ export class EarlyKeys implements Disposable {
     const document = this.ledger.turns.find((turn) => turn.document.uri.toString() === uri)?.document;
     if (!document) return;
     const touches = ({ start, end }: Splice) => ranges.some((each) => document.offsetAt(each.start) <= end && start <= document.offsetAt(each.end));
-    if (this.ledger.astray(document).some(touches)) await inTime(this.caughtUp());
+    if (this.ledger.astray(document).some(touches)) await inTime(this.caughtUp(), MOST_CLEARING_MS);
   }
 
   /** Asks the server for an edit once the running command's turn is over, so that it sees no word astray. */

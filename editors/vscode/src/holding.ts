@@ -5,7 +5,7 @@
  * clear it just after a key that has yet to reach us. So we set `isBusy`, clear `hasNewKey`, and wait for VS Code to
  * answer. Each key from before the clearing has arrived by then, and each later one has set the flag again.
  *
- * Undo stays ours after that, by `ownsUndo`, since only we know which of VS Code's steps were the person's.
+ * Undo and Redo stay ours after that, by `ownsUndo`, since only we know which of VS Code's steps were the person's.
  *
  * Should we never answer, Escape clears them all inside VS Code.
  */
@@ -17,7 +17,7 @@ export class Holding {
 
   constructor(private readonly onReleased: () => void) {
     // A run of the extension that crashed may have left them set.
-    for (const flag of ["hasNewKey", "isBusy", "ownsUndo", "hasUndone", "isSaving", "isChoosing", "isAsking"]) void set(flag, false);
+    for (const flag of ["hasNewKey", "isBusy", "ownsUndo", "isSaving", "isChoosing", "isAsking"]) void set(flag, false);
   }
 
   until(work: Promise<unknown>): void {

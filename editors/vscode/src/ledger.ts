@@ -60,6 +60,7 @@ export class Ledger implements Disposable {
   isUndoing = false;
   /** The text that the last of those has left. */
   undoneTo: string | undefined;
+  retraced = 0;
   private readonly detours = new WeakMap<TextDocument, Detours>();
   /** Each document's text before its next change. */
   private readonly texts = new WeakMap<TextDocument, string>();
@@ -162,7 +163,7 @@ export class Ledger implements Disposable {
     if (reason !== undefined) this.detours.get(document)?.endWord();
     if (!last) {
       this.detours.get(document)?.dropRedos();
-      if (reason === undefined) this.detours.get(document)?.follow(event, this.isRoom(event));
+      if (reason === undefined) this.detours.get(document)?.follow(event, this.isAside(event));
       return;
     }
     const [before, text] = [this.texts.get(document) ?? "", document.getText()];
@@ -178,6 +179,7 @@ export class Ledger implements Disposable {
       if (!last.isOver) this.early.add(event);
     }
     const [detours, isRetraced] = [this.detoursOf(document), reason !== undefined && this.isUndoing];
+    if (isRetraced) this.retraced++;
     if (isRetraced || own) this.lift(document, before);
     for (const each of contentChanges) for (const turn of turns) turn.shift(each, isTyping && turn === last);
     if (isRetraced && this.running) this.running.repairs = structuredClone(detours.at((this.undoneTo = text)).repairs ?? []);
@@ -207,9 +209,13 @@ export class Ledger implements Disposable {
     }
   }
 
-  private isRoom({ document, contentChanges }: TextDocumentChangeEvent): boolean {
+  private isAside({ document, contentChanges }: TextDocumentChangeEvent): boolean {
     const selection = this.selectionIn(document);
-    return contentChanges.every(({ range, text }) => range.isEmpty && !text.trim() && !selection?.intersection(range));
+    return contentChanges.every(({ range }) => !selection?.intersection(range));
+  }
+
+  private isRoom(event: TextDocumentChangeEvent): boolean {
+    return this.isAside(event) && event.contentChanges.every(({ range, text }) => range.isEmpty && !text.trim());
   }
 
   /** Other writers change whole lines, or something that is not at the cursor. */

@@ -38,7 +38,6 @@ export interface PlanState {
   settledForks: number[];
   places: Place[];
   /** Undo has passed over another program's write, and only the server can redo that step. */
-  canRedo: boolean;
 }
 
 /** Where the answer to a thread goes. */
@@ -135,7 +134,7 @@ export interface CommandResults {
   "workdoc.nextInput": Position | null;
   "workdoc.act": { ok: boolean };
   "workdoc.undone": boolean;
-  "workdoc.redo": boolean;
+  "workdoc.redo": string | null;
   "workdoc.page": { version: number; sections: string[]; bar: string } | null;
   "workdoc.locate": Record<string, { uri: string; line: number | null }> | null;
   "workdoc.consent": null;

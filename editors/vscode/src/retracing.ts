@@ -1,6 +1,15 @@
 /** Undo and Redo in turn. Each ends at a text that the person made, by VS Code's own steps or else by an edit (see `detours.ts`). */
 
-import { commands, type Disposable, type Position, type TextDocumentChangeEvent, TextDocumentChangeReason, window, workspace } from "vscode";
+import {
+  commands,
+  type Disposable,
+  type Position,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  TextDocumentChangeReason,
+  window,
+  workspace,
+} from "vscode";
 import type { EarlyKeys } from "./earlyKeys";
 import { editorOf, type Ledger, type Turn } from "./ledger";
 import { hint } from "./messages";
@@ -16,6 +25,8 @@ interface Landing {
 }
 
 export class Retracer implements Disposable {
+  /** Gives the text after a redo that VS Code has dropped, as it does when another program's write is put back. */
+  findLostRedo: ((document: TextDocument) => Promise<string | null>) | undefined;
   private isStepPassed = Promise.resolve(false);
   private readonly listener = workspace.onDidChangeTextDocument((event) => this.goPastDetour(event));
 
@@ -41,10 +52,16 @@ export class Retracer implements Disposable {
     if (command === "undo") ledger.noteWordsOnTop(document);
     const text = ledger.trueText(document);
     const caret = offsetAfter(ledger.astray(document), turn.caret);
-    const redo = command === "redo" ? detours.takeRedo(text) : undefined;
-    await this.retrace(turn, command);
-    if (command === "undo" && ledger.trueText(document) !== text)
-      detours.noteUndo({ text, caret, lacks }, ledger.trueText(document));
+    const [drops, retraced] = [detours.drops, ledger.retraced];
+    const taken = command === "redo" ? detours.takeRedo(text) : undefined;
+    const hasStopped = await this.retrace(turn, command);
+    if (taken?.wasOneTooMany) return this.undo(command);
+    // If a write has come meanwhile, the earlier texts lack it, and no redo may lead back to them.
+    const isUndisturbed = drops === detours.drops;
+    const redo = isUndisturbed ? taken : undefined;
+    if (command === "undo" && (hasStopped ? isUndisturbed : retraced !== ledger.retraced))
+      detours.noteUndo({ text, caret, lacks, wasOneTooMany: !hasStopped }, ledger.trueText(document));
+    if (command === "redo" && !redo && !hasStopped) await this.redoPastWrite(turn);
     if (turn.words || ledger.astray(document).length > 0 || ledger.waiting(document).length > 1) turn.goal ??= {};
     if (turn.goal) turn.goal.lacks = redo?.lacks ?? null;
     if (!redo || ledger.trueText(document) === redo.text) return undefined;
@@ -61,8 +78,8 @@ export class Retracer implements Disposable {
     this.listener.dispose();
   }
 
-  /** Later typing may lie on top. It is undone first, and written again as the turn ends. */
-  private async retrace(turn: Turn, command: "undo" | "redo"): Promise<void> {
+  /** Later typing may lie on top. It is undone first, and written again as the turn ends. False if no step was the person's. */
+  private async retrace(turn: Turn, command: "undo" | "redo"): Promise<boolean> {
     const { ledger } = this;
     const { document } = turn;
     const [detours, before] = [ledger.detoursOf(document), ledger.trueText(document)];
@@ -72,12 +89,12 @@ export class Retracer implements Disposable {
     const isStop = () => ledger.trueText(document) !== passed && !detours.at(ledger.trueText(document)).isPassed;
     const isOnItsWay = () => !isStop() || this.isAtPassedText(turn);
     for (let empty = 0; empty <= MOST_EMPTY_STEPS && isOnItsWay() && window.activeTextEditor?.document === document; ) {
-      const [text, version] = [ledger.trueText(document), document.version];
+      const [text, version, retraced] = [ledger.trueText(document), document.version, ledger.retraced];
       const { withoutWords = before } = detours.at(text);
       if (command === "undo" && withoutWords !== before && reached === undefined) {
         await this.rewrite(turn, withoutWords);
         detours.note(text, { isPassed: true });
-        return;
+        return true;
       }
       [ledger.isUndoing, this.isStepPassed] = [true, Promise.resolve(false)];
       await commands.executeCommand(command);
@@ -85,11 +102,19 @@ export class Retracer implements Disposable {
       const cursor = ledger.selectionIn(document)?.active;
       if (version === document.version) empty++;
       else if (cursor) turn.caret = document.offsetAt(cursor);
-      if (await this.isStepPassed) [passed, reached] = [ledger.trueText(document), undefined];
+      const isOnlyWrite = retraced === ledger.retraced && ledger.trueText(document) !== text;
+      if (isOnlyWrite || (await this.isStepPassed)) [passed, reached] = [ledger.trueText(document), undefined];
       else if (isStop()) reached ??= ledger.trueText(document);
     }
     // Early words may share a step with the answer that they fell into.
     if (command === "undo" && reached !== undefined) await this.rewrite(turn, reached);
+    return reached !== undefined;
+  }
+
+  private async redoPastWrite(turn: Turn): Promise<void> {
+    const text = this.ledger.trueText(turn.document);
+    const wanted = await this.findLostRedo?.(turn.document);
+    if (wanted && text === this.ledger.trueText(turn.document)) await this.rewrite(turn, wanted);
   }
 
   /** Not by typing that has come since the last step. */

@@ -8,6 +8,10 @@ import { inTime } from "./waiting";
 
 /** Only the server knows such a step, and it puts the change back afterwards. Waiting for it takes a turn, so that no letter is undone. */
 export function undoOwnSteps(server: Server, states: PlanStates, { earlyKeys, ledger, retracer }: Cursor): Disposable {
+  retracer.findLostRedo = async ({ uri }) => {
+    const reply = server.execute("workdoc.redo", uri, { edit: false }).catch(() => null);
+    return (await inTime(reply)) ? reply : null;
+  };
   return workspace.onDidChangeTextDocument(async (event) => {
     const { document, reason, contentChanges } = event;
     if (reason !== TextDocumentChangeReason.Undo || contentChanges.length === 0 || !states.of(document)) return;

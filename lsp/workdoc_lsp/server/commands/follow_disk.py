@@ -55,9 +55,11 @@ def register(session: Session) -> None:
         return document.disk.writes.was_undo(document.plan, is_one_step=is_one_step, is_stop=is_stop)
 
     @session.command("workdoc.redo")
-    async def redo(*values: Any) -> bool:
-        document = Arguments(session, values).document
+    async def redo(*values: Any) -> bool | str | None:
+        document = (arguments := Arguments(session, values)).document
         target = document.disk.writes.redo_from(document.plan) if document and document.disk else None
+        if arguments.values.get("edit") is False:
+            return target.text if target else None
         return bool(document and target and await session.apply_edit(document, target, "Redo"))
 
 
