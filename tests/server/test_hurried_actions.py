@@ -78,3 +78,19 @@ async def test_a_choice_that_lands_during_a_save_is_saved_and_the_save_still_cou
     plan.path.write_text(plan.text if is_taken_in else before, "utf-8")
     editor.client.text_document_did_save(types.DidSaveTextDocumentParams(plan.id))
     await until(lambda: parse(plan.text).is_settled)
+
+
+async def test_a_save_settles_no_answer_that_came_in_the_instant_after_its_question_changed(start_editor):
+    editor = (await start_editor(options={"notifications": True})).heed_notifications()
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2))
+    plan.answer(2, "A")
+    plan.save()  # The first pass is slow to start.
+    await until(lambda: "✅" in plan.path.read_text("utf-8"))
+    await editor.sync()
+    plan.path.write_text(plan.text.replace("The second way", "Another way", 1), "utf-8")
+    await until(lambda: "Another way" in plan.text)
+    await editor.sync()
+    plan.answer(1, "B")
+    plan.save()
+    await until(lambda: "changed or removed" in plan.path.read_text("utf-8"))
+    assert [each.state for each in parse(plan.text).forks] == ["open", "settled"]

@@ -1,11 +1,14 @@
 """Starts and cancels passes, on command and on save."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
+from workdoc_grammar.plan import Plan
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.lifecycle import announce
+from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -32,7 +35,23 @@ class _Passes:
         return self.plans
 
     def saved(self, document: Document, *, explicit: bool = True) -> None:
-        self.follow(document).saved(document_key(document.uri), document.plan, explicit=explicit)
+        self.start_for(document, document.plan, explicit=explicit)
+
+    def start_for(self, document: Document, saved: Plan, *, explicit: bool) -> None:
+        """A question that is about to be asked again must not be settled first."""
+        start = partial(self.follow(document).saved, document_key(document.uri), saved, explicit=explicit)
+
+        async def ask_first(disk: Disk) -> None:
+            from workdoc_lsp.server.editor.following import follow
+
+            await follow(self._session, document, disk)
+            if self._session.document(document.uri) is document:
+                start()
+
+        if document.disk and document.disk.writes.may_ask_again:
+            self._session.start(ask_first(document.disk))
+        else:
+            start()
 
     def forget_if_closed(self, document: Document) -> None:
         key = document_key(document.uri)
@@ -84,7 +103,7 @@ def register(session: Session) -> None:
             # Use the latest `willSave` reason, since two autosaves may both be announced before either is reported.
             passes.saved(document, explicit=document.save_is_explicit)
         elif document.is_plan and ours and ours[1]:
-            passes.follow(document).saved(document_key(document.uri), ours[0], explicit=True)
+            passes.start_for(document, ours[0], explicit=True)
 
     @session.command("workdoc.agentPass")
     async def agent_pass(*values: Any) -> Json | None:

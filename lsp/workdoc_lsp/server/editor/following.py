@@ -30,7 +30,7 @@ async def follow(session: Session, document: Document, disk: Disk) -> None:
         session.tell("workdoc/reload", session.identify(document))
         while document.plan is plan and session.document(document.uri) is document and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
-    only_asks = disk.writes.must_ask
+    only_asks = disk.writes.may_ask_again and not disk.writes.undone
     if not disk.is_saving and await take_in(session, document, disk):
         last = disk.writes.taken[-1:] if only_asks else []
         is_all_ours = any(disk.holds(each.before) and is_same(each.after, document.plan) for each in last)

@@ -117,9 +117,13 @@ class OutsideWrites:
         self.must_ask |= bool(moved)
 
     @property
+    def may_ask_again(self) -> bool:
+        return bool(self.typed_over or self.must_ask)
+
+    @property
     def needs_edit(self) -> bool:
         """Whether the buffer may need a change although the file has had none."""
-        return bool(self.undone or self.typed_over or self.must_ask)
+        return bool(self.undone) or self.may_ask_again
 
     def was_undo(self, plan: Plan, *, is_one_step: bool = False, is_stop: bool = True) -> bool:
         """The editor says so of its last change. True if that took back an outside write, and nothing else.
