@@ -170,6 +170,23 @@ def test_a_comment_on_a_line_that_was_reworded_is_asked_for_again(code):
     on_disk(path, "a month.\n\n> ❗ **Comment:** too short\n")
 
 
+def test_an_answer_in_a_box_is_offered_for_its_question_as_that_now_reads(code):
+    path = code.open_plan(text := "# Plan\n\n## Open questions\n\n- Keep the old table?\n")
+    code.chord("n")
+    title = code.page.locator(".quick-input-title")
+    expect(title).to_contain_text("Keep the old")
+    code.type("yes")
+    path.write_text(text.replace("Keep", "Drop"), "utf-8")
+    expect(code.line("Drop")).to_be_visible()
+    time.sleep(READING_SECONDS)
+    code.press("Enter")
+    expect(title).to_contain_text("Drop the old")
+    assert "yes" not in path.read_text("utf-8")
+    time.sleep(READING_SECONDS)
+    code.press("Enter")
+    on_disk(path, "Drop the old table?\n  - **Answer:** yes\n")
+
+
 def test_approve_waits_for_a_comment_that_was_left_in_its_box(code):
     path = code.open_plan("# Plan\n\n## Steps\n\n- [ ] 1. Export nightly\n")
     code.chord("m")

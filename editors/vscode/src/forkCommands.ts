@@ -273,8 +273,19 @@ export class ForkCommands implements Disposable {
   }
 
   private askFor(editor: TextEditor, place: Spot, lead = ""): void {
+    this.ask(this.askingFor(editor, place, lead));
+  }
+
+  private askingFor(editor: TextEditor, place: Spot, lead = ""): Asking {
+    const before = this.places.now(editor.document)?.map(({ asked }) => asked) ?? [];
+    // The question as it now reads is a new one, where it stood among the others.
+    const again = () => {
+      const now = this.places.now(editor.document) ?? [];
+      const heir = now.some(({ asked }) => asked === place.asked) ? undefined : now[before.indexOf(place.asked)];
+      return heir && !before.includes(heir.asked) ? this.askingFor(editor, heir) : this.askingFor(editor, place, lead);
+    };
     const key = `${editor.document.uri.toString()} ${place.asked}`;
-    this.ask({ key, lead, title: place.title, send: (words) => this.edit(editor, "say", place, words) });
+    return { key, lead, title: place.title, send: (words) => this.edit(editor, "say", place, words), again };
   }
 
   private ask(asking: Asking): void {

@@ -16,7 +16,7 @@ export interface Asking {
   /** Whether the words have reached the plan. */
   send: (words: string) => Promise<boolean>;
   /** What to ask if they have not, since what they were about may have changed. */
-  again?: () => Asking;
+  again: () => Asking;
 }
 
 export interface Box {
@@ -63,7 +63,7 @@ export class WordsBox {
       const words = whole();
       if (words.trim() === lead.trim()) return;
       if (await asking.send(words).catch(() => false)) this.drafts.inBoxes.delete(key);
-      else if (!this.box) this.ask(asking.again?.() ?? asking);
+      else if (!this.box) this.askAgain(key, asking.again());
     });
     box.onDidHide(() => {
       if (isOpen()) this.close();
@@ -76,6 +76,13 @@ export class WordsBox {
       if (isOpen()) box.prompt = withoutLinks(withoutIcons(`What you type here follows “${early}”`));
     };
     return { take, isOpen };
+  }
+
+  private askAgain(key: string, asking: Asking): void {
+    const draft = this.drafts.inBoxes.get(key);
+    this.drafts.inBoxes.delete(key);
+    if (draft) this.drafts.inBoxes.set(asking.key, { ...draft, show: () => this.ask(asking) });
+    this.ask(asking);
   }
 
   /** False if it is open and holds words. */
