@@ -91,7 +91,7 @@ class VSCode:
     def command(self, title):
         self._quick_open(f">{title}", title)
 
-    def _quick_open(self, query, label):
+    def _quick_open(self, query, label, is_needed=lambda: True):
         """The list is made once for each query, perhaps before what is wanted exists: so ask again."""
 
         def is_listed():
@@ -104,7 +104,10 @@ class VSCode:
                 return True
 
         def is_picked():
-            until(is_listed)
+            until(lambda: not is_needed() or is_listed())
+            if not is_needed():
+                self.press("Escape")
+                return True
             try:
                 self._choice(label).click(timeout=10_000)
             except PlaywrightTimeoutError as error:  # An editor that takes the focus closes the list.
@@ -247,9 +250,9 @@ class VSCode:
     def reset(self):
         """Closes every editor, unsaved or not, and every notification."""
         self.press("Escape")
-        tabs = self.page.locator(".tab")
+        tabs, close = self.page.locator(".tab"), "View: Revert and Close Editor"
         while number := tabs.count():
-            self.command("View: Revert and Close Editor")
+            self._quick_open(f">{close}", close, tabs.count)  # It is not listed once the last has closed.
             with suppress(AssertionError):  # One that was on its way may have opened meanwhile.
                 expect(tabs).to_have_count(number - 1, timeout=5000)
         self.command("Notifications: Clear All Notifications")
