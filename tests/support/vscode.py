@@ -84,9 +84,16 @@ class VSCode:
         return path
 
     def open(self, path):
-        self._quick_open(str(path), path.name)
-        expect(self.tab).to_contain_text(path.name)
-        expect(self.editor).to_have_class(re.compile(r"\bfocused\b"))
+        """A page that had the focus before the palette may take it back a moment later: so open it again."""
+
+        def has_focus():
+            self._quick_open(str(path), path.name)
+            expect(self.tab).to_contain_text(path.name)
+            with suppress(AssertionError):
+                expect(self.editor).to_have_class(re.compile(r"\bfocused\b"), timeout=10_000)
+                return True
+
+        until(has_focus)
 
     def command(self, title):
         self._quick_open(f">{title}", title)
