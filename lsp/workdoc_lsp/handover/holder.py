@@ -97,9 +97,9 @@ class HolderRecord:
 
     def vacate(self, conversation: str | None = None, *, to_work: bool = False) -> None:
         """Ends the hold of that conversation, or of any if it is None."""
-        record = self._store.recall()
-        if record and conversation in (None, record.get("conversation")):
-            self._store.update(lambda _: {"token": None, "until": time.time() + LEASE_SECONDS if to_work else 0})
+        ended = {"token": None, "until": time.time() + LEASE_SECONDS if to_work else 0}
+        if self._store.recall():  # Whose it is must be read under the lock: a successor may just be taking it.
+            self._store.update(lambda record: ended if conversation in (None, record.get("conversation")) else {})
 
     def _update_own(self, values: dict[str, Any]) -> None:
         self._store.update(lambda record: values if record.get("token") == self._token else {})
