@@ -37,7 +37,6 @@ export interface PlanState {
   emptySlots: number[];
   settledForks: number[];
   places: Place[];
-  /** Undo has passed over another program's write, and only the server can redo that step. */
 }
 
 /** Where the answer to a thread goes. */
