@@ -121,6 +121,13 @@ class Buffer:
         self.editor.buffers.remove(self)
         self._client.text_document_did_close(types.DidCloseTextDocumentParams(self.id))
 
+    def reopen(self, text):
+        """After `close`. Neovim reloads a buffer so, and also undoes that."""
+        self.text, self.version = text, self.version + 1
+        self.editor.buffers.append(self)
+        item = types.TextDocumentItem(self.uri, "markdown", self.version, text)
+        self._client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+
     async def symbols(self):
         return list(await self._client.text_document_document_symbol_async(types.DocumentSymbolParams(self.id)))
 

@@ -110,7 +110,7 @@ class EditorTarget:
 
         document.watchers.append(watch)
         try:
-            if await self._session.apply_edit(document, after, label):
+            if is_applied := await self._session.apply_edit(document, after, label):
                 await _wait(changed, _CONFIRMATION_SECONDS)
                 if not changed.is_set() and not self._session.client.versioned_edits:
                     # With no version to check, the editor would apply a second try on top of the first.
@@ -118,7 +118,7 @@ class EditorTarget:
             await _wait(arrived, TYPING_PAUSE_SECONDS)
         finally:
             document.watchers.remove(watch)
-        return arrived.is_set()
+        return is_applied and arrived.is_set()  # An undo may bring some of the same text.
 
 
 def _texts(plan: Plan) -> set[tuple[str, ...]]:

@@ -13,7 +13,7 @@ from workdoc_lsp.store.files import TOO_LARGE
 from workdoc_lsp.store.programs import is_running
 
 _EDITOR_CHECK_SECONDS = 1
-_REOPEN_SECONDS = 2
+REOPEN_SECONDS = 2
 _SLOW_TO_OPEN = 50_000
 """In characters. A longer text is parsed in the background, and only the messages about it wait."""
 
@@ -47,13 +47,14 @@ def register(session: Session) -> None:
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         project = session.project_of(path_of(item.uri))
+        closed = session.just_closed.pop(document_key(item.uri), None)
         if len(item.text) < _SLOW_TO_OPEN:
-            _add(session, Document(item, project))
+            _add(session, Document(item, project), closed)
             return
 
         async def open_aside() -> None:
             try:
-                _add(session, await asyncio.to_thread(Document, item, project))
+                _add(session, await asyncio.to_thread(Document, item, project), closed)
             finally:
                 await session.protocol.release(item.uri)
 
@@ -72,16 +73,22 @@ def register(session: Session) -> None:
         if document := session.documents.pop(key := document_key(params.text_document.uri), None):
             document.is_plan = False
             session.just_closed[key] = document
-            asyncio.get_running_loop().call_later(_REOPEN_SECONDS, session.just_closed.pop, key, None)
+            asyncio.get_running_loop().call_later(REOPEN_SECONDS, _forget_closed, session, document)
             document.forget_findings()
             announce(session, document)
 
 
-def _add(session: Session, document: Document) -> None:
+def _forget_closed(session: Session, document: Document) -> None:
+    if session.just_closed.get(key := document_key(document.uri)) is document:
+        del session.just_closed[key]
+
+
+def _add(session: Session, document: Document, closed: Document | None) -> None:
     if replaced := session.document(document.uri):
         replaced.forget_findings()
-    if (closed := session.just_closed.pop(document_key(document.uri), None)) and closed.disk and document.disk:
-        document.disk.succeed(closed.disk, closed.plan, document.plan)
+    if closed and closed.disk and document.disk:
+        document.disk = closed.disk
+        document.disk.reopened(closed.plan, document.plan)
     session.documents[document_key(document.uri)] = document
     session.last_used = document.uri, 0
     announce(session, document)

@@ -120,8 +120,11 @@ class Disk:
         if self._announced:
             self._may_write(plan)
         may_be_reload = not self.is_saving and not was_merging and (self.has_moved_on or self.writes.undone)
-        if may_be_reload and self._is_reload(plan):
-            self.writes.take(Write(before, plan, base if self.writes.undone else before, plan))
+        if may_be_reload and self._is_on_disk(plan):
+            self._take_reload(before, plan, base)
+
+    def _take_reload(self, before: Plan, plan: Plan, base: Plan) -> None:
+        self.writes.take(Write(before, plan, base if self.writes.undone else before, plan))
 
     def merged(self) -> None:
         if self.incoming:
@@ -130,17 +133,17 @@ class Disk:
             if write.after is not write.before or self.writes.undone:
                 self.writes.take(write)
 
-    def _is_reload(self, plan: Plan) -> bool:
+    def _is_on_disk(self, plan: Plan) -> bool:
         read = self.read()
         return read is not None and self._agrees(*read, [plan])
 
-    def succeed(self, closed: "Disk", before: Plan, opened: Plan) -> None:
-        """Neovim reloads a buffer by closing it and opening it again, and can undo that."""
-        self.writes = closed.writes
-        if closed.has_moved_on and not same_text(before.text, opened.text):
-            self.writes.take(Write(before, opened, before, opened))
-            if self.base is not opened:  # It has been written again since.
-                self.known, self.base = closed.known, opened
+    def reopened(self, before: Plan, opened: Plan) -> None:
+        """Neovim closes a buffer and opens it again to reload it, and also to undo that."""
+        base, is_reload = self.base, (self.has_moved_on or self.writes.undone) and not is_same(before, opened)
+        if not self._is_on_disk(opened) and is_reload:  # It has been written again since.
+            self.base, self.editors_time = opened, None
+        if is_reload:
+            self._take_reload(before, opened, base)
 
     def saved(self, plan: Plan) -> None:
         """The person may have typed on, and another program may have written since."""
