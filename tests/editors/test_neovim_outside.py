@@ -109,6 +109,18 @@ def test_a_write_before_the_server_has_heard_of_a_save_raises_no_prompt_at_the_n
     assert all(editor.text.count(words) == 1 for words in ("of mine", "my words", "agent's"))
 
 
+def test_nor_does_one_before_it_has_heard_of_a_reload(editor, path):
+    with stopped_server(editor):
+        path.write_text(NOTED, "utf-8")
+        editor.type(":checktime<CR>")
+        time.sleep(0.05)
+        path.write_text(text := f"{NOTED}\nMore.\n", "utf-8")
+        editor.type("ggA of mine<Esc>")
+    editor.wait(lambda: "More." in editor.text)
+    editor.type(":w<CR>")
+    assert path.read_text("utf-8") == text.replace("# Plan", "# Plan of mine")
+
+
 def test_our_own_save_gives_way_to_a_write_that_overtakes_it(editor, path):
     overtake = "call writefile(readfile(@%) + ['', 'Late words.'], @%)"
     editor.type("ggA of mine<Esc>:w<CR>")

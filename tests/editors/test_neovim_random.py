@@ -59,7 +59,7 @@ class Session:
         self.editor.wait(lambda: self.is_asked() or self.editor.nvim.vars["saved"])
         if self.is_asked():
             self.editor.nvim.input("n<CR>")
-            self.editor.wait(lambda: all(word in self.editor.text for word in self.written))
+            self.editor.wait(self.has_every_write)
             self.editor.type(":w!<CR>")
 
     def is_asked(self):
@@ -81,12 +81,17 @@ class Session:
             self.catch_up()
 
     def catch_up(self):
-        def is_there():
-            text = self.editor.text
-            is_ours_saved = text.rstrip() != self.path.read_text("utf-8").rstrip() or not self.editor.modified
-            return all(word in text for word in self.written) and is_ours_saved
+        """Until the buffer has every write. Where the server's edit leaves it like the file, that is saved."""
 
-        self.editor.wait(is_there)
+        def is_saved():
+            return self.editor.text.rstrip() != self.path.read_text("utf-8").rstrip() or not self.editor.modified
+
+        if not self.has_every_write():
+            self.editor.wait(lambda: self.has_every_write() and is_saved())
+
+    def has_every_write(self):
+        text = self.editor.text
+        return all(word in text for word in self.written)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,6 +1,7 @@
 """Another program's write comes back after an undo, once, whatever else happens in that moment."""
 
 import asyncio
+import os
 import time
 
 import pytest
@@ -89,3 +90,19 @@ async def test_after_an_undo_that_overtakes_the_edit_and_brings_one_of_its_forks
     buffer.editor.before_edit.append(undo_again)
     assert await undo_to(buffer, SECOND)
     await until(lambda: buffer.text == THIRD)
+
+
+async def test_the_last_key_before_a_save_that_is_heard_of_late_is_no_write(buffer):
+    """Or an undo of that key would be put back, and the answer settled."""
+    client, time_before = buffer.editor.client, buffer.path.stat().st_mtime_ns
+    buffer.path.write_text(answered := FIRST.replace("Input\n", "Input\nA\n", 1), "utf-8")
+    os.utime(buffer.path, ns=(time_before, time_before + 10**9))
+    buffer.reload(answered)
+    client.protocol.notify("workdoc/fileTime", {"uri": buffer.uri, "modified": str(time_before)})
+    saving = types.WillSaveTextDocumentParams(buffer.id, types.TextDocumentSaveReason.AfterDelay)
+    client.text_document_will_save(saving)
+    await client.text_document_will_save_wait_until_async(saving)
+    buffer.report_save_again()
+    assert not await undo_to(buffer, FIRST)
+    await asyncio.sleep(1)
+    assert buffer.text == FIRST

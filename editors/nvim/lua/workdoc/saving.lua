@@ -7,9 +7,9 @@ local M = {}
 --- Neovim has finished with the last key, so whatever runs now was started by a timer or a job.
 local is_idle = false
 local is_saving_for_server = false
---- By buffer: its file's time as Neovim last wrote it, unless it has been read since. Neovim does not tell its own.
+--- By buffer: its file's time as Neovim last read or wrote it. Neovim does not tell its own.
 ---@type table<integer, string>
-local written_at = {}
+local file_times = {}
 
 --- In nanoseconds, which are too many for a number.
 ---@param buf integer
@@ -34,14 +34,20 @@ function M.watch()
     group = group,
     callback = function(args)
       if not vim.bo[args.buf].modified and args.match == vim.api.nvim_buf_get_name(args.buf) then
-        written_at[args.buf] = file_time(args.buf)
+        file_times[args.buf] = file_time(args.buf)
       end
     end,
   })
-  vim.api.nvim_create_autocmd({ "BufReadPost", "BufUnload", "BufFilePost" }, {
+  vim.api.nvim_create_autocmd("BufReadPre", {
     group = group,
     callback = function(args)
-      written_at[args.buf] = nil
+      file_times[args.buf] = file_time(args.buf)
+    end,
+  })
+  vim.api.nvim_create_autocmd({ "BufUnload", "BufFilePost" }, {
+    group = group,
+    callback = function(args)
+      file_times[args.buf] = nil
     end,
   })
 end
@@ -50,7 +56,7 @@ end
 ---@param uri string
 ---@return string?
 function M.expected_time(uri)
-  return written_at[versions.buffer(uri)]
+  return file_times[versions.buffer(uri)]
 end
 
 --- To be asked during BufWritePre. Neovim itself calls every save manual.
@@ -74,7 +80,7 @@ function M.save_edit(document)
   local guard = vim.api.nvim_create_autocmd("BufWritePre", {
     buffer = buf,
     callback = function()
-      if written_at[buf] and written_at[buf] ~= (file_time(buf) or written_at[buf]) then
+      if file_times[buf] and file_times[buf] ~= (file_time(buf) or file_times[buf]) then
         is_overtaken = true
         error("overtaken")
       end

@@ -86,7 +86,7 @@ def register(session: Session) -> None:
         document = session.document(params.text_document.uri)
         if not document:
             return
-        base, overtaken = document.disk and document.disk.base, document.overtaken_base()
+        base, overtaken = (document.disk.base, document.disk.retract_reload()) if document.disk else (None, None)
         ours = document.saved()
         if base and document.disk and document.disk.moved_to and document.disk.moved_to.exists():
             from workdoc_lsp.server.editor.moves import carry_over

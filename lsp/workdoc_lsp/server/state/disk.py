@@ -15,6 +15,7 @@ from workdoc_lsp.store.files import read_text, replace_bytes
 from workdoc_lsp.store.last_base import recall_base
 
 _SAVE_SECONDS = 3
+_OVERTAKING_SECONDS = 1
 _MOST_SAVING = 500
 _MOST_UNSAVED = 50
 
@@ -27,6 +28,14 @@ class Stamp(NamedTuple):
 
 _EARLIER = Stamp(0, 0, 0)
 """Stands for a stamp that the file no longer has."""
+
+
+class _Reload(NamedTuple):
+    """A change that left the buffer with the file's new text."""
+
+    write: Write
+    base: Plan
+    time: float
 
 
 class Disk:
@@ -49,6 +58,7 @@ class Disk:
         self._saving_until = 0.0
         self._unsaved: deque[Plan] = deque(maxlen=_MOST_UNSAVED)
         """The buffer's last texts. VS Code announces no save while another extension is slow, and it may write any."""
+        self._reload: _Reload | None = None
         # A buffer that an editor restores with its unsaved changes differs from the file from the start.
         if (read := self.read()) and not self._agrees(*read, [opened]):
             text, self.editors_time = recall_base(path) or (read[1], None)
@@ -121,10 +131,23 @@ class Disk:
             self._may_write(plan)
         may_be_reload = not self.is_saving and not was_merging and (self.has_moved_on or self.writes.undone)
         if may_be_reload and self._is_on_disk(plan):
-            self._take_reload(before, plan, base)
+            self._reload = _Reload(self._take_reload(before, plan, base), base, time.monotonic())
 
-    def _take_reload(self, before: Plan, plan: Plan, base: Plan) -> None:
-        self.writes.take(Write(before, plan, base if self.writes.undone else before, plan))
+    def _take_reload(self, before: Plan, plan: Plan, base: Plan) -> Write:
+        self.writes.take(write := Write(before, plan, base if self.writes.undone else before, plan))
+        return write
+
+    def retract_reload(self) -> Plan | None:
+        """As a save is reported. If its last keys were taken for a reload, gives the file's text before it.
+
+        An editor may write the file before we have read those keys. A save after a true reload writes it again.
+        """
+        reload, self._reload = self._reload, None
+        is_recent = reload and time.monotonic() - reload.time < _OVERTAKING_SECONDS
+        if not reload or not is_recent or self.base is not reload.write.after or self.has_moved_on:
+            return None
+        self.writes.retract(reload.write)
+        return reload.base
 
     def merged(self) -> None:
         if self.incoming:

@@ -18,7 +18,7 @@ from workdoc_grammar.work.start import Start
 from workdoc_lsp.lint.action import Action
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.state.analysis import Analysis
-from workdoc_lsp.server.state.disk import Disk, Stamp
+from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.outside_writes import same_text
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
@@ -28,7 +28,6 @@ from workdoc_lsp.store.project import Project
 _GLIMPSE = 20_000
 _OUR_SAVE_SECONDS = 3
 """A save that we ask for is reported within this time."""
-_OVERTAKING_SECONDS = 1
 
 
 def path_of(uri: str) -> Path | None:
@@ -52,14 +51,6 @@ class Expected(NamedTuple):
     before: Plan
     after: Plan
     action: Action
-
-
-class _Reload(NamedTuple):
-    """A change that left the buffer with the file's new text."""
-
-    base: Plan
-    stamp: Stamp | None
-    time: float
 
 
 class Document:
@@ -100,7 +91,6 @@ class Document:
         self.user_name: str | None = None
         self.disk: Disk | None = None
         """For a plan that has a file."""
-        self._reload: _Reload | None = None
         self.join(project)
         self._set_text(item.text)
         self._recognise()
@@ -126,21 +116,9 @@ class Document:
             for watcher in self.watchers:
                 watcher(self.plan)
             if self.disk:
-                base, was_merging = self.disk.base, self.disk.incoming
                 self.disk.changed(before, self.plan)
-                if self.disk.base is not base and not was_merging:
-                    self._reload = _Reload(base, self.disk.known, time.monotonic())
         self.version = params.text_document.version
         self._recognise()
-
-    def overtaken_base(self) -> Plan | None:
-        """The file's text before the save that is being reported, if that save's last keys were taken for a reload.
-
-        An editor may write the file before we have read those keys. A save after a true reload writes it again.
-        """
-        reload, self._reload = self._reload, None
-        is_recent = reload and time.monotonic() - reload.time < _OVERTAKING_SECONDS
-        return reload.base if reload and is_recent and self.disk and self.disk.stamp() == reload.stamp else None
 
     def _edit(self, edit: TextEdit) -> None:
         self._most_bytes += size_of(edit.text)
