@@ -63,6 +63,13 @@ def brief_fork(title, first, second, answer=""):
         (("Keep a backup?", "Yes", "No"), ("Delete old logs?", "Yes", "No"), ["Keep a backup?", "Delete old logs?"]),
         (("Cache?", "Memory", "Redis"), ("Auth?", "Cookie", "Token"), ["Cache?", "Auth?"]),
         (("Cache?", "Memory", "Redis"), ("Which cache?", "Memory", "Redis"), ["Which cache?"]),
+        (("残す", "はい", "いいえ"), ("古い記録を消す", "はい", "いいえ"), ["残す", "古い記録を消す"]),
+        (
+            ("用哪种缓存", "放在进程内存里", "放在磁盘上"),
+            ("页面存在何处", "放在进程内存里", "放在磁盘上"),
+            ["页面存在何处"],
+        ),
+        (("页面用哪种缓存", "内存", "磁盘"), ("页面该用哪种缓存", "内存", "硬盘"), ["页面该用哪种缓存"]),
     ],
 )
 def test_an_answer_stays_under_its_own_question_when_an_unrelated_one_takes_the_place(old, new, titles):

@@ -11,7 +11,10 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import as_asked
 
 _LEAST_LIKENESS = 0.6
-_WORD = re.compile(r"\w+")
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+"""Chinese and Japanese put no spaces between words."""
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_PHRASE = re.compile(rf" |[{_UNSPACED}]{{5}}")
 _MOST_PAIRS = 2500
 _MOST_LINES_COMPARED_IN_FULL = 2000
 
@@ -118,7 +121,7 @@ def _by_title(plan: Plan) -> list[Hashable]:
 def _by_options(plan: Plan) -> list[Hashable]:
     """Finds a fork whose title has been reworded. Single words, such as Yes and No, could answer any question."""
     options = (tuple(each.text for each in part.fork.options) if part.fork else () for part in plan.parts)
-    return [texts if any(" " in text for text in texts) else None for texts in options]
+    return [texts if any(map(_PHRASE.search, texts)) else None for texts in options]
 
 
 def _by_place(plan: Plan) -> list[Hashable]:
