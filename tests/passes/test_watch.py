@@ -100,7 +100,8 @@ def watch(plan, tmp_path, tmp_path_factory):
         log = tmp_path_factory.mktemp("watch") / "log"
         with log.open("wb") as out:
             command = [WORKDOC, "watch", "--quiet-period", str(quiet)]
-            process = subprocess.Popen(command, 0, cwd=tmp_path, stdin=subprocess.PIPE, stdout=out, stderr=out)  # noqa: ASYNC220
+            pipes = {"stdin": subprocess.PIPE, "stdout": out, "stderr": out}
+            process = subprocess.Popen(command, 0, cwd=tmp_path, preexec_fn=_heed_ctrl_c, **pipes)  # noqa: ASYNC220
         running = Watch(stack.enter_context(process), tmp_path, log)
         stack.callback(lambda: (process.kill(), print(running.output)))
         await running.says("Watching")
@@ -108,6 +109,11 @@ def watch(plan, tmp_path, tmp_path_factory):
 
     with ExitStack() as stack:
         yield start
+
+
+def _heed_ctrl_c():
+    """Tests that are run as a background job inherit a signal that is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def read(path):
