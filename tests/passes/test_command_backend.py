@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import WORKDOC, fork, unsealed, workdoc
+from support import WORKDOC, fork, heed_ctrl_c, unsealed, workdoc
 from support.programs import reply
 
 pytestmark = [
@@ -251,8 +251,7 @@ def test_the_whole_group_ends_on_a_signal(programs, plan, name):
         [WORKDOC, "pass", plan],
         stderr=subprocess.PIPE,
         text=True,
-        # A test run in the background inherits an ignored Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     ) as process:
         programs.wait_until_started("model")
         process.send_signal(getattr(signal, name))

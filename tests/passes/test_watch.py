@@ -14,7 +14,7 @@ import psutil
 import pytest
 from watchdog.events import EventsLostEvent
 
-from support import WORKDOC, fork
+from support import WORKDOC, fork, heed_ctrl_c
 from support.editor import running_editor, until
 from workdoc_lsp.memory.watched_plans import WatchedPlans
 from workdoc_lsp.store import watching
@@ -101,7 +101,7 @@ def watch(plan, tmp_path, tmp_path_factory):
         with log.open("wb") as out:
             command = [WORKDOC, "watch", "--quiet-period", str(quiet)]
             pipes = {"stdin": subprocess.PIPE, "stdout": out, "stderr": out}
-            process = subprocess.Popen(command, 0, cwd=tmp_path, preexec_fn=_heed_ctrl_c, **pipes)  # noqa: ASYNC220
+            process = subprocess.Popen(command, 0, cwd=tmp_path, preexec_fn=heed_ctrl_c, **pipes)  # noqa: ASYNC220
         running = Watch(stack.enter_context(process), tmp_path, log)
         stack.callback(lambda: (process.kill(), print(running.output)))
         await running.says("Watching")
@@ -109,11 +109,6 @@ def watch(plan, tmp_path, tmp_path_factory):
 
     with ExitStack() as stack:
         yield start
-
-
-def _heed_ctrl_c():
-    """Tests that are run as a background job inherit a signal that is ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def read(path):

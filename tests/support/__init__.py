@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -64,3 +65,8 @@ def fork(number, answer="", *, marker="❗", resolution="", title=None):
 def forks_about(*subjects):
     """A plan whose forks differ only in their titles."""
     return "# Plan\n\n" + "".join(fork(number, title=f"About {each}?") for number, each in enumerate(subjects, 1))
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`. Tests that are run as a background job inherit a signal that is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
