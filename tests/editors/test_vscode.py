@@ -238,7 +238,7 @@ def test_the_side_bar_and_status_bar_lead_to_inputs(code):
     expect(code.editor.locator(".view-overlays [class*=TextEditorDecorationType]")).to_have_count(1)
 
     expect(code.page.locator(".activitybar .badge[aria-label^=Workdoc]")).to_have_text("2")
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(path)
     code.row("2. Run $(zap) or").click()
     expect(code.tab).to_contain_text(other.name)
     code.expect_line(answer_line(other, 2))
@@ -254,7 +254,7 @@ def test_a_message_keeps_a_plans_link_as_text(code, agent):
 
 def test_approve_then_start_verify_and_finish_a_step(code):
     path = code.open_plan(WORK.replace("test -f src/limiter.py", "echo ran > verified.txt"))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(path)
     code.row("Approve the plan").click()
     code.expect_line(WORK.splitlines().index("Approval gate: before step 2") + 1)
     code.command("Workdoc: Approve Plan")

@@ -18,8 +18,7 @@ LISTED = "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n"
 def test_words_after_a_click_in_the_side_bar_go_to_that_fork(code):
     path = code.project / "clicked.workdoc.md"
     path.write_text(f"# Clicked\n\n{fork(1)}{fork(2, title='The far one?')}", "utf-8")
-    code.open_plan(fork(1))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(code.open_plan(fork(1)))
     expect(code.row("The far one?")).to_be_visible()
     with stopped_server(code):
         code.row("The far one?").click()
@@ -34,8 +33,7 @@ def test_looking_at_another_tools_question_writes_nothing(code):
     path = code.project / "plans" / "listed.md"
     path.parent.mkdir(exist_ok=True)
     path.write_text(LISTED, "utf-8")
-    code.open_plan(fork(1))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(code.open_plan(fork(1)))
     code.row("Which store?").click()
     code.answer("Which store?", "", key="Alt+j")
     code.press("n")
@@ -48,8 +46,7 @@ def test_looking_at_another_tools_question_writes_nothing(code):
 def test_keys_that_fall_in_the_side_bar_after_a_click_lead_nowhere_else(code):
     path = code.project / "unloaded.workdoc.md"  # The keys would not fall there if VS Code had it already.
     path.write_text(f"# Clicked\n\n{fork(1, title='Near?')}{fork(2, title='The distant one?')}", "utf-8")
-    code.open_plan(fork(1))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(code.open_plan(fork(1)))
     expect(code.row("The distant one?")).to_be_visible()
     with stopped_extensions(code):
         code.row("The distant one?").click()
@@ -63,7 +60,7 @@ def test_keys_that_fall_in_the_side_bar_after_a_click_lead_nowhere_else(code):
 
 def test_a_row_gives_the_plan_the_keys_with_no_word_from_the_extension(code):
     path = code.open_plan(forks_about("cats", "yaks", "owls"))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(path)
     expect(code.row("About yaks?")).to_be_visible()
     with stopped_extensions(code):
         code.row("About yaks?").click()
@@ -73,7 +70,7 @@ def test_a_row_gives_the_plan_the_keys_with_no_word_from_the_extension(code):
 
 def test_a_row_that_is_out_of_date_still_leads_to_its_fork(code):
     path = code.open_plan(forks_about("cats", "elks", "owls"))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(path)
     expect(code.row("About elks?")).to_be_visible()
     code.line("# Plan").click()
     with stopped_server(code):
@@ -86,7 +83,7 @@ def test_a_row_that_is_out_of_date_still_leads_to_its_fork(code):
 @pytest.mark.parametrize("moving", [[], ["End", "Enter", "Enter", "Enter"]])
 def test_words_that_the_server_reads_before_a_click_has_landed_stay_in_order(code, moving):
     path = code.open_plan(forks_about("cats", f"{len(moving)} emus", "owls"))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(path)
     expect(row := code.row(f"About {len(moving)} emus?")).to_be_visible()
     code.line("# Plan").click()
     with ExitStack() as wire:
@@ -104,7 +101,7 @@ def test_words_that_the_server_reads_before_a_click_has_landed_stay_in_order(cod
 
 def test_rows_hold_still_while_their_forks_are_answered_and_settled(code):
     path = code.open_plan(forks_about("cats", "gnus", "hens"))
-    code.command("Workdoc: Focus on Plans View")
+    code.show_plans(path)
     expect(code.row("About hens?")).to_be_visible()
     aimed = code.row("About hens?").bounding_box()
     code.row("About gnus?").click()

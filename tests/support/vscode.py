@@ -192,6 +192,11 @@ class VSCode:
         """The lines in sight that hold this text."""
         return self.editor.locator(".view-line", has_text=text)
 
+    def show_plans(self, newest):
+        """VS Code drops a click during which the list changes, so this waits until the newest plan is in it."""
+        self.command("Workdoc: Focus on Plans View")
+        expect(self.row(newest.name)).to_be_visible()
+
     def row(self, text):
         """The rows of the side bar that hold this text."""
         return self.page.locator(".sidebar .monaco-list-row", has_text=text)

@@ -31,6 +31,7 @@ function renamed(row: Row, askedAt: number): Row {
 
 export function plansView(server: Server, log: LogOutputChannel): Disposable {
   let rows: Row[] = [];
+  let drawn = "";
   let known = new Map<string, Known>();
   let latest = 0;
   const changed = new EventEmitter<void>();
@@ -50,10 +51,13 @@ export function plansView(server: Server, log: LogOutputChannel): Disposable {
     const followed = plans.map((plan) => [plan, follow(plan, known.get(plan.uri), request)] as const);
     known = new Map(followed.map(([{ uri }, now]) => [uri, now]));
     const live = followed.filter(([{ life }]) => life === "live");
-    rows = live.map(([plan, { inHand, askedAt }]) => renamed(planRow(plan, inHand), askedAt));
-    rows.push(...quietRows(plans.filter(({ life }) => life !== "live")));
+    const listed = live.map(([plan, { inHand, askedAt }]) => renamed(planRow(plan, inHand), askedAt));
+    listed.push(...quietRows(plans.filter(({ life }) => life !== "live")));
     const value = plans.reduce((sum, plan) => sum + plan.waiting.length, 0);
     view.badge = { value, tooltip: `${value} waiting for you` };
+    const text = JSON.stringify(listed);
+    if (text === drawn) return; // VS Code may drop a click while it draws the rows anew.
+    [rows, drawn] = [listed, text];
     changed.fire();
   }
 
