@@ -88,7 +88,15 @@ def test_words_that_follow_a_jump_out_of_a_box_are_not_lost_in_it(code):
     with stopped_extensions(code):
         code.chord("n")
         code.type("my own")
+    expect(code.line("too long")).to_be_visible()
     assert saved_answers(code, path) == ["my own"]
+
+
+def test_words_that_were_left_in_a_box_come_back(code):
+    code.open_plan(BACKUP)
+    open_comment_box(code)
+    code.type("too long")
+    code.press("Escape")
     code.choose("not sent “too long”", "Show")
     expect(code.page.locator(".quick-input-title", has_text="Comment")).to_be_visible()
     expect(code.page.locator(".quick-input-box input")).to_have_value("too long")

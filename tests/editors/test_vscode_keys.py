@@ -187,6 +187,35 @@ def test_an_answer_in_a_box_is_offered_for_its_question_as_that_now_reads(code):
     on_disk(path, "Drop the old table?\n  - **Answer:** yes\n")
 
 
+def test_going_on_from_a_box_sends_its_answer(code):
+    path = code.open_plan("# Plan\n\n## Open questions\n\n- Which store?\n- Which region?\n- Which day?\n")
+    code.chord("n")
+    answers = {"Which store?": "Redis", "Which region?": "North", "Which day?": "Monday"}
+    with stopped_server(code):
+        for question, words in answers.items():
+            code.answer(question, words, key="Alt+j")
+            code.press("n")
+        code.page.wait_for_timeout(500)
+        expect(code.page.locator(".quick-input-widget")).to_be_hidden()  # No question is asked twice.
+    for question, words in answers.items():
+        on_disk(path, f"- {question}\n  - **Answer:** {words}\n")
+
+
+def test_refused_words_are_told_of_though_the_next_box_is_open(code):
+    path = code.open_plan(text := "# Plan\n\n## Open questions\n\n- Keep the old table?\n- Which day?\n")
+    code.chord("n")
+    title = code.page.locator(".quick-input-title")
+    expect(title).to_contain_text("Keep the old")
+    code.type("yes")
+    with stopped_server(code):
+        code.chord("n")
+        expect(title).to_contain_text("Which day?")
+        path.write_text(text.replace("Keep", "Drop"), "utf-8")
+        expect(code.line("Drop")).to_be_visible()
+    expect(code.page.locator(".notification-toast", has_text="not sent “yes”")).to_be_visible()
+    assert "yes" not in path.read_text("utf-8")
+
+
 def test_approve_waits_for_a_comment_that_was_left_in_its_box(code):
     path = code.open_plan("# Plan\n\n## Steps\n\n- [ ] 1. Export nightly\n")
     code.chord("m")

@@ -64,7 +64,7 @@ export function registerCommands(
     goToFork: (uri: Uri, number: number) => forks.goToFork(uri, number),
     resolve: inTurn((editor) => forks.resolve(editor)),
     acceptAll: inTurn((editor) => void forks.edit(editor, "accept-all").catch(() => undefined)),
-    comment: inEditor((editor) => inTurn(forks.commentOn(editor))()),
+    comment: inEditor((editor) => inTurn(forks.boxes.commentOn(editor))()),
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     undoInTurn: inEditor((editor) => forks.undoInTurn(editor, "undo")),
     redoInTurn: inEditor((editor) => forks.undoInTurn(editor, "redo")),

@@ -12,6 +12,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import { Boxes } from "./boxes";
 import { Chooser, pickOption } from "./choosing";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
@@ -22,15 +23,13 @@ import type { PlanStates } from "./planStates";
 import type { Option, Place, Spot } from "./protocol";
 import { Reopenings } from "./reopening";
 import type { Server } from "./server";
-import { type Asking, WordsBox } from "./wordsBox";
 
-const LONGEST_QUOTE = 60;
 /** Someone who types on without looking has begun by then, and their words are meant for the next fork. */
 const TYPING_ON_MS = 400;
 
 export class ForkCommands implements Disposable {
   private readonly chooser = new Chooser();
-  private readonly box: WordsBox;
+  readonly boxes: Boxes;
   private readonly reopenings = new Reopenings((document, place) => this.returnTo(document, place));
   /** The thread that an Undo in turn has reopened. */
   private reopened: { document: TextDocument; place: Place } | undefined;
@@ -48,7 +47,7 @@ export class ForkCommands implements Disposable {
     private readonly cursor: Cursor,
     drafts: Drafts,
   ) {
-    this.box = new WordsBox(drafts, () => cursor.earlyKeys.caughtUp());
+    this.boxes = new Boxes(server, places, cursor, drafts);
   }
 
   async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {
@@ -71,10 +70,10 @@ export class ForkCommands implements Disposable {
 
   async choose(editor: TextEditor, hasKeys: boolean): Promise<void> {
     const place = this.at(editor, await this.places.soon(editor.document));
-    this.box.close();
+    this.boxes.close();
     this.moves++;
     const chosen = ({ letter, label, isBlank }: Option) => {
-      if (place && isBlank) this.askFor(editor, place, `${label}: `);
+      if (place && isBlank) this.boxes.answer(editor.document, place, `${label}: `);
       else if (place) this.settle(editor, place, `choose ${letter}`);
     };
     const options = place?.options ?? [];
@@ -103,25 +102,16 @@ export class ForkCommands implements Disposable {
   }
 
   /** On the thread or the step at the cursor. */
-  async act(editor: TextEditor, action: string, place?: Spot, text?: string): Promise<boolean> {
+  async act(editor: TextEditor, action: string, place?: Spot): Promise<boolean> {
     const { line, character } = this.cursor.in(editor);
     const about = place ? { asked: place.asked } : { position: { line, character } };
-    const values = { ...about, action, text, reveal: false };
+    const values = { ...about, action, reveal: false };
     return (await this.server.execute("workdoc.act", editor.document.uri, values)).ok;
   }
 
   /** For an action that only edits the plan, which Undo should wait for. */
-  edit(editor: TextEditor, action: string, place?: Spot, text?: string): Promise<boolean> {
-    return this.cursor.earlyKeys.askServer(() => this.act(editor, action, place, text));
-  }
-
-  /** Reads what the comment is about at once, ahead of the next key, and gives the command that asks for its words. */
-  commentOn(editor: TextEditor): () => void {
-    const { document, selection } = editor;
-    const end = selection.isEmpty ? this.cursor.in(editor) : selection.end;
-    const last = end.character === 0 && !selection.isSingleLine ? end.line - 1 : end.line;
-    const asking = this.askingForComment(document, last, document.getText(selection));
-    return () => this.ask(asking);
+  edit(editor: TextEditor, action: string, place?: Spot): Promise<boolean> {
+    return this.cursor.earlyKeys.askServer(() => this.act(editor, action, place));
   }
 
   /** For a lens that settles a fork, which does what the key would do there. */
@@ -176,7 +166,7 @@ export class ForkCommands implements Disposable {
   }
 
   dispose(): void {
-    this.box.close();
+    this.boxes.close();
     this.chooser.dispose();
     this.reopenings.dispose();
   }
@@ -221,7 +211,7 @@ export class ForkCommands implements Disposable {
       await commands.executeCommand("noop"); // Once VS Code has answered, it has reported every key before that.
       const [at, line] = [this.cursor.in(editor), find(from.line)];
       const hasStayed = moves === this.moves && at.line === find(left.line) && at.character === left.character;
-      if (!hasStayed || line === undefined || !editor.selection.isEmpty || !this.box.closeIfUnused()) return;
+      if (!hasStayed || line === undefined || !editor.selection.isEmpty || !this.boxes.closeIfUnused()) return;
       this.cursor.place(editor, from.with({ line }));
     };
   }
@@ -239,7 +229,7 @@ export class ForkCommands implements Disposable {
       this.visit(editor, found);
       return;
     }
-    this.box.close();
+    this.boxes.close();
     void this.sayWhoseTurn(editor).catch(() => undefined);
   }
 
@@ -251,45 +241,10 @@ export class ForkCommands implements Disposable {
   }
 
   private visit(editor: TextEditor, place: Spot): void {
-    this.box.close();
+    this.boxes.close();
     this.visited = place;
     this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
-    if (place.lacks === "place") this.askFor(editor, place);
-  }
-
-  private askingForComment(document: TextDocument, line: number, on = ""): Asking {
-    const [lineText, find] = [document.lineAt(line).text, noteLines(document)];
-    const lineNow = () => Math.min(find(line) ?? (find(line - 1) ?? line - 1) + 1, document.lineCount - 1);
-    const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
-    // The plan may change while the words are typed, so the server is told what stood on the line.
-    const values = { position: { line }, lineText, on };
-    return {
-      key: `${document.uri.toString()} comment`,
-      title: about ? `Comment on “${about}”` : "Comment",
-      send: (text) =>
-        this.cursor.earlyKeys.askServer(() => this.server.execute("workdoc.comment", document.uri, { ...values, text })).then(Boolean),
-      again: () => this.askingForComment(document, lineNow(), document.lineAt(lineNow()).text === lineText ? on : ""),
-    };
-  }
-
-  private askFor(editor: TextEditor, place: Spot, lead = ""): void {
-    this.ask(this.askingFor(editor, place, lead));
-  }
-
-  private askingFor(editor: TextEditor, place: Spot, lead = ""): Asking {
-    const before = this.places.now(editor.document)?.map(({ asked }) => asked) ?? [];
-    // The question as it now reads is a new one, where it stood among the others.
-    const again = () => {
-      const now = this.places.now(editor.document) ?? [];
-      const heir = now.some(({ asked }) => asked === place.asked) ? undefined : now[before.indexOf(place.asked)];
-      return heir && !before.includes(heir.asked) ? this.askingFor(editor, heir) : this.askingFor(editor, place, lead);
-    };
-    const key = `${editor.document.uri.toString()} ${place.asked}`;
-    return { key, lead, title: place.title, send: (words) => this.edit(editor, "say", place, words), again };
-  }
-
-  private ask(asking: Asking): void {
-    this.cursor.earlyKeys.belong({ toBox: this.box.ask(asking) });
+    if (place.lacks === "place") this.boxes.answer(editor.document, place);
   }
 
   /** A comment inside a fork comes before the fork. */

@@ -9,7 +9,7 @@ import {
 } from "vscode";
 import type { Ledger } from "./ledger";
 import type { PlanStates } from "./planStates";
-import type { Place } from "./protocol";
+import type { Place, Spot } from "./protocol";
 
 const MOST_WAIT_MS = 30_000;
 
@@ -59,7 +59,7 @@ export class Places implements Disposable {
   }
 
   /** The thread is passed over from now on, unless the action is refused. */
-  async take(document: TextDocument, { asked }: Place, action: Promise<boolean>): Promise<void> {
+  async take(document: TextDocument, { asked }: Spot, action: Promise<boolean>): Promise<void> {
     const taken = this.taken.get(document) ?? new Map<string, number>();
     this.taken.set(document, taken.set(asked, Infinity));
     if (await action.catch(() => false)) taken.set(asked, document.version);

@@ -2,6 +2,7 @@
  * Takes words for which the plan has no place yet. Nothing is written until they are sent, and none is lost.
  *
  * The bindings of keys that leave the box close it inside VS Code. Until we heard of them, it would take the next words.
+ * Those of Next and Previous send it first.
  */
 
 import { commands, type InputBox, window } from "vscode";
@@ -63,7 +64,7 @@ export class WordsBox {
       const words = whole();
       if (words.trim() === lead.trim()) return;
       if (await asking.send(words).catch(() => false)) this.drafts.inBoxes.delete(key);
-      else if (!this.box) this.askAgain(key, asking.again());
+      else this.askAgain(key, asking.again());
     });
     box.onDidHide(() => {
       if (isOpen()) this.close();
@@ -78,11 +79,13 @@ export class WordsBox {
     return { take, isOpen };
   }
 
+  /** If the person is in another box by now, that one stays. */
   private askAgain(key: string, asking: Asking): void {
     const draft = this.drafts.inBoxes.get(key);
     this.drafts.inBoxes.delete(key);
     if (draft) this.drafts.inBoxes.set(asking.key, { ...draft, show: () => this.ask(asking) });
-    this.ask(asking);
+    if (this.box) void this.drafts.offer(asking.key);
+    else this.ask(asking);
   }
 
   /** False if it is open and holds words. */

@@ -1,0 +1,84 @@
+/** What the box over the text asks for, a comment or an answer, and where its words go. */
+
+import type { TextDocument, TextEditor } from "vscode";
+import type { Cursor } from "./cursor";
+import type { Drafts } from "./drafts";
+import { noteLines } from "./keepingPlace";
+import type { Places } from "./places";
+import type { Spot } from "./protocol";
+import type { Server } from "./server";
+import { type Asking, WordsBox } from "./wordsBox";
+
+const LONGEST_QUOTE = 60;
+
+export class Boxes {
+  private readonly box: WordsBox;
+
+  constructor(
+    private readonly server: Server,
+    private readonly places: Places,
+    private readonly cursor: Cursor,
+    drafts: Drafts,
+  ) {
+    this.box = new WordsBox(drafts, () => cursor.earlyKeys.caughtUp());
+  }
+
+  /** Reads what the comment is about at once, ahead of the next key, and gives the command that asks for its words. */
+  commentOn(editor: TextEditor): () => void {
+    const { document, selection } = editor;
+    const end = selection.isEmpty ? this.cursor.in(editor) : selection.end;
+    const last = end.character === 0 && !selection.isSingleLine ? end.line - 1 : end.line;
+    const asking = this.askingForComment(document, last, document.getText(selection));
+    return () => this.ask(asking);
+  }
+
+  answer(document: TextDocument, place: Spot, lead = ""): void {
+    this.ask(this.askingForAnswer(document, place, lead));
+  }
+
+  /** False if the box is open and holds words. */
+  closeIfUnused(): boolean {
+    return this.box.closeIfUnused();
+  }
+
+  close(): void {
+    this.box.close();
+  }
+
+  private askingForComment(document: TextDocument, line: number, on = ""): Asking {
+    const [lineText, find] = [document.lineAt(line).text, noteLines(document)];
+    const lineNow = () => Math.min(find(line) ?? (find(line - 1) ?? line - 1) + 1, document.lineCount - 1);
+    const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
+    // The plan may change while the words are typed, so the server is told what stood on the line.
+    const values = { position: { line }, lineText, on };
+    return {
+      key: `${document.uri.toString()} comment`,
+      title: about ? `Comment on “${about}”` : "Comment",
+      send: (text) =>
+        this.cursor.earlyKeys.askServer(() => this.server.execute("workdoc.comment", document.uri, { ...values, text })).then(Boolean),
+      again: () => this.askingForComment(document, lineNow(), document.lineAt(lineNow()).text === lineText ? on : ""),
+    };
+  }
+
+  private askingForAnswer(document: TextDocument, place: Spot, lead = ""): Asking {
+    const before = this.places.now(document)?.map(({ asked }) => asked) ?? [];
+    // The question as it now reads is a new one, where it stood among the others.
+    const again = () => {
+      const now = this.places.now(document) ?? [];
+      const heir = now.some(({ asked }) => asked === place.asked) ? undefined : now[before.indexOf(place.asked)];
+      return heir && !before.includes(heir.asked) ? this.askingForAnswer(document, heir) : this.askingForAnswer(document, place, lead);
+    };
+    const values = { asked: place.asked, action: "say", reveal: false };
+    const send = async (text: string) => {
+      const request = async () => (await this.server.execute("workdoc.act", document.uri, { ...values, text })).ok;
+      const saying = this.cursor.earlyKeys.askServer(request);
+      await this.places.take(document, place, saying);
+      return saying;
+    };
+    return { key: `${document.uri.toString()} ${place.asked}`, lead, title: place.title, send, again };
+  }
+
+  private ask(asking: Asking): void {
+    this.cursor.earlyKeys.belong({ toBox: this.box.ask(asking) });
+  }
+}
