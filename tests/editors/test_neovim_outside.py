@@ -121,6 +121,18 @@ def test_nor_does_one_before_it_has_heard_of_a_reload(editor, path):
     assert path.read_text("utf-8") == text.replace("# Plan", "# Plan of mine")
 
 
+def test_a_write_is_kept_that_comes_before_the_server_has_heard_of_the_plan(editor, path):
+    (other := path.with_name("b.workdoc.md")).write_text(BACKUP, "utf-8")
+    with stopped_server(editor):
+        editor.type(f":edit {other.name}<CR>")
+        editor.wait(lambda: editor.nvim.exec_lua("return #vim.lsp.get_clients({ bufnr = 0 })"))
+        editor.type("A of mine<Esc>")
+        other.write_text(NOTED, "utf-8")
+    editor.wait(lambda: "agent's" in editor.text)
+    editor.type(":w<CR>")
+    assert other.read_text("utf-8") == NOTED.replace("# Plan", "# Plan of mine")
+
+
 def test_our_own_save_gives_way_to_a_write_that_overtakes_it(editor, path):
     overtake = "call writefile(readfile(@%) + ['', 'Late words.'], @%)"
     editor.type("ggA of mine<Esc>:w<CR>")

@@ -16,6 +16,7 @@ from support.hurry import (
     saved_answers,
     saved_text,
     stopped_extensions,
+    stopped_server,
 )
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
@@ -50,6 +51,49 @@ def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):
     expect(code.line("Comment")).to_be_visible()
     code.save()
     on_disk(path, "# Plan\n\n> ❗ **Comment:** too long by far\n")
+
+
+@pytest.mark.parametrize("answer", ["", "my own"])
+def test_enter_that_outruns_the_box_sends_it(code, answer):
+    path = code.open_plan(BACKUP)
+    code.press("End")
+    with stopped_extensions(code):
+        code.chord("m")
+        code.type("too long\n")
+        if answer:
+            code.chord("n")
+            code.type(answer)
+    expect(code.line("Comment")).to_be_visible()
+    saved = saved_text(code, path)
+    assert saved.startswith("# Plan\n\n> ❗ **Comment:** too long\n\n### ")
+    assert parse(saved).forks[0].answer.text == answer
+
+
+@pytest.mark.parametrize("start", ["Home", "End"])
+def test_home_among_early_words_goes_to_their_start(code, start):
+    path = code.open_plan(BACKUP)
+    code.press(start)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("backup")
+        code.press("Home")
+        code.type("no ")
+    assert saved_text(code, path) == BACKUP.replace("Input\n\n\n", "Input\n\nno backup\n")
+
+
+@pytest.mark.parametrize("start", ["Home", "End"])
+def test_keys_work_before_the_server_has_heard_of_the_plan(code, start):
+    """At the end, the server takes the early words for the last fork's answer."""
+    (path := code.project / f"{start}.workdoc.md").write_text(TWO, "utf-8")
+    code.show_plans(path)
+    with stopped_server(code):
+        code.open(path)
+        code.press(f"ControlOrMeta+{start}")
+        for words in ("one", "two"):
+            code.chord("n")
+            code.type(words)
+    assert saved_answers(code, path) == ["one", "two"]
+    assert path.read_text("utf-8").startswith("# Plan\n")
 
 
 @pytest.mark.parametrize("early", ["", "too long"])

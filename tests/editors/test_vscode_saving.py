@@ -2,7 +2,7 @@
 
 import re
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +14,7 @@ from support.hurry import (
     TWO,
     caught_up,
     forks_in,
+    held_reports,
     saved_answers,
     saved_text,
     stopped_extensions,
@@ -108,6 +109,34 @@ def test_so_it_does_where_the_server_is_too_late_for_the_save(code):
     code.save()
     on_disk(path, "my words")
     assert "New note." in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("note", ["New note.", "A longer note."])
+def test_a_write_is_kept_that_comes_before_the_server_has_heard_of_the_plan(code, note):
+    code.open_plan(BACKUP)
+    with stopped_server(code):
+        path = code.open_plan(TWO + "\nOld note.\n", wait=False)
+        code.press("End")
+        code.type(" of mine")
+        code.expect_dirty()
+        path.write_text(text := f"{TWO}\n{note}\n", "utf-8")
+    expect(code.line(note)).to_be_visible()
+    assert saved_text(code, path) == text.replace("# Plan", "# Plan of mine")
+
+
+def test_an_answer_that_has_yet_to_reach_its_input_is_asked_again_after_a_swap(code):
+    path = code.open_plan(BACKUP)
+    with ExitStack() as wire:
+        with stopped_extensions(code):
+            code.chord("n")
+            code.type("B")
+            send_held = wire.enter_context(held_reports(code))
+        path.write_text(SWAPPED, "utf-8")
+        for _ in range(2):
+            time.sleep(READING_SECONDS + 0.5)
+            send_held()
+    expect(code.line("changed or removed")).to_be_visible()
+    assert [each.state for each in parse(saved_text(code, path)).forks] == ["open"]
 
 
 def test_a_save_follows_a_plan_that_was_moved(code):

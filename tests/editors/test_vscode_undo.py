@@ -93,6 +93,22 @@ def test_undo_takes_back_words_that_outran_a_jump_in_one_step(code):
 
 
 @pytest.mark.parametrize("stall", STALLS)
+def test_undoing_words_that_outran_a_jump_leaves_the_jump(code, stall):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.type("first")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("wrong")
+    expect(code.status).to_have_text("2 answered")
+    caught_up(code)
+    with stall(code):
+        code.press("ControlOrMeta+z")
+        code.type("right")
+    assert saved_answers(code, path) == ["first", "right"]
+
+
+@pytest.mark.parametrize("stall", STALLS)
 @pytest.mark.parametrize("keys", [["a"], ["c", "b", "Enter"]], ids=["accept", "choose"])
 def test_undo_straight_after_settling_takes_back_just_that(code, stall, keys):
     path, text = plan_with_a_typed_title(code)

@@ -11,8 +11,9 @@ import {
 } from "vscode-languageclient/node";
 import type { Drafts } from "./drafts";
 import type { EarlyKeys } from "./earlyKeys";
+import { baseOf } from "./lastRead";
 import { showMessage, showNotice } from "./messages";
-import { noticeNotification } from "./protocol";
+import { baseNotification, noticeNotification } from "./protocol";
 import { beforeSave, withTrueReason } from "./saving";
 import { forcedAgentSettings, serverSettings } from "./settings";
 
@@ -44,6 +45,11 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
     middleware: {
       sendRequest: (type, params, token, next) =>
         drafts.holdsBack(params) ? Promise.resolve({ ok: false } as never) : next(type, withUnsaved(params), token),
+      didOpen: async (document, next) => {
+        await next(document);
+        const base = await baseOf(document);
+        if (base) await client.sendNotification(baseNotification, base);
+      },
       willSave: (event, next) => next(withTrueReason(event)),
       willSaveWaitUntil: (event, next) => beforeSave(event, () => next(event)),
       // The server's lenses and buttons that move the cursor.
@@ -61,10 +67,8 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
       workspace: {
         configuration: ({ items }) => items.map(serverSettings),
         handleApplyEdit: async (params, next) => {
-          for (const change of params.edit.documentChanges?.filter((each) => TextDocumentEdit.is(each)) ?? []) {
-            const ranges = change.edits.map(({ range }) => client.protocol2CodeConverter.asRange(range));
-            await keys.clearOf(Uri.parse(change.textDocument.uri).toString(), ranges);
-          }
+          for (const change of params.edit.documentChanges?.filter((each) => TextDocumentEdit.is(each)) ?? [])
+            await keys.wordsInPlace(Uri.parse(change.textDocument.uri).toString());
           return next(params, new CancellationTokenSource().token);
         },
       },

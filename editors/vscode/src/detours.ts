@@ -12,6 +12,11 @@ import type { Splice } from "./splices";
 
 const MOST_KEPT = 200;
 
+export interface Jump {
+  caret: number;
+  lacks: Spot["lacks"];
+}
+
 export interface Detour {
   /** No undo or redo stops here. */
   isPassed?: boolean;
@@ -19,13 +24,13 @@ export interface Detour {
   repairs?: Splice[];
   /** What an undo should make of it, where the person's last words lie below an edit of the server's. */
   withoutWords?: string;
+  /** Where the words that followed it were moved to. An undo of them leaves the cursor there, and not where they fell. */
+  jump?: Jump | undefined;
 }
 
 /** The text and the cursor from before an undo. A single early letter empties VS Code's own list of redos. */
-export interface Undone {
+export interface Undone extends Jump {
   text: string;
-  caret: number;
-  lacks: Spot["lacks"];
   /** It found nothing of the person's below another program's write. */
   wasOneTooMany: boolean;
 }
@@ -68,6 +73,15 @@ export class Detours {
 
   endWord(): void {
     this.sinceLetter = [];
+  }
+
+  /** The undo may also have taken out room that was made meanwhile, for an earlier answer. */
+  takeJump(text: string): Jump | undefined {
+    const letters = (each: string) => each.replace(/\s+/g, "");
+    const [noted = "", { jump } = {}] = [...this.known].findLast(([each, { jump }]) => jump && letters(each) === letters(text)) ?? [];
+    if (!jump) return undefined;
+    this.note(noted, { jump: undefined });
+    return text.startsWith(noted.slice(0, jump.caret)) ? jump : { ...jump, caret: jump.caret + text.length - noted.length };
   }
 
   noteUndo(undone: Undone, left: string): void {

@@ -16,7 +16,6 @@ import {
   Disposable,
   EndOfLine,
   type Position,
-  type Range,
   type TextDocument,
   type TextEditor,
   TextEditorSelectionChangeKind,
@@ -32,13 +31,13 @@ import { inOrder, type Splice, spliced } from "./splices";
 import { inTime } from "./waiting";
 
 const MOST_AIMS = 20;
-/** A turn of Undo waits for the server's edits, so those cannot wait for it without end. */
-const MOST_CLEARING_MS = 1000;
+const POLL_MS = 5;
 
 export class EarlyKeys implements Disposable {
   private readonly queue = new Queue();
   private readonly holding = new Holding(() => (this.ledger.turns = []));
   private serverEdits: Promise<unknown> = Promise.resolve();
+  private isWaitingForServer = false;
   private readonly afterTurn: (() => void)[] = [];
   private readonly listeners = Disposable.from(
     window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
@@ -79,12 +78,14 @@ export class EarlyKeys implements Disposable {
     return this.queue.add(() => Promise.resolve());
   }
 
-  /** For an edit of the server's. One that rewrote words which are astray would leave them there for good. */
-  async clearOf(uri: string, ranges: Range[]): Promise<void> {
+  /**
+   * For an edit of the server's. It might rewrite words that are astray, or change the question that they answer.
+   * It goes ahead while a turn waits for the server, as that of Undo does.
+   */
+  async wordsInPlace(uri: string): Promise<void> {
     const document = this.ledger.turns.find((turn) => turn.document.uri.toString() === uri)?.document;
-    if (!document) return;
-    const touches = ({ start, end }: Splice) => ranges.some((each) => document.offsetAt(each.start) <= end && start <= document.offsetAt(each.end));
-    if (this.ledger.astray(document).some(touches)) await inTime(this.caughtUp(), MOST_CLEARING_MS);
+    while (document && this.ledger.astray(document).length > 0 && !this.isWaitingForServer)
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 
   /** Asks the server for an edit once the running command's turn is over, so that it sees no word astray. */
@@ -97,7 +98,9 @@ export class EarlyKeys implements Disposable {
 
   /** Waits for the edits that it was asked for. Once it seems to hang, they are waited for no more. */
   async hasServerAnswered(): Promise<boolean> {
+    this.isWaitingForServer = true;
     const hasAnswered = await inTime(this.serverEdits);
+    this.isWaitingForServer = false;
     if (!hasAnswered) this.serverEdits = Promise.resolve();
     return hasAnswered;
   }
@@ -166,7 +169,7 @@ export class EarlyKeys implements Disposable {
     const cursor = document.offsetAt(this.ledger.selectionIn(document)?.active ?? document.positionAt(0));
     const { open } = turn;
     // Words that were typed in the right place stay, with the cursor in them. Later turns write theirs again.
-    const kept = !toBox && open?.start === turn.caret && open.start < cursor && cursor <= open.end ? open : undefined;
+    const kept = !toBox && !turn.tail && open?.start === turn.caret && open.start < cursor && cursor <= open.end ? open : undefined;
     const words = kept ? turn.words : turn.wordsIn(text);
     const repairs = turns.flatMap((each) => each.repairs).reverse();
     const caret = beforeWords(repairs, turn.caret);
@@ -175,7 +178,10 @@ export class EarlyKeys implements Disposable {
     splices.push({ start: caret, end: caret, text: toBox ? "" : words });
     const changes = inOrder(splices).filter((each) => each.text || each.start < each.end);
     const end = start + (toBox ? 0 : words.length) + (kept ? kept.end - kept.start : 0);
+    const withoutWords = this.ledger.trueText(document);
     const onMade = () => {
+      const jump = { caret: start, lacks: turn.goal?.lacks ?? null };
+      if (end > start && changes.length > 0) this.ledger.detoursOf(document).note(withoutWords, { jump });
       turn.open = end > start ? { start, end, text: "" } : undefined;
       turn.repairs = turn.open ? [turn.open] : [];
       turn.caret = end;

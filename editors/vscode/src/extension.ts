@@ -9,6 +9,7 @@ import { Cursor } from "./cursor";
 import { Drafts } from "./drafts";
 import { highlights } from "./highlights";
 import { keepPlace, keepPlaceWhileHidden } from "./keepingPlace";
+import { watchReads } from "./lastRead";
 import { Locator } from "./locator";
 import { mcpServers } from "./mcp";
 import { outlineRefresh } from "./outline";
@@ -17,7 +18,6 @@ import { PlanStates } from "./planStates";
 import { plansView } from "./plansView";
 import { reviewEditor } from "./review";
 import { makeRoom } from "./room";
-import { watchSizes } from "./sameSize";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
 import { undoOwnSteps } from "./undo";
@@ -46,7 +46,7 @@ export function activate(context: ExtensionContext): void {
     statusBar(states),
     highlights(states),
     outlineRefresh(states),
-    plansView(server, log),
+    plansView(server, states, log),
     mcpServers(locator),
     reviewEditor(context.extensionUri, server, states, drafts),
     provideVersions(server),
@@ -58,7 +58,7 @@ export function activate(context: ExtensionContext): void {
     keepPlace(states, cursor),
     keepPlaceWhileHidden(states, cursor),
     makeRoom(places, cursor.ledger),
-    watchSizes(),
+    watchReads(),
     undoOwnSteps(server, states, cursor),
     registerCommands(server, states, places, cursor, drafts, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),

@@ -175,6 +175,7 @@ export class Ledger implements Disposable {
     if (isTyping) {
       const selection = this.selectionIn(document);
       const isBackspace = !change.text && Boolean(selection?.isEmpty && selection.active.isEqual(change.range.end));
+      if (!last.isOver && !last.hasLanded && !last.isContinuedBy(change)) last.followHome(change, before);
       last.record(change, before, this.astray(document), isBackspace);
       if (!last.isOver) this.early.add(event);
     }

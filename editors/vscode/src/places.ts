@@ -14,8 +14,8 @@ import type { Place, Spot } from "./protocol";
 const MOST_WAIT_MS = 30_000;
 
 export class Places implements Disposable {
-  /** The edits that the server's last word on each document does not cover. */
-  private readonly edits = new WeakMap<TextDocument, { version: number; event: TextDocumentChangeEvent }[]>();
+  /** The edits since the one that the server's last word on each document covers, that one included. */
+  private readonly edits = new WeakMap<TextDocument, { version: number; event: TextDocumentChangeEvent; hasStrays: boolean }[]>();
   /** By name, the threads that have been acted on, each with the version that has the result once that is known. */
   private readonly taken = new WeakMap<TextDocument, Map<string, number>>();
   /** By the undo that brought it back, a thread of which the server has yet to tell. */
@@ -29,8 +29,9 @@ export class Places implements Disposable {
     this.listener = workspace.onDidChangeTextDocument((event) => {
       const { document } = event;
       const known = states.of(document)?.version ?? document.version - 200;
-      const kept = this.edits.get(document)?.filter(({ version }) => version > known) ?? [];
-      if (document.languageId === "markdown") this.edits.set(document, [...kept, { version: document.version, event }]);
+      const kept = this.edits.get(document)?.filter(({ version }) => version >= known) ?? [];
+      const edit = { version: document.version, event, hasStrays: ledger.astray(document).length > 0 };
+      if (document.languageId === "markdown") this.edits.set(document, [...kept, edit]);
     });
   }
 
@@ -40,12 +41,15 @@ export class Places implements Disposable {
     if (!state) return undefined;
     const taken = this.taken.get(document);
     let places: (Place | undefined)[] = state.places.filter(({ asked }) => (taken?.get(asked) ?? 0) <= state.version);
-    for (const { version, event } of this.edits.get(document) ?? []) {
+    const edits = this.edits.get(document) ?? [];
+    // It may have taken words that were astray for an answer.
+    const doubted = edits.some(({ version, hasStrays }) => version === state.version && hasStrays);
+    for (const { version, event } of edits) {
       if (version <= state.version) continue;
       const back = this.reopened.get(event);
       if (back) places = places.filter((place) => place?.asked !== back.asked);
       for (const change of event.contentChanges)
-        places = places.map((place) => place && moved(place, change, this.ledger.isEarly(event)));
+        places = places.map((place) => (!place || (doubted && mayEmpty(place, change)) ? undefined : moved(place, change, this.ledger.isEarly(event))));
       if (back && (taken?.get(back.asked) ?? 0) <= version) places.push(back);
     }
     return places.every((place) => place !== undefined) ? places : undefined;
@@ -53,7 +57,7 @@ export class Places implements Disposable {
 
   async soon(document: TextDocument): Promise<Place[]> {
     const deadline = Date.now() + MOST_WAIT_MS;
-    while (!this.now(document) && this.states.of(document) && Date.now() < deadline)
+    while (!this.now(document) && this.states.isPlan(document) && Date.now() < deadline)
       await new Promise((resolve) => setTimeout(resolve, 20));
     return this.now(document) ?? [];
   }
@@ -75,6 +79,10 @@ export class Places implements Disposable {
   dispose(): void {
     this.listener.dispose();
   }
+}
+
+function mayEmpty({ isOpen, lines }: Place, { range }: TextDocumentContentChangeEvent): boolean {
+  return !isOpen && !range.isEmpty && range.start.line <= lines[1] && lines[0] <= range.end.line;
 }
 
 /** Undefined if more than typing has happened in it. Early typing is meant for another place, and answers nothing. */

@@ -1,6 +1,6 @@
 /** The last `workdoc/planState` of every open plan. */
 
-import { Disposable, EventEmitter, TabInputCustom, type TextDocument, Uri, window } from "vscode";
+import { commands, Disposable, EventEmitter, TabInputCustom, type TextDocument, Uri, window } from "vscode";
 import type { PlanState } from "./protocol";
 import type { Server } from "./server";
 
@@ -12,6 +12,8 @@ export function activePlanUri(): Uri | undefined {
 
 export class PlanStates {
   private readonly states = new Map<string, PlanState>();
+  /** The side bar's plans. One that has just been opened has no state until the server has read it. */
+  private listed = new Set<string>();
   private readonly changed = new EventEmitter<void>();
   private readonly listeners: Disposable;
   /** A state changed, or which editors are in sight. */
@@ -38,6 +40,16 @@ export class PlanStates {
 
   of(document: TextDocument | undefined): PlanState | undefined {
     return document && this.states.get(document.uri.toString());
+  }
+
+  list(uris: Uri[]): void {
+    this.listed = new Set(uris.map(String));
+    // VS Code gives the path of a local file in the system's form, and that of a remote one as in its URI.
+    void commands.executeCommand("setContext", "workdoc.paths", uris.flatMap(({ path, fsPath }) => [path, fsPath]));
+  }
+
+  isPlan(document: TextDocument): boolean {
+    return Boolean(this.of(document)) || this.listed.has(document.uri.toString());
   }
 
   get active(): PlanState | undefined {

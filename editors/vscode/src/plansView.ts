@@ -2,6 +2,7 @@
 
 import { commands, Disposable, EventEmitter, type LogOutputChannel, Uri, window, workspace } from "vscode";
 import { planRow, quietRows, type Row } from "./planItems";
+import type { PlanStates } from "./planStates";
 import type { Plan } from "./protocol";
 import type { Server } from "./server";
 
@@ -29,7 +30,7 @@ function renamed(row: Row, askedAt: number): Row {
   return row;
 }
 
-export function plansView(server: Server, log: LogOutputChannel): Disposable {
+export function plansView(server: Server, states: PlanStates, log: LogOutputChannel): Disposable {
   let rows: Row[] = [];
   let drawn = "";
   let known = new Map<string, Known>();
@@ -48,6 +49,7 @@ export function plansView(server: Server, log: LogOutputChannel): Disposable {
     const request = ++latest;
     const plans = await server.plans();
     if (request !== latest) return;
+    states.list(plans.map(({ uri }) => Uri.parse(uri)));
     const followed = plans.map((plan) => [plan, follow(plan, known.get(plan.uri), request)] as const);
     known = new Map(followed.map(([{ uri }, now]) => [uri, now]));
     const live = followed.filter(([{ life }]) => life === "live");

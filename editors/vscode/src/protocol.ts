@@ -185,6 +185,14 @@ export interface Terms {
   why: string;
 }
 
+/** The file as VS Code read it. */
+export interface Base {
+  textDocument: { uri: string };
+  text: string;
+  modified: string;
+}
+
+export const baseNotification = new NotificationType<Base>("workdoc/base");
 export const showTermsNotification = new NotificationType<Terms>("workdoc/showTerms");
 export const noticeNotification = new NotificationType<Notice>("workdoc/notice");
 export const askWhyNotification = new NotificationType<WhyRequest>("workdoc/askWhy");

@@ -10,6 +10,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import type { Jump } from "./detours";
 import type { EarlyKeys } from "./earlyKeys";
 import { editorOf, type Ledger, type Turn } from "./ledger";
 import { hint } from "./messages";
@@ -64,9 +65,11 @@ export class Retracer implements Disposable {
     if (command === "redo" && !redo && !hasStopped) await this.redoPastWrite(turn);
     if (turn.words || ledger.astray(document).length > 0 || ledger.waiting(document).length > 1) turn.goal ??= {};
     if (turn.goal) turn.goal.lacks = redo?.lacks ?? null;
+    const jump = command === "undo" && hasStopped ? detours.takeJump(ledger.trueText(document)) : undefined;
+    if (jump) return this.landing(document, jump);
     if (!redo || ledger.trueText(document) === redo.text) return undefined;
     await this.rewrite(turn, redo.text);
-    return { at: document.positionAt(offsetBefore(ledger.astray(document), redo.caret)), lacks: redo.lacks };
+    return this.landing(document, redo);
   }
 
   /** For the step that the running command has just undone. */
@@ -109,6 +112,10 @@ export class Retracer implements Disposable {
     // Early words may share a step with the answer that they fell into.
     if (command === "undo" && reached !== undefined) await this.rewrite(turn, reached);
     return reached !== undefined;
+  }
+
+  private landing(document: TextDocument, { caret, lacks }: Jump): Landing {
+    return { at: document.positionAt(offsetBefore(this.ledger.astray(document), caret)), lacks };
   }
 
   private async redoPastWrite(turn: Turn): Promise<void> {

@@ -13,6 +13,8 @@ export class Typing {
   open: Splice | undefined;
   /** The words before those. */
   words = "";
+  /** The words after those, once Home has led to the start. */
+  tail = "";
   /** What the editor has added after the cursor to close brackets. It would let the person type over that, but only there. */
   private closers = "";
 
@@ -24,13 +26,21 @@ export class Typing {
     return open !== undefined && at <= open.end && at + removed >= Math.min(open.start + 1, open.end);
   }
 
+  /** Call this before `record`. Typing at the start of the words' line belongs in front of them. */
+  followHome({ range, rangeOffset: at, text }: TextDocumentContentChangeEvent, before: string): void {
+    const isOnTheirLine = this.open && at <= this.open.start && !before.slice(at, this.open.start).includes("\n");
+    if (!text || !range.isEmpty || !isOnTheirLine || before.slice(at - range.start.character, at).trim()) return;
+    this.close(before);
+    [this.words, this.tail] = ["", this.words];
+  }
+
   /** Call this before `shift`, with the text before the change, and with everyone's repairs. */
   record(change: TextDocumentContentChangeEvent, before: string, repairs: Splice[], isBackspace: boolean): void {
     const [start, end] = [change.rangeOffset, change.rangeOffset + change.rangeLength];
     const isTyped = (offset: number) => repairs.some((each) => each.start <= offset && offset < each.end);
     const original = (from: number, to: number) =>
       before.slice(from, to).replace(/[^]/g, (unit, index: number) => (isTyped(from + index) ? "" : unit));
-    if (!this.isContinuedBy(change)) this.close(before);
+    if (this.open && !this.isContinuedBy(change)) this.close(before);
     if (!this.open) this.repairs.push((this.open = { start: end, end, text: "" }));
     const { open } = this;
     if (CLOSED_BY_ITSELF.test(change.text) && start === end) this.closers = change.text.slice(1) + this.closers;
@@ -53,12 +63,12 @@ export class Typing {
   /** Without brackets that the person has yet to close, since they will type those again. */
   wordsIn(text: string): string {
     const last = this.open ? text.slice(this.open.start, this.open.end) : "";
-    return this.words + (last.endsWith(this.closers) ? last.slice(0, last.length - this.closers.length) : last);
+    return this.words + (last.endsWith(this.closers) ? last.slice(0, last.length - this.closers.length) : last) + this.tail;
   }
 
   /** From now on the words so far are safe from what happens to the text. */
   close(text: string): void {
-    [this.words, this.open, this.closers] = [this.wordsIn(text), undefined, ""];
+    [this.words, this.open, this.closers, this.tail] = [this.wordsIn(text), undefined, "", ""];
   }
 
   /** The person has gone on, and leaves the closing of brackets to the editor. */

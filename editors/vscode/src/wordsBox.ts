@@ -57,7 +57,7 @@ export class WordsBox {
     };
     [this.hasWords, this.unsent] = [() => Boolean(whole()), key];
     box.onDidChangeValue(keep);
-    box.onDidAccept(async () => {
+    const send = async () => {
       this.unsent = undefined;
       this.close();
       await this.caughtUp();
@@ -65,15 +65,18 @@ export class WordsBox {
       if (words.trim() === lead.trim()) return;
       if (await asking.send(words).catch(() => false)) this.drafts.inBoxes.delete(key);
       else this.askAgain(key, asking.again());
-    });
+    };
+    box.onDidAccept(send);
     box.onDidHide(() => {
       if (isOpen()) this.close();
     });
     void commands.executeCommand("setContext", "workdoc.isAsking", true);
     box.show();
     const take = (words: string) => {
-      early += words.replace(/\r?\n/g, " ");
+      const beforeEnter = words.replace(/\r?\n\s*$/, "");
+      early += beforeEnter.replace(/\r?\n/g, " ");
       keep();
+      if (isOpen() && beforeEnter !== words && box.value === opening) void send();
       if (isOpen()) box.prompt = withoutLinks(withoutIcons(`What you type here follows “${early}”`));
     };
     return { take, isOpen };

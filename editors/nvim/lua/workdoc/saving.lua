@@ -59,6 +59,16 @@ function M.expected_time(uri)
   return file_times[versions.buffer(uri)]
 end
 
+--- By the time that the server looks, the file may hold something newer than what the buffer read.
+---@param client vim.lsp.Client
+---@param buf integer The buffer that it has just opened.
+function M.tell_base(client, buf)
+  if not vim.bo[buf].modified then
+    local text = table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, true), "\n") .. "\n"
+    client:notify("workdoc/base", { textDocument = { uri = vim.uri_from_bufnr(buf) }, text = text })
+  end
+end
+
 --- To be asked during BufWritePre. Neovim itself calls every save manual.
 ---@return boolean
 function M.is_automatic()

@@ -55,6 +55,7 @@ end
 
 on("LspAttach", function(client, buf)
   require("workdoc.wire").tap(client, buf)
+  require("workdoc.saving").tell_base(client, buf)
   require("workdoc.outside").watch(client, buf)
   follow_code(buf)
 end)

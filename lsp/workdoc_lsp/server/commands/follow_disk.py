@@ -12,7 +12,7 @@ from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
-from workdoc_lsp.store.last_base import as_time
+from workdoc_lsp.store.last_base import LastBase, as_time
 
 _POLL_SECONDS = 0.1
 _UNDO_PAUSE_ROUNDS = 4
@@ -43,6 +43,12 @@ def register(session: Session) -> None:
         document, modified = session.document(str(getattr(params, "uri", ""))), str(getattr(params, "modified", ""))
         if document and document.disk and (time := as_time(modified)) is not None:
             document.disk.editors_time = time
+
+    @session.feature("workdoc/base")
+    def base(params: Any) -> None:
+        document = session.document(str(getattr(getattr(params, "textDocument", None), "uri", "")))
+        if document and document.disk and isinstance(text := getattr(params, "text", None), str):
+            document.disk.began_at(LastBase(text, as_time(str(getattr(params, "modified", "")))))
 
     @session.command("workdoc.undone")
     def undone(*values: Any) -> bool:

@@ -12,7 +12,7 @@ from workdoc_grammar.plan import Plan
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_same, same_text
 from workdoc_lsp.store.files import read_text, replace_bytes
-from workdoc_lsp.store.last_base import recall_base
+from workdoc_lsp.store.last_base import LastBase, recall_base
 
 _SAVE_SECONDS = 3
 _OVERTAKING_SECONDS = 1
@@ -59,10 +59,21 @@ class Disk:
         self._unsaved: deque[Plan] = deque(maxlen=_MOST_UNSAVED)
         """The buffer's last texts. VS Code announces no save while another extension is slow, and it may write any."""
         self._reload: _Reload | None = None
-        # A buffer that an editor restores with its unsaved changes differs from the file from the start.
+        self._guess: Plan | None = None
+        """The file's text, where that has been taken for `base` for want of any record."""
+        # A buffer differs from its file from the start if it has unsaved changes, or the file has just been written.
         if (read := self.read()) and not self._agrees(*read, [opened]):
-            text, self.editors_time = recall_base(path) or (read[1], None)
+            recalled = recall_base(path)
+            text, self.editors_time = recalled or (read[1], None)
             self.known, self.base = read[0] if same_text(text, read[1]) else _EARLIER, opened.with_text(text)
+            self._guess = None if recalled else self.base
+
+    def began_at(self, base: LastBase) -> None:
+        """The editor says what it read. That only counts in place of a guess."""
+        if self.base is self._guess:
+            self._guess, self.editors_time = None, base.editors_time
+            if not same_text(base.text, self.base.text):
+                self.known, self.base = _EARLIER, self.base.with_text(base.text)
 
     def stamp(self) -> Stamp | None:
         with suppress(OSError):
@@ -199,7 +210,7 @@ class Disk:
 
         The editor would ask which side to discard, going by the file's time. So that is put back, and given.
         """
-        known, wanted = self.known, self.editors_time
+        known, wanted = self.known, None if self.base is self._guess else self.editors_time
         if known and wanted and wanted != known.modified and self.stamp() == known and not self.writes.undone:
             self._set_time(known, wanted)
             return self.known
