@@ -80,7 +80,8 @@ async def test_a_choice_that_lands_during_a_save_is_saved_and_the_save_still_cou
     await until(lambda: parse(plan.text).is_settled)
 
 
-async def test_a_save_settles_no_answer_that_came_in_the_instant_after_its_question_changed(start_editor):
+@pytest.mark.parametrize("order", ["in turn", "the file is written first", "our edit is on its way"])
+async def test_a_save_settles_no_answer_that_came_in_the_instant_after_its_question_changed(start_editor, order):
     editor = (await start_editor(options={"notifications": True})).heed_notifications()
     plan = editor.open("a.workdoc.md", fork(1) + fork(2))
     plan.answer(2, "A")
@@ -90,7 +91,14 @@ async def test_a_save_settles_no_answer_that_came_in_the_instant_after_its_quest
     plan.path.write_text(plan.text.replace("The second way", "Another way", 1), "utf-8")
     await until(lambda: "Another way" in plan.text)
     await editor.sync()
+    if order == "the file is written first":
+        plan.path.write_text(plan.text.replace("Input\n", "Input\n\nB\n", 1), "utf-8")
     plan.answer(1, "B")
-    plan.save()
+    if order == "the file is written first":
+        plan.report_save_again()
+    elif order == "our edit is on its way":
+        editor.before_edit.append(plan.save)
+    else:
+        plan.save()
     await until(lambda: "changed or removed" in plan.path.read_text("utf-8"))
     assert [each.state for each in parse(plan.text).forks] == ["open", "settled"]

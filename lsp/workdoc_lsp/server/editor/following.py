@@ -82,7 +82,7 @@ class _Intake:
             self.warnings += filter(None, [warning])
         for write in reversed(self._undone):
             plan = self._merged(write.base, plan, write.theirs)
-        stamp, theirs = (self._news[0], base.with_text(self._news[1])) if self._news else (disk.known, base)
+        stamp, theirs = (self._news[0], base.with_text(self._news[1])) if self._news else (None, base)
         if self._news:
             for write in [] if self._undone else disk.writes.taken_back_by(theirs, base):
                 plan, base = self._merged(write.after, plan, write.before), write.base

@@ -48,7 +48,7 @@ class Disk:
         """That of `base`."""
         self.moved_to: Path | None = None
         self.incoming: tuple[Write, Stamp | None] | None = None
-        """A merge that the editor has been sent, with the stamp of the text that it brings."""
+        """A merge that the editor has been sent, with the stamp of the file's new text if it brings any."""
         self.editors_time: int | None = None
         """The time that the editor has for the file, where it has said or we can tell."""
         self._announced: list[Plan] = []
@@ -162,8 +162,10 @@ class Disk:
 
     def merged(self) -> None:
         if self.incoming:
-            (write, self.known), self.incoming = self.incoming, None
-            self.base, self.writes.typed_over, self.writes.must_ask = write.theirs, None, False
+            (write, stamp), self.incoming = self.incoming, None
+            self.writes.typed_over, self.writes.must_ask = None, False
+            if stamp:  # Otherwise a save that has come meanwhile stands.
+                self.known, self.base = stamp, write.theirs
             if write.after is not write.before or self.writes.undone:
                 self.writes.take(write)
 

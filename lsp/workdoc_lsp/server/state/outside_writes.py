@@ -80,11 +80,11 @@ class OutsideWrites:
         self._recent.append((self.taken_at + READING_SECONDS, write))
 
     def retract(self, write: Write) -> None:
-        """It was the person's own typing after all."""
+        """It was the person's own typing after all, which may have come too soon after the write before it."""
         self.taken = [each for each in self.taken if each is not write]
         self.unchecked = [each for each in self.unchecked if each is not write]
         self._recent = [each for each in self._recent if each[1] is not write]
-        self.typed_over = None
+        self.typed_over = (self._recent[-1][1], write.after) if self._recent else None
 
     def _way_back(self, write: Write) -> list[Plan]:
         """The texts that one redo after another should give: each that an undo stopped at, with the write in it."""
