@@ -53,6 +53,14 @@ def test_secrets_are_not_sent_and_what_is_left_out_is_named():
     assert ".env (it may be a secret) and logo.png (binary)" in result.stderr
 
 
+def test_nor_is_a_file_that_git_has_been_told_to_forget():
+    sh(Path.cwd(), "echo hunter2 > local.cfg; git add local.cfg; git commit -qm Oops")
+    approved(plan_text().partition("## Approval")[0])
+    sh(Path.cwd(), "git rm -q --cached local.cfg; echo local.cfg >> .gitignore")
+    result = workdoc("audit", PLAN, "--prompt")
+    assert "hunter2" not in result.stdout and "local.cfg (git ignores it)" in result.stderr
+
+
 def test_a_large_diff_is_split_and_loses_no_line_and_is_not_sent_unasked():
     user_settings_path().parent.mkdir(parents=True)
     user_settings_path().write_text("[agent]\nmax-prompt-tokens = 10000\n")

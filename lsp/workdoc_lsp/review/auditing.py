@@ -19,6 +19,7 @@ from workdoc_lsp.review.work_diff import WorkDiff, work_diff
 from workdoc_lsp.store.secrets import is_secret, redact
 from workdoc_lsp.store.settings import AgentSettings
 from workdoc_lsp.vcs.diffs import FileDiff
+from workdoc_lsp.vcs.git import ignored
 
 _LONGEST_LINE = 1000
 _LEAST_ROOM = 4000
@@ -46,7 +47,12 @@ class Audit:
         groups += [("In no step", work.rest), ("Not in the plan", work.unplanned), ("Protected", work.protected)]
         # With no record of the steps, a file is whole under each that names it. Once is enough.
         first = {each: title for title, files in reversed(groups) for each in files}
-        return [(title, [_without_secrets(each) for each in files if first[each] == title]) for title, files in groups]
+        # A file that git has been told to forget shows as deleted, with all its text.
+        hidden = ignored(self._found.workplace.root, [path for each in first for path in _paths(each)])
+        return [
+            (title, [_without_secrets(each, hidden) for each in files if first[each] == title])
+            for title, files in groups
+        ]
 
     @property
     def left_out(self) -> str:
@@ -92,9 +98,15 @@ async def run_audit(
         yield report
 
 
-def _without_secrets(file: FileDiff) -> FileDiff:
-    if any(is_secret(PurePath(path)) for path in (file.path, file.old_path) if path):
+def _paths(file: FileDiff) -> list[str]:
+    return [path for path in (file.path, file.old_path) if path]
+
+
+def _without_secrets(file: FileDiff, hidden: set[str]) -> FileDiff:
+    if any(is_secret(PurePath(path)) for path in _paths(file)):
         return file._replace(patch="", note="it may be a secret")
+    if hidden.intersection(_paths(file)):
+        return file._replace(patch="", note="git ignores it")
     return file._replace(patch=redact(file.patch))
 
 
