@@ -213,6 +213,17 @@ def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(editor, path, u
     assert [each.title for each in parse(editor.text).forks if each.answer.text] == ["About dogs?"]
 
 
+@pytest.mark.parametrize("subjects", ["dogs cats owls", "bees cats dogs"])
+def test_so_it_does_where_they_change_places_under_half_an_answer(editor, path, subjects):
+    write(editor, path, forks_about("cats", "dogs", "owls"), "owls")
+    time.sleep(READING_SECONDS)
+    editor.type("gg\\n\\nigo with ")
+    write(editor, path, forks_about(*subjects.split()), f"1. About {subjects[:4]}")
+    editor.type("the second<Esc>")
+    answered = {each.title: each.answer.text for each in parse(editor.text).forks if each.answer.text}
+    assert answered == {"About dogs?": "go with the second"}
+
+
 @pytest.mark.parametrize("unsaved", ["", "ggA of mine<Esc>"])
 @pytest.mark.parametrize("back", [":buffer #<CR>", "<C-^>", ":edit a.workdoc.md<CR>"])
 def test_so_it_does_while_the_buffer_is_hidden(editor, path, unsaved, back):

@@ -39,6 +39,25 @@ def test_keys_that_outrun_the_extension_reach_their_forks(code):
     assert path.read_text("utf-8").startswith("# Plan\n\n### ")
 
 
+@pytest.mark.parametrize(("keys", "answers"), [("n", ["my own", ""]), ("na", ["I agree.", "my own"])])
+def test_they_do_so_though_the_tab_has_been_left_by_then(code, keys, answers):
+    other = code.open_plan(BACKUP)
+    code.press("ControlOrMeta+k", "Enter")  # Keeps the tab open.
+    path = code.open_plan(forks_about("cats", "dogs"))
+    with stopped_extensions(code):
+        for key in keys:
+            code.chord(key)
+        code.type("my own")
+        code.page.locator(".tab", has_text=other.name).click()
+        expect(code.line("backup")).to_be_visible()
+    code.page.wait_for_timeout(1000)
+    code.open(path)
+    saved = saved_text(code, path)
+    assert saved.startswith("# Plan\n") and "my own\n\n---" in saved
+    assert [each.answer.text for each in parse(saved).forks] == answers
+    assert other.read_text("utf-8") == BACKUP
+
+
 def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):
     path = code.open_plan(BACKUP)
     code.press("End", "Control+Shift+ArrowLeft")

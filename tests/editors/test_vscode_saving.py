@@ -207,6 +207,24 @@ def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(code, unsaved):
     assert [each.title for each in forks_in(path) if each.answer.text] == ["About dogs?"]
 
 
+@pytest.mark.parametrize("rest", ["after it", "through it"])
+@pytest.mark.parametrize("subjects", ["dogs cats owls", "bees cats dogs", "cats owls dogs"])
+def test_so_it_does_where_they_change_places_under_half_an_answer(code, subjects, rest):
+    path = code.open_plan(forks_about("cats", "dogs", "owls"))
+    code.next_input(11)
+    code.next_input(22)
+    code.type("go with ")
+    path.write_text(forks_about(*subjects.split()), "utf-8")
+    if rest == "after it":
+        time.sleep(READING_SECONDS)
+    for word in ("the ", "second ", "one"):
+        code.page.keyboard.type(word, delay=60)
+        time.sleep(0.3)
+    expect(code.line(re.compile("About.dogs")).first).not_to_contain_text("2.")
+    answered = {each.title: each.answer.text for each in parse(saved_text(code, path)).forks if each.answer.text}
+    assert answered == {"About dogs?": "go with the second one"}
+
+
 @pytest.mark.parametrize("stall", [nullcontext, stopped_extensions])
 @pytest.mark.parametrize("unsaved", ["", "B one"])
 def test_so_it_does_while_the_tab_is_hidden(code, unsaved, stall):

@@ -17,13 +17,13 @@ import {
   EndOfLine,
   type Position,
   type TextDocument,
-  type TextEditor,
   TextEditorSelectionChangeKind,
   type TextEditorSelectionChangeEvent,
   window,
 } from "vscode";
+import { editorOf } from "./editing";
 import { Holding } from "./holding";
-import { editorOf, type Ledger, type Turn } from "./ledger";
+import type { Ledger, Turn } from "./ledger";
 import { Queue } from "./queue";
 import { insertRoom } from "./room";
 import { holdSaves } from "./saving";
@@ -138,16 +138,15 @@ export class EarlyKeys implements Disposable {
     const { document } = turn;
     try {
       while (turn.goal && !turn.isOver) {
+        const mustAim = () => turn.goal?.aim && editorOf(document) && !turn.hasLanded && !this.isAtCaret(turn) && turn.aims < MOST_AIMS;
         const editor = editorOf(document);
-        if (!editor) break;
-        const mustAim = () => turn.goal?.aim && !turn.hasLanded && !this.isAtCaret(turn) && turn.aims < MOST_AIMS;
-        if (mustAim()) {
+        if (editor && mustAim()) {
           turn.aims++;
           turn.goal.aim?.(editor, document.positionAt(turn.caret));
         }
         // Once VS Code has answered, it has also moved the cursor or shown the box, and reported each key before that.
         await commands.executeCommand("noop");
-        if (!mustAim() && !(await this.move(turn, editor))) break;
+        if (!mustAim() && !(await this.move(turn))) break;
       }
       const [first] = turn.repairs;
       if (turn.isOver && first) await insertRoom(document, document.positionAt(first.start), turn.goal?.lacks ?? null);
@@ -162,7 +161,7 @@ export class EarlyKeys implements Disposable {
   }
 
   /** Ends the turn, unless a key overtakes the edit. False if VS Code has refused it for another reason. */
-  private async move(turn: Turn, editor: TextEditor): Promise<boolean> {
+  private async move(turn: Turn): Promise<boolean> {
     if (turn.isOver) return true;
     const { document } = turn;
     const [turns, text, version, toBox] = [this.ledger.waiting(document), document.getText(), document.version, turn.goal?.toBox];
@@ -189,7 +188,7 @@ export class EarlyKeys implements Disposable {
       this.end(turn);
     };
     if (changes.length === 0) onMade();
-    else await this.ledger.edit(editor, changes, { turn, text: spliced(text, changes), onMade }, false);
+    else await this.ledger.edit(changes, { turn, text: spliced(text, changes), onMade }, false);
     return changes.length === 0 || document.version !== version;
   }
 

@@ -37,7 +37,10 @@ export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
     const touchesQuestions = contentChanges.some(({ range, text }) =>
       HEADING_OR_ITEM.test([text, ...old.slice(range.start.line, range.end.line)].join("\n")),
     );
-    if (reason !== undefined || !touchesQuestions || !states.of(document)) return;
+    if (reason !== undefined || !states.of(document) || cursor.ledger.isOwn(event)) return;
+    const now = texts.get(document) ?? [];
+    // Forks that look alike may change places by edits within their lines.
+    if (!touchesQuestions && questionsIn(old) === questionsIn(now)) return;
     for (const editor of window.visibleTextEditors.filter((each) => each.document === document)) {
       const at = cursor.ledger.caretBefore(event) ?? editor.selection.active;
       const isPaste = contentChanges.length === 1 && first.range.isEmpty && first.range.start.isEqual(at);
@@ -47,7 +50,6 @@ export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
         if (range.end.isBeforeOrEqual(at)) shifted += text.split("\n").length - 1 - (range.end.line - range.start.line);
         else if (range.start.isBefore(at)) shifted = NaN;
       }
-      const now = texts.get(document) ?? [];
       const line = sameLine(old, now, at.line);
       if (line !== undefined && line !== shifted) cursor.place(editor, document.validatePosition(new Position(line, at.character)));
       // With nothing selected, the person's own keys take out a line at most.
@@ -105,6 +107,10 @@ function linesOf(document: TextDocument): string[] {
 
 function unnumbered(text: string): string {
   return text.replace(NUMBERED, "$1").replace(ITEM_NUMBER, "- ").trim();
+}
+
+function questionsIn(lines: string[]): string {
+  return lines.filter((text) => HEADING_OR_ITEM.test(text)).map(unnumbered).join("\n");
 }
 
 function lostItsFork(before: string[], after: string[], line: number): boolean {

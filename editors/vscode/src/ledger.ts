@@ -7,7 +7,6 @@
 import {
   Disposable,
   Position,
-  Range,
   type Selection,
   type TextDocument,
   type TextDocumentChangeEvent,
@@ -16,6 +15,7 @@ import {
   workspace,
 } from "vscode";
 import { Detours } from "./detours";
+import { editAsTyping, editorOf } from "./editing";
 import type { Spot } from "./protocol";
 import { type Splice, spliced } from "./splices";
 import { Typing } from "./typing";
@@ -67,6 +67,7 @@ export class Ledger implements Disposable {
   /** `editor.selection` takes a move of ours for made before it is. */
   private readonly selections = new WeakMap<TextEditor, Selection>();
   private readonly early = new WeakSet<TextDocumentChangeEvent>();
+  private readonly own = new WeakSet<TextDocumentChangeEvent>();
   private readonly carets = new WeakMap<TextDocumentChangeEvent, Position>();
   private ownEdit: OwnEdit | undefined;
   private readonly listeners = Disposable.from(
@@ -84,19 +85,9 @@ export class Ledger implements Disposable {
     return turn;
   }
 
-  /** In the same step of undo as the typing. An insertion, unlike a replacement, pushes the cursor along. */
-  async edit(editor: TextEditor, changes: Splice[], own: OwnEdit, undoStopAfter: boolean): Promise<void> {
-    const at = (offset: number) => editor.document.positionAt(offset);
+  async edit(changes: Splice[], own: OwnEdit, undoStopAfter: boolean): Promise<void> {
     this.ownEdit = own;
-    await editor.edit(
-      (edit) => {
-        for (const { start, end, text } of changes) {
-          if (text) edit.insert(at(start), text);
-          if (start < end) edit.delete(new Range(at(start), at(end)));
-        }
-      },
-      { undoStopBefore: false, undoStopAfter },
-    );
+    await editAsTyping(own.turn.document, changes, undoStopAfter);
     this.ownEdit = undefined;
   }
 
@@ -114,6 +105,11 @@ export class Ledger implements Disposable {
   /** Whether the change is typing that may yet be moved. */
   isEarly(event: TextDocumentChangeEvent): boolean {
     return this.early.has(event);
+  }
+
+  /** Whether the change was made by `edit`. */
+  isOwn(event: TextDocumentChangeEvent): boolean {
+    return this.own.has(event);
   }
 
   waiting(document: TextDocument): Turn[] {
@@ -171,6 +167,7 @@ export class Ledger implements Disposable {
     const lines = this.caretIn(document) && before.slice(0, this.running?.caret).split("\n");
     if (lines) this.carets.set(event, new Position(lines.length - 1, lines.at(-1)?.length ?? 0));
     const own = this.ownEdit?.turn.document === document && this.ownEdit.text === text ? this.ownEdit : undefined;
+    if (own) this.own.add(event);
     const isTyping = !own && this.isTyping(event, last);
     if (isTyping) {
       const selection = this.selectionIn(document);
@@ -229,8 +226,4 @@ export class Ledger implements Disposable {
     if (turn.hasLanded && !turn.isOver && !turn.isContinuedBy(change) && at + removed !== turn.caret) return false;
     return text.trim().length <= LONGEST_KEY && (range.end.line - range.start.line <= 1 || range.isEqual(selection));
   }
-}
-
-export function editorOf(document: TextDocument): TextEditor | undefined {
-  return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === document);
 }

@@ -12,7 +12,7 @@ import {
 } from "vscode";
 import type { Jump } from "./detours";
 import type { EarlyKeys } from "./earlyKeys";
-import { editorOf, type Ledger, type Turn } from "./ledger";
+import type { Ledger, Turn } from "./ledger";
 import { hint } from "./messages";
 import type { Spot } from "./protocol";
 import { offsetAfter, offsetBefore, splicesTo } from "./splices";
@@ -136,10 +136,8 @@ export class Retracer implements Disposable {
     const { document } = turn;
     const known = ledger.detoursOf(document).at(wanted); // That text may also lie lower on the stack.
     for (let version; version !== document.version && ledger.trueText(document) !== wanted; ) {
-      const editor = editorOf(document);
-      if (!editor) return;
       version = document.version;
-      await ledger.edit(editor, splicesTo(wanted, document.getText(), ledger.astray(document)), { turn, text: wanted }, true);
+      await ledger.edit(splicesTo(wanted, document.getText(), ledger.astray(document)), { turn, text: wanted }, true);
     }
     ledger.detoursOf(document).note(wanted, known);
   }

@@ -1,6 +1,7 @@
 /** Makes room for an answer as it is typed, in the same step of undo. Going to an Input writes nothing. */
 
-import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, window, workspace } from "vscode";
+import { Disposable, Position, type TextDocument, type TextDocumentChangeEvent, workspace } from "vscode";
+import { editAsTyping } from "./editing";
 import type { Ledger } from "./ledger";
 import type { Places } from "./places";
 import type { Spot } from "./protocol";
@@ -36,10 +37,7 @@ export async function insertRoom(document: TextDocument, typed: Position, lacks:
   const isLacking = () => isText(typed) && spots.some(isText);
   const lines = document.lineCount;
   for (let tried = 0; tried < TRIES && document.lineCount === lines && isLacking(); tried++) {
-    const editor = window.activeTextEditor;
-    if (editor?.document !== document) return;
-    const options = { undoStopBefore: false, undoStopAfter: false };
-    const room = lacks === "space" ? " " : "\n";
-    if (await editor.edit((edit) => spots.filter(isText).forEach((at) => edit.insert(at, room)), options)) return;
+    const [offsets, text] = [spots.filter(isText).map((at) => document.offsetAt(at)), lacks === "space" ? " " : "\n"];
+    if (await editAsTyping(document, offsets.map((start) => ({ start, end: start, text })))) return;
   }
 }

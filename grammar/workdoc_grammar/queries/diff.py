@@ -2,19 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from os.path import commonprefix
 
 from workdoc_grammar.markdown.text import Span, TextEdit, bare
 from workdoc_grammar.plan import Part, Plan
 
 
-def edits_between(before: Plan, after: Plan) -> list[TextEdit]:
-    """In document order, and all in `before`'s positions."""
+def edits_between(before: Plan, after: Plan, *, typed_at: int | None = None) -> list[TextEdit]:
+    """In document order, and all in `before`'s positions.
+
+    Forks look alike, so the smallest edits may turn one into another. The one at line `typed_at` is kept as it is.
+    """
+    cuts = [(0, 0), *_around_fork(before, after, typed_at), (len(before.parts), len(after.parts))]
     return [
         edit
-        for index, old, new in _changed_runs(before.parts, after.parts)
-        for edit in _line_edits(before.starts[index], _lines(old), _lines(new))
+        for (start, new_start), (end, new_end) in pairwise(cuts)
+        for index, old, new in _changed_runs(before.parts[start:end], after.parts[new_start:new_end])
+        for edit in _line_edits(before.starts[start + index], _lines(old), _lines(new))
     ]
+
+
+def _around_fork(before: Plan, after: Plan, line: int | None) -> list[tuple[int, int]]:
+    """Where the fork at this line starts and ends among the parts of each, if it is still asked."""
+    if line is None or not (fork := before.fork_at(line)):
+        return []
+    index = before.index_at(line)
+    is_ended = (last := before.parts[index].section.lines[-1]) != bare(last)  # Or no line can be added below it.
+    for place in sorted(range(len(after.parts)), key=lambda each: abs(each - index)):
+        if (other := after.parts[place].fork) and other.title == fork.title:
+            return [(index, place), (index + 1, place + 1)] if is_ended else [(index, place)]
+    return []
 
 
 def _changed_runs(old: Sequence[Part], new: Sequence[Part]) -> Iterator[tuple[int, Sequence[Part], Sequence[Part]]]:

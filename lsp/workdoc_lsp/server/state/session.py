@@ -213,7 +213,7 @@ class Session(LanguageServer):
         before = document.plan
         edits = [
             {"range": self.positions.range(before, edit.span), "newText": edit.text}
-            for edit in edits_between(before, after)
+            for edit in edits_between(before, after, typed_at=document.last_edited_line)
         ]
         if not self.client.versioned_edits:
             return {"changes": {document.uri: edits}}

@@ -1,0 +1,32 @@
+/** The extension's own edits of a plan. VS Code refuses one that a change has overtaken. */
+
+import { Range, type TextDocument, type TextEditor, window, workspace, WorkspaceEdit } from "vscode";
+import type { Splice } from "./splices";
+
+export function editorOf(document: TextDocument): TextEditor | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === document);
+}
+
+/** In the same step of undo as the typing, unless the person has left the tab. Gives whether it was made. */
+export async function editAsTyping(document: TextDocument, changes: Splice[], undoStopAfter = false): Promise<boolean> {
+  const [editor, version] = [editorOf(document), document.version];
+  const at = (offset: number) => document.positionAt(offset);
+  // An insertion, unlike a replacement, pushes the cursor along.
+  const parts = changes.flatMap(({ start, end, text }) => [
+    ...(text ? [{ range: new Range(at(start), at(start)), text }] : []),
+    ...(start < end ? [{ range: new Range(at(start), at(end)), text: "" }] : []),
+  ]);
+  try {
+    if (editor)
+      return await editor.edit(
+        (edit) => parts.forEach(({ range, text }) => (text ? edit.insert(range.start, text) : edit.delete(range))),
+        { undoStopBefore: false, undoStopAfter },
+      );
+  } catch {
+    // The tab was left before the edit arrived.
+  }
+  if (document.isClosed || document.version !== version) return false;
+  const edit = new WorkspaceEdit();
+  for (const { range, text } of parts) edit.replace(document.uri, range, text);
+  return workspace.applyEdit(edit);
+}
