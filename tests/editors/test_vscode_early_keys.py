@@ -10,6 +10,7 @@ from support import fork, forks_about
 from support.hurry import (
     BACKUP,
     TWO,
+    caught_up,
     forks_in,
     held_reports,
     open_comment_box,
@@ -56,6 +57,31 @@ def test_they_do_so_though_the_tab_has_been_left_by_then(code, keys, answers):
     assert saved.startswith("# Plan\n") and "my own\n\n---" in saved
     assert [each.answer.text for each in parse(saved).forks] == answers
     assert other.read_text("utf-8") == BACKUP
+
+
+def test_a_late_jump_leaves_the_cursor_of_another_tab_where_it_was(code):
+    other = code.open_plan(TWO)
+    code.press("End", "ControlOrMeta+k", "Enter")
+    code.open_plan(TWO)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.page.locator(".tab", has_text=other.name).click()
+        expect(code.tab).to_contain_text(other.name)
+        code.page.wait_for_timeout(500)
+    caught_up(code)
+    code.expect_line(1)
+
+
+def test_a_comment_that_follows_early_words_is_about_them(code):
+    path = code.open_plan(BACKUP)
+    with stopped_extensions(code):
+        code.chord("n")
+        code.type("my own")
+        code.chord("m")
+        code.type("why ask\n")
+    expect(code.line("Comment")).to_be_visible()
+    plan = parse(saved_text(code, path))
+    assert (plan.forks[0].answer.text, [each.title for each in plan.comments]) == ("my own", ["why ask"])
 
 
 def test_keys_that_outrun_the_box_for_a_comment_reach_it(code):

@@ -67,6 +67,23 @@ def test_undo_takes_back_the_typing_and_leaves_the_agents_write(code, presses):
     assert "The agent's work." in path.read_text("utf-8")
 
 
+def test_undo_after_a_write_that_dropped_an_answer_brings_it_back_whole(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("my long thought")
+    code.press("ControlOrMeta+End")
+    code.save()
+    on_disk(path, "thought")
+    code.expect_dirty(False)
+    time.sleep(1)
+    path.write_text(BACKUP.replace("# Plan", "# Work"), "utf-8")
+    expect(code.page.locator(".notification-toast", has_text="my long thought")).to_be_visible()
+    code.press("ControlOrMeta+z")
+    expect(code.line("my long")).to_be_visible()
+    expect(code.line("# Work")).to_be_visible()
+    assert saved_answers(code, path) == ["my long thought"]
+
+
 def test_one_undo_takes_back_one_of_two_typed_answers(code):
     code.open_plan(BACKUP + BACKUP.replace("# Plan", "").replace("1. Keep", "2. Test"))
     for line, letter in ((10, "A"), (22, "B")):

@@ -23,13 +23,13 @@ export class Boxes {
     this.box = new WordsBox(drafts, () => cursor.earlyKeys.caughtUp());
   }
 
-  /** Reads what the comment is about at once, ahead of the next key, and gives the command that asks for its words. */
+  /** Reads a selection at once, ahead of the next key, and gives the command that asks for the comment's words. */
   commentOn(editor: TextEditor): () => void {
     const { document, selection } = editor;
-    const end = selection.isEmpty ? this.cursor.in(editor) : selection.end;
+    const { end } = selection;
     const last = end.character === 0 && !selection.isSingleLine ? end.line - 1 : end.line;
-    const asking = this.askingForComment(document, last, document.getText(selection));
-    return () => this.ask(asking);
+    const asking = selection.isEmpty ? undefined : this.askingForComment(document, last, document.getText(selection));
+    return () => this.ask(asking ?? this.askingForComment(document, this.cursor.in(editor).line));
   }
 
   answer(document: TextDocument, place: Spot, lead = ""): void {
@@ -46,7 +46,7 @@ export class Boxes {
   }
 
   private askingForComment(document: TextDocument, line: number, on = ""): Asking {
-    const [lineText, find] = [document.lineAt(line).text, noteLines(document)];
+    const [lineText, find] = [this.cursor.ledger.trueLine(document, line), noteLines(document)];
     const lineNow = () => Math.min(find(line) ?? (find(line - 1) ?? line - 1) + 1, document.lineCount - 1);
     const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
     // The plan may change while the words are typed, so the server is told what stood on the line.

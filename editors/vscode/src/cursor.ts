@@ -1,6 +1,15 @@
 /** Moves the cursor, and knows where the next key will find it. */
 
-import { commands, type Disposable, type Position, Selection, type TextEditor, TextEditorRevealType, window } from "vscode";
+import {
+  commands,
+  Disposable,
+  type Position,
+  Selection,
+  type TextEditor,
+  TextEditorRevealType,
+  TextEditorSelectionChangeKind,
+  window,
+} from "vscode";
 import { EarlyKeys } from "./earlyKeys";
 import { Ledger } from "./ledger";
 import type { Spot } from "./protocol";
@@ -46,8 +55,25 @@ function selectAndEndUndoStep(editor: TextEditor, to: Position): void {
     positionLineNumber: line,
     positionColumn: column,
   };
-  if (editor === window.activeTextEditor) void commands.executeCommand("setSelection", { selection });
-  else select(editor, to);
+  if (editor !== window.activeTextEditor) {
+    select(editor, to);
+    return;
+  }
+  const guard = spareOtherEditors(editor, to);
+  void Promise.allSettled([commands.executeCommand("setSelection", { selection })]).then(() => void guard.dispose());
+}
+
+/** The command acts on whichever editor has the focus when it arrives. If that is another, its cursor is put back. */
+function spareOtherEditors(meant: TextEditor, to: Position): Disposable {
+  const before = new Map(window.visibleTextEditors.map((each) => [each, each.selections]));
+  return Disposable.from(
+    window.onDidChangeVisibleTextEditors((editors) => editors.forEach((each) => before.set(each, each.selections))),
+    window.onDidChangeTextEditorSelection(({ textEditor, selections, kind }) => {
+      const isOurs = kind !== TextEditorSelectionChangeKind.Mouse && selections[0]?.active.isEqual(textEditor.document.validatePosition(to));
+      if (textEditor !== meant && isOurs) textEditor.selections = before.get(textEditor) ?? selections;
+      else before.set(textEditor, selections);
+    }),
+  );
 }
 
 function reveal(editor: TextEditor, to: Position): void {

@@ -17,7 +17,7 @@ import {
 import { Detours } from "./detours";
 import { editAsTyping, editorOf } from "./editing";
 import type { Spot } from "./protocol";
-import { type Splice, spliced } from "./splices";
+import { offsetAfter, type Splice, spliced } from "./splices";
 import { Typing } from "./typing";
 import type { Box } from "./wordsBox";
 
@@ -129,6 +129,12 @@ export class Ledger implements Disposable {
   /** Without the typing that has yet to have its turn. */
   trueText(document: TextDocument): string {
     return spliced(document.getText(), this.astray(document));
+  }
+
+  /** Likewise, the text of one line. */
+  trueLine(document: TextDocument, line: number): string {
+    const start = offsetAfter(this.astray(document), document.offsetAt(new Position(line, 0)));
+    return this.trueText(document).slice(start).split(/\r?\n/, 1)[0] ?? "";
   }
 
   /** Notes that the next undo is for the words of the last turn, wherever they lie on VS Code's stack. */

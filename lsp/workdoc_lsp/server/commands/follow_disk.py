@@ -58,7 +58,12 @@ def register(session: Session) -> None:
             return False
         is_one_step = arguments.values.get("isOneStep") is True
         is_stop = not is_one_step or arguments.values.get("stopsAt") == document.version
-        return document.disk.writes.was_undo(document.plan, is_one_step=is_one_step, is_stop=is_stop)
+        writes = document.disk.writes
+        if not writes.was_undo(document.plan, is_one_step=is_one_step, is_stop=is_stop):
+            return False
+        from workdoc_lsp.server.editor.following import keep_words_of_undone  # Slow to load, and seldom needed.
+
+        return not keep_words_of_undone(writes)
 
     @session.command("workdoc.redo")
     async def redo(*values: Any) -> bool | str | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
@@ -14,7 +15,7 @@ from workdoc_lsp.errors import PassError, WorkspaceError
 from workdoc_lsp.server.editor.target import EditorTarget
 from workdoc_lsp.server.state.disk import Disk, Stamp
 from workdoc_lsp.server.state.document import Document, file_name
-from workdoc_lsp.server.state.outside_writes import Write, is_same, same_text
+from workdoc_lsp.server.state.outside_writes import OutsideWrites, Write, is_same, same_text
 from workdoc_lsp.server.state.session import Session
 
 _RELOAD_SECONDS = 2.0
@@ -64,6 +65,16 @@ async def offer_lost_words(session: Session, document: Document, write: Write) -
                 await EditorTarget(session, now).commit(lambda plan: restored(plan, lost), "Restore")
             except (PassError, WorkspaceError, RefusedError) as error:
                 session.say(f"Not done: {error}. {describe_loss(lost)}", types.MessageType.Warning)
+
+
+def keep_words_of_undone(writes: OutsideWrites) -> bool:
+    """Whether the write that has just been undone had dropped words of the person's. It then comes back with them."""
+    write = writes.undone[-1]
+    with suppress(RefusedError):
+        if lost := lost_words(write.before, write.after):
+            writes.undone[-1] = write._replace(theirs=restored(write.theirs, lost))
+            return True
+    return False
 
 
 class _Intake:
