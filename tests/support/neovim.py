@@ -33,9 +33,15 @@ class Neovim:
         return self
 
     def __exit__(self, *_):
+        """A prompt may still appear after Ctrl-C, and would hold the command back."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
         with suppress(EOFError, OSError):
             self.nvim.input("<C-c><C-\\><C-n>")
-            self.nvim.command("qall!")
+            self.nvim.command("qall!", async_=True)
+            while time.monotonic() < deadline:
+                if self.nvim.api.get_mode()["blocking"]:
+                    self.nvim.input("<Esc>")
+                time.sleep(0.02)
         self.nvim.close()
 
     def type(self, keys):
