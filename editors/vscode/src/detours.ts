@@ -78,7 +78,8 @@ export class Detours {
   /** The undo may also have taken out room that was made meanwhile, for an earlier answer. */
   takeJump(text: string): Jump | undefined {
     const letters = (each: string) => each.replace(/\s+/g, "");
-    const [noted = "", { jump } = {}] = [...this.known].findLast(([each, { jump }]) => jump && letters(each) === letters(text)) ?? [];
+    const wanted = letters(text);
+    const [noted = "", { jump } = {}] = [...this.known].findLast(([each, { jump }]) => jump && letters(each) === wanted) ?? [];
     if (!jump) return undefined;
     this.note(noted, { jump: undefined });
     return text.startsWith(noted.slice(0, jump.caret)) ? jump : { ...jump, caret: jump.caret + text.length - noted.length };
