@@ -121,6 +121,27 @@ def test_from_the_first_fork_to_done(root, kind):
         assert agent.stays_quiet()
 
 
+@pytest.mark.parametrize("uses_a_tool", [False, True])
+@pytest.mark.parametrize("kind", [ClaudeCode, Codex])
+def test_an_answer_during_a_chat_is_told_before_any_reminder_of_it(root, kind, uses_a_tool):
+    with kind(root) as agent:
+        agent.chat("Plan the job")
+        agent.write(NAME, PLAN)
+        agent.stop()
+        until(lambda: is_waiting(root))
+        agent.chat("Are you there?")
+        person(root, "answer", NAME, 1, "the second, but trim it")
+        until(lambda: not hooks_of(agent))
+        heard = agent.run("true") if uses_a_tool else ""
+        if "trim it" not in heard:
+            agent.stop("I am.")
+            heard = agent.hears()
+        assert "“the second, but trim it”" in heard and "reminded" not in heard
+        assert "reminded" not in agent.run("sleep 2")
+        agent.stop("Noted.")
+        assert "reminded only once" in agent.hears()
+
+
 @pytest.mark.parametrize("kind", [ClaudeCode, Codex])
 def test_a_run_with_no_chat_waits_only_while_it_is_the_persons_turn(root, kind):
     with kind(root, only="Plan the job") as agent:

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 
 _KEPT_SECONDS = 14 * 24 * 3600
+_WAKE = "wake"
 
 
 def conversations_folder() -> str:
@@ -81,6 +82,18 @@ class Conversation:
 
     def note_scheduled(self, prompt: str) -> None:
         self._append("scheduled", f"{self.digest(prompt)}\n")
+
+    def note_turn(self, turn: str) -> None:
+        self._append("turns", f"{turn}\n")
+
+    def note_wake(self) -> None:
+        """A wake waits in the agent's queue, and then comes as a prompt."""
+        self.note_turn(_WAKE)
+
+    def goes_on_after(self, turn: str) -> bool:
+        """Whether another turn is queued, or has begun. The hook that ends a turn may run late."""
+        turns = self.recall("turns").splitlines()
+        return turns[-1:] == [_WAKE] or (turn in turns and turn != turns[-1])
 
     def note_told(self, keys: list[str]) -> None:
         self._append("told", "".join(f"{key}\n" for key in keys))

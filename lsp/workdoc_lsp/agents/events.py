@@ -97,6 +97,7 @@ class Event:
         follows: Literal["latest", "ended"] | None = None,
         subagent: str = "",
         is_compacted: bool = False,
+        turn: str = "",
     ) -> None:
         self.kind, self.conversation, self.folder, self.transcript = kind, conversation, folder or ".", transcript
         self.tool, self.in_plan_mode = tool, in_plan_mode
@@ -104,6 +105,8 @@ class Event:
         """What the person typed. None if the prompt came from the agent's own machinery."""
         self.is_compacted = is_compacted
         """For a start: the conversation goes on from a summary, and has lost what it was told."""
+        self.turn = turn
+        """The agent's name for the turn that this is part of, if it gives one."""
         self.subagent = subagent
         """A subagent shares its conversation's plans, but not what that has been told."""
         self.follows = follows

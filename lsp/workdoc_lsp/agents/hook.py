@@ -78,6 +78,8 @@ def _is_idle(event: Event, conversation: Conversation) -> bool:
     if isinstance(event.tool, Reads):
         return True
     if event.kind == "prompt":
+        if not event.subagent:
+            conversation.note_turn(event.turn)
         conversation.mark("running", is_set=False)
         conversation.mark("cleared", is_set=False)  # After a yes, the agent goes on with no prompt.
         if event.prompt is not None and not event.prompt.lstrip().startswith(_SIGNATURE):

@@ -132,7 +132,7 @@ class _Handler:
         ties.conversation.mark("running", is_set=False)
         take_back_commented(ties)
         ties.untie_finished()
-        if said := None if self._event.in_plan_mode else reminder(ties):
+        if said := None if self._event.in_plan_mode else reminder(ties, self._event.turn):
             return Reply("tell", said)
         if self._adapter.waits_in == "stop-hook" or self._adapter.is_one_run():
             self._wait(lambda text: self.send(Reply("tell", text)))

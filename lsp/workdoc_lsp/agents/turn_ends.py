@@ -37,7 +37,7 @@ def take_back_commented(ties: Ties) -> None:
             ties.tie(found.path, found.plan, found.project)
 
 
-def reminder(ties: Ties) -> str | None:
+def reminder(ties: Ties, turn: str) -> str | None:
     """Tells the agent that the next action is its own: once for each action, and once for each user message."""
     if load_settings().agent.guard == "off":
         return None
@@ -46,6 +46,7 @@ def reminder(ties: Ties) -> str | None:
             (ties.is_held_by(found) or whose_turn(found.plan).of(Task.WRITE_UP))
             and (duty := _agents_duty(found))
             and not has_unheard_news(found)
+            and not ties.conversation.goes_on_after(turn)
             and _is_first_time(ties, ties.conversation.digest(duty))
         ):
             name = ties.name_of(found.path)
@@ -95,6 +96,8 @@ async def wait_after_turn(
         ties.tie(news.found.path, news.found.plan, news.found.project)
         wake(news.text(ties.name_of(news.found.path), in_plan_mode=in_plan_mode))
         ties.store.update(lambda _: {"reminded_after": None})
+        if not is_one_run:  # Such a run is told within its turn.
+            ties.conversation.note_wake()
 
     def is_wanted(found: Found) -> bool:
         is_in_review = not is_accepted(found.plan) and ties.holds(found.path, "finished")

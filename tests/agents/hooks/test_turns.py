@@ -16,6 +16,17 @@ def test_it_is_reminded_once_and_never_on_the_persons_turn():
     assert not stop()
 
 
+def test_a_turn_that_another_has_followed_ends_with_no_reminder():
+    tied(WORK)
+    workdoc("approve", PLAN)
+    run(f"workdoc gate {PLAN}")
+    for turn in "12":
+        hook("UserPromptSubmit", prompt="Go on", turn_id=turn)
+    hook("UserPromptSubmit", prompt="Look into it", turn_id="3", agent_id="helper")
+    assert not hook("Stop", turn_id="1")
+    assert "1. Edit app.py" in hook("Stop", turn_id="2")["reason"]
+
+
 def test_what_it_relays_does_not_wake_it(monkeypatch):
     tied(fork(1) + fork(2))
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "one")

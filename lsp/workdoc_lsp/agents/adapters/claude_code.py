@@ -129,6 +129,7 @@ class ClaudeCode(Adapter):
             follows="latest" if fields.get("source") in _SUCCESSORS.split("|") else None,
             subagent=text_at(fields, "agent_id"),
             is_compacted=fields.get("source") == "compact",
+            turn=text_at(fields, "prompt_id"),
         )
 
     def _tool(self) -> ToolCall | None:

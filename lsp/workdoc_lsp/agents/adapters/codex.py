@@ -100,6 +100,7 @@ class Codex(Adapter):
             follows="latest" if fields.get("source") in ("clear", "fork") else None,
             subagent=text_at(fields, "agent_id"),
             is_compacted=fields.get("source") == "compact",
+            turn=text_at(fields, "turn_id"),
         )
 
     def _tool(self) -> ToolCall | None:
