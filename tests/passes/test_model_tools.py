@@ -187,6 +187,14 @@ def test_keys_in_ordinary_files_cannot_be_read_cut_or_spelled_out(root, monkeypa
     assert run(root, "search", text=KEY[:9]) == "[Nothing.]"
 
 
+def test_a_secret_file_gives_no_secret_away_under_another_name(root):
+    kept = 'HOST=db.example\nAPI_KEY="$(vault read key)"\nTOKEN_LIMIT=4096\nSORT_KEY = by_last_name\n'
+    write(root / "notes.txt", f"DB_PASSWORD=hunter2-hunter2\r\nexport SECRET_KEY_BASE='two hunter2 words'\n{kept}")
+    found = run(root, "read_file", path="notes.txt")
+    assert "hunter2" not in found and "DB_PASSWORD=[redacted]" in found
+    assert all(line in found for line in kept.splitlines())
+
+
 def test_lines_results_and_the_whole_pass_are_bounded(root):
     write(root / "big.txt", ("x" * 5000 + "\n") * 200)
     tools, given = Tools(root), 0

@@ -53,12 +53,19 @@ def test_secrets_are_not_sent_and_what_is_left_out_is_named():
     assert ".env (it may be a secret) and logo.png (binary)" in result.stderr
 
 
-def test_nor_is_a_file_that_git_has_been_told_to_forget():
-    sh(Path.cwd(), "echo hunter2 > local.cfg; git add local.cfg; git commit -qm Oops")
+@pytest.mark.parametrize("odd", ["true", "rm -r old; ln -s . old", "echo x > ':(x)y'"])
+def test_nor_is_a_file_that_git_has_been_told_to_forget(odd):
+    sh(Path.cwd(), "echo hunter2 > local.cfg; mkdir old; echo x > old/x; git add local.cfg old; git commit -qm Oops")
     approved(plan_text().partition("## Approval")[0])
     sh(Path.cwd(), "git rm -q --cached local.cfg; echo local.cfg >> .gitignore")
+    sh(Path.cwd(), odd)
     result = workdoc("audit", PLAN, "--prompt")
     assert "hunter2" not in result.stdout and "local.cfg (git ignores it)" in result.stderr
+
+
+def test_nor_is_a_password_in_a_secret_file_that_was_given_another_name():
+    Path("notes.txt").write_text("DB_PASSWORD=hunter2-hunter2\n")
+    assert "+DB_PASSWORD=[redacted]\n" in workdoc("audit", PLAN, "--prompt").stdout
 
 
 def test_a_large_diff_is_split_and_loses_no_line_and_is_not_sent_unasked():

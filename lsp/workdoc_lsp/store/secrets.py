@@ -16,6 +16,11 @@ SECRET_NAMES = (
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 _KEY_SHAPED = re.compile(r"\bsk-[\w-]{12,}|\bgh[opsu]_\w{20,}|\bAKIA[A-Z0-9]{16}\b|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
 _SHORTEST_SECRET = 8
+# A line of a `.env` file, also in a diff. Such a file may have been copied or renamed.
+_ASSIGNED = re.compile(
+    rf"""(?m)^([-+ ]?(?:export )?[A-Z0-9_]{{0,60}}(?:{_SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}=)"""
+    rf"""(?!["']?[$`])[^\r\n]{{{_SHORTEST_SECRET},}}"""
+)
 
 
 def is_secret(relative_path: PurePath) -> bool:
@@ -31,4 +36,4 @@ def redact(text: str) -> str:
     """`text` without this process's own keys, or anything shaped like a key."""
     for secret in secrets_in(os.environ):
         text = text.replace(secret, "[redacted]")
-    return _KEY_SHAPED.sub("[redacted]", text)
+    return _ASSIGNED.sub(r"\1[redacted]", _KEY_SHAPED.sub("[redacted]", text))

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from workdoc_grammar.edits.approvals import Signature
 from workdoc_lsp.errors import WorkspaceError
@@ -98,8 +98,17 @@ def _user_name(folder: Path) -> str:
 
 def ignored(folder: Path, names: Sequence[str]) -> set[str]:
     """Those of `names` whose changes git does not see."""
-    inside = joined(name for name in names if ".." not in name.split("/"))
-    return set((git(folder, "check-ignore", "-z", "--stdin", stdin=inside) or "").split("\0")) - {""}
+    asked = joined(f"./{name}" for name in names if _is_plainly_inside(folder, name))
+    said = git(folder, "check-ignore", "-z", "--stdin", stdin=asked) or ""
+    return {name.removeprefix("./") for name in said.split("\0") if name}
+
+
+def _is_plainly_inside(folder: Path, name: str) -> bool:
+    """Git answers for no name at all if one leads out of the folder, through a link or into a submodule."""
+    path = PurePosixPath(name)
+    between = [folder / parent for parent in path.parents[:-1]]
+    is_outside = path.is_absolute() or ".." in path.parts
+    return not is_outside and not any(os.path.islink(each) or is_checkout(each) for each in between)  # noqa: PTH114
 
 
 def ignored_entries(folder: Path, within: Iterable[str] = ()) -> list[str]:
