@@ -1,12 +1,14 @@
 """What is typed in VS Code before a jump has landed reaches the place that it was meant for."""
 
+import os
 import random
+import shlex
 from contextlib import ExitStack, nullcontext
 
 import pytest
 from playwright.sync_api import expect
 
-from support import fork, forks_about
+from support import WORKDOC, fork, forks_about
 from support.hurry import (
     BACKUP,
     TWO,
@@ -308,3 +310,25 @@ def test_a_bracket_that_closed_itself_before_a_jump_is_closed_once(code, early, 
     expect(code.status).to_have_text("1 open · 1 answered")
     code.type(late)
     assert saved_answers(code, path) == [early + late, ""]
+
+
+def test_keys_work_while_the_server_starts(code):
+    code.open_plan(BACKUP)
+    gate, server = code.folder / "gate", code.folder / "slow-server"
+    os.mkfifo(gate)
+    server.write_text(f'#!/bin/sh\nread go < {shlex.quote(str(gate))}\nexec {shlex.quote(WORKDOC)} "$@"\n')
+    server.chmod(0o755)
+    code.configure({"workdoc.server.path": str(server)})
+    try:
+        until(lambda: any(str(server) in each["cmdline"] for each in code.servers()))
+        path = code.open_plan(TWO, wait=False)
+        for words in ("one", "two"):
+            code.chord("n")
+            code.type(words)
+        gate.write_text("go\n")
+        assert saved_answers(code, path) == ["one", "two"]
+        assert path.read_text("utf-8").startswith("# Plan\n")
+    finally:
+        slow = {each["pid"] for each in code.servers()}
+        code.configure({})
+        until(lambda: {each["pid"] for each in code.servers()} - slow)

@@ -15,6 +15,7 @@ from support.hurry import (
     caught_up,
     forks_in,
     held_reports,
+    open_comment_box,
     saved_answers,
     saved_text,
     stopped_extensions,
@@ -321,6 +322,36 @@ def test_a_save_that_outruns_a_jump_is_made_again_with_the_words_in_place(code):
         on_disk(path, "B# Plan")
     on_disk(path, "✅ 1.")
     assert path.read_text("utf-8").startswith("# Plan")
+
+
+@pytest.mark.parametrize("key", ["ControlOrMeta+v", "Backspace"])
+def test_such_a_save_counts_though_the_words_were_pasted_or_cut_short(code, key):
+    path = code.open_plan(TWO)
+    code.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    code.page.evaluate("navigator.clipboard.writeText('pasted')")
+    code.press("End")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.press(key)
+        code.type("one")
+        code.chord("n")
+        code.type("B")
+        code.save()
+        on_disk(path, "oneB")
+    on_disk(path, "✅ 2.")
+
+
+def test_a_comment_that_meets_an_agents_write_is_saved_with_it(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    with stopped_server(code):
+        open_comment_box(code)
+        code.type("why ask")
+        code.press("Enter")
+        path.write_text(BACKUP.replace("# Plan\n", "# Plan\n\nFrom the agent.\n"), "utf-8")
+    on_disk(path, "why ask")
+    assert "From the agent." in path.read_text("utf-8")
+    code.expect_dirty(False)
 
 
 def test_typing_through_an_agents_write_stays_in_order(code):

@@ -3,12 +3,32 @@
 import { Range, type TextDocument, type TextEditor, window, workspace, WorkspaceEdit } from "vscode";
 import type { Splice } from "./splices";
 
+/** How many letters our edits have added, as by pasting or by putting back what an early key deleted. */
+const ownLetters = new WeakMap<TextDocument, number>();
+
 export function editorOf(document: TextDocument): TextEditor | undefined {
   return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === document);
 }
 
+/** Changes with each letter that is typed or deleted, and with no edit of ours. */
+export function lettersTyped(document: TextDocument): number {
+  return lettersIn(document.getText()) - (ownLetters.get(document) ?? 0);
+}
+
+function lettersIn(text: string): number {
+  return text.replace(/\s/g, "").length;
+}
+
 /** In the same step of undo as the typing, unless the person has left the tab. Gives whether it was made. */
 export async function editAsTyping(document: TextDocument, changes: Splice[], undoStopAfter = false): Promise<boolean> {
+  const before = document.getText();
+  const added = changes.reduce((sum, { start, end, text }) => sum + lettersIn(text) - lettersIn(before.slice(start, end)), 0);
+  const isMade = await apply(document, changes, undoStopAfter);
+  if (isMade) ownLetters.set(document, (ownLetters.get(document) ?? 0) + added);
+  return isMade;
+}
+
+async function apply(document: TextDocument, changes: Splice[], undoStopAfter: boolean): Promise<boolean> {
   const [editor, version] = [editorOf(document), document.version];
   const at = (offset: number) => document.positionAt(offset);
   // An insertion, unlike a replacement, pushes the cursor along.

@@ -57,7 +57,7 @@ export class Places implements Disposable {
 
   async soon(document: TextDocument): Promise<Place[]> {
     const deadline = Date.now() + MOST_WAIT_MS;
-    while (!this.now(document) && this.states.isPlan(document) && Date.now() < deadline)
+    while (!this.now(document) && (await this.states.isPlan(document)) && Date.now() < deadline)
       await new Promise((resolve) => setTimeout(resolve, 20));
     return this.now(document) ?? [];
   }

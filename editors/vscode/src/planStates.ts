@@ -14,17 +14,21 @@ export class PlanStates {
   private readonly states = new Map<string, PlanState>();
   /** The side bar's plans. One that has just been opened has no state until the server has read it. */
   private listed = new Set<string>();
+  /** The files that the server has read, and found to be no plans. */
+  private readonly denied = new Set<string>();
   private readonly changed = new EventEmitter<void>();
   private readonly listeners: Disposable;
   /** A state changed, or which editors are in sight. */
   readonly onChange = this.changed.event;
 
-  constructor(server: Server) {
+  constructor(private readonly server: Server) {
     this.listeners = Disposable.from(
       server.onPlanState((state) => {
         const key = Uri.parse(state.uri).toString();
         if (state.isPlan) this.states.set(key, state);
         else this.states.delete(key);
+        if (state.isPlan) this.denied.delete(key);
+        else this.denied.add(key);
         this.changed.fire();
       }),
       server.onStopped(() => {
@@ -48,8 +52,11 @@ export class PlanStates {
     void commands.executeCommand("setContext", "workdoc.paths", uris.flatMap(({ path, fsPath }) => [path, fsPath]));
   }
 
-  isPlan(document: TextDocument): boolean {
-    return Boolean(this.of(document)) || this.listed.has(document.uri.toString());
+  /** Whether it has a state, or is about to. The keys go by the same signs, and so work while the server starts. */
+  async isPlan(document: TextDocument): Promise<boolean> {
+    const key = document.uri.toString();
+    if (this.states.has(key) || this.listed.has(key)) return true;
+    return key.endsWith(".workdoc.md") && !this.denied.has(key) && this.server.isRunning();
   }
 
   get active(): PlanState | undefined {

@@ -11,6 +11,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import { lettersTyped } from "./editing";
 import { guardNewerFile } from "./sameSize";
 import { inTime } from "./waiting";
 
@@ -73,10 +74,10 @@ export function ourSaves(): { begun: number; ended: number } {
 /** VS Code drops a save that is asked for during another, or takes it for the same. So while `isSaving`, the key tells us too. */
 export async function saveAfterOurs(document: TextDocument): Promise<void> {
   if (savedByPerson.has(document) && underWay.size === 0) return;
-  const asked = lettersIn(document.getText());
+  const asked = lettersTyped(document);
   while (underWay.size > 0) await Promise.allSettled(underWay);
   // Words that were begun after the key must start no pass.
-  if (lettersIn(document.getText()) !== asked) await saveQuietly(document);
+  if (lettersTyped(document) !== asked) await saveQuietly(document);
   // Unlike `save`, the command works where nothing is left to write.
   else if (window.activeTextEditor?.document === document) await commands.executeCommand("workbench.action.files.save");
   else await document.save();
@@ -105,7 +106,7 @@ export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: ()
 
 function saveAgainIfOvertaken({ document, reason }: TextDocumentWillSaveEvent, moved: Promise<unknown>, isInTime: Promise<boolean>): void {
   const isManual = reason === TextDocumentSaveReason.Manual && savedByPerson.has(document);
-  const asked = document.getText();
+  const [asked, letters] = [document.getText(), lettersTyped(document)];
   const listener = workspace.onDidSaveTextDocument(async (saved) => {
     if (saved !== document) return;
     listener.dispose();
@@ -114,13 +115,9 @@ function saveAgainIfOvertaken({ document, reason }: TextDocumentWillSaveEvent, m
     // A late edit may have come after the writing, and yet before its report.
     if (document.getText() === ((await isInTime) ? reported : asked)) return;
     // Words that were begun after the save must start no pass.
-    const isAsAsked = isManual && lettersIn(document.getText()) === lettersIn(asked);
+    const isAsAsked = isManual && lettersTyped(document) === letters;
     await (isAsAsked ? whileSaving(document, () => document.save()) : saveQuietly(document));
   });
-}
-
-function lettersIn(text: string): number {
-  return text.replace(/\s/g, "").length;
 }
 
 /** VS Code calls a save of ours manual. It may take in typing or a formatter's work, and would then start a pass. */

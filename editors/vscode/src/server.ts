@@ -59,7 +59,12 @@ export class Server {
 
   /** Whether the server runs, after one more try if it did not. */
   async ensureRunning(): Promise<boolean> {
-    if (!(await this.running())) await this.restart();
+    if (!(await this.isRunning())) await this.restart();
+    return this.isRunning();
+  }
+
+  /** Waits for a start that is under way. */
+  async isRunning(): Promise<boolean> {
     return Boolean(await this.running());
   }
 

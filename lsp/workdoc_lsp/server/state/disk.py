@@ -113,7 +113,11 @@ class Disk:
         return is_new or bool(self.writes.undone)
 
     def holds(self, plan: Plan) -> bool:
-        return (self.is_saving or not self.has_moved_on) and not self.is_gone and same_text(self.base.text, plan.text)
+        return (self.is_saving or not self.has_moved_on) and self.has_held(plan)
+
+    def has_held(self, plan: Plan) -> bool:
+        """Another program may have written since. A save takes that in first."""
+        return not self.is_gone and same_text(self.base.text, plan.text)
 
     def is_about_to_hold(self, plan: Plan) -> bool:
         return self.is_saving and bool(self._announced) and is_same(self._announced[-1], plan)

@@ -151,7 +151,7 @@ class Document:
     def is_clean_at(self, plan: Plan) -> bool:
         """Whether it holds nothing of the person's that is not on disk, or on its way there."""
         is_asked = any(asked is plan for asked, _ in self.saves_asked)
-        is_saved = self.disk and (self.disk.holds(plan) or self.disk.is_about_to_hold(plan))
+        is_saved = self.disk and (self.disk.has_held(plan) or self.disk.is_about_to_hold(plan))
         return is_asked or plan is self.with_room or bool(is_saved)
 
     def saved(self) -> tuple[Plan, bool] | None:
