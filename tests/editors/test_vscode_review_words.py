@@ -257,6 +257,7 @@ def test_words_sent_in_the_instant_after_a_change_are_refused_and_kept(code, wor
     code.expect_notification("that question has just changed")
     expect(page.locator(".fork textarea")).to_have_value(words)
     assert forks_in(path)[0].answer.text == ""
+    page.locator(".fork textarea").click()  # The list of notifications has the focus.
     time.sleep(READING_SECONDS)
     page.locator(".fork textarea").press("Enter")
     until(lambda: forks_in(path)[0].answer.text.lower() == words.lower())

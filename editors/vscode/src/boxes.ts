@@ -1,6 +1,6 @@
 /** What the box over the text asks for, a comment or an answer, and where its words go. */
 
-import type { TextDocument, TextEditor } from "vscode";
+import { type TextDocument, type TextEditor, window } from "vscode";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
 import { noteLines } from "./keepingPlace";
@@ -36,6 +36,10 @@ export class Boxes {
     this.ask(this.askingForAnswer(document, place, lead));
   }
 
+  send(): void {
+    this.box.send();
+  }
+
   /** False if the box is open and holds words. */
   closeIfUnused(): boolean {
     return this.box.closeIfUnused();
@@ -45,18 +49,25 @@ export class Boxes {
     this.box.close();
   }
 
-  private askingForComment(document: TextDocument, line: number, on = ""): Asking {
-    const [lineText, find] = [this.cursor.ledger.trueLine(document, line), noteLines(document)];
+  private askingForComment(document: TextDocument, shownAt: number, on = ""): Asking {
+    const { ledger, earlyKeys } = this.cursor;
+    const textAt = (line: number) => ledger.trueText(document).split(/\r?\n/)[line] ?? "";
+    const [line, find] = [ledger.trueLineNumber(document, shownAt), noteLines(() => ledger.trueText(document))];
+    const lineText = textAt(line);
     const lineNow = () => Math.min(find(line) ?? (find(line - 1) ?? line - 1) + 1, document.lineCount - 1);
     const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
-    // The plan may change while the words are typed, so the server is told what stood on the line.
-    const values = { position: { line }, lineText, on };
+    // The plan may change while the words are typed, and again before the server has them.
+    const request = async (text: string) => {
+      const now = find(line);
+      if (now === undefined) void window.showWarningMessage("Not done: that line has changed; try again.");
+      const values = now !== undefined && { position: { line: now }, lineText: textAt(now), on, text };
+      return values && Boolean(await this.server.execute("workdoc.comment", document.uri, values));
+    };
     return {
       key: `${document.uri.toString()} comment`,
       title: about ? `Comment on “${about}”` : "Comment",
-      send: (text) =>
-        this.cursor.earlyKeys.askServer(() => this.server.execute("workdoc.comment", document.uri, { ...values, text })).then(Boolean),
-      again: () => this.askingForComment(document, lineNow(), document.lineAt(lineNow()).text === lineText ? on : ""),
+      send: (text) => earlyKeys.askServer(() => request(text)),
+      again: () => this.askingForComment(document, lineNow(), textAt(lineNow()) === lineText ? on : ""),
     };
   }
 

@@ -10,6 +10,21 @@ export interface BoxDraft {
   show: () => void;
 }
 
+interface Action {
+  uri?: string;
+  action?: string;
+  /** A key and the review name a thread by this. */
+  asked?: string;
+  /** A lens does by this, with which the thread's name starts. */
+  question?: string;
+}
+
+/** `key` is that of a draft. A thread's draft has the thread's name. */
+function passesOver({ action = "", asked, question }: Action, key: string): boolean {
+  if (["approve", "close", "accept-all"].includes(action)) return true;
+  return /^(accept|resolve|choose .*)$/.test(action) && (key === asked || (question !== undefined && key.startsWith(`${question}-`)));
+}
+
 export class Drafts implements Disposable {
   /** Each key starts with its plan's URI and a space. */
   readonly inBoxes = new Map<string, BoxDraft>();
@@ -32,20 +47,21 @@ export class Drafts implements Disposable {
     await this.store.update(`drafts ${uri.toString()}`, hasWords ? drafts : undefined);
   }
 
-  /** Whether a request to the server is an approval or an acceptance that must wait for unsent words. If so, the person is told. */
+  /** Whether a request to the server would pass over unsent words, and so must wait. If so, the person is told. */
   holdsBack(params: unknown): boolean {
-    const request = params as { arguments?: { uri?: string; action?: string }[] } | undefined;
-    const { uri, action } = request?.arguments?.[0] ?? {};
-    if ((action !== "approve" && action !== "close") || !uri) return false;
-    const inBox = [...this.inBoxes.keys()].find((key) => key.startsWith(`${Uri.parse(uri).toString()} `));
+    const action = (params as { arguments?: Action[] } | undefined)?.arguments?.[0] ?? {};
+    if (!action.uri) return false;
+    const uri = Uri.parse(action.uri);
+    const lead = `${uri.toString()} `;
+    const inBox = [...this.inBoxes.keys()].find((key) => key.startsWith(lead) && passesOver(action, key.slice(lead.length)));
     if (inBox) {
       void this.offer(inBox);
       return true;
     }
-    if (Object.keys(this.of(Uri.parse(uri))).length === 0) return false;
+    if (!Object.keys(this.of(uri)).some((key) => passesOver(action, key))) return false;
     void window
       .showWarningMessage("The review has words that are not sent. Send or clear them first.", "Open Review")
-      .then((pressed) => pressed && commands.executeCommand("vscode.openWith", Uri.parse(uri), "workdoc.review"));
+      .then((pressed) => pressed && commands.executeCommand("vscode.openWith", uri, "workdoc.review"));
     return true;
   }
 

@@ -52,6 +52,7 @@ export class ForkCommands implements Disposable {
 
   async jump(editor: TextEditor, to: "next" | "previous"): Promise<void> {
     this.chooser.end();
+    this.boxes.send();
     this.goOn(editor, await this.places.soon(editor.document), to);
   }
 
@@ -205,7 +206,7 @@ export class ForkCommands implements Disposable {
 
   /** Gives a function that puts the cursor back at `from`, unless the person has typed or moved on by then. */
   private wayBack(editor: TextEditor, from: Position): () => Promise<void> {
-    const [left, moves, find] = [this.cursor.in(editor), this.moves, noteLines(editor.document)];
+    const [left, moves, find] = [this.cursor.in(editor), this.moves, noteLines(() => editor.document.getText())];
     return async () => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_ON_MS));
       await commands.executeCommand("noop"); // Once VS Code has answered, it has reported every key before that.
@@ -241,10 +242,10 @@ export class ForkCommands implements Disposable {
   }
 
   private visit(editor: TextEditor, place: Spot): void {
-    this.boxes.close();
     this.visited = place;
     this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
     if (place.lacks === "place") this.boxes.answer(editor.document, place);
+    else this.boxes.close();
   }
 
   /** A comment inside a fork comes before the fork. */

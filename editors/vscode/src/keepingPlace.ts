@@ -15,7 +15,7 @@ import type { PlanStates } from "./planStates";
 
 const HEADING = /^#+ /m;
 const HEADING_OR_ITEM = /^(#+|[-*+]|\d+[.)]) /m;
-const ITEM_NUMBER = /^\d+[.)] /;
+const ITEM_NUMBER = /^([-*+] \[.\] )?\d+[.)] /;
 const NUMBERED = /^(#+ )[^\p{L}\p{N}]*\d+\.\s*/u;
 
 export function keepPlace(states: PlanStates, cursor: Cursor): Disposable {
@@ -125,11 +125,13 @@ function harmlessLine(lines: string[]): number {
 }
 
 /** Gives a function that finds a line of the present text again, if it still stands and reads the same. */
-export function noteLines(document: TextDocument): (line: number) => number | undefined {
-  const [version, old] = [document.version, linesOf(document)];
+export function noteLines(read: () => string): (line: number) => number | undefined {
+  const noted = read();
   return (line) => {
-    const now = linesOf(document);
-    const found = document.version === version ? line : sameLine(old, now, line);
+    const text = read();
+    if (text === noted) return line;
+    const [old, now] = [noted.split(/\r?\n/), text.split(/\r?\n/)];
+    const found = sameLine(old, now, line);
     return found !== undefined && unnumbered(now[found] ?? "") === unnumbered(old[line] ?? "") ? found : undefined;
   };
 }

@@ -131,10 +131,10 @@ export class Ledger implements Disposable {
     return spliced(document.getText(), this.astray(document));
   }
 
-  /** Likewise, the text of one line. */
-  trueLine(document: TextDocument, line: number): string {
+  /** The number that a line has in that text. */
+  trueLineNumber(document: TextDocument, line: number): number {
     const start = offsetAfter(this.astray(document), document.offsetAt(new Position(line, 0)));
-    return this.trueText(document).slice(start).split(/\r?\n/, 1)[0] ?? "";
+    return this.trueText(document).slice(0, start).split("\n").length - 1;
   }
 
   /** Notes that the next undo is for the words of the last turn, wherever they lie on VS Code's stack. */

@@ -22,7 +22,7 @@ export class Reopenings implements Disposable {
   constructor(private readonly onReopened: (document: TextDocument, place: Place) => void) {}
 
   note(document: TextDocument, place: Place, action: Promise<boolean>): void {
-    const settling: Settling = { place, findLine: noteLines(document), isUnderWay: true };
+    const settling: Settling = { place, findLine: noteLines(() => document.getText()), isUnderWay: true };
     const earlier = this.documents.get(document)?.settlings.slice(-MOST_KEPT) ?? [];
     this.documents.set(document, { text: document.getText(), settlings: [...earlier, settling] });
     void action

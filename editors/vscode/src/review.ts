@@ -8,6 +8,7 @@ import type { PlanStates } from "./planStates";
 import { Queue } from "./queue";
 import { ReviewEdits } from "./reviewEdits";
 import { ReviewFiles } from "./reviewFiles";
+import { focusWhenDrawn, ReviewFocus } from "./reviewFocus";
 import { ReviewWork } from "./reviewWork";
 import type { Server } from "./server";
 import { openDiff, type Sides } from "./workDiffs";
@@ -18,7 +19,11 @@ const ALLOWED = ["act", "comment", "commentOnWork", "agentPass", "cancelPass"] a
 const REFRESH_MS = 4000;
 
 export async function openReview(uri: Uri): Promise<void> {
-  await commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { viewColumn: ViewColumn.Beside, preview: false });
+  const editor = window.activeTextEditor;
+  const preserveFocus = editor?.document.uri.toString() === uri.toString();
+  const version = editor?.document.version ?? 0;
+  await commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { viewColumn: ViewColumn.Beside, preview: false, preserveFocus });
+  if (preserveFocus) focusWhenDrawn(editor, version);
 }
 
 /** In the tab that has the focus. */
@@ -45,6 +50,7 @@ class Review {
   private readonly listeners: Disposable;
   private readonly edits: ReviewEdits;
   private readonly files: ReviewFiles;
+  private readonly focus: ReviewFocus;
   private readonly actions = new Queue();
   private readonly work: ReviewWork;
   private isRendering = false;
@@ -59,9 +65,11 @@ class Review {
   ) {
     this.edits = ReviewEdits.of(document);
     this.files = new ReviewFiles(document, server);
+    this.focus = new ReviewFocus(document, panel);
     this.work = new ReviewWork(document, server, (work) => this.post({ work }));
     const timer = setInterval(() => void this.refresh(), REFRESH_MS);
     this.listeners = Disposable.from(
+      this.focus,
       states.onChange(() => this.refresh()),
       panel.onDidChangeViewState(() => this.refresh()),
       panel.webview.onDidReceiveMessage((request: Request) => this.serve(request)),
@@ -100,6 +108,7 @@ class Review {
     if (command === "find") return this.find(values as Wanted);
     if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
     if (command === "work") return this.work.want(values as WorkWanted);
+    if (command === "drawn") this.focus.onDrawn();
     if (command === "unsent") void window.showWarningMessage("These words are not sent. Send or clear them first.");
     if (command === "missed") void window.showWarningMessage("Not done: that has just changed or moved; read it again.");
     const isDone = await this.perform(command, values).catch(() => false);

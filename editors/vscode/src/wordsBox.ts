@@ -3,6 +3,9 @@
  *
  * The bindings of keys that leave the box close it inside VS Code. Until we heard of them, it would take the next words.
  * Those of Next and Previous send it first.
+ *
+ * A box may appear only after the next key. So its events wait their turn among the keys, and one in which nothing had
+ * been typed by then goes on to ask the next question.
  */
 
 import { commands, type InputBox, window } from "vscode";
@@ -26,60 +29,134 @@ export interface Box {
   isOpen: () => boolean;
 }
 
-export class WordsBox {
-  private box: InputBox | undefined;
-  private hasWords = () => false;
-  /** The key of the box's words, until Enter. */
-  private unsent: string | undefined;
+interface Shown {
+  input: InputBox;
+  /** Its value as of the key that has its turn. */
+  value: string;
+  isHidden: boolean;
+}
 
-  /** `caughtUp` waits until the words that were typed before the box appeared have been handed over. */
+class Question {
+  early = "";
+
+  constructor(
+    readonly asking: Asking,
+    readonly shown: Shown,
+    readonly opening: string,
+  ) {}
+
+  get words(): string {
+    const { opening, early, shown } = this;
+    return shown.value.startsWith(opening) ? opening + early + shown.value.slice(opening.length) : early + shown.value;
+  }
+
+  get isBlank(): boolean {
+    return this.words.trim() === (this.asking.lead ?? "").trim();
+  }
+}
+
+export class WordsBox {
+  private shown: Shown | undefined;
+  /** Until it is sent or left. */
+  private question: Question | undefined;
+
+  /** `caughtUp` waits for the turns of the keys so far. */
   constructor(
     private readonly drafts: Drafts,
     private readonly caughtUp: () => Promise<void>,
   ) {}
 
   ask(asking: Asking): Box {
-    this.close();
-    const { key, title, lead = "" } = asking;
-    const box = (this.box = window.createInputBox());
-    box.title = withoutLinks(withoutIcons(title));
-    box.value = this.drafts.inBoxes.get(key)?.words ?? lead;
-    box.valueSelection = [box.value.length, box.value.length];
-    box.ignoreFocusOut = box.value !== lead;
-    const opening = box.value;
-    let early = "";
-    const isOpen = () => this.box === box;
-    const whole = () => (box.value.startsWith(opening) ? opening + early + box.value.slice(opening.length) : early + box.value);
-    const keep = () => {
-      if (whole().trim() === lead.trim()) this.drafts.inBoxes.delete(key);
-      else this.drafts.inBoxes.set(key, { words: whole(), show: () => this.ask(asking) });
-      if (isOpen()) box.ignoreFocusOut = whole() !== lead;
-    };
-    [this.hasWords, this.unsent] = [() => Boolean(whole()), key];
-    box.onDidChangeValue(keep);
-    const send = async () => {
-      this.unsent = undefined;
-      this.close();
-      await this.caughtUp();
-      const words = whole();
-      if (words.trim() === lead.trim()) return;
-      if (await asking.send(words).catch(() => false)) this.drafts.inBoxes.delete(key);
-      else this.askAgain(key, asking.again());
-    };
-    box.onDidAccept(send);
-    box.onDidHide(() => {
-      if (isOpen()) this.close();
-    });
-    void commands.executeCommand("setContext", "workdoc.isAsking", true);
-    box.show();
+    this.leave();
+    const opening = this.drafts.inBoxes.get(asking.key)?.words ?? asking.lead ?? "";
+    const overtaken = !opening && this.shown?.value === "" ? this.shown : undefined;
+    if (!overtaken) this.close();
+    const shown = (this.shown = overtaken ?? this.create(opening));
+    const question = (this.question = new Question(asking, shown, opening));
+    const { input } = shown;
+    input.title = withoutLinks(withoutIcons(asking.title));
+    input.prompt = "";
+    input.ignoreFocusOut = !question.isBlank;
+    if (!overtaken) input.show();
     const take = (words: string) => {
       const beforeEnter = words.replace(/\r?\n\s*$/, "");
-      early += beforeEnter.replace(/\r?\n/g, " ");
-      keep();
-      if (isOpen() && beforeEnter !== words && box.value === opening) void send();
-      if (isOpen()) box.prompt = withoutLinks(withoutIcons(`What you type here follows “${early}”`));
+      question.early += beforeEnter.replace(/\r?\n/g, " ");
+      this.keep(question);
+      if (this.question !== question) return;
+      if (beforeEnter === words || shown.value !== opening) {
+        input.prompt = withoutLinks(withoutIcons(`What you type here follows “${question.early}”`));
+        return;
+      }
+      this.send();
+      void this.caughtUp().then(() => this.question ?? this.close());
     };
-    return { take, isOpen };
+    return { take, isOpen: () => this.question === question && !shown.isHidden };
+  }
+
+  /** The box stays, for `ask` or `close`. */
+  send(): void {
+    const { question } = this;
+    this.question = undefined;
+    if (!question || question.isBlank) return;
+    const { asking, words } = question;
+    void asking
+      .send(words)
+      .catch(() => false)
+      .then((isSent) => (isSent ? this.drafts.inBoxes.delete(asking.key) : this.askAgain(asking.key, asking.again())));
+  }
+
+  /** False if it is open and holds words. */
+  closeIfUnused(): boolean {
+    if (!this.question?.words && !this.shown?.input.value) this.close();
+    return !this.shown;
+  }
+
+  close(): void {
+    this.leave();
+    const { shown } = this;
+    if (!shown) return;
+    this.shown = undefined;
+    if (shown.input.value !== shown.value) void window.showWarningMessage(withoutLinks(`These words have not reached their place: ${shown.input.value}`));
+    shown.input.dispose();
+    void commands.executeCommand("setContext", "workdoc.isAsking", false);
+  }
+
+  private create(value: string): Shown {
+    const input = window.createInputBox();
+    const shown = { input, value, isHidden: false };
+    const inTurn = (work: () => void) => void this.caughtUp().then(() => this.shown === shown && work());
+    input.value = value;
+    input.valueSelection = [value.length, value.length];
+    input.onDidChangeValue((now) =>
+      inTurn(() => {
+        shown.value = now;
+        if (this.question) this.keep(this.question);
+      }),
+    );
+    input.onDidAccept(() =>
+      inTurn(() => {
+        this.send();
+        this.close();
+      }),
+    );
+    input.onDidHide(() => {
+      shown.isHidden = true;
+      inTurn(() => this.close());
+    });
+    void commands.executeCommand("setContext", "workdoc.isAsking", true);
+    return shown;
+  }
+
+  private keep(question: Question): void {
+    const { asking, words, isBlank } = question;
+    if (isBlank) this.drafts.inBoxes.delete(asking.key);
+    else this.drafts.inBoxes.set(asking.key, { words, show: () => this.ask(asking) });
+    if (this.question === question) question.shown.input.ignoreFocusOut = !isBlank;
+  }
+
+  private leave(): void {
+    if (this.question) void this.drafts.offer(this.question.asking.key);
+    this.question = undefined;
   }
 
   /** If the person is in another box by now, that one stays. */
@@ -87,22 +164,7 @@ export class WordsBox {
     const draft = this.drafts.inBoxes.get(key);
     this.drafts.inBoxes.delete(key);
     if (draft) this.drafts.inBoxes.set(asking.key, { ...draft, show: () => this.ask(asking) });
-    if (this.box) void this.drafts.offer(asking.key);
+    if (this.question) void this.drafts.offer(asking.key);
     else this.ask(asking);
-  }
-
-  /** False if it is open and holds words. */
-  closeIfUnused(): boolean {
-    if (!this.hasWords()) this.close();
-    return !this.box;
-  }
-
-  close(): void {
-    const box = this.box;
-    if (!box) return;
-    this.box = undefined;
-    box.dispose();
-    if (this.unsent) void this.drafts.offer(this.unsent);
-    void commands.executeCommand("setContext", "workdoc.isAsking", false);
   }
 }

@@ -7,7 +7,7 @@ import "./contents";
 import { byId, closest, goTo, marked } from "./dom";
 import { askForFiles, noteFiles } from "./files";
 import { noteQuestion } from "./held";
-import { memory, onUpdate, remember, send } from "./host";
+import { memory, onUpdate, remember, send, tell } from "./host";
 import { endRun, onKey } from "./keys";
 import "./links";
 import { enter, toChange } from "./moving";
@@ -81,6 +81,7 @@ onUpdate((update) => {
   if (isUnsaved !== undefined) byId("unsaved").hidden = !isUnsaved;
   if (files) noteFiles(files);
   if (page === undefined) return;
+  if (!byId("plan").hasChildNodes()) tell("drawn", {});
   show(page);
   noteTree();
   askForFiles();

@@ -4,7 +4,7 @@ export interface Request {
   id: number;
   /**
    * One of the server's, `undo`, `redo` or `save`; or `show` to begin, `keep` with the drafts, `unsent` to warn,
-   * `find` with what is `Wanted`, `open` with a link's `target`.
+   * `drawn` for the first page, `find` with what is `Wanted`, `open` with a link's `target`.
    */
   command: string;
   values: object;

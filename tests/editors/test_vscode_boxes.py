@@ -1,0 +1,109 @@
+"""Words in a box over the text reach what they were typed about, and no action passes over words that are unsent."""
+
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from support import fork, forks_about
+from support.hurry import (
+    forks_in,
+    held_reports,
+    open_comment_box,
+    saved_answers,
+    stopped_extensions,
+    stopped_server,
+)
+from support.vscode import on_disk, until
+
+pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
+
+WITHOUT_ROOM = forks_about("cats", "dogs", "owls").replace("Input\n\n", "Input\n")
+
+
+def test_a_comment_stays_with_its_fork_when_another_is_added_above(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.next_input(22)
+    open_comment_box(code)
+    code.type("why ask")
+    path.write_text(forks_about("bees", "cats", "dogs"), "utf-8")
+    expect(code.line("About bees")).to_be_visible()
+    code.press("Enter")
+    on_disk(path, "why ask")
+    assert "why ask" in path.read_text("utf-8").partition("About dogs")[2]
+
+
+def test_a_comment_stays_with_its_step_when_that_is_renumbered(code):
+    path = code.open_plan("# Plan\n\n## Steps\n\n- [ ] 1. Saw\n")
+    code.press(*["ArrowDown"] * 4)
+    open_comment_box(code)
+    code.type("too long")
+    path.write_text("# Plan\n\n## Steps\n\n- [ ] 1. Measure\n- [ ] 2. Saw\n- [ ] 3. Glue\n", "utf-8")
+    expect(code.line("Measure")).to_be_visible()
+    code.press("Enter")
+    on_disk(path, "too long")
+    assert "too long" in path.read_text("utf-8").partition("2. Saw")[2].partition("3. Glue")[0]
+
+
+def test_each_move_sends_the_words_that_outran_its_box(code):
+    path = code.open_plan(WITHOUT_ROOM)
+    with stopped_extensions(code):
+        for words in ("one", "two", "three\n"):
+            code.chord("n")
+            code.type(words)
+    expect(code.status).to_have_text("3 answered")
+    assert saved_answers(code, path) == ["one", "two", "three"]
+
+
+def test_a_box_that_appears_after_the_next_move_takes_words_for_the_next_question(code):
+    path = code.open_plan(WITHOUT_ROOM)
+    with ExitStack() as wire:
+        with stopped_extensions(code):
+            code.chord("n")
+            code.type("one")
+            wire.enter_context(held_reports(code))
+            code.chord("n")
+            code.type("only ")
+        expect(code.page.locator(".quick-input-title", has_text="cats")).to_be_visible()
+        code.type("some")
+        code.chord("n")
+        code.type("three")
+    expect(code.page.locator(".quick-input-message")).to_contain_text("follows “three”")
+    code.press("Enter")
+    expect(code.status).to_have_text("3 answered")
+    assert saved_answers(code, path) == ["one", "only some", "three"]
+
+
+@pytest.mark.parametrize("command", ["Accept All Remaining", "Accept Recommendation"])
+def test_no_accept_passes_over_words_in_the_review(code, command):
+    path = code.open_plan("# Plan\n\n" + fork(1))
+    code.next_input(11)
+    code.chord("v")
+    code.review.locator(".fork textarea").click()
+    code.type("not the first")
+    expect(code.review.locator(".fork textarea")).to_have_value("not the first")
+    code.line("The first way").click()
+    code.command(f"Workdoc: {command}")
+    code.expect_notification("The review has words that are not sent.")
+    assert forks_in(path)[0].state == "open" and not code.line("I agree").count()
+
+
+def test_the_review_takes_the_keyboard_once_it_is_drawn(code):
+    path = code.open_plan("# Plan\n\n" + fork(1))
+    code.chord("v")
+    until(lambda: code.review.evaluate("() => document.hasFocus()"))
+    code.type("oneither\n")
+    on_disk(path, "Input\n\nneither")
+
+
+def test_it_never_takes_the_keyboard_in_the_middle_of_a_sentence(code):
+    path = code.open_plan("# Plan\n\n" + fork(1))
+    code.next_input(11)
+    with stopped_server(code):
+        code.chord("v")
+        expect(code.review.locator("#absent")).to_be_visible()
+        code.type("neither")
+    expect(code.review.locator(".card")).to_be_visible()
+    code.type(" of these")
+    assert saved_answers(code, path) == ["neither of these"]
