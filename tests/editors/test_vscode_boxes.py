@@ -1,6 +1,6 @@
 """Words in a box over the text reach what they were typed about, and no action passes over words that are unsent."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -73,6 +73,19 @@ def test_a_box_that_appears_after_the_next_move_takes_words_for_the_next_questio
     code.press("Enter")
     expect(code.status).to_have_text("3 answered")
     assert saved_answers(code, path) == ["one", "only some", "three"]
+
+
+@pytest.mark.parametrize("is_early", [False, True])
+def test_a_save_sends_the_box_and_counts(code, is_early):
+    path = code.open_plan(WITHOUT_ROOM)
+    with stopped_extensions(code) if is_early else nullcontext():
+        code.chord("n")
+        if not is_early:
+            expect(code.page.locator(".quick-input-box input")).to_be_focused()
+        code.type("B")
+        code.save()
+    on_disk(path, "✅ 1.")
+    assert path.read_text("utf-8").startswith("# Plan\n") and forks_in(path)[0].answer.text == "B"
 
 
 @pytest.mark.parametrize("command", ["Accept All Remaining", "Accept Recommendation"])

@@ -68,6 +68,24 @@ def test_a_row_gives_the_plan_the_keys_with_no_word_from_the_extension(code):
     assert saved_answers(code, path) == ["", "for yaks", ""]
 
 
+def test_so_does_a_row_whose_words_go_into_a_box_and_a_second_click_asks_again(code):
+    path = code.open_plan(forks_about("cats", "emus").replace("Input\n\n", "Input\n"))
+    code.show_plans(path)
+    expect(code.row("About emus?")).to_be_visible()
+    with stopped_extensions(code):
+        code.row("About emus?").click()
+        code.type("30 d")
+    expect(code.page.locator(".quick-input-message")).to_contain_text("follows “30 d”")
+    code.type("ays")
+    code.press("Escape")
+    code.expect_notification("not sent “30 days”")
+    code.row("About emus?").click()
+    expect(code.page.locator(".quick-input-box input:focus")).to_have_value("30 days")
+    code.press("Enter")
+    on_disk(path, "30 days")
+    assert [each.answer.text for each in forks_in(path)] == ["", "30 days"]
+
+
 def test_a_row_that_is_out_of_date_still_leads_to_its_fork(code):
     path = code.open_plan(forks_about("cats", "elks", "owls"))
     code.show_plans(path)

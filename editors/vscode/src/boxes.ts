@@ -1,18 +1,24 @@
 /** What the box over the text asks for, a comment or an answer, and where its words go. */
 
-import { type TextDocument, type TextEditor, window } from "vscode";
+import { type Disposable, type TextDocument, type TextEditor, window } from "vscode";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
 import { noteLines } from "./keepingPlace";
 import type { Places } from "./places";
 import type { Spot } from "./protocol";
+import { holdSaves } from "./saving";
 import type { Server } from "./server";
 import { type Asking, WordsBox } from "./wordsBox";
 
 const LONGEST_QUOTE = 60;
 
-export class Boxes {
+export class Boxes implements Disposable {
   private readonly box: WordsBox;
+  /** The plan that the box was last opened for. */
+  private document: TextDocument | undefined;
+  private readonly saves = holdSaves((document, isPersons) =>
+    isPersons && (this.box.isAsking || this.cursor.ledger.waiting(document).length > 0) ? this.sendForSave(document) : undefined,
+  );
 
   constructor(
     private readonly server: Server,
@@ -29,15 +35,15 @@ export class Boxes {
     const { end } = selection;
     const last = end.character === 0 && !selection.isSingleLine ? end.line - 1 : end.line;
     const asking = selection.isEmpty ? undefined : this.askingForComment(document, last, document.getText(selection));
-    return () => this.ask(asking ?? this.askingForComment(document, this.cursor.in(editor).line));
+    return () => this.ask(document, asking ?? this.askingForComment(document, this.cursor.in(editor).line));
   }
 
   answer(document: TextDocument, place: Spot, lead = ""): void {
-    this.ask(this.askingForAnswer(document, place, lead));
+    this.ask(document, this.askingForAnswer(document, place, lead));
   }
 
   send(): void {
-    this.box.send();
+    void this.box.send();
   }
 
   /** False if the box is open and holds words. */
@@ -47,6 +53,11 @@ export class Boxes {
 
   close(): void {
     this.box.close();
+  }
+
+  dispose(): void {
+    this.close();
+    this.saves.dispose();
   }
 
   private askingForComment(document: TextDocument, shownAt: number, on = ""): Asking {
@@ -89,7 +100,15 @@ export class Boxes {
     return { key: `${document.uri.toString()} ${place.asked}`, lead, title: place.title, send, again };
   }
 
-  private ask(asking: Asking): void {
+  private async sendForSave(document: TextDocument): Promise<void> {
+    await this.cursor.earlyKeys.caughtUp();
+    const sent = document === this.document ? this.box.send() : undefined;
+    if (sent) this.box.close();
+    await sent;
+  }
+
+  private ask(document: TextDocument, asking: Asking): void {
+    this.document = document;
     this.cursor.earlyKeys.belong({ toBox: this.box.ask(asking) });
   }
 }

@@ -105,7 +105,7 @@ export function registerCommands(
       (values[0] as unknown) === WARM_UP ? undefined : handler(...values),
     ),
   );
-  // VS Code delays the first use of each command, and the next key would overtake it. So no plan shows before that.
+  // VS Code delays the first use of each command, and the next key would overtake it. So no plan shows, and no key works, before that.
   server.startAfter(
     Promise.allSettled([
       ...Object.keys(handlers).map((name) =>
@@ -113,7 +113,7 @@ export function registerCommands(
       ),
       commands.executeCommand("setSelection", {}),
       commands.executeCommand("noop"),
-    ]),
+    ]).then(() => commands.executeCommand("setContext", "workdoc.isReady", true)),
   );
   return Disposable.from(
     lastPass,

@@ -69,7 +69,7 @@ export class Drafts implements Disposable {
   async offer(key: string): Promise<void> {
     const draft = this.inBoxes.get(key);
     if (!draft) return;
-    const text = withoutLinks(`You have not sent “${draft.words}”. Send or discard it before you approve.`);
+    const text = withoutLinks(`You have not sent “${draft.words}”. Send or discard it.`);
     const pressed = await window.showWarningMessage(text, "Show", "Discard");
     if (pressed === "Show") this.inBoxes.get(key)?.show();
     if (pressed === "Discard" && this.inBoxes.get(key) === draft) this.inBoxes.delete(key);

@@ -126,7 +126,7 @@ export class ForkCommands implements Disposable {
     return true;
   }
 
-  /** For a row of the side bar whose plan is not loaded, or whose words go into a box. */
+  /** For a row of the side bar whose plan is not loaded, or that is selected already and needs a box. */
   async goToThread(uri: Uri, listed: Spot): Promise<void> {
     const document = await workspace.openTextDocument(uri);
     await this.cursor.earlyKeys.inTurn(document, async () => {
@@ -167,7 +167,7 @@ export class ForkCommands implements Disposable {
   }
 
   dispose(): void {
-    this.boxes.close();
+    this.boxes.dispose();
     this.chooser.dispose();
     this.reopenings.dispose();
   }

@@ -1,6 +1,6 @@
 /** The rows of the side bar: plans, then groups, then forks and steps. Labels and tooltips are plain strings. */
 
-import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
+import { type Command, Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from "vscode";
 import type { Position } from "vscode-languageclient/node";
 import type { Comment, Fork, ForkState, Plan, Spot, Step, StepState, Verdict } from "./protocol";
 
@@ -36,6 +36,8 @@ const VERDICTS: Record<Verdict, string> = {
 export class Row extends TreeItem {
   /** The unsettled thread that it leads to, with no help from the extension. */
   thread?: [Uri, Spot];
+  /** A click on the selected row changes no selection, so we would not hear of it. */
+  onceSelected?: Command;
 
   constructor(
     label: string,
@@ -158,10 +160,9 @@ function leadingToThread(row: Row, plan: Plan, { state, line, asked, cursor, lac
   if (state === "settled") return leadingTo(row, plan, { line, character: 0 });
   const spot: Spot = { asked, cursor, lacks, title: row.label as string };
   const isLoaded = workspace.textDocuments.some(({ uri }) => uri.toString() === Uri.parse(plan.uri).toString());
-  if (lacks === "place" || !isLoaded) {
-    row.command = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), spot] };
-    return row;
-  }
+  const ours = { title: "Answer", command: "workdoc.editor.goToThread", arguments: [Uri.parse(plan.uri), spot] };
+  if (!isLoaded) return Object.assign(row, { command: ours });
+  if (lacks === "place") row.onceSelected = ours;
   // VS Code runs this command at once, so the next key is not lost in the list.
   const options = { selection: new Range(cursor.line, cursor.character, cursor.line, cursor.character), preserveFocus: false };
   row.command = { title: "Answer", command: "vscode.open", arguments: [Uri.parse(plan.uri), options] };

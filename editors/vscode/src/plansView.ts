@@ -1,6 +1,6 @@
 /** The side bar's list of plans, with a badge for what waits for the human. */
 
-import { commands, Disposable, EventEmitter, type LogOutputChannel, Uri, window, workspace } from "vscode";
+import { commands, Disposable, EventEmitter, type LogOutputChannel, TreeItem, Uri, window, workspace } from "vscode";
 import { planRow, quietRows, type Row } from "./planItems";
 import type { PlanStates } from "./planStates";
 import type { Plan } from "./protocol";
@@ -30,18 +30,28 @@ function renamed(row: Row, askedAt: number): Row {
   return row;
 }
 
+/** As VS Code tells rows apart that have no id. */
+function isSameThread(row: Row, other: Row | undefined): boolean {
+  return row.label === other?.label && row.thread?.[0].toString() === other?.thread?.[0].toString();
+}
+
+function withAllBelow(rows: Row[]): Row[] {
+  return rows.flatMap((row) => [row, ...withAllBelow(row.children)]);
+}
+
 export function plansView(server: Server, states: PlanStates, log: LogOutputChannel): Disposable {
   let rows: Row[] = [];
   let drawn = "";
   let known = new Map<string, Known>();
   let latest = 0;
-  const changed = new EventEmitter<void>();
+  let selected: Row | undefined;
+  const changed = new EventEmitter<Row[] | undefined>();
   const view = window.createTreeView<Row>("workdoc.plans", {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getChildren: (row) => row?.children ?? rows,
-      getTreeItem: (row) => row,
+      getTreeItem: (row) => (row.onceSelected && isSameThread(row, selected) ? Object.assign(new TreeItem(""), row, { command: row.onceSelected }) : row),
     },
   });
 
@@ -60,7 +70,7 @@ export function plansView(server: Server, states: PlanStates, log: LogOutputChan
     const text = JSON.stringify(listed);
     if (text === drawn) return; // VS Code may drop a click while it draws the rows anew.
     [rows, drawn] = [listed, text];
-    changed.fire();
+    changed.fire(undefined);
   }
 
   const relist = () => void refresh().catch((error: unknown) => log.warn(`The plans could not be listed: ${String(error)}`));
@@ -71,6 +81,9 @@ export function plansView(server: Server, states: PlanStates, log: LogOutputChan
   });
   const clicks = view.onDidChangeSelection(({ selection: [row] }) => {
     if (row?.thread) void commands.executeCommand("workdoc.editor.followRow", ...row.thread);
+    const switched = withAllBelow(rows).filter((each) => each.onceSelected && (isSameThread(each, selected) || each === row));
+    selected = row;
+    if (switched.length > 0) changed.fire(switched);
   });
   return Disposable.from(view, changed, listener, openings, clicks);
 }

@@ -18,7 +18,7 @@ import { inTime } from "./waiting";
 /** VS Code allows 1,500. */
 const MOST_HOLD_MS = 1350;
 
-type Hold = (document: TextDocument) => Promise<void> | undefined;
+type Hold = (document: TextDocument, isPersons: boolean) => Promise<void> | undefined;
 
 const holds = new Set<Hold>();
 const unannounced = new Set<{ document: TextDocument }>();
@@ -95,7 +95,7 @@ export function holdSaves(hold: Hold): Disposable {
  * Once a listener has run out of time, VS Code tells no later one of that save. After four, it never calls that one again.
  */
 export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: () => Thenable<unknown>): Promise<[]> {
-  const work = [...holds].flatMap((hold) => hold(event.document) ?? []);
+  const work = [...holds].flatMap((hold) => hold(event.document, isPersons(event)) ?? []);
   const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
   const isInTime = inTime(moved, MOST_HOLD_MS);
   if (work.length > 0) saveAgainIfOvertaken(event, moved, isInTime);
@@ -104,8 +104,12 @@ export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: ()
   return [];
 }
 
-function saveAgainIfOvertaken({ document, reason }: TextDocumentWillSaveEvent, moved: Promise<unknown>, isInTime: Promise<boolean>): void {
-  const isManual = reason === TextDocumentSaveReason.Manual && savedByPerson.has(document);
+function isPersons({ document, reason }: TextDocumentWillSaveEvent): boolean {
+  return reason === TextDocumentSaveReason.Manual && savedByPerson.has(document);
+}
+
+function saveAgainIfOvertaken(event: TextDocumentWillSaveEvent, moved: Promise<unknown>, isInTime: Promise<boolean>): void {
+  const [{ document }, isManual] = [event, isPersons(event)];
   const [asked, letters] = [document.getText(), lettersTyped(document)];
   const listener = workspace.onDidSaveTextDocument(async (saved) => {
     if (saved !== document) return;

@@ -87,19 +87,23 @@ export class WordsBox {
         input.prompt = withoutLinks(withoutIcons(`What you type here follows “${question.early}”`));
         return;
       }
-      this.send();
+      if (!this.send()) this.leave();
       void this.caughtUp().then(() => this.question ?? this.close());
     };
     return { take, isOpen: () => this.question === question && !shown.isHidden };
   }
 
-  /** The box stays, for `ask` or `close`. */
-  send(): void {
+  get isAsking(): boolean {
+    return Boolean(this.question);
+  }
+
+  /** The box stays, for `ask` or `close`. Undefined if it has no words. */
+  send(): Promise<unknown> | undefined {
     const { question } = this;
+    if (!question || question.isBlank) return undefined;
     this.question = undefined;
-    if (!question || question.isBlank) return;
     const { asking, words } = question;
-    void asking
+    return asking
       .send(words)
       .catch(() => false)
       .then((isSent) => (isSent ? this.drafts.inBoxes.delete(asking.key) : this.askAgain(asking.key, asking.again())));
@@ -135,7 +139,7 @@ export class WordsBox {
     );
     input.onDidAccept(() =>
       inTurn(() => {
-        this.send();
+        void this.send();
         this.close();
       }),
     );
