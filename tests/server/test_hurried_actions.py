@@ -9,12 +9,23 @@ from support import fork
 from support.editor import until
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.asked import asked_in
+from workdoc_lsp.server.state.session import TYPING_PAUSE_SECONDS
 
 COMMENT = "> ❗ **Comment:** why this one\n"
 
 
 async def test_a_lens_is_tried_again_after_typing_elsewhere(editor):
     plan = editor.open("a.workdoc.md", "# Plan\n\n" + fork(1))
+    editor.before_edit.append(lambda: plan.type("\n\nA note.", after="# Plan"))
+    assert (await plan.click("Accept A"))["ok"]
+    assert parse(plan.text).forks[0].state == "settled" and "A note." in plan.text
+
+
+async def test_so_it_is_where_the_refusal_overtakes_the_report_of_that_typing(editor, monkeypatch):
+    plan = editor.open("a.workdoc.md", "# Plan\n\n" + fork(1))
+    later, report = asyncio.get_running_loop().call_later, editor.client.text_document_did_change
+    delay = 2 * TYPING_PAUSE_SECONDS
+    monkeypatch.setattr(editor.client, "text_document_did_change", lambda params: later(delay, report, params))
     editor.before_edit.append(lambda: plan.type("\n\nA note.", after="# Plan"))
     assert (await plan.click("Accept A"))["ok"]
     assert parse(plan.text).forks[0].state == "settled" and "A note." in plan.text

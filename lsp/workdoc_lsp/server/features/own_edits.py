@@ -17,7 +17,7 @@ from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.store.settings import load_settings
 
-_REPORT_SECONDS = 2
+_REPORT_SECONDS = 5
 _POLL_SECONDS = 0.005
 _PIECES_SECONDS = 1
 """An editor may report one edit as several changes."""
@@ -45,16 +45,17 @@ async def perform(session: Session, document: Document, action: Action, *, may_r
     after = as_users(document, before, action.run())
     if after is not before:
         document.expected = [Expected(before, after, action._replace(cursor=None))]
-        if not await session.apply_edit(document, after, action.title):
-            raise OutdatedEditError("the text changed meanwhile; try again")
+        is_applied = await session.apply_edit(document, after, action.title)
         await _reported(document, before)
+        if not is_applied:
+            raise OutdatedEditError("the text changed meanwhile; try again")
     if action.cursor and may_reveal:
         session.point_to(document.uri, after, action.cursor(after), reveal=True)
     return after
 
 
 async def _reported(document: Document, before: Plan) -> None:
-    """The editor's reply may overtake its report of the change. The next action must not start from the old text."""
+    """The editor's reply may overtake its report of a change. The next try must not start from the old text."""
     deadline = time.monotonic() + _REPORT_SECONDS
     while document.plan is before and time.monotonic() < deadline:  # noqa: ASYNC110
         await asyncio.sleep(_POLL_SECONDS)
