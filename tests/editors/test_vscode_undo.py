@@ -273,6 +273,16 @@ def test_typing_that_goes_on_while_two_undos_are_made_leaves_no_accept(code, pau
     assert saved_answers(code, path) == ["no, not this way", "", ""]
 
 
+def test_undo_brings_no_deleted_early_word_back_where_it_fell(code):
+    path = code.open_plan(forks_about("cats"))
+    with stopped_extensions(code):
+        code.chord("n")
+        code.press("B", "ArrowLeft", "Delete")
+    code.expect_line(11)
+    code.press("ControlOrMeta+z")
+    assert saved_text(code, path).startswith("# Plan\n")
+
+
 def test_undo_passes_over_words_that_fell_in_the_text_and_went_into_a_box(code):
     path = code.open_plan(text := forks_about("cats", "dogs"))
     code.next_input(11)

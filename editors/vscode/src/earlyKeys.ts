@@ -187,6 +187,7 @@ export class EarlyKeys implements Disposable {
       if (words) toBox?.take(words);
       this.end(turn);
     };
+    if (!kept && end === start) turn.strays.length = 0; // Words that were deleted again never reached their place.
     if (changes.length === 0) onMade();
     else await this.ledger.edit(changes, { turn, text: spliced(text, changes), onMade }, false);
     return changes.length === 0 || document.version !== version;
