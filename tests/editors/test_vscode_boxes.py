@@ -15,6 +15,7 @@ from support.hurry import (
     stopped_server,
 )
 from support.vscode import on_disk, until
+from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -44,6 +45,19 @@ def test_a_comment_stays_with_its_step_when_that_is_renumbered(code):
     code.press("Enter")
     on_disk(path, "too long")
     assert "too long" in path.read_text("utf-8").partition("2. Saw")[2].partition("3. Glue")[0]
+
+
+def test_a_second_comment_does_not_repeat_one_that_is_still_on_its_way(code):
+    path = code.open_plan(forks_about("cats"))
+    with stopped_server(code):
+        for words in ("too long", "why ask"):
+            open_comment_box(code)
+            code.type(words)
+            code.press("Enter")
+            expect(code.page.locator(".quick-input-widget")).to_be_hidden()
+            code.press("ArrowDown", "ArrowDown")
+    on_disk(path, "why ask")
+    until(lambda: [each.title for each in parse(path.read_text("utf-8")).comments] == ["too long", "why ask"])
 
 
 def test_each_move_sends_the_words_that_outran_its_box(code):

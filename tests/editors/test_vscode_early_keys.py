@@ -321,12 +321,13 @@ def test_keys_work_while_the_server_starts(code):
     code.configure({"workdoc.server.path": str(server)})
     try:
         until(lambda: any(str(server) in each["cmdline"] for each in code.servers()))
-        path = code.open_plan(TWO, wait=False)
+        path = code.open_plan(forks_about("cats", "dogs", "owls", "bees"), wait=False)
         for words in ("one", "two"):
             code.chord("n")
             code.type(words)
+        code.press("Alt+j", "n", "Alt+j", "a", "Alt+j", "a", "ControlOrMeta+z")
         gate.write_text("go\n")
-        assert saved_answers(code, path) == ["one", "two"]
+        assert saved_answers(code, path) == ["one", "two", "I agree.", ""]
         assert path.read_text("utf-8").startswith("# Plan\n")
     finally:
         slow = {each["pid"] for each in code.servers()}

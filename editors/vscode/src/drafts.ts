@@ -19,10 +19,10 @@ interface Action {
   question?: string;
 }
 
-/** `key` is that of a draft. A thread's draft has the thread's name. */
+/** `key` is that of a draft. A thread's draft has the thread's name for its first word. */
 function passesOver({ action = "", asked, question }: Action, key: string): boolean {
   if (["approve", "close", "accept-all"].includes(action)) return true;
-  return /^(accept|resolve|choose .*)$/.test(action) && (key === asked || (question !== undefined && key.startsWith(`${question}-`)));
+  return /^(accept|resolve|choose .*)$/.test(action) && (key.split(" ")[0] === asked || (question !== undefined && key.startsWith(`${question}-`)));
 }
 
 export class Drafts implements Disposable {

@@ -59,6 +59,7 @@ export class WordsBox {
   private shown: Shown | undefined;
   /** Until it is sent or left. */
   private question: Question | undefined;
+  private sent = 0;
 
   /** `caughtUp` waits for the turns of the keys so far. */
   constructor(
@@ -98,15 +99,11 @@ export class WordsBox {
   }
 
   /** The box stays, for `ask` or `close`. Undefined if it has no words. */
-  send(): Promise<unknown> | undefined {
+  send(): Promise<void> | undefined {
     const { question } = this;
     if (!question || question.isBlank) return undefined;
     this.question = undefined;
-    const { asking, words } = question;
-    return asking
-      .send(words)
-      .catch(() => false)
-      .then((isSent) => (isSent ? this.drafts.inBoxes.delete(asking.key) : this.askAgain(asking.key, asking.again())));
+    return this.deliver(question);
   }
 
   /** False if it is open and holds words. */
@@ -163,12 +160,22 @@ export class WordsBox {
     this.question = undefined;
   }
 
-  /** If the person is in another box by now, that one stays. */
-  private askAgain(key: string, asking: Asking): void {
-    const draft = this.drafts.inBoxes.get(key);
-    this.drafts.inBoxes.delete(key);
-    if (draft) this.drafts.inBoxes.set(asking.key, { ...draft, show: () => this.ask(asking) });
-    if (this.question) void this.drafts.offer(asking.key);
-    else this.ask(asking);
+  /**
+   * Until they have reached the plan, the words are kept under a key that no box opens with. Only the person brings
+   * refused words back: a key that is on its way would send them to a question that nobody has read.
+   */
+  private async deliver({ asking, words }: Question): Promise<void> {
+    const { inBoxes } = this.drafts;
+    const key = `${asking.key} ${++this.sent}`;
+    const show = () => {
+      const anew = asking.again();
+      inBoxes.delete(key);
+      inBoxes.set(anew.key, { words: [inBoxes.get(anew.key)?.words, words].filter(Boolean).join(" "), show: () => this.ask(anew) });
+      this.ask(anew);
+    };
+    inBoxes.delete(asking.key);
+    inBoxes.set(key, { words, show });
+    if (await asking.send(words).catch(() => false)) inBoxes.delete(key);
+    else void this.drafts.offer(key);
   }
 }

@@ -29,9 +29,10 @@ def register(session: Session) -> None:
 async def _add_at_a_pause(session: Session, arguments: Arguments) -> Json:
     """A comment that names its line can wait out typing, as the person may have gone on to a fork."""
     while document := arguments.document:
-        before = document.plan
         try:
-            return await _add(session, document, arguments)
+            async with document.acting:
+                before = document.plan
+                return await _add(session, document, arguments)
         except RefusedError:
             if "lineText" not in arguments.values:
                 raise
