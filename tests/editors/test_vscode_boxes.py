@@ -90,7 +90,7 @@ def test_a_box_that_appears_after_the_next_move_takes_words_for_the_next_questio
 
 
 @pytest.mark.parametrize("is_early", [False, True])
-def test_a_save_sends_the_box_and_counts(code, is_early):
+def test_a_save_sends_the_box(code, is_early):
     path = code.open_plan(WITHOUT_ROOM)
     with stopped_extensions(code) if is_early else nullcontext():
         code.chord("n")
@@ -98,7 +98,7 @@ def test_a_save_sends_the_box_and_counts(code, is_early):
             expect(code.page.locator(".quick-input-box input")).to_be_focused()
         code.type("B")
         code.save()
-    on_disk(path, "✅ 1.")
+    on_disk(path, "Input\n\nB\n")
     assert path.read_text("utf-8").startswith("# Plan\n") and forks_in(path)[0].answer.text == "B"
 
 
