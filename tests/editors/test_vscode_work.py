@@ -85,7 +85,8 @@ def test_threads_in_a_changed_file_follow_their_line_while_the_plan_is_not_open(
     comment_in_thread(code, "Why *five*?")
     on_disk(code.project / PLAN, "**Comment** at `a.txt:2`, on `limit = 5`: Why *five*?")
     thread = code.page.locator(".review-widget:visible")
-    expect(thread).to_contain_text("With the agent")
+    expect(thread.filter(has_text="With the agent")).to_be_visible()  # For a moment its draft may stand beside it.
+    expect(thread).to_have_count(1)
 
     ref = json.loads(workdoc("diff", PLAN, "--format", "json").stdout)["comments"][0]["ref"]
     Path("a.txt").write_text("one\n")
