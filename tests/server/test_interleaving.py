@@ -372,3 +372,18 @@ async def test_the_program_ends_with_the_server(tmp_path, model, how):
     await until(lambda: has_ended(int(call.stem)))
     if how == "shutdown":
         assert editor.messages == ["The pass was cancelled."]
+
+
+async def test_the_last_of_several_quick_saves_is_the_one_that_counts(start_editor, model):
+    """Saves just after an outside write wait for a look at that write, and must not pass each other there."""
+    editor = await start_editor(options=model.options)
+    buffer = editor.open("a.md", "Saw.\n\n" + "".join(map(fork, NUMBERS)))
+    await editor.sync()
+    buffer.path.write_text(buffer.text.replace("Saw.", "Glue."), "utf-8")
+    buffer.reload(buffer.path.read_text("utf-8"))
+    await editor.sync()
+    model.gate.touch()
+    for number in NUMBERS:
+        buffer.answer(number, "Yes.")
+        buffer.save()
+    await until(lambda: settled(buffer.text) == set(NUMBERS))

@@ -1,5 +1,6 @@
 """Starts and cancels passes, on command and on save."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,8 @@ class _Passes:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.plans: OpenPlans | None = None
+        self._held: dict[Document, list[Callable[[], None]]] = {}
+        """Saves that wait for a question to be asked again. They keep their order, since the last one counts."""
 
     def follow(self, document: Document) -> "OpenPlans":
         from workdoc_lsp.passes.open_plans import OpenPlans
@@ -40,18 +43,26 @@ class _Passes:
     def start_for(self, document: Document, saved: Plan, *, explicit: bool) -> None:
         """A question that is about to be asked again must not be settled first."""
         start = partial(self.follow(document).saved, document_key(document.uri), saved, explicit=explicit)
-
-        async def ask_first(disk: Disk) -> None:
-            from workdoc_lsp.server.editor.following import follow
-
-            await follow(self._session, document, disk)
-            if self._session.document(document.uri) is document:
-                start()
-
-        if document.disk and document.disk.writes.may_ask_again:
-            self._session.start(ask_first(document.disk))
+        if document in self._held:
+            self._held[document].append(start)
+        elif document.disk and document.disk.writes.may_ask_again:
+            self._held[document] = [start]
+            self._session.start(self._ask_first(document, document.disk))
         else:
             start()
+
+    async def _ask_first(self, document: Document, disk: Disk) -> None:
+        from workdoc_lsp.server.editor.following import follow
+
+        held = self._held[document]
+        try:
+            while held:
+                starts, held[:] = held[:], []
+                await follow(self._session, document, disk)
+                for start in starts if self._session.document(document.uri) is document else ():
+                    start()
+        finally:
+            del self._held[document]
 
     def forget_if_closed(self, document: Document) -> None:
         key = document_key(document.uri)
