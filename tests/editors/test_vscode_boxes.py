@@ -98,8 +98,19 @@ def test_a_save_sends_the_box(code, is_early):
             expect(code.page.locator(".quick-input-box input")).to_be_focused()
         code.type("B")
         code.save()
-    on_disk(path, "Input\n\nB\n")
+    on_disk(path, "✅ 1.")
     assert path.read_text("utf-8").startswith("# Plan\n") and forks_in(path)[0].answer.text == "B"
+
+
+def test_such_a_save_counts_though_the_server_is_too_late_for_it(code):
+    path = code.open_plan(WITHOUT_ROOM)
+    code.chord("n")
+    expect(code.page.locator(".quick-input-box input")).to_be_focused()
+    with stopped_server(code):
+        code.type("B")
+        code.save()
+        code.page.wait_for_timeout(2500)
+    on_disk(path, "✅ 1.")
 
 
 @pytest.mark.parametrize("command", ["Accept All Remaining", "Accept Recommendation"])

@@ -130,6 +130,10 @@ def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
     code.type("an we wait?")
     expect(page.locator("#composer textarea")).to_have_value("Can we wait?")
     page.get_by_role("button", name="Cancel").click()
+    page.locator(".card .name").click()
+    code.type("could we wait?")
+    expect(page.locator("#composer textarea")).to_have_value("could we wait?")
+    page.get_by_role("button", name="Cancel").click()
     plan = parse(path.read_text("utf-8"))
     assert (plan.forks[1].state, plan.work.approvals) == ("open", [])
 

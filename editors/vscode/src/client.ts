@@ -2,6 +2,7 @@
 
 import { CancellationTokenSource, commands, type LogOutputChannel, Uri, window, workspace } from "vscode";
 import {
+  type ApplyWorkspaceEditResult,
   type Executable,
   LanguageClient,
   RevealOutputChannelOn,
@@ -11,6 +12,7 @@ import {
 } from "vscode-languageclient/node";
 import type { Drafts } from "./drafts";
 import type { EarlyKeys } from "./earlyKeys";
+import { editForServer } from "./editing";
 import { baseOf } from "./lastRead";
 import { showMessage, showNotice } from "./messages";
 import { baseNotification, noticeNotification } from "./protocol";
@@ -67,9 +69,9 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
       workspace: {
         configuration: ({ items }) => items.map(serverSettings),
         handleApplyEdit: async (params, next) => {
-          for (const change of params.edit.documentChanges?.filter((each) => TextDocumentEdit.is(each)) ?? [])
-            await keys.wordsInPlace(Uri.parse(change.textDocument.uri).toString());
-          return next(params, new CancellationTokenSource().token);
+          const edits = params.edit.documentChanges?.filter((each) => TextDocumentEdit.is(each)) ?? [];
+          for (const { textDocument } of edits) await keys.wordsInPlace(Uri.parse(textDocument.uri).toString());
+          return editForServer(edits, async () => (await next(params, new CancellationTokenSource().token)) as ApplyWorkspaceEditResult);
         },
       },
     },

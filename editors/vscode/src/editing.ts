@@ -1,10 +1,16 @@
 /** The extension's own edits of a plan. VS Code refuses one that a change has overtaken. */
 
-import { Range, type TextDocument, type TextEditor, window, workspace, WorkspaceEdit } from "vscode";
+import { Position, Range, type TextDocument, type TextEditor, Uri, window, workspace, WorkspaceEdit } from "vscode";
+import { type ApplyWorkspaceEditResult, type TextDocumentEdit, TextEdit } from "vscode-languageclient/node";
 import type { Splice } from "./splices";
 
 /** How many letters our edits have added, as by pasting or by putting back what an early key deleted. */
 const ownLetters = new WeakMap<TextDocument, number>();
+
+export function documentAt(uri: string): TextDocument | undefined {
+  const wanted = Uri.parse(uri).toString();
+  return workspace.textDocuments.find((open) => open.uri.toString() === wanted);
+}
 
 export function editorOf(document: TextDocument): TextEditor | undefined {
   return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === document);
@@ -19,12 +25,34 @@ function lettersIn(text: string): number {
   return text.replace(/\s/g, "").length;
 }
 
-/** In the same step of undo as the typing, unless the person has left the tab. Gives whether it was made. */
-export async function editAsTyping(document: TextDocument, changes: Splice[], undoStopAfter = false): Promise<boolean> {
+/** Makes an edit of the server's, which is no typing either. */
+export async function editForServer(edits: TextDocumentEdit[], make: () => Promise<ApplyWorkspaceEditResult>): Promise<ApplyWorkspaceEditResult> {
+  const added = edits.flatMap(({ textDocument, edits: parts }) => {
+    const document = documentAt(textDocument.uri);
+    if (!document) return [];
+    const changes = parts.filter((part) => TextEdit.is(part)).map(({ range: { start, end }, newText }) => ({
+      start: document.offsetAt(new Position(start.line, start.character)),
+      end: document.offsetAt(new Position(end.line, end.character)),
+      text: newText,
+    }));
+    return [noteOnceMade(document, changes)];
+  });
+  const result = await make();
+  if (result.applied) for (const note of added) note();
+  return result;
+}
+
+function noteOnceMade(document: TextDocument, changes: Splice[]): () => void {
   const before = document.getText();
   const added = changes.reduce((sum, { start, end, text }) => sum + lettersIn(text) - lettersIn(before.slice(start, end)), 0);
+  return () => ownLetters.set(document, (ownLetters.get(document) ?? 0) + added);
+}
+
+/** In the same step of undo as the typing, unless the person has left the tab. Gives whether it was made. */
+export async function editAsTyping(document: TextDocument, changes: Splice[], undoStopAfter = false): Promise<boolean> {
+  const note = noteOnceMade(document, changes);
   const isMade = await apply(document, changes, undoStopAfter);
-  if (isMade) ownLetters.set(document, (ownLetters.get(document) ?? 0) + added);
+  if (isMade) note();
   return isMade;
 }
 

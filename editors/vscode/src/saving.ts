@@ -11,7 +11,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { lettersTyped } from "./editing";
+import { documentAt, lettersTyped } from "./editing";
 import { guardNewerFile } from "./sameSize";
 import { inTime } from "./waiting";
 
@@ -30,8 +30,7 @@ const savedByPerson = new WeakSet<TextDocument>();
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   // One that VS Code has queued behind another may begin so late that it passes for the person's.
   while (underWay.size > 0) await Promise.allSettled(underWay);
-  const wanted = Uri.parse(uri).toString();
-  const document = workspace.textDocuments.find((open) => open.uri.toString() === wanted);
+  const document = documentAt(uri);
   // `isDirty` is false after a save, even where an edit came during it.
   if (document?.version === version) await whileSaving(document, async () => document.version === version && saveUnasked(document));
 }
@@ -73,14 +72,17 @@ export function ourSaves(): { begun: number; ended: number } {
 
 /** VS Code drops a save that is asked for during another, or takes it for the same. So while `isSaving`, the key tells us too. */
 export async function saveAfterOurs(document: TextDocument): Promise<void> {
-  if (savedByPerson.has(document) && underWay.size === 0) return;
-  const asked = lettersTyped(document);
+  if (!savedByPerson.has(document) || underWay.size > 0) await saveForPerson(document, lettersTyped(document));
+}
+
+/** Makes a save late that they asked for at that count of letters. Words that were begun after it must start no pass. */
+async function saveForPerson(document: TextDocument, letters: number): Promise<void> {
   while (underWay.size > 0) await Promise.allSettled(underWay);
-  // Words that were begun after the key must start no pass.
-  if (lettersTyped(document) !== asked) await saveQuietly(document);
-  // Unlike `save`, the command works where nothing is left to write.
-  else if (window.activeTextEditor?.document === document) await commands.executeCommand("workbench.action.files.save");
-  else await document.save();
+  await whileSaving(document, () => {
+    if (lettersTyped(document) !== letters) return saveUnasked(document);
+    // Unlike `save`, the command works where nothing is left to write.
+    return window.activeTextEditor?.document === document ? commands.executeCommand("workbench.action.files.save") : document.save();
+  });
 }
 
 /** `hold` gives the work that a save should wait for, if there is any: typed words must have their place and their room. */
@@ -118,9 +120,7 @@ function saveAgainIfOvertaken(event: TextDocumentWillSaveEvent, moved: Promise<u
     await moved;
     // A late edit may have come after the writing, and yet before its report.
     if (document.getText() === ((await isInTime) ? reported : asked)) return;
-    // Words that were begun after the save must start no pass.
-    const isAsAsked = isManual && lettersTyped(document) === letters;
-    await (isAsAsked ? whileSaving(document, () => document.save()) : saveQuietly(document));
+    await (isManual ? saveForPerson(document, letters) : saveQuietly(document));
   });
 }
 

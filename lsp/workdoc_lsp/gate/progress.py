@@ -53,8 +53,10 @@ def thread_counts(threads: Iterable[Thread]) -> dict[State, int]:
 
 
 def counts_line(threads: Iterable[Thread], states: Sequence[State] = STATES) -> str:
-    counts = thread_counts(threads)
-    return " · ".join(f"{counts[state]} {state}" for state in states if counts[state]) or "No forks"
+    """A comment that waits for the agent is counted apart, since nobody has answered anything."""
+    kinds = Counter("comment" if (each.kind, each.state) == ("comment", "answered") else each.state for each in threads)
+    parts = [f"{kinds[state]} {state}" for state in states if kinds[state]]
+    return " · ".join([*parts, counted(kinds["comment"], "comment")] if kinds["comment"] else parts) or "No forks"
 
 
 def progress_line(plan: Plan) -> str:

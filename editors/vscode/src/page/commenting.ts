@@ -19,6 +19,11 @@ function focusedBlock(node: Node | null = document.activeElement): HTMLElement |
   return closest(node, "[data-block]") ?? closest(document.activeElement, "summary")?.querySelector<HTMLElement>("[data-block]");
 }
 
+/** The block or line of a diff that has the selection, or else the focus. */
+export function picked(): HTMLElement | null | undefined {
+  return closest(selected()?.startContainer ?? document.activeElement, "[data-block], [data-line]");
+}
+
 /** What words are about that are typed outside any box. */
 export function placeInView(): Place | undefined {
   return placeOf(focusedBlock() ?? all("[data-block]").find(isInSight));
@@ -60,7 +65,7 @@ export function keepAsComment(words: string, place: Place | undefined): void {
 /** The button that floats beside a selection, or the block that has the focus. */
 export function placeRemarkButton(): void {
   const [range, button] = [selected(), byId("remark")];
-  const isOffered = closest(range?.startContainer ?? document.activeElement, "[data-block], [data-line]");
+  const isOffered = picked();
   button.hidden = !isOffered || closest(document.activeElement, "button") !== null;
   const box = (range ?? isOffered)?.getBoundingClientRect();
   if (button.hidden || !box) return;

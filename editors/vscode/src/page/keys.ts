@@ -1,7 +1,7 @@
 /** What each key does. That depends on the keys before it, and never on how fast they came. */
 
 import { leave, optionNamed, pointOut, submit } from "./acting";
-import { beginComment, keepAsComment, placeInView } from "./commenting";
+import { beginComment, keepAsComment, picked, placeInView } from "./commenting";
 import { all, closest, goTo } from "./dom";
 import { memory } from "./host";
 import type { Place } from "./messages";
@@ -68,7 +68,9 @@ function withControl(event: KeyboardEvent, box: HTMLTextAreaElement | undefined)
 function typeOutsideBox(event: KeyboardEvent, before: string, start: string): void {
   if (event.key === " " && !/o$/i.test(start)) return;
   event.preventDefault();
-  const shortcut = event.shiftKey && event.key === "C" ? undefined : SHORTCUTS[event.key.toLowerCase()]; // As in "Can we".
+  // With nothing picked to comment on, C begins a word, as in "can we".
+  const isLetter = /^c$/i.test(event.key) && (event.shiftKey || !(before || picked()));
+  const shortcut = isLetter ? undefined : SHORTCUTS[event.key.toLowerCase()];
   if (!start) origin = placeInView();
   if (shortcut) {
     run = before + event.key;
