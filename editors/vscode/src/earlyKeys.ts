@@ -24,6 +24,7 @@ import {
 import { editorOf } from "./editing";
 import { Holding } from "./holding";
 import type { Ledger, Turn } from "./ledger";
+import { showStrayWords } from "./messages";
 import { Queue } from "./queue";
 import { insertRoom } from "./room";
 import { holdSaves } from "./saving";
@@ -151,7 +152,7 @@ export class EarlyKeys implements Disposable {
       const [first] = turn.repairs;
       if (turn.isOver && first) await insertRoom(document, document.positionAt(first.start), turn.goal?.lacks ?? null);
     } finally {
-      if (!turn.isOver && turn.words && turn.goal) void window.showWarningMessage(`These words have not reached their place: ${turn.words}`);
+      if (!turn.isOver && turn.words && turn.goal) showStrayWords(turn.words);
       for (const text of turn.strays) this.ledger.detoursOf(document).forget(text); // Its words were in their place after all.
       turn.isOver = true;
       this.ledger.running = undefined;

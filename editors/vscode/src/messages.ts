@@ -40,6 +40,11 @@ export async function showFailure(what: string, error: unknown, log: LogOutputCh
   await showNotice({ type: MessageType.Error, message, buttons: [], detail: "" }, log);
 }
 
+/** The last resort for typed words, so that they can at least be copied. */
+export function showStrayWords(words: string): void {
+  void window.showWarningMessage(withoutLinks(`These words have not reached their place: ${words}`));
+}
+
 /** For what is too slight for a notification. */
 export function hint(text: string): void {
   dropHint();

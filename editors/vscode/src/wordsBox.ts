@@ -10,6 +10,7 @@
 
 import { commands, type InputBox, window } from "vscode";
 import type { Drafts } from "./drafts";
+import { showStrayWords } from "./messages";
 import { withoutIcons, withoutLinks } from "./text";
 
 export interface Asking {
@@ -117,7 +118,7 @@ export class WordsBox {
     const { shown } = this;
     if (!shown) return;
     this.shown = undefined;
-    if (shown.input.value !== shown.value) void window.showWarningMessage(withoutLinks(`These words have not reached their place: ${shown.input.value}`));
+    if (shown.input.value !== shown.value) showStrayWords(shown.input.value);
     shown.input.dispose();
     void commands.executeCommand("setContext", "workdoc.isAsking", false);
   }
