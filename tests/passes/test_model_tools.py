@@ -195,6 +195,42 @@ def test_a_secret_file_gives_no_secret_away_under_another_name(root):
     assert all(line in found for line in kept.splitlines())
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'API_KEY = "9f8c2a71d4e6b3059a7c1e2d4f6b8a03"',
+        "DB_PASSWORD2 = 'Summer-hunter!'",
+        'password: str = "hunter2hunter2"',
+        'connect(user="me", passwd="hunter2hunter2")',
+        '{"clientSecret": "9f8c2a71-hunter", "port": 1}',
+        "authToken := `9f8c2a71d4e6b3059a7c`",
+        "config['secret_key'] = 'hunter-hunter'",
+        "  password: hunter2hunter2\r",
+        "api-key = 9f8c2a71d4e6b3059a7c",
+    ],
+)
+def test_a_secret_that_is_written_into_code_is_not_read(root, line):
+    write(root / "a.txt", f"{line}\n")
+    found = run(root, "read_file", path="a.txt")
+    assert "[redacted]" in found and "hunter" not in found and "9f8c" not in found
+
+
+def test_code_that_only_speaks_of_secrets_is_read_whole(root):
+    lines = [
+        'sort_key = "created_at_descending"',
+        'token = "IDENTIFIER"',
+        "password = read_password(2)",
+        "password = settings.password2",
+        "secret: Optional[str]",
+        'password: "${DB_PASSWORD}"',
+        'password_hint = "At least 8 letters"',
+        'if token == "9f8c2a71":',
+    ]
+    write(root / "a.txt", "\n".join(lines))
+    found = run(root, "read_file", path="a.txt")
+    assert [line for line in lines if line not in found] == []
+
+
 def test_lines_results_and_the_whole_pass_are_bounded(root):
     write(root / "big.txt", ("x" * 5000 + "\n") * 200)
     tools, given = Tools(root), 0

@@ -21,6 +21,14 @@ _ASSIGNED = re.compile(
     rf"""(?m)^([-+ ]?(?:export )?[A-Z0-9_]{{0,60}}(?:{_SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}=)"""
     rf"""(?!["']?[$`])[^\r\n]{{{_SHORTEST_SECRET},}}"""
 )
+# Code or settings that give a secret's name a value, in quotes or as the rest of the line.
+_NAMED_VALUE = re.compile(
+    r"""(?im)(?P<name>(?:key|token|(?P<chosen>secret|passw(?:or)?d|passphrase))[\w-]{0,30}["']?\]?"""
+    r"""(?:: ?&?str(?:ing)?)?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})"""
+    r"""(?:(?P<quote>["'`])(?P<quoted>[^\s"'`]{8,999})(?P=quote)"""
+    r"""|(?P<bare>[^\s"'`()\[\]{}<>,;.]{8,999})(?=[ \t]*\r?$))"""
+)
+_SHORTEST_RANDOM_KEY = 16
 
 
 def is_secret(relative_path: PurePath) -> bool:
@@ -36,4 +44,18 @@ def redact(text: str) -> str:
     """`text` without this process's own keys, or anything shaped like a key."""
     for secret in secrets_in(os.environ):
         text = text.replace(secret, "[redacted]")
-    return _ASSIGNED.sub(r"\1[redacted]", _KEY_SHAPED.sub("[redacted]", text))
+    text = _ASSIGNED.sub(r"\1[redacted]", _KEY_SHAPED.sub("[redacted]", text))
+    return _NAMED_VALUE.sub(_without_secret, text)
+
+
+def _without_secret(found: re.Match[str]) -> str:
+    """Most things called a key or a token are no secret, and a bare word is mostly a variable. Digits tell."""
+    value = found["quoted"] or found["bare"]
+    has_digit = any(map(str.isdigit, value))
+    if found["chosen"]:
+        is_hidden = has_digit or bool(found["quoted"])
+    else:
+        is_hidden = has_digit and len(value) >= _SHORTEST_RANDOM_KEY
+    if not is_hidden or value.startswith(("$", "{", "<")):  # Those stand for a value that is kept elsewhere.
+        return found[0]
+    return "{0}{1}[redacted]{1}".format(found["name"], found["quote"] or "")
