@@ -102,6 +102,26 @@ def test_a_save_sends_the_box(code, is_early):
     assert path.read_text("utf-8").startswith("# Plan\n") and forks_in(path)[0].answer.text == "B"
 
 
+def test_a_save_sends_the_box_while_ours_is_under_way(code):
+    # The server runs in short bursts, and one of them leaves our save of the first answer waiting for it.
+    for bursts in range(3):
+        if bursts:
+            code.reset()
+        path = code.open_plan(WITHOUT_ROOM)
+        code.chord("n")
+        expect(code.page.locator(".quick-input-box input")).to_be_focused()
+        with stopped_server(code) as let_run:
+            code.type("mine")
+            code.chord("n")
+            expect(code.page.locator(".quick-input-title")).to_contain_text("dogs")
+            code.type("also mine")
+            until(lambda: let_run() or code.line("mine").count())
+            for _ in range(bursts):
+                let_run()
+            code.save()
+        on_disk(path, "also mine")
+
+
 def test_such_a_save_counts_though_the_server_is_too_late_for_it(code):
     path = code.open_plan(WITHOUT_ROOM)
     code.chord("n")

@@ -1,6 +1,7 @@
 """VS Code's keys for Accept and Choose, while the server is slow or the question changes."""
 
 import time
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -73,6 +74,18 @@ def test_a_choice_that_is_left_settles_nothing_and_gives_the_keys_back(code, lea
     code.type("my own")
     assert saved_answers(code, path) == ["", "my own"]
     code.expect_notification("No option was chosen for “b”")
+
+
+@pytest.mark.parametrize("pace", ["stalled", "hurried", "slow"])
+def test_a_sentence_that_is_typed_while_choosing_is_the_answer(code, pace):
+    path, rest = code.open_plan(fork(1) + fork(2)), ", but cap it (at 20 files)?"
+    code.next_input(9)
+    with stopped_extensions(code) if pace == "stalled" else nullcontext():
+        code.chord("c")
+        code.press("Shift+B")
+        code.page.keyboard.type(f"{rest}\nmy own", delay=150 if pace == "slow" else 20)
+    expect(code.status).to_have_text("2 answered")
+    assert saved_answers(code, path) == [f"B{rest}", "my own"]
 
 
 def test_accept_and_choose_do_not_overrule_typed_words(code):

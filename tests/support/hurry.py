@@ -1,5 +1,6 @@
 """For the tests of a hurried person in VS Code, whose keys outrun the server or the extension."""
 
+import time
 from contextlib import contextmanager
 
 import psutil
@@ -22,10 +23,18 @@ _RELEASE = "() => { release(); return new Promise((sent) => setTimeout(sent, 100
 
 @contextmanager
 def stopped_server(code):
+    """Gives a function that lets it run for an instant, and the editor act on that."""
+
+    def let_run():
+        server.resume()
+        time.sleep(0.01)
+        server.suspend()
+        time.sleep(0.15)
+
     server = psutil.Process(code.servers()[0]["pid"])
     server.suspend()
     try:
-        yield
+        yield let_run
     finally:
         server.resume()
 

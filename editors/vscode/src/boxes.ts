@@ -42,6 +42,11 @@ export class Boxes implements Disposable {
     this.ask(document, this.askingForAnswer(document, place, lead));
   }
 
+  /** As if the words had been typed in a box, and sent. */
+  say(document: TextDocument, place: Spot, words: string): void {
+    void this.box.deliver({ asking: this.askingForAnswer(document, place), words });
+  }
+
   send(): void {
     void this.box.send();
   }

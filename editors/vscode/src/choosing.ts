@@ -9,6 +9,7 @@
 import { commands, Disposable, Range, type TextEditor, TextEditorSelectionChangeKind, ThemeColor, window } from "vscode";
 import type { Option } from "./protocol";
 import { withoutIcons, withoutLinks } from "./text";
+import type { Box } from "./wordsBox";
 
 const LONGEST_SHOWN = 50;
 const NONE = "There is no option to choose here";
@@ -18,6 +19,8 @@ interface Choice {
   editor: TextEditor;
   options: Option[];
   chosen: (option: Option) => void;
+  /** For a sentence that is typed in place of a letter, as in “B, but later”. */
+  said: (words: string) => void;
   typed: string;
   /** Among the options that fit what is typed. */
   index: number;
@@ -34,9 +37,9 @@ export class Chooser implements Disposable {
     window.onDidChangeTextEditorSelection(({ kind }) => kind === TextEditorSelectionChangeKind.Mouse && this.cancel()),
   );
 
-  begin(editor: TextEditor, line: number, options: Option[], chosen: (option: Option) => void): void {
+  begin(editor: TextEditor, line: number, offer: Pick<Choice, "options" | "chosen" | "said">): void {
     this.end();
-    this.show((this.open = { editor, options, chosen, typed: "", index: 0 }), line);
+    this.show((this.open = { editor, ...offer, typed: "", index: 0 }), line);
   }
 
   /** A character, or `backspace`, `up`, `down`, `enter` or `escape`. False if no choice is under way. */
@@ -48,6 +51,9 @@ export class Chooser implements Disposable {
     if (key === "enter" && option) {
       this.close();
       choice.chosen(option);
+    } else if (key === "enter" && isSentence(choice)) {
+      this.close();
+      choice.said(choice.typed.trim());
     } else if (key === "enter" || key === "escape") this.end();
     else {
       if (step) choice.index = (choice.index + step + fitting.length) % fitting.length || 0;
@@ -55,6 +61,12 @@ export class Chooser implements Disposable {
       this.show(choice, line);
     }
     return true;
+  }
+
+  /** Takes the digits and signs that are typed during the choice, if one is under way. No command stands for those. */
+  boxAt(line: number): Box | undefined {
+    const choice = this.open;
+    return choice && { isInText: true, isOpen: () => this.open === choice, take: (words) => this.press(words, line) };
   }
 
   /** With nothing chosen. Whatever was typed is told, since it may have been meant as an answer. */
@@ -113,9 +125,14 @@ function promptFor(choice: Choice): string {
   if (choice.options.length === 0) return `${NONE}. Esc goes back.`;
   const option = fitIn(choice)[choice.index];
   const letters = choice.options.map(({ letter }) => letter).join(" ");
+  if (!option && isSentence(choice)) return `Enter answers “${choice.typed}” · Esc goes back`;
   if (!option) return `No option is “${choice.typed}” · ${letters} · Esc goes back`;
   const name = named(option);
   return `Enter chooses ${name.length > LONGEST_SHOWN ? `${name.slice(0, LONGEST_SHOWN)}…` : name} · ${letters} or ↑↓ · Esc`;
+}
+
+function isSentence({ options, typed }: Choice): boolean {
+  return options.length > 0 && typed.trim().includes(" ");
 }
 
 function named({ label, text }: Option): string {

@@ -36,7 +36,7 @@ const POLL_MS = 5;
 
 export class EarlyKeys implements Disposable {
   private readonly queue = new Queue();
-  private readonly holding = new Holding(() => (this.ledger.turns = []));
+  private readonly holding = new Holding(() => (this.ledger.turns = this.ledger.turns.filter(({ takesMore }) => takesMore)));
   private serverEdits: Promise<unknown> = Promise.resolve();
   private isWaitingForServer = false;
   private readonly afterTurn: (() => void)[] = [];
@@ -47,21 +47,13 @@ export class EarlyKeys implements Disposable {
     ),
   );
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly ledger: Ledger) {
+    ledger.resume = (turn) => void this.run(turn, () => undefined);
+  }
 
   /** Call this as the key arrives. The command runs once the turns before it are over. */
   inTurn(document: TextDocument, command: () => unknown, cursor = this.ledger.selectionIn(document)?.active): Promise<void> {
-    const turn = this.ledger.open(document, cursor);
-    const over = this.queue.add(async () => {
-      this.ledger.running = turn;
-      try {
-        await command();
-      } finally {
-        await this.finish(turn);
-      }
-    });
-    this.holding.until(over);
-    return over;
+    return this.run(this.ledger.open(document, cursor), command);
   }
 
   /** For the running command. */
@@ -116,6 +108,19 @@ export class EarlyKeys implements Disposable {
 
   dispose(): void {
     this.listeners.dispose();
+  }
+
+  private run(turn: Turn, command: () => unknown): Promise<void> {
+    const over = this.queue.add(async () => {
+      this.ledger.running = turn;
+      try {
+        await command();
+      } finally {
+        await this.finish(turn);
+      }
+    });
+    this.holding.until(over);
+    return over;
   }
 
   private followCursor({ textEditor, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
@@ -185,7 +190,7 @@ export class EarlyKeys implements Disposable {
       turn.open = end > start ? { start, end, text: "" } : undefined;
       turn.repairs = turn.open ? [turn.open] : [];
       turn.caret = end;
-      if (words) toBox?.take(words);
+      if (words) toBox?.take(toBox.isInText ? words.slice(0, words.length - turn.leftClosers) : words);
       this.end(turn);
     };
     if (!kept && end === start) turn.strays.length = 0; // Words that were deleted again never reached their place.

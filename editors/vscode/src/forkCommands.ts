@@ -77,14 +77,21 @@ export class ForkCommands implements Disposable {
       if (place && isBlank) this.boxes.answer(editor.document, place, `${label}: `);
       else if (place) this.settle(editor, place, `choose ${letter}`);
     };
+    const said = (words: string) => {
+      if (!place) return;
+      this.boxes.say(editor.document, place, words);
+      this.goOnFrom(editor, place);
+    };
     const options = place?.options ?? [];
-    if (hasKeys) this.chooser.begin(editor, this.cursor.in(editor).line, options, chosen);
+    if (hasKeys) this.chooser.begin(editor, this.cursor.in(editor).line, { options, chosen, said });
     else void pickOption(options).then((option) => option && this.cursor.earlyKeys.inTurn(editor.document, () => chosen(option)));
+    this.typeIntoChoice(editor);
   }
 
   /** If something else has ended the choice, as a click does, a letter is typed as usual. */
   pressWhileChoosing(editor: TextEditor, key: string): void {
     if (!this.chooser.press(key, this.cursor.in(editor).line) && key.length === 1) this.cursor.earlyKeys.write(key);
+    this.typeIntoChoice(editor);
   }
 
   /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */
@@ -172,6 +179,11 @@ export class ForkCommands implements Disposable {
     this.reopenings.dispose();
   }
 
+  private typeIntoChoice(editor: TextEditor): void {
+    const toBox = this.chooser.boxAt(this.cursor.in(editor).line);
+    if (toBox) this.cursor.earlyKeys.belong({ toBox });
+  }
+
   private spotNow(document: TextDocument, listed: Spot): Spot {
     return this.places.now(document)?.find(({ asked }) => asked === listed.asked) ?? listed;
   }
@@ -193,13 +205,12 @@ export class ForkCommands implements Disposable {
 
   /** The cursor goes on at once, and the server's edit follows. A refusal brings the cursor back. */
   private settle(editor: TextEditor, place: Place, name: string): void {
-    const others = this.places.now(editor.document)?.filter(({ asked }) => asked !== place.asked) ?? [];
     const [from, action] = [this.cursor.in(editor), this.edit(editor, name, place)];
     this.reopenings.note(editor.document, place, action);
     this.settling = this.places.take(editor.document, place, action).then(() => {
       editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport); // It has pushed the cursor down.
     });
-    this.goOn(editor, others, "next", place.cursor.line);
+    this.goOnFrom(editor, place);
     const goBack = this.wayBack(editor, from);
     void action.then((isDone) => (isDone ? undefined : goBack()), goBack);
   }
@@ -215,6 +226,11 @@ export class ForkCommands implements Disposable {
       if (!hasStayed || line === undefined || !editor.selection.isEmpty || !this.boxes.closeIfUnused()) return;
       this.cursor.place(editor, from.with({ line }));
     };
+  }
+
+  private goOnFrom(editor: TextEditor, place: Place): void {
+    const others = this.places.now(editor.document)?.filter(({ asked }) => asked !== place.asked) ?? [];
+    this.goOn(editor, others, "next", place.cursor.line);
   }
 
   private goOn(editor: TextEditor, places: Place[], to: "next" | "previous", from?: number): void {

@@ -43,6 +43,11 @@ export class Turn extends Typing {
   ) {
     super(caret);
   }
+
+  /** Whether typing that comes after its end is still for its box. */
+  get takesMore(): boolean {
+    return Boolean(this.goal?.toBox?.isInText && this.goal.toBox.isOpen());
+  }
 }
 
 /** An edit of ours that is on its way, which is known by the text that it leaves. */
@@ -61,6 +66,8 @@ export class Ledger implements Disposable {
   /** The text that the last of those has left. */
   undoneTo: string | undefined;
   retraced = 0;
+  /** Runs a turn to its end once more, for typing that has come after it. */
+  resume: ((turn: Turn) => void) | undefined;
   private readonly detours = new WeakMap<TextDocument, Detours>();
   /** Each document's text before its next change. */
   private readonly texts = new WeakMap<TextDocument, string>();
@@ -176,6 +183,10 @@ export class Ledger implements Disposable {
     if (own) this.own.add(event);
     const isTyping = !own && this.isTyping(event, last);
     if (isTyping) {
+      if (last.isOver && last.takesMore) {
+        [last.isOver, last.words] = [false, ""];
+        this.resume?.(last);
+      }
       const selection = this.selectionIn(document);
       const isBackspace = !change.text && Boolean(selection?.isEmpty && selection.active.isEqual(change.range.end));
       if (!last.isOver && !last.hasLanded && !last.isContinuedBy(change)) last.followHome(change, before);

@@ -17,6 +17,8 @@ export class Typing {
   tail = "";
   /** What the editor has added after the cursor to close brackets. It would let the person type over that, but only there. */
   private closers = "";
+  /** How many of those end the words, since `leave`. */
+  leftClosers = 0;
 
   /** `caret` is where the words belong. */
   constructor(public caret: number) {}
@@ -73,7 +75,7 @@ export class Typing {
 
   /** The person has gone on, and leaves the closing of brackets to the editor. */
   leave(text: string): void {
-    this.closers = "";
+    [this.leftClosers, this.closers] = [this.closers.length, ""];
     this.close(text);
   }
 }

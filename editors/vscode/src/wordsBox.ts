@@ -28,6 +28,8 @@ export interface Box {
   /** For words that were typed before it appeared. Writing them into it would overwrite what is being typed there. */
   take: (early: string) => void;
   isOpen: () => boolean;
+  /** It never has the focus, so what is typed for it goes on falling into the text. */
+  isInText?: boolean;
 }
 
 interface Shown {
@@ -123,6 +125,25 @@ export class WordsBox {
     void commands.executeCommand("setContext", "workdoc.isAsking", false);
   }
 
+  /**
+   * Until they have reached the plan, the words are kept under a key that no box opens with. Only the person brings
+   * refused words back: a key that is on its way would send them to a question that nobody has read.
+   */
+  async deliver({ asking, words }: Pick<Question, "asking" | "words">): Promise<void> {
+    const { inBoxes } = this.drafts;
+    const key = `${asking.key} ${++this.sent}`;
+    const show = () => {
+      const anew = asking.again();
+      inBoxes.delete(key);
+      inBoxes.set(anew.key, { words: [inBoxes.get(anew.key)?.words, words].filter(Boolean).join(" "), show: () => this.ask(anew) });
+      this.ask(anew);
+    };
+    inBoxes.delete(asking.key);
+    inBoxes.set(key, { words, show });
+    if (await asking.send(words).catch(() => false)) inBoxes.delete(key);
+    else void this.drafts.offer(key);
+  }
+
   private create(value: string): Shown {
     const input = window.createInputBox();
     const shown = { input, value, isHidden: false };
@@ -159,24 +180,5 @@ export class WordsBox {
   private leave(): void {
     if (this.question) void this.drafts.offer(this.question.asking.key);
     this.question = undefined;
-  }
-
-  /**
-   * Until they have reached the plan, the words are kept under a key that no box opens with. Only the person brings
-   * refused words back: a key that is on its way would send them to a question that nobody has read.
-   */
-  private async deliver({ asking, words }: Question): Promise<void> {
-    const { inBoxes } = this.drafts;
-    const key = `${asking.key} ${++this.sent}`;
-    const show = () => {
-      const anew = asking.again();
-      inBoxes.delete(key);
-      inBoxes.set(anew.key, { words: [inBoxes.get(anew.key)?.words, words].filter(Boolean).join(" "), show: () => this.ask(anew) });
-      this.ask(anew);
-    };
-    inBoxes.delete(asking.key);
-    inBoxes.set(key, { words, show });
-    if (await asking.send(words).catch(() => false)) inBoxes.delete(key);
-    else void this.drafts.offer(key);
   }
 }
