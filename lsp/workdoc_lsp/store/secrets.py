@@ -25,8 +25,8 @@ _ASSIGNED = re.compile(
 _NAMED_VALUE = re.compile(
     r"""(?im)(?P<name>(?:key|token|(?P<chosen>secret|passw(?:or)?d|passphrase))[\w-]{0,30}["']?\]?"""
     r"""(?:: ?&?str(?:ing)?)?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})"""
-    r"""(?:(?P<quote>["'`])(?P<quoted>[^\s"'`]{8,999})(?P=quote)"""
-    r"""|(?P<bare>[^\s"'`()\[\]{}<>,;.]{8,999})(?=[ \t]*\r?$))"""
+    r"""(?:(?P<quote>["'`])(?P<quoted>[^\s"'`]{8,999}+)(?P=quote)"""
+    r"""|(?P<bare>[^\s"'`()\[\]{}<>,;.]{8,200}+)(?=[ \t]*\r?$))"""
 )
 _SHORTEST_RANDOM_KEY = 16
 
