@@ -207,6 +207,11 @@ def test_a_secret_file_gives_no_secret_away_under_another_name(root):
         "config['secret_key'] = 'hunter-hunter'",
         "  password: hunter2hunter2\r",
         "api-key = 9f8c2a71d4e6b3059a7c",
+        '      - "SECRET_KEY=hunter-hunter"',
+        "      - API_TOKEN=hunter2x9Qz7",
+        "docker run -e DB_PASSWORD=hunter-hunter db",
+        "curl -H 'Authorization: Bearer 9f8c2a71d4e6b3059a7c' localhost",
+        "session = eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.9f8c2a71",
     ],
 )
 def test_a_secret_that_is_written_into_code_is_not_read(root, line):

@@ -14,12 +14,15 @@ SECRET_NAMES = (
     *(f"{stem}.{kind}" for stem in ("*secret", "*secrets", "*credentials") for kind in ("json", "y*ml", "toml", "txt")),
 )
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-_KEY_SHAPED = re.compile(r"\bsk-[\w-]{12,}|\bgh[opsu]_\w{20,}|\bAKIA[A-Z0-9]{16}\b|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)")
+_KEY_SHAPED = re.compile(
+    r"\bsk-[\w-]{12,}|\bgh[opsu]_\w{20,}|\bAKIA[A-Z0-9]{16}\b|(?<=://)[^/\s:@]+:[^/\s@]+(?=@)"
+    r"|(?<=Bearer )[\w.~+/=-]{16,}|\beyJ[\w-]{8,999}+\.eyJ[\w.-]{8,}"
+)
 _SHORTEST_SECRET = 8
-# A line of a `.env` file, also in a diff. Such a file may have been copied or renamed.
+# A variable as a `.env` file or a shell sets it, wherever it stands: that file may have been copied or renamed.
 _ASSIGNED = re.compile(
-    rf"""(?m)^([-+ ]?(?:export )?[A-Z0-9_]{{0,60}}(?:{_SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}=)"""
-    rf"""(?!["']?[$`])[^\r\n]{{{_SHORTEST_SECRET},}}"""
+    rf"""(\b[A-Z0-9_]{{0,60}}(?:{_SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}=)(?!["']?[$`{{<=])"""
+    r"""(?:"[^"\r\n]{8,999}+"|'[^'\r\n]{8,999}+'|[^\s"']{8,})"""
 )
 # Code or settings that give a secret's name a value, in quotes or as the rest of the line.
 _NAMED_VALUE = re.compile(
