@@ -7,7 +7,16 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, forks_about
-from support.hurry import BACKUP, SWAPPED, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
+from support.hurry import (
+    BACKUP,
+    SWAPPED,
+    caught_up,
+    forks_in,
+    saved_answers,
+    saved_text,
+    stopped_extensions,
+    stopped_server,
+)
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
@@ -86,6 +95,60 @@ def test_a_sentence_that_is_typed_while_choosing_is_the_answer(code, pace):
         code.page.keyboard.type(f"{rest}\nmy own", delay=150 if pace == "slow" else 20)
     expect(code.status).to_have_text("2 answered")
     assert saved_answers(code, path) == [f"B{rest}", "my own"]
+
+
+@pytest.mark.parametrize("leave", ["jump", "save", "row"])
+def test_so_it_is_where_the_choice_is_left_without_enter(code, leave):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.show_plans(path)
+    code.line("# Plan").click()
+    code.next_input(11)
+    code.chord("c")
+    code.type("neither, really")
+    code.expect_choice("Enter answers “neither, really”")
+    {"jump": lambda: code.chord("n"), "save": code.save, "row": code.row("About dogs").click}[leave]()
+    on_disk(path, "neither, really")
+    if leave == "save":
+        code.chord("n")
+    code.expect_line(24)
+    code.type("my own")
+    assert saved_answers(code, path) == ["neither, really", "my own"]
+
+
+@pytest.mark.parametrize("leave", ["row", "keys"])
+def test_a_letter_chooses_nothing_in_a_fork_that_the_cursor_has_left(code, leave):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.show_plans(path)
+    code.line("# Plan").click()
+    code.next_input(11)
+    code.chord("c")
+    code.expect_choice("A B")
+    if leave == "row":
+        code.row("About dogs").click()
+    else:
+        code.press("ControlOrMeta+g")
+        code.type("22\n")
+    code.expect_line(22)
+    code.type("b")
+    expect(code.status).to_have_text("1 open · 1 answered")
+    code.press("Enter")
+    assert saved_answers(code, path) == ["", "b"]
+
+
+def test_a_click_on_a_row_finds_the_end_of_an_answer_that_the_server_has_yet_to_see(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.show_plans(path)
+    code.line("# Plan").click()
+    code.next_input(11)
+    with stopped_server(code):
+        code.type("green")
+        code.row("About dogs").click()
+        code.expect_line(22)
+        code.row("About cats").click()
+        code.expect_line(11)
+        caught_up(code)
+        code.type(" or teal")
+    assert saved_answers(code, path) == ["green or teal", ""]
 
 
 def test_accept_and_choose_do_not_overrule_typed_words(code):

@@ -43,8 +43,8 @@ export class Boxes implements Disposable {
   }
 
   /** As if the words had been typed in a box, and sent. */
-  say(document: TextDocument, place: Spot, words: string): void {
-    void this.box.deliver({ asking: this.askingForAnswer(document, place), words });
+  say(document: TextDocument, place: Spot, words: string): Promise<void> {
+    return this.box.deliver({ asking: this.askingForAnswer(document, place), words });
   }
 
   send(): void {

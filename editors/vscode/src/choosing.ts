@@ -19,8 +19,10 @@ interface Choice {
   editor: TextEditor;
   options: Option[];
   chosen: (option: Option) => void;
-  /** For a sentence that is typed in place of a letter, as in “B, but later”. */
-  said: (words: string) => void;
+  /** For words that name no option, as in “B, but later”. With Enter the person goes on to the next question. */
+  said: (words: string, isEntered: boolean) => Promise<void>;
+  /** Whether the cursor has gone somewhere else. */
+  isLeft: () => boolean;
   typed: string;
   /** Among the options that fit what is typed. */
   index: number;
@@ -37,13 +39,14 @@ export class Chooser implements Disposable {
     window.onDidChangeTextEditorSelection(({ kind }) => kind === TextEditorSelectionChangeKind.Mouse && this.cancel()),
   );
 
-  begin(editor: TextEditor, line: number, offer: Pick<Choice, "options" | "chosen" | "said">): void {
+  begin(editor: TextEditor, line: number, offer: Pick<Choice, "options" | "chosen" | "said" | "isLeft">): void {
     this.end();
     this.show((this.open = { editor, ...offer, typed: "", index: 0 }), line);
   }
 
-  /** A character, or `backspace`, `up`, `down`, `enter` or `escape`. False if no choice is under way. */
+  /** A character, or `backspace`, `up`, `down`, `enter`, `escape` or `leave`. False if no choice is under way. */
   press(key: string, line: number): boolean {
+    if (key === "leave" || this.open?.isLeft()) this.end();
     const choice = this.open;
     if (!choice) return false;
     const [fitting, step] = [fitIn(choice), STEPS[key]];
@@ -51,16 +54,26 @@ export class Chooser implements Disposable {
     if (key === "enter" && option) {
       this.close();
       choice.chosen(option);
-    } else if (key === "enter" && isSentence(choice)) {
-      this.close();
-      choice.said(choice.typed.trim());
-    } else if (key === "enter" || key === "escape") this.end();
-    else {
+    } else if (key === "enter" || key === "escape") {
+      if (key === "escape" || !this.sendWords(true)) this.giveUp();
+    } else {
       if (step) choice.index = (choice.index + step + fitting.length) % fitting.length || 0;
       else [choice.typed, choice.index] = [key === "backspace" ? choice.typed.slice(0, -1) : choice.typed + key, 0];
       this.show(choice, line);
     }
     return true;
+  }
+
+  get isOpen(): boolean {
+    return Boolean(this.open);
+  }
+
+  /** Undefined if what is typed is no answer in words. The choice then goes on. */
+  sendWords(isEntered = false): Promise<void> | undefined {
+    const choice = this.open;
+    if (!choice || !isAnswer(choice)) return undefined;
+    this.close();
+    return choice.said(choice.typed.trim(), isEntered);
   }
 
   /** Takes the digits and signs that are typed during the choice, if one is under way. No command stands for those. */
@@ -69,23 +82,28 @@ export class Chooser implements Disposable {
     return choice && { isInText: true, isOpen: () => this.open === choice, take: (words) => this.press(words, line) };
   }
 
-  /** With nothing chosen. Whatever was typed is told, since it may have been meant as an answer. */
+  /** The person has gone on to something else. */
   end(): void {
-    const typed = this.open?.typed.trim();
-    if (typed) void window.showWarningMessage(`No option was chosen for “${withoutLinks(typed)}”.`);
-    this.close();
+    if (!this.sendWords()) this.giveUp();
   }
 
-  /** As the key would, so that letters which are on their way come first. */
+  /** As a key would, so that letters which are on their way come first. */
   cancel(): void {
     if (!this.open) return;
-    void commands.executeCommand("setContext", "workdoc.isChoosing", false);
-    void commands.executeCommand("workdoc.editor.pressWhileChoosing", "escape");
+    giveKeysBack();
+    void commands.executeCommand("workdoc.editor.pressWhileChoosing", "leave");
     if (!window.activeTextEditor) this.end();
   }
 
   dispose(): void {
     this.parts.dispose();
+  }
+
+  /** Whatever was typed is told, since it may have been meant as an answer. */
+  private giveUp(): void {
+    const typed = this.open?.typed.trim();
+    if (typed) void window.showWarningMessage(`No option was chosen for “${withoutLinks(typed)}”.`);
+    this.close();
   }
 
   private close(): void {
@@ -97,6 +115,10 @@ export class Chooser implements Disposable {
     const { end } = choice.editor.document.lineAt(line).range;
     choice.editor.setDecorations(this.prompt, [{ range: new Range(end, end), renderOptions: { after: { contentText: promptFor(choice) } } }]);
   }
+}
+
+export function giveKeysBack(): void {
+  void commands.executeCommand("setContext", "workdoc.isChoosing", false);
 }
 
 /** For the Command Palette, where the person looks before they press. */
@@ -125,14 +147,14 @@ function promptFor(choice: Choice): string {
   if (choice.options.length === 0) return `${NONE}. Esc goes back.`;
   const option = fitIn(choice)[choice.index];
   const letters = choice.options.map(({ letter }) => letter).join(" ");
-  if (!option && isSentence(choice)) return `Enter answers “${choice.typed}” · Esc goes back`;
+  if (isAnswer(choice)) return `Enter answers “${choice.typed}” · Esc goes back`;
   if (!option) return `No option is “${choice.typed}” · ${letters} · Esc goes back`;
   const name = named(option);
   return `Enter chooses ${name.length > LONGEST_SHOWN ? `${name.slice(0, LONGEST_SHOWN)}…` : name} · ${letters} or ↑↓ · Esc`;
 }
 
-function isSentence({ options, typed }: Choice): boolean {
-  return options.length > 0 && typed.trim().includes(" ");
+function isAnswer(choice: Choice): boolean {
+  return choice.options.length > 0 && choice.typed.trim().length > 1 && fitIn(choice).length === 0;
 }
 
 function named({ label, text }: Option): string {

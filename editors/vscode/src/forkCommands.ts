@@ -13,7 +13,7 @@ import {
   workspace,
 } from "vscode";
 import { Boxes } from "./boxes";
-import { Chooser, pickOption } from "./choosing";
+import { Chooser, giveKeysBack, pickOption } from "./choosing";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
 import { noteLines } from "./keepingPlace";
@@ -22,6 +22,7 @@ import type { Places } from "./places";
 import type { PlanStates } from "./planStates";
 import type { Option, Place, Spot } from "./protocol";
 import { Reopenings } from "./reopening";
+import { holdSaves } from "./saving";
 import type { Server } from "./server";
 
 /** Someone who types on without looking has begun by then, and their words are meant for the next fork. */
@@ -39,6 +40,9 @@ export class ForkCommands implements Disposable {
   private settling = Promise.resolve();
   /** Counts the person's commands, to tell whether they have gone on to another. */
   private moves = 0;
+  private readonly saves = holdSaves((document, isPersons) =>
+    isPersons && (this.chooser.isOpen || this.cursor.ledger.waiting(document).length > 0) ? this.sendWordsOfChoice() : undefined,
+  );
 
   constructor(
     private readonly server: Server,
@@ -77,21 +81,29 @@ export class ForkCommands implements Disposable {
       if (place && isBlank) this.boxes.answer(editor.document, place, `${label}: `);
       else if (place) this.settle(editor, place, `choose ${letter}`);
     };
-    const said = (words: string) => {
-      if (!place) return;
-      this.boxes.say(editor.document, place, words);
-      this.goOnFrom(editor, place);
+    const said = async (words: string, isEntered: boolean) => {
+      const saying = place && this.boxes.say(editor.document, place, words);
+      if (place && isEntered) this.goOnFrom(editor, place);
+      await saying;
+    };
+    // Where the question has changed, the choice goes on, and the server refuses it.
+    const isLeft = () => {
+      const places = this.places.now(editor.document) ?? [];
+      return places.some(({ asked }) => asked === place?.asked) && this.at(editor, places)?.asked !== place?.asked;
     };
     const options = place?.options ?? [];
-    if (hasKeys) this.chooser.begin(editor, this.cursor.in(editor).line, { options, chosen, said });
+    if (hasKeys) this.chooser.begin(editor, this.cursor.in(editor).line, { options, chosen, said, isLeft });
     else void pickOption(options).then((option) => option && this.cursor.earlyKeys.inTurn(editor.document, () => chosen(option)));
     this.typeIntoChoice(editor);
   }
 
   /** If something else has ended the choice, as a click does, a letter is typed as usual. */
   pressWhileChoosing(editor: TextEditor, key: string): void {
-    if (!this.chooser.press(key, this.cursor.in(editor).line) && key.length === 1) this.cursor.earlyKeys.write(key);
-    this.typeIntoChoice(editor);
+    if (this.chooser.press(key, this.cursor.in(editor).line)) this.typeIntoChoice(editor);
+    else {
+      if (key.length === 1) this.cursor.earlyKeys.write(key);
+      this.stopChoosing();
+    }
   }
 
   /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */
@@ -177,6 +189,20 @@ export class ForkCommands implements Disposable {
     this.boxes.dispose();
     this.chooser.dispose();
     this.reopenings.dispose();
+    this.saves.dispose();
+  }
+
+  /** For a choice that no key has ended. A turn that waits may be another Choose, which needs the keys. */
+  private stopChoosing(): void {
+    const { ledger } = this.cursor;
+    if (ledger.turns.every((turn) => turn.isOver || turn === ledger.running)) giveKeysBack();
+  }
+
+  private async sendWordsOfChoice(): Promise<void> {
+    await this.cursor.earlyKeys.caughtUp();
+    const sent = this.chooser.sendWords();
+    if (sent) this.stopChoosing();
+    await sent;
   }
 
   private typeIntoChoice(editor: TextEditor): void {
@@ -258,6 +284,8 @@ export class ForkCommands implements Disposable {
   }
 
   private visit(editor: TextEditor, place: Spot): void {
+    if (this.chooser.isOpen) this.stopChoosing();
+    this.chooser.end();
     this.visited = place;
     this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
     if (place.lacks === "place") this.boxes.answer(editor.document, place);

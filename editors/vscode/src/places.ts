@@ -96,10 +96,12 @@ function moved(place: Place, { range, text }: TextDocumentContentChangeEvent, is
   const isInside = range.start.line <= last && !(range.end.line < first || (range.end.line === first && isWholeLines));
   if (isInside && ((added > 0 && text.trim()) || range.end.line - range.start.line > 1)) return undefined;
   const isAnswered = !isEarly && range.start.line === line && Boolean(text.trim()) && added === 0;
+  const isBeforeCursor = range.isSingleLine && range.start.line === line && added === 0 && range.end.character <= character;
+  const typed = !isEarly && isBeforeCursor ? text.length - (range.end.character - range.start.character) : 0;
   return {
     ...place,
     lines: [shifted(first), isInside ? last + by : shifted(last)],
-    cursor: { line: range.start.line === line && !text.trim() ? line : shifted(line), character },
+    cursor: { line: range.start.line === line && !text.trim() ? line : shifted(line), character: character + typed },
     isOpen: place.isOpen && !isAnswered,
   };
 }
