@@ -35,6 +35,7 @@ from workdoc_lsp.store.target import Target
 _NEEDS_MODEL = {"review": "A review", "audit": "Without --prompt, an audit"}
 _LABEL = "workdoc pass"
 _LOCK_POLL_SECONDS = 0.05
+_PAUSE_SECONDS = 0.3
 _FORGOTTEN = "the pass is not on record"
 _APPLY_WAIT_SECONDS = 30
 _HEED_THEM = "Ask none of these again. If the plan goes against one of the person's, add a `contradiction`."
@@ -64,7 +65,14 @@ async def _commit(target: Target, apply: Callable[[Plan], Outcome]) -> tuple[Pla
         outcome.plan = with_deciders(current, outcome.plan, target.path)
         return outcome.plan
 
-    return (await target.commit(change, _LABEL)).before, outcomes[-1]
+    while True:
+        before, after = await target.commit(change, _LABEL)
+        if after is not before or not outcomes[-1].overtaken:
+            return before, outcomes[-1]
+        # What overtook it may be a letter that is meant for the next fork, and moves there at a pause in the typing.
+        await asyncio.sleep(_PAUSE_SECONDS)
+        if (await target.read()).text == before.text:
+            return before, outcomes[-1]
 
 
 async def run_pass(
