@@ -1,5 +1,6 @@
 """A question that changes under an answer is asked again, with no editor at hand."""
 
+import asyncio
 import json
 
 import pytest
@@ -72,3 +73,24 @@ def test_a_removed_fork_that_stays_for_its_answer_takes_a_free_number():
     plan, warning = merge_with_disk(*map(parse, [base, ours, first + fork(2, title="Logs?")]))
     assert [(each.number, each.title) for each in plan.forks] == [(1, "Cache?"), (3, "Queue?"), (2, "Logs?")]
     assert "We have one" in plan.text and warning.startswith("Fork 3 changed")
+
+
+@pytest.mark.parametrize("witness", ["next", "side bar"])
+async def test_an_answer_from_a_plain_editor_is_not_settled_on_swapped_options(start_editor, project, witness):
+    async def list_plans():
+        [listed] = await editor.client.protocol.send_request_async("workdoc/plans", {})
+        return listed["title"]
+
+    path, text = project / "a.workdoc.md", "# Before\n\n" + fork(1, "B")
+    path.write_text(text, "utf-8")
+    if witness == "next":
+        workdoc("next", path)
+    else:
+        editor = await start_editor()
+        await list_plans()
+    swapped = text.replace("first way", "?!").replace("second way", "first way").replace("?!", "second way")
+    path.write_text(swapped.replace("Before", "Afterwards"), "utf-8")
+    while witness == "side bar" and await list_plans() != "Afterwards":  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    workdoc("pass", path, "--backend", "rules")
+    assert parse(path.read_text("utf-8")).forks[0].state == "open"

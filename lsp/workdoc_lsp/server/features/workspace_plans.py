@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,6 +11,7 @@ from lsprotocol import types
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.editing.outline import fork_name
 from workdoc_lsp.memory.workspace_plans import WorkspacePlans
+from workdoc_lsp.passes.saved_answers import SavedAnswers
 from workdoc_lsp.review.overview import describe, with_life
 from workdoc_lsp.server.features.gate_views import gate_views
 from workdoc_lsp.server.features.lives import Lives
@@ -29,6 +31,7 @@ class _Plans:
         self._session = session
         self._on_disk: WorkspacePlans | None = None
         self._notice: asyncio.TimerHandle | None = None
+        self._last: dict[Path, Plan] = {}
 
     async def all(self) -> dict[str, Plan]:
         """Every plan, by URI. An open document counts as it is in the editor."""
@@ -39,6 +42,9 @@ class _Plans:
 
         self._on_disk = self._on_disk or WorkspacePlans(on_change)
         on_disk = await self._on_disk.under(self._session.folders, (each.path for each in opened if each.path))
+        last, self._last = self._last, dict(on_disk)
+        for path in [path for path, plan in on_disk.items() if last.get(path, plan) is not plan]:
+            await asyncio.to_thread(SavedAnswers.of_file(path).note_if_moved, last[path], on_disk[path])
         plans = {path.as_uri(): plan for path, plan in on_disk.items()}
         plans |= {each.uri: each.plan for each in opened if each.is_plan and not (each.disk and each.disk.is_gone)}
         return dict(sorted(plans.items()))
