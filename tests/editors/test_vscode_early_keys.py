@@ -227,7 +227,7 @@ def test_an_answer_below_a_comment_is_no_part_of_it(code, stall):
     with stall(code):
         code.chord("n")
         code.type("my own")
-    expect(code.status).to_have_text("2 answered")
+    expect(code.status).to_have_text("1 answered · 1 comment")
     assert "why this one\n\nmy own\n\n---" in saved_text(code, path)
 
 

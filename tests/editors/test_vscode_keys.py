@@ -151,6 +151,19 @@ def test_a_click_on_a_row_finds_the_end_of_an_answer_that_the_server_has_yet_to_
     assert saved_answers(code, path) == ["green or teal", ""]
 
 
+@pytest.mark.parametrize("typed", ["b", "ask someone"])
+def test_undo_while_choosing_takes_back_only_the_choice(code, typed):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.chord("a")
+    on_disk(path, "✅ 1.")
+    code.chord("c")
+    code.type(typed)
+    code.press("ControlOrMeta+z")
+    code.type("my own")
+    assert saved_answers(code, path) == ["I agree.", "my own"]
+
+
 def test_accept_and_choose_do_not_overrule_typed_words(code):
     path = code.open_plan(fork(1, "B, but never Alpha"))
     code.chord("a")

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from support import fork
+from support import fork, workdoc
 from support.hurry import stopped_server
 from support.vscode import on_disk, until
 from workdoc_grammar.plan import parse
@@ -367,3 +367,14 @@ def test_the_rest_of_an_answer_reaches_its_box_after_a_look_at_another_tab(code)
     code.type(" in prod")
     code.press("Enter")
     on_disk(path, "B but only in prod")
+
+
+def test_held_words_show_each_new_option_once_beside_the_marks_of_a_revision(code):
+    path = code.open_plan("# Plan\n\n" + fork(1))
+    assert workdoc("approve", path, "--changes", "Think again").returncode == 0
+    page = code.open_review()
+    page.locator(".fork textarea").click()
+    code.type("B")
+    rewrite(path, "The second way", "The second road")
+    expect(page.locator(".revised")).to_be_visible()
+    expect(page.locator(".held ins")).to_have_text(["B The second road."])

@@ -387,3 +387,19 @@ def test_undo_spares_the_answer_that_early_words_first_fell_into(code, early, is
     time.sleep(READING_SECONDS)
     code.press("ControlOrMeta+z")
     assert saved_answers(code, path) == ["B", "", ""]
+
+
+def test_redo_brings_back_the_words_on_both_sides_of_a_write(code):
+    text = "# Plan\n\nKept a week.\n\n" + fork(1)
+    path = code.open_plan(text)
+    code.next_input(13)
+    code.type("maybe")
+    path.write_text(text.replace("week", "month"), "utf-8")
+    expect(code.line("Kept a month")).to_be_visible()
+    code.type(" later on")
+    code.press(*["ControlOrMeta+z"] * 3)
+    expect(code.status).to_have_text("1 open")
+    expect(code.line("Kept a month")).to_be_visible()
+    code.press(*["ControlOrMeta+Shift+z"] * 3)
+    assert saved_answers(code, path) == ["maybe later on"]
+    assert "Kept a month" in path.read_text("utf-8")

@@ -90,12 +90,13 @@ export class Detours {
   }
 
   takeRedo(text: string): Undone | undefined {
-    return this.undone.at(-1)?.left === text ? this.undone.pop() : undefined;
+    const index = this.undone.findLastIndex(({ left }) => left === text);
+    return index < 0 ? undefined : this.undone.splice(index)[0];
   }
 
-  /** Once the person, or another program, has changed the text. */
-  dropRedos(): void {
-    this.undone = [];
+  /** Once the text has changed. A write that was undone and is put back leaves the redos above it good. */
+  dropRedos(isTyping: boolean): void {
+    if (isTyping) this.undone = [];
     this.drops++;
   }
 }

@@ -110,6 +110,8 @@ export class ForkCommands implements Disposable {
   undoInTurn(editor: TextEditor, command: "undo" | "redo"): Promise<void> {
     const [{ document }, keys, own] = [editor, this.cursor.earlyKeys, ++this.undos];
     return keys.inTurn(document, async () => {
+      // A choice that is under way is the last thing that the person did.
+      if (command === "undo" && this.chooser.press("escape", this.cursor.in(editor).line)) return;
       const [earlier, version] = [this.reopened, document.version];
       const lacks = this.at(editor, this.places.now(document) ?? [])?.lacks;
       const to = await this.cursor.retracer.undo(command, lacks === "line" ? lacks : null);

@@ -171,7 +171,7 @@ export class Ledger implements Disposable {
     if (!change) return;
     if (reason !== undefined) this.detours.get(document)?.endWord();
     if (!last) {
-      this.detours.get(document)?.dropRedos();
+      this.detours.get(document)?.dropRedos(!this.isAside(event));
       if (reason === undefined) this.detours.get(document)?.follow(event, this.isAside(event));
       return;
     }
@@ -203,7 +203,7 @@ export class Ledger implements Disposable {
       own.onMade();
     }
     if (reason !== undefined) return;
-    if (!own && !this.early.has(event)) detours.dropRedos();
+    if (!own && !this.early.has(event)) detours.dropRedos(!this.isAside(event));
     detours.follow(event, !isTyping);
     if (this.trueText(document) !== text) {
       detours.note(text, { isPassed: isTyping, repairs: structuredClone(this.astray(document)) });

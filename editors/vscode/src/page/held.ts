@@ -15,7 +15,7 @@ export function boxOf(thread: Element | null | undefined): HTMLTextAreaElement |
 
 function linesOf(thread: HTMLElement): string[] {
   const parts = [...thread.querySelectorAll(".title, .option, .said, [data-block]:not(:has(.option))")];
-  return parts.filter((part) => closest(part, ".thread") === thread).map(wordsIn);
+  return parts.filter((part) => closest(part, ".thread") === thread && !closest(part, ".revised")).map(wordsIn);
 }
 
 /** Notes the question that stands above a box. */
