@@ -93,7 +93,7 @@ def test_a_sentence_that_is_typed_while_choosing_is_the_answer(code, pace):
         code.chord("c")
         code.press("Shift+B")
         code.page.keyboard.type(f"{rest}\nmy own", delay=150 if pace == "slow" else 20)
-    expect(code.status).to_have_text("2 answered")
+    expect(code.line("cap it")).to_be_visible()
     assert saved_answers(code, path) == [f"B{rest}", "my own"]
 
 

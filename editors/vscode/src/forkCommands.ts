@@ -213,7 +213,8 @@ export class ForkCommands implements Disposable {
   }
 
   private spotNow(document: TextDocument, listed: Spot): Spot {
-    return this.places.now(document)?.find(({ asked }) => asked === listed.asked) ?? listed;
+    const place = this.places.now(document)?.find(({ asked }) => asked === listed.asked);
+    return place ? { ...place, cursor: { ...place.cursor, character: place.cursor.character + (place.typed ?? 0) } } : listed;
   }
 
   /** The next key after Undo is meant for the thread that it has reopened. */

@@ -92,16 +92,17 @@ function moved(place: Place, { range, text }: TextDocumentContentChangeEvent, is
   const isWholeLines = range.end.character === 0 && (text.endsWith("\n") || (!text && range.start.character === 0));
   const shifted = (line: number) => (range.end.line < line || (range.end.line === line && isWholeLines) ? line + by : line);
   const [first, last] = place.lines;
-  const { line, character } = place.cursor;
+  const [{ line, character }, typed] = [place.cursor, place.typed ?? 0];
   const isInside = range.start.line <= last && !(range.end.line < first || (range.end.line === first && isWholeLines));
   if (isInside && ((added > 0 && text.trim()) || range.end.line - range.start.line > 1)) return undefined;
   const isAnswered = !isEarly && range.start.line === line && Boolean(text.trim()) && added === 0;
-  const isBeforeCursor = range.isSingleLine && range.start.line === line && added === 0 && range.end.character <= character;
-  const typed = !isEarly && isBeforeCursor ? text.length - (range.end.character - range.start.character) : 0;
+  const isBeforeCursor = range.isSingleLine && range.start.line === line && added === 0 && range.end.character <= character + typed;
+  const grown = !isEarly && isBeforeCursor ? text.length - (range.end.character - range.start.character) : 0;
   return {
     ...place,
     lines: [shifted(first), isInside ? last + by : shifted(last)],
-    cursor: { line: range.start.line === line && !text.trim() ? line : shifted(line), character: character + typed },
+    cursor: { line: range.start.line === line && !text.trim() ? line : shifted(line), character },
+    typed: typed + grown,
     isOpen: place.isOpen && !isAnswered,
   };
 }

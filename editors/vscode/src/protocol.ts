@@ -49,6 +49,8 @@ export interface Spot {
 }
 
 export interface Place extends Spot {
+  /** Ours: by how much the answer has grown at `cursor` since the server said this. */
+  typed?: number;
   lines: [number, number];
   isOpen: boolean;
   options: Option[];
