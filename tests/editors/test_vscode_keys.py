@@ -143,7 +143,7 @@ def test_a_click_on_a_row_finds_the_end_of_an_answer_that_the_server_has_yet_to_
     with stopped_server(code):
         code.type("green")
         code.row("About dogs").click()
-        code.expect_line(22)
+        code.expect_line(23)
         code.row("About cats").click()
         code.expect_line(11)
         caught_up(code)

@@ -176,6 +176,7 @@ export class EarlyKeys implements Disposable {
     // Words that were typed in the right place stay, with the cursor in them. Later turns write theirs again.
     const kept = !toBox && !turn.tail && open?.start === turn.caret && open.start < cursor && cursor <= open.end ? open : undefined;
     const words = kept ? turn.words : turn.wordsIn(text);
+    const forBox = toBox?.isInText ? words.slice(0, words.length - turn.leftClosers) : words;
     const repairs = turns.flatMap((each) => each.repairs).reverse();
     const caret = beforeWords(repairs, turn.caret);
     const splices = repairs.map((each) => (each === kept ? { ...each, end: each.start } : each));
@@ -190,7 +191,7 @@ export class EarlyKeys implements Disposable {
       turn.open = end > start ? { start, end, text: "" } : undefined;
       turn.repairs = turn.open ? [turn.open] : [];
       turn.caret = end;
-      if (words) toBox?.take(toBox.isInText ? words.slice(0, words.length - turn.leftClosers) : words);
+      if (forBox) toBox?.take(forBox);
       this.end(turn);
     };
     if (!kept && end === start) turn.strays.length = 0; // Words that were deleted again never reached their place.
