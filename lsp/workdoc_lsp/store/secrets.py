@@ -19,9 +19,12 @@ _KEY_SHAPED = re.compile(
     r"|(?<=Bearer )[\w.~+/=-]{16,}|\beyJ[\w-]{8,999}+\.eyJ[\w.-]{8,}"
 )
 _SHORTEST_SECRET = 8
-# A variable as a `.env` file or a shell sets it, wherever it stands: that file may have been copied or renamed.
-_ASSIGNED = re.compile(
-    rf"""(\b[A-Z0-9_]{{0,60}}(?:{_SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}=)(?!["']?[$`{{<=])"""
+_SET = rf"[A-Z0-9_]{{0,60}}(?:{_SECRET_VARIABLE.pattern})[A-Z0-9_]{{0,60}}="
+# A line of a `.env` file, also in a diff. Such a file may have been copied or renamed.
+_ASSIGNED = re.compile(rf"""(?m)^([-+ ]?(?:export )?{_SET})(?!["']?[$`])[^\r\n]{{{_SHORTEST_SECRET},}}""")
+# Within a line, as in a command, the value ends at its quote or at a space.
+_ASSIGNED_INLINE = re.compile(
+    rf"""(\b{_SET})(?!["']?[$`{{<=])"""
     r"""(?:"[^"\r\n]{8,999}+"|'[^'\r\n]{8,999}+'|[^\s"']{8,})"""
 )
 # Code or settings that give a secret's name a value, in quotes or as the rest of the line.
@@ -48,7 +51,7 @@ def redact(text: str) -> str:
     for secret in secrets_in(os.environ):
         text = text.replace(secret, "[redacted]")
     text = _ASSIGNED.sub(r"\1[redacted]", _KEY_SHAPED.sub("[redacted]", text))
-    return _NAMED_VALUE.sub(_without_secret, text)
+    return _NAMED_VALUE.sub(_without_secret, _ASSIGNED_INLINE.sub(r"\1[redacted]", text))
 
 
 def _without_secret(found: re.Match[str]) -> str:
