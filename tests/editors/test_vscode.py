@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from support import EXAMPLES, fork
 from support.code_server import open_vscode
 from support.hurry import stopped_server
-from support.vscode import GatedAgent, on_disk, until
+from support.vscode import GatedAgent, on_disk, text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
@@ -22,7 +22,7 @@ def plan(*forks):
 
 
 def answer_line(path, number):
-    lines = path.read_text("utf-8").splitlines()
+    lines = text_of(path).splitlines()
     return [index + 2 for index, line in enumerate(lines) if line == "#### Input"][number - 1]
 
 
@@ -82,7 +82,7 @@ def test_outline_diagnostic_jump_type_code_action_save(code):
     expect(code.status).to_have_text("1 open")
     code.save()
     on_disk(path, "### ✅ 1.")
-    assert "Whichever is cheaper" in path.read_text("utf-8")
+    assert "Whichever is cheaper" in text_of(path)
 
 
 def test_a_save_settles_on_disk_and_one_undo_takes_the_pass_back(code, agent):
@@ -91,11 +91,11 @@ def test_a_save_settles_on_disk_and_one_undo_takes_the_pass_back(code, agent):
     code.type("The later one")
     code.save()
     on_disk(path, "The later one")
-    answered = path.read_text("utf-8")
+    answered = text_of(path)
     agent.release(SETTLE)
     on_disk(path, "The second way, for now.")
     code.expect_dirty(False)
-    assert "### ✅ 1." in path.read_text("utf-8")
+    assert "### ✅ 1." in text_of(path)
 
     code.chord("d")
     expect(code.tab).to_contain_text("(last pass)")
@@ -106,7 +106,7 @@ def test_a_save_settles_on_disk_and_one_undo_takes_the_pass_back(code, agent):
     code.press("ControlOrMeta+z")
     expect(code.status).to_have_text("1 open · 1 answered")
     code.save()
-    until(lambda: path.read_text("utf-8") == answered)
+    until(lambda: text_of(path) == answered)
 
 
 def test_typing_during_a_slow_pass_survives(code, agent):
@@ -126,7 +126,7 @@ def test_typing_during_a_slow_pass_survives(code, agent):
     expect(code.status.locator(".codicon-modifier-spin")).to_have_count(0)
     expect(code.row("working")).to_have_count(0)
     code.expect_dirty()
-    assert "✅" not in path.read_text("utf-8")
+    assert "✅" not in text_of(path)
     code.save()
     on_disk(path, "### ✅ 1.")
     on_disk(path, "#### Input\nTyped during the pass\n")
@@ -185,7 +185,7 @@ def test_what_a_pass_left_waiting_is_named_with_retry(code, agent):
     code.choose("Fork 1 still waits for a pass.", "Retry")
     code.choose("Opened fork 2", "Go to fork 2")
     on_disk(path, "What else?")
-    written = parse(path.read_text("utf-8"))
+    written = parse(text_of(path))
     code.expect_line(written.forks[1].cursor(written).line + 1)
     assert agent.calls(path) == 2
 
@@ -288,11 +288,11 @@ def test_changes_and_reject_ask_why(code):
     code.command("Workdoc: Request Changes...")
     code.answer("What should change?", "Skip step 2")
     on_disk(path, "): Skip step 2")
-    assert "Rejected" not in path.read_text("utf-8")
+    assert "Rejected" not in text_of(path)
     code.command("Workdoc: Reject Plan...")
     code.answer("Why?", "Too late")
     on_disk(path, "): Too late")
-    assert "Rejected by" in path.read_text("utf-8")
+    assert "Rejected by" in text_of(path)
 
 
 def test_other_markdown_is_left_alone(code):
@@ -336,7 +336,7 @@ def test_one_key_comments_and_a_save_revises(code, agent):
     on_disk(path, "> ❗ **Comment** on “week”: a day will do\n")
     code.expect_dirty(False)
     until(lambda: code.save() or agent.calls(path))
-    [comment] = parse(path.read_text("utf-8")).comments
+    [comment] = parse(text_of(path)).comments
     revise = {"op": "revise", "for": comment.ref, "old": "a week", "new": "a day"}
     agent.release(revise, {"op": "respond", "comment": comment.ref, "text": "Done.", "close": True})
     on_disk(path, "kept for a day\n\n> ✅")

@@ -5,14 +5,14 @@ from playwright.sync_api import expect
 
 from support import fork, workdoc
 from support.answers import SPEC, WON
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 
 
 def go_to_end_of(code, path, start, below=0):
-    lines = path.read_text("utf-8").splitlines()
+    lines = text_of(path).splitlines()
     line = next(number for number, text in enumerate(lines, 1) if text.startswith(start)) + below
     code.press("ControlOrMeta+Home", *["ArrowDown"] * (line - 1), "End")
     code.expect_line(line)
@@ -48,9 +48,9 @@ def test_every_change_of_mind_settles_and_free_text_takes_the_tick_off(code):
     path = code.open_plan(fork(1, "B"))
     for count, letter in enumerate("ABAB", 1):
         retype(code, path, letter)
-        until(lambda count=count: path.read_text("utf-8").count("Settled on") == count)
+        until(lambda count=count: text_of(path).count("Settled on") == count)
         code.expect_dirty(False)
-    assert parse(path.read_text("utf-8")).forks[0].resolved_option.letter == "B"
+    assert parse(text_of(path)).forks[0].resolved_option.letter == "B"
     retype(code, path, "neither")
     on_disk(path, "### ❗ 1.")
     expect(code.line("❗ 1.")).to_be_visible()
@@ -60,5 +60,5 @@ def test_changing_the_winner_asks_about_the_loser(code):
     path = code.open_plan(WON)
     retype(code, path, "A")
     on_disk(path, "### ❗ 4. Which stands")
-    assert "Superseded" not in path.read_text("utf-8")
+    assert "Superseded" not in text_of(path)
     assert workdoc("gate", path).stdout.startswith("ask")

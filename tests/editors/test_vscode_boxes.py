@@ -14,7 +14,7 @@ from support.hurry import (
     stopped_extensions,
     stopped_server,
 )
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
@@ -32,7 +32,7 @@ def test_a_comment_stays_with_its_fork_when_another_is_added_above(code):
     expect(code.line("About bees")).to_be_visible()
     code.press("Enter")
     on_disk(path, "why ask")
-    assert "why ask" in path.read_text("utf-8").partition("About dogs")[2]
+    assert "why ask" in text_of(path).partition("About dogs")[2]
 
 
 def test_a_comment_stays_with_its_step_when_that_is_renumbered(code):
@@ -44,7 +44,7 @@ def test_a_comment_stays_with_its_step_when_that_is_renumbered(code):
     expect(code.line("Measure")).to_be_visible()
     code.press("Enter")
     on_disk(path, "too long")
-    assert "too long" in path.read_text("utf-8").partition("2. Saw")[2].partition("3. Glue")[0]
+    assert "too long" in text_of(path).partition("2. Saw")[2].partition("3. Glue")[0]
 
 
 def test_a_second_comment_does_not_repeat_one_that_is_still_on_its_way(code):
@@ -57,7 +57,7 @@ def test_a_second_comment_does_not_repeat_one_that_is_still_on_its_way(code):
             expect(code.page.locator(".quick-input-widget")).to_be_hidden()
             code.press("ArrowDown", "ArrowDown")
     on_disk(path, "why ask")
-    until(lambda: [each.title for each in parse(path.read_text("utf-8")).comments] == ["too long", "why ask"])
+    until(lambda: [each.title for each in parse(text_of(path)).comments] == ["too long", "why ask"])
 
 
 def test_each_move_sends_the_words_that_outran_its_box(code):
@@ -99,7 +99,7 @@ def test_a_save_sends_the_box(code, is_early):
         code.type("B")
         code.save()
     on_disk(path, "✅ 1.")
-    assert path.read_text("utf-8").startswith("# Plan\n") and forks_in(path)[0].answer.text == "B"
+    assert text_of(path).startswith("# Plan\n") and forks_in(path)[0].answer.text == "B"
 
 
 def test_a_save_sends_the_box_while_ours_is_under_way(code):

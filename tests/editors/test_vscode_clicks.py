@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from support import fork, forks_about
 from support.hurry import forks_in, held_reports, saved_answers, stopped_extensions, stopped_server
-from support.vscode import on_disk
+from support.vscode import on_disk, text_of
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -39,7 +39,7 @@ def test_looking_at_another_tools_question_writes_nothing(code):
     code.press("n")
     code.answer("Which region?", "North")
     on_disk(path, "North")
-    assert path.read_text("utf-8") == f"{LISTED}  - **Answer:** North\n"
+    assert text_of(path) == f"{LISTED}  - **Answer:** North\n"
     path.unlink()
 
 

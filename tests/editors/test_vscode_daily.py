@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from support import fork, program, workdoc
 from support.code_server import open_vscode
-from support.vscode import GatedAgent, on_disk, until
+from support.vscode import GatedAgent, on_disk, text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
@@ -71,7 +71,7 @@ def open_at(code, name, text):
 
 def expect_input(code, path, number):
     def is_there():
-        plan = parse(path.read_text("utf-8"))
+        plan = parse(text_of(path))
         if not plan.forks:  # It is being saved.
             return False
         line = plan.forks[number - 1].cursor(plan).line + 1
@@ -128,7 +128,7 @@ def test_an_outside_write_joins_unsaved_typing_and_the_save_asks_nothing(code):
     expect(code.status).to_have_text("1 open · 1 answered")
     code.save()
     on_disk(path, "half a thought")
-    assert "What else?" in path.read_text("utf-8")
+    assert "What else?" in text_of(path)
 
 
 def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code):
@@ -151,7 +151,7 @@ def test_a_letter_chooses_its_option_and_typing_ahead_goes_to_the_next_fork(code
     expect(code.line("I agree.")).to_be_visible()
     code.save()
     on_disk(path, "my own words")
-    assert [each.answer.text for each in parse(path.read_text("utf-8")).forks] == ["C", "I agree.", "my own words"]
+    assert [each.answer.text for each in parse(text_of(path)).forks] == ["C", "I agree.", "my own words"]
 
 
 def test_a_sentence_typed_in_an_input_is_a_paragraph_to_any_viewer(code):
@@ -161,7 +161,7 @@ def test_a_sentence_typed_in_an_input_is_a_paragraph_to_any_viewer(code):
     expect(code.status).to_have_text("1 answered")
     code.save()
     on_disk(path, "cheaper")
-    assert "<p>Whichever is cheaper</p>" in mistune.html(path.read_text("utf-8"))
+    assert "<p>Whichever is cheaper</p>" in mistune.html(text_of(path))
 
 
 @pytest.mark.parametrize("way", ["row", "lens", "key"])
@@ -243,7 +243,7 @@ def test_the_verdict_lenses_ask_why_unless_comments_say(code):
     code.answer("Why?", "Too late")
     on_disk(path, "Too late")
     expect(code.status).to_have_text("Rejected")
-    assert "Changes requested" not in path.read_text("utf-8")
+    assert "Changes requested" not in text_of(path)
     workdoc("comment", path, "Less glue", "--on", "Glue")
     expect(code.line("Less glue")).to_be_visible()
     code.press_lens("Request changes")

@@ -21,7 +21,7 @@ from support.hurry import (
     stopped_extensions,
     stopped_server,
 )
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
@@ -39,7 +39,7 @@ def test_keys_that_outrun_the_extension_reach_their_forks(code):
     code.save()
     on_disk(path, "and more")
     assert [each.answer.text for each in forks_in(path)] == ["first one", "second and more", ""]
-    assert path.read_text("utf-8").startswith("# Plan\n\n### ")
+    assert text_of(path).startswith("# Plan\n\n### ")
 
 
 @pytest.mark.parametrize(("keys", "answers"), [("n", ["my own", ""]), ("na", ["I agree.", "my own"])])
@@ -58,7 +58,7 @@ def test_they_do_so_though_the_tab_has_been_left_by_then(code, keys, answers):
     saved = saved_text(code, path)
     assert saved.startswith("# Plan\n") and "my own\n\n---" in saved
     assert [each.answer.text for each in parse(saved).forks] == answers
-    assert other.read_text("utf-8") == BACKUP
+    assert text_of(other) == BACKUP
 
 
 def test_a_late_jump_leaves_the_cursor_of_another_tab_where_it_was(code):
@@ -140,7 +140,7 @@ def test_keys_work_before_the_server_has_heard_of_the_plan(code, start):
             code.chord("n")
             code.type(words)
     assert saved_answers(code, path) == ["one", "two"]
-    assert path.read_text("utf-8").startswith("# Plan\n")
+    assert text_of(path).startswith("# Plan\n")
 
 
 @pytest.mark.parametrize("early", ["", "too long"])
@@ -328,7 +328,7 @@ def test_keys_work_while_the_server_starts(code):
         code.press("Alt+j", "n", "Alt+j", "a", "Alt+j", "a", "ControlOrMeta+z")
         gate.write_text("go\n")
         assert saved_answers(code, path) == ["one", "two", "I agree.", ""]
-        assert path.read_text("utf-8").startswith("# Plan\n")
+        assert text_of(path).startswith("# Plan\n")
     finally:
         slow = {each["pid"] for each in code.servers()}
         code.configure({})

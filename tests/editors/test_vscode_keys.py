@@ -17,7 +17,7 @@ from support.hurry import (
     stopped_extensions,
     stopped_server,
 )
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -278,7 +278,7 @@ def test_an_answer_in_a_box_is_offered_for_its_question_as_that_now_reads(code):
     code.choose("not sent “yes”", "Show")
     expect(code.page.locator(".quick-input-box input:focus")).to_have_value("yes")
     expect(title).to_contain_text("Drop the old")
-    assert "yes" not in path.read_text("utf-8")
+    assert "yes" not in text_of(path)
     code.press("Enter")
     on_disk(path, "Drop the old table?\n  - **Answer:** yes\n")
 
@@ -309,7 +309,7 @@ def test_refused_words_are_told_of_though_the_next_box_is_open(code):
         path.write_text(text.replace("Keep", "Drop"), "utf-8")
         expect(code.line("Drop")).to_be_visible()
     expect(code.page.locator(".notification-toast", has_text="not sent “yes”")).to_be_visible()
-    assert "yes" not in path.read_text("utf-8")
+    assert "yes" not in text_of(path)
 
 
 def test_approve_waits_for_a_comment_that_was_left_in_its_box(code):
@@ -320,7 +320,7 @@ def test_approve_waits_for_a_comment_that_was_left_in_its_box(code):
     code.press("Escape")
     code.command("Workdoc: Approve Plan")
     code.choose("You have not sent “no, weekly”", "Discard")
-    assert parse(path.read_text("utf-8")).work.approvals == []
+    assert parse(text_of(path)).work.approvals == []
     code.command("Workdoc: Approve Plan")
     code.approve_terms("Export nightly")
     on_disk(path, "Approved")

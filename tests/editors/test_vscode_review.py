@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from support import fork, program, workdoc
 from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
-from support.vscode import on_disk
+from support.vscode import on_disk, text_of
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -79,9 +79,7 @@ def test_the_review_by_keyboard_keeps_its_place_and_words_through_writes_and_a_r
     code.type("half a")
     box = page.locator(".fork.open textarea")
     place = box.bounding_box()["y"]
-    path.write_text(
-        path.read_text("utf-8").replace("Paragraph 1.", filler).replace("2. Question 2?", "3. Question 2?"), "utf-8"
-    )
+    path.write_text(text_of(path).replace("Paragraph 1.", filler).replace("2. Question 2?", "3. Question 2?"), "utf-8")
     expect(page.locator(".fork.open")).to_contain_text("3. Question 2?")
     code.type(" thought")
     expect(box).to_have_value("half a thought")
@@ -118,7 +116,7 @@ def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
     code.command("View: Reopen Closed Editor")
     expect(box).to_be_visible()
     expect(box).to_have_value("B, but wait until we have a backup")
-    path.write_text(path.read_text("utf-8").replace("# Plan", "# Renamed") + fork(2), "utf-8")
+    path.write_text(text_of(path).replace("# Plan", "# Renamed") + fork(2), "utf-8")
     expect(page.locator(".fork.open")).to_be_visible()
     page.get_by_role("button", name="Send as a comment").click()
     on_disk(path, "Question 1?\n\n> ❗ **Comment:** B, but wait until we have a backup")
@@ -134,7 +132,7 @@ def test_writing_in_the_review_never_presses_a_button_and_is_never_lost(code):
     code.type("could we wait?")
     expect(page.locator("#composer textarea")).to_have_value("could we wait?")
     page.get_by_role("button", name="Cancel").click()
-    plan = parse(path.read_text("utf-8"))
+    plan = parse(text_of(path))
     assert (plan.forks[1].state, plan.work.approvals) == ("open", [])
 
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from support import fork, workdoc
-from support.hurry import stopped_server
-from support.vscode import on_disk, until
+from support.hurry import forks_in, stopped_server
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -24,13 +24,9 @@ def review(code, *forks):
 
 
 def rewrite(path, old, new):
-    text = path.read_text("utf-8")
+    text = text_of(path)
     assert old in text
     path.write_text(text.replace(old, new), "utf-8")
-
-
-def forks_in(path):
-    return parse(path.read_text("utf-8")).forks
 
 
 def settled(path):
@@ -100,7 +96,7 @@ def test_undoing_an_option_gives_its_condition_back_to_the_box(code):
     page.locator(".option", has_text="The second way").click()
     on_disk(path, "B: only after a backup")
     code.press("ControlOrMeta+z")
-    until(lambda: "backup" not in path.read_text("utf-8"))
+    until(lambda: "backup" not in text_of(path))
     expect(box).to_have_value("only after a backup")
     code.press("ControlOrMeta+Shift+z")
     on_disk(path, "B: only after a backup")
@@ -125,7 +121,7 @@ def test_a_half_written_comment_stays_with_its_block_through_a_closed_tab(code):
     expect(page.locator(".fork")).to_have_count(3)
     page.locator("#composer textarea").press("Enter")
     on_disk(path, "Is it?")
-    assert "It is simpler.\n\n> ❗ **Comment:** Is it?" in path.read_text("utf-8").partition("Keep a backup?")[2]
+    assert "It is simpler.\n\n> ❗ **Comment:** Is it?" in text_of(path).partition("Keep a backup?")[2]
 
 
 def test_undo_in_a_box_takes_back_typing_and_leaves_the_file(code):
@@ -146,14 +142,14 @@ def test_undo_in_a_box_takes_back_typing_and_leaves_the_file(code):
 
 def test_undo_outside_a_box_takes_back_the_last_action_and_not_the_agents_write(code):
     path, page = review(code, fork(1), fork(2))
-    before = path.read_text("utf-8").replace("Some prose.", "The agent's prose.")
+    before = text_of(path).replace("Some prose.", "The agent's prose.")
     page.locator(".option").first.click()
     until(lambda: settled(path) == ["A", None])
     code.expect_dirty(False)
     rewrite(path, "Some prose.", "The agent's prose.")
     expect(page).to_contain_text("The agent's prose.")
     code.press("ControlOrMeta+z")
-    until(lambda: path.read_text("utf-8") == before)
+    until(lambda: text_of(path) == before)
     code.press("ControlOrMeta+Shift+z")
     until(lambda: settled(path) == ["A", None])
     code.press("ControlOrMeta+z")
@@ -164,11 +160,11 @@ def test_undo_outside_a_box_takes_back_the_last_action_and_not_the_agents_write(
 
 def test_redo_puts_no_answer_under_a_question_that_changed(code):
     path, page = review(code, BACKUP)
-    before = path.read_text("utf-8")
+    before = text_of(path)
     code.type("oA, of course\n")
     on_disk(path, "A, of course")
     code.press("ControlOrMeta+z")
-    until(lambda: path.read_text("utf-8") == before)
+    until(lambda: text_of(path) == before)
     code.expect_dirty(False)
     rewrite(path, "Keep", "Skip")
     expect(page).to_contain_text("Skip a backup?")
@@ -208,7 +204,7 @@ def test_a_letter_after_o_chooses_and_words_after_it_press_nothing(code):
     code.type("oB\noa\noa bit of both\n")
     on_disk(path, "a bit of both")
     assert settled(path) == ["B", "A", None]
-    assert (forks_in(path)[2].answer.text, "Comment" in path.read_text("utf-8")) == ("a bit of both", False)
+    assert (forks_in(path)[2].answer.text, "Comment" in text_of(path)) == ("a bit of both", False)
 
 
 @pytest.mark.parametrize("words", ["but only on Fridays", "only on Fridays", "no wait, A", "or maybe not"])
@@ -235,7 +231,7 @@ def test_approve_waits_for_an_objection_that_is_not_sent(code, verdict):
     code.expect_notification("These words are not sent.")
     code.command("Workdoc: Approve Plan")
     code.expect_notification("The review has words that are not sent.")
-    assert parse(path.read_text("utf-8")).work.approvals == []
+    assert parse(text_of(path)).work.approvals == []
 
 
 def test_a_folded_fork_that_gains_a_question_unfolds(code):
@@ -337,7 +333,7 @@ def test_approve_in_the_instant_after_a_change_is_refused(code):
     page.get_by_text("Drop the table").last.wait_for()
     code.press("Enter")
     code.expect_notification("the plan has just changed")
-    assert "Approved" not in path.read_text("utf-8")
+    assert "Approved" not in text_of(path)
     time.sleep(READING_SECONDS)
     page.get_by_role("button", name="Approve").click()
     on_disk(path, "Approved")

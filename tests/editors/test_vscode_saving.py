@@ -21,7 +21,7 @@ from support.hurry import (
     stopped_extensions,
     stopped_server,
 )
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -51,7 +51,7 @@ def test_a_saved_answer_is_asked_again_when_its_options_are_swapped(code, then):
     if then == "reopens":
         assert workdoc("answer", path, 1, "if it is cheap").returncode == 0
         code.command("View: Close Editor")
-        swapped = path.read_text("utf-8").replace("Yes.", "Never.")
+        swapped = text_of(path).replace("Yes.", "Never.")
     with stopped_server(code) if then == "saves" else nullcontext():
         path.write_text(swapped, "utf-8")
         if then == "reopens":
@@ -94,7 +94,7 @@ def test_a_save_straight_after_a_write_of_the_same_size_keeps_both(code):
     path.write_text(BACKUP + "\nNew note.\n", "utf-8")
     code.press("ControlOrMeta+s")
     on_disk(path, "my words")
-    assert "New note." in path.read_text("utf-8")
+    assert "New note." in text_of(path)
 
 
 def test_so_it_does_where_the_server_is_too_late_for_the_save(code):
@@ -109,7 +109,7 @@ def test_so_it_does_where_the_server_is_too_late_for_the_save(code):
     expect(code.line("New note.")).to_be_visible()
     code.save()
     on_disk(path, "my words")
-    assert "New note." in path.read_text("utf-8")
+    assert "New note." in text_of(path)
 
 
 @pytest.mark.parametrize("note", ["New note.", "A longer note."])
@@ -160,7 +160,7 @@ def test_so_it_does_where_the_plan_has_no_title_and_has_changed(code):
     code.save()
     on_disk(moved, "my words")
     expect(code.page.locator(".tab")).to_have_text([moved.name])
-    assert not path.exists() and "A note." in moved.read_text("utf-8")
+    assert not path.exists() and "A note." in text_of(moved)
 
 
 def test_an_unsaved_answer_is_not_settled_on_options_that_are_swapped_back(code):
@@ -189,7 +189,7 @@ def test_a_stash_and_its_pop_double_no_line(code):
     expect(code.line("Stashed")).to_be_visible()
     code.save()
     on_disk(path, "And more")
-    assert path.read_text("utf-8") == BACKUP.replace("# Plan", "# Stashed") + "\nA note. And more\n"
+    assert text_of(path) == BACKUP.replace("# Plan", "# Stashed") + "\nA note. And more\n"
 
 
 def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):
@@ -197,7 +197,7 @@ def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):
     path.write_text(BACKUP + "\nThe agent's work.\n", "utf-8")
     code.choose("without your words “only on Fridays”", "Put Them Back")
     on_disk(path, "only on Fridays")
-    assert "The agent's work." in path.read_text("utf-8")
+    assert "The agent's work." in text_of(path)
 
 
 def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_again(code):
@@ -231,7 +231,7 @@ def test_a_save_that_outruns_a_jump_is_made_again_with_the_words_in_place(code):
         code.save()
         on_disk(path, "B# Plan")
     on_disk(path, "✅ 1.")
-    assert path.read_text("utf-8").startswith("# Plan")
+    assert text_of(path).startswith("# Plan")
 
 
 @pytest.mark.parametrize("key", ["ControlOrMeta+v", "Backspace"])
@@ -260,7 +260,7 @@ def test_a_comment_that_meets_an_agents_write_is_saved_with_it(code):
         code.press("Enter")
         path.write_text(BACKUP.replace("# Plan\n", "# Plan\n\nFrom the agent.\n"), "utf-8")
     on_disk(path, "why ask")
-    assert "From the agent." in path.read_text("utf-8")
+    assert "From the agent." in text_of(path)
     code.expect_dirty(False)
 
 
@@ -272,7 +272,7 @@ def test_typing_through_an_agents_write_stays_in_order(code):
     code.save()
     on_disk(path, "one")
     code.expect_dirty(False)
-    text = path.read_text("utf-8")
+    text = text_of(path)
     with stopped_extensions(code):
         path.write_text(text.replace("cats", "tigers").replace("owls", "eagles"), "utf-8")
         expect(code.line("tigers").first).to_be_visible()
@@ -330,4 +330,4 @@ def test_a_write_is_kept_though_the_window_reloads_with_unsaved_words(code, when
     expect(code.line("# Work")).to_be_visible()
     code.line("# Work").click()
     assert saved_answers(code, path) == ["my own", ""]
-    assert path.read_text("utf-8").startswith("# Work")
+    assert text_of(path).startswith("# Work")

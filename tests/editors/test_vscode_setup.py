@@ -7,7 +7,7 @@ import pytest
 
 from support import WORKDOC, fork, program
 from support.code_server import open_vscode
-from support.vscode import PATIENCE, GatedAgent, until
+from support.vscode import PATIENCE, GatedAgent, text_of, until
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]
 
@@ -45,7 +45,7 @@ def accept_install(code):
 def settle_by_rules(code):
     path = code.open_plan(PLAN)
     code.chord("Enter")
-    until(lambda: "### ✅ 1." in path.read_text("utf-8"))
+    until(lambda: "### ✅ 1." in text_of(path))
     return path
 
 

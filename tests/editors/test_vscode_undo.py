@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from support import fork, forks_about
 from support.hurry import BACKUP, caught_up, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -42,7 +42,7 @@ def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(code
     code.type("B")
     expect(code.status).to_have_text("1 open · 1 answered")
     code.press("ControlOrMeta+z", "ControlOrMeta+s")
-    until(lambda: path.read_text("utf-8") == text)
+    until(lambda: text_of(path) == text)
 
 
 @pytest.mark.parametrize("presses", [1, 2])
@@ -59,12 +59,12 @@ def test_undo_takes_back_the_typing_and_leaves_the_agents_write(code, presses):
         code.press("ControlOrMeta+s")
     expect(code.line("agent's")).to_be_visible()
     code.expect_dirty(False)
-    assert path.read_text("utf-8") == BACKUP + "\nThe agent's work.\n"
+    assert text_of(path) == BACKUP + "\nThe agent's work.\n"
     code.press(*["ControlOrMeta+y"] * 3)
     caught_up(code)
     code.save()
     on_disk(path, "\nZ\n")
-    assert "The agent's work." in path.read_text("utf-8")
+    assert "The agent's work." in text_of(path)
 
 
 def test_undo_after_a_write_that_dropped_an_answer_brings_it_back_whole(code):
@@ -318,7 +318,7 @@ def test_words_straight_after_an_undo_that_passes_over_the_agents_write(code, st
     expect(code.line("agent's")).to_be_visible()
     code.press("ControlOrMeta+y")  # Typing has left nothing to redo.
     assert saved_answers(code, path) == ["second try"]
-    assert "The agent's work." in path.read_text("utf-8")
+    assert "The agent's work." in text_of(path)
 
 
 def test_an_undo_too_many_leaves_the_redos(code):
@@ -357,9 +357,9 @@ def test_each_redo_brings_back_one_of_two_undos_past_a_write(code):
     path = code.open_plan(forks_about("cats", "dogs", "owls", "bees"))
     code.next_input(11)
     code.press(*["Alt+j", "a"] * 3)
-    until(lambda: path.read_text("utf-8").count("✅") == 3)
+    until(lambda: text_of(path).count("✅") == 3)
     code.expect_dirty(False)
-    path.write_text(path.read_text("utf-8") + "The agent's work.\n", "utf-8")
+    path.write_text(text_of(path) + "The agent's work.\n", "utf-8")
     expect(code.line("agent's")).to_be_visible()
     code.press("ControlOrMeta+z", "ControlOrMeta+z")
     expect(code.status).to_have_text("3 open")
@@ -382,7 +382,7 @@ def test_undo_spares_the_answer_that_early_words_first_fell_into(code, early, is
     expect(code.status).to_have_text("1 open · 2 answered")
     code.type("wrong".removeprefix(early))
     if is_written:
-        path.write_text(path.read_text("utf-8").replace("# Plan", "# The agent's plan"), "utf-8")
+        path.write_text(text_of(path).replace("# Plan", "# The agent's plan"), "utf-8")
         expect(code.line("agent's")).to_be_visible()
     time.sleep(READING_SECONDS)
     code.press("ControlOrMeta+z")
@@ -402,4 +402,4 @@ def test_redo_brings_back_the_words_on_both_sides_of_a_write(code):
     expect(code.line("Kept a month")).to_be_visible()
     code.press(*["ControlOrMeta+Shift+z"] * 3)
     assert saved_answers(code, path) == ["maybe later on"]
-    assert "Kept a month" in path.read_text("utf-8")
+    assert "Kept a month" in text_of(path)

@@ -12,7 +12,7 @@ from support.code_server import open_vscode
 from support.history import DECISION, plan
 from support.messages_api import KEY, failure, messages_api, submit
 from support.views import CHECKPOINT, DRAFT, PRESENTED, apply, presenting, revise_then_talk
-from support.vscode import on_disk, until
+from support.vscode import on_disk, text_of, until
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 
@@ -74,7 +74,7 @@ def test_a_folded_plan_shows_a_new_question(code):
     expect(code.row("Which region?")).to_be_visible()
     row.locator(".monaco-tl-twistie").click()
     expect(row).to_have_attribute("aria-expanded", "false")
-    path.write_text(path.read_text("utf-8").replace("# Quiet", "# Renamed"), "utf-8")
+    path.write_text(text_of(path).replace("# Quiet", "# Renamed"), "utf-8")
     expect(row).to_contain_text("Renamed")
     expect(row).to_have_attribute("aria-expanded", "false")
     apply(path, {"op": "ask", "title": "Which zone?", "options": ["X", "Y"]})

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import psutil
 from playwright.sync_api import expect
 
-from support.vscode import on_disk
+from support.vscode import on_disk, text_of
 from workdoc_grammar.plan import parse
 
 BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
@@ -68,7 +68,7 @@ def held_reports(code):
 
 
 def forks_in(path):
-    return parse(path.read_text("utf-8")).forks
+    return parse(text_of(path)).forks
 
 
 def open_comment_box(code):
@@ -90,7 +90,7 @@ def saved_text(code, path):
     expect(code.line("QQQ")).to_be_visible()
     code.save()
     on_disk(path, "QQQ")
-    return path.read_text("utf-8").replace("QQQ", "")
+    return text_of(path).replace("QQQ", "")
 
 
 def saved_answers(code, path):

@@ -35,8 +35,13 @@ def until(condition, seconds=PATIENCE):
     return result
 
 
+def text_of(path):
+    """VS Code empties a file before it writes it, so a read may fall between the two."""
+    return until(lambda: path.read_text("utf-8"))
+
+
 def on_disk(path, text):
-    until(lambda: path.exists() and text in path.read_text("utf-8"))
+    until(lambda: path.exists() and text in text_of(path))
 
 
 class GatedAgent:
