@@ -5,6 +5,7 @@ import pytest
 from support import fork, workdoc
 from support.answers import SPEC, WON
 from support.neovim import Neovim
+from support.waiting import text_of
 from workdoc_grammar.plan import parse
 
 
@@ -32,7 +33,7 @@ def retype(editor, words):
 
 
 def until_saved(editor, plan, condition):
-    editor.wait(lambda: not editor.modified and condition(parse(plan.read_text("utf-8"))))
+    editor.wait(lambda: not editor.modified and condition(parse(text_of(plan))))
 
 
 def test_a_clarification_takes_its_markers_place(open_plan, plan):

@@ -8,6 +8,7 @@ import pytest
 from support import fork, workdoc
 from support.neovim import Neovim
 from support.vscode import GatedAgent
+from support.waiting import text_of
 from workdoc_lsp.store.settings import user_settings_path
 
 WORK = "# Work\n\n## Steps\n\nApproval gate: before step 2\n\n- [ ] 1. Saw\n- [ ] 2. Glue\n"
@@ -40,7 +41,7 @@ def model(tmp_path_factory):
 
 
 def on_disk(editor, path, text):
-    editor.wait(lambda: path.exists() and text in path.read_text("utf-8"))
+    editor.wait(lambda: text in text_of(path))
 
 
 def ask(path, title):
@@ -57,12 +58,12 @@ def test_an_outside_write_appears_and_joins_unsaved_typing(editor):
     editor.wait(lambda: "What else?" in editor.text)
     editor.type(" thought<Esc>")
     editor.type(":%s/quick/plainer/<CR>")
-    path.write_text(path.read_text("utf-8").replace("quick", "cheaper"), "utf-8")
+    path.write_text(text_of(path).replace("quick", "cheaper"), "utf-8")
     editor.wait_for_message("Both versions are kept")
     editor.type(":w<CR>")
     on_disk(editor, path, "half a thought")
-    assert all(words in path.read_text("utf-8") for words in ("What else?", "cheaper", "plainer"))
-    assert "<p>half a thought</p>" in mistune.html(path.read_text("utf-8"))
+    assert all(words in text_of(path) for words in ("What else?", "cheaper", "plainer"))
+    assert "<p>half a thought</p>" in mistune.html(text_of(path))
 
 
 def test_the_status_line_and_a_jump_say_whose_turn_it_is(editor):
@@ -82,7 +83,7 @@ def test_what_changed_since_the_verdict_is_a_diff(editor):
     editor.type(":Workdoc changes less glue<CR>")
     on_disk(editor, path, "less glue")
     editor.wait_for_message("need a model")
-    path.write_text(path.read_text("utf-8").replace("Glue", "Nail"), "utf-8")
+    path.write_text(text_of(path).replace("Glue", "Nail"), "utf-8")
     editor.wait(lambda: "Nail" in editor.text and "approve" in editor.status)
     editor.type("\\v")
     assert [window.options["diff"] for window in editor.nvim.current.tabpage.windows] == [True, True]

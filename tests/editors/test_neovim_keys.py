@@ -6,6 +6,7 @@ import pytest
 
 from support import fork, unsealed
 from support.neovim import ENABLE, Neovim
+from support.waiting import text_of
 
 
 @pytest.fixture
@@ -43,8 +44,8 @@ def test_from_outline_to_settled_on_disk(editor, export):
     answered = editor.text
 
     editor.type(":w<CR>")
-    editor.wait(lambda: markers(export.read_text("utf-8")) == "✅✅✅✅✅" and not editor.modified)
-    assert "**C.** Until its traffic stops.\n\n---\n\nNote to self" in unsealed(export.read_text("utf-8"))
+    editor.wait(lambda: markers(text_of(export)) == "✅✅✅✅✅" and not editor.modified)
+    assert "**C.** Until its traffic stops.\n\n---\n\nNote to self" in unsealed(text_of(export))
     editor.type("u")
     assert editor.text == answered
 
@@ -57,7 +58,7 @@ def test_ten_forks_in_a_minute_with_the_keys_typed_ahead(tmp_path):
         started = time.monotonic()
         editor.type("\\n" + "\\a" * 4 + ":Workdoc choose b<CR>" + "\\a" * 5 + ":w<CR>")
         assert time.monotonic() - started < 60
-        saved = path.read_text("utf-8")
+        saved = text_of(path)
         assert markers(saved) == "✅" * 10
         assert [line[2] for line in saved.splitlines() if line.startswith(("**A.**", "**B.**"))] == list("AAAABAAAAA")
         assert "No Input waits for an answer. Nothing waits." in editor.messages

@@ -8,6 +8,7 @@ import pytest
 
 from support import fork, forks_about
 from support.neovim import Neovim
+from support.waiting import text_of
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
@@ -40,9 +41,9 @@ def test_an_unsaved_answer_is_not_settled_on_swapped_options(editor, path):
     write(editor, path, SWAPPED, "changed or removed")
     editor.wait_for_message("Fork 1 changed under your answer")
     editor.type(":checktime<CR>:w<CR>")
-    assert parse(path.read_text("utf-8")).forks[0].state == "open"
+    assert parse(text_of(path)).forks[0].state == "open"
     editor.type(":Workdoc stands<CR>")
-    editor.wait(lambda: "**A.** No.\n\n*Settled" in path.read_text("utf-8"))
+    editor.wait(lambda: "**A.** No.\n\n*Settled" in text_of(path))
 
 
 def test_nor_on_options_that_are_swapped_back(editor, path):
@@ -68,7 +69,7 @@ def test_a_saved_answer_that_waits_is_not_settled_on_swapped_options(editor, pat
 def test_an_answer_that_was_saved_elsewhere_is_asked_again_as_its_options_are_swapped(editor, path):
     write(editor, path, BACKUP.replace("Input\n\n\n", "Input\n\nA if cheap\n"), "if cheap")
     write(editor, path, SWAPPED.replace("Input\n\n\n", "Input\n\nA if cheap\n"), "changed or removed")
-    editor.wait(lambda: parse(path.read_text("utf-8")).forks[0].state == "open")
+    editor.wait(lambda: parse(text_of(path)).forks[0].state == "open")
 
 
 @pytest.mark.parametrize("keys", ["u", "uu", "uu:w<CR>"])
@@ -77,7 +78,7 @@ def test_undo_takes_back_the_typing_and_leaves_the_agents_write(editor, path, ke
     write(editor, path, NOTED, "agent's")
     editor.type(keys)
     editor.wait(lambda: editor.text == NOTED and not editor.modified)
-    assert path.read_text("utf-8") == NOTED
+    assert text_of(path) == NOTED
 
 
 def test_undo_passes_over_a_reload(editor, path):
@@ -105,7 +106,7 @@ def test_a_write_before_the_server_has_heard_of_a_save_raises_no_prompt_at_the_n
         editor.type("10Gimy words<Esc>")
     editor.wait(lambda: "agent's" in editor.text)
     editor.type(":w<CR>")
-    assert path.read_text("utf-8") == editor.text
+    assert text_of(path) == editor.text
     assert all(editor.text.count(words) == 1 for words in ("of mine", "my words", "agent's"))
 
 
@@ -118,7 +119,7 @@ def test_nor_does_one_before_it_has_heard_of_a_reload(editor, path):
         editor.type("ggA of mine<Esc>")
     editor.wait(lambda: "More." in editor.text)
     editor.type(":w<CR>")
-    assert path.read_text("utf-8") == text.replace("# Plan", "# Plan of mine")
+    assert text_of(path) == text.replace("# Plan", "# Plan of mine")
 
 
 def test_a_write_is_kept_that_comes_before_the_server_has_heard_of_the_plan(editor, path):
@@ -140,21 +141,21 @@ def test_our_own_save_gives_way_to_a_write_that_overtakes_it(editor, path):
     editor.type("\\n:Workdoc choose a<CR>")
     editor.wait(lambda: "Late words." in editor.text and "✅ 1." in editor.text)
     editor.type(":w<CR>")
-    assert path.read_text("utf-8") == editor.text
+    assert text_of(path) == editor.text
 
 
 def test_deleting_what_the_agent_wrote_is_no_undo(editor, path):
     editor.type("ggA of mine<Esc>")
     write(editor, path, NOTED, "agent's")
     editor.type("Gdk:w<CR>")
-    assert path.read_text("utf-8") == BACKUP.replace("# Plan", "# Plan of mine")
+    assert text_of(path) == BACKUP.replace("# Plan", "# Plan of mine")
 
 
 def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(editor, path):
     write(editor, path, text := fork(1) + fork(2), "Question 2")
     time.sleep(READING_SECONDS)
     editor.type("gg\\a")
-    editor.wait(lambda: "✅ 1." in path.read_text("utf-8"))
+    editor.wait(lambda: "✅ 1." in text_of(path))
     editor.type("u")
     assert editor.text == text
     editor.type("gg\\niB<Esc>")
@@ -242,7 +243,7 @@ def test_an_answer_typed_in_the_instant_after_a_swap_is_asked_again(editor, path
     path.write_text(SWAPPED, "utf-8")
     editor.type(":checktime<CR>iA<Esc>:w<CR>")
     editor.wait_for_message("Fork 1 changed under your answer")
-    assert parse(path.read_text("utf-8")).forks[0].state == "open"
+    assert parse(text_of(path)).forks[0].state == "open"
 
 
 def test_words_that_a_write_from_an_older_copy_drops_are_offered_back(editor, path):
@@ -253,7 +254,7 @@ def test_words_that_a_write_from_an_older_copy_drops_are_offered_back(editor, pa
     editor.nvim.input(":Workdoc respond<CR>")
     editor.wait_for_prompt()
     editor.type("1<CR>")
-    editor.wait(lambda: all(words in path.read_text("utf-8") for words in ("Fridays", "shorter", "agent's")))
+    editor.wait(lambda: all(words in text_of(path) for words in ("Fridays", "shorter", "agent's")))
 
 
 # Another program's write is merged in while Neovim waits for the answer to a command.

@@ -7,6 +7,7 @@ import pytest
 
 from support import fork
 from support.neovim import ENABLE, Neovim
+from support.waiting import text_of
 
 GATED_MODEL = """
 import json, pathlib, sys, time
@@ -81,7 +82,7 @@ def test_typing_during_a_slow_pass_survives_and_is_not_saved(editor, model, plan
     editor.type("I think.<Esc>")
     assert "The second, slowly." in editor.text
     assert "#### Input\nNeither 🚀, I think.\n" in editor.text
-    assert not any(words in plan.read_text("utf-8") for words in ("Neither", "slowly."))
+    assert not any(words in text_of(plan) for words in ("Neither", "slowly."))
 
     editor.type("uu")
     assert "The second, slowly." not in editor.text
@@ -93,7 +94,7 @@ def test_a_clean_buffer_is_saved_after_a_pass_even_when_hidden(plan, model):
         editor.open(plan.name)
         editor.type(":w<CR>:enew<CR>")
         model.release()
-        editor.wait(lambda: "The second, slowly." in plan.read_text("utf-8"))
+        editor.wait(lambda: "The second, slowly." in text_of(plan))
         assert editor.wait(lambda: editor.lua("return #reasons == 2 and reasons")) == [1, 2]
         editor.wait_for_message("Settled 1")
         editor.type("<C-^>\\x")
@@ -114,7 +115,7 @@ def test_autosave_starts_no_pass_by_default(plan, autosave):
         editor.open(plan.name)
         editor.nvim.command(autosave)
         editor.type("\\niB<Esc>")
-        editor.wait(lambda: "Input\nB\n" in plan.read_text("utf-8"))
+        editor.wait(lambda: "Input\nB\n" in text_of(plan))
         assert set(editor.lua("return reasons")) == {2}
         # Had the save started a pass, this one would join it or find nothing left.
         editor.type("\\x")
@@ -123,7 +124,7 @@ def test_autosave_starts_no_pass_by_default(plan, autosave):
 
         editor.nvim.command("nnoremap <F2> <Cmd>lua vim.cmd.write()<CR>")
         editor.type("<F2>")
-        editor.wait(lambda: "### ✅ 2." in plan.read_text("utf-8"))
+        editor.wait(lambda: "### ✅ 2." in text_of(plan))
 
 
 def test_cancel(editor, model):

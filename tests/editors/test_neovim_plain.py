@@ -5,6 +5,7 @@ import os
 import subprocess
 
 from support import WORKDOC, fork, program, unsealed
+from support.waiting import text_of
 
 PRELUDE = """
 local seen, messages = {}, {}
@@ -35,7 +36,7 @@ def neovim(path, steps):
 
 
 def test_answer_save_settled(export):
-    original = export.read_text("utf-8")
+    original = text_of(export)
     seen = neovim(
         export,
         """
@@ -71,7 +72,7 @@ def test_answer_save_settled(export):
     [report] = seen["messages"]
     assert report.startswith("Settled 2, 3 and 5. Fork 4 needs a model or Mark resolved.")
 
-    assert seen["saved_again"] == settled == export.read_text("utf-8")
+    assert seen["saved_again"] == settled == text_of(export)
     assert not seen["modified"]
     assert seen["undone"] == seen["answered"]
 

@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 
 from support.neovim import ENABLE, Neovim
+from support.waiting import text_of
 from workdoc_grammar.plan import parse
 
 PASSES_ON_COMMAND = 'vim.lsp.config("workdoc", { settings = { workdoc = { agent = { onSave = "off" } } } })\n'
@@ -111,7 +112,7 @@ def test_no_word_is_lost_and_no_answer_moves(tmp_path, seed):
             lambda: any(re.search("still open|is settled|need.? a model|Nothing new", m) for m in editor.messages)
         )
         editor.wait(lambda: not editor.modified)
-    text = path.read_text("utf-8")
+    text = text_of(path)
     forks = {each.title: each for each in parse(text).forks}
     assert len(forks) == text.count("### ❗") + text.count("### ✅")
     assert all(text.count(f"A note, {word}.") == 1 for word in session.written)

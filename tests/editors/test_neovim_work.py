@@ -8,6 +8,7 @@ import pytest
 from support import EXAMPLES, fork, workdoc
 from support.neovim import Neovim
 from support.views import approved_in_plan_mode
+from support.waiting import text_of
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def editor(plan):
 
 
 def wait_on_disk(editor, plan, text):
-    editor.wait(lambda: text in plan.read_text("utf-8") and not editor.modified)
+    editor.wait(lambda: text in text_of(plan) and not editor.modified)
 
 
 def test_approve_then_move_steps(editor, plan):

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from support import EXAMPLES, fork
 from support.code_server import open_vscode
 from support.hurry import stopped_server
-from support.vscode import GatedAgent, on_disk, text_of, until
+from support.vscode import GatedAgent, on_disk
+from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]

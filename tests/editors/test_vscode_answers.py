@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from support import fork, workdoc
 from support.answers import SPEC, WON
-from support.vscode import on_disk, text_of, until
+from support.vscode import on_disk
+from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]

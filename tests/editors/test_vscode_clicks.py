@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from support import fork, forks_about
 from support.hurry import forks_in, held_reports, saved_answers, stopped_extensions, stopped_server
-from support.vscode import on_disk, text_of
+from support.vscode import on_disk
+from support.waiting import text_of
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 

@@ -11,7 +11,7 @@ from support import fork, sh
 from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
 from support.downloads import downloads
-from support.vscode import PATIENCE, until
+from support.waiting import PATIENCE, until
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]
 

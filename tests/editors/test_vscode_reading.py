@@ -7,7 +7,8 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from support.vscode import on_disk, until
+from support.vscode import on_disk
+from support.waiting import until
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 

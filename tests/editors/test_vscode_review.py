@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 from support import fork, program, workdoc
 from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
-from support.vscode import on_disk, text_of
+from support.vscode import on_disk
+from support.waiting import text_of
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 

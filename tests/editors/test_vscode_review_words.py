@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from support import fork, workdoc
 from support.hurry import forks_in, stopped_server
-from support.vscode import on_disk, text_of, until
+from support.vscode import on_disk
+from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 

@@ -21,7 +21,8 @@ from support.hurry import (
     stopped_extensions,
     stopped_server,
 )
-from support.vscode import on_disk, text_of, until
+from support.vscode import on_disk
+from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 

@@ -7,7 +7,8 @@ import pytest
 
 from support import WORKDOC, fork, program
 from support.code_server import open_vscode
-from support.vscode import PATIENCE, GatedAgent, text_of, until
+from support.vscode import GatedAgent
+from support.waiting import PATIENCE, text_of, until
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]
 

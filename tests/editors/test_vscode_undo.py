@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from support import fork, forks_about
 from support.hurry import BACKUP, caught_up, forks_in, saved_answers, saved_text, stopped_extensions, stopped_server
-from support.vscode import on_disk, text_of, until
+from support.vscode import on_disk
+from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 

@@ -12,7 +12,8 @@ from support.code_server import open_vscode
 from support.history import DECISION, plan
 from support.messages_api import KEY, failure, messages_api, submit
 from support.views import CHECKPOINT, DRAFT, PRESENTED, apply, presenting, revise_then_talk
-from support.vscode import on_disk, text_of, until
+from support.vscode import on_disk
+from support.waiting import text_of, until
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 

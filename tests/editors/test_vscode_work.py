@@ -13,7 +13,8 @@ from support import program, sh, workdoc
 from support.code_server import open_vscode
 from support.coding_agents import ClaudeCode
 from support.repository import PLAN, REVIEWED, approved, finished_work, make_repository, plan_text
-from support.vscode import on_disk, until
+from support.vscode import on_disk
+from support.waiting import until
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]

@@ -62,6 +62,13 @@ def test_each_way_to_be_live_dormant_or_closed(root):
     }
 
 
+def test_a_new_name_makes_a_plan_neither_live_nor_dormant(root):
+    add(root, "recent.workdoc.md", WORK)
+    sh(root, "git add .; git commit -qm lately; mkdir plans; git mv *.md plans; git commit -qm tidy")
+    sh(root, "git mv plans docs; git commit -qm again")
+    assert lives(root) == {"docs/recent.workdoc.md": "live", "docs/old.workdoc.md": "dormant"}
+
+
 async def test_the_editor_folds_old_plans_away_and_closes_one(root, start_editor):
     add(root, "work.workdoc.md", WORK)
     editor = await start_editor()

@@ -75,7 +75,7 @@ def test_a_removed_fork_that_stays_for_its_answer_takes_a_free_number():
     assert "We have one" in plan.text and warning.startswith("Fork 3 changed")
 
 
-@pytest.mark.parametrize("witness", ["next", "side bar"])
+@pytest.mark.parametrize("witness", ["next", "gate", "show", "check", "status", "side bar"])
 async def test_an_answer_from_a_plain_editor_is_not_settled_on_swapped_options(start_editor, project, witness):
     async def list_plans():
         [listed] = await editor.client.protocol.send_request_async("workdoc/plans", {})
@@ -83,8 +83,8 @@ async def test_an_answer_from_a_plain_editor_is_not_settled_on_swapped_options(s
 
     path, text = project / "a.workdoc.md", "# Before\n\n" + fork(1, "B")
     path.write_text(text, "utf-8")
-    if witness == "next":
-        workdoc("next", path)
+    if witness != "side bar":
+        workdoc(witness, project if witness in ("check", "status") else path, cwd=project)
     else:
         editor = await start_editor()
         await list_plans()

@@ -13,7 +13,8 @@ from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from support import ROOT, WORKDOC, program
-from support.vscode import PATIENCE, VSCode, until
+from support.vscode import VSCode
+from support.waiting import PATIENCE, until
 
 # What reaches the editor from the real environment: only what installing packages needs.
 _INHERITED = re.compile(r"(UV|PIP|SSL|LC)_.*|.*_(PROXY|CA_BUNDLE|CA_CERTS)|LANG|TMPDIR", re.IGNORECASE)

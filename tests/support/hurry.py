@@ -6,7 +6,8 @@ from contextlib import contextmanager
 import psutil
 from playwright.sync_api import expect
 
-from support.vscode import on_disk, text_of
+from support.vscode import on_disk
+from support.waiting import text_of
 from workdoc_grammar.plan import parse
 
 BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"

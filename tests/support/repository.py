@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import program, sh, workdoc
+from support.waiting import text_of
 
 PLAN = "job.workdoc.md"
 STEPS = """# Job
@@ -42,7 +43,7 @@ def in_repository(tmp_path, monkeypatch):
 
 
 def plan_text():
-    return Path(PLAN).read_text("utf-8")
+    return text_of(Path(PLAN))
 
 
 def approved(text=STEPS):

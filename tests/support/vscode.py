@@ -1,10 +1,8 @@
 """Drives a VS Code window as a person would. Everything waits on a condition."""
 
 import json
-import os
 import re
 import sys
-import time
 from contextlib import suppress
 from itertools import count
 
@@ -12,7 +10,8 @@ import psutil
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
-PATIENCE = float(os.environ.get("WORKDOC_TEST_PATIENCE", "120"))
+from support.waiting import PATIENCE, text_of, until
+
 expect.set_options(timeout=PATIENCE * 1000)
 
 _GATED_AGENT = """
@@ -27,21 +26,8 @@ print((folder / "reply").read_text())
 """
 
 
-def until(condition, seconds=PATIENCE):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition did not come true"
-        time.sleep(0.05)
-    return result
-
-
-def text_of(path):
-    """VS Code empties a file before it writes it, so a read may fall between the two."""
-    return until(lambda: path.read_text("utf-8"))
-
-
 def on_disk(path, text):
-    until(lambda: path.exists() and text in text_of(path))
+    until(lambda: text in text_of(path))
 
 
 class GatedAgent:

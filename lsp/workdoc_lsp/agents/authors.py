@@ -6,7 +6,7 @@ from workdoc_lsp.agents.conversations import Conversation
 from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import touched_by
 from workdoc_lsp.memory.finding_plans import Found
-from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.store.files import after_writing
 from workdoc_lsp.store.target import Change, Committed, FileTarget
 

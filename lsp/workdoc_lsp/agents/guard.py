@@ -28,7 +28,7 @@ from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import news_in
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.memory.history import History
-from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.store.files import folded, read_text, real_path
 from workdoc_lsp.store.project import SETTINGS_FILE, STATE_FOLDER
 from workdoc_lsp.store.settings import load_settings, user_settings_path

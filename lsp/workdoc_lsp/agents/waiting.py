@@ -19,7 +19,7 @@ from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import News, news_in
 from workdoc_lsp.memory.finding_plans import Found, reread
 from workdoc_lsp.memory.history import History
-from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.review.rounds import note_round
 from workdoc_lsp.store.project import kept_as
 from workdoc_lsp.store.settings import QUIET_SECONDS, load_settings

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from workdoc_grammar.plan import Plan, parse
+from workdoc_grammar.queries.asked import unsettled_answers
 from workdoc_grammar.queries.detection import Place
 from workdoc_grammar.queries.screening import plan_in
 from workdoc_grammar.queries.summary import Stage, stage_of
@@ -14,6 +15,7 @@ from workdoc_lsp.lint.earlier import unread
 from workdoc_lsp.lint.engine import check
 from workdoc_lsp.lint.finding import Finding
 from workdoc_lsp.memory.history import History
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.store.files import decode, read_bytes, read_plan, working_folder
 from workdoc_lsp.store.project import Project, Projects, kept_as
 from workdoc_lsp.store.state import identity
@@ -124,7 +126,13 @@ class Finder:
         if kept := kept_as(path):
             self._complain(f"{path} is now {kept}.")
             path = kept
-        return _found(path, read_plan(path).plan, self.project_of(path)).worked_on_in(self.projects.working)
+        return self.taken_up(_found(path, read_plan(path).plan, self.project_of(path)))
+
+    def taken_up(self, found: Found) -> Found:
+        """With its workplace. Its answers are noted too: if they came from a plain editor, nothing else has."""
+        if found.path != STDIN and unsettled_answers(found.plan):
+            SavedAnswers.of_file(found.path).note(found.plan)
+        return found.worked_on_in(self.projects.working)
 
     def project_of(self, path: Path) -> Project:
         return self.announced(self.projects.of(path).require_valid())
@@ -145,7 +153,7 @@ class Finder:
                 self.fail(error)
                 continue
             if plan:
-                yield Found(path, plan, project).worked_on_in(self.projects.working)
+                yield self.taken_up(Found(path, plan, project))
             elif path in paths:
                 self.passed_over.append(path)
 

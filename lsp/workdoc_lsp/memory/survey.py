@@ -64,7 +64,7 @@ def _under(finder: Finder, folder: Path, on_progress: OnProgress) -> Iterator[Su
 
     def load(name: str, path: Path) -> Found:
         found = Found(path, catalog.parsed[name], project) if name in catalog.parsed else plan_at(path, project)
-        return found.worked_on_in(finder.projects.working)
+        return finder.taken_up(found)
 
     for name, stage in catalog.stages.items():
         yield Surveyed(path := folder / name[skip:], project, stage, partial(load, name, path), name)

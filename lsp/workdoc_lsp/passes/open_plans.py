@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from workdoc_grammar.plan import Plan
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.passes.coordinator import Coordinator, Result
 from workdoc_lsp.passes.host import Host
-from workdoc_lsp.passes.saved_answers import SavedAnswers
 from workdoc_lsp.store.target import Target
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from workdoc_grammar.edits.asking_again import ask_again, why_asked_again
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.changes import unread_edits
 from workdoc_grammar.queries.conflicts import conflict_lines
@@ -17,6 +18,7 @@ from workdoc_lsp.handover.mailbox import Mailbox
 from workdoc_lsp.handover.news import said_key
 from workdoc_lsp.memory.deciders import with_deciders
 from workdoc_lsp.memory.history import History
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.passes.applying import Outcome, apply_for, apply_operations
 from workdoc_lsp.passes.backends.backend import Backend, Proposal
 from workdoc_lsp.passes.backends.selection import how_to_get_a_model
@@ -24,7 +26,6 @@ from workdoc_lsp.passes.operations.operation import Effect
 from workdoc_lsp.passes.prompts.build import earlier_decisions
 from workdoc_lsp.passes.report import Report, report_on
 from workdoc_lsp.passes.request import Purpose, Request
-from workdoc_lsp.passes.saved_answers import SavedAnswers, ask_moved_again
 from workdoc_lsp.passes.seen_answers import SeenAnswers, request_key
 from workdoc_lsp.passes.upkeep import ask_about_lapses
 from workdoc_lsp.store.files import after_writing, real_path
@@ -93,7 +94,7 @@ async def run_pass(
     if request.purpose in _NEEDS_MODEL and not by_model:
         raise PassError(f"{_NEEDS_MODEL[request.purpose]} needs a model: {how_to_get_a_model()}.")
     require_ready(target, backend, snapshot)
-    asked_again, why = await ask_moved_again(target, snapshot)
+    asked_again, why = await _ask_moved_again(target, snapshot)
     if why:
         # The rest of the save still gets its pass, on the text as it is now.
         unsaved = {each for each in asked_again.threads if said_key(each) in set(map(said_key, request.unsaved))}
@@ -168,7 +169,7 @@ async def apply_given(target: Target, operations: list[object], request: Request
         return outcome
 
     async with pass_lock(target, _APPLY_WAIT_SECONDS):
-        await ask_moved_again(target, await target.read())
+        await _ask_moved_again(target, await target.read())
         before, outcome = await _commit(target, apply)
         # After a refusal its author may try again, and must still find the person's remarks new.
         with after_writing(target.name, _FORGOTTEN, is_written=outcome.plan is not before):
@@ -254,3 +255,15 @@ async def _propose(target: Target, backend: Backend, request: Request) -> Propos
     if backend.destination:
         require_sendable(target, request.project)
     return await backend.propose(request)
+
+
+async def _ask_moved_again(target: Target, plan: Plan) -> tuple[Plan, str]:
+    """Asks again each question that changed under its answer.
+
+    Call it before settling any answer. Returns the new plan, and what to tell the person.
+    """
+    answers = SavedAnswers(target.key)
+    if moved := answers.moved_in(plan):
+        plan = (await target.commit(lambda now: ask_again(now, answers.moved_in(now)), "Ask again")).after
+    answers.note(plan)
+    return plan, why_asked_again(moved)

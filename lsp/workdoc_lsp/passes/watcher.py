@@ -12,11 +12,11 @@ from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.forks.fork import Fork
 from workdoc_lsp.errors import CancelledPassError, PassError, WorkspaceError
 from workdoc_lsp.gate.turn import Task, whose_turn
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.memory.watched_plans import ParsedPlan, WatchedPlans
 from workdoc_lsp.passes.backends.selection import choose_backend
 from workdoc_lsp.passes.coordinator import Coordinator
 from workdoc_lsp.passes.report import Report
-from workdoc_lsp.passes.saved_answers import SavedAnswers
 from workdoc_lsp.passes.watcher_consent import Consent
 from workdoc_lsp.store.files import real_path, working_folder
 from workdoc_lsp.store.project import Project, Projects, load_project

@@ -54,12 +54,18 @@ class Checkout:
 
     @cached_property
     def recently_changed(self) -> set[str]:
-        """By the commits of the last two weeks. A shallow clone's oldest commit only seems to add every file."""
-        options = ["--first-parent", "--diff-merges=first-parent", "-M100%", "--diff-filter=AM", "--relative", "-z"]
+        """By the commits of the last two weeks, under this name or an earlier one. A new name alone is no change."""
+        options = ["--first-parent", "--diff-merges=first-parent", "-M100%", "--diff-filter=AMR", "--relative", "-z"]
+        # A shallow clone's oldest commit only seems to add every file.
         options += ["--min-parents=1"] if git.is_shallow(self.root) else []
-        since = f"--since={RECENT_DAYS}.days"
-        output = git.run(self.root, "log", since, "--format=", "--name-only", *options, str(self.head), "--")
-        return {name.lstrip("\n") for name in git.split(output)}
+        log = ["log", f"--since={RECENT_DAYS}.days", "--reverse", "--format=", "--name-status"]
+        fields, changed = iter(git.split(git.run(self.root, *log, *options, str(self.head), "--"))), set[str]()
+        for status in fields:
+            name = next(fields)
+            renamed = next(fields) if status.lstrip().startswith("R") else None
+            if not renamed or name in changed:
+                changed.add(renamed or name)
+        return changed
 
     @property
     def repositories(self) -> list[str]:

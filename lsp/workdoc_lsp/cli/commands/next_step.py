@@ -13,7 +13,6 @@ from workdoc_lsp.cli.terminal import VERDICTS, paint, safe, safe_lines, show
 from workdoc_lsp.gate.advancing import advance
 from workdoc_lsp.gate.trusted_commands import Cover
 from workdoc_lsp.gate.verifying import Verification
-from workdoc_lsp.passes.saved_answers import SavedAnswers
 
 
 @click.command("next")
@@ -32,7 +31,6 @@ def next_step(
     """
     word, found = word_given(evidence, passed=passed, failed=failed), one_plan(file)
     found.note_workplace()
-    SavedAnswers.of_file(found.path).note(found.plan)
 
     async def run(verification: Verification, cover: Cover) -> None:
         await run_commands(verification, found.workplace.root, yes=yes or cover != "none")

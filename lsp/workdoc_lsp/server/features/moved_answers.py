@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from workdoc_grammar.queries.asked import as_asked
-from workdoc_lsp.passes.saved_answers import SavedAnswers
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.outside_writes import Write

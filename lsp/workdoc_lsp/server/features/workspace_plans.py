@@ -10,8 +10,8 @@ from lsprotocol import types
 
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.editing.outline import fork_name
+from workdoc_lsp.memory.saved_answers import SavedAnswers
 from workdoc_lsp.memory.workspace_plans import WorkspacePlans
-from workdoc_lsp.passes.saved_answers import SavedAnswers
 from workdoc_lsp.review.overview import describe, with_life
 from workdoc_lsp.server.features.gate_views import gate_views
 from workdoc_lsp.server.features.lives import Lives

@@ -2,17 +2,12 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from workdoc_grammar.edits.asking_again import ask_again, why_asked_again
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import SeenQuestions, unsettled_answers
 from workdoc_grammar.threads.thread import Thread
 from workdoc_lsp.errors import WorkspaceError
 from workdoc_lsp.store.state import identity, plan_store, texts_in
-
-if TYPE_CHECKING:
-    from workdoc_lsp.store.target import Target  # It brings asyncio, which the guard does without.
 
 
 class SavedAnswers:
@@ -47,15 +42,3 @@ class SavedAnswers:
         answered = unsettled_answers(before)
         if answered and SeenQuestions.of(before, answered).moved_in(after, unsettled_answers(after)):
             self.note(before)
-
-
-async def ask_moved_again(target: "Target", plan: Plan) -> tuple[Plan, str]:
-    """Asks again each question that changed under its answer.
-
-    Call it before settling any answer. Returns the new plan, and what to tell the person.
-    """
-    answers = SavedAnswers(target.key)
-    if moved := answers.moved_in(plan):
-        plan = (await target.commit(lambda now: ask_again(now, answers.moved_in(now)), "Ask again")).after
-    answers.note(plan)
-    return plan, why_asked_again(moved)
