@@ -98,19 +98,20 @@ def test_a_save_straight_after_a_write_of_the_same_size_keeps_both(code):
     assert "New note." in text_of(path)
 
 
-def test_so_it_does_where_the_server_is_too_late_for_the_save(code):
+@pytest.mark.parametrize("note", ["New note.", "A longer note."])
+def test_a_save_that_the_server_was_too_late_for_is_made_again(code, note):
     path = code.open_plan(BACKUP + "\nOld note.\n")
     code.next_input(10)
-    code.type("my words")
+    code.type("B")
     code.expect_dirty()
+    refusal = code.page.locator(".notification-list-item", has_text="newer")
     with stopped_server(code):
-        path.write_text(BACKUP + "\nNew note.\n", "utf-8")
+        path.write_text(f"{BACKUP}\n{note}\n", "utf-8")
         code.save()
-        expect(code.page.locator(".notification-list-item", has_text="newer")).to_be_visible()
-    expect(code.line("New note.")).to_be_visible()
-    code.save()
-    on_disk(path, "my words")
-    assert "New note." in text_of(path)
+        expect(refusal).to_be_visible()
+    on_disk(path, "Settled on")
+    expect(refusal).to_have_count(0)
+    assert forks_in(path)[0].choice.letter == "B" and note in text_of(path)
 
 
 @pytest.mark.parametrize("note", ["New note.", "A longer note."])

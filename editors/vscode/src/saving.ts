@@ -12,6 +12,7 @@ import {
   workspace,
 } from "vscode";
 import { documentAt, lettersTyped } from "./editing";
+import { lastStats } from "./lastRead";
 import { guardNewerFile } from "./sameSize";
 import { inTime } from "./waiting";
 
@@ -26,6 +27,7 @@ const underWay = new Set<Thenable<unknown>>();
 let ended = 0;
 /** The documents whose last save to begin was the person's own. */
 const savedByPerson = new WeakSet<TextDocument>();
+const secondTries = new WeakSet<TextDocument>();
 
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   // One that VS Code has queued behind another may begin so late that it passes for the person's.
@@ -101,9 +103,19 @@ export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: ()
   const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
   const isInTime = inTime(moved, MOST_HOLD_MS);
   if (work.length > 0) saveAgainIfOvertaken(event, moved, isInTime);
-  const isPrepared = (await isInTime) && (await inTime(Promise.resolve(askServer()), deadline - Date.now()));
-  if (!isPrepared) guardNewerFile(event.document);
+  const prepared = (await isInTime) ? Promise.resolve(askServer()) : moved;
+  if ((await isInTime) && (await inTime(prepared, deadline - Date.now()))) return [];
+  if (guardNewerFile(event.document)) void saveAgainIfRefused(event, prepared);
   return [];
+}
+
+/** VS Code refuses to save over a newer file. Once the server has merged that in, a second try passes and clears the error. */
+async function saveAgainIfRefused(event: TextDocumentWillSaveEvent, prepared: Promise<unknown>): Promise<void> {
+  const [{ document }, isManual] = [event, isPersons(event)];
+  const [read, letters] = [lastStats(document), lettersTyped(document)];
+  if (secondTries.has(document) || !(await inTime(prepared)) || document.isClosed || lastStats(document) !== read) return;
+  secondTries.add(document);
+  await (isManual ? saveForPerson(document, letters) : saveQuietly(document)).finally(() => secondTries.delete(document));
 }
 
 function isPersons({ document, reason }: TextDocumentWillSaveEvent): boolean {
