@@ -116,6 +116,17 @@ def test_so_it_is_where_the_choice_is_left_without_enter(code, leave):
     assert saved_answers(code, path) == ["neither, really", "my own"]
 
 
+def test_a_save_answers_with_the_letter_that_is_typed_while_choosing(code):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.next_input(11)
+    code.chord("c")
+    code.type("b")
+    code.expect_choice("Enter chooses B")
+    code.save()
+    on_disk(path, "Settled on")
+    assert [each.choice and each.choice.letter for each in forks_in(path)] == ["B", None]
+
+
 @pytest.mark.parametrize("leave", ["row", "keys"])
 def test_a_letter_chooses_nothing_in_a_fork_that_the_cursor_has_left(code, leave):
     path = code.open_plan(forks_about("cats", "dogs"))

@@ -54,9 +54,9 @@ export class Chooser implements Disposable {
     if (key === "enter" && option) {
       this.close();
       choice.chosen(option);
-    } else if (key === "enter" || key === "escape") {
-      if (key === "escape" || !this.sendWords(true)) this.giveUp();
-    } else {
+    } else if (key === "enter") this.end(true);
+    else if (key === "escape") this.giveUp();
+    else {
       if (step) choice.index = (choice.index + step + fitting.length) % fitting.length || 0;
       else [choice.typed, choice.index] = [key === "backspace" ? choice.typed.slice(0, -1) : choice.typed + key, 0];
       this.show(choice, line);
@@ -68,12 +68,9 @@ export class Chooser implements Disposable {
     return Boolean(this.open);
   }
 
-  /** Undefined if what is typed is no answer in words. The choice then goes on. */
-  sendWords(isEntered = false): Promise<void> | undefined {
-    const choice = this.open;
-    if (!choice || !isAnswer(choice)) return undefined;
-    this.close();
-    return choice.said(choice.typed.trim(), isEntered);
+  /** Whatever is typed becomes the answer, as it would in the Input. If nothing is, it gives undefined and the choice goes on. */
+  sendForSave(): Promise<void> | undefined {
+    return this.open?.typed.trim() && this.open.options.length > 0 ? this.send(this.open, false) : undefined;
   }
 
   /** Takes the digits and signs that are typed during the choice, if one is under way. No command stands for those. */
@@ -83,8 +80,9 @@ export class Chooser implements Disposable {
   }
 
   /** The person has gone on to something else. */
-  end(): void {
-    if (!this.sendWords()) this.giveUp();
+  end(isEntered = false): void {
+    if (this.open && isAnswer(this.open)) void this.send(this.open, isEntered);
+    else this.giveUp();
   }
 
   /** As a key would, so that letters which are on their way come first. */
@@ -97,6 +95,11 @@ export class Chooser implements Disposable {
 
   dispose(): void {
     this.parts.dispose();
+  }
+
+  private send(choice: Choice, isEntered: boolean): Promise<void> {
+    this.close();
+    return choice.said(choice.typed.trim(), isEntered);
   }
 
   /** Whatever was typed is told, since it may have been meant as an answer. */

@@ -202,7 +202,7 @@ export class ForkCommands implements Disposable {
 
   private async sendWordsOfChoice(): Promise<void> {
     await this.cursor.earlyKeys.caughtUp();
-    const sent = this.chooser.sendWords();
+    const sent = this.chooser.sendForSave();
     if (sent) this.stopChoosing();
     await sent;
   }
