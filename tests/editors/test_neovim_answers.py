@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import fork, workdoc
+from support import fork, forks_about, workdoc
 from support.answers import SPEC, WON
 from support.neovim import Neovim
 from support.waiting import text_of
@@ -34,6 +34,32 @@ def retype(editor, words):
 
 def until_saved(editor, plan, condition):
     editor.wait(lambda: not editor.modified and condition(parse(text_of(plan))))
+
+
+@pytest.mark.parametrize("words", ["a quarter is enough", "1 month", "2", "both, and add a flag"])
+@pytest.mark.parametrize("keys", ["\\c", ":Workdoc choose "])
+def test_words_that_are_typed_in_choose_are_the_answer(open_plan, keys, words):
+    editor = open_plan(forks_about("cats", "dogs", "owls"))
+    editor.type(f"\\n\\a{keys}{words}<CR>\\cb<CR>")
+    assert [each.answer.text for each in parse(editor.text).forks] == ["I agree.", words, "B"]
+
+
+@pytest.mark.parametrize("typed", ["b", "only on Fridays"])
+@pytest.mark.parametrize("change", ["a fork above", "its options"])
+def test_choose_answers_the_question_that_it_was_opened_on(open_plan, plan, change, typed):
+    editor = open_plan(text := forks_about("cats"))
+    editor.lua("vim.ui.input = function(_, on_typed) _G.finish = on_typed end")
+    editor.type("\\n\\c")
+    old, new = ("### ", fork(2, title="New?") + "### ") if change == "a fork above" else ("second", "New")
+    plan.write_text(text.replace(old, new, 1), "utf-8")
+    editor.wait(lambda: "New" in editor.text)
+    editor.lua(f"finish('{typed}')")
+    answers = [each.answer.text.lower() for each in parse(editor.text).forks]
+    if change == "a fork above":
+        assert answers == ["", typed.lower()]
+    else:
+        editor.wait_for_message("that question has changed")
+        assert (answers, editor.nvim.funcs.getreg('"')) == ([""], "" if typed == "b" else typed)
 
 
 def test_a_clarification_takes_its_markers_place(open_plan, plan):

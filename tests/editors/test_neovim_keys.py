@@ -78,7 +78,7 @@ def test_next_and_prev(editor):
 
 
 def test_choose_reopen_and_resolve(editor):
-    editor.type("\\n\\c3<CR>")
+    editor.type("\\n\\cc<CR>")
     assert "#### Resolution\n\n**C.**" in editor.text
     editor.type("\\u")
     assert editor.heading.startswith("### ❗ 3.")

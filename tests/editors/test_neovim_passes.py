@@ -160,10 +160,9 @@ def test_a_stale_edit_of_a_pass_is_refused_and_then_fitted(editor, model):
 
 
 @pytest.mark.parametrize("change", ["typing", "checktime", "edit!"])
-@pytest.mark.parametrize("menu", ["gra", "\\c"])
-def test_a_choice_from_a_menu_older_than_the_text_is_refused(editor, plan, change, menu):
+def test_a_choice_from_a_menu_older_than_the_text_is_refused(editor, plan, change):
     editor.lua("vim.ui.select = function(items, _, on_choice) _G.pick = function() on_choice(items[1]) end end")
-    editor.type(f"\\n{menu}")
+    editor.type("\\ngra")
     editor.wait(lambda: editor.lua("return pick ~= nil"))
     if change == "typing":
         editor.type("ggOMine.<CR><Esc>")

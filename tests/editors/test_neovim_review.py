@@ -167,6 +167,10 @@ def test_a_thread_follows_its_line_and_takes_replies_with_no_plan_open(editor):
     wait_to_see(editor, "Its line is gone: limit = 5")
     assert "You: Then drop it." in editor.screen and len(parse(plan_text()).comments) == 1
     editor.type(":Workdoc! comment And this.<CR>")
+    editor.nvim.input("\\mquite so<CR>")
+    editor.wait_for_prompt()
+    editor.type("2<CR>")
+    assert "quite so" in plan_text().partition("And this.")[2]
     editor.nvim.input("\\r")
     editor.wait_for_prompt()
     editor.type("1<CR>")

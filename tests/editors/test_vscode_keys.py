@@ -1,5 +1,6 @@
 """VS Code's keys for Accept and Choose, while the server is slow or the question changes."""
 
+import sys
 import time
 from contextlib import nullcontext
 
@@ -22,6 +23,7 @@ from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
+DELETE_WORD = "Alt+Backspace" if sys.platform == "darwin" else "Control+Backspace"
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
 
@@ -114,6 +116,24 @@ def test_so_it_is_where_the_choice_is_left_without_enter(code, leave):
     code.expect_line(24)
     code.type("my own")
     assert saved_answers(code, path) == ["neither, really", "my own"]
+
+
+@pytest.mark.parametrize("pace", ["stalled", "looked at"])
+def test_words_can_be_pasted_and_deleted_while_choosing(code, pace):
+    path = code.open_plan(forks_about("cats", "dogs"))
+    code.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    code.page.evaluate("navigator.clipboard.writeText('up')")
+    code.line("The second way.").first.click()
+    with stopped_extensions(code) if pace == "stalled" else nullcontext():
+        code.chord("c")
+        code.type("give it a rest")
+        code.press(*[DELETE_WORD] * 2)
+        if pace == "looked at":
+            code.expect_choice("Enter answers “give it ”")
+        code.press("ControlOrMeta+v", "Enter")
+    on_disk(path, "give it")
+    assert saved_text(code, path).count("The second way.\n") == 2
+    assert forks_in(path)[0].answer.text == "give it up"
 
 
 def test_a_save_answers_with_the_letter_that_is_typed_while_choosing(code):

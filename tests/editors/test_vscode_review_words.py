@@ -340,6 +340,14 @@ def test_approve_in_the_instant_after_a_change_is_refused(code):
     on_disk(path, "Approved")
 
 
+def test_a_comment_that_is_sent_before_the_page_shows_an_answer_reaches_its_fork(code):
+    path, _ = review(code, fork(1), BACKUP)
+    with stopped_server(code):
+        code.page.keyboard.type("oB\nmind the price\n", delay=30)
+    on_disk(path, "mind the price")
+    assert settled(path) == ["B", None] and "mind the price" in text_of(path).partition("Keep a backup?")[0]
+
+
 def test_a_comment_on_words_that_changed_waits_until_it_is_confirmed(code):
     path, page = review(code, fork(1))
     page.locator("p", has_text="Some prose.").click()

@@ -57,6 +57,13 @@ def test_a_file_can_be_seen_whole_without_what_the_person_had_already_changed():
     assert diff("--by-file")["rest"][0]["patch"].endswith(" mine\n+one\n+more\n")
 
 
+def test_only_the_user_can_read_the_copies_of_changed_files():
+    approved()
+    do("true")
+    do("echo one > a.txt; umask 077; echo TOKEN=1 > .env")
+    assert any(Path(".workdoc/objects").iterdir()) and Path(".workdoc/objects").stat().st_mode & 0o077 == 0
+
+
 def test_a_step_that_was_ticked_by_hand_keeps_its_file():
     approved()
     Path(PLAN).write_text(plan_text().replace("[ ] 1.", "[x] 1.").replace("[ ] 2.", "[/] 2."), "utf-8")

@@ -13,7 +13,7 @@ import type { Box } from "./wordsBox";
 
 const LONGEST_SHOWN = 50;
 const NONE = "There is no option to choose here";
-const STEPS: Record<string, number> = { down: 1, up: -1 };
+const DELETED: Record<string, RegExp> = { backspace: /.$/su, deleteWord: /\S*\s*$/ };
 
 interface Choice {
   editor: TextEditor;
@@ -44,12 +44,19 @@ export class Chooser implements Disposable {
     this.show((this.open = { editor, ...offer, typed: "", index: 0 }), line);
   }
 
-  /** A character, or `backspace`, `up`, `down`, `enter`, `escape` or `leave`. False if no choice is under way. */
+  /** False if no choice is under way. */
+  type(words: string, line: number): boolean {
+    return this.retype((typed) => typed + words, line);
+  }
+
+  /** `backspace`, `deleteWord`, `up`, `down`, `enter`, `escape` or `leave`. False if no choice is under way. */
   press(key: string, line: number): boolean {
+    const deleted = DELETED[key];
+    if (deleted) return this.retype((typed) => typed.replace(deleted, ""), line);
     if (key === "leave" || this.open?.isLeft()) this.end();
     const choice = this.open;
     if (!choice) return false;
-    const [fitting, step] = [fitIn(choice), STEPS[key]];
+    const fitting = fitIn(choice);
     const option = fitting[choice.index];
     if (key === "enter" && option) {
       this.close();
@@ -57,8 +64,7 @@ export class Chooser implements Disposable {
     } else if (key === "enter") this.end(true);
     else if (key === "escape") this.giveUp();
     else {
-      if (step) choice.index = (choice.index + step + fitting.length) % fitting.length || 0;
-      else [choice.typed, choice.index] = [key === "backspace" ? choice.typed.slice(0, -1) : choice.typed + key, 0];
+      choice.index = (choice.index + (key === "up" ? -1 : 1) + fitting.length) % fitting.length || 0;
       this.show(choice, line);
     }
     return true;
@@ -76,7 +82,7 @@ export class Chooser implements Disposable {
   /** Takes the digits and signs that are typed during the choice, if one is under way. No command stands for those. */
   boxAt(line: number): Box | undefined {
     const choice = this.open;
-    return choice && { isInText: true, isOpen: () => this.open === choice, take: (words) => this.press(words, line) };
+    return choice && { isInText: true, isOpen: () => this.open === choice, take: (words) => this.type(words, line) };
   }
 
   /** The person has gone on to something else. */
@@ -95,6 +101,15 @@ export class Chooser implements Disposable {
 
   dispose(): void {
     this.parts.dispose();
+  }
+
+  private retype(change: (typed: string) => string, line: number): boolean {
+    if (this.open?.isLeft()) this.end();
+    const choice = this.open;
+    if (!choice) return false;
+    [choice.typed, choice.index] = [change(choice.typed), 0];
+    this.show(choice, line);
+    return true;
   }
 
   private send(choice: Choice, isEntered: boolean): Promise<void> {
@@ -150,7 +165,7 @@ function promptFor(choice: Choice): string {
   if (choice.options.length === 0) return `${NONE}. Esc goes back.`;
   const option = fitIn(choice)[choice.index];
   const letters = choice.options.map(({ letter }) => letter).join(" ");
-  if (isAnswer(choice)) return `Enter answers “${choice.typed}” · Esc goes back`;
+  if (isAnswer(choice)) return `Enter answers “${choice.typed.replace(/\r?\n/g, " ")}” · Esc goes back`;
   if (!option) return `No option is “${choice.typed}” · ${letters} · Esc goes back`;
   const name = named(option);
   return `Enter chooses ${name.length > LONGEST_SHOWN ? `${name.slice(0, LONGEST_SHOWN)}…` : name} · ${letters} or ↑↓ · Esc`;

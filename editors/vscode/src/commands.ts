@@ -68,7 +68,7 @@ export function registerCommands(
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     undoInTurn: inEditor((editor) => forks.undoInTurn(editor, "undo")),
     redoInTurn: inEditor((editor) => forks.undoInTurn(editor, "redo")),
-    pasteInTurn: inTurn(async () => keys.write(await env.clipboard.readText())),
+    pasteInTurn: inTurn(async (editor) => forks.write(editor, await env.clipboard.readText())),
     saveAfterOurs: inEditor((editor) => saveAfterOurs(editor.document)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => giveReason(server, uri, "changes")),

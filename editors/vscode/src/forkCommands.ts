@@ -97,13 +97,17 @@ export class ForkCommands implements Disposable {
     this.typeIntoChoice(editor);
   }
 
-  /** If something else has ended the choice, as a click does, a letter is typed as usual. */
+  /** A character, or the name of another key. Something else may have ended the choice, as a click does. */
   pressWhileChoosing(editor: TextEditor, key: string): void {
-    if (this.chooser.press(key, this.cursor.in(editor).line)) this.typeIntoChoice(editor);
-    else {
-      if (key.length === 1) this.cursor.earlyKeys.write(key);
-      this.stopChoosing();
-    }
+    if (key.length === 1) this.write(editor, key);
+    else if (this.chooser.press(key, this.cursor.in(editor).line)) this.typeIntoChoice(editor);
+    if (!this.chooser.isOpen && key !== "enter" && key !== "escape") this.stopChoosing(); // Those two give the keys back themselves.
+  }
+
+  /** Into the choice, or into the text if there is none. */
+  write(editor: TextEditor, words: string): void {
+    if (this.chooser.type(words, this.cursor.in(editor).line)) this.typeIntoChoice(editor);
+    else this.cursor.earlyKeys.write(words);
   }
 
   /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */

@@ -136,3 +136,7 @@ def _find_marker_and_number(source: str) -> tuple[re.Match[str] | None, Match | 
 def _skip_ornaments(source: str, start: int) -> int:
     ornaments = _ORNAMENTS.match(source, start)
     return ornaments.end() if ornaments else start
+
+
+def without_markers(text: str) -> str:
+    return _MARKER.sub("", text)

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workdoc_grammar.errors import RefusedError
+from workdoc_grammar.layout.headings import without_markers
 from workdoc_grammar.layout.pieces import Piece, pieces_of
 from workdoc_grammar.layout.sections import Section
+from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.remembering import remembered
 from workdoc_grammar.markdown.text import digest
 from workdoc_grammar.plan import Plan
+
+_BOX = pattern(r"\[[ xX/~-]\]")
 
 
 def named_blocks(plan: Plan) -> Iterator[tuple[str, Piece, str]]:
@@ -16,14 +20,19 @@ def named_blocks(plan: Plan) -> Iterator[tuple[str, Piece, str]]:
     seen: Counter[str] = Counter()
     for part, start in zip(plan.parts, plan.starts, strict=False):
         for name, (kind, first, end, indent), text in _blocks_of(part.section):
-            seen[text] += 1
-            yield f"{name}-{seen[text]}", Piece(kind, start + first, start + end, indent), text
+            seen[name] += 1
+            yield f"{name}-{seen[name]}", Piece(kind, start + first, start + end, indent), text
 
 
 @remembered
 def _blocks_of(section: Section) -> list[tuple[str, Piece, str]]:
     texts = [(piece, section.own_text(piece.start, piece.end)) for piece in pieces_of(section)]
-    return [(digest(text), piece, text) for piece, text in texts]
+    return [(digest(without_state(text)), piece, text) for piece, text in texts]
+
+
+def without_state(text: str) -> str:
+    """A fork or a step is still the same once it is settled or ticked."""
+    return _BOX.sub("", without_markers(text) if text.startswith("#") else text, count=1)
 
 
 def find_block(plan: Plan, name: str) -> int:

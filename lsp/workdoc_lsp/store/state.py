@@ -77,7 +77,7 @@ class Store(NamedTuple):
         return self._writable("json").parent
 
     def subfolder(self, name: str) -> Path:
-        """A folder among its files, made if need be."""
+        """A folder among its files, made if need be. Only its owner may look inside: it may hold private files."""
         path = self._writable("json").with_name(name)
         try:
             if path.is_symlink():
@@ -85,7 +85,9 @@ class Store(NamedTuple):
             path.mkdir(exist_ok=True)
         except OSError as error:
             raise WorkspaceError(f"{path}: {error.strerror}") from error
-        _inherit_owner_and_mode(path)
+        with suppress(OSError):
+            give_to_owner(path, path.parent.stat())
+            path.chmod(0o700)
         return path
 
     def update(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:

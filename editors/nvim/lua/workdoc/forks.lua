@@ -37,9 +37,10 @@ end
 
 ---@param client vim.lsp.Client
 ---@param action string
+---@param asked? string The thread, if not that at the cursor.
 ---@return boolean done And nothing is left to type. The server says why it refuses.
-function M.act(client, action)
-  local result = server.call(client, "act", { action = action, reveal = false })
+function M.act(client, action, asked)
+  local result = server.call(client, "act", { action = action, asked = asked, reveal = false })
   local place = server.present(client, result and result.cursor)
   if place then
     go_to(client, place)
@@ -49,50 +50,60 @@ end
 
 ---@param client vim.lsp.Client
 ---@param action string
-function M.act_and_go_on(client, action)
-  if M.act(client, action) then
+---@param asked? string
+function M.act_and_go_on(client, action, asked)
+  if M.act(client, action, asked) then
     M.jump(client, "nextInput")
   end
 end
 
 --- The options of the fork under the cursor.
 ---@param client vim.lsp.Client
----@return { action: string, title: string, option: string }[]
+---@return { option: string, asked: string }[]
 function M.choices(client)
   return vim.tbl_filter(function(offer)
     return type(offer.option) == "string"
   end, server.look(client, "listActions") or {})
 end
 
+--- A letter chooses its option. Anything else is an answer in the person's own words.
 ---@param client vim.lsp.Client
----@param letter string If empty, the user picks from a menu.
-function M.choose(client, letter)
-  if letter ~= "" then
-    return M.act_and_go_on(client, "choose " .. letter:upper())
+---@param typed string
+---@param asked? string Names the thread, which may have moved or changed since the person saw it.
+local function answer(client, typed, asked)
+  if typed:find("^%a$") then
+    return M.act_and_go_on(client, "choose " .. typed:upper(), asked)
   end
-  local choices = M.choices(client)
-  if #choices == 0 then
+  local earlier = messages.count
+  local result = server.call(client, "act", { action = "say", text = typed, asked = asked, reveal = false })
+  if result and result.ok then
+    return M.jump(client, "nextInput")
+  end
+  -- Not kept for the next prompt, which may be about another question.
+  vim.fn.setreg('"', typed)
+  messages.warn(vim.trim(("%s Your words are yanked: “%s”"):format(messages.last_since(earlier), typed)))
+end
+
+--- It asks in a prompt. In Neovim's menu of numbers, typed words would pick an entry, or run as commands.
+---@param client vim.lsp.Client
+---@param given string
+function M.choose(client, given)
+  if given ~= "" then
+    return answer(client, given)
+  end
+  local choices, buf = M.choices(client), vim.api.nvim_get_current_buf()
+  local letters = vim.tbl_map(function(choice)
+    return choice.option
+  end, choices)
+  if #letters == 0 then
     return messages.warn("There is no option to choose here.")
   end
-  local win, buf, row = vim.api.nvim_get_current_win(), vim.api.nvim_get_current_buf(), vim.fn.line(".")
-  local lines = vim.api.nvim_buf_get_lines(buf, 0, -1, true)
-  vim.ui.select(choices, {
-    prompt = "Option:",
-    format_item = function(choice)
-      return choice.title
-    end,
-  }, function(choice)
-    if not choice then
-      return
+  vim.ui.input({ prompt = table.concat(letters, ", ") .. " or your own words: " }, function(typed)
+    if typed and vim.trim(typed) ~= "" then
+      vim.api.nvim_buf_call(buf, function()
+        answer(client, vim.trim(typed), choices[1].asked)
+      end)
     end
-    -- A pass may have moved the forks while the menu was open.
-    local is_shown = vim.api.nvim_win_is_valid(win) and vim.api.nvim_win_get_buf(win) == buf
-    if not is_shown or not vim.deep_equal(lines, vim.api.nvim_buf_get_lines(buf, 0, -1, true)) then
-      return messages.warn("Not done: the text changed meanwhile; try again.")
-    end
-    vim.api.nvim_set_current_win(win)
-    vim.api.nvim_win_set_cursor(win, { row, 0 })
-    M.act_and_go_on(client, choice.action)
   end)
 end
 

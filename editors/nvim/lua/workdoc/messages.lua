@@ -87,6 +87,13 @@ function M.warn(text)
   M.show(text, vim.log.levels.WARN)
 end
 
+--- To repeat at the start of the next, which takes its place. Empty if there has been none.
+---@param count integer What `M.count` was.
+---@return string
+function M.last_since(count)
+  return M.count > count and M.history[#M.history] or ""
+end
+
 --- For when its words are about to be shown another way.
 function M.dismiss()
   close(popup)

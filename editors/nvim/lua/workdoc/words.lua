@@ -11,10 +11,10 @@ end)
 
 ---@param purpose string
 ---@param words string
----@param reason string? Why they were not taken.
+---@param reason string Why they were not taken.
 function M.keep(purpose, words, reason)
   table.insert(refused[purpose], words)
-  messages.warn(("%sYour words are kept for the next try: “%s”"):format(reason and reason .. " " or "", words))
+  messages.warn(vim.trim(("%s Your words are kept for the next try: “%s”"):format(reason, words)))
 end
 
 --- Sends `given`, or else asks. The prompt starts with the last words that were refused.
@@ -27,7 +27,7 @@ function M.send(purpose, prompt, given, send, on_answer)
   local function try(words)
     local earlier = messages.count
     if not send(words) then
-      M.keep(purpose, words, messages.count > earlier and messages.history[#messages.history] or nil)
+      M.keep(purpose, words, messages.last_since(earlier))
     end
   end
   if given ~= "" then

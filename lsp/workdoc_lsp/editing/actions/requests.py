@@ -11,7 +11,7 @@ from workdoc_grammar.edits.questions import answer_question
 from workdoc_grammar.edits.steps import add_report
 from workdoc_grammar.errors import RefusedError, require
 from workdoc_grammar.plan import Plan
-from workdoc_grammar.queries.asked import as_asked, find_asked
+from workdoc_grammar.queries.asked import as_asked, asked_in, find_asked
 from workdoc_grammar.queries.lookup import find_thread
 from workdoc_grammar.threads.comments import Comment, is_proposed
 from workdoc_grammar.threads.forks.fork import Fork
@@ -40,13 +40,14 @@ def offers_at(
 
 
 def list_actions(plan: Plan, line: int, column: int) -> list[dict[str, str | None]]:
+    thread = plan.thread_at(line, column)
     listed = [
-        {"action": name, "title": action.title, "option": action.option.letter if action.option else None}
-        for name, action in named_actions(plan, line, plan.thread_at(line, column)).items()
+        (name, action.title, action.option.letter if action.option else None)
+        for name, action in named_actions(plan, line, thread).items()
     ]
-    return listed + [
-        {"action": name, "title": title, "option": None} for name, title in commands_at(plan, line).items()
-    ]
+    listed += [(name, title, None) for name, title in commands_at(plan, line).items()]
+    asked = asked_in(plan)[thread] if thread else None
+    return [{"action": name, "title": title, "option": option, "asked": asked} for name, title, option in listed]
 
 
 def verdict_named(name: str) -> Verdict | None:

@@ -26,7 +26,7 @@ local function send(file, buf, values)
 end
 
 ---@param candidates workdoc.Thread[]
----@param use fun(thread: workdoc.Thread)
+---@param use fun(thread: workdoc.Thread?) Gets none if the menu is dismissed.
 local function choose(candidates, use)
   if #candidates == 1 then
     return use(candidates[1])
@@ -36,9 +36,7 @@ local function choose(candidates, use)
     format_item = function(thread)
       return (thread.said[1] and thread.said[1].text or thread.ref):match("[^\n]*")
     end,
-  }, function(thread)
-    return thread and use(thread)
-  end)
+  }, use)
 end
 
 --- On a line that has a thread, it replies.
@@ -48,22 +46,26 @@ end
 function M.add(file, text, is_new)
   local buf, row = vim.api.nvim_get_current_buf(), vim.fn.line(".")
   local here = is_new and {} or threads.at(buf, row)
-  local function ask(prompt, values)
-    words.send("comment", prompt:format(file.path, row), text, function(typed)
+  local prompt = ("%s %s:%d: "):format(#here == 0 and "Comment on" or "Reply at", file.path, row)
+  local function say(given, values)
+    words.send("comment", prompt, given, function(typed)
       return send(file, buf, vim.tbl_extend("force", values, { text = typed }))
     end)
   end
-  local function reply(thread)
-    ask("Reply at %s:%d: ", { ref = thread.ref })
-  end
   if #here == 0 then
-    return ask("Comment on %s:%d: ", { path = file.path, line = row, content = code.text(buf) })
+    return say(text, { path = file.path, line = row, content = code.text(buf) })
   end
-  -- Words that were given must not wait on a menu that may be dismissed.
-  if text ~= "" and #here > 1 then
-    return words.keep("comment", text, "Several threads are here; :Workdoc comment asks which.")
-  end
-  choose(here, reply)
+  -- The words come before the choice of a thread. Typed into its menu, they would be lost.
+  words.send("comment", prompt, text, function(typed)
+    choose(here, function(thread)
+      if thread then
+        say(typed, { ref = thread.ref })
+      else
+        words.keep("comment", typed, "No thread was chosen.")
+      end
+    end)
+    return true
+  end)
 end
 
 ---@param file workdoc.CodeFile
@@ -76,7 +78,7 @@ function M.close(file)
     return messages.warn("No thread is open at this line.")
   end
   choose(unsettled, function(thread)
-    send(file, buf, { ref = thread.ref, close = true })
+    return thread and send(file, buf, { ref = thread.ref, close = true })
   end)
 end
 
