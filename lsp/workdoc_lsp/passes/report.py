@@ -123,7 +123,7 @@ def _where_it_stands(plan: Plan, turn: Turn) -> str:
         return f"{still_open} still open."
     if any(part.unclosed for part in plan.parts):
         return "An open code fence or comment hides part of the plan."
-    if is_revised(plan) and turn.of(Task.APPROVE):
+    if (is_revised(plan) or plan.work.approvals) and turn.of(Task.APPROVE):
         return "The plan waits for approval."
     return "Every fork is settled." if plan.forks and all(fork.state == "settled" for fork in plan.forks) else ""
 

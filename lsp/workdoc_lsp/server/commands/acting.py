@@ -62,7 +62,7 @@ def register(session: Session) -> None:
 async def _act(session: Session, arguments: Arguments) -> Json:
     document, name = arguments.document, str(arguments.values.get("action"))
     if not document:
-        raise RefusedError("this file is not a plan")
+        raise RefusedError("this file is no longer open, or is not a plan")
     aim, may_reveal = arguments.aim(document), arguments.values.get("reveal") is not False
     if name in ("verify", "check"):
         from workdoc_lsp.server.commands import checks  # Slow to load, and seldom needed.

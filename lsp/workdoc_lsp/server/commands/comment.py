@@ -39,7 +39,7 @@ async def _add_at_a_pause(session: Session, arguments: Arguments) -> Json:
             await asyncio.sleep(TYPING_PAUSE_SECONDS)
             if document.plan is before:
                 raise
-    raise RefusedError("this file is not a plan")
+    raise RefusedError("this file is no longer open, or is not a plan")
 
 
 async def _add(session: Session, document: Document, arguments: Arguments) -> Json:
