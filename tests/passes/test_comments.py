@@ -88,6 +88,13 @@ async def test_comment_save_revision_changes_approval(editor, api, name):
     assert (status(buffer)["verdict"], workdoc("gate", buffer.path).returncode, len(api.calls)) == ("approved", 0, 1)
 
 
+def test_a_pass_says_that_an_approval_was_taken_back(tmp_path):
+    (path := tmp_path / "a.workdoc.md").write_text(PLANS["a.workdoc.md"], "utf-8")
+    assert workdoc("approve", path).returncode == 0
+    path.write_text(path.read_text("utf-8") + "\nWait, do not start yet\n", "utf-8")
+    assert "The plan waits for approval." in workdoc("pass", path).stdout
+
+
 @every_plan
 async def test_a_request_for_changes_starts_a_pass_and_comes_back(editor, api, name):
     buffer = editor.open(name, PLANS[name])

@@ -7,9 +7,11 @@
  */
 
 import { commands, Disposable, Range, type TextEditor, TextEditorSelectionChangeKind, ThemeColor, window } from "vscode";
+import type { Cursor } from "./cursor";
+import { showStrayWords } from "./messages";
 import type { Option } from "./protocol";
+import { holdSaves } from "./saving";
 import { withoutIcons, withoutLinks } from "./text";
-import type { Box } from "./wordsBox";
 
 const LONGEST_SHOWN = 50;
 const NONE = "There is no option to choose here";
@@ -37,58 +39,57 @@ export class Chooser implements Disposable {
     this.prompt,
     window.onDidChangeActiveTextEditor(() => this.cancel()),
     window.onDidChangeTextEditorSelection(({ kind }) => kind === TextEditorSelectionChangeKind.Mouse && this.cancel()),
+    holdSaves((document, isPersons) =>
+      isPersons && (this.open || this.cursor.ledger.waiting(document).length > 0) ? this.sendForSave() : undefined,
+    ),
   );
 
-  begin(editor: TextEditor, line: number, offer: Pick<Choice, "options" | "chosen" | "said" | "isLeft">): void {
+  constructor(private readonly cursor: Cursor) {}
+
+  begin(editor: TextEditor, offer: Pick<Choice, "options" | "chosen" | "said" | "isLeft">): void {
     this.end();
-    this.show((this.open = { editor, ...offer, typed: "", index: 0 }), line);
+    this.show((this.open = { editor, ...offer, typed: "", index: 0 }));
+    this.takeSigns();
+  }
+
+  /** A character, or `backspace`, `deleteWord`, `up`, `down`, `enter`, `escape` or `leave`. */
+  press(key: string): void {
+    if (key === "leave") this.end();
+    const [choice, deleted] = [this.underWay(), DELETED[key]];
+    if (!choice) this.stop(); // Something else has ended it, as a click does.
+    if (key.length === 1) this.write(key);
+    else if (key === "escape") this.giveUp();
+    else if (choice && key === "enter") this.confirm(choice);
+    else if (choice && deleted) this.retype(choice, choice.typed.replace(deleted, ""));
+    else if (choice) this.step(choice, key === "up" ? -1 : 1);
+    this.takeSigns();
+  }
+
+  /** Into the choice, or into the text if there is none. */
+  write(words: string): void {
+    const choice = this.underWay();
+    if (choice) this.retype(choice, choice.typed + words);
+    else this.cursor.earlyKeys.write(words);
+    this.takeSigns();
   }
 
   /** False if no choice is under way. */
-  type(words: string, line: number): boolean {
-    return this.retype((typed) => typed + words, line);
-  }
-
-  /** `backspace`, `deleteWord`, `up`, `down`, `enter`, `escape` or `leave`. False if no choice is under way. */
-  press(key: string, line: number): boolean {
-    const deleted = DELETED[key];
-    if (deleted) return this.retype((typed) => typed.replace(deleted, ""), line);
-    if (key === "leave" || this.open?.isLeft()) this.end();
-    const choice = this.open;
-    if (!choice) return false;
-    const fitting = fitIn(choice);
-    const option = fitting[choice.index];
-    if (key === "enter" && option) {
-      this.close();
-      choice.chosen(option);
-    } else if (key === "enter") this.end(true);
-    else if (key === "escape") this.giveUp();
-    else {
-      choice.index = (choice.index + (key === "up" ? -1 : 1) + fitting.length) % fitting.length || 0;
-      this.show(choice, line);
-    }
-    return true;
-  }
-
-  get isOpen(): boolean {
-    return Boolean(this.open);
-  }
-
-  /** Whatever is typed becomes the answer, as it would in the Input. If nothing is, it gives undefined and the choice goes on. */
-  sendForSave(): Promise<void> | undefined {
-    return this.open?.typed.trim() && this.open.options.length > 0 ? this.send(this.open, false) : undefined;
-  }
-
-  /** Takes the digits and signs that are typed during the choice, if one is under way. No command stands for those. */
-  boxAt(line: number): Box | undefined {
-    const choice = this.open;
-    return choice && { isInText: true, isOpen: () => this.open === choice, take: (words) => this.type(words, line) };
+  undo(): boolean {
+    const wasOpen = Boolean(this.underWay());
+    this.giveUp();
+    return wasOpen;
   }
 
   /** The person has gone on to something else. */
   end(isEntered = false): void {
     if (this.open && isAnswer(this.open)) void this.send(this.open, isEntered);
     else this.giveUp();
+  }
+
+  /** For a move that no key of ours may have made. */
+  leave(): void {
+    if (this.open) this.stop();
+    this.end();
   }
 
   /** As a key would, so that letters which are on their way come first. */
@@ -103,13 +104,51 @@ export class Chooser implements Disposable {
     this.parts.dispose();
   }
 
-  private retype(change: (typed: string) => string, line: number): boolean {
+  private underWay(): Choice | undefined {
     if (this.open?.isLeft()) this.end();
+    return this.open;
+  }
+
+  /** No command stands for digits and signs, so they are taken out of the text. */
+  private takeSigns(): void {
     const choice = this.open;
-    if (!choice) return false;
-    [choice.typed, choice.index] = [change(choice.typed), 0];
-    this.show(choice, line);
-    return true;
+    if (!choice) return;
+    const take = (words: string) => (this.open === choice ? this.retype(choice, choice.typed + words) : showStrayWords(words));
+    this.cursor.earlyKeys.belong({ toBox: { isInText: true, isOpen: () => this.open === choice, take } });
+  }
+
+  /** For a choice that no key has ended. A turn that waits may be another Choose, which needs the keys. */
+  private stop(): void {
+    const { ledger } = this.cursor;
+    if (ledger.turns.every((turn) => turn.isOver || turn === ledger.running)) giveKeysBack();
+  }
+
+  private retype(choice: Choice, typed: string): void {
+    [choice.typed, choice.index] = [typed, 0];
+    this.show(choice);
+  }
+
+  private step(choice: Choice, by: number): void {
+    const { length } = fitIn(choice);
+    choice.index = (choice.index + by + length) % length || 0;
+    this.show(choice);
+  }
+
+  private confirm(choice: Choice): void {
+    const option = fitIn(choice)[choice.index];
+    if (option) {
+      this.close();
+      choice.chosen(option);
+    } else this.end(true);
+  }
+
+  /** Whatever is typed becomes the answer, as it would in the Input. If nothing is, the choice goes on. */
+  private async sendForSave(): Promise<void> {
+    await this.cursor.earlyKeys.caughtUp();
+    if (!this.open?.typed.trim() || this.open.options.length === 0) return;
+    const sent = this.send(this.open, false);
+    this.stop();
+    await sent;
   }
 
   private send(choice: Choice, isEntered: boolean): Promise<void> {
@@ -129,13 +168,13 @@ export class Chooser implements Disposable {
     this.open = undefined;
   }
 
-  private show(choice: Choice, line: number): void {
-    const { end } = choice.editor.document.lineAt(line).range;
+  private show(choice: Choice): void {
+    const { end } = choice.editor.document.lineAt(this.cursor.in(choice.editor).line).range;
     choice.editor.setDecorations(this.prompt, [{ range: new Range(end, end), renderOptions: { after: { contentText: promptFor(choice) } } }]);
   }
 }
 
-export function giveKeysBack(): void {
+function giveKeysBack(): void {
   void commands.executeCommand("setContext", "workdoc.isChoosing", false);
 }
 

@@ -56,7 +56,7 @@ export function registerCommands(
     previousInput: inTurn((editor) => forks.jump(editor, "previous")),
     accept: inTurn((editor) => forks.accept(editor)),
     choose: (hasKeys?: unknown) => inTurn((editor) => forks.choose(editor, hasKeys === true))(),
-    pressWhileChoosing: (key: string) => inTurn((editor) => forks.pressWhileChoosing(editor, key))(),
+    pressWhileChoosing: (key: string) => inTurn(() => forks.chooser.press(key))(),
     goToThread: (uri: Uri, spot: Spot) => forks.goToThread(uri, spot),
     followRow: (uri: Uri, spot: Spot) => forks.followRow(uri, spot),
     pressLens: (question: string, line: number, action: string, askServer: () => unknown) =>
@@ -68,7 +68,7 @@ export function registerCommands(
     foldSettled: inTurn((editor) => forks.foldSettled(editor)),
     undoInTurn: inEditor((editor) => forks.undoInTurn(editor, "undo")),
     redoInTurn: inEditor((editor) => forks.undoInTurn(editor, "redo")),
-    pasteInTurn: inTurn(async (editor) => forks.write(editor, await env.clipboard.readText())),
+    pasteInTurn: inTurn(async () => forks.chooser.write(await env.clipboard.readText())),
     saveAfterOurs: inEditor((editor) => saveAfterOurs(editor.document)),
     approve: onPlan((uri) => server.execute("workdoc.act", uri, { action: "approve", showTerms: true })),
     requestChanges: onPlan((uri) => giveReason(server, uri, "changes")),

@@ -13,7 +13,7 @@ import {
   workspace,
 } from "vscode";
 import { Boxes } from "./boxes";
-import { Chooser, giveKeysBack, pickOption } from "./choosing";
+import { Chooser, pickOption } from "./choosing";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
 import { noteLines } from "./keepingPlace";
@@ -22,14 +22,13 @@ import type { Places } from "./places";
 import type { PlanStates } from "./planStates";
 import type { Option, Place, Spot } from "./protocol";
 import { Reopenings } from "./reopening";
-import { holdSaves } from "./saving";
 import type { Server } from "./server";
 
 /** Someone who types on without looking has begun by then, and their words are meant for the next fork. */
 const TYPING_ON_MS = 400;
 
 export class ForkCommands implements Disposable {
-  private readonly chooser = new Chooser();
+  readonly chooser: Chooser;
   readonly boxes: Boxes;
   private readonly reopenings = new Reopenings((document, place) => this.returnTo(document, place));
   /** The thread that an Undo in turn has reopened. */
@@ -40,9 +39,6 @@ export class ForkCommands implements Disposable {
   private settling = Promise.resolve();
   /** Counts the person's commands, to tell whether they have gone on to another. */
   private moves = 0;
-  private readonly saves = holdSaves((document, isPersons) =>
-    isPersons && (this.chooser.isOpen || this.cursor.ledger.waiting(document).length > 0) ? this.sendWordsOfChoice() : undefined,
-  );
 
   constructor(
     private readonly server: Server,
@@ -51,6 +47,7 @@ export class ForkCommands implements Disposable {
     private readonly cursor: Cursor,
     drafts: Drafts,
   ) {
+    this.chooser = new Chooser(cursor);
     this.boxes = new Boxes(server, places, cursor, drafts);
   }
 
@@ -92,22 +89,8 @@ export class ForkCommands implements Disposable {
       return places.some(({ asked }) => asked === place?.asked) && this.at(editor, places)?.asked !== place?.asked;
     };
     const options = place?.options ?? [];
-    if (hasKeys) this.chooser.begin(editor, this.cursor.in(editor).line, { options, chosen, said, isLeft });
+    if (hasKeys) this.chooser.begin(editor, { options, chosen, said, isLeft });
     else void pickOption(options).then((option) => option && this.cursor.earlyKeys.inTurn(editor.document, () => chosen(option)));
-    this.typeIntoChoice(editor);
-  }
-
-  /** A character, or the name of another key. Something else may have ended the choice, as a click does. */
-  pressWhileChoosing(editor: TextEditor, key: string): void {
-    if (key.length === 1) this.write(editor, key);
-    else if (this.chooser.press(key, this.cursor.in(editor).line)) this.typeIntoChoice(editor);
-    if (!this.chooser.isOpen && key !== "enter" && key !== "escape") this.stopChoosing(); // Those two give the keys back themselves.
-  }
-
-  /** Into the choice, or into the text if there is none. */
-  write(editor: TextEditor, words: string): void {
-    if (this.chooser.type(words, this.cursor.in(editor).line)) this.typeIntoChoice(editor);
-    else this.cursor.earlyKeys.write(words);
   }
 
   /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */
@@ -115,7 +98,7 @@ export class ForkCommands implements Disposable {
     const [{ document }, keys, own] = [editor, this.cursor.earlyKeys, ++this.undos];
     return keys.inTurn(document, async () => {
       // A choice that is under way is the last thing that the person did.
-      if (command === "undo" && this.chooser.press("escape", this.cursor.in(editor).line)) return;
+      if (command === "undo" && this.chooser.undo()) return;
       const [earlier, version] = [this.reopened, document.version];
       const lacks = this.at(editor, this.places.now(document) ?? [])?.lacks;
       const to = await this.cursor.retracer.undo(command, lacks === "line" ? lacks : null);
@@ -195,25 +178,6 @@ export class ForkCommands implements Disposable {
     this.boxes.dispose();
     this.chooser.dispose();
     this.reopenings.dispose();
-    this.saves.dispose();
-  }
-
-  /** For a choice that no key has ended. A turn that waits may be another Choose, which needs the keys. */
-  private stopChoosing(): void {
-    const { ledger } = this.cursor;
-    if (ledger.turns.every((turn) => turn.isOver || turn === ledger.running)) giveKeysBack();
-  }
-
-  private async sendWordsOfChoice(): Promise<void> {
-    await this.cursor.earlyKeys.caughtUp();
-    const sent = this.chooser.sendForSave();
-    if (sent) this.stopChoosing();
-    await sent;
-  }
-
-  private typeIntoChoice(editor: TextEditor): void {
-    const toBox = this.chooser.boxAt(this.cursor.in(editor).line);
-    if (toBox) this.cursor.earlyKeys.belong({ toBox });
   }
 
   private spotNow(document: TextDocument, listed: Spot): Spot {
@@ -291,8 +255,7 @@ export class ForkCommands implements Disposable {
   }
 
   private visit(editor: TextEditor, place: Spot): void {
-    if (this.chooser.isOpen) this.stopChoosing();
-    this.chooser.end();
+    this.chooser.leave();
     this.visited = place;
     this.cursor.jump(editor, new Position(place.cursor.line, place.cursor.character), place.lacks);
     if (place.lacks === "place") this.boxes.answer(editor.document, place);
