@@ -31,6 +31,18 @@ async def test_so_it_is_where_the_refusal_overtakes_the_report_of_that_typing(ed
     assert parse(plan.text).forks[0].state == "settled" and "A note." in plan.text
 
 
+async def test_the_report_of_a_save_counts_an_accept_that_typing_has_held_up(editor):
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2) + fork(3) + fork(4))
+    plan.answer(4, "A")
+    plan.save()  # The first pass is slow to start.
+    assert "3 still open" in await editor.message()
+    editor.before_edit.append(lambda: (plan.answer(2, "ask finance"), plan.save()))
+    assert (await plan.click("Accept A"))["ok"]
+    while "Fork 2 needs" not in (report := await editor.message()):
+        pass
+    assert "1 still open" in report
+
+
 @pytest.mark.parametrize("title", ["B: The second way.", "Close undecided"])
 async def test_a_lens_gives_way_to_typing_in_its_own_fork(editor, title):
     plan = editor.open("a.workdoc.md", fork(1))

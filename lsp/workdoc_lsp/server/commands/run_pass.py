@@ -9,7 +9,6 @@ from lsprotocol import types
 from workdoc_grammar.plan import Plan
 from workdoc_lsp.server.commands.arguments import Arguments
 from workdoc_lsp.server.features.lifecycle import announce
-from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document, document_key
 from workdoc_lsp.server.state.session import Session
 from workdoc_lsp.server.wire.positions import Json
@@ -25,7 +24,7 @@ class _Passes:
         self._session = session
         self.plans: OpenPlans | None = None
         self._held: dict[Document, list[Callable[[], None]]] = {}
-        """Saves that wait for a question to be asked again. They keep their order, since the last one counts."""
+        """Saves that wait for an edit of ours. They keep their order, since the last one counts."""
 
     def follow(self, document: Document) -> "OpenPlans":
         from workdoc_lsp.passes.open_plans import OpenPlans
@@ -41,24 +40,27 @@ class _Passes:
         self.start_for(document, document.plan, explicit=explicit)
 
     def start_for(self, document: Document, saved: Plan, *, explicit: bool) -> None:
-        """A question that is about to be asked again must not be settled first."""
+        """It waits for an action that came before the save, and for a question that is about to be asked again."""
         start = partial(self.follow(document).saved, document_key(document.uri), saved, explicit=explicit)
         if document in self._held:
             self._held[document].append(start)
-        elif document.disk and document.disk.writes.may_ask_again:
+        elif document.acting.locked() or (document.disk and document.disk.writes.may_ask_again):
             self._held[document] = [start]
-            self._session.start(self._ask_first(document, document.disk))
+            self._session.start(self._edit_first(document))
         else:
             start()
 
-    async def _ask_first(self, document: Document, disk: Disk) -> None:
+    async def _edit_first(self, document: Document) -> None:
         from workdoc_lsp.server.editor.following import follow
 
         held = self._held[document]
         try:
             while held:
                 starts, held[:] = held[:], []
-                await follow(self._session, document, disk)
+                async with document.acting:
+                    pass
+                if document.disk:
+                    await follow(self._session, document, document.disk)
                 for start in starts if self._session.document(document.uri) is document else ():
                     start()
         finally:
