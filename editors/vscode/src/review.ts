@@ -109,7 +109,7 @@ class Review {
     if (command === "show") this.post({ drafts: this.drafts.of(this.document.uri) });
     if (command === "work") return this.work.want(values as WorkWanted);
     if (command === "drawn") this.focus.onDrawn();
-    if (command === "unsent") void window.showWarningMessage("These words are not sent. Send or clear them first.");
+    if (command === "unsent") void window.showWarningMessage("These words are not sent. Use one of their buttons, or clear them.");
     if (command === "missed") void window.showWarningMessage("Not done: that has just changed or moved; read it again.");
     const isDone = await this.perform(command, values).catch(() => false);
     this.post({ answered: { id, isDone } });
