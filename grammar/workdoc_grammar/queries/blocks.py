@@ -32,6 +32,7 @@ def _blocks_of(section: Section) -> list[tuple[str, Piece, str]]:
 
 def without_state(text: str) -> str:
     """A fork or a step is still the same once it is settled or ticked."""
+    text = text.strip()
     return _BOX.sub("", without_markers(text) if text.startswith("#") else text, count=1)
 
 

@@ -1,6 +1,5 @@
 """Parses the JSON object that every command takes as its argument."""
 
-import re
 from typing import Any
 
 from lsprotocol import types
@@ -9,15 +8,10 @@ from pygls.exceptions import JsonRpcInvalidParams
 from workdoc_grammar.errors import require
 from workdoc_grammar.markdown.text import Span
 from workdoc_grammar.queries.asked import as_asked
-from workdoc_grammar.queries.blocks import find_block
+from workdoc_grammar.queries.blocks import find_block, without_state
 from workdoc_lsp.editing.actions.requests import ActionRequest
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
-
-
-def _unboxed(line: str) -> str:
-    """The line without its checkbox, so that a step still matches once it is ticked."""
-    return re.sub(r"\[.\]", "", line.strip(), count=1)
 
 
 class Arguments:
@@ -49,8 +43,10 @@ class Arguments:
         line, shown = self.line or 0, values.get("lineText")
         if isinstance(block := values.get("block"), str):
             line = find_block(plan, block)
-        elif isinstance(shown, str) and _unboxed(plan.line(line)) != _unboxed(shown):
-            moved = [number for number in range(plan.line_count) if _unboxed(plan.line(number)) == _unboxed(shown)]
+        elif isinstance(shown, str) and without_state(plan.line(line)) != without_state(shown):
+            moved = [
+                number for number in range(plan.line_count) if without_state(plan.line(number)) == without_state(shown)
+            ]
             require(len(moved) == 1, "that line has changed; try again")
             line = moved[0]
         if "question" in values:
