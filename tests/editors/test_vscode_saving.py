@@ -114,6 +114,35 @@ def test_a_save_that_the_server_was_too_late_for_is_made_again(code, note):
     assert forks_in(path)[0].choice.letter == "B" and note in text_of(path)
 
 
+def test_so_is_one_that_a_write_overtakes_after_the_server_has_answered(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("B")
+    caught_up(code)
+    with held_reports(code) as send_held:
+        code.save()
+        send_held()
+        time.sleep(0.5)
+        path.write_text(BACKUP + "\nA note.\n", "utf-8")
+    on_disk(path, "Settled on")
+    assert forks_in(path)[0].choice.letter == "B" and "A note." in text_of(path)
+
+
+def test_saves_go_on_after_a_write_that_the_server_sees_before_the_report_of_one(code):
+    path = code.open_plan(BACKUP)
+    code.next_input(10)
+    code.type("mine")
+    with stopped_server(code):
+        code.save()
+        code.expect_dirty(False)
+        on_disk(path, "mine")
+        code.type(" and more")
+        code.expect_dirty()
+        path.write_text(text_of(path) + "\nA note.\n", "utf-8")
+    expect(code.line("A note.")).to_be_visible()
+    assert saved_text(code, path) == BACKUP.replace("Input\n\n", "Input\n\nmine and more") + "\nA note.\n"
+
+
 @pytest.mark.parametrize("note", ["New note.", "A longer note."])
 def test_a_write_is_kept_that_comes_before_the_server_has_heard_of_the_plan(code, note):
     code.open_plan(BACKUP)

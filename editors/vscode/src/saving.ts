@@ -1,5 +1,6 @@
 /** Keeps the file on disk current after the server edited a clean buffer. */
 
+import type { Stats } from "node:fs";
 import {
   commands,
   Disposable,
@@ -27,6 +28,8 @@ const underWay = new Set<Thenable<unknown>>();
 let ended = 0;
 /** The documents whose last save to begin was the person's own. */
 const savedByPerson = new WeakSet<TextDocument>();
+/** Each document's last save. It has been written once `read` is no longer the file that VS Code knows. */
+const lastSaves = new WeakMap<TextDocument, { read: Stats | undefined; letters: number; isManual: boolean }>();
 const secondTries = new WeakSet<TextDocument>();
 
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
@@ -103,19 +106,22 @@ export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: ()
   const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
   const isInTime = inTime(moved, MOST_HOLD_MS);
   if (work.length > 0) saveAgainIfOvertaken(event, moved, isInTime);
+  const { document } = event;
+  const asked = { read: lastStats(document), letters: lettersTyped(document), isManual: isPersons(event) };
   const prepared = (await isInTime) ? Promise.resolve(askServer()) : moved;
-  if ((await isInTime) && (await inTime(prepared, deadline - Date.now()))) return [];
-  if (guardNewerFile(event.document)) void saveAgainIfRefused(event, prepared);
+  const isPrepared = (await isInTime) && (await inTime(prepared, deadline - Date.now()));
+  lastSaves.set(document, asked);
+  if (!isPrepared && guardNewerFile(document) && !secondTries.has(document)) void inTime(prepared).then(() => saveAgainIfRefused(document));
   return [];
 }
 
-/** VS Code refuses to save over a newer file. Once the server has merged that in, a second try passes and clears the error. */
-async function saveAgainIfRefused(event: TextDocumentWillSaveEvent, prepared: Promise<unknown>): Promise<void> {
-  const [{ document }, isManual] = [event, isPersons(event)];
-  const [read, letters] = [lastStats(document), lettersTyped(document)];
-  if (secondTries.has(document) || !(await inTime(prepared)) || document.isClosed || lastStats(document) !== read) return;
+/** VS Code refuses to save over a newer file, and stops its autosave. Once the server has merged that in, a second try passes. */
+export async function saveAgainIfRefused(document: TextDocument | undefined): Promise<void> {
+  const asked = document && lastSaves.get(document);
+  if (!asked?.read || !document || document.isClosed || lastStats(document) !== asked.read) return;
+  lastSaves.delete(document);
   secondTries.add(document);
-  await (isManual ? saveForPerson(document, letters) : saveQuietly(document)).finally(() => secondTries.delete(document));
+  await (asked.isManual ? saveForPerson(document, asked.letters) : saveQuietly(document)).finally(() => secondTries.delete(document));
 }
 
 function isPersons({ document, reason }: TextDocumentWillSaveEvent): boolean {

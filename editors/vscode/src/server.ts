@@ -12,11 +12,12 @@ import { serverEnvironment } from "./apiKey";
 import { createClient } from "./client";
 import type { Drafts } from "./drafts";
 import type { EarlyKeys } from "./earlyKeys";
+import { documentAt } from "./editing";
 import type { Locator } from "./locator";
 import { showFailure } from "./messages";
 import * as protocol from "./protocol";
 import { Queue } from "./queue";
-import { followMove, saveOurEdit } from "./saving";
+import { followMove, saveAgainIfRefused, saveOurEdit } from "./saving";
 import { serverSettings } from "./settings";
 
 export class Server {
@@ -125,6 +126,7 @@ export class Server {
     client.onNotification(protocol.askWhyNotification, (request) => this.whyAsked.fire(request));
     client.onNotification(protocol.showTermsNotification, (terms) => this.termsShown.fire(terms));
     client.onNotification(protocol.saveNotification, saveOurEdit);
+    client.onNotification(protocol.mergedNotification, ({ uri }) => saveAgainIfRefused(documentAt(uri)));
     client.onNotification(protocol.movedNotification, followMove);
     client.onDidChangeState(({ newState }) => {
       void commands.executeCommand("setContext", "workdoc.isStarted", newState === State.Running);

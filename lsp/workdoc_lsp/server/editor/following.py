@@ -33,6 +33,7 @@ async def follow(session: Session, document: Document, disk: Disk) -> None:
             await asyncio.sleep(_POLL_SECONDS)
     only_asks = disk.writes.may_ask_again and not disk.writes.undone
     if not disk.is_saving and await take_in(session, document, disk):
+        session.tell("workdoc/merged", session.identify(document))
         last = disk.writes.taken[-1:] if only_asks else []
         is_all_ours = any(disk.holds(each.before) and is_same(each.after, document.plan) for each in last)
         if is_all_ours or disk.holds(document.plan):

@@ -193,7 +193,7 @@ class Disk:
         self._announced, self._saving_until = self._announced[1:], 0.0
         self.writes.saved()
         if self.has_moved_on and (read := self.read()) and not self._agrees(*read, texts):
-            self.base, self.editors_time = begun_at, None
+            self.base = begun_at  # `editors_time` stays: VS Code takes any time up to that of its save.
         written = max((index for index, each in enumerate(texts) if each is self.base), default=0)
         self._saving = texts[written:] if self._announced else []
 
