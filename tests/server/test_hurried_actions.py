@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from lsprotocol import types
 
-from support import fork
+from support import fork, workdoc
 from support.editor import until
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.asked import asked_in
@@ -58,6 +58,22 @@ async def test_the_place_below_a_comment_is_set_apart_from_it(editor, blanks):
     line = (await plan.command("workdoc.nextInput"))["line"]
     lines = plan.text.split("\n")
     assert lines[line - 2 : line + 3] == [COMMENT.strip(), "", "", "", "---"]
+
+
+async def test_a_command_does_not_write_in_the_middle_of_a_save(editor):
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2) + fork(3))
+    await asyncio.to_thread(workdoc, "answer", plan.path, 3, "later")  # It makes the folder of locks.
+    await until(lambda: "later" in plan.text)
+    plan.answer(1, "mine")
+    saving = types.WillSaveTextDocumentParams(plan.id, types.TextDocumentSaveReason.AfterDelay)
+    editor.client.text_document_will_save(saving)
+    await editor.client.text_document_will_save_wait_until_async(saving)
+    command = asyncio.create_task(asyncio.to_thread(workdoc, "answer", plan.path, 2, "theirs"))
+    await asyncio.wait([command], timeout=1)
+    plan.path.write_text(plan.text, "utf-8")
+    plan.report_save_again()
+    assert (await command).returncode == 0
+    assert [each.answer.text for each in parse(plan.path.read_text("utf-8")).forks] == ["mine", "theirs", "later"]
 
 
 async def test_a_save_that_is_reported_twice_does_not_stop_the_next(start_editor):

@@ -1,4 +1,4 @@
-"""Lets other processes know that a plan is open in an editor."""
+"""Lets other processes know that a plan is open in an editor, or being saved."""
 
 import asyncio
 from contextlib import suppress
@@ -11,6 +11,8 @@ from workdoc_lsp.store.files import is_there
 from workdoc_lsp.store.state import Store, identity, plan_store, user_store
 
 _RETRY_SECONDS = 1.0
+_TURN_TRIES = 15
+_TURN_POLL_SECONDS = 0.02
 
 
 async def hold_open(path: Path) -> None:
@@ -23,6 +25,17 @@ async def hold_open(path: Path) -> None:
     finally:
         for lock in list(held.values()):
             lock.release()
+
+
+async def take_write_lock(path: Path) -> BaseFileLock | None:
+    """None where no command has yet written, or one does not soon finish. A save must not wait for long."""
+    with suppress(WorkspaceError):
+        store = plan_store(identity(path))
+        for _ in range(_TURN_TRIES if is_there(store.folder) else 0):
+            if lock := store.try_lock("write"):
+                return lock
+            await asyncio.sleep(_TURN_POLL_SECONDS)
+    return None
 
 
 def _take(path: Path, held: dict[Store, BaseFileLock]) -> bool:

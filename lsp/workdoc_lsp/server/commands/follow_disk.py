@@ -9,6 +9,7 @@ from typing import Any
 from lsprotocol import types
 
 from workdoc_lsp.server.commands.arguments import Arguments
+from workdoc_lsp.server.features.save_locks import SaveLocks
 from workdoc_lsp.server.state.disk import Disk
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
@@ -23,6 +24,7 @@ _REARM_SECONDS = 3.5
 
 def register(session: Session) -> None:
     session.every(_POLL_SECONDS, partial(_follow, session, {}))
+    locks = SaveLocks(session)
 
     @session.feature(types.TEXT_DOCUMENT_WILL_SAVE_WAIT_UNTIL)
     async def before_save(params: types.WillSaveTextDocumentParams) -> None:
@@ -30,6 +32,8 @@ def register(session: Session) -> None:
         document = session.plan_document(params.text_document.uri)
         if not document or not (disk := document.disk):
             return
+        if document.path:
+            await locks.take(document.path, disk)
         if disk.is_gone:
             await (await _load("moves")).look_for(document, disk)
         elif disk.has_moved_on or disk.writes.needs_edit:
