@@ -40,7 +40,7 @@ async def test_lenses_act_on_their_own_fork_even_after_it_moved(editor, plan):
     assert await editor.command(second.command, *second.arguments) == {"ok": True}
     assert fork(3, "B", marker="✅", resolution="**B.** The second way.") in unsealed(plan.text)
     assert await editor.command(accept.command, *accept.arguments) == {"ok": False}
-    assert "has changed" in await editor.message()
+    assert "fork 3 is settled" in await editor.message()
 
 
 async def test_named_actions_and_their_refusals(editor, plan):
