@@ -35,12 +35,18 @@ def operations(*given):
     return json.dumps({"operations": given})
 
 
-def test_only_a_write_makes_it_and_git_does_not_see_it(plan, tmp_path):
+@pytest.mark.parametrize("maker", ["a write", "an answer to note"])
+def test_only_a_write_or_an_answer_makes_it_and_git_does_not_see_it(plan, tmp_path, maker):
+    plan.write_text(fork(1) + fork(2) + STEPS, "utf-8")
     sh(tmp_path, "git commit -q --allow-empty -m Start")
     for line in ("check --fix", "status", "show", "gate", "drift", "pass --prompt", "pass --diff", "approve"):
         assert workdoc(*line.split(), plan).returncode < 2
     assert not list(tmp_path.rglob(".workdoc"))
-    workdoc("answer", plan, 2, "A")
+    if maker == "a write":
+        workdoc("answer", plan, 2, "A")
+    else:
+        plan.write_text(fork(1, "B") + fork(2) + STEPS, "utf-8")
+        workdoc("status", plan)
     assert list(tmp_path.rglob(".workdoc")) == [tmp_path / ".workdoc"]
     assert subprocess.check_output(["git", "status", "--porcelain", "-uall"], text=True) == "?? docs/a.workdoc.md\n"
 
