@@ -67,6 +67,15 @@ def test_an_unsaved_answer_to_another_tools_question_is_asked_again(text, answer
     assert {each.state for each in plan.threads} == {"open"}
 
 
+@pytest.mark.parametrize(("first", "second", "forks"), [("Postgres", "SQLite", 1), ("Yes", "No", 2)])
+def test_a_reworded_fork_is_known_by_its_number_and_options_unless_any_could_have_those(first, second, forks):
+    def asking(title, answer=""):
+        return parse(fork(1, answer, title=title).replace("The first way", first).replace("The second way", second))
+
+    plan, _ = merge_with_disk(asking("Which db?"), asking("Which db?", "B"), asking("Where do we keep orders?"))
+    assert [each.state for each in plan.forks] == ["open"] * forks and "\nB\n" in plan.text
+
+
 def test_a_removed_fork_that_stays_for_its_answer_takes_a_free_number():
     first, last = fork(1, title="Cache?"), fork(3, title="Logs?")
     base, ours = (first + fork(2, answer, title="Queue?") + last for answer in ("", "We have one"))

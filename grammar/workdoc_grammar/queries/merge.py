@@ -9,12 +9,14 @@ from typing import NamedTuple
 from workdoc_grammar.markdown.text import bare, split_lines
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import as_asked
+from workdoc_grammar.threads.forks.fork import Fork
 
 _LEAST_LIKENESS = 0.6
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 """Chinese and Japanese put no spaces between words."""
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _PHRASE = re.compile(rf" |[{_UNSPACED}]{{5}}")
+_LONG_WORD = re.compile(r"\w{5}")
 _MOST_PAIRS = 2500
 _MOST_LINES_COMPARED_IN_FULL = 2000
 
@@ -119,9 +121,16 @@ def _by_title(plan: Plan) -> list[Hashable]:
 
 
 def _by_options(plan: Plan) -> list[Hashable]:
-    """Finds a fork whose title has been reworded. Single words, such as Yes and No, could answer any question."""
-    options = (tuple(each.text for each in part.fork.options) if part.fork else () for part in plan.parts)
-    return [texts if any(map(_PHRASE.search, texts)) else None for texts in options]
+    """Finds a fork whose title has been reworded."""
+    return [part.fork and _options_key(part.fork) for part in plan.parts]
+
+
+def _options_key(fork: Fork) -> Hashable:
+    """Single words count only with the fork's number. Short ones, such as Yes and No, could answer any question."""
+    texts = tuple(each.text for each in fork.options)
+    if any(map(_PHRASE.search, texts)):
+        return texts
+    return (fork.number, texts) if any(map(_LONG_WORD.search, texts)) else None
 
 
 def _by_place(plan: Plan) -> list[Hashable]:
