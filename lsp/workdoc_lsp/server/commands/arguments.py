@@ -43,10 +43,8 @@ class Arguments:
         line, shown = self.line or 0, values.get("lineText")
         if isinstance(block := values.get("block"), str):
             line = find_block(plan, block)
-        elif isinstance(shown, str) and without_state(plan.line(line)) != without_state(shown):
-            moved = [
-                number for number in range(plan.line_count) if without_state(plan.line(number)) == without_state(shown)
-            ]
+        elif isinstance(shown, str) and without_state(plan.line(line)) != (wanted := without_state(shown)):
+            moved = [number for number in range(plan.line_count) if without_state(plan.line(number)) == wanted]
             require(len(moved) == 1, "that line has changed; try again")
             line = moved[0]
         if "question" in values:
