@@ -180,8 +180,11 @@ export class ForkCommands implements Disposable {
     this.reopenings.dispose();
   }
 
+  /** The row may have been listed while words were astray in its question, which made that another. */
   private spotNow(document: TextDocument, listed: Spot): Spot {
-    const place = this.places.now(document)?.find(({ asked }) => asked === listed.asked);
+    const places = this.places.now(document) ?? [];
+    const [namesake, ...others] = places.filter(({ title }) => title === listed.title);
+    const place = places.find(({ asked }) => asked === listed.asked) ?? (others.length === 0 ? namesake : undefined);
     return place ? { ...place, cursor: { ...place.cursor, character: place.cursor.character + (place.typed ?? 0) } } : listed;
   }
 
