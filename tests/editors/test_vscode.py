@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from support import EXAMPLES, fork
 from support.code_server import open_vscode
-from support.hurry import stopped_server
+from support.hurry import forks_in, stopped_server
 from support.vscode import GatedAgent, on_disk
 from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
@@ -161,6 +161,20 @@ def test_our_save_starts_no_pass_though_the_text_changed_on_its_way(code, agent)
     code.chord("x")
     expect(code.page.locator(".statusbar")).to_contain_text("No pass is running.")
     assert agent.calls(path) == 0
+
+
+def test_no_pass_reads_words_that_a_save_caught_astray(code, agent):
+    (path := code.project / "astray.workdoc.md").write_text(plan(fork(1, "The later one"), fork(2)), "utf-8")
+    code.show_plans(path)
+    with stopped_server(code):
+        code.open(path)
+        code.chord("n")
+        code.type("strayed")
+        code.save()
+        on_disk(path, "strayed# ")
+    until(lambda: agent.calls(path))
+    assert forks_in(path)[1].answer.text == "strayed"
+    assert "strayed# " not in agent.prompts()
 
 
 def test_a_pass_is_cancelled_by_its_key(code, agent):

@@ -1,14 +1,12 @@
 """What is typed in VS Code before a jump has landed reaches the place that it was meant for."""
 
-import os
 import random
-import shlex
 from contextlib import ExitStack, nullcontext
 
 import pytest
 from playwright.sync_api import expect
 
-from support import WORKDOC, fork, forks_about
+from support import fork, forks_about
 from support.hurry import (
     BACKUP,
     TWO,
@@ -18,6 +16,7 @@ from support.hurry import (
     open_comment_box,
     saved_answers,
     saved_text,
+    starting_server,
     stopped_extensions,
     stopped_server,
 )
@@ -315,22 +314,26 @@ def test_a_bracket_that_closed_itself_before_a_jump_is_closed_once(code, early, 
 
 def test_keys_work_while_the_server_starts(code):
     code.open_plan(BACKUP)
-    gate, server = code.folder / "gate", code.folder / "slow-server"
-    os.mkfifo(gate)
-    server.write_text(f'#!/bin/sh\nread go < {shlex.quote(str(gate))}\nexec {shlex.quote(WORKDOC)} "$@"\n')
-    server.chmod(0o755)
-    code.configure({"workdoc.server.path": str(server)})
-    try:
-        until(lambda: any(str(server) in each["cmdline"] for each in code.servers()))
+    with starting_server(code) as let_start:
         path = code.open_plan(forks_about("cats", "dogs", "owls", "bees"), wait=False)
         for words in ("one", "two"):
             code.chord("n")
             code.type(words)
         code.press("Alt+j", "n", "Alt+j", "a", "Alt+j", "a", "ControlOrMeta+z")
-        gate.write_text("go\n")
+        let_start()
         assert saved_answers(code, path) == ["one", "two", "I agree.", ""]
         assert text_of(path).startswith("# Plan\n")
-    finally:
-        slow = {each["pid"] for each in code.servers()}
-        code.configure({})
-        until(lambda: {each["pid"] for each in code.servers()} - slow)
+
+
+@pytest.mark.parametrize("is_in_place", [False, True])
+def test_a_save_while_the_server_starts_still_counts(code, is_in_place):
+    code.open_plan(BACKUP)
+    with starting_server(code) as let_start:
+        path = code.open_plan(TWO, wait=False)
+        code.press(*["ArrowDown"] * 9) if is_in_place else code.chord("n")
+        code.type("B")
+        code.save()
+        until(lambda: text_of(path) != TWO)
+        let_start()
+        on_disk(path, "### ✅ 1.")
+        assert text_of(path).startswith("# Plan\n")

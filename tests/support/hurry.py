@@ -1,13 +1,16 @@
 """For the tests of a hurried person in VS Code, whose keys outrun the server or the extension."""
 
+import os
+import shlex
 import time
 from contextlib import contextmanager
 
 import psutil
 from playwright.sync_api import expect
 
+from support import WORKDOC
 from support.vscode import on_disk
-from support.waiting import text_of
+from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
 
 BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
@@ -38,6 +41,24 @@ def stopped_server(code):
         yield let_run
     finally:
         server.resume()
+
+
+@contextmanager
+def starting_server(code):
+    """The server starts anew, but only once the function that this gives is called."""
+    gate, server = code.folder / "gate", code.folder / "slow-server"
+    gate.unlink(missing_ok=True)
+    os.mkfifo(gate)
+    server.write_text(f'#!/bin/sh\nread go < {shlex.quote(str(gate))}\nexec {shlex.quote(WORKDOC)} "$@"\n')
+    server.chmod(0o755)
+    code.configure({"workdoc.server.path": str(server)})
+    try:
+        until(lambda: any(str(server) in each["cmdline"] for each in code.servers()))
+        yield lambda: gate.write_text("go\n")
+    finally:
+        slow = {each["pid"] for each in code.servers()}
+        code.configure({})
+        until(lambda: {each["pid"] for each in code.servers()} - slow)
 
 
 @contextmanager

@@ -42,9 +42,13 @@ class GatedAgent:
         (self._folder / "calls").touch()
         (self._folder / "reply").unlink(missing_ok=True)
 
+    def prompts(self):
+        """One on each line."""
+        return (self._folder / "calls").read_text()
+
     def calls(self, plan):
         """How many passes have asked about this file."""
-        return sum(plan.name in prompt for prompt in (self._folder / "calls").read_text().splitlines())
+        return sum(plan.name in prompt for prompt in self.prompts().splitlines())
 
     def release(self, *operations):
         (self._folder / "draft").write_text(json.dumps({"operations": operations}))
@@ -252,7 +256,7 @@ class VSCode:
 
     def reset(self):
         """Closes every editor, unsaved or not, and every notification."""
-        self.press("Escape")
+        self.press("Escape", "Escape")  # The list of notifications takes one, even while a box has the focus.
         tabs, close = self.page.locator(".tab"), "View: Revert and Close Editor"
         while number := tabs.count():
             self._quick_open(f">{close}", close, tabs.count)  # It is not listed once the last has closed.

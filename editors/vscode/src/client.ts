@@ -15,8 +15,8 @@ import type { EarlyKeys } from "./earlyKeys";
 import { editForServer } from "./editing";
 import { baseOf } from "./lastRead";
 import { showMessage, showNotice } from "./messages";
-import { baseNotification, noticeNotification } from "./protocol";
-import { beforeSave, withTrueReason } from "./saving";
+import { baseNotification, noticeNotification, savedEarlyNotification } from "./protocol";
+import { beforeSave, wasTooEarly, withTrueReason } from "./saving";
 import { forcedAgentSettings, serverSettings } from "./settings";
 
 export const MARKDOWN = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
@@ -54,6 +54,10 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
       },
       willSave: (event, next) => next(withTrueReason(event)),
       willSaveWaitUntil: (event, next) => beforeSave(event, () => next(event)),
+      didSave: (document, next) => {
+        if (wasTooEarly(document)) void client.sendNotification(savedEarlyNotification, { uri: document.uri.toString() });
+        return next(document);
+      },
       // The server's lenses and buttons that move the cursor.
       executeCommand: (command, values, next) => {
         const { uri, fork, question, position, action } = (values[0] ?? {}) as Pressed;

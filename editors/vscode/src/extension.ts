@@ -18,6 +18,7 @@ import { PlanStates } from "./planStates";
 import { plansView } from "./plansView";
 import { reviewEditor } from "./review";
 import { makeRoom } from "./room";
+import { repeatEarlySaves } from "./saving";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
 import { undoOwnSteps } from "./undo";
@@ -59,6 +60,7 @@ export function activate(context: ExtensionContext): void {
     keepPlaceWhileHidden(states, cursor),
     makeRoom(places, cursor.ledger),
     watchReads(),
+    repeatEarlySaves(() => server.startUnderWay()),
     undoOwnSteps(server, states, cursor),
     registerCommands(server, states, places, cursor, drafts, context.secrets, connection),
     workspace.onDidOpenTextDocument(startFor),

@@ -202,5 +202,6 @@ export const plansRequest = new RequestType<object, Plan[], void>("workdoc/plans
 export const planStateNotification = new NotificationType<PlanState>("workdoc/planState");
 export const plansChangedNotification = new NotificationType<unknown>("workdoc/plansChanged");
 export const saveNotification = new NotificationType<{ uri: string; version: number }>("workdoc/save");
+export const savedEarlyNotification = new NotificationType<{ uri: string }>("workdoc/savedEarly");
 export const mergedNotification = new NotificationType<{ uri: string }>("workdoc/merged");
 export const movedNotification = new NotificationType<{ uri: string; version: number; to: string }>("workdoc/moved");

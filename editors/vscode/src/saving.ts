@@ -20,6 +20,12 @@ import { inTime } from "./waiting";
 /** VS Code allows 1,500. */
 const MOST_HOLD_MS = 1350;
 
+/** A save, by the count of letters when it was asked for. */
+interface Asked {
+  letters: number;
+  isManual: boolean;
+}
+
 type Hold = (document: TextDocument, isPersons: boolean) => Promise<void> | undefined;
 
 const holds = new Set<Hold>();
@@ -29,8 +35,10 @@ let ended = 0;
 /** The documents whose last save to begin was the person's own. */
 const savedByPerson = new WeakSet<TextDocument>();
 /** Each document's last save. It has been written once `read` is no longer the file that VS Code knows. */
-const lastSaves = new WeakMap<TextDocument, { read: Stats | undefined; letters: number; isManual: boolean }>();
+const lastSaves = new WeakMap<TextDocument, Asked & { read: Stats | undefined }>();
 const secondTries = new WeakSet<TextDocument>();
+/** What each document's last save should wait for, until that is done. */
+const awaited = new WeakMap<TextDocument, Promise<unknown>>();
 
 export async function saveOurEdit({ uri, version }: { uri: string; version: number }): Promise<void> {
   // One that VS Code has queued behind another may begin so late that it passes for the person's.
@@ -102,17 +110,32 @@ export function holdSaves(hold: Hold): Disposable {
  * Once a listener has run out of time, VS Code tells no later one of that save. After four, it never calls that one again.
  */
 export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: () => Thenable<unknown>): Promise<[]> {
-  const work = [...holds].flatMap((hold) => hold(event.document, isPersons(event)) ?? []);
-  const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
-  const isInTime = inTime(moved, MOST_HOLD_MS);
-  if (work.length > 0) saveAgainIfOvertaken(event, moved, isInTime);
   const { document } = event;
   const asked = { read: lastStats(document), letters: lettersTyped(document), isManual: isPersons(event) };
+  const work = heldWork(document, asked.isManual);
+  const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
+  const isInTime = inTime(moved, MOST_HOLD_MS);
+  if (work.length > 0) saveAgainIfOvertaken(document, asked, moved, isInTime);
   const prepared = (await isInTime) ? Promise.resolve(askServer()) : moved;
   const isPrepared = (await isInTime) && (await inTime(prepared, deadline - Date.now()));
   lastSaves.set(document, asked);
   if (!isPrepared && guardNewerFile(document) && !secondTries.has(document)) void inTime(prepared).then(() => saveAgainIfRefused(document));
   return [];
+}
+
+/** The server hears of no save while it starts. So a plan's is made again once it runs, and early words are in place. */
+export function repeatEarlySaves(startUnderWay: () => Promise<unknown> | undefined): Disposable {
+  return workspace.onWillSaveTextDocument(({ document, reason }) => {
+    const start = startUnderWay();
+    if (!start || !document.uri.path.endsWith(".workdoc.md")) return;
+    const asked = { letters: lettersTyped(document), isManual: reason === TextDocumentSaveReason.Manual && underWay.size === 0 };
+    saveAgainIfOvertaken(document, asked, Promise.all([start, ...heldWork(document, asked.isManual)]), Promise.resolve(false));
+  });
+}
+
+/** Whether the save that has just been written could not wait, and will be made again. */
+export function wasTooEarly(document: TextDocument): boolean {
+  return awaited.has(document);
 }
 
 /** VS Code refuses to save over a newer file, and stops its autosave. Once the server has merged that in, a second try passes. */
@@ -121,24 +144,32 @@ export async function saveAgainIfRefused(document: TextDocument | undefined): Pr
   if (!asked?.read || !document || document.isClosed || lastStats(document) !== asked.read) return;
   lastSaves.delete(document);
   secondTries.add(document);
-  await (asked.isManual ? saveForPerson(document, asked.letters) : saveQuietly(document)).finally(() => secondTries.delete(document));
+  await saveAgain(document, asked).finally(() => secondTries.delete(document));
+}
+
+function saveAgain(document: TextDocument, { isManual, letters }: Asked): Promise<void> {
+  return isManual ? saveForPerson(document, letters) : saveQuietly(document);
+}
+
+function heldWork(document: TextDocument, isManual: boolean): Promise<void>[] {
+  return [...holds].flatMap((hold) => hold(document, isManual) ?? []);
 }
 
 function isPersons({ document, reason }: TextDocumentWillSaveEvent): boolean {
   return reason === TextDocumentSaveReason.Manual && savedByPerson.has(document);
 }
 
-function saveAgainIfOvertaken(event: TextDocumentWillSaveEvent, moved: Promise<unknown>, isInTime: Promise<boolean>): void {
-  const [{ document }, isManual] = [event, isPersons(event)];
-  const [asked, letters] = [document.getText(), lettersTyped(document)];
+function saveAgainIfOvertaken(document: TextDocument, asked: Asked, moved: Promise<unknown>, isInTime: Promise<boolean>): void {
+  const before = document.getText();
+  awaited.set(document, moved);
+  void Promise.allSettled([moved]).then(() => awaited.get(document) === moved && awaited.delete(document));
   const listener = workspace.onDidSaveTextDocument(async (saved) => {
     if (saved !== document) return;
     listener.dispose();
-    const reported = document.getText();
+    const [reported, isEarly] = [document.getText(), awaited.get(document) === moved];
     await moved;
     // A late edit may have come after the writing, and yet before its report.
-    if (document.getText() === ((await isInTime) ? reported : asked)) return;
-    await (isManual ? saveForPerson(document, letters) : saveQuietly(document));
+    if (isEarly || document.getText() !== ((await isInTime) ? reported : before)) await saveAgain(document, asked);
   });
 }
 

@@ -35,6 +35,7 @@ export class Server {
   private readonly changes = new Queue();
   private client: LanguageClient | undefined;
   private isWanted = false;
+  private starts = 0;
 
   constructor(
     private readonly locator: Locator,
@@ -69,6 +70,10 @@ export class Server {
     return Boolean(await this.running());
   }
 
+  startUnderWay(): Promise<boolean> | undefined {
+    return this.starts > 0 ? this.isRunning() : undefined;
+  }
+
   async restartIfWanted(): Promise<void> {
     if (this.isWanted) await this.restart();
   }
@@ -76,9 +81,9 @@ export class Server {
   async restart(): Promise<void> {
     this.isWanted = true;
     try {
-      const isFound = await this.changes.add(() => this.launch());
+      const isFound = await this.launchInTurn();
       // Outside the queue, since the offer may never be answered.
-      if (!isFound && (await this.locator.offerInstall())) await this.changes.add(() => this.launch());
+      if (!isFound && (await this.locator.offerInstall())) await this.launchInTurn();
     } catch (error) {
       void showFailure("The workdoc server is not running.", error, this.log);
     }
@@ -112,6 +117,11 @@ export class Server {
 
   private running(): Promise<LanguageClient | undefined> {
     return this.changes.add(() => Promise.resolve(this.client?.isRunning() ? this.client : undefined));
+  }
+
+  private launchInTurn(): Promise<boolean> {
+    this.starts++;
+    return this.changes.add(() => this.launch().finally(() => this.starts--));
   }
 
   private async launch(): Promise<boolean> {

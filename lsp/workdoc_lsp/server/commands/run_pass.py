@@ -94,6 +94,11 @@ def register(session: Session) -> None:
             if document.disk:
                 document.disk.will_save(document.plan)
 
+    @session.feature("workdoc/savedEarly")
+    def saved_early(params: Any) -> None:
+        if document := session.document(str(getattr(params, "uri", ""))):
+            document.save_is_explicit = False
+
     @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         document = session.document(params.text_document.uri)
