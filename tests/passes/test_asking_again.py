@@ -6,8 +6,10 @@ import json
 import pytest
 
 from support import fork, workdoc
-from workdoc_grammar.edits.asking_again import CHANGED
+from workdoc_grammar.edits.asking_again import CHANGED, ask_again
+from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
+from workdoc_lsp.editing.actions.requests import ActionRequest, find_action
 from workdoc_lsp.editing.merging import merge_with_disk
 
 TAGGED = "# Questions\n\n## Question 1\nKeep a backup?\n\nA) Yes\nB) No\n\n[Answer]:{}\n"
@@ -37,6 +39,13 @@ def test_options_that_were_swapped_under_a_saved_answer_settle_nothing(path, com
     workdoc("answer", path, 1, "B")
     workdoc("pass", path)
     assert forks_in(path)[0].choice.letter == "B"
+
+
+def test_accept_on_a_fork_that_is_asked_again_says_what_to_do():
+    plan = parse(fork(1, "B"))
+    plan = ask_again(plan, plan.forks)
+    with pytest.raises(RefusedError, match="fork 1 changed under your answer; choose an option"):
+        find_action(plan, ActionRequest(line=0), "accept", "")
 
 
 def test_a_formatter_or_a_new_number_changes_no_question(path):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from workdoc_grammar.edits import forks
+from workdoc_grammar.edits.asking_again import earlier_answer
 from workdoc_grammar.edits.comments import continue_comment
 from workdoc_grammar.edits.places import make_room
 from workdoc_grammar.edits.questions import answer_question
@@ -113,6 +114,8 @@ def find_action(plan: Plan, request: ActionRequest, name: str, key: str) -> Acti
         raise RefusedError(f"{thread.name} has an answer of yours, which the recommendation would overrule")
     if isinstance(thread, Fork) and name == "accept" and thread.state == "open" and find_strays(thread):
         raise RefusedError(f"{thread.name} has words of yours outside its Input; move them there, or delete them")
+    if isinstance(thread, Fork) and name == "accept" and earlier_answer(thread):
+        raise RefusedError(f"{thread.name} changed under your answer; choose an option, or let your answer stand")
     if thread:
         lacks = "" if thread.state == "settled" else f" and has nothing to {name}"
         raise RefusedError(f"{thread.name} is {thread.state}{lacks}")
