@@ -109,7 +109,7 @@ def test_no_word_is_lost_and_no_answer_moves(tmp_path, seed):
         session.save()
         editor.type(":Workdoc pass<CR>")
         editor.wait(
-            lambda: any(re.search("still open|is settled|need.? a model|Nothing new", m) for m in editor.messages)
+            lambda: any(re.search("[Ss]till open|is settled|need.? a model|Nothing new", m) for m in editor.messages)
         )
         editor.wait(lambda: not editor.modified)
     text = text_of(path)

@@ -90,7 +90,8 @@ def test_a_removed_fork_that_stays_for_its_answer_takes_a_free_number():
     base, ours = (first + fork(2, answer, title="Queue?") + last for answer in ("", "We have one"))
     plan, warning = merge_with_disk(*map(parse, [base, ours, first + fork(2, title="Logs?")]))
     assert [(each.number, each.title) for each in plan.forks] == [(1, "Cache?"), (3, "Queue?"), (2, "Logs?")]
-    assert "We have one" in plan.text and warning.startswith("Fork 3 changed")
+    assert "We have one" in plan.text and warning.startswith("Fork 2 changed")
+    assert "Your fork 2 is now fork 3." in warning
 
 
 @pytest.mark.parametrize("witness", ["next", "gate", "show", "check", "status", "side bar"])

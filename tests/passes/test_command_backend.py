@@ -70,7 +70,7 @@ def test_a_command_gets_the_printed_prompt_and_its_arguments_with_no_shell(progr
     printed = workdoc("pass", plan, "--prompt")
     assert BEFORE.strip() in printed.stdout
     assert (printed.returncode, programs.call("model"), plan.read_text("utf-8")) == (0, None, BEFORE)
-    assert workdoc("pass", plan).stdout == "Settled 1. 1 still open.\n"
+    assert workdoc("pass", plan).stdout == "Settled 1. Still open: 1 question.\n"
     call = programs.call("model")
     assert (call["arguments"], call["folder"]) == (arguments, str(plan.parent.resolve()))
     assert call["prompt"].strip() == printed.stdout.strip()
@@ -289,7 +289,7 @@ def test_apply_reports_a_refusal_and_applies_the_rest(plan):
     result = workdoc("apply", plan, stdin=reply(SETTLE | {"fork": 2}, SETTLE))
     assert (result.returncode, result.stdout, unsealed(plan.read_text("utf-8"))) == (
         1,
-        "Settled 1. 1 still open.\n",
+        "Settled 1. Still open: 1 question.\n",
         AFTER,
     )
     assert "Operation 1 (settle) was refused: the Input of fork 2 is empty" in result.stderr

@@ -157,7 +157,7 @@ async def test_a_review_adds_forks_and_remarks_and_rewrites_nothing(editor, api)
         submit(),
     )
     await buffer.command("workdoc.review")
-    assert (await editor.message()).startswith("Opened fork 1. Commented on “Add the table”. 2 still open.")
+    assert (await editor.message()).startswith("Opened fork 1. Commented on “Add the table”. Still open: 2 questions.")
     assert "This pass is a review" in api.calls[0].task
     assert "Goal" not in buffer.text
     buffer.save()

@@ -25,9 +25,9 @@ def test_a_pass_reports_in_a_line_and_a_second_writes_nothing(export):
         "1 answer needs a model: set ANTHROPIC_API_KEY, or install Claude Code or Codex and set agent.backend to "
         "claude or codex. Without one, answer with only an option's letter.\n",
     )
-    assert first.stdout == "Settled 2 and 5. Fork 4 needs a model or Mark resolved. 1 still open.\n"
+    assert first.stdout == "Settled 2 and 5. Fork 4 needs a model or Mark resolved. Still open: 1 question.\n"
     written = export.read_bytes(), export.stat().st_mtime_ns
-    assert workdoc("pass", export).stdout == "Fork 4 needs a model or Mark resolved. 1 still open.\n"
+    assert workdoc("pass", export).stdout == "Fork 4 needs a model or Mark resolved. Still open: 1 question.\n"
     assert (export.read_bytes(), export.stat().st_mtime_ns) == written
     assert {path.name for path in export.parent.iterdir()} == {".git", ".workdoc", export.name}
 

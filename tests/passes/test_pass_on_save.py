@@ -13,7 +13,7 @@ def settled(number):
 async def test_the_command_edits_the_buffer_once_and_never_the_file(editor, export):
     buffer = editor.open(export)
     original = buffer.text
-    summary = "Settled 2 and 5. Fork 4 needs a model or Mark resolved. 1 still open."
+    summary = "Settled 2 and 5. Fork 4 needs a model or Mark resolved. Still open: 1 question."
     assert await buffer.command("workdoc.agentPass") == {"ok": True, "changed": True, "message": summary}
     assert (await editor.message()).startswith(summary)
     assert export.read_text("utf-8") == original

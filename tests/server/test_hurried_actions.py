@@ -35,12 +35,12 @@ async def test_the_report_of_a_save_counts_an_accept_that_typing_has_held_up(edi
     plan = editor.open("a.workdoc.md", fork(1) + fork(2) + fork(3) + fork(4))
     plan.answer(4, "A")
     plan.save()  # The first pass is slow to start.
-    assert "3 still open" in await editor.message()
+    assert "Still open: 3 questions" in await editor.message()
     editor.before_edit.append(lambda: (plan.answer(2, "ask finance"), plan.save()))
     assert (await plan.click("Accept A"))["ok"]
     while "Fork 2 needs" not in (report := await editor.message()):
         pass
-    assert "1 still open" in report
+    assert "Still open: 1 question" in report
 
 
 @pytest.mark.parametrize("title", ["B: The second way.", "Close undecided"])

@@ -20,8 +20,9 @@ def merge_with_disk(base: Plan, ours: Plan, theirs: Plan) -> tuple[Plan, str]:
     # Asking again adds lines, so the numbers would be wrong.
     where = f", at line {listed([str(line + 1) for line in clashes[:_MOST_NAMED]])}" if clashes and not moved else ""
     clash = f"It changed on disk where you were typing. Both versions are kept{where}." if clashes else ""
-    plan, moved = _numbered_apart(plan, moved, theirs)
-    return ask_again(plan, moved), f"{why_asked_again(moved)} {clash}".strip()
+    plan, numbered = _numbered_apart(plan, moved, theirs)
+    renamed = [f"Your {a.name} is now {b.name}." for a, b in zip(moved, numbered, strict=True) if a.name != b.name]
+    return ask_again(plan, numbered), " ".join([why_asked_again(moved), *renamed, clash]).strip()
 
 
 def merge_cleanly(base: Plan, ours: Plan, theirs: Plan) -> Plan | None:

@@ -120,7 +120,7 @@ def _left_waiting(turn: Turn, explained: Collection[Thread]) -> str:
 
 def _where_it_stands(plan: Plan, turn: Turn) -> str:
     if still_open := len(turn.of(Task.ANSWER)):
-        return f"{still_open} still open."
+        return f"Still open: {counted(still_open, 'question')}."
     if any(part.unclosed for part in plan.parts):
         return "An open code fence or comment hides part of the plan."
     if (is_revised(plan) or plan.work.approvals) and turn.of(Task.APPROVE):

@@ -18,7 +18,7 @@ async def test_the_model_reads_the_project_and_the_closing_line_counts_every_tur
     looking = [thinking("Hm.", "signed"), text("Looking."), tool("list_files", {}), tool("search", {"text": "= 3"})]
     reading = [tool("read_file", {"path": "jobs.py"}), tool("read_file", {"path": ".env"})]
     api.play(message(*looking, fresh=10, stored=2000), message(*reading, cached=2000), submit(SETTLE, cached=3000))
-    assert await run(buffer) == "Settled 1. 2 still open. Used 9,010 tokens in (5,000 cached) and 150 out."
+    assert await run(buffer) == "Settled 1. Still open: 2 questions. Used 9,010 tokens in (5,000 cached) and 150 out."
     assert buffer.text.startswith("### ✅ 1.")
     assert SETTLE["resolution"] in buffer.text
     assert len(editor.edits) == 1

@@ -75,7 +75,7 @@ async def test_a_second_pass_with_nothing_new_makes_no_call(editor, api):
     buffer.autosave()
     buffer.save()
     assert await editor.stays_quiet()
-    assert await run(buffer) == "Nothing new. 2 still open."
+    assert await run(buffer) == "Nothing new. Still open: 2 questions."
     assert len(api.calls) == 1
 
 
