@@ -55,7 +55,9 @@ export function createClient(executable: Executable, log: LogOutputChannel, draf
       willSave: (event, next) => next(withTrueReason(event)),
       willSaveWaitUntil: (event, next) => beforeSave(event, () => next(event)),
       didSave: (document, next) => {
-        if (wasTooEarly(document)) void client.sendNotification(savedEarlyNotification, { uri: document.uri.toString() });
+        // Any other save counts at once, since later typing would keep its repeat from counting.
+        if (wasTooEarly(document) && keys.hasWordsAstray(document))
+          void client.sendNotification(savedEarlyNotification, { uri: document.uri.toString() });
         return next(document);
       },
       // The server's lenses and buttons that move the cursor.

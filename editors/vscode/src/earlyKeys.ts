@@ -71,13 +71,17 @@ export class EarlyKeys implements Disposable {
     return this.queue.add(() => Promise.resolve());
   }
 
+  hasWordsAstray(document: TextDocument): boolean {
+    return this.ledger.astray(document).length > 0;
+  }
+
   /**
    * For an edit of the server's. It might rewrite words that are astray, or change the question that they answer.
    * It goes ahead while a turn waits for the server, as that of Undo does.
    */
   async wordsInPlace(uri: string): Promise<void> {
     const document = this.ledger.turns.find((turn) => turn.document.uri.toString() === uri)?.document;
-    while (document && this.ledger.astray(document).length > 0 && !this.isWaitingForServer)
+    while (document && this.hasWordsAstray(document) && !this.isWaitingForServer)
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 
