@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import time
 
 import mistune
 import psutil
@@ -15,6 +16,7 @@ from support.code_server import open_vscode
 from support.vscode import GatedAgent, on_disk
 from support.waiting import text_of, until
 from workdoc_grammar.plan import parse
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = [pytest.mark.xdist_group("vscode-daily"), pytest.mark.timeout(600)]
 
@@ -195,6 +197,30 @@ def test_other_leaves_a_place_to_describe_it(code):
     code.type("a tape")
     code.save()
     on_disk(path, "[Answer]: X: a tape\n")
+
+
+def test_an_answer_is_not_sent_to_a_marker_whose_sentence_has_changed(code):
+    text = "# Feature Specification: Photos\n\n## Requirements\n\n- Keep photos for [NEEDS CLARIFICATION: how long?]\n"
+    path = open_at(code, "specs/002-photos/spec.md", text)
+    code.chord("n")
+    expect(code.page.locator(".quick-input-title")).to_contain_text("how long?")
+    code.type("30 days")
+    path.write_text(changed := text.replace("Keep photos", "Lock accounts"), "utf-8")
+    expect(code.line("Lock accounts")).to_be_visible()
+    time.sleep(READING_SECONDS)
+    code.press("Enter")
+    code.expect_notification("not sent “30 days”")
+    assert text_of(path) == changed
+    path.unlink()
+
+
+def test_an_old_clarification_does_not_answer_a_new_marker_in_its_words(code):
+    text = "# Feature Specification: Bans\n\n## Clarifications\n\n- Q: how long? → A: a day\n\n## Requirements\n\n"
+    path = open_at(code, "specs/003-bans/spec.md", text + "- Keep photos for a day\n")
+    path.write_text(text_of(path) + "- Lock accounts for [NEEDS CLARIFICATION: how long?]\n", "utf-8")
+    on_disk(path, "**Reply:** This question was changed")
+    assert "Lock accounts for [NEEDS" in text_of(path)
+    path.unlink()
 
 
 def test_two_markers_on_one_line_have_a_row_and_a_lens_each(code):

@@ -231,6 +231,19 @@ def test_an_answer_that_a_write_from_an_older_copy_drops_is_offered_back(code):
     assert "The agent's work." in text_of(path)
 
 
+@pytest.mark.parametrize("by_undo", [False, True])
+def test_so_is_one_whose_options_that_write_swapped_but_it_settles_nothing(code, by_undo):
+    path = code.open_plan(BACKUP.replace("Input\n\n\n", "Input\n\nB, if cheap\n"))
+    path.write_text(SWAPPED, "utf-8")
+    code.expect_notification("without your words “B, if cheap”")
+    code.press("ControlOrMeta+z") if by_undo else code.choose("without your words", "Put Them Back")
+    expect(code.line("changed or removed")).to_be_visible()
+    code.save()
+    on_disk(path, "B, if cheap")
+    [kept] = forks_in(path)
+    assert (kept.state, kept.options[0].text) == ("open", "No.")
+
+
 def test_the_first_letter_of_an_answer_that_our_save_caught_leaves_the_file_again(code):
     # The save takes some tens of milliseconds, so the letter is tried at several moments.
     # The last try waits for it, so that what follows holds on any machine.

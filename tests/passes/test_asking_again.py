@@ -7,13 +7,17 @@ import pytest
 
 from support import fork, workdoc
 from workdoc_grammar.edits.asking_again import CHANGED, ask_again
+from workdoc_grammar.edits.questions import answer_question
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.plan import parse
+from workdoc_grammar.queries.asked import as_asked
 from workdoc_lsp.editing.actions.requests import ActionRequest, find_action
 from workdoc_lsp.editing.merging import merge_with_disk
+from workdoc_lsp.passes.untaken_words import about_untaken
 
 TAGGED = "# Questions\n\n## Question 1\nKeep a backup?\n\nA) Yes\nB) No\n\n[Answer]:{}\n"
 LISTED = "# Cache\n\n## Open questions\n\n- Keep a backup?\n{}- Which region?\n"
+LEADS = ("Keep photos", "Lock accounts")
 
 
 @pytest.fixture
@@ -74,6 +78,43 @@ def test_an_unsaved_answer_to_another_tools_question_is_asked_again(text, answer
     )
     assert answer in plan.text and CHANGED in plan.text and "changed under your answer" in warning
     assert {each.state for each in plan.threads} == {"open"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Photos\n\n## Rules\n\n- Keep photos for [NEEDS CLARIFICATION: how long?]\n",
+        "# Photos\n\n## Open questions\n\n- How long?\n  - A: Keep photos a week\n  - B: A year\n",
+        "# Photos\n\n## Open questions\n\n### How long?\n\nKeep photos, or not.\n",
+        "# Photos\n\n## Open questions\n\n| Question | Topic |\n| - | - |\n| How long? | Keep photos |\n",
+        "## Question 1\nHow long?\n\nKeep photos, or not.\n\n[Answer]:\n",
+        ":::question\nHow long?\n\nKeep photos, or not.\n\n- [ ] A week\n:::\n",
+        ":::question\nHow long?\n\n- [ ] A week — Keep photos\n:::\n",
+    ],
+)
+def test_the_words_around_another_tools_question_are_part_of_it(text):
+    plan = parse(text)
+    answered = answer_question(plan, plan.work.questions[0], "What is usual?")
+    changed = parse(text.replace("Keep photos", "Lock accounts"))
+    assert as_asked(plan.threads[0]) == as_asked(answered.threads[0]) != as_asked(changed.threads[0])
+    assert "changed under your answer" in merge_with_disk(plan, answered, changed)[1]
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_an_answer_to_one_marker_does_not_change_the_other_in_its_sentence(which):
+    plan = parse("# Login\n\n- By [NEEDS CLARIFICATION: what?], for [NEEDS CLARIFICATION: how long?] at most.\n")
+    after = answer_question(plan, plan.threads[which], "a key (or two)")
+    assert as_asked(plan.threads[1 - which]) in map(as_asked, after.threads)
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_one_of_two_markers_in_the_same_words_is_answered_alone(which):
+    plan = parse("# Photos\n\n" + "".join(f"- {each} for [NEEDS CLARIFICATION: how long?]\n" for each in LEADS))
+    after = answer_question(plan, plan.work.questions[which], "30 days")
+    assert f"- Q: how long? ({LEADS[which]} for) → A: 30 days" in after.text
+    assert f"- {LEADS[which]} for 30 days" in after.text
+    assert sorted(each.state for each in after.threads) == ["open", "settled"]
+    assert about_untaken(plan, after) == ""
 
 
 @pytest.mark.parametrize(("first", "second", "forks"), [("Postgres", "SQLite", 1), ("Yes", "No", 2)])

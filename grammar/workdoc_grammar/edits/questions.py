@@ -16,7 +16,7 @@ from workdoc_grammar.edits.writing import (
 from workdoc_grammar.errors import require
 from workdoc_grammar.languages.words import ANY, WORD_START
 from workdoc_grammar.layout.rows import Row
-from workdoc_grammar.markdown.inline import comparable
+from workdoc_grammar.markdown.inline import comparable, plain
 from workdoc_grammar.markdown.normal import Loose
 from workdoc_grammar.markdown.patterns import pattern
 from workdoc_grammar.markdown.text import bare, shorten, today
@@ -222,7 +222,17 @@ def _clarify(plan: Plan, question: Question, text: str) -> Plan:
         slot = question.slot - (end_line - line) if is_final and question.slot > line else question.slot
         is_typed = comparable(question.answer.text) == comparable(text)
         return after if is_typed else _append(after, slot, text)
-    return _file_under_today(after, f"- Q: {as_line(question.title)} → A: {text}")
+    title = _told_apart(plan, question) if is_final else question.title
+    return _file_under_today(after, f"- Q: {as_line(title)} → A: {text}")
+
+
+def _told_apart(plan: Plan, question: Question) -> str:
+    """The title for its entry, which must not pass for the answer to another marker in the same words."""
+    words = comparable(question.title)
+    if sum(bool(each.marker) and comparable(each.title) == words for each in plan.work.questions) < 2:
+        return question.title
+    lead = plain(question.row.text.partition("NEEDS CLARIFICATION")[0]).strip(" [:")
+    return f"{question.title} ({shorten(lead, 60) or f'line {question.line + 1}'})"
 
 
 def _file_under_today(plan: Plan, entry: str) -> Plan:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from workdoc_grammar.errors import RefusedError
@@ -15,13 +16,21 @@ from workdoc_grammar.threads.thread import Thread
 
 
 def as_asked(thread: Thread) -> str:
-    """A digest of the question, its options and its advice. No number, marker, answer or formatter alters it."""
+    """A digest of the question, its context, options and advice. No number, marker, answer or formatter alters it."""
     if isinstance(thread, Fork):
         return _fork_as_asked(thread)
     if isinstance(thread, Question):
-        options = [f"{option.label} {option.text}" for option in thread.options]
-        return digest(repr(list(map(wording, [thread.title, thread.recommended, *options]))))
+        options = [f"{option.label} {option.in_full}" for option in thread.options]
+        return digest(
+            repr(list(map(wording, [thread.title, _of_context(thread.context), thread.recommended, *options])))
+        )
     return thread.ref
+
+
+@lru_cache(maxsize=1)
+def _of_context(context: str) -> str:
+    """Read once, since one long row may hold any number of markers."""
+    return digest(wording(context))
 
 
 @remembered

@@ -41,7 +41,7 @@ def merge(base: Plan, ours: Plan, theirs: Plan) -> Merged:
     """
     old, other = _sections(base), _sections(theirs)
     ours_in = _our_hunks(base, ours)
-    partners = _partners(base, theirs)
+    partners = section_partners(base, theirs)
     # What they added stands below the section that it follows, where it meets the same addition of ours.
     added: dict[int, list[str]] = defaultdict(list)
     order, above = [], -1
@@ -85,7 +85,7 @@ def _our_hunks(base: Plan, ours: Plan) -> dict[int, list[_Hunk]]:
     return found
 
 
-def _partners(base: Plan, theirs: Plan) -> dict[int, int]:
+def section_partners(base: Plan, theirs: Plan) -> dict[int, int]:
     """For each section of `theirs` that was there before, its index in `base`."""
     partners: dict[int, int] = {}
     names: list[Callable[[Plan], list[Hashable]]] = [_by_questions, _by_text, _by_title, _by_options, _by_place]

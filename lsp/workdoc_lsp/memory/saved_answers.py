@@ -29,16 +29,20 @@ class SavedAnswers:
 
     def note(self, plan: Plan, *, edited_from: Plan | None = None) -> None:
         """Records the answers. One whose question has changed keeps its old record, unless the person changed it."""
-        seen = SeenQuestions.of(plan, unsettled_answers(plan))
+        self._keep(SeenQuestions.of(plan, unsettled_answers(plan)), edited_from or plan)
+
+    def _keep(self, seen: SeenQuestions, plan: Plan) -> None:
         asked, said = ([pair[index] for pair in seen.answers] for index in range(2))
         record = {"questions": sorted(seen.questions) if said else [], "asked": asked, "said": said}
         kept = self._store.recall()
-        if kept != record and (said or kept) and not self.moved_in(edited_from or plan):
+        if kept != record and (said or kept) and not self.moved_in(plan):
             with suppress(WorkspaceError):  # Where nothing can be kept, no pass can run either.
                 self._store.update(lambda _: record)
 
     def note_if_moved(self, before: Plan, after: Plan) -> None:
         """For an editor that sees a write. It may be the first to know of the answers, and otherwise only looks."""
-        answered = unsettled_answers(before)
-        if answered and SeenQuestions.of(before, answered).moved_in(after, unsettled_answers(after)):
-            self.note(before)
+        # An old entry under Clarifications would pass for the answer to a new marker in its words.
+        filed = [each for each in before.work.questions if each.kind == "marker" and each.is_answered]
+        answered = [*unsettled_answers(before), *filed]
+        if answered and (seen := SeenQuestions.of(before, answered)).moved_in(after, unsettled_answers(after)):
+            self._keep(seen, before)

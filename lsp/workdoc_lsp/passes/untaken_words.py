@@ -31,8 +31,9 @@ def _untaken(before: Plan, saved: Plan) -> Iterator[str]:
         if old and not old.is_answered and _was_typed_at(before, old, saved, question, new_lines, starts):
             yield f"{sentence_case(question.name)} is still open. {_advice(question)}"
     if any(question.marker for question in waiting):
+        known = tuple(f"{title} (" for title in earlier)  # Brackets tell markers in the same words apart.
         for entry in saved.work.questions:
-            if entry.kind == "marker" and not entry.marker and entry.title not in earlier:
+            if entry.kind == "marker" and not entry.marker and not f"{entry.title} (".startswith(known):
                 yield f"{sentence_case(entry.name)} is in no marker's words, so its answer takes no marker's place."
 
 

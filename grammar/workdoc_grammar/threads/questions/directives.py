@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from string import ascii_uppercase
 
 from workdoc_grammar.languages.words import ANY
@@ -65,6 +66,7 @@ def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
     said = "; ".join(filter(decides, words)) or "; ".join(filter(None, words))
     slots = [*(row.line for row, _ in labelled), *(row.line for row in choices if row.is_ticked and not row.text)]
     prompt = next((row for row in body if not row.box and not _RECOMMENDED.match(row.text)), None)
+    prose = (row.full_text for row in body if row not in choices)
     return Question(
         "directive",
         opener,
@@ -78,6 +80,7 @@ def _question(opener: Row, body: Sequence[Row], closer: Row) -> Question:
         slot=max(slots, default=None),
         takes_many=opener.text.startswith(f"{_OPENER}-multi"),
         takes_ticks=takes_ticks,
+        context="\n".join(takewhile(lambda text: not (_ANSWER.match(text) or REPLY.match(text)), prose)),
     )
 
 

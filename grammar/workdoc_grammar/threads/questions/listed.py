@@ -281,10 +281,10 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     text = head.full_text
     # Once we have replied, only what comes after the Reply is the answer.
     replied = max((row.line for row in body if REPLY.match(row.text)), default=-1)
-    labelled = [(row, said) for row in body if row.line > replied and (said := ANSWER.match(row.full_text))]
-    answers = [(row, said) for row, said in labelled if not PARTLY.search(row.text)]
+    labelled = [(row, said) for row in body if (said := ANSWER.match(row.full_text))]
     if any(re.match(r"[\W_]{0,6}B[*_]*\s*[:—–]", row.text) for row in body):
-        answers = [(row, said) for row, said in answers if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
+        labelled = [(row, said) for row, said in labelled if not re.match(r"[\W_]{0,6}A\b", row.text)]  # An option.
+    answers = [(row, said) for row, said in labelled if row.line > replied and not PARTLY.search(row.text)]
     given = [(row, words) for row, said in answers if (words := _decision(row, said, body)) is not None]
     says_so = is_marked(text) or (ANSWER.match(text) and not asks(text))
     within = _answer_within(text)
@@ -311,7 +311,8 @@ def _question(head: Row, body: Sequence[Row], is_closed: bool) -> Question:
     ).strip("* ")
     end = max([head.end, *(row.end for row in body if row.kind != "rule")])
     answer, serial = answer_of(words), int(number) if number and number.isdecimal() else None
-    return Question("listed", head, head.line, end, title, is_answered, serial, (), answer, slot=slot)
+    context = "\n".join(row.full_text for row in body if not labelled or row.line < labelled[0][0].line)
+    return Question("listed", head, head.line, end, title, is_answered, serial, (), answer, slot=slot, context=context)
 
 
 def _answer_within(text: str) -> str:

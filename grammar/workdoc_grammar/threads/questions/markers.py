@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from workdoc_grammar.layout.passages import Passage, Placed, found_in
@@ -50,7 +50,18 @@ def clarifications(passages: Sequence[Placed]) -> list[Question]:
             questions.append(question._replace(slot=begun.line, answer=begun.answer, awaits_placing=is_ready))
         else:
             questions.append(question)
-    return questions + [entry for entry in entries.values() if entry.answer.text]
+    filed = [entry for entry in entries.values() if entry.answer.text]
+    return _without_answers(questions, filed) + filed
+
+
+def _without_answers(markers: list[Question], filed: list[Question]) -> list[Question]:
+    """An answer that takes one marker's place does not change what the next in that sentence asks."""
+    if not markers or not filed:
+        return markers
+    answers = sorted({each.answer.text for each in filed}, key=len, reverse=True)
+    placed = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, answers))})(?!\w)")
+    without = cache(partial(placed.sub, ""))
+    return [each._replace(context=without(each.context)) for each in markers]
 
 
 def _entries(rows: Passage) -> list[_Filed]:
@@ -69,10 +80,16 @@ def _open_markers(rows: Passage) -> list[_Filed]:
     markers = []
     for row in rows:
         if "NEEDS CLARIFICATION" in row.full_text:
+            context = _between_markers(row.full_text)
             for asked, place in _markers(row, rows.source):
                 question = Question("marker", row, place.line, place.end_line + 1, plain(asked), False, marker=place)
-                markers.append(_Filed(comparable(asked), question))
+                markers.append(_Filed(comparable(asked), question._replace(context=context)))
     return markers
+
+
+def _between_markers(text: str) -> str:
+    edges = [0, *(edge for marker in _MARKER.finditer(text) for edge in marker.span()), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _markers(row: Row, line_at: Callable[[int], str]) -> Iterator[tuple[str, Span]]:

@@ -60,6 +60,8 @@ class Question(NamedTuple):
     """Its tool counts it as settled only once a choice is ticked."""
     awaits_placing: bool = False
     """Its answer is typed under Clarifications, and has yet to take the marker's place."""
+    context: str = ""
+    """The other words that say what is asked, such as the sentence around a marker."""
 
     @property
     def ref(self) -> str:

@@ -103,6 +103,7 @@ def read_row(row: Row, columns: Columns, *, is_closed: bool = False) -> Question
         is_closed = is_closed or (decides(words) if labelled and words else not is_unsure(words))
     asked = own.partition(ANSWER_LABEL)[0]
     first, serial = _FIRST_QUESTION.match(asked), _ID.match(texts[0]) if cells.question else None
+    unasked = (cells.answer, cells.status, 0 if serial else None)
     return Question(
         "listed",
         row,
@@ -113,6 +114,7 @@ def read_row(row: Row, columns: Columns, *, is_closed: bool = False) -> Question
         int(serial["number"]) if serial else None,
         answer=answer_of(words),
         cells=cells,
+        context="\n".join(text.partition(ANSWER_LABEL)[0] for at, text in enumerate(texts) if at not in unasked),
     )
 
 

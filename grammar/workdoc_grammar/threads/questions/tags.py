@@ -115,7 +115,10 @@ def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int
     said = answer_of(answer, option_named(options, letter[1]) if letter else None)
     number = int(numbered["number"]) if numbered and numbered["number"].isdecimal() else None
     is_answered = decides(answer) and not (said.option and said.option.is_blank and len(comparable(answer)) == 1)
-    return Question("tag", head, head.line, tag.end, title, is_answered, number, options, said, slot=tag.line)
+    context = "" if head is tag else "\n".join([head.more, *(row.full_text for row in above[1:])])
+    return Question(
+        "tag", head, head.line, tag.end, title, is_answered, number, options, said, slot=tag.line, context=context
+    )
 
 
 def _unwrapped(option: str) -> str:
