@@ -390,6 +390,19 @@ def test_undo_spares_the_answer_that_early_words_first_fell_into(code, early, is
     assert saved_answers(code, path) == ["B", "", ""]
 
 
+def test_room_that_came_late_is_no_step_of_its_own(code):
+    path = code.open_plan(fork(1))
+    code.next_input(9)
+    caught_up(code)
+    with stopped_extensions(code):
+        code.type("maybe")
+        code.press("ArrowLeft", "ArrowRight")  # As another program's write would, this ends the step.
+    code.save()
+    on_disk(path, "maybe\n\n---")
+    code.press("ControlOrMeta+z")
+    expect(code.line("maybe")).to_have_count(0)
+
+
 def test_redo_brings_back_the_words_on_both_sides_of_a_write(code):
     text = "# Plan\n\nKept a week.\n\n" + fork(1)
     path = code.open_plan(text)

@@ -159,7 +159,7 @@ export class EarlyKeys implements Disposable {
         if (!mustAim() && !(await this.move(turn))) break;
       }
       const [first] = turn.repairs;
-      if (turn.isOver && first) await insertRoom(document, document.positionAt(first.start), turn.goal?.lacks ?? null);
+      if (turn.isOver && first) await insertRoom(this.ledger, document, document.positionAt(first.start), turn.goal?.lacks ?? null);
     } finally {
       if (!turn.isOver && turn.words && turn.goal) showStrayWords(turn.words);
       for (const text of turn.strays) this.ledger.detoursOf(document).forget(text); // Its words were in their place after all.

@@ -19,7 +19,7 @@ export function makeRoom(places: Places, ledger: Ledger): Disposable {
     const at = change.range.start;
     const place = places.now(document)?.find(({ cursor }) => cursor.line === at.line && cursor.character === at.character);
     if (!place?.lacks || place.lacks === "place") return;
-    making = { document, done: insertRoom(document, at, place.lacks).finally(() => (making = undefined)) };
+    making = { document, done: insertRoom(ledger, document, at, place.lacks).finally(() => (making = undefined)) };
   }
 
   return Disposable.from(
@@ -29,7 +29,7 @@ export function makeRoom(places: Places, ledger: Ledger): Disposable {
 }
 
 /** VS Code refuses an edit that more typing has overtaken, so it is tried again. */
-export async function insertRoom(document: TextDocument, typed: Position, lacks: Spot["lacks"]): Promise<void> {
+export async function insertRoom(ledger: Ledger, document: TextDocument, typed: Position, lacks: Spot["lacks"]): Promise<void> {
   if (!lacks || lacks === "place") return;
   const below = new Position(typed.line + 1, 0);
   const spots = { space: [typed], line: [below], gap: [typed.with({ character: 0 }), below] }[lacks];
@@ -38,6 +38,10 @@ export async function insertRoom(document: TextDocument, typed: Position, lacks:
   const lines = document.lineCount;
   for (let tried = 0; tried < TRIES && document.lineCount === lines && isLacking(); tried++) {
     const [offsets, text] = [spots.filter(isText).map((at) => document.offsetAt(at)), lacks === "space" ? " " : "\n"];
-    if (await editAsTyping(document, offsets.map((start) => ({ start, end: start, text })))) return;
+    const cramped = document.getText();
+    if (!(await editAsTyping(document, offsets.map((start) => ({ start, end: start, text }))))) continue;
+    // If something has ended the typing's step by now, the room is a step of its own.
+    ledger.detoursOf(document).note(cramped, { isPassed: true });
+    return;
   }
 }
