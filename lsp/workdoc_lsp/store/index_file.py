@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when the tables change, or what is read from a plan."""
 _WAIT_SECONDS = 2
 
