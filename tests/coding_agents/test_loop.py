@@ -5,7 +5,6 @@ import re
 import shlex
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -14,7 +13,6 @@ from support import WORKDOC, fork, program, workdoc
 from support.coding_agents import ClaudeCode, Codex, claude_program, until
 from support.messages_api import messages_api
 from support.neovim import Neovim
-from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs tmux")
 
@@ -200,7 +198,7 @@ def test_neovim_is_the_editor(root):
         neovim.wait(lambda: "The second way, trimmed." in neovim.text)
         agent.stop()
         neovim.wait(lambda: "Claude Code is waiting" in neovim.status)
-        time.sleep(READING_SECONDS)
+        neovim.read()
         neovim.type(":Workdoc approve<CR>y")
         assert "Approved" in agent.hears()
         waiting = psutil.Process(agent.pid)

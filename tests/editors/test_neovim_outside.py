@@ -10,7 +10,6 @@ from support import fork, forks_about
 from support.neovim import Neovim
 from support.waiting import text_of
 from workdoc_grammar.plan import parse
-from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 BACKUP = "# Plan\n\n### ❗ 1. Keep a backup?\n\n- **A.** Yes.\n- **B.** No.\n\n#### Input\n\n\n\n---\n"
 SWAPPED = BACKUP.replace("Yes.", "?!").replace("No.", "Yes.").replace("?!", "No.")
@@ -48,7 +47,7 @@ def test_an_unsaved_answer_is_not_settled_on_swapped_options(editor, path):
 
 def test_nor_on_options_that_are_swapped_back(editor, path):
     write(editor, path, SWAPPED, "**A.** No.")
-    time.sleep(READING_SECONDS)
+    editor.read()
     editor.type("\\niA<Esc>")
     write(editor, path, BACKUP, "**A.** Yes.")
     editor.type(":checktime<CR>:w<CR>")
@@ -153,7 +152,7 @@ def test_deleting_what_the_agent_wrote_is_no_undo(editor, path):
 
 def test_one_undo_takes_back_an_accept_and_one_a_typed_answer_with_its_room(editor, path):
     write(editor, path, text := fork(1) + fork(2), "Question 2")
-    time.sleep(READING_SECONDS)
+    editor.read()
     editor.type("gg\\a")
     editor.wait(lambda: "✅ 1." in text_of(path))
     editor.type("u")
@@ -173,7 +172,7 @@ def test_accept_does_not_overrule_typed_words(editor, path):
 
 def test_looking_at_another_tools_question_writes_nothing(editor, path):
     write(editor, path, text := "# Cache\n\n## Open questions\n\n- Which store?\n- Which region?\n", "Cache")
-    time.sleep(READING_SECONDS)
+    editor.read()
     editor.type("gg\\n\\n")
     assert editor.text == text
     editor.type("aNorth<Esc>")
@@ -217,7 +216,7 @@ def test_the_cursor_stays_in_its_fork_when_forks_are_added_above(editor, path, u
 @pytest.mark.parametrize("subjects", ["dogs cats owls", "bees cats dogs"])
 def test_so_it_does_where_they_change_places_under_half_an_answer(editor, path, subjects):
     write(editor, path, forks_about("cats", "dogs", "owls"), "owls")
-    time.sleep(READING_SECONDS)
+    editor.read()
     editor.type("gg\\n\\nigo with ")
     write(editor, path, forks_about(*subjects.split()), f"1. About {subjects[:4]}")
     editor.type("the second<Esc>")
@@ -306,7 +305,7 @@ def test_an_action_in_the_instant_after_a_swap_is_refused(editor, path, keys):
     editor.type(f":checktime<CR>{keys}")
     editor.wait_for_message("has just changed")
     assert editor.text == text
-    time.sleep(READING_SECONDS)
+    editor.read()
     editor.type(keys)
     assert parse(editor.text).forks[0].state == "settled"
 
@@ -317,6 +316,6 @@ def test_an_approval_in_the_instant_after_a_change_is_refused(editor, path):
     editor.type(":checktime<CR>:Workdoc approve<CR>y")
     editor.wait_for_message("has just changed")
     assert "Approved" not in editor.text
-    time.sleep(READING_SECONDS)
+    editor.read()
     editor.type(":Workdoc approve<CR>y")
     editor.wait(lambda: "Approved" in editor.text)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pynvim
 
 from support import ROOT, WORKDOC, program
+from workdoc_lsp.server.state.outside_writes import READING_SECONDS
 
 PLUGIN = ROOT / "editors" / "nvim"
 ENABLE = f'vim.opt.runtimepath:append([[{PLUGIN}]])\nvim.lsp.enable("workdoc")\n'
@@ -71,6 +72,11 @@ class Neovim:
         """Edits a plan, and waits until the server has recognised it."""
         self.type(f":silent edit {path}<CR>")
         self.wait(lambda: self.status)
+
+    def read(self):
+        """Takes the time that a person needs for an outside write. It counts from when the server has that."""
+        self.lua("local server = require('workdoc.server') server.call(server.attached(), 'listActions')")
+        time.sleep(READING_SECONDS)
 
     def wait_for_message(self, part):
         return self.wait(lambda: next((message for message in self.messages if part in message), None))
