@@ -2,7 +2,7 @@
 
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -234,14 +234,19 @@ def test_accept_in_the_instant_after_a_change_is_refused(code):
     assert forks_in(path)[0].state == "open"
 
 
-def test_words_after_a_refused_accept_reach_the_next_fork_however_late_the_server_is(code):
+@pytest.mark.parametrize("late", ["server", "server and extension"])
+def test_such_an_accept_is_refused_however_late_and_the_words_after_it_reach_the_next_fork(code, late):
     path = code.open_plan(text := forks_about("cats", "dogs"))
     code.next_input(11)
-    with stopped_server(code):
+    with ExitStack() as stalls, stopped_server(code):
         path.write_text(text.replace("A. It is simpler.", "B.\nIt scales.", 1), "utf-8")
         code.line("It scales").wait_for()
         code.chord("a")
         code.type("for dogs")
+        if "extension" in late:
+            time.sleep(0.5)  # For the keys to reach it.
+            stalls.enter_context(stopped_extensions(code))
+            stalls.callback(time.sleep, 2 * READING_SECONDS)
     saved = parse(saved_text(code, path)).forks
     code.expect_notification("changed")
     assert [each.state for each in saved] == ["open", "answered"]

@@ -97,7 +97,7 @@ export class Boxes implements Disposable {
     };
     const values = { asked: place.asked, action: "say", reveal: false };
     const send = async (text: string) => {
-      const request = async () => (await this.server.execute("workdoc.act", document.uri, { ...values, text })).ok;
+      const request = async (pressedAt: number) => (await this.server.execute("workdoc.act", document.uri, { ...values, text, pressedAt })).ok;
       const saying = this.cursor.earlyKeys.askServer(request);
       await this.places.take(document, place, saying);
       return saying;

@@ -86,8 +86,9 @@ export class EarlyKeys implements Disposable {
   }
 
   /** Asks the server for an edit once the running command's turn is over, so that it sees no word astray. */
-  askServer<T>(request: () => Promise<T>): Promise<T> {
-    const reply = this.ledger.running ? new Promise<void>((resolve) => this.afterTurn.push(resolve)).then(request) : request();
+  askServer<T>(request: (pressedAt: number) => Promise<T>): Promise<T> {
+    const turn = this.ledger.running;
+    const reply = turn ? new Promise<void>((resolve) => this.afterTurn.push(resolve)).then(() => request(turn.pressedAt)) : request(Date.now());
     this.holding.until(inTime(reply));
     this.serverEdits = Promise.allSettled([this.serverEdits, reply]);
     return reply;

@@ -111,16 +111,16 @@ export class ForkCommands implements Disposable {
   }
 
   /** On the thread or the step at the cursor. */
-  async act(editor: TextEditor, action: string, place?: Spot): Promise<boolean> {
+  async act(editor: TextEditor, action: string, place?: Spot, pressedAt?: number): Promise<boolean> {
     const { line, character } = this.cursor.in(editor);
     const about = place ? { asked: place.asked } : { position: { line, character } };
-    const values = { ...about, action, reveal: false };
+    const values = { ...about, action, pressedAt, reveal: false };
     return (await this.server.execute("workdoc.act", editor.document.uri, values)).ok;
   }
 
   /** For an action that only edits the plan, which Undo should wait for. */
   edit(editor: TextEditor, action: string, place?: Spot): Promise<boolean> {
-    return this.cursor.earlyKeys.askServer(() => this.act(editor, action, place));
+    return this.cursor.earlyKeys.askServer((pressedAt) => this.act(editor, action, place, pressedAt));
   }
 
   /** For a lens that settles a fork, which does what the key would do there. */

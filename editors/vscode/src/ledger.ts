@@ -29,6 +29,8 @@ export type Aim = (editor: TextEditor, to: Position) => void;
 export class Turn extends Typing {
   /** Without one, the words stay where they fell. */
   goal: { aim?: Aim; lacks?: Spot["lacks"]; toBox?: Box } | undefined;
+  /** When its key arrived. */
+  readonly pressedAt = Date.now();
   aims = 0;
   hasLanded = false;
   isOver = false;

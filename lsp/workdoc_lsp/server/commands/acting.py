@@ -83,7 +83,7 @@ async def _act(session: Session, arguments: Arguments) -> Json:
         from workdoc_lsp.server.commands.verdicts import accept_as_seen
 
         if not aim.text.strip():
-            require_read(document.plan, aim, name, document.disk.writes.unread() if document.disk else ())
+            require_read(document.plan, aim, name, _unread(document, arguments.pressed_at))
             return await accept_as_seen(session, document, amendment)
         name, aim = "say", aim._replace(text=f"I would accept it: {aim.text.strip()}")  # A condition signs nothing.
     if verdict := verdict_named(name):
@@ -104,19 +104,23 @@ async def _act(session: Session, arguments: Arguments) -> Json:
     if "question" in arguments.values and isinstance(fork := aim.thread_in(document.plan), Fork):  # A fork's lens.
         aim = aim._replace(asked=asked_in(document.plan)[fork], shown=fork)
     async with document.acting:
-        action, after = await _perform(session, document, aim, name, may_reveal=may_reveal)
+        action, after = await _perform(session, document, aim, name, arguments.pressed_at, may_reveal=may_reveal)
     if action.cursor:
         return {"ok": True, "cursor": session.point_to(document.uri, after, action.cursor(after), reveal=False)}
     return {"ok": True}
 
 
+def _unread(document: Document, pressed_at: float) -> set[str]:
+    return document.disk.writes.unread(pressed_at) if document.disk else set()
+
+
 async def _perform(
-    session: Session, document: Document, aim: ActionRequest, name: str, *, may_reveal: bool
+    session: Session, document: Document, aim: ActionRequest, name: str, pressed_at: float, *, may_reveal: bool
 ) -> tuple[Action, Plan]:
     """Performs an action. One on a named question waits for a pause, as the person may be typing in the next fork."""
     while True:
         before, action = document.plan, find_action(document.plan, aim, name, document_key(document.uri))
-        require_read(before, aim, name, document.disk.writes.unread() if document.disk else ())
+        require_read(before, aim, name, _unread(document, pressed_at))
         try:
             return action, await perform(session, document, action, may_reveal=may_reveal)
         except OutdatedEditError:

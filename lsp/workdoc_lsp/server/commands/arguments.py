@@ -1,5 +1,6 @@
 """Parses the JSON object that every command takes as its argument."""
 
+import time
 from typing import Any
 
 from lsprotocol import types
@@ -25,6 +26,10 @@ class Arguments:
         if not isinstance(self.values.get("uri"), str):
             raise JsonRpcInvalidParams('The command takes one object, such as {"uri": "file:///…/a.workdoc.md"}.')
         self.uri: str = self.values["uri"]
+        pressed = self.values.get("pressedAt")
+        waited = time.time() - pressed / 1000 if isinstance(pressed, int | float) else 0
+        self.pressed_at = time.monotonic() - max(waited, 0)
+        """When the person asked for it, which on a slow machine is well before it is carried out."""
 
     @property
     def document(self) -> Document | None:

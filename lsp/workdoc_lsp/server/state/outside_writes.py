@@ -14,6 +14,8 @@ from workdoc_lsp.editing.merging import merge_cleanly
 _MOST_KEPT = 50
 _REPORT_SECONDS = 2
 """An editor says within this time that a change was an undo."""
+_LATEST_KEY_SECONDS = 60
+"""A key's command reaches us within this time, however slow the machine."""
 READING_SECONDS = 1.5
 """What is typed or pressed this soon after a write was meant for the text before it."""
 
@@ -76,7 +78,7 @@ class OutsideWrites:
         self._unsaved += 1
         self.unchecked.append(write)
         self.typed_over, self.taken_at = None, time.monotonic()
-        self._recent = [each for each in self._recent if each[0] > self.taken_at]
+        self._recent = [each for each in self._recent if each[0] > self.taken_at - _LATEST_KEY_SECONDS]
         self._recent.append((self.taken_at + READING_SECONDS, write))
 
     def retract(self, write: Write) -> None:
@@ -84,7 +86,8 @@ class OutsideWrites:
         self.taken = [each for each in self.taken if each is not write]
         self.unchecked = [each for each in self.unchecked if each is not write]
         self._recent = [each for each in self._recent if each[1] is not write]
-        self.typed_over = (self._recent[-1][1], write.after) if self._recent else None
+        unread = self._unread_at(self.taken_at)
+        self.typed_over = (unread[-1], write.after) if unread else None
 
     def _way_back(self, write: Write) -> list[Plan]:
         """The texts that one redo after another should give: each that an undo stopped at, with the write in it."""
@@ -95,16 +98,17 @@ class OutsideWrites:
                 way.append(merged)
         return [*way, end]
 
-    def unread(self) -> set[str]:
-        """The questions that took another's place too lately for the person to have read them."""
-        return {name for write in self._unread_writes() for name in swapped_in(write.before, write.after)}
+    def unread(self, pressed_at: float) -> set[str]:
+        """The questions that took another's place too lately for the person to have read them before a key."""
+        return {name for write in self._unread_at(pressed_at) for name in swapped_in(write.before, write.after)}
 
     def has_unread_content(self) -> bool:
         """Whether what an approval signs has changed too lately for the person to have read it."""
-        return any(content_digest(write.before) != content_digest(write.after) for write in self._unread_writes())
+        unread = self._unread_at(time.monotonic())
+        return any(content_digest(write.before) != content_digest(write.after) for write in unread)
 
-    def _unread_writes(self) -> list[Write]:
-        return [write for until, write in self._recent if time.monotonic() < until]
+    def _unread_at(self, moment: float) -> list[Write]:
+        return [write for until, write in self._recent if moment < until]
 
     def follow(self, plan: Plan) -> None:
         """For each single change of the buffer."""
