@@ -9,6 +9,7 @@ from workdoc_grammar.markdown.text import today
 from workdoc_grammar.plan import parse
 from workdoc_grammar.queries.detection import place_of, recognised
 from workdoc_grammar.queries.fingerprint import content_digest
+from workdoc_grammar.queries.unread import unread_in
 
 OPEN = "# Loans\n\n## Open questions\n\n"
 
@@ -177,3 +178,50 @@ def test_a_tag_may_be_in_any_language(tag):
     assert content_digest(one) != content_digest(other)
     unsure = answer_question(plan, plan.work.questions[0], "What does it cost?")
     assert reply_to_question(unsure, unsure.work.questions[0], "Little.").text.count(tag[:-1]) == 2
+
+
+SPEC = "specs/001-loans/spec.md"
+PROMPT = "_[Wait for user response]_"
+ASKED = """Question 1: Loan period
+
+**Context**: FR-003
+> Books are lent for [NEEDS CLARIFICATION: how long?]
+
+**What we need to know**: How long may a book be kept?
+
+| Option | Answer | Implications |
+|--------|--------|--------------|
+| A | A week | More returns |
+| **B** | A month | Longer queues |
+| Custom | Provide your own answer | Say how long |
+
+"""
+
+
+@pytest.mark.parametrize("lead", ["# Loans\n\n## ", f"{OPEN}### ", "# Loans\n\n## Clarifications Needed\n\n### "])
+@pytest.mark.parametrize("tag", ["**Your choice**:", "**Your Choice:**"])
+def test_spec_kits_own_question_is_read_once_and_answered_in_place_of_its_prompt(lead, tag):
+    plan = read(f"{lead}{ASKED}{tag} {PROMPT}\n", SPEC)
+    [question] = plan.work.questions
+    assert (question.title, question.state) == ("Loan period", "open") and not unread_in(plan)
+    assert [option.text for option in question.options] == ["A week", "A month"]
+    after = choose_option(plan, question, question.options[1])
+    assert after.text == f"{lead}{ASKED}{tag} B\n" and after.work.questions[0].choice.text == "A month"
+
+
+@pytest.mark.parametrize("slot", ["B", f"{PROMPT}B", f"B {PROMPT}", f"{PROMPT}\nB", "[Awaiting your input] B"])
+def test_its_answer_counts_over_the_prompt_or_beside_it(slot):
+    [question] = read(f"## {ASKED}**Your choice**: {slot}\n", SPEC).work.questions
+    assert (question.state, question.answer.text, question.choice.text) == ("settled", "B", "A month")
+
+
+def test_a_doubt_there_gets_a_reply_and_a_new_place_to_answer():
+    plan = read(f"## {ASKED}**Your choice**: not sure\n", SPEC)
+    replied = reply_to_question(plan, plan.work.questions[0], "A week is usual.")
+    [question] = answer_question(replied, replied.work.questions[0], "A").work.questions
+    assert (question.title, question.choice.text) == ("Loan period", "A week")
+
+
+def test_your_choice_is_no_tag_outside_a_numbered_question():
+    assert not states("# Loans\n\n## Privacy\n\n- **Your choice**: stay local, or not\n", SPEC)
+    assert states(f"{OPEN}### How long?\n\n**Your choice**: a week or a month?\n") == ["open"]

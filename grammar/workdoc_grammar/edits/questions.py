@@ -23,7 +23,7 @@ from workdoc_grammar.markdown.text import bare, shorten, today
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.threads.options import Option, option_named
 from workdoc_grammar.threads.questions.directives import choice_rows, split_label
-from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER, UNDECIDED
+from workdoc_grammar.threads.questions.phrases import BARE_PLACEHOLDER, UNDECIDED, without_prompt
 from workdoc_grammar.threads.questions.question import (
     ANSWER_LABEL,
     REPLY_LEAD,
@@ -199,7 +199,7 @@ def _append(plan: Plan, line: int, text: str) -> Plan:
     source = plan.shown_line(line).rstrip()
     label = TAG.search(source) or _SLOT.search(source)
     start = label.end() if label else len(source)
-    was = source[start:].strip()
+    was = without_prompt(source[start:].strip())
     is_begun = len(comparable(was)) == 1 and comparable(text).startswith(comparable(was))
     kept = "" if not was or is_begun or BARE_PLACEHOLDER.match(was) else f"{WAS}{was})"
     end = len(source) if plan.line(line)[len(source) :].strip() else len(bare(plan.line(line)))

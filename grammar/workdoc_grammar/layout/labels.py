@@ -18,6 +18,7 @@ Label = Literal[
 CHECKLISTS: tuple[Label, ...] = ("evidence_needed", "human_checkpoint")
 CHECKLIST = r"human[ _-]checkpoints?|evidence[ _-](?:needed|required)"
 ANSWER_TAG = rf"\[(?i:answer|{TRANSLATED.answer})\]"
+CHOICE_TAG = r"(?i:your choice)"
 STATE_LABELS: tuple[Label, ...] = ("goal", "invariants", "facts", "unknowns", "next_action", *CHECKLISTS)
 
 # The keys of a work state, approvals and gates are our own syntax, in any language.

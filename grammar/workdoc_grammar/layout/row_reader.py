@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from workdoc_grammar.languages.words import ANY, TRANSLATED
 from workdoc_grammar.layout.headings import Heading
-from workdoc_grammar.layout.labels import ANSWER_TAG, CHECKLIST, STATE_LABELS, Label, label_named
+from workdoc_grammar.layout.labels import ANSWER_TAG, CHECKLIST, CHOICE_TAG, STATE_LABELS, Label, label_named
 from workdoc_grammar.layout.passages import Passage
 from workdoc_grammar.layout.quotes import CALLOUT, holds_work, unquoted
 from workdoc_grammar.layout.rows import FRAME, Row
@@ -51,7 +51,7 @@ _ITEM = Loose(
 _LAST_BOX = Loose(r"(?<= )\[(?P<inside>[ xX])\]$")
 _BEFORE_BOX = Loose(r"(?:-|[^\[`]{0,20}\d[a-z]?[.:)]?(?: [—–-])?) (?=\[[ xX/~-]\] )")
 _COLON = Loose(":")
-_ANSWER = Loose(rf"{TRANSLATED.answer} ?:|{ANSWER_TAG}", re.I)
+_ANSWER = Loose(rf"{TRANSLATED.answer} ?:|{ANSWER_TAG}|[*_]*{CHOICE_TAG}[*_]*:", re.I)
 _BOLD_NAME = Loose(rf"\*\*(?:{ANY.open_questions}|{ANY.considerations}|{ANY.verification}|{ANY.criteria})\*\*$", re.I)
 _LABEL = Loose(r"(?P<name>[^:—–]{2,70}?)(?:(?::|(?<=(?i:plan)) [—–-] )(?:[*_]{1,3}(?=\s|$))?\s*(?P<value>.*))?$")
 _YAML_FENCE = pattern(r"\s*[`~]+\s*ya?ml\b", re.I)

@@ -29,7 +29,7 @@ def _untaken(before: Plan, saved: Plan) -> Iterator[str]:
         # Words on the question's own line lengthen its title.
         old = earlier.get(question.title) or next((q for t, q in earlier.items() if question.title.startswith(t)), None)
         if old and not old.is_answered and _was_typed_at(before, old, saved, question, new_lines, starts):
-            yield f"{sentence_case(question.name)} is still open. {_advice(question)}"
+            yield f"{sentence_case(question.name)} is still open. {_advice(saved, question)}"
     if any(question.marker for question in waiting):
         known = tuple(f"{title} (" for title in earlier)  # Brackets tell markers in the same words apart.
         for entry in saved.work.questions:
@@ -71,7 +71,7 @@ def _after_marker(plan: Plan, question: Question) -> str:
     return "".join(map(wording, rest.split()[:1]))
 
 
-def _advice(question: Question) -> str:
+def _advice(plan: Plan, question: Question) -> str:
     if question.choice and question.choice.is_blank:
         return f"After {question.choice.label}, describe what you mean."
     if question.answer.text and not decides(question.answer.text):
@@ -84,6 +84,6 @@ def _advice(question: Question) -> str:
         return f"Start the answer with `{ANSWER_LABEL}`, or change the status."
     if question.takes_ticks:
         return "Tick a choice, or add your own as `- [x] …`."
-    if question.kind == "tag":
-        return "Type the answer after `[Answer]:`."
+    if question.kind == "tag" and (tag := TAG.search(plan.line(question.end - 1))):
+        return f"Type the answer after `{tag['tag']}:`."
     return f"Start the answer with `{ANSWER_LABEL}`."

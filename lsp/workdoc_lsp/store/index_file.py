@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-_FORMAT = 2
+_FORMAT = 3
 """Raise it when the tables change, or what is read from a plan."""
 _WAIT_SECONDS = 2
 

@@ -33,7 +33,7 @@ from workdoc_grammar.threads.questions.phrases import (
 )
 from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Question, decides, is_unsure, live_words
 from workdoc_grammar.threads.questions.tables import Columns, columns_of, read_row
-from workdoc_grammar.threads.questions.tags import TAG
+from workdoc_grammar.threads.questions.tags import is_tag_of
 
 _NUMBERED = Loose(
     rf"[\W_]*(?:(?:[A-Z]?Q|{ANY.question})[ -]?#?(?P<q>\d{{1,4}}){WORD_END}(?!\d)|(?P<n>\d{{1,4}})[.)])[\s.:)*_—–-]*",
@@ -164,7 +164,7 @@ def _in_section(rows: Sequence[Row], *, is_closed: bool, is_mixed: bool) -> Iter
         has_remarks = _is_mixed_below(head.text, is_mixed=is_mixed)
         if head.line not in asking and is_group and _is_put_off(head.text):
             continue
-        if _has_tag(body) and (head.line in asking or is_mixed):
+        if _has_tag(head, body) and (head.line in asking or is_mixed):
             continue
         if head.line in asking or not (is_group or asking or has_remarks or is_mixed):
             yield _question(head, body, is_closed)
@@ -172,16 +172,16 @@ def _in_section(rows: Sequence[Row], *, is_closed: bool, is_mixed: bool) -> Iter
             yield from _in_section(body, is_closed=is_closed or closes, is_mixed=has_remarks)
 
 
-def _has_tag(body: Sequence[Row]) -> bool:
-    """Whether it has an `[Answer]:` tag, in which case `tags.py` parses the question."""
-    return any(TAG.match(row.text) for row in body)
+def _has_tag(head: Row, body: Sequence[Row]) -> bool:
+    """If so, `tags.py` parses the question."""
+    return any(is_tag_of(head, row) for row in body)
 
 
 def _heads_question(head: Row, body: Sequence[Row], *, is_mixed: bool) -> bool:
     if PROMPT.match(head.text) or REMARK.match(head.text):
         return False
     is_laid_out = not any(row.kind == "heading" for row in body) and any(_PART.match(row.text) for row in body[:1])
-    has_tag = not any(row.kind == "heading" for row in body) and _has_tag(body)
+    has_tag = not any(row.kind == "heading" for row in body) and _has_tag(head, body)
     numbered = _NUMBERED.match(head.text)
     is_numbered = bool(numbered) and (not is_mixed or _puts_a_question(head, body))
     return asks(head.text) or is_numbered or is_laid_out or has_tag
@@ -238,7 +238,7 @@ def _in_text(rows: Sequence[Row], *, is_closed: bool, is_mixed: bool, takes_para
             groups[-1][1].append(row)
     for head, body, closed, is_among_remarks in groups:
         must_ask = is_among_remarks or REMARK.match(head.text)
-        if not _has_tag(body) and (not must_ask or _puts_a_question(head, body)):
+        if not _has_tag(head, body) and (not must_ask or _puts_a_question(head, body)):
             yield _question(head, body, closed)
 
 

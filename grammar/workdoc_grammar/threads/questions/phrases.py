@@ -49,6 +49,7 @@ UNDECIDED = Loose(
     re.I,
 )
 BARE_PLACEHOLDER = Loose(rf"[\W_]*{ANY.undecided}?[\W_]*$", re.I)
+_PROMPT_TO_ANSWER = Loose(r"[*_]*\[a?wait(?:ing)? (?:\w+ ){0,2}(?:response|input|answer|choice)\][*_]*", re.I)
 PARTLY = pattern(rf"{WORD_START}{ANY.partly}", re.I)
 
 _SAYS_SOMETHING = rf"[*_]* ?:[*_]* ?(?!TBD|(?i:{TRANSLATED.undecided}))[^\s*_]"
@@ -110,6 +111,12 @@ def names_closed_questions(title: str) -> bool:
     """Whether the name of a list of open questions says that all of them are resolved."""
     name = comparable(title)
     return bool(CLOSED.search(name) and _CLOSED_SECTION.fullmatch(name))
+
+
+def without_prompt(slot: str) -> str:
+    """Without a template's `[Wait for user response]`, which people type beside as often as over."""
+    prompt = _PROMPT_TO_ANSWER.search(slot)
+    return f"{slot[: prompt.start()]}{slot[prompt.end() :]}".strip() if prompt else slot
 
 
 def asks(text: str) -> bool:

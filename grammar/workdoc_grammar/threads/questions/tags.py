@@ -1,11 +1,11 @@
-"""Parses questions that end in an `[Answer]:` tag."""
+"""Parses questions that end in a tag: AI-DLC's `[Answer]:`, or spec-kit's `**Your choice**:`."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from workdoc_grammar.languages.words import ANY, WORD_END
-from workdoc_grammar.layout.labels import ANSWER_TAG
+from workdoc_grammar.layout.labels import ANSWER_TAG, CHOICE_TAG
 from workdoc_grammar.layout.passages import Passage, Placed, Run, as_one
 from workdoc_grammar.layout.rows import FORK_HEADING, Row
 from workdoc_grammar.markdown.inline import comparable, plain
@@ -13,11 +13,12 @@ from workdoc_grammar.markdown.normal import Loose, Match, normal
 from workdoc_grammar.markdown.text import bare
 from workdoc_grammar.threads.answers import answer_of
 from workdoc_grammar.threads.options import Option, option_named
-from workdoc_grammar.threads.questions.phrases import REPLY
+from workdoc_grammar.threads.questions.phrases import REPLY, without_prompt
 from workdoc_grammar.threads.questions.question import Question, decides, live_words
 
-TAG = Loose(rf"[*_]*(?P<tag>{ANSWER_TAG})[*_]*:[*_]*")
+TAG = Loose(rf"[*_]*(?P<tag>{ANSWER_TAG}|(?P<choice>(?<![^*_]){CHOICE_TAG}))[*_]*:[*_]*")
 _TAG_OPTION = Loose(r"[\s>]*(?:[-*] )?[*_]*([A-Z])[.)][*_]*\s+(.*)")
+_TABLED_OPTION = Loose(r"[\s>]*\|[\s*_]*([A-Z])[\s*_]*\|((?:\\.|[^|\\])+)")
 _QUESTION_NUMBER = Loose(
     rf"(?:[\w-]+ )?(?:{ANY.question} ?|[A-Z]{{0,2}}Q)(?P<number>\d{{1,4}}(?:[-.]\d{{1,4}})*+){WORD_END}[.:]?\s*", re.I
 )
@@ -59,6 +60,12 @@ def _tag_in(row: Row) -> Match | None:
     return TAG.match(row.text) if row.kind in ("text", "item") else None
 
 
+def is_tag_of(head: Row, row: Row) -> bool:
+    """Prose says "Your choice:" too, so that is a tag only in a numbered question."""
+    tag = _tag_in(row)
+    return bool(tag and (not tag["choice"] or _is_numbered(head)))
+
+
 def _read(passage: Passage, heading_follows: bool) -> list[Question]:
     rows = [*passage, FORK_HEADING] if heading_follows else list(passage)
     questions: list[Question] = []
@@ -71,11 +78,15 @@ def _read(passage: Passage, heading_follows: bool) -> list[Question]:
             start = index
         elif tag := _tag_in(row):
             above = rows[start:index] or [row]
-            answer = live_words(row.full_text[tag.end() :]) or _answer_below(rows[index + 1 : index + 3])
-            if questions and above[0].kind != "heading" and any(REPLY.match(each.text) for each in above):
-                above = asked  # A tag below our Reply belongs to the question before it.
+            # A tag below our Reply belongs to the question before it.
+            follows_reply = questions and above[0].kind != "heading" and any(REPLY.match(each.text) for each in above)
+            above = asked if follows_reply else above
+            if not is_tag_of(above[0], row):
+                continue
+            if follows_reply:
                 questions.pop()
-            asked = above
+            asked, written = above, without_prompt(row.full_text[tag.end() :])
+            answer = live_words(written) or _answer_below(rows[index + 1 : index + 3])
             # "If you chose D, list them" asks only some people.
             if answer or above[0].kind == "heading" or not plain(above[0].text).casefold().startswith("if "):
                 questions.append(_question(above, row, answer, passage.source))
@@ -103,10 +114,8 @@ def _answer_below(rows: Sequence[Row]) -> str:
 
 def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int], str]) -> Question:
     head = above[0]
-    found = [(line, _TAG_OPTION.match(bare(source(line)))) for line in range(head.line + 1, tag.line)]
-    options = tuple(
-        Option(normal(match[1]), normal(match[1]), _unwrapped(match[2]), line) for line, match in found if match
-    )
+    lines = range(head.line + 1, tag.line)
+    options = _options(_TAG_OPTION, lines, source) or _options(_TABLED_OPTION, lines, source)
     numbered = _QUESTION_NUMBER.match(plain(head.text))
     title = plain(head.text)[numbered.end() if numbered else 0 :]
     if not title:
@@ -118,6 +127,13 @@ def _question(above: Sequence[Row], tag: Row, answer: str, source: Callable[[int
     context = "" if head is tag else "\n".join([head.more, *(row.full_text for row in above[1:])])
     return Question(
         "tag", head, head.line, tag.end, title, is_answered, number, options, said, slot=tag.line, context=context
+    )
+
+
+def _options(form: Loose, lines: range, source: Callable[[int], str]) -> tuple[Option, ...]:
+    found = [(line, form.match(bare(source(line)))) for line in lines]
+    return tuple(
+        Option(normal(match[1]), normal(match[1]), _unwrapped(match[2]), line) for line, match in found if match
     )
 
 
