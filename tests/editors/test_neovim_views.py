@@ -191,8 +191,9 @@ def test_lenses_stay_on_their_lines(editor, open_plan, are_on_for_all):
         assert below_lenses() == ["### ❗"] * 5
     apply(path, {"op": "note", "key": "goal", "text": "Fast."}, {"op": "ask", "title": "Why?", "options": ["X", "Y"]})
     editor.wait(lambda: "Fast." in editor.text and "Why?" in editor.text and below_lenses() == ["### ❗"] * 5)
-    editor.type("gg/Question 1<CR>dd")
-    editor.wait(lambda: below_lenses() == ["### ❗"] * 4)
+    with slow_server(editor):
+        editor.type("gg/Question 1<CR>dd")
+        assert below_lenses() == ["### ❗"] * 4
 
 
 @pytest.mark.usefixtures("in_repository")

@@ -38,6 +38,7 @@ async def saved(buffer):
     buffer.save()
     message = await buffer.editor.message()
     await until(lambda: buffer.path.read_text("utf-8") == buffer.text)
+    await buffer.editor.sync()
     return message
 
 
