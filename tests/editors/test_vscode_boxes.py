@@ -1,5 +1,6 @@
 """Words in a box over the text reach what they were typed about, and no action passes over words that are unsent."""
 
+import time
 from contextlib import ExitStack, nullcontext
 
 import pytest
@@ -166,3 +167,23 @@ def test_it_never_takes_the_keyboard_in_the_middle_of_a_sentence(code):
     expect(code.review.locator(".card")).to_be_visible()
     code.type(" of these")
     assert saved_answers(code, path) == ["neither of these"]
+
+
+def test_an_answer_is_not_refused_for_early_letters_of_the_next_that_fall_into_its_question(code):
+    path = code.open_plan("# Limits\n\n## Open questions\n\n- Are admins exempt?\n- Keep old counters?\n")
+    code.chord("n")
+    expect(code.page.locator(".quick-input-title")).to_contain_text("admins")
+    code.type("yes")
+    with ExitStack() as stalls:
+        with stopped_server(code):
+            code.press("Enter")
+            expect(code.page.locator(".quick-input-widget")).to_be_hidden()
+            send_held = stalls.enter_context(held_reports(code))
+            code.chord("n")
+            code.type("no")
+        time.sleep(1)  # The server's edit comes too late for the text.
+        send_held()
+        time.sleep(1)  # It tries again, and finds the letters in the question.
+    expect(code.page.locator(".quick-input-title")).to_contain_text("counters")
+    on_disk(path, "exempt?\n  - **Answer:** yes\n")
+    expect(code.page.locator(".notification-toast", has_text="Not done")).to_have_count(0)

@@ -141,3 +141,26 @@ async def test_a_save_settles_no_answer_that_came_in_the_instant_after_its_quest
         plan.save()
     await until(lambda: "changed or removed" in plan.path.read_text("utf-8"))
     assert [each.state for each in parse(plan.text).forks] == ["open", "settled"]
+
+
+@pytest.mark.parametrize("then", ["nothing", "another action"])
+@pytest.mark.parametrize("is_written", [False, True])
+async def test_an_action_is_saved_although_a_letter_came_and_went_during_its_save(start_editor, is_written, then):
+    editor, asked = await start_editor(options={"notifications": True}), []
+
+    def save(params):
+        asked.append(params.version)
+        if len(asked) == 1:
+            plan.type("x", after="Question 3")
+        if is_written or len(asked) > 1:
+            plan.autosave()
+
+    editor.client.feature("workdoc/save")(save)
+    plan = editor.open("a.workdoc.md", fork(1) + fork(2) + fork(3))
+    await plan.command("workdoc.act", action="accept", ref="1")
+    await until(lambda: asked)
+    plan.replace("x", "", after="Question 3")
+    if then == "another action":
+        await plan.command("workdoc.act", action="accept", ref="2")
+    await until(lambda: plan.path.read_text("utf-8") == plan.text)
+    assert plan.text.count("✅") == (1 if then == "nothing" else 2)

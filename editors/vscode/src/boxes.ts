@@ -95,9 +95,8 @@ export class Boxes implements Disposable {
       const heir = now.some(({ asked }) => asked === place.asked) ? undefined : now[before.indexOf(place.asked)];
       return heir && !before.includes(heir.asked) ? this.askingForAnswer(document, heir) : this.askingForAnswer(document, place, lead);
     };
-    const values = { asked: place.asked, action: "say", reveal: false };
     const send = async (text: string) => {
-      const request = async (pressedAt: number) => (await this.server.execute("workdoc.act", document.uri, { ...values, text, pressedAt })).ok;
+      const request = (pressedAt: number) => this.server.act(document, { asked: place.asked, action: "say", text, pressedAt });
       const saying = this.cursor.earlyKeys.askServer(request);
       await this.places.take(document, place, saying);
       return saying;

@@ -85,6 +85,13 @@ export class EarlyKeys implements Disposable {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 
+  /** Whether words were astray in that version, and have left since. It waits for them. */
+  async hasMendedSince(document: TextDocument, version: number): Promise<boolean> {
+    if (!this.ledger.wasAstraySince(document, version)) return false;
+    await this.wordsInPlace(document.uri.toString());
+    return document.version > version && !this.hasWordsAstray(document);
+  }
+
   /** Asks the server for an edit once the running command's turn is over, so that it sees no word astray. */
   askServer<T>(request: (pressedAt: number) => Promise<T>): Promise<T> {
     const turn = this.ledger.running;

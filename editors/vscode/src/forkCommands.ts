@@ -111,11 +111,10 @@ export class ForkCommands implements Disposable {
   }
 
   /** On the thread or the step at the cursor. */
-  async act(editor: TextEditor, action: string, place?: Spot, pressedAt?: number): Promise<boolean> {
+  act(editor: TextEditor, action: string, place?: Spot, pressedAt?: number): Promise<boolean> {
     const { line, character } = this.cursor.in(editor);
     const about = place ? { asked: place.asked } : { position: { line, character } };
-    const values = { ...about, action, pressedAt, reveal: false };
-    return (await this.server.execute("workdoc.act", editor.document.uri, values)).ok;
+    return this.server.act(editor.document, { ...about, action, pressedAt });
   }
 
   /** For an action that only edits the plan, which Undo should wait for. */

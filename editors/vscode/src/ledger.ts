@@ -78,6 +78,8 @@ export class Ledger implements Disposable {
   private readonly early = new WeakSet<TextDocumentChangeEvent>();
   private readonly own = new WeakSet<TextDocumentChangeEvent>();
   private readonly carets = new WeakMap<TextDocumentChangeEvent, Position>();
+  /** The last version of each document in which words were astray. */
+  private readonly lastAstray = new WeakMap<TextDocument, number>();
   private ownEdit: OwnEdit | undefined;
   private readonly listeners = Disposable.from(
     workspace.onDidChangeTextDocument((event) => this.follow(event)),
@@ -133,6 +135,10 @@ export class Ledger implements Disposable {
 
   astray(document: TextDocument): Splice[] {
     return this.waiting(document).flatMap(({ repairs }) => repairs);
+  }
+
+  wasAstraySince(document: TextDocument, version: number): boolean {
+    return (this.lastAstray.get(document) ?? -1) >= version;
   }
 
   /** Without the typing that has yet to have its turn. */
@@ -210,6 +216,7 @@ export class Ledger implements Disposable {
     if (this.trueText(document) !== text) {
       detours.note(text, { isPassed: isTyping, repairs: structuredClone(this.astray(document)) });
       last.strays.push(text);
+      this.lastAstray.set(document, document.version);
     }
     if (!isTyping && !own && !this.isRoom(event)) this.noteWordsOnTop(document);
     const over = turns.findLast(({ isOver }) => isOver);

@@ -133,7 +133,7 @@ export interface CommandResults {
   "workdoc.workComments": FileComments | null;
   "workdoc.commentOnWork": { ok: boolean };
   "workdoc.nextInput": Position | null;
-  "workdoc.act": { ok: boolean };
+  "workdoc.act": { ok: boolean; refusal?: { message: string; version: number } };
   "workdoc.undone": boolean;
   "workdoc.redo": string | null;
   "workdoc.page": { version: number; sections: string[]; bar: string } | null;

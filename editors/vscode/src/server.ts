@@ -1,11 +1,12 @@
 /** The server's life, and the one door to it. */
 
 import { homedir } from "node:os";
-import { commands, EventEmitter, type LogOutputChannel, type SecretStorage, type Uri } from "vscode";
+import { commands, EventEmitter, type LogOutputChannel, type SecretStorage, type TextDocument, type Uri } from "vscode";
 import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   type LanguageClient,
+  MessageType,
   State,
 } from "vscode-languageclient/node";
 import { serverEnvironment } from "./apiKey";
@@ -14,7 +15,7 @@ import type { Drafts } from "./drafts";
 import type { EarlyKeys } from "./earlyKeys";
 import { documentAt } from "./editing";
 import type { Locator } from "./locator";
-import { showFailure } from "./messages";
+import { showFailure, showMessage } from "./messages";
 import * as protocol from "./protocol";
 import { Queue } from "./queue";
 import { followMove, saveAgainIfRefused, saveOurEdit } from "./saving";
@@ -113,6 +114,14 @@ export class Server {
     if (!client) throw new Error("The workdoc server is not running.");
     const params = { command, arguments: [{ uri: uri.toString(), ...rest }] };
     return (await client.sendRequest(ExecuteCommandRequest.type, params)) as protocol.CommandResults[Name];
+  }
+
+  /** A refusal may be for early letters that lay in the named question. The action is then sent again. */
+  async act(document: TextDocument, values: Record<string, unknown>): Promise<boolean> {
+    const { ok, refusal } = await this.execute("workdoc.act", document.uri, { ...values, reveal: false, quiet: "asked" in values });
+    if (refusal && (await this.keys.hasMendedSince(document, refusal.version))) return this.act(document, values);
+    if (refusal) void showMessage({ type: MessageType.Warning, message: refusal.message });
+    return ok;
   }
 
   private running(): Promise<LanguageClient | undefined> {

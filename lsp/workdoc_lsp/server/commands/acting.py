@@ -53,7 +53,10 @@ def register(session: Session) -> None:
         try:
             return await _act(session, arguments)
         except (RefusedError, PassError, WorkspaceError) as refusal:
-            session.say(with_full_stop(f"Not done: {refusal}"), types.MessageType.Warning)
+            message = with_full_stop(f"Not done: {refusal}")
+            if arguments.values.get("quiet") is True and (document := arguments.document):
+                return {"ok": False, "refusal": {"message": message, "version": document.version}}
+            session.say(message, types.MessageType.Warning)
         except asyncio.CancelledError:
             pass
         return {"ok": False}

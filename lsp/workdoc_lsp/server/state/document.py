@@ -19,7 +19,7 @@ from workdoc_lsp.lint.action import Action
 from workdoc_lsp.memory.finding_plans import Found
 from workdoc_lsp.server.state.analysis import Analysis
 from workdoc_lsp.server.state.disk import Disk
-from workdoc_lsp.server.state.outside_writes import same_text
+from workdoc_lsp.server.state.outside_writes import is_same, same_text
 from workdoc_lsp.server.state.oversized import Oversized, size_of
 from workdoc_lsp.server.wire.positions import Positions
 from workdoc_lsp.store.files import MAX_FILE_BYTES
@@ -53,6 +53,14 @@ class Expected(NamedTuple):
     action: Action
 
 
+class OwedSave(NamedTuple):
+    """The last save that we asked for, while the file has yet to hold its text."""
+
+    plan: Plan
+    counts: bool
+    version: int
+
+
 class Document:
     """A document that is open in the editor. Its Plan is also its text buffer."""
 
@@ -69,6 +77,7 @@ class Document:
         self.saves_asked: list[tuple[Plan, bool]] = []
         """The texts that the editor has yet to save for us, each with whether that counts as the person's save."""
         self.save_asked_at = 0.0
+        self.owed: OwedSave | None = None
         self._answered: Plan | None = None
         """The last of those that it has saved."""
         self.overtaken: tuple[Plan, Plan] | None = None
@@ -152,13 +161,17 @@ class Document:
         """Whether it holds nothing of the person's that is not on disk, or on its way there."""
         is_asked = any(asked is plan for asked, _ in self.saves_asked)
         is_saved = self.disk and (self.disk.has_held(plan) or self.disk.is_about_to_hold(plan))
-        return is_asked or plan is self.with_room or bool(is_saved)
+        # By their text, since an early letter may have come and gone.
+        is_ours = any(each and is_same(each, plan) for each in (self.owed and self.owed.plan, self.with_room))
+        return is_asked or is_ours or bool(is_saved)
 
     def saved(self) -> tuple[Plan, bool] | None:
         """Notes a save, and returns the request of ours that it answers, if any. The person may have typed on since."""
         self.overtaken = None
         if self.disk:
             self.disk.saved(self.plan)
+            if self.save_is_explicit or (self.owed and self.disk.has_held(self.owed.plan)):
+                self.owed = None
         for index, (plan, _) in reversed(list(enumerate(self.saves_asked))):
             if self.disk and same_text(plan.text, self.disk.base.text):
                 answered, self.saves_asked = self.saves_asked[index], self.saves_asked[index + 1 :]

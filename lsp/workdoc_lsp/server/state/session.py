@@ -19,7 +19,7 @@ from workdoc_grammar.queries.diff import edits_between
 from workdoc_grammar.threads.thread import Cursor
 from workdoc_lsp import __version__
 from workdoc_lsp.lint.checking import settings_warnings
-from workdoc_lsp.server.state.document import Document, document_key, path_of
+from workdoc_lsp.server.state.document import Document, OwedSave, document_key, path_of
 from workdoc_lsp.server.state.outside_writes import is_same
 from workdoc_lsp.server.wire.capabilities import Client
 from workdoc_lsp.server.wire.positions import Json, Positions
@@ -179,7 +179,7 @@ class Session(LanguageServer):
         """Asks the editor to save. That save starts no pass, unless it `counts`."""
         if self.client.notifications:
             document.saves_asked = [*document.saves_asked[-_MOST_SAVES_ASKED:], (document.plan, counts)]
-            document.save_asked_at = time.monotonic()
+            document.save_asked_at, document.owed = time.monotonic(), OwedSave(document.plan, counts, document.version)
             self.tell("workdoc/save", self.identify(document))
 
     def identify(self, document: Document) -> Json:
