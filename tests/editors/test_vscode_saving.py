@@ -114,6 +114,25 @@ def test_a_save_that_the_server_was_too_late_for_is_made_again(code, note):
     assert forks_in(path)[0].choice.letter == "B" and note in text_of(path)
 
 
+@pytest.mark.parametrize("then", ["nothing", "undo"])
+def test_so_is_one_after_a_late_undo_and_it_counts_unless_another_follows(code, then):
+    path = code.open_plan(TWO)
+    code.next_input(10)
+    with stopped_server(code):
+        code.press("Alt+j", "c", "b", "Enter")
+        code.expect_line(21)
+        code.press("ControlOrMeta+z")
+        code.type("A")
+        code.save()
+        on_disk(path, "\nA\n")
+        if then == "undo":
+            code.press("ControlOrMeta+z")
+    if then == "nothing":
+        on_disk(path, "**A.** Yes.\n\n*Settled")
+    else:
+        assert saved_answers(code, path) == ["", ""]
+
+
 def test_so_is_one_that_a_write_overtakes_after_the_server_has_answered(code):
     path = code.open_plan(BACKUP)
     code.next_input(10)

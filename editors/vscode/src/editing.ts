@@ -6,6 +6,7 @@ import type { Splice } from "./splices";
 
 /** How many letters our edits have added, as by pasting or by putting back what an early key deleted. */
 const ownLetters = new WeakMap<TextDocument, number>();
+const undoKeys = new WeakMap<TextDocument, number>();
 
 export function documentAt(uri: string): TextDocument | undefined {
   const wanted = Uri.parse(uri).toString();
@@ -16,9 +17,23 @@ export function editorOf(document: TextDocument): TextEditor | undefined {
   return [window.activeTextEditor, ...window.visibleTextEditors].find((editor) => editor?.document === document);
 }
 
-/** Changes with each letter that is typed or deleted, and with no edit of ours. */
-export function lettersTyped(document: TextDocument): number {
-  return lettersIn(document.getText()) - (ownLetters.get(document) ?? 0);
+/** Changes with each letter that is typed or deleted and each key for Undo or Redo, and with no edit of ours. */
+export function typedSoFar(document: TextDocument): string {
+  return `${lettersIn(document.getText()) - (ownLetters.get(document) ?? 0)} ${undoKeys.get(document) ?? 0}`;
+}
+
+/** It counts as it arrives. What it does to the text may come much later. */
+export function noteUndoKey(document: TextDocument): void {
+  undoKeys.set(document, (undoKeys.get(document) ?? 0) + 1);
+}
+
+/** For the change from `before` that such a key has just led to. */
+export function noteUndone(document: TextDocument, before: string): void {
+  addOwnLetters(document, lettersIn(document.getText()) - lettersIn(before));
+}
+
+function addOwnLetters(document: TextDocument, added: number): void {
+  ownLetters.set(document, (ownLetters.get(document) ?? 0) + added);
 }
 
 function lettersIn(text: string): number {
@@ -45,7 +60,7 @@ export async function editForServer(edits: TextDocumentEdit[], make: () => Promi
 function noteOnceMade(document: TextDocument, changes: Splice[]): () => void {
   const before = document.getText();
   const added = changes.reduce((sum, { start, end, text }) => sum + lettersIn(text) - lettersIn(before.slice(start, end)), 0);
-  return () => ownLetters.set(document, (ownLetters.get(document) ?? 0) + added);
+  return () => addOwnLetters(document, added);
 }
 
 /** In the same step of undo as the typing, unless the person has left the tab. Gives whether it was made. */

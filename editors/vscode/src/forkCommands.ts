@@ -16,6 +16,7 @@ import { Boxes } from "./boxes";
 import { Chooser, pickOption } from "./choosing";
 import type { Cursor } from "./cursor";
 import type { Drafts } from "./drafts";
+import { noteUndoKey } from "./editing";
 import { noteLines } from "./keepingPlace";
 import { hint } from "./messages";
 import type { Places } from "./places";
@@ -96,6 +97,7 @@ export class ForkCommands implements Disposable {
   /** Only the last of a row jumps. A jump moves early words, and the next Undo would take back just that. */
   undoInTurn(editor: TextEditor, command: "undo" | "redo"): Promise<void> {
     const [{ document }, keys, own] = [editor, this.cursor.earlyKeys, ++this.undos];
+    noteUndoKey(document);
     return keys.inTurn(document, async () => {
       // A choice that is under way is the last thing that the person did.
       if (command === "undo" && this.chooser.undo()) return;

@@ -15,7 +15,7 @@ import {
   workspace,
 } from "vscode";
 import { Detours } from "./detours";
-import { editAsTyping, editorOf } from "./editing";
+import { editAsTyping, editorOf, noteUndone } from "./editing";
 import type { Spot } from "./protocol";
 import { offsetAfter, type Splice, spliced } from "./splices";
 import { Typing } from "./typing";
@@ -202,7 +202,10 @@ export class Ledger implements Disposable {
       if (!last.isOver) this.early.add(event);
     }
     const [detours, isRetraced] = [this.detoursOf(document), reason !== undefined && this.isUndoing];
-    if (isRetraced) this.retraced++;
+    if (isRetraced) {
+      this.retraced++;
+      noteUndone(document, before);
+    }
     if (isRetraced || own) this.lift(document, before);
     for (const each of contentChanges) for (const turn of turns) turn.shift(each, isTyping && turn === last);
     if (isRetraced && this.running) this.running.repairs = structuredClone(detours.at((this.undoneTo = text)).repairs ?? []);

@@ -12,7 +12,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { documentAt, lettersTyped } from "./editing";
+import { documentAt, typedSoFar } from "./editing";
 import { lastStats } from "./lastRead";
 import { guardNewerFile } from "./sameSize";
 import { inTime } from "./waiting";
@@ -20,9 +20,9 @@ import { inTime } from "./waiting";
 /** VS Code allows 1,500. */
 const MOST_HOLD_MS = 1350;
 
-/** A save, by the count of letters when it was asked for. */
+/** A save, by what had been typed when it was asked for. */
 interface Asked {
-  letters: number;
+  typed: string;
   isManual: boolean;
 }
 
@@ -85,14 +85,14 @@ export function ourSaves(): { begun: number; ended: number } {
 
 /** VS Code drops a save that is asked for during another, or takes it for the same. So while `isSaving`, the key tells us too. */
 export async function saveAfterOurs(document: TextDocument): Promise<void> {
-  if (!savedByPerson.has(document) || underWay.size > 0) await saveForPerson(document, lettersTyped(document));
+  if (!savedByPerson.has(document) || underWay.size > 0) await saveForPerson(document, typedSoFar(document));
 }
 
-/** Makes a save late that they asked for at that count of letters. Words that were begun after it must start no pass. */
-async function saveForPerson(document: TextDocument, letters: number): Promise<void> {
+/** Makes a save late that they asked for when that had been typed. Words that were begun after it must start no pass. */
+async function saveForPerson(document: TextDocument, typed: string): Promise<void> {
   while (underWay.size > 0) await Promise.allSettled(underWay);
   await whileSaving(document, () => {
-    if (lettersTyped(document) !== letters) return saveUnasked(document);
+    if (typedSoFar(document) !== typed) return saveUnasked(document);
     // Unlike `save`, the command works where nothing is left to write.
     return window.activeTextEditor?.document === document ? commands.executeCommand("workbench.action.files.save") : document.save();
   });
@@ -111,7 +111,7 @@ export function holdSaves(hold: Hold): Disposable {
  */
 export async function beforeSave(event: TextDocumentWillSaveEvent, askServer: () => Thenable<unknown>): Promise<[]> {
   const { document } = event;
-  const asked = { read: lastStats(document), letters: lettersTyped(document), isManual: isPersons(event) };
+  const asked = { read: lastStats(document), typed: typedSoFar(document), isManual: isPersons(event) };
   const work = heldWork(document, asked.isManual);
   const [moved, deadline] = [Promise.all(work), Date.now() + MOST_HOLD_MS];
   const isInTime = inTime(moved, MOST_HOLD_MS);
@@ -128,7 +128,7 @@ export function repeatEarlySaves(startUnderWay: () => Promise<unknown> | undefin
   return workspace.onWillSaveTextDocument(({ document, reason }) => {
     const start = startUnderWay();
     if (!start || !document.uri.path.endsWith(".workdoc.md")) return;
-    const asked = { letters: lettersTyped(document), isManual: reason === TextDocumentSaveReason.Manual && underWay.size === 0 };
+    const asked = { typed: typedSoFar(document), isManual: reason === TextDocumentSaveReason.Manual && underWay.size === 0 };
     saveAgainIfOvertaken(document, asked, Promise.all([start, ...heldWork(document, asked.isManual)]), Promise.resolve(false));
   });
 }
@@ -147,8 +147,8 @@ export async function saveAgainIfRefused(document: TextDocument | undefined): Pr
   await saveAgain(document, asked).finally(() => secondTries.delete(document));
 }
 
-function saveAgain(document: TextDocument, { isManual, letters }: Asked): Promise<void> {
-  return isManual ? saveForPerson(document, letters) : saveQuietly(document);
+function saveAgain(document: TextDocument, { isManual, typed }: Asked): Promise<void> {
+  return isManual ? saveForPerson(document, typed) : saveQuietly(document);
 }
 
 function heldWork(document: TextDocument, isManual: boolean): Promise<void>[] {
