@@ -124,6 +124,7 @@ async def test_an_autosave_does_not_redo_what_was_undone(open_plan):
         ("# Loans\n\n:::question\nHow long?\n\n- [ ] A week\n:::\n", "week\n", "\nTen days\n", "Tick"),
         ("## Question 1\nHow long?\n\nA) A week\nX) Other (please describe)\n\n[Answer]:\n", "]:", " X", "describe"),
         ("## Question 1\nHow long?\n\n[Answer]:\n", "]:", " waiting on legal", "decides nothing"),
+        (fork(1) + fork(2), "---\n", "no wait, the second\n", "below fork 1 are a note"),
         (SPEC, "how long?]", " Ten days", "marker's place"),
         (SPEC, "2026-01-05\n\n", "- Q: Length of a loan? → A: Ten days\n", "no marker"),
         (SPEC + "- A fine lasts [NEEDS CLARIFICATION: how long?].\n", "→ A: ", "Ten days", "Several markers"),

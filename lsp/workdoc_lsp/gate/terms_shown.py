@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from workdoc_grammar.markdown.inline import plain
 from workdoc_grammar.markdown.text import listed, one_line, sentence_case, shorten
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.fork_notes import notes_below
 from workdoc_grammar.queries.terms import Terms, terms_of
 from workdoc_grammar.queries.unread import unread_in
 from workdoc_grammar.work.approvals import said_in, says_something
@@ -80,6 +81,8 @@ def missing_from(plan: Plan) -> Iterator[str]:
     if lines := [str(each.line + 1) for each in unread_in(plan)]:
         which = f"Line {lines[0]} looks" if len(lines) == 1 else f"Lines {_some(lines)} look"
         yield f"{which} like a step, a check or a question that is not read."
+    for fork, note in list(notes_below(plan).items())[:_MOST_NAMED]:
+        yield f"Below {fork.name}, “{shorten(note, _LONGEST_QUOTE)}” is a note, and changes no decision."
     if words := _said_under_approval(plan):
         yield f"Under Approval, “{shorten(words, _LONGEST_QUOTE)}” is not read as a verdict or a term."
 

@@ -1,4 +1,4 @@
-"""Warns when words typed at another tool's question do not count as an answer in that tool's syntax."""
+"""Warns when words typed below a fork, or at another tool's question, do not count as an answer."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from workdoc_grammar.markdown.text import sentence_case
 from workdoc_grammar.markdown.wording import wording
 from workdoc_grammar.plan import Plan
+from workdoc_grammar.queries.fork_notes import notes_below
 from workdoc_grammar.threads.questions.phrases import ANSWER, REPLY
 from workdoc_grammar.threads.questions.question import ANSWER_LABEL, Question, decides
 from workdoc_grammar.threads.questions.tags import TAG
@@ -15,7 +16,16 @@ _MOST_TOLD = 3
 
 def about_untaken(before: Plan, saved: Plan) -> str:
     """A message about such words that are new since `before`, with how to make each an answer."""
-    return " ".join(list(_untaken(before, saved))[:_MOST_TOLD]) if saved.text != before.text else ""
+    if saved.text == before.text:
+        return ""
+    return " ".join([*_new_notes(before, saved), *_untaken(before, saved)][:_MOST_TOLD])
+
+
+def _new_notes(before: Plan, saved: Plan) -> Iterator[str]:
+    earlier = set(notes_below(before).values())
+    for fork, note in notes_below(saved).items():
+        if note not in earlier:
+            yield f"The words below {fork.name} are a note. To answer with them, move them into its Input."
 
 
 def _untaken(before: Plan, saved: Plan) -> Iterator[str]:

@@ -1,7 +1,8 @@
-"""The terms quote what stands under Approval and would be passed over by signing."""
+"""The terms quote what stands under Approval or below a fork, and would be passed over by signing."""
 
 import pytest
 
+from support import fork
 from workdoc_grammar.plan import parse
 from workdoc_lsp.gate.terms_shown import missing_from
 
@@ -31,3 +32,21 @@ def test_a_condition_is_quoted(above, words):
 )
 def test_what_is_read_or_was_signed_over_is_not(text):
     assert quotes(text) == []
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize(
+    ("below", "is_note"),
+    [
+        ("no wait, use redis", True),
+        ("**Approval gate:** before step 1", False),
+        ("Approval gate: none", False),
+        ("Steps:\n\n- [ ] 1. Export", False),
+        ("> ❗ **Comment:** why?", False),
+        ("<!-- a reminder -->", False),
+    ],
+)
+def test_so_is_a_note_below_a_fork(gap, below, is_note):
+    missing = missing_from(parse(f"# Plan\n\n{fork(1).rstrip()}\n{gap}{below}\n"))
+    wanted = [f"Below fork 1, “{below}” is a note, and changes no decision."] if is_note else []
+    assert [line for line in missing if line.startswith("Below")] == wanted
