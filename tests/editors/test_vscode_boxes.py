@@ -187,3 +187,23 @@ def test_an_answer_is_not_refused_for_early_letters_of_the_next_that_fall_into_i
     expect(code.page.locator(".quick-input-title")).to_contain_text("counters")
     on_disk(path, "exempt?\n  - **Answer:** yes\n")
     expect(code.page.locator(".notification-toast", has_text="Not done")).to_have_count(0)
+
+
+@pytest.mark.parametrize("key", ["v", "m", "Enter"])
+def test_a_key_works_from_a_box_that_appeared_too_late_for_escape(code, key):
+    path = code.open_plan(text := "# Limits\n\n## Open questions\n\n- Are admins exempt?\n")
+    title = code.page.locator(".quick-input-title")
+    with stopped_extensions(code):
+        code.chord("n")
+        code.press("Escape")
+    expect(title).to_contain_text("admins")
+    code.chord(key)
+    if key == "m":
+        expect(title).to_contain_text("Comment")
+    else:
+        expect(title).to_be_hidden()
+    if key == "v":
+        expect(code.review).to_contain_text("Are admins exempt?")
+    elif key == "Enter":
+        code.expect_notification("Still open")
+    assert text_of(path) == text

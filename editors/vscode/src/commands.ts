@@ -43,6 +43,7 @@ export function registerCommands(
   const onPlan = (command: (uri: Uri) => Thenable<unknown>) => async () => {
     const uri = activePlanUri();
     await keys.caughtUp();
+    forks.boxes.closeIfUnused(); // An Escape may have come before it appeared.
     if (uri) await command(uri);
   };
 
