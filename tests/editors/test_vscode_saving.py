@@ -394,3 +394,14 @@ def test_a_write_is_kept_though_the_window_reloads_with_unsaved_words(code, when
     code.line("# Work").click()
     assert saved_answers(code, path) == ["my own", ""]
     assert text_of(path).startswith("# Work")
+
+
+def test_words_that_have_come_back_by_themselves_are_not_put_back_again(code):
+    path = code.open_plan(text := fork(1, "only on weekdays") + fork(2, "ask finance"))
+    path.write_text(fork(1) + fork(2), "utf-8")
+    code.expect_notification("without your words")
+    path.write_text(fork(1, "only on weekdays") + fork(2), "utf-8")
+    expect(code.line("only on weekdays")).to_be_visible()
+    code.choose("without your words", "Put Them Back")
+    on_disk(path, "ask finance")
+    assert text_of(path).split() == text.split()

@@ -59,11 +59,17 @@ async def take_in(session: Session, document: Document, disk: Disk) -> bool:
 
 async def offer_lost_words(session: Session, document: Document, write: Write) -> None:
     """A program that wrote from an older copy has dropped them, or `git restore` has. Only the person knows which."""
+
+    def put_back(plan: Plan) -> Plan:
+        """Some may have come back by the time that the button is pressed, as with `git stash pop`."""
+        offered = {each.words for each in lost}
+        return restored(plan, [each for each in lost_words(write.before, plan) if each.words in offered])
+
     if lost := await asyncio.to_thread(lost_words, write.before, write.after):
         pressed = await session.ask(f"{file_name(document.uri)}: {describe_loss(lost)}", [_RESTORE])
         if pressed == _RESTORE and (now := session.plan_document(document.uri)):
             try:
-                await EditorTarget(session, now).commit(lambda plan: restored(plan, lost), "Restore")
+                await EditorTarget(session, now).commit(put_back, "Restore")
             except (PassError, WorkspaceError, RefusedError) as error:
                 session.say(f"Not done: {error}. {describe_loss(lost)}", types.MessageType.Warning)
 
