@@ -207,3 +207,21 @@ def test_a_key_works_from_a_box_that_appeared_too_late_for_escape(code, key):
     elif key == "Enter":
         code.expect_notification("Still open")
     assert text_of(path) == text
+
+
+def test_a_comment_is_not_refused_for_early_letters_that_lie_in_its_line(code):
+    path = code.open_plan(forks_about("cats"))
+    open_comment_box(code)
+    code.type("too long")
+    with ExitStack() as stalls:
+        with stopped_server(code):
+            code.press("Enter")
+            expect(code.page.locator(".quick-input-widget")).to_be_hidden()
+            send_held = stalls.enter_context(held_reports(code))
+            code.chord("n")
+            code.type("my own")
+        time.sleep(1)
+        send_held()
+        time.sleep(2)  # The server tries again, and finds the letters in the line.
+    expect(code.line("too long")).to_be_visible()
+    assert saved_answers(code, path) == ["my own"]

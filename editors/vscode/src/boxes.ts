@@ -73,11 +73,13 @@ export class Boxes implements Disposable {
     const lineNow = () => Math.min(find(line) ?? (find(line - 1) ?? line - 1) + 1, document.lineCount - 1);
     const about = (on || lineText).trim().replace(/\s+/g, " ").slice(0, LONGEST_QUOTE);
     // The plan may change while the words are typed, and again before the server has them.
-    const request = async (text: string) => {
+    const request = async (text: string): Promise<boolean> => {
       const now = find(line);
       if (now === undefined) void window.showWarningMessage("Not done: that line has changed; try again.");
-      const values = now !== undefined && { position: { line: now }, lineText: textAt(now), on, text };
-      return values && Boolean(await this.server.execute("workdoc.comment", document.uri, values));
+      const values = now !== undefined && { position: { line: now }, lineText: textAt(now), on, text, quiet: true };
+      const result = values && (await this.server.execute("workdoc.comment", document.uri, values));
+      if (!result || !result.refusal) return Boolean(result);
+      return (await this.server.isWorthAnotherTry(document, result.refusal)) && request(text);
     };
     return {
       key: `${document.uri.toString()} comment`,

@@ -127,19 +127,24 @@ export interface FileComments {
   comments: CodeComment[];
 }
 
+export interface Refusal {
+  message: string;
+  version: number;
+}
+
 export interface CommandResults {
   "workdoc.workPage": { sections: string[]; isPartial?: boolean };
   "workdoc.workText": { text: string; isCurrent: boolean } | null;
   "workdoc.workComments": FileComments | null;
   "workdoc.commentOnWork": { ok: boolean };
   "workdoc.nextInput": Position | null;
-  "workdoc.act": { ok: boolean; refusal?: { message: string; version: number } };
+  "workdoc.comment": { refusal?: Refusal } | null;
+  "workdoc.act": { ok: boolean; refusal?: Refusal };
   "workdoc.undone": boolean;
   "workdoc.redo": string | null;
   "workdoc.page": { version: number; sections: string[]; bar: string } | null;
   "workdoc.locate": Record<string, { uri: string; line: number | null }> | null;
   "workdoc.consent": null;
-  "workdoc.comment": Position | null;
   "workdoc.agentPass": unknown;
   "workdoc.review": unknown;
   "workdoc.cancelPass": boolean;

@@ -116,12 +116,16 @@ export class Server {
     return (await client.sendRequest(ExecuteCommandRequest.type, params)) as protocol.CommandResults[Name];
   }
 
-  /** A refusal may be for early letters that lay in the named question. The action is then sent again. */
   async act(document: TextDocument, values: Record<string, unknown>): Promise<boolean> {
     const { ok, refusal } = await this.execute("workdoc.act", document.uri, { ...values, reveal: false, quiet: "asked" in values });
-    if (refusal && (await this.keys.hasMendedSince(document, refusal.version))) return this.act(document, values);
-    if (refusal) void showMessage({ type: MessageType.Warning, message: refusal.message });
-    return ok;
+    return refusal && (await this.isWorthAnotherTry(document, refusal)) ? this.act(document, values) : ok;
+  }
+
+  /** A refusal may be for early letters that lay in the question or the line. Any other is shown. */
+  async isWorthAnotherTry(document: TextDocument, { message, version }: protocol.Refusal): Promise<boolean> {
+    if (await this.keys.hasMendedSince(document, version)) return true;
+    void showMessage({ type: MessageType.Warning, message });
+    return false;
   }
 
   private running(): Promise<LanguageClient | undefined> {

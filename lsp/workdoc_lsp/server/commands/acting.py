@@ -3,10 +3,7 @@
 import asyncio
 from typing import Any
 
-from lsprotocol import types
-
 from workdoc_grammar.errors import RefusedError, require
-from workdoc_grammar.markdown.text import with_full_stop
 from workdoc_grammar.plan import Plan
 from workdoc_grammar.queries.asked import asked_in
 from workdoc_grammar.threads.comments import is_proposed
@@ -53,10 +50,7 @@ def register(session: Session) -> None:
         try:
             return await _act(session, arguments)
         except (RefusedError, PassError, WorkspaceError) as refusal:
-            message = with_full_stop(f"Not done: {refusal}")
-            if arguments.values.get("quiet") is True and (document := arguments.document):
-                return {"ok": False, "refusal": {"message": message, "version": document.version}}
-            session.say(message, types.MessageType.Warning)
+            return arguments.refuse(refusal) or {"ok": False}
         except asyncio.CancelledError:
             pass
         return {"ok": False}

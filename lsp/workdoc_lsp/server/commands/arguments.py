@@ -7,12 +7,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from workdoc_grammar.errors import require
-from workdoc_grammar.markdown.text import Span
+from workdoc_grammar.markdown.text import Span, with_full_stop
 from workdoc_grammar.queries.asked import as_asked
 from workdoc_grammar.queries.blocks import find_block, without_state
 from workdoc_lsp.editing.actions.requests import ActionRequest
 from workdoc_lsp.server.state.document import Document
 from workdoc_lsp.server.state.session import Session
+from workdoc_lsp.server.wire.positions import Json
 
 
 class Arguments:
@@ -40,6 +41,14 @@ class Arguments:
         position = self.values.get("position")
         line = position.get("line") if isinstance(position, dict) else None
         return line if isinstance(line, int) else None
+
+    def refuse(self, reason: Exception) -> Json | None:
+        """Tells the person why not. An editor that asked for `quiet` gets that in the result, and may try again."""
+        message = with_full_stop(f"Not done: {reason}")
+        if self.values.get("quiet") is True and (document := self.document):
+            return {"ok": False, "refusal": {"message": message, "version": document.version}}
+        self._session.say(message, types.MessageType.Warning)
+        return None
 
     def aim(self, document: Document) -> ActionRequest:
         """What the command acts on. A lens or a page may be out of date, so it also names what it showed."""

@@ -3,8 +3,6 @@
 import asyncio
 from typing import Any
 
-from lsprotocol import types
-
 from workdoc_grammar.errors import RefusedError
 from workdoc_grammar.markdown.text import Span
 from workdoc_lsp.lint.action import Action
@@ -19,11 +17,11 @@ def register(session: Session) -> None:
     @session.command("workdoc.comment")
     async def comment(*values: Any) -> Json | None:
         """Returns where to type, as `workdoc.nextInput` does."""
+        arguments = Arguments(session, values)
         try:
-            return await _add_at_a_pause(session, Arguments(session, values))
+            return await _add_at_a_pause(session, arguments)
         except RefusedError as refusal:
-            session.say(f"Not done: {refusal}.", types.MessageType.Warning)
-            return None
+            return arguments.refuse(refusal)
 
 
 async def _add_at_a_pause(session: Session, arguments: Arguments) -> Json:
