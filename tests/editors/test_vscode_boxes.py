@@ -169,21 +169,26 @@ def test_it_never_takes_the_keyboard_in_the_middle_of_a_sentence(code):
     assert saved_answers(code, path) == ["neither of these"]
 
 
-def test_an_answer_is_not_refused_for_early_letters_of_the_next_that_fall_into_its_question(code):
-    path = code.open_plan("# Limits\n\n## Open questions\n\n- Are admins exempt?\n- Keep old counters?\n")
-    code.chord("n")
-    expect(code.page.locator(".quick-input-title")).to_contain_text("admins")
-    code.type("yes")
+def send_and_type_early(code, words):
+    """Sends the box, and types for the next thread. Those letters lie in the text while the server tries twice."""
     with ExitStack() as stalls:
         with stopped_server(code):
             code.press("Enter")
             expect(code.page.locator(".quick-input-widget")).to_be_hidden()
             send_held = stalls.enter_context(held_reports(code))
             code.chord("n")
-            code.type("no")
+            code.type(words)
         time.sleep(1)  # The server's edit comes too late for the text.
         send_held()
-        time.sleep(1)  # It tries again, and finds the letters in the question.
+        time.sleep(2)  # It tries again, and finds the letters.
+
+
+def test_an_answer_is_not_refused_for_early_letters_of_the_next_that_fall_into_its_question(code):
+    path = code.open_plan("# Limits\n\n## Open questions\n\n- Are admins exempt?\n- Keep old counters?\n")
+    code.chord("n")
+    expect(code.page.locator(".quick-input-title")).to_contain_text("admins")
+    code.type("yes")
+    send_and_type_early(code, "no")
     expect(code.page.locator(".quick-input-title")).to_contain_text("counters")
     on_disk(path, "exempt?\n  - **Answer:** yes\n")
     expect(code.page.locator(".notification-toast", has_text="Not done")).to_have_count(0)
@@ -213,15 +218,6 @@ def test_a_comment_is_not_refused_for_early_letters_that_lie_in_its_line(code):
     path = code.open_plan(forks_about("cats"))
     open_comment_box(code)
     code.type("too long")
-    with ExitStack() as stalls:
-        with stopped_server(code):
-            code.press("Enter")
-            expect(code.page.locator(".quick-input-widget")).to_be_hidden()
-            send_held = stalls.enter_context(held_reports(code))
-            code.chord("n")
-            code.type("my own")
-        time.sleep(1)
-        send_held()
-        time.sleep(2)  # The server tries again, and finds the letters in the line.
+    send_and_type_early(code, "my own")
     expect(code.line("too long")).to_be_visible()
     assert saved_answers(code, path) == ["my own"]
